@@ -1,0 +1,1 @@
+"""Pretrained tokenizers: normalize > split > model > decode."""

@@ -1,0 +1,1 @@
+"""One reader per file format, each building the same engine."""

@@ -1,0 +1,1 @@
+"""Measurements: data in, frozen dataclasses out."""

@@ -1,0 +1,1 @@
+"""Results as text, HTML, CSV, Markdown and Vega-Lite specs."""

@@ -1,0 +1,1 @@
+"""Where tokenizers and texts come from. Only this package downloads."""

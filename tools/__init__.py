@@ -1,0 +1,1 @@
+"""Build steps, table generators and benchmarks. None of this ships in the wheel."""
