@@ -1,0 +1,1 @@
+"""Measure tokenizers on many languages and rank them."""
