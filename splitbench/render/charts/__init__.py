@@ -1,0 +1,1 @@
+"""Vega-Lite specs, shared by reports, notebooks and the site."""

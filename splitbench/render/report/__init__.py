@@ -1,0 +1,1 @@
+"""Saved results as one self-contained page."""
