@@ -1,0 +1,175 @@
+/** Calls to Python that survive a restart of the worker. */
+
+import { Failure } from "./errors.js";
+import { Python } from "./python.js";
+import { fileOf, isFromOutside, isTeaching, restored, setStatus } from "./tokenizers.js";
+
+/**
+ * @typedef {object} CallOptions
+ * @property {string[]} [tokenizers] Keys that the handler uses. They are loaded first.
+ * @property {Uint8Array} [data] Reaches the handler as `data: bytes`.
+ * @property {(progress: any) => void} [onProgress] Gets what a generator handler yields.
+ * @property {AbortSignal} [signal] Cancels the call, which then rejects with an AbortError.
+ * @property {string} [channel] A newer call on the same channel cancels this one.
+ * @property {string} [keep] For a call that leaves state in Python: the last successful one of
+ *   this name is repeated whenever the worker is restarted.
+ */
+
+const PATIENCE_MS = 10_000;
+/** Reading a big file is slow but no hang, so patience grows with the input. */
+const PATIENCE_MS_PER_BYTE = 0.01;
+
+/** @type {Python | undefined} */
+let python;
+/** The tokenizers that this worker has or is getting. @type {Map<string, Promise<void>>} */
+const loads = new Map();
+/** Tokenizers that hung; each is refused until `retry`. @type {Map<string, Failure>} */
+const hung = new Map();
+/** @type {Map<string, AbortController>} */
+const channels = new Map();
+/** @type {Map<string, {route: string, parameters: object, data?: Uint8Array}>} */
+const kept = new Map();
+
+/** Start Python, unless it is started. Any call does so too. */
+export function start() {
+  python ??= restart();
+  return python;
+}
+
+/** After a failed boot or a hang, give Python and every tokenizer another chance. */
+export function retry() {
+  for (const key of hung.keys()) setStatus(key, { status: "idle" });
+  hung.clear();
+  if (python?.failure) python = restart();
+}
+
+/**
+ * Run `splitbench/views/<view>.py`'s function. A call made during the boot waits for it.
+ * @param {string} route "<view>.<function>"
+ * @param {object} [parameters] The function's keyword arguments.
+ * @param {CallOptions} [options]
+ * @returns {Promise<any>} Rejects with a Failure, or with an error for which `isAbort` holds.
+ */
+export async function call(route, parameters = {}, options = {}) {
+  const { tokenizers = [], data, onProgress, keep } = options;
+  const signal = signalFor(options);
+  for (;;) {
+    const worker = start();
+    try {
+      await unlessAborted(Promise.all(tokenizers.map(load)), signal);
+      const guard = guardFor(tokenizers.filter(isFromOutside), parameters, data);
+      const result = await worker.send(route, parameters, { data, onProgress, signal, guard });
+      if (keep) kept.set(keep, { route, parameters, data });
+      return result;
+    } catch (error) {
+      // A call that only shared the worker with a hanging tokenizer starts over in the new one.
+      const hang = error instanceof Failure && error.kind === "hang";
+      if (!hang || tokenizers.includes(error.tokenizer ?? "")) throw error;
+    }
+  }
+}
+
+/**
+ * Download a tokenizer and hand it to Python, once. Its entry in `tokenizers` shows the progress.
+ * @param {string} key
+ * @returns {Promise<void>} Rejects with a Failure that names the key; loading again tries again.
+ */
+export function load(key) {
+  if (isTeaching(key)) return Promise.resolve();
+  if (hung.has(key)) return Promise.reject(hung.get(key));
+  const loading = loads.get(key) ?? fetchAndInstall(key);
+  loads.set(key, loading);
+  return loading;
+}
+
+/**
+ * Hand a tokenizer's file to Python, which refuses one that it cannot read.
+ * @param {string} key
+ * @param {import("./tokenizers.js").TokenizerFile} file
+ */
+export async function install(key, { data, source, pattern }) {
+  await call("session.add", { key, source, pattern }, { data });
+  hung.delete(key);
+  loads.set(key, Promise.resolve());
+}
+
+/** @param {string} key */
+export async function uninstall(key) {
+  hung.delete(key);
+  if (loads.delete(key)) await call("session.remove", { key });
+}
+
+/** @param {string} key */
+async function fetchAndInstall(key) {
+  start();
+  try {
+    await restored();
+    setStatus(key, { status: "loading", fraction: 0 });
+    const file = await fileOf(key, (fraction) => setStatus(key, { status: "loading", fraction }));
+    await install(key, file);
+    setStatus(key, { status: "ready" });
+  } catch (error) {
+    loads.delete(key);
+    if (!(error instanceof Failure)) throw error;
+    const blameless = error.kind === "boot" || error.kind === "absent";
+    setStatus(key, blameless ? { status: "idle" } : { status: "failed", message: error.message });
+    throw error.kind === "boot" ? error : new Failure(error.kind, error.message, key);
+  }
+}
+
+/** @returns {Python} */
+function restart() {
+  const fresh = new Python(onStop);
+  for (const { route, parameters, data } of kept.values()) {
+    // Each of these succeeded before, and a new failure also reaches the next call.
+    fresh.send(route, parameters, { data }).catch(() => {});
+  }
+  return fresh;
+}
+
+/** @param {Failure} failure */
+function onStop(failure) {
+  loads.clear();
+  if (failure.tokenizer) {
+    hung.set(failure.tokenizer, failure);
+    setStatus(failure.tokenizer, { status: "failed", message: failure.message });
+  }
+  if (failure.kind !== "boot") python = restart();
+}
+
+/**
+ * Only tokenizers from outside are watched: ours always finish, however long the text.
+ * @param {string[]} suspects
+ * @param {object} parameters
+ * @param {Uint8Array} [data]
+ */
+function guardFor(suspects, parameters, data) {
+  if (suspects.length === 0) return undefined;
+  const inputs = [{ parameters, data }, ...kept.values()];
+  const sizes = inputs.map(
+    (one) => JSON.stringify(one.parameters).length + (one.data?.length ?? 0),
+  );
+  const bytes = sizes.reduce((sum, size) => sum + size);
+  return { suspects, patienceMs: PATIENCE_MS + bytes * PATIENCE_MS_PER_BYTE };
+}
+
+/** @param {CallOptions} options */
+function signalFor({ channel, signal }) {
+  if (!channel) return signal;
+  channels.get(channel)?.abort();
+  const controller = new AbortController();
+  channels.set(channel, controller);
+  return signal ? AbortSignal.any([signal, controller.signal]) : controller.signal;
+}
+
+/**
+ * @param {Promise<unknown>} promise
+ * @param {AbortSignal} [signal]
+ */
+function unlessAborted(promise, signal) {
+  return new Promise((resolve, reject) => {
+    promise.then(resolve, reject);
+    signal?.throwIfAborted();
+    signal?.addEventListener("abort", () => reject(signal.reason));
+  });
+}

@@ -1,0 +1,91 @@
+/** Downloads with progress, whose failures say what was wanted and what to do. */
+
+import { build, siteUrl } from "./build.js";
+import { Failure, isAbort } from "./errors.js";
+
+/** The paths that this page has asked for, to be stored for offline use. @type {Set<string>} */
+export const used = new Set();
+
+/**
+ * A file that a view's step in `tools/site/data` made at build time.
+ * @param {string} name "<view>/<file>"
+ * @param {(fraction: number) => void} [onProgress]
+ */
+export async function dataBytes(name, onProgress) {
+  if (!Object.hasOwn(build.data, name)) throw new Failure("absent", `This site has no ${name}.`);
+  return downloadBuilt(build.data[name], name, onProgress);
+}
+
+/**
+ * @param {string} name "<view>/<file>"
+ * @returns {Promise<any>}
+ */
+export async function dataJson(name) {
+  return JSON.parse(new TextDecoder().decode(await dataBytes(name)));
+}
+
+/**
+ * The names of the build-time files that begin with `prefix`.
+ * @param {string} prefix
+ */
+export function dataNames(prefix) {
+  return Object.keys(build.data).filter((name) => name.startsWith(prefix));
+}
+
+/**
+ * Fetch and unpack one of the site's own gzipped files.
+ * @param {import("./build.js").BuiltFile} file
+ * @param {string} what Names the file in a message.
+ * @param {(fraction: number) => void} [onProgress]
+ */
+export async function downloadBuilt(file, what, onProgress) {
+  const packed = await failingAs(what, async () => {
+    const response = await fetch(siteUrl(file.path));
+    if (response.status === 404) {
+      throw new Failure("download", `${what} is no longer on the server. Reload the page.`);
+    }
+    return readBody(response, (bytes) => onProgress?.(Math.min(1, bytes / file.bytes)));
+  });
+  const unpacked = new Response(packed.stream().pipeThrough(new DecompressionStream("gzip")));
+  const bytes = new Uint8Array(await failingAs(what, () => unpacked.arrayBuffer()));
+  used.add(file.path);
+  return bytes;
+}
+
+/**
+ * @param {Response} response
+ * @param {(bytes: number) => void} onBytes Gets the running total; it may throw to stop.
+ */
+export async function readBody(response, onBytes) {
+  if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
+  const reader = response.body.getReader();
+  const chunks = [];
+  let total = 0;
+  try {
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      chunks.push(part.value);
+      total += part.value.length;
+      onBytes(total);
+    }
+  } finally {
+    reader.cancel().catch(() => {});
+  }
+  return new Blob(chunks);
+}
+
+/**
+ * Turn the browser's terse network errors into a Failure.
+ * @template T
+ * @param {string} what
+ * @param {() => Promise<T>} download
+ */
+export async function failingAs(what, download) {
+  try {
+    return await download();
+  } catch (error) {
+    if (error instanceof Failure || isAbort(error) || !(error instanceof Error)) throw error;
+    const reason = navigator.onLine ? error.message.replace(/\.$/, "") : "this browser is offline";
+    const message = `Could not download ${what}: ${reason}. Check the connection and try again.`;
+    throw new Failure("download", message);
+  }
+}

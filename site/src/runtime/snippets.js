@@ -1,0 +1,47 @@
+/** Ready-to-paste HTML that shows a view of this site in another page. */
+
+import { siteUrl } from "./build.js";
+
+/**
+ * @typedef {object} Embedding
+ * @property {string[]} tokenizers Keys of teaching or carried tokenizers.
+ * @property {string} text
+ * @property {"stripes" | "table" | "explain"} [view]
+ * @property {boolean} [editable]
+ * @property {"auto" | "light" | "dark"} [theme]
+ */
+
+/**
+ * @param {Embedding} embedding
+ * @returns {{element: string, iframe: string}}
+ */
+export function embedSnippets({ tokenizers, text, view = "stripes", editable, theme = "auto" }) {
+  /** @type {[string, string][]} */
+  const settings = [];
+  if (view !== "stripes") settings.push(["view", view]);
+  if (theme !== "auto") settings.push(["theme", theme]);
+  if (editable) settings.push(["editable", ""]);
+  const names = tokenizers.join(",");
+  const attributes = [["tokenizers", names], ...settings]
+    .map(([name, value]) => (value ? `${name}="${escapeHtml(value)}"` : name))
+    .join(" ");
+  const fragment = new URLSearchParams([["t", names], ...settings, ["text", text]]);
+  const address = escapeHtml(`${siteUrl("embed.html")}#${fragment}`);
+  return {
+    element:
+      `<script type="module" src="${siteUrl("embed.js")}"></script>\n` +
+      `<split-bench ${attributes}>${escapeHtml(text)}</split-bench>`,
+    iframe:
+      `<iframe src="${address}" title="Tokens of a text" loading="lazy" ` +
+      `width="100%" height="240" frameborder="0"></iframe>\n` +
+      `<script defer src="${siteUrl("embed-resize.js")}"></script>`,
+  };
+}
+
+/**
+ * Line ends and Markdown's marks are escaped too: snippets are pasted into Markdown files.
+ * @param {string} text
+ */
+function escapeHtml(text) {
+  return text.replace(/[&<>"\n\r\t*_`[\]\\~$]| (?= )/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}

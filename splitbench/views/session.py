@@ -1,0 +1,81 @@
+"""The tokenizers that a page has loaded, by key, and the teaching tokenizers' settings.
+
+The page calls `add`, `remove` and `configure`; the other views call `tokenizer`.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from splitbench.errors import SplitbenchError
+from splitbench.teaching import TEACHING, NaiveBpeTokenizer, ToyUnigramTokenizer
+from splitbench.teaching.trainable import TrainableTokenizer
+from splitbench.tokenizer import Tokenizer
+
+
+class _Teaching(NamedTuple):
+    num_merges: int = NaiveBpeTokenizer().num_merges
+    max_token_length: int = ToyUnigramTokenizer().max_token_length
+    vocab_size: int = ToyUnigramTokenizer().vocab_size
+    training_text: str = ""
+
+    def create(self, key: str) -> Tokenizer:
+        if key == NaiveBpeTokenizer.name:
+            return NaiveBpeTokenizer(self.num_merges)
+        if key == ToyUnigramTokenizer.name:
+            return ToyUnigramTokenizer(self.max_token_length, self.vocab_size)
+        return TEACHING[key]()
+
+
+listeners: list[Callable[[str], None]] = []
+_loaded: dict[str, Tokenizer] = {}
+_teaching = _Teaching()
+
+
+def add(key: str, data: bytes, source: str, pattern: str | None = None) -> None:
+    """Read a tokenizer file of any supported format and keep it under `key`."""
+    from splitbench.formats.detect import read_tokenizer
+
+    _loaded[key] = read_tokenizer(data, name=key, source=source, pattern=pattern)
+
+
+def remove(key: str) -> None:
+    """Free a tokenizer's memory."""
+    _loaded.pop(key, None)
+
+
+def configure(**settings: int | str) -> None:
+    """Set num_merges, max_token_length, vocab_size and training_text. Those left out are reset."""
+    global _teaching
+    chosen = _Teaching(**settings)  # type: ignore[arg-type]
+    for key in TEACHING:
+        chosen.create(key)  # A bad value is refused now, and the old settings stay.
+    _teaching = chosen
+
+
+def tokenizer(key: str, text: str = "") -> Tokenizer:
+    """The tokenizer called `key`. One that learns is trained on the training text, else on `text`.
+
+    With neither it comes new and untrained. Ask for a tokenizer just before using it: if the
+    worker hangs, the page blames the one that was asked for last.
+    """
+    for listener in listeners:
+        listener(key)
+    if key in _loaded:
+        return _loaded[key]
+    if key not in TEACHING:
+        raise SplitbenchError(f"The tokenizer {key!r} is not loaded. Add it, or choose another.")
+    new = _teaching.create(key)
+    corpus = _teaching.training_text or text
+    return (
+        _trained(key, _teaching, corpus) if isinstance(new, TrainableTokenizer) and corpus else new
+    )
+
+
+# Room for both tokenizers that learn. More would only keep old texts alive.
+@lru_cache(maxsize=2)
+def _trained(key: str, teaching: _Teaching, corpus: str) -> Tokenizer:
+    new = teaching.create(key)
+    assert isinstance(new, TrainableTokenizer)
+    new.train(corpus)
+    return new
