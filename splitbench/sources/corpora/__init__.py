@@ -1,0 +1,1 @@
+"""The texts that a survey measures: one sample for each language of a corpus."""
