@@ -1,0 +1,104 @@
+"""The units of a text (words, characters or syllables), and how a tokenizer fragments them."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import dropwhile
+from typing import Literal
+
+from splitbench.tokenizer import WHITESPACE, WORD, Tokenizer, is_pretrained
+
+Unit = Literal["word", "character", "syllable"]
+
+# Thai, Lao, Myanmar, Khmer, Han and kana, with the punctuation that goes with them.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u19e0-\u19ff\u2e80-\u2fdf\u3001-\u312f\u31f0-\u31ff"
+    "\u3400-\u4dbf\u4e00-\u9fff\ua9e0-\ua9ff\uaa60-\uaa7f\uf900-\ufaff\uff01-\uff9f"
+    "\U0001aff0-\U0001b16f\U00020000-\U0003ffff"
+)
+_TSHEG = "\u0f0b\u0f0c"  # The dot that ends a Tibetan syllable.
+_SYLLABLE = "[^{stop}]+[{tsheg}]*|[{tsheg}]+"
+_UNITS: dict[Unit | None, re.Pattern[str]] = {
+    "word": WORD,
+    "character": re.compile(f"[^{WHITESPACE}]"),
+    "syllable": re.compile(_SYLLABLE.format(stop=WHITESPACE + _TSHEG, tsheg=_TSHEG)),
+    None: re.compile(
+        _SYLLABLE.format(stop=WHITESPACE + _TSHEG + _UNSPACED, tsheg=_TSHEG) + f"|[{_UNSPACED}]"
+    ),
+}
+_UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
+_SPACE = re.compile(f"[{WHITESPACE}]")
+_BLOCK = 1 << 20
+
+
+@dataclass(frozen=True)
+class Fragmentation:
+    """How many tokens the units of a text take, each encoded on its own. Shares are 0 to 1."""
+
+    word_count: int
+    avg_tokens_per_word: float
+    fragmented_word_ratio: float
+    continued_word_rate: float
+
+
+def count_units(texts: Iterable[str], unit: Unit | None = None) -> Counter[str]:
+    """How often each distinct unit occurs. With no `unit`, each script is cut in its own way.
+
+    >>> list(count_units(["to 日本, to"]).items())
+    [('to', 2), ('日', 1), ('本', 1), (',', 1)]
+    """
+    counts: Counter[str] = Counter()
+    for text in texts:
+        start = 0
+        while start < len(text):
+            # A block at a time: a list of all the units would be ten times the size of the text.
+            space = _SPACE.search(text, start + _BLOCK)
+            end = space.end() if space else len(text)
+            counts.update(_UNITS[unit].findall(text, start, end))
+            start = end
+    return counts
+
+
+def main_unit(units: Mapping[str, int]) -> Unit:
+    """What most of the units from `count_units` are."""
+    kinds: Counter[Unit] = Counter(word=0)
+    for unit, count in units.items():
+        kinds[_kind_of(unit)] += count
+    return kinds.most_common(1)[0][0]
+
+
+def measure_fragmentation(tokenizer: Tokenizer, units: Mapping[str, int]) -> Fragmentation:
+    """Encode each distinct unit once. With no units, every figure is 0."""
+    count_tokens = _token_counter(tokenizer)
+    by_length: Counter[int] = Counter()
+    for unit, count in units.items():
+        by_length[count_tokens(unit)] += count
+    total = by_length.total()
+    tokens = sum(length * count for length, count in by_length.items())
+    fragmented = total - by_length[0] - by_length[1]
+    continuing = tokens - (total - by_length[0])
+    return Fragmentation(
+        word_count=total,
+        avg_tokens_per_word=tokens / total if total else 0.0,
+        fragmented_word_ratio=fragmented / total if total else 0.0,
+        continued_word_rate=continuing / tokens if tokens else 0.0,
+    )
+
+
+def _kind_of(unit: str) -> Unit:
+    if _UNSPACED_CHARACTER.match(unit):
+        return "character"
+    return "syllable" if "\u0f00" <= unit[0] <= "\u0fff" else "word"
+
+
+def _token_counter(tokenizer: Tokenizer) -> Callable[[str], int]:
+    if not is_pretrained(tokenizer):
+        return lambda unit: len(tokenizer.encode(unit))
+    encode_ids, token_bytes = tokenizer.encode_ids, tokenizer.pipeline.vocabulary.token_bytes
+
+    def is_space(token_id: int) -> bool:
+        return not token_bytes(token_id).strip(b" ")
+
+    # A vocabulary holds most words with the space before them; bare, they would seem split.
+    return lambda unit: len(list(dropwhile(is_space, encode_ids(" " + unit))))

@@ -1,0 +1,41 @@
+"""The two wrappers of a saved result: the JSON envelope and a self-contained page."""
+
+from collections.abc import Mapping, Sequence
+
+from splitbench.render.escape import for_html, to_json
+from splitbench.render.table import Row
+
+RESULT_FORMAT = 1
+
+# The page has all that it needs, so the browser may fetch nothing for it.
+_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline' 'unsafe-eval'; "
+    "img-src data: blob:"
+)
+
+
+def envelope(
+    kind: str, signature: Mapping[str, object], results: Sequence[Row], **extra: object
+) -> dict[str, object]:
+    """What `--format json` prints for the command `kind`: one flat object for each row."""
+    rows = [dict(row) for row in results]
+    return {"format": RESULT_FORMAT, "kind": kind, "signature": signature, "results": rows, **extra}
+
+
+def json_document(
+    kind: str, signature: Mapping[str, object], results: Sequence[Row], **extra: object
+) -> str:
+    """The `envelope` as the text of a file."""
+    return to_json(envelope(kind, signature, results, **extra), indent=2) + "\n"
+
+
+def html_page(title: str, body: str, *, css: str = "", script: str = "") -> str:
+    """A whole page. `title` is text; `body`, `css` and `script` are inserted as they are."""
+    script_element = f"<script>{script}</script>\n" if script else ""
+    return (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{for_html(title)}</title>\n<style>{css}</style>\n</head>\n"
+        f'<body class="sb-page">\n<main>\n{body}\n</main>\n{script_element}</body>\n</html>\n'
+    )

@@ -1,0 +1,43 @@
+"""How many columns of a terminal a text takes."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# What became wide after Unicode 14, the oldest that we run on. Whole blocks are listed, so that
+# CPython and Pyodide also agree on ideographs and emoji that only one of them knows.
+_NEWLY_WIDE = re.compile(
+    "[\u2630-\u2637\u268a-\u268f\u2ff0-\u2fff\u31c0-\u31ef\u4dc0-\u4dff\U0001aff0-\U0001b2ff"
+    "\U0001d300-\U0001d376\U0001f6d5-\U0001f6df\U0001fa70-\U0001faff\U00020000-\U0003fffd]"
+)
+# Marks newer than Unicode 14 in living scripts, and the Hangul letters that join a syllable.
+_ALSO_ZERO = re.compile("[\u0897\u0ece\u1ab0-\u1aff\u1160-\u11ff\ud7b0-\ud7ff]")
+_PICTURE = "[\xa9\xae\u203c-\u2b55\u3030\u303d\u3297\u3299\U0001f000-\U0001faff]"
+_STYLE = "[\ufe0f\U0001f3fb-\U0001f3ff]"
+# A picture with an emoji selector, a skin tone or further pictures joined on is one wide glyph.
+_EMOJI_SEQUENCE = re.compile(f"{_PICTURE}(?:{_STYLE}|\u200d{_PICTURE})+|[#*0-9]\ufe0f")
+
+
+def display_width(text: str) -> int:
+    """The columns that `text` takes, once its control characters are escaped."""
+    if text.isascii():
+        return len(text)
+    rest, sequences = _EMOJI_SEQUENCE.subn("", text)
+    return 2 * sequences + sum(map(_character_width, rest))
+
+
+def pad(text: str, width: int, *, right: bool = False) -> str:
+    """Like `ljust`, or `rjust` if `right`, but counting columns."""
+    fill = " " * (width - display_width(text))
+    return fill + text if right else text + fill
+
+
+@lru_cache(maxsize=8192)
+def _character_width(character: str) -> int:
+    category = unicodedata.category(character)
+    if category in ("Mn", "Me", "Cf") or _ALSO_ZERO.match(character):
+        return 0
+    if _NEWLY_WIDE.match(character):
+        return 2
+    # Python 3.11 calls every unassigned character full-width.
+    return 2 if category != "Cn" and unicodedata.east_asian_width(character) in ("W", "F") else 1
