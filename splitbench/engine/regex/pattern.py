@@ -1,0 +1,185 @@
+"""A compiled pattern, with the operations that pipeline stages need."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate, chain, pairwise
+from typing import Any
+
+from splitbench.engine.regex import analysis
+from splitbench.engine.regex.alphabet import AsciiAlphabet, WideAlphabet, restore
+from splitbench.engine.regex.emit import Emitter
+from splitbench.engine.regex.nodes import Node, walk
+from splitbench.engine.regex.parser import parse
+from splitbench.engine.unicode.charset import CharSet
+
+Spans = list[tuple[int, int]]
+
+_ESCAPES = {ord(char): "\\" + char for char in r"\.+*?()|[]{}^$#&-~"}
+
+
+def escape(text: str) -> str:
+    """Source that matches exactly `text`, in either syntax and also inside brackets."""
+    return text.translate(_ESCAPES)
+
+
+class _Programs:
+    """A pattern's translations for one alphabet, each compiled on first use."""
+
+    def __init__(self, tree: Node, alphabet: AsciiAlphabet | WideAlphabet) -> None:
+        self._tree = tree
+        self._emitter = Emitter(alphabet)
+        self.end_mark = alphabet.end_mark
+
+    @cached_property
+    def whole(self) -> re.Pattern[str]:
+        return re.compile(self._emitter.whole(self._tree))
+
+    @cached_property
+    def captured(self) -> re.Pattern[str]:
+        return re.compile(f"({self._emitter.whole(self._tree)})")
+
+    @cached_property
+    def partial(self) -> re.Pattern[str]:
+        return re.compile(self._emitter.partial(self._tree))
+
+
+class Pattern:
+    """A regular expression that matches what it matches in the reference library.
+
+    `syntax` is "oniguruma" for tokenizer.json or "tiktoken" for rank files. A pattern that can't
+    be translated raises SplitbenchError here, never later.
+
+    Attributes:
+        text: the string that the pattern matches, if it is a plain literal.
+        context: how many characters before its start a match can depend on.
+
+    >>> Pattern(r"\\p{N}{1,3}").isolate("in 2026.")
+    ['in ', '202', '6', '.']
+    """
+
+    def __init__(self, source: str, syntax: str = "oniguruma") -> None:
+        self.source = source
+        self.syntax = syntax
+        self._tree = parse(source, syntax)
+        self.text = analysis.literal_text(self._tree)
+        self.context = analysis.left_context(self._tree)
+        self._may_be_empty = analysis.width(self._tree)[0] == 0
+        self._ascii = _Programs(self._tree, AsciiAlphabet())
+
+    @classmethod
+    def literal(cls, text: str) -> "Pattern":
+        """The pattern that matches exactly `text`."""
+        return cls(escape(text))
+
+    def __repr__(self) -> str:
+        return f"Pattern({self.source!r}, {self.syntax!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.source, self.syntax)
+
+    @cached_property
+    def covers(self) -> bool:
+        """True if it is proved that matches are never empty and leave no gaps."""
+        return analysis.covers(self._tree)
+
+    @cached_property
+    def _wide(self) -> tuple[WideAlphabet, _Programs]:
+        # One attribute, so that racing threads never pair one's alphabet with another's programs.
+        alphabet = WideAlphabet(node for node in walk(self._tree) if isinstance(node, CharSet))
+        return alphabet, _Programs(self._tree, alphabet)
+
+    def _prepare(self, text: str) -> tuple[_Programs, str, list[int]]:
+        """The programs for `text`, the text to run them on, and where the two texts differ."""
+        if text.isascii():
+            return self._ascii, text, []
+        alphabet, programs = self._wide
+        return programs, *alphabet.swap(text)
+
+    def findall(self, text: str) -> list[str]:
+        """The matched strings."""
+        programs, subject, swapped = self._prepare(text)
+        if self._may_be_empty or (swapped and not self.covers):
+            return [text[start:end] for start, end in self._scan(programs.whole, subject, 0)]
+        pieces = programs.whole.findall(subject)
+        return restore(pieces, text, swapped) if swapped else pieces
+
+    def isolate(self, text: str) -> list[str]:
+        """The matches and the gaps between them, in order, without empty strings."""
+        if self.covers:
+            return self.findall(text)
+        if self._may_be_empty:
+            edges = chain([0], chain.from_iterable(self.spans(text)), [len(text)])
+            return [text[start:end] for start, end in pairwise(edges) if start < end]
+        programs, subject, swapped = self._prepare(text)
+        pieces = list(filter(None, programs.captured.split(subject)))
+        return restore(pieces, text, swapped) if swapped else pieces
+
+    def spans(self, text: str, pos: int = 0) -> Spans:
+        """The start and end of each match from `pos` on. `text[:pos]` is only left context."""
+        programs, subject, _ = self._prepare(text)
+        return self._scan(programs.whole, subject, pos)
+
+    def occurs_in(self, text: str) -> bool:
+        """Whether there is any match."""
+        if self.text is not None:
+            return self.text in text
+        programs, subject, _ = self._prepare(text)
+        return programs.whole.search(subject) is not None
+
+    def replace(self, text: str, content: str) -> str:
+        """Put `content`, taken literally, in place of each match. An empty text stays empty."""
+        if self.text is not None:
+            return text.replace(self.text, content)
+        programs, subject, swapped = self._prepare(text)
+        if not (swapped or self._may_be_empty):
+            return content.join(programs.whole.split(subject))
+        edges = [0, *chain.from_iterable(self._scan(programs.whole, subject, 0)), len(text)]
+        gaps = zip(edges[::2], edges[1::2], strict=True)
+        return text and content.join(text[start:end] for start, end in gaps)
+
+    def settled(self, text: str, pos: int = 0) -> tuple[Spans, int]:
+        """The matches from `pos` on that no further text can change, and where to resume.
+
+        When more text has come, or at its end, scan on from that position with `settled` or
+        `spans`, keeping `context` characters before it. No match starts between the last
+        settled one and that position.
+        """
+        programs, subject, _ = self._prepare(text)
+        spans = self._scan(programs.partial, subject + programs.end_mark, pos)
+        hold = len(text)
+        while spans and (spans[-1][1] > len(text) or spans[-1][0] == len(text)):
+            hold = min(hold, spans.pop()[0])
+        if self._may_be_empty and spans and spans[-1][1] == hold:
+            # A scan resumed here would not know that it must refuse an empty match.
+            hold = spans.pop()[0]
+        return spans, hold
+
+    def settled_pieces(self, text: str) -> tuple[list[str], int]:
+        """`settled`, as strings. For a pattern that `covers`, it is about as quick as `findall`."""
+        if not self.covers:
+            spans, hold = self.settled(text)
+            return [text[start:end] for start, end in spans], hold
+        programs, subject, swapped = self._prepare(text)
+        pieces = programs.partial.findall(subject + programs.end_mark)
+        pending = pieces.pop() or pieces.pop()
+        return restore(pieces, text, swapped) if swapped else pieces, len(text) + 1 - len(pending)
+
+    def _scan(self, program: re.Pattern[str], subject: str, pos: int) -> Spans:
+        if self._may_be_empty:
+            return list(_scan_with_empty_matches(program, subject, pos))
+        if self.covers:
+            return list(pairwise(accumulate(map(len, program.findall(subject, pos)), initial=pos)))
+        return list(map(re.Match.span, program.finditer(subject, pos)))
+
+
+def _scan_with_empty_matches(
+    program: re.Pattern[str], subject: str, pos: int
+) -> Iterator[tuple[int, int]]:
+    """Unlike `finditer`, refuse an empty match where the last one ended, and step on from it."""
+    last_end = -1
+    while pos <= len(subject) and (found := program.search(subject, pos)):
+        start, end = found.span()
+        if end != last_end:
+            yield start, end
+        last_end, pos = end, end + (start == end)

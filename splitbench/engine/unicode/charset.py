@@ -1,0 +1,78 @@
+"""Sets of code points, kept as ranges."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+CODE_POINTS = 0x110000
+
+
+class CharSet(NamedTuple):
+    """`edges` ascends and lists where membership changes: (97, 123) is a to z."""
+
+    edges: tuple[int, ...] = ()
+
+    @staticmethod
+    def of(chars: Iterable[str]) -> "CharSet":
+        """The set of these characters."""
+        return CharSet.from_ranges((code, code) for code in map(ord, chars))
+
+    @staticmethod
+    def from_ranges(ranges: Iterable[tuple[int, int]]) -> "CharSet":
+        """The union of pairs of first and last code point, in any order."""
+        edges: list[int] = []
+        for first, last in sorted(ranges):
+            if not edges or first > edges[-1]:
+                edges += first, last + 1
+            elif last >= edges[-1]:
+                edges[-1] = last + 1
+        return CharSet(tuple(edges))
+
+    @staticmethod
+    def union(sets: Iterable["CharSet"]) -> "CharSet":
+        """Everything that is in any of the sets."""
+        return CharSet.from_ranges(pair for chars in sets for pair in chars.ranges())
+
+    def ranges(self) -> Iterator[tuple[int, int]]:
+        """Ascending pairs of first and last code point."""
+        return zip(self.edges[::2], [edge - 1 for edge in self.edges[1::2]], strict=True)
+
+    def between(self, start: int, stop: int) -> "CharSet":
+        """The members from `start` up to, but without, `stop`."""
+        low, high = bisect_right(self.edges, start), bisect_left(self.edges, stop)
+        return CharSet((start,) * (low % 2) + self.edges[low:high] + (stop,) * (high % 2))
+
+    def size(self) -> int:
+        """The number of members."""
+        return sum(self.edges[1::2]) - sum(self.edges[::2])
+
+    def bracket_body(self) -> str:
+        """What stands between [ and ] for this set in Python's `re`."""
+        return "".join(
+            re.escape(chr(first)) + ("" if first == last else "-" + re.escape(chr(last)))
+            for first, last in self.ranges()
+        )
+
+    def __contains__(self, code: object) -> bool:
+        return isinstance(code, int) and bisect_right(self.edges, code) % 2 == 1
+
+    def __bool__(self) -> bool:
+        return bool(self.edges)
+
+    def __invert__(self) -> "CharSet":
+        edges = self.edges[1:] if self.edges[:1] == (0,) else (0, *self.edges)
+        return CharSet(edges[:-1] if edges[-1:] == (CODE_POINTS,) else (*edges, CODE_POINTS))
+
+    def __or__(self, other: "CharSet") -> "CharSet":
+        return CharSet.union((self, other)) if self and other else self or other
+
+    def __and__(self, other: "CharSet") -> "CharSet":
+        return ~(~self | ~other)
+
+    def __sub__(self, other: "CharSet") -> "CharSet":
+        return ~(~self | other)
+
+
+NOTHING = CharSet()
+EVERYTHING = ~NOTHING

@@ -1,0 +1,62 @@
+"""Read tables.json, which tools/unicode_tables.py writes. Each table is unpacked on first use."""
+
+import json
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
+
+from splitbench.engine.unicode.charset import CharSet
+
+TABLES_FILE = Path(__file__).with_name("tables.json")
+
+# Unicode's White_Space. Python's own idea of whitespace also takes U+001C to U+001F.
+WHITESPACE = (
+    "\t\n\v\f\r \x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000"
+)
+
+
+@cache
+def _tables() -> dict[str, dict[str, str]]:
+    tables: dict[str, dict[str, str]] = json.loads(TABLES_FILE.read_bytes())
+    return tables
+
+
+def loose_name(name: str) -> str:
+    """Property names ignore case, spaces, hyphens and underscores."""
+    return name.lower().replace("_", "").replace("-", "").replace(" ", "")
+
+
+@cache
+def charset(name: str) -> CharSet:
+    """The class of that name. Raises KeyError if there is none."""
+    key = loose_name(name)
+    steps = _tables()["classes"][_tables()["aliases"].get(key, key)]
+    return CharSet(tuple(accumulate(map(int, steps.split()))))
+
+
+def ranges(name: str) -> tuple[tuple[int, int], ...]:
+    """The class as ascending pairs of first and last code point."""
+    return tuple(charset(name).ranges())
+
+
+@cache
+def members(name: str) -> frozenset[str]:
+    """Every character of the class. For a large class, prefer `contains` or a pattern."""
+    return frozenset(chr(code) for first, last in ranges(name) for code in range(first, last + 1))
+
+
+def contains(name: str, char: str) -> bool:
+    """Whether the class has the character."""
+    return ord(char) in charset(name)
+
+
+def class_names(kind: str) -> list[str]:
+    """The names of the classes that are "scripts" or "script_runs"."""
+    return _tables()["lists"][kind].split()
+
+
+@cache
+def mapping(name: str) -> dict[int, str]:
+    """A table for `str.translate`: "lowercase", "simple_folding" or "long_folding"."""
+    return {ord(entry[0]): entry[1:] for entry in _tables()["mappings"][name].split(" ")}
