@@ -1,9 +1,9 @@
 """What every tokenizer offers, and where its tokens stand in a text."""
 
 import re
-from itertools import accumulate
 from typing import Any, NamedTuple, Protocol, TypeGuard
 
+from splitbench.alignment import align
 from splitbench.errors import SplitbenchError
 
 # Unicode's White_Space. Python's `\s` and `str.split` also take U+001C to U+001F.
@@ -39,26 +39,31 @@ class Span(NamedTuple):
     id: int | None
 
 
-class _Pretrained(Tokenizer, Protocol):
-    origin: Any
-    pipeline: Any
-
-    def encode_ids(self, text: str) -> list[int]: ...
-
-    def _spans(self, text: str) -> list[Span]: ...
-
-
-def is_pretrained(tokenizer: Tokenizer) -> TypeGuard[_Pretrained]:
+def is_pretrained(tokenizer: Tokenizer) -> TypeGuard[Any]:
+    """Whether it runs on this package's engine, which knows ids and offsets."""
     return hasattr(tokenizer, "_spans")
 
 
 def token_spans(tokenizer: Tokenizer, text: str) -> list[Span]:
-    """One span for each token of `text`, in order."""
+    """One span for each token of `text`, in order, in time linear in the text.
+
+    A pretrained tokenizer knows its offsets and ids. For any other, the tokens are looked up in
+    the text, allowing for case, accents, dropped text, marks such as `##` and split bytes.
+
+    >>> from splitbench import WhitespaceTokenizer
+    >>> token_spans(WhitespaceTokenizer(), "to be")[-1]
+    Span(token='be', text='be', start=3, end=5, id=None)
+    """
     if is_pretrained(tokenizer):
-        return tokenizer._spans(text)
-    tokens = tokenizer.encode(text)
-    ends = accumulate(map(len, tokens))
-    return [Span(t, t, end - len(t), end, None) for t, end in zip(tokens, ends, strict=True)]
+        spans: list[Span] = tokenizer._spans(text)
+        return spans
+    tokens = list(tokenizer.encode(text))
+    if strangers := [token for token in tokens if not isinstance(token, str)]:
+        raise SplitbenchError(
+            f"{tokenizer.name}: encode must return strings, but it returned {strangers[0]!r}."
+        )
+    places = zip(tokens, align(tokens, tokenizer.decode, text), strict=True)
+    return [Span(token, text[start:end], start, end, None) for token, (start, end) in places]
 
 
 def require_at_least(lowest: int, value: int, name: str) -> int:

@@ -10,7 +10,7 @@ from splitbench.errors import SplitbenchError
 from splitbench.sources import textfile
 from splitbench.teaching import NaiveBpeTokenizer, ToyUnigramTokenizer
 from splitbench.teaching.base import TrainableTokenizer
-from splitbench.tokenizer import Tokenizer
+from splitbench.tokenizer import Tokenizer, is_pretrained
 
 FORMATS = ("text", "json", "csv", "markdown", "html")
 _FORMAT_OF_SUFFIX = {"txt": "text", "md": "markdown", "htm": "html"}
@@ -84,12 +84,22 @@ def tokenizer_specs(args: argparse.Namespace, default: Sequence[str] = ()) -> li
 
 def load_tokenizers(args: argparse.Namespace, default: Sequence[str] = ()) -> list[Tokenizer]:
     """Load what -t names. With `add_teaching`, its options apply and --train has trained them."""
-    tokenizers = [load_tokenizer(spec, args) for spec in tokenizer_specs(args, default)]
+    specs = tokenizer_specs(args, default)
+    tokenizers = [load_tokenizer(spec, args) for spec in specs]
+    _tell_apart(tokenizers, specs)
     if (corpus := training_text(args)) is not None:
         for tokenizer in tokenizers:
             if isinstance(tokenizer, TrainableTokenizer):
                 tokenizer.train(corpus)
     return tokenizers
+
+
+def _tell_apart(tokenizers: Sequence[Tokenizer], specs: Sequence[str]) -> None:
+    """Files with one name, such as a/tok.json and b/tok.json, go by their paths."""
+    names = [tokenizer.name for tokenizer in tokenizers]
+    for tokenizer, spec in zip(tokenizers, specs, strict=True):
+        if names.count(tokenizer.name) > 1 and is_pretrained(tokenizer):
+            tokenizer.name = spec
 
 
 def load_tokenizer(spec: str, args: argparse.Namespace) -> Tokenizer:

@@ -4,8 +4,9 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.teaching.base import TrainableTokenizer
-from splitbench.tokenizer import Tokenizer, is_pretrained
+from splitbench.tokenizer import Tokenizer
 from splitbench.version import __version__
 
 Signature = dict[str, Any]
@@ -28,7 +29,7 @@ def make_signature(
 
 def describe_tokenizer(tokenizer: Tokenizer) -> dict[str, Any]:
     """Its `name`, `source` and `sha256`. The hash is None where there is no content to hash."""
-    if is_pretrained(tokenizer):
+    if isinstance(tokenizer, PretrainedTokenizer):
         origin = tokenizer.origin
         return _entry(tokenizer.name, origin.source, origin.sha256) | {"format": origin.format}
     if isinstance(tokenizer, TrainableTokenizer):

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import dropwhile
 from typing import Literal
 
-from splitbench.tokenizer import WHITESPACE, WORD, Tokenizer, is_pretrained
+from splitbench.engine.pretrained import PretrainedTokenizer
+from splitbench.tokenizer import WHITESPACE, WORD, Tokenizer
 
 Unit = Literal["word", "character", "syllable"]
 
@@ -93,7 +94,7 @@ def _kind_of(unit: str) -> Unit:
 
 
 def _token_counter(tokenizer: Tokenizer) -> Callable[[str], int]:
-    if not is_pretrained(tokenizer):
+    if not isinstance(tokenizer, PretrainedTokenizer):
         return lambda unit: len(tokenizer.encode(unit))
     encode_ids, token_bytes = tokenizer.encode_ids, tokenizer.pipeline.vocabulary.token_bytes
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from splitbench.alignment.reading import is_unknown_token
+from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.teaching.base import TrainableTokenizer
-from splitbench.tokenizer import Span, Tokenizer, is_pretrained, token_spans
+from splitbench.tokenizer import Span, Tokenizer, token_spans
 
 Kind = Literal["token", "shared", "unknown", "dropped"]
 
@@ -80,7 +82,11 @@ def _moved(cell: Cell, offset: int) -> Cell:
 
 
 def _cells(tokenizer: Tokenizer, text: str, spans: Sequence[Span]) -> Iterator[Cell]:
-    unknown_id = tokenizer.pipeline.vocabulary.unknown_id if is_pretrained(tokenizer) else None
+    unknown_id = (
+        tokenizer.pipeline.vocabulary.unknown_id
+        if isinstance(tokenizer, PretrainedTokenizer)
+        else None
+    )
     position = 0
     for group, start, end in _overlapping(spans):
         if position < start:
@@ -115,14 +121,15 @@ def _is_unknown(span: Span, unknown_id: int | None) -> bool:
     if span.token == span.text:
         return False
     if span.id is None:
-        return span.token.strip("<|[]>").lower() in ("unk", "unknown", "oov")
+        return is_unknown_token(span.token)
     return span.id == unknown_id
 
 
 def _split(tokenizer: Tokenizer, text: str, spans: Sequence[Span]) -> tuple[bytes, ...]:
     whole = text.encode("utf-8", "surrogatepass")
-    if is_pretrained(tokenizer):
-        parts = tuple(tokenizer.pipeline.vocabulary.token_bytes(span.id) for span in spans)
+    if isinstance(tokenizer, PretrainedTokenizer):
+        ids = (span.id for span in spans if span.id is not None)
+        parts = tuple(map(tokenizer.pipeline.vocabulary.token_bytes, ids))
         if b"".join(parts) == whole:
             return parts
     return (whole,)
