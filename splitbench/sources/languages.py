@@ -164,6 +164,11 @@ def describe(key: str) -> str:
     return name if name.lower() == key.lower() else f"{name} ({key})"
 
 
+def listed_keys() -> tuple[str, ...]:
+    """Every language that has a name here, code first."""
+    return (*_CODE, *_table())
+
+
 def aliases(key: str) -> list[str]:
     """The other names and codes that a listed language answers to."""
     if key in _CODE:
@@ -185,7 +190,7 @@ def _table() -> dict[str, dict[str, str]]:
 @cache
 def _index() -> dict[str, str]:
     """Folded names to keys. Where two collide, the kind of name that is listed first wins."""
-    keys = (*_CODE, *_table())
+    keys = listed_keys()
     names = [
         *((key, key) for key in keys),
         *((alias, key) for key in keys for alias in aliases(key)),

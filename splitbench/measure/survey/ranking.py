@@ -146,7 +146,7 @@ def _standing(
 
 
 def _gini(rows: Sequence[Row]) -> float | None:
-    """Inequality within the parallel corpus with the most languages: only there is content equal."""
+    """Inequality within the largest parallel corpus: only there is the content equal."""
     counts: dict[str, list[int]] = defaultdict(list)
     for row in rows:
         if row.reference is not None:

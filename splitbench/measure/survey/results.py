@@ -11,6 +11,7 @@ from math import isfinite
 from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
 from splitbench.errors import SplitbenchError
+from splitbench.measure.notebook import ShownAsHtml
 
 # Above this `lost_rate` a tokenizer is marked, and ranked after those that keep the text.
 LOSS_LIMIT = 0.01
@@ -100,8 +101,10 @@ class Makeup:
 
 
 @dataclass(frozen=True)
-class Survey:
+class Survey(ShownAsHtml):
     """A survey's rows, the ranking that follows from them, and what they were made from."""
+
+    _renderer = "report.survey:notebook_html"
 
     rows: tuple[Row, ...]
     ranking: tuple[Standing, ...]

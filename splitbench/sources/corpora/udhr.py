@@ -72,7 +72,7 @@ class UdhrCorpus(Corpus):
 
 
 def read_articles(page: bytes) -> tuple[str, ...]:
-    """A translation's articles in NFC: a paragraph to a line, without headings or editors' notes."""
+    """A translation's articles in NFC, a paragraph to a line, with no headings or notes."""
     # Past their doctype, the package's pages are well-formed XML.
     root = ElementTree.fromstring(page[page.index(b"<html") :])
     articles = (

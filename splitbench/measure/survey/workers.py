@@ -1,0 +1,163 @@
+"""Run jobs on an executor, a few at a time, and outlive a worker that dies."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    wait,
+)
+
+from splitbench.measure.survey.jobs import Job, Outcome, reason
+from splitbench.tokenizer import Tokenizer
+
+_DIED = (
+    "The worker process died, perhaps for lack of memory. "
+    "Run again, which does only the rest, with fewer --workers or a smaller --sample-mb."
+)
+
+# Tokenizers by run and name. They are too large to send with each job, so threads and forked
+# workers find them in `_shared`, and any other worker asks for each once and keeps it.
+_shared: dict[str, Mapping[str, Tokenizer]] = {}
+_received: dict[str, dict[str, Tokenizer]] = {}
+
+
+class Dispatcher:
+    """Runs jobs on `executor`, or on `workers` processes of its own, and reports to `finish`."""
+
+    def __init__(
+        self,
+        tokenizers: Mapping[str, Tokenizer],
+        finish: Callable[[Job, Outcome], None],
+        workers: int,
+        executor: Executor | None = None,
+    ) -> None:
+        self._tokenizers = tokenizers
+        self._finish = finish
+        self._workers = workers
+        self._given = executor
+        self._own: Executor | None = None
+        self._run = os.urandom(8).hex()
+        self._pickled: dict[str, bytes] = {}
+        self._pending: dict[Future[Outcome | None], Job] = {}
+
+    def run(self, jobs: Iterable[Job]) -> None:
+        """Do every job. Few are in flight, so that only a few samples are in memory."""
+        _shared[self._run] = self._tokenizers
+        try:
+            for job in jobs:
+                self._submit(job)
+                self._collect(leave=2 * self._workers - 1)
+            self._collect(leave=0)
+        finally:
+            self._close()
+            del _shared[self._run]
+
+    def _submit(self, job: Job, *, with_tokenizer: bool = False) -> None:
+        future: Future[Outcome | None]
+        try:
+            pickled = self._pickle(job.tokenizer) if with_tokenizer else None
+            future = self._executor().submit(_perform, self._run, job, pickled)
+        except Exception as error:
+            future = Future()
+            future.set_exception(error)
+        self._pending[future] = job
+
+    def _collect(self, leave: int) -> None:
+        """Take in what has finished, and wait until at most `leave` jobs are in flight."""
+        while done := self._wait(None if len(self._pending) > leave else 0):
+            suspects = self._settle(done)
+            if suspects:
+                self._retry_alone(suspects)
+
+    def _wait(self, timeout: float | None) -> set[Future[Outcome | None]]:
+        return wait(self._pending, timeout, return_when=FIRST_COMPLETED).done
+
+    def _settle(self, done: Iterable[Future[Outcome | None]]) -> list[Job]:
+        """Report finished jobs, and return those that were lost with the executor."""
+        lost = []
+        for future in done:
+            job = self._pending.pop(future)
+            if isinstance(error := future.exception(), BrokenExecutor):
+                lost.append(job)
+            elif error is not None:
+                self._finish(job, reason(error))
+            elif (outcome := future.result()) is None:
+                self._submit(job, with_tokenizer=True)
+            else:
+                self._finish(job, outcome)
+        return lost
+
+    def _drain(self) -> list[Job]:
+        lost = []
+        while self._pending:
+            lost += self._settle(self._wait(None))
+        return lost
+
+    def _retry_alone(self, suspects: list[Job]) -> None:
+        """One death takes down a whole pool. Only a job that also dies alone has failed."""
+        suspects += self._drain()
+        self._close()
+        for job in suspects:
+            self._submit(job)
+            if self._drain():
+                self._finish(job, _DIED)
+                self._close()
+
+    def _executor(self) -> Executor:
+        if self._given is not None:
+            return self._given
+        self._own = self._own or ProcessPoolExecutor(self._workers, initializer=_start_worker)
+        return self._own
+
+    def _pickle(self, name: str) -> bytes:
+        if name not in self._pickled:
+            self._pickled[name] = pickle.dumps(self._tokenizers[name])
+        return self._pickled[name]
+
+    def _close(self) -> None:
+        """Stop what has not begun and keep what has finished, as after Ctrl-C."""
+        pending, self._pending = self._pending, {}
+        finished = [future for future in pending if future.done()]
+        for future in pending:
+            future.cancel()
+        for future in finished:
+            if future.exception() is None and (outcome := future.result()) is not None:
+                self._finish(pending[future], outcome)
+        if self._own is not None:
+            self._own.shutdown()
+            self._own = None
+
+
+def _perform(run: str, job: Job, pickled: bytes | None) -> Outcome | None:
+    """Do a job in a worker, or return None to ask for its tokenizer."""
+    if run in _shared:
+        return job.perform(_shared[run][job.tokenizer])
+    if run not in _received:
+        _received.clear()
+    known = _received.setdefault(run, {})
+    if job.tokenizer not in known:
+        if pickled is None:
+            return None
+        known[job.tokenizer] = pickle.loads(pickled)
+    return job.perform(known[job.tokenizer])
+
+
+def _start_worker() -> None:
+    # Ctrl-C reaches the whole process group, and only the parent should have a word to say.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    """A pool's workers would wait for ever on a parent that was killed."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

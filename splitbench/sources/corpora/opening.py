@@ -1,0 +1,50 @@
+"""Find the corpus that a name or a path stands for."""
+
+import os
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from pathlib import Path
+
+from splitbench.errors import SplitbenchError
+from splitbench.sources.corpora.base import Corpus, sample_bytes
+from splitbench.sources.corpora.code import CodeCorpus
+from splitbench.sources.corpora.files import Reading, corpus_from_path
+from splitbench.sources.corpora.streamed import FineWebCorpus, StarCoderCorpus
+from splitbench.sources.corpora.udhr import UdhrCorpus
+
+CorpusSpec = str | os.PathLike[str] | Corpus
+
+DEFAULT_CORPORA = ("udhr", "code")
+
+_BUILT_IN: dict[str, Callable[[int], Corpus]] = {
+    "udhr": lambda _: UdhrCorpus(),
+    "code": lambda _: CodeCorpus(),
+    "fineweb": FineWebCorpus,
+    "starcoder": StarCoderCorpus,
+}
+
+
+def open_corpora(specs: Iterable[CorpusSpec], reading: Reading) -> list[Corpus]:
+    """Each corpus, under a name of its own. A built-in name wins over a folder: write `./code`."""
+    corpora: list[Corpus] = []
+    for spec in dict.fromkeys(specs):
+        corpus = _open(spec, reading)
+        own_files = not isinstance(spec, Corpus) and str(spec).lower() not in _BUILT_IN
+        taken = {other.name for other in corpora}
+        if corpus.name in taken or (own_files and corpus.name in _BUILT_IN):
+            corpus.name = f"{corpus.name} ({len(corpora) + 1})"
+        corpora.append(corpus)
+    return corpora
+
+
+def _open(spec: CorpusSpec, reading: Reading) -> Corpus:
+    size = sample_bytes(reading.sample_mb)
+    if isinstance(spec, Corpus):
+        return spec
+    if isinstance(spec, str) and spec.lower() in _BUILT_IN:
+        return _BUILT_IN[spec.lower()](size)
+    if os.access(spec, os.F_OK):
+        return corpus_from_path(Path(spec), reading)
+    near = get_close_matches(os.fspath(spec).lower(), _BUILT_IN, n=1)
+    advice = f"Did you mean {near[0]}?" if near else f"The built-in ones: {', '.join(_BUILT_IN)}."
+    raise SplitbenchError(f"There is no corpus, file or folder {os.fspath(spec)!r}. {advice}")
