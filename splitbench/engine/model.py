@@ -1,0 +1,62 @@
+"""What a model is: the step that turns one piece into ids."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Protocol
+
+from splitbench.engine.stage import Stage
+from splitbench.errors import SplitbenchError
+
+Placement = tuple[int, int, int]  # an id, and its start and end in the piece
+
+
+class IdStream(Protocol):
+    def feed(self, text: str, final: bool) -> list[int]:
+        """Return the ids that later input can't change. `final` also readies it for new input."""
+
+
+class Model(ABC):
+    """A vocabulary, and a rule for covering a piece with its tokens."""
+
+    kind: str
+    ids: dict[str, int]
+    unknown_id: int | None = None
+    byte_fallback = False
+    prefix = ""  # marks a token that continues a word
+    suffix = ""  # marks a token that ends one
+
+    @abstractmethod
+    def encode(self, piece: str) -> Sequence[int]: ...
+
+    @abstractmethod
+    def place(self, piece: str) -> list[Placement]:
+        """The ids of `encode`, each with the part of the piece that it stands for."""
+
+    @property
+    def size(self) -> int:
+        """The id that the first added token gets."""
+        return len(self.ids)
+
+    def tokens(self) -> dict[int, str]:
+        """Every id's token."""
+        return dict(zip(self.ids.values(), self.ids, strict=True))
+
+    def dropped(self, piece: str) -> list[int]:
+        """The places in `piece` of characters that give no id at all, not even the unknown one."""
+        return []
+
+    def cutter(self) -> Stage | None:
+        """A stage that cuts pieces further, only where that can't change the ids."""
+        return None
+
+    def stream(self) -> IdStream | None:
+        """A stream for one piece, if this model can give ids before it has seen all of it."""
+        return None
+
+    def require_unknown(self, text: str) -> int:
+        """The unknown token's id, to stand for `text`."""
+        if self.unknown_id is None:
+            raise SplitbenchError(
+                f"the vocabulary can't spell {text[:40]!r} and has no unknown token for it"
+            )
+        return self.unknown_id

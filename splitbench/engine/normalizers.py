@@ -1,0 +1,231 @@
+"""Stages that rewrite text. Every normalizer is made of these, as are parts of pre-tokenizers."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Iterable
+
+from splitbench.engine import unicode
+from splitbench.engine.byte_alphabet import spell
+from splitbench.engine.held import HeldText, MatchStream
+from splitbench.engine.memo import Memo
+from splitbench.engine.regex import Pattern
+from splitbench.engine.stage import Edit, Placed, Rewriter, StageStream
+
+
+class CharRewriter(Rewriter):
+    """Rewrites each character whatever its neighbours are, so it is its own stream."""
+
+    def edits(self, text: str) -> Iterable[Edit]:
+        changed = {char: new for char in set(text) if (new := self.apply(char)) != char}
+        if not changed:
+            return ()
+        return [(at, at + 1, changed[char]) for at, char in enumerate(text) if char in changed]
+
+    def stream(self) -> StageStream:
+        return self
+
+    def feed(self, text: str, final: bool) -> list[str]:
+        return [self.apply(text)]
+
+
+class CharMap(CharRewriter):
+    """Applies a function of one character, once for each distinct character."""
+
+    def __init__(self, name: str, convert: Callable[[str], str]) -> None:
+        self.name = name
+        self._convert = convert
+        self._table = Memo(self._convert_code)
+        self.respects_spaces = convert(" ") == " "
+
+    def _convert_code(self, code: int) -> str:
+        return self._convert(chr(code))
+
+    def apply(self, text: str) -> str:
+        return text.translate(self._table)
+
+
+class ReplaceChar(CharRewriter):
+    """Writes one character as another string."""
+
+    def __init__(self, name: str, char: str, content: str) -> None:
+        self.name = name
+        self.char = char
+        self.content = content
+        self.respects_spaces = char != " "
+
+    def apply(self, text: str) -> str:
+        return text.replace(self.char, self.content)
+
+
+class ByteLevel(CharRewriter):
+    """Writes the text's UTF-8 bytes in the byte alphabet."""
+
+    name = "ByteLevel"
+
+    def apply(self, text: str) -> str:
+        return spell(text.encode())
+
+
+class Replace(Rewriter):
+    """Puts literal content in place of each match."""
+
+    def __init__(self, pattern: Pattern, content: str, name: str = "Replace") -> None:
+        self.name = name
+        self.pattern = pattern
+        self.content = content
+
+    def apply(self, text: str) -> str:
+        return self.pattern.replace(text, self.content) if text else text
+
+    def edits(self, text: str) -> Iterable[Edit]:
+        # As in the reference, the content stands for the last character of a match.
+        for start, end in self.pattern.spans(text):
+            last = max(start, end - 1)
+            yield from ((start, last, ""), (last, end, self.content))
+
+    def stream(self) -> StageStream:
+        return _ReplaceStream(self)
+
+
+class _ReplaceStream:
+    def __init__(self, stage: Replace) -> None:
+        self._content = stage.content
+        self._matches = MatchStream(stage.pattern)
+
+    def feed(self, text: str, final: bool) -> list[str]:
+        items = self._matches.feed(text, final)
+        return ["".join([self._content if is_match else item for item, is_match in items])]
+
+
+class Prepend(Rewriter):
+    """Puts a prefix before each piece or, with `once`, before each that does not have it yet."""
+
+    def __init__(self, name: str, prefix: str, *, once: bool = False) -> None:
+        self.name = name
+        self.prefix = prefix
+        self._once = once
+
+    def apply(self, text: str) -> str:
+        return text if self._once and text.startswith(self.prefix) else self.prefix + text
+
+    def edits(self, text: str) -> Iterable[Edit]:
+        return () if self._once and text.startswith(self.prefix) else [(0, 0, self.prefix)]
+
+    def stream(self) -> StageStream:
+        return _PrependStream(self)
+
+
+class PrependAtOrigin(Prepend):
+    """Prefixes only the pieces that begin where the original text does.
+
+    Bare pieces don't say where they began, so the caller counts those that do (see `origin`) and
+    makes a stage for that one text. `place` needs no such help.
+    """
+
+    def __init__(self, name: str, prefix: str, pieces: int = 0) -> None:
+        super().__init__(name, prefix, once=True)
+        self._left = pieces
+
+    def apply(self, text: str) -> str:
+        if not self._left:
+            return text
+        self._left -= 1
+        return super().apply(text)
+
+    def place(self, pieces: Iterable[Placed]) -> list[Placed]:
+        return [p.edited(self.edits(p.text)) if p.starts[0] == 0 else p for p in pieces]
+
+
+class _PrependStream:
+    def __init__(self, stage: Prepend) -> None:
+        self._stage = stage
+        self._started = False
+
+    def feed(self, text: str, final: bool) -> list[str]:
+        if text and not self._started:
+            text, self._started = self._stage.apply(text), True
+        if final:
+            self._started = False
+        return [text]
+
+
+class ClusterRewriter(Rewriter):
+    """Rewrites clusters of characters, each on its own. Its stream holds back the last one."""
+
+    @abstractmethod
+    def clusters(self, text: str) -> list[str]: ...
+
+    def open_cluster(self, text: str) -> int:
+        """Where the cluster starts that later text could still extend."""
+        return len(text) - len(self.clusters(text)[-1])
+
+    def edits(self, text: str) -> Iterable[Edit]:
+        if self.apply(text) == text:
+            return
+        start = 0
+        for cluster in self.clusters(text):
+            if (new := self.apply(cluster)) != cluster:
+                yield start, start + len(cluster), new
+            start += len(cluster)
+
+    def stream(self) -> StageStream:
+        return _ClusterStream(self)
+
+
+class _ClusterStream:
+    def __init__(self, stage: ClusterRewriter) -> None:
+        self._stage = stage
+        self._held = HeldText()
+
+    def feed(self, text: str, final: bool) -> list[str]:
+        buffer = self._held.add(text, final)
+        if not buffer:
+            return [""]
+        hold = len(buffer) if final else self._stage.open_cluster(buffer)
+        self._held.hold(buffer[hold:])
+        return [self._stage.apply(buffer[:hold])]
+
+
+class UnicodeForm(ClusterRewriter):
+    """NFC, NFD, NFKC or NFKD."""
+
+    respects_spaces = True
+
+    def __init__(self, form: str) -> None:
+        self.name = form
+        self._cluster = Pattern(r"[\s\S]\p{form_joiner}*")
+
+    def apply(self, text: str) -> str:
+        return text if text.isascii() else unicode.normalize(self.name, text)
+
+    def clusters(self, text: str) -> list[str]:
+        return self._cluster.findall(text)
+
+    def open_cluster(self, text: str) -> int:
+        if text[-1] in " \n":
+            return len(text)  # nothing composes with these
+        start, joiners = len(text) - 1, unicode.members("form_joiner")
+        while start and text[start] in joiners:
+            start -= 1
+        return start
+
+
+class Surrogates(ClusterRewriter):
+    """Makes any `str` valid Unicode, as tiktoken does: a pair is joined, a lone one is U+FFFD."""
+
+    name = "Surrogates"
+    _CLUSTER = re.compile("[\ud800-\udbff][\udc00-\udfff]|.", re.DOTALL)
+
+    def apply(self, text: str) -> str:
+        if not text.isascii():
+            try:
+                text.encode()
+            except UnicodeEncodeError:
+                return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return text
+
+    def clusters(self, text: str) -> list[str]:
+        return self._CLUSTER.findall(text)
+
+    def open_cluster(self, text: str) -> int:
+        return len(text) - ("\ud800" <= text[-1] <= "\udbff")

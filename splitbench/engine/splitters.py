@@ -1,0 +1,128 @@
+"""Stages that cut text into pieces by a pattern. Every pre-tokenizer is made of these."""
+
+from collections.abc import Callable, Iterable
+
+from splitbench.engine.held import HeldText, MatchStream, alternate
+from splitbench.engine.regex import Pattern, escape
+from splitbench.engine.stage import Splitter, StageStream
+
+# For each behaviour, the neighbours that stay in one piece: (left is a delimiter, right is one).
+BEHAVIORS: dict[str, frozenset[tuple[bool, bool]]] = {
+    "Isolated": frozenset(),
+    "Removed": frozenset(),
+    "MergedWithPrevious": frozenset({(False, True)}),
+    "MergedWithNext": frozenset({(True, False)}),
+    "Contiguous": frozenset({(True, True), (False, False)}),
+}
+
+
+class Split(Splitter):
+    """Cuts at delimiters: the matches of a pattern or, inverted, the text between them."""
+
+    def __init__(
+        self, pattern: Pattern, behavior: str, invert: bool = False, name: str = "Split"
+    ) -> None:
+        self.name = name
+        self.pattern = pattern
+        self.invert = invert
+        self.joins = BEHAVIORS[behavior]
+        self.removes = behavior == "Removed"
+        self._keeps_matches = not self.joins and (invert or not self.removes)
+        self._quick: Callable[[str], list[str]] = self._slice
+        if behavior == "Isolated":
+            self._quick = pattern.isolate
+        elif self._keeps_matches and pattern.covers:
+            self._quick = pattern.findall
+
+    def split(self, text: str) -> list[str]:
+        return self._quick(text)
+
+    def _slice(self, text: str) -> list[str]:
+        literal = self.pattern.text
+        if literal and literal not in text and not self.removes:
+            return [text]
+        return [text[start:end] for start, end in self.spans(text)]
+
+    def spans(self, text: str) -> Iterable[tuple[int, int]]:
+        matches = self.pattern.spans(text)
+        if self._keeps_matches and self.pattern.covers:
+            return matches
+        pieces: list[tuple[int, int]] = []
+        previous = None
+        for start, end, is_match in alternate(matches, 0, len(text)):
+            delimiter = is_match != self.invert
+            if (previous, delimiter) in self.joins:
+                pieces[-1] = pieces[-1][0], end
+            elif not (delimiter and self.removes):
+                pieces.append((start, end))
+            previous = delimiter
+        return [(start, end) for start, end in pieces if end > start]
+
+    def stream(self) -> StageStream:
+        if self._keeps_matches and self.pattern.covers and not self.pattern.context:
+            return _CoveringStream(self.pattern)
+        return _SplitStream(self)
+
+
+class Matches(Split):
+    """Keeps the matches of a pattern that never matches empty text, and drops the rest."""
+
+    def __init__(self, name: str, source: str, *, drops_whitespace: bool = False) -> None:
+        super().__init__(Pattern(source), "Removed", invert=True, name=name)
+        self.drops_whitespace = drops_whitespace
+        self._quick = self.pattern.findall
+
+    def spans(self, text: str) -> Iterable[tuple[int, int]]:
+        return self.pattern.spans(text)
+
+
+def cut_before(name: str, char: str) -> Matches:
+    """A splitter that starts a new piece at each `char`."""
+    mark = escape(char)
+    return Matches(name, f"{mark}[^{mark}]*|[^{mark}]+")
+
+
+class _SplitStream:
+    """Passes a gap on as it arrives, and ends a piece once nothing could still join it."""
+
+    def __init__(self, split: Split) -> None:
+        self._split = split
+        self._matches = MatchStream(split.pattern)
+        self._previous: bool | None = None
+        self._in_gap = False
+
+    def feed(self, text: str, final: bool) -> list[str]:
+        split, parts = self._split, [""]
+        for item, is_match in self._matches.feed(text, final):
+            delimiter = is_match != split.invert
+            continues_gap = self._in_gap and not is_match
+            if not continues_gap and (self._previous, delimiter) not in split.joins:
+                parts.append("")
+            if not (delimiter and split.removes):
+                parts[-1] += item
+            if is_match and all(left != delimiter for left, _ in split.joins):
+                parts.append("")
+            self._previous, self._in_gap = delimiter, not is_match
+        if final:
+            self._previous, self._in_gap = None, False
+        return parts
+
+
+class _CoveringStream:
+    """For a pattern whose matches are all of the text: only the unsettled last ones are held."""
+
+    def __init__(self, pattern: Pattern) -> None:
+        self._pattern = pattern
+        self._held = HeldText()
+
+    def feed(self, text: str, final: bool) -> list[str]:
+        buffer = self._held.add(text, final)
+        if not buffer:
+            return [""]
+        if final:
+            pieces, hold = self._pattern.findall(buffer), len(buffer)
+        else:
+            pieces, hold = self._pattern.settled_pieces(buffer)
+        self._held.hold(buffer[hold:])
+        pieces.append("")
+        return pieces

@@ -1,0 +1,150 @@
+"""The two kinds of step between a text and the model: those that rewrite and those that split.
+
+Each stage does its job three ways. `run` gives only the pieces and is the fast one, `place` also
+tracks where each character came from, and `stream` takes one piece a little at a time.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple, Protocol
+
+Edit = tuple[int, int, str]  # text[start:end] becomes the string
+
+
+class Placed(NamedTuple):
+    """Text whose character `i` came from `original[starts[i]:ends[i]]`."""
+
+    text: str
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    @classmethod
+    def original(cls, text: str) -> "Placed":
+        return cls(text, range(len(text)), range(1, len(text) + 1))
+
+    def cut(self, start: int, end: int) -> "Placed":
+        return Placed(self.text[start:end], self.starts[start:end], self.ends[start:end])
+
+    def edited(self, edits: Iterable[Edit]) -> "Placed":
+        """Apply ascending edits. New text covers all that it replaces; an insertion, nothing."""
+        texts: list[str] = []
+        starts: list[int] = []
+        ends: list[int] = []
+        done = 0
+        for start, end, new in edits:
+            first = self.starts[start] if start < len(self.text) else self.ends[-1]
+            last = self.ends[end - 1] if end > start else first
+            texts += self.text[done:start], new
+            starts += self.starts[done:start]
+            starts += [first] * len(new)
+            ends += self.ends[done:start]
+            ends += [last] * len(new)
+            done = end
+        if not texts:
+            return self
+        starts += self.starts[done:]
+        ends += self.ends[done:]
+        return Placed("".join(texts) + self.text[done:], starts, ends)
+
+
+class StageStream(Protocol):
+    """A stage at work on one piece that arrives in parts."""
+
+    def feed(self, text: str, final: bool) -> list[str]:
+        """Return the output that later input can't change, as one or more parts.
+
+        A piece ends between any two parts: the first continues what was returned before, and the
+        last stays open. `final` ends the input, releases all, and readies the stream for another.
+        """
+
+
+class Stage(ABC):
+    """One step from pieces to pieces. An empty piece is dropped and never passed on."""
+
+    name: str
+
+    @abstractmethod
+    def run(self, pieces: Iterable[str]) -> list[str]: ...
+
+    @abstractmethod
+    def place(self, pieces: Iterable[Placed]) -> list[Placed]: ...
+
+    @abstractmethod
+    def stream(self) -> StageStream: ...
+
+
+class Rewriter(Stage):
+    """A stage that changes the text of each piece."""
+
+    # True if apply(a + " " + b) == apply(a) + apply(" " + b), and that space stays whitespace.
+    respects_spaces = False
+
+    @abstractmethod
+    def apply(self, text: str) -> str: ...
+
+    @abstractmethod
+    def edits(self, text: str) -> Iterable[Edit]:
+        """The changes that `apply` makes, ascending and as narrow as is known."""
+
+    def run(self, pieces: Iterable[str]) -> list[str]:
+        return [*filter(None, map(self.apply, pieces))]
+
+    def place(self, pieces: Iterable[Placed]) -> list[Placed]:
+        edited = (piece.edited(self.edits(piece.text)) for piece in pieces)
+        return [piece for piece in edited if piece.text]
+
+
+class Splitter(Stage):
+    """A stage that cuts each piece, and may leave parts of it out."""
+
+    # True if every whitespace character ends a piece and is left out.
+    drops_whitespace = False
+
+    @abstractmethod
+    def split(self, text: str) -> list[str]: ...
+
+    @abstractmethod
+    def spans(self, text: str) -> Iterable[tuple[int, int]]:
+        """Where the pieces of `split` lie."""
+
+    def run(self, pieces: Iterable[str]) -> list[str]:
+        return [*chain.from_iterable(map(self.split, pieces))]
+
+    def place(self, pieces: Iterable[Placed]) -> list[Placed]:
+        return [piece.cut(start, end) for piece in pieces for start, end in self.spans(piece.text)]
+
+
+def run_all(stages: Iterable[Stage], text: str) -> list[str]:
+    """The pieces that `text` becomes."""
+    pieces = [text] if text else []
+    for stage in stages:
+        pieces = stage.run(pieces)
+    return pieces
+
+
+def place_all(stages: Iterable[Stage], text: Placed) -> list[Placed]:
+    """The pieces that `text` becomes, each with its place in the original."""
+    pieces = [text] if text.text else []
+    for stage in stages:
+        pieces = stage.place(pieces)
+    return pieces
+
+
+class ChainStream:
+    """Several stages as one stream. Only a piece at either end of a chunk goes the slow way."""
+
+    def __init__(self, stages: Iterable[Stage]) -> None:
+        self._links = [(stage, stage.stream()) for stage in stages]
+
+    def feed(self, text: str, final: bool) -> list[str]:
+        parts = [text, ""] if final else [text]
+        for stage, stream in self._links:
+            if len(parts) > 1:
+                closed = stream.feed(parts[0], True)
+                closed += stage.run(filter(None, parts[1:-1]))
+                closed += stream.feed(parts[-1], False) if parts[-1] else [""]
+                parts = closed
+            elif parts[0]:
+                parts = stream.feed(parts[0], False)
+        return parts

@@ -1,0 +1,76 @@
+"""Encoding a text that arrives in chunks, with the ids that it would get in one call."""
+
+from splitbench.engine.added import AddedStream
+from splitbench.engine.pipeline import SURROGATES, Pipeline
+from splitbench.engine.stage import ChainStream
+
+
+class StreamEncoder:
+    """Each stage holds back only what later input could change: in all, about one piece."""
+
+    def __init__(self, pipeline: Pipeline, add_special_tokens: bool, match_special: bool) -> None:
+        self._pipeline = pipeline
+        self._template = pipeline.template if add_special_tokens else ((), ())
+        self._surrogates = SURROGATES.stream()
+        self._raw_added = AddedStream(pipeline.raw_added, match_special)
+        self._normalizers = ChainStream(pipeline.early_normalizers)
+        self._normalized_added = AddedStream(pipeline.normalized_added, match_special)
+        self._begin()
+
+    def _begin(self) -> None:
+        self._opening = self._template[0]
+        self._probe = self._pipeline.origin_probe()
+        self._unprobed: list[str] = []
+        self._at_origin = False
+        self._encoder = self._pipeline.encoder.stream()
+
+    def feed(self, text: str) -> list[int]:
+        """Return the ids that later text can't change."""
+        return self._advance(text, False)
+
+    def finish(self) -> list[int]:
+        """Return the rest. The encoder is then ready for another text."""
+        ids = self._advance("", True)
+        ids += self._template[1]
+        self._begin()
+        return ids
+
+    def _advance(self, text: str, final: bool) -> list[int]:
+        ids, self._opening = [*self._opening], ()
+        (text,) = self._surrogates.feed(text, final)
+        stretch = ""
+        for part in self._raw_added.feed(text, final):
+            if isinstance(part, str):
+                stretch = part
+            else:
+                self._stretch(stretch, True, ids)
+                ids.append(part)
+                stretch = ""
+        self._stretch(stretch, final, ids)
+        return ids
+
+    def _stretch(self, text: str, final: bool, ids: list[int]) -> None:
+        """Pass on part of the text between two added tokens."""
+        if self._probe:
+            self._unprobed.append(text)
+            if (pieces := self._probe.feed(text, final)) is None:
+                return
+            self._encoder = self._pipeline.encoder.at_origin(pieces).stream()
+            text, self._probe, self._unprobed = "".join(self._unprobed), None, []
+            self._at_origin = True
+        if self._pipeline.normalized_added:
+            normal, text = "".join(self._normalizers.feed(text, final)), ""
+            for part in self._normalized_added.feed(normal, final):
+                if isinstance(part, str):
+                    text = part
+                else:
+                    ids += self._encode(text, True)
+                    ids.append(part)
+                    text = ""
+        ids += self._encode(text, final)
+
+    def _encode(self, text: str, final: bool) -> list[int]:
+        ids = self._encoder.feed(text, final)
+        if final and self._at_origin:
+            self._encoder, self._at_origin = self._pipeline.encoder.stream(), False
+        return ids

@@ -1,0 +1,79 @@
+"""Every token of a tokenizer, the model's and the added ones, by id and by string."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from splitbench.engine.added import AddedToken
+from splitbench.engine.byte_alphabet import BYTE_OF_TOKEN, unspell
+from splitbench.engine.model import Model
+from splitbench.errors import SplitbenchError
+
+
+class Vocabulary:
+    """`spellings` has the added tokens whose string differs from their content, once normalized."""
+
+    def __init__(
+        self,
+        model: Model,
+        added: Sequence[AddedToken],
+        spellings: Mapping[int, str],
+        *,
+        byte_level: bool,
+    ) -> None:
+        self._model = model
+        self._added = {token.id: spellings.get(token.id, token.content) for token in added}
+        self._added_by_string = {spelling: id_ for id_, spelling in self._added.items()}
+        self._added_by_string |= {token.content: token.id for token in added}
+        self.byte_level = byte_level
+        self.added_ids = frozenset(self._added)
+        self.special_ids = frozenset(token.id for token in added if token.special)
+        # The reference skips by string, so it keeps a special token that normalizing respells.
+        self.skipped_ids = frozenset(
+            token.id for token in added if token.special and self._added[token.id] == token.content
+        )
+        self.unknown_id = model.unknown_id
+
+    @cached_property
+    def tokens(self) -> dict[int, str]:
+        """Built on first use: counting tokens needs only the other direction."""
+        tokens = self._model.tokens()
+        tokens.update(self._added)
+        return tokens
+
+    @property
+    def size(self) -> int:
+        return len(self.tokens)
+
+    def ids(self) -> list[int]:
+        return sorted(self.tokens)
+
+    def token(self, id_: int) -> str:
+        try:
+            return self.tokens[id_]
+        except KeyError:
+            raise SplitbenchError(
+                f"id {id_!r} is out of range: no token has it, and the highest id is "
+                f"{max(self.tokens, default=0)}. Was it made by another tokenizer?"
+            ) from None
+
+    def id_of(self, token: str) -> int | None:
+        return self._added_by_string.get(token, self._model.ids.get(token))
+
+    def token_bytes(self, id_: int) -> bytes:
+        """What a token stands for in running text, with the vocabulary's markers undone.
+
+        `Ġthe`, `▁the` and WordPiece's `the` are all `b" the"`, and `##ing` is `b"ing"`.
+        """
+        token, model = self.token(id_), self._model
+        if model.byte_fallback and token in BYTE_OF_TOKEN:
+            return bytes([BYTE_OF_TOKEN[token]])
+        if id_ in self._added or id_ == self.unknown_id:
+            return (token if id_ in self.special_ids else token.replace("▁", " ")).encode()
+        before = after = b""
+        if model.prefix:
+            bare = token.removeprefix(model.prefix) or token
+            token, before = bare, b" " if bare == token else b""
+        if model.suffix and token.endswith(model.suffix):
+            token, after = token.removesuffix(model.suffix), b" "
+        body = unspell(token) if self.byte_level else token.replace("▁", " ").encode()
+        return before + body + after

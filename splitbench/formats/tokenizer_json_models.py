@@ -1,0 +1,131 @@
+"""A tokenizer.json's model. Vocabularies are checked whole, in C, which keeps loading quick."""
+
+from collections.abc import Callable
+from itertools import chain
+from math import isfinite
+from operator import add
+from typing import Any
+
+from splitbench.engine.bpe import BPE, NOT_TEXT
+from splitbench.engine.merging import Merger
+from splitbench.engine.model import Model
+from splitbench.engine.unigram import Unigram
+from splitbench.engine.wordpiece import WordLevel, WordPiece
+from splitbench.formats.spec import MAX_NUMBER, Spec, are_ids, is_text
+
+
+def read_model(spec: Spec) -> Model:
+    if spec.has("type"):
+        return spec.build(_MODELS)
+    if spec.has("merges"):
+        return _bpe(spec)
+    if isinstance(spec.fields.get("vocab"), list):
+        return _unigram(spec)
+    return _word_piece(spec) if spec.has("max_input_chars_per_word") else _word_level(spec)
+
+
+def _ids(spec: Spec) -> dict[str, int]:
+    ids = spec.get("vocab", dict)
+    if not (is_text(ids) and are_ids(ids.values())):
+        entry = next(e for e in ids.items() if not (is_text(e[:1]) and are_ids(e[1:])))
+        raise spec.error("vocab", f"must map text to whole numbers from 0 up, unlike {entry!r:.80}")
+    return ids
+
+
+def _bpe(spec: Spec) -> Model:
+    if dropout := spec.fields.get("dropout"):
+        raise spec.error("dropout", f"is {dropout!r:.20}, which makes ids random; set it to null")
+    ids = _ids(spec)
+    return bpe_with(spec, ids, _merger(spec, ids))
+
+
+def bpe_with(spec: Spec, ids: dict[str, int], merger: Merger) -> BPE:
+    """The BPE model with the options in `spec`."""
+    return BPE(
+        ids,
+        merger,
+        whole_pieces=spec.get("ignore_merges", bool, False),
+        unknown_token=spec.get("unk_token", str) if spec.has("unk_token") else None,
+        fuse_unknown=spec.get("fuse_unk", bool, False),
+        byte_fallback=spec.get("byte_fallback", bool, False),
+        prefix=spec.get("continuing_subword_prefix", str, ""),
+        suffix=spec.get("end_of_word_suffix", str, ""),
+    )
+
+
+def _merger(spec: Spec, ids: dict[str, int]) -> Merger:
+    """Rank the merges, which are all `"a b"` or all `["a", "b"]`. Of a repeat, the last counts."""
+    merges, cut = spec.get("merges", list), len(spec.get("continuing_subword_prefix", str, ""))
+    if set(map(type, merges)) == {str}:
+        keys = [merge for merge in merges if not merge.startswith("#version")]
+        pairs, separator = [key.split(" ") for key in keys], " "
+    else:
+        keys, pairs, separator = [], merges, NOT_TEXT
+    if not _are_merges(pairs, ids, cut):
+        bad = next(pair for pair in pairs if not _are_merges([pair], ids, cut))
+        raise spec.error(
+            "merges",
+            f"has {bad!r:.80}, which is not two tokens of the vocabulary that make a third",
+        )
+    ranks = zip(keys or map(separator.join, pairs), range(len(pairs)), strict=True)
+    return Merger(dict(ranks), separator, cut)
+
+
+def _are_merges(pairs: list[Any], ids: dict[str, int], cut: int) -> bool:
+    if not (set(map(type, pairs)) <= {list} and set(map(len, pairs)) <= {2}):
+        return False
+    halves = [*chain.from_iterable(pairs)]
+    try:
+        if not (all(halves) and all(map(ids.__contains__, halves))):
+            return False
+    except TypeError:
+        return False
+    tails = [right[cut:] for right in halves[1::2]] if cut else halves[1::2]
+    return all(map(ids.__contains__, map(add, halves[::2], tails)))
+
+
+def _unigram(spec: Spec) -> Model:
+    entries = spec.get("vocab", list)
+    if not _are_scored(entries):
+        bad = next(entry for entry in entries if not _are_scored([entry]))
+        raise spec.error("vocab", f"has {bad!r:.80}, which is not a token and its score")
+    return unigram_with(spec, [e[0] for e in entries], [float(e[1]) for e in entries])
+
+
+def unigram_with(spec: Spec, tokens: list[str], scores: list[float]) -> Unigram:
+    """The Unigram model with the options in `spec`."""
+    unknown_id = spec.get("unk_id", int) if spec.has("unk_id") else None
+    if unknown_id is not None and unknown_id >= len(tokens):
+        raise spec.error("unk_id", f"is {unknown_id}, out of range for {len(tokens)} tokens")
+    return Unigram(tokens, scores, unknown_id, byte_fallback=spec.get("byte_fallback", bool, False))
+
+
+def _are_scored(entries: list[Any]) -> bool:
+    if not (set(map(type, entries)) <= {list} and set(map(len, entries)) <= {2}):
+        return False
+    fields = [*chain.from_iterable(entries)]
+    try:
+        return is_text(fields[::2]) and all(map(isfinite, fields[1::2]))
+    except (TypeError, OverflowError):
+        return False
+
+
+def _word_piece(spec: Spec) -> Model:
+    return WordPiece(
+        _ids(spec),
+        spec.get("unk_token", str),
+        spec.get("continuing_subword_prefix", str),
+        spec.get("max_input_chars_per_word", int, MAX_NUMBER),  # format 2.0 can have no limit
+    )
+
+
+def _word_level(spec: Spec) -> Model:
+    return WordLevel(_ids(spec), spec.get("unk_token", str))
+
+
+_MODELS: dict[str, Callable[[Spec], Model]] = {
+    "BPE": _bpe,
+    "Unigram": _unigram,
+    "WordLevel": _word_level,
+    "WordPiece": _word_piece,
+}
