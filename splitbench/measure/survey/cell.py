@@ -1,23 +1,22 @@
 """Count one tokenizer on one sample. Beyond encoding, all work is on distinct tokens and words."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, TypedDict
 
 from splitbench.engine.pretrained import PretrainedTokenizer
+from splitbench.engine.words import lost_in_texts
 from splitbench.measure.survey.formulas import renyi_efficiency
 from splitbench.measure.survey.makeup import whole_text
 from splitbench.measure.units import Unit, count_units, main_unit, measure_fragmentation
 from splitbench.sources.corpora.base import Sample
 from splitbench.sources.languages import language
-from splitbench.tokenizer import WHITESPACE, Tokenizer
+from splitbench.tokenizer import WORD, Tokenizer
 
 _UNIT_OF_SCRIPT: dict[str, Unit] = {
     **dict.fromkeys(("Hani", "Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr"), "character"),
     "Tibt": "syllable",
 }
-_SPACE = re.compile(f"[{WHITESPACE}]")
 _PREVIEW_TOKENS = 16
 _PREVIEW_CHARACTERS = 200
 
@@ -65,7 +64,7 @@ def measure_cell(tokenizer: Tokenizer, sample: Sample) -> Cell:
         "subword_fertility": _ratio(tokens, fragmentation.word_count),
         **per_unit,
         "partial_char_rate": _ratio(counted.partial_tokens(), tokens),
-        "lost_rate": min(1.0, counted.lost / visible) if visible else 0.0,
+        "lost_rate": min(1.0, counted.lost_characters() / visible) if visible else 0.0,
         "renyi_efficiency": renyi_efficiency(counted.frequencies.values()),
         "preview": "│".join(map(counted.show, counted.opening))[:_PREVIEW_CHARACTERS],
     }
@@ -82,23 +81,27 @@ class _Count:
         self._encode: Callable[[str], list[Any]] = tokenizer.encode
         self.frequencies: Counter[Any] = Counter()
         self.opening: list[Any] = []
-        self.lost = 0
+        self._damaged: list[str] = []
 
     def add(self, document: str) -> int:
         """Count one document in, and return its number of tokens."""
         tokens = self._encode(document)
         self.frequencies.update(tokens)
         self.opening = self.opening or tokens[:_PREVIEW_TOKENS]
-        self.lost += self._lost(document, tokens)
+        if self._may_have_lost(document, tokens):
+            self._damaged.append(document)
         return len(tokens)
 
-    def _lost(self, document: str, tokens: Sequence[Any]) -> int:
+    def _may_have_lost(self, document: str, tokens: list[Any]) -> bool:
+        return self._tokenizer.decode(tokens) != document
+
+    def lost_characters(self) -> int:
         """What decoding does not bring back. A change of case loses no character."""
-        decoded = self._tokenizer.decode(list(tokens))
-        if decoded == document:
-            return 0
-        missing = Counter(document.lower()) - Counter(decoded.lower())
-        return sum(count for character, count in missing.items() if not _SPACE.match(character))
+        missing: Counter[str] = Counter()
+        for document in self._damaged:
+            decoded = self._tokenizer.decode(self._encode(document))
+            missing += Counter(document.lower()) - Counter(decoded.lower())
+        return sum(count for character, count in missing.items() if WORD.match(character))
 
     def partial_tokens(self) -> int:
         return 0
@@ -121,8 +124,12 @@ class _PretrainedCount(_Count):
         self._bytes = tokenizer.pipeline.vocabulary.token_bytes
         self.vocab_size = tokenizer.vocab_size
 
-    def _lost(self, document: str, tokens: Sequence[Any]) -> int:
-        return self._pipeline.lost_characters(document)
+    def _may_have_lost(self, document: str, tokens: list[Any]) -> bool:
+        unknown = self._pipeline.vocabulary.unknown_id
+        return unknown is None or unknown in tokens
+
+    def lost_characters(self) -> int:
+        return lost_in_texts(self._pipeline, self._damaged)
 
     def partial_tokens(self) -> int:
         return sum(n for id_, n in self.frequencies.items() if whole_text(self._bytes(id_)) is None)

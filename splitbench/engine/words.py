@@ -1,0 +1,50 @@
+"""Work on many distinct words at once, where a call to the pipeline for each would cost most."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from splitbench.engine.encoder import WordEncoder
+from splitbench.engine.pipeline import SURROGATES, Pipeline
+
+_BATCH = 128
+
+
+def encode_words(pipeline: Pipeline, words: Iterable[str]) -> Iterator[list[int]]:
+    """`pipeline.encode(" " + word)` for each word, looking for added tokens a batch at a time."""
+    spaced = map(" ".__add__, words)
+    encode = pipeline.encoder.encode
+    while batch := list(islice(spaced, _BATCH)):
+        if not _goes_straight_to_encoder(pipeline, batch):
+            yield from map(pipeline.encode, batch)
+            continue
+        for text in batch:
+            ids: list[int] = []
+            encode(text, ids)
+            yield ids
+
+
+def lost_in_texts(pipeline: Pipeline, texts: Iterable[str]) -> int:
+    """The sum of `pipeline.lost_characters`, looking at a word only once if words stand alone."""
+    unknown = pipeline.vocabulary.unknown_id
+    if unknown is None or not isinstance(pipeline.encoder, WordEncoder):
+        return sum(map(pipeline.lost_characters, texts))
+    words: Counter[str] = Counter()
+    for text in texts:
+        words.update(text.split(" "))
+    return sum(
+        count * pipeline.lost_characters(" " + word)
+        for (word, count), ids in zip(words.items(), encode_words(pipeline, words), strict=True)
+        if unknown in ids
+    )
+
+
+def _goes_straight_to_encoder(pipeline: Pipeline, texts: list[str]) -> bool:
+    if pipeline.early_normalizers or pipeline.origin_probe():
+        return False
+    # Like the edge of a text, NUL is neither whitespace nor part of a word.
+    joined = "\0".join(texts)
+    return SURROGATES.apply(joined) == joined and all(
+        added.segments(joined, True) == [(0, len(joined), None)]
+        for added in (pipeline.raw_added, pipeline.normalized_added)
+    )
