@@ -63,10 +63,10 @@ def count_units(texts: Iterable[str], unit: Unit | None = None) -> Counter[str]:
 
 def main_unit(units: Mapping[str, int]) -> Unit:
     """What most of the units from `count_units` are."""
-    kinds: Counter[Unit] = Counter(word=0)
+    kinds: Counter[Unit] = Counter()
     for unit, count in units.items():
         kinds[_kind_of(unit)] += count
-    return kinds.most_common(1)[0][0]
+    return max(kinds, key=kinds.__getitem__, default="word")
 
 
 def measure_fragmentation(tokenizer: Tokenizer, units: Mapping[str, int]) -> Fragmentation:

@@ -53,8 +53,12 @@ def window_cells(tokenizer: Tokenizer, text: str, start: int, size: int) -> Wind
     cells = text_cells(tokenizer, text[offset : stop + _CONTEXT])
     if offset:
         cells = [_moved(cell, offset) for cell in cells]
-    cells = [cell for cell in cells if _touches(cell, start, stop)]
-    return Window(cells, cells[0].start, cells[-1].end) if cells else Window([], stop, stop)
+    touching = [cell for cell in cells if cell.start < stop and cell.end > start]
+    if not touching:
+        return Window([], stop, stop)
+    start, stop = touching[0].start, touching[-1].end
+    # A token without text goes with what comes before it, as the end of a word does.
+    return Window([c for c in cells if start < c.end <= stop or c.end == start == 0], start, stop)
 
 
 def hex_bytes(cell: Cell) -> str:
@@ -67,13 +71,6 @@ def _context_start(text: str, start: int) -> int:
         return 0
     space = text.rfind(" ", max(0, start - 2 * _CONTEXT), start - _CONTEXT)
     return space if space >= 0 else start - _CONTEXT
-
-
-def _touches(cell: Cell, start: int, stop: int) -> bool:
-    if cell.text:
-        return cell.start < stop and cell.end > start
-    # A token without text goes with what comes before it, as the end of a word does.
-    return start < cell.start <= stop or cell.start == start == 0
 
 
 def _moved(cell: Cell, offset: int) -> Cell:

@@ -5,12 +5,14 @@ import json
 import re
 
 # Controls, direction marks, invisible characters and surrogates. They are listed, not looked up,
-# so that every runtime escapes the same ones. Joiners stay: Persian and emoji need them.
+# so that every runtime escapes the same ones. Joiners stay, as Persian and emoji need them,
+# unless they are all that there is.
 _HIDDEN_ABOVE_ASCII = (
     r"\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f"
     r"\ud800-\udfff\ufeff\ufff9-\ufffb\ufffe\uffff"
 )
-_HIDDEN = re.compile(rf"[\x00-\x1f{_HIDDEN_ABOVE_ASCII}]")
+_NOTHING_TO_JOIN = r"\A[\u200c\u200d\ufe00-\ufe0f\U000e0000-\U000e01ef]+\Z"
+_HIDDEN = re.compile(rf"[\x00-\x1f{_HIDDEN_ABOVE_ASCII}]|{_NOTHING_TO_JOIN}")
 _HIDDEN_IN_LINES = re.compile(rf"[\x00-\x09\x0b-\x1f{_HIDDEN_ABOVE_ASCII}]")
 _HIDDEN_IN_JSON = re.compile(f"[{_HIDDEN_ABOVE_ASCII}]")
 _HIDDEN_IN_SCRIPT = re.compile(f"[<>&{_HIDDEN_ABOVE_ASCII}]")

@@ -58,6 +58,12 @@ class Comparison(str):
         comparison._stripes = stripes
         return comparison
 
+    def _repr_html_(self) -> str:
+        # Imported here because that module builds on this one.
+        from splitbench.render.html import rows_html, stripes_css
+
+        return f"<style>{stripes_css()}</style>{rows_html(self._stripes)}"
+
 
 def render_stripe_row(tokenizer: Tokenizer, text: str) -> StripeRow:
     """How `tokenizer` cuts `text`.
@@ -66,13 +72,13 @@ def render_stripe_row(tokenizer: Tokenizer, text: str) -> StripeRow:
     >>> render_stripe_row(WhitespaceTokenizer(), "to be")
     StripeRow(name='whitespace', token_count=3, cells='[to][ ][be]', bar='====---====')
     """
-    stripe = _whole_stripe(tokenizer, text)
+    stripe = whole_stripe(tokenizer, text)
     return StripeRow(stripe.name, stripe.token_count, *cells_and_bar(labels(stripe.cells)))
 
 
 def render_comparison(tokenizers: Iterable[Tokenizer], text: str) -> str:
     """A heading, the cells and the bar for each tokenizer, with no final newline."""
-    return Comparison.of([_whole_stripe(tokenizer, text) for tokenizer in tokenizers])
+    return Comparison.of([whole_stripe(tokenizer, text) for tokenizer in tokenizers])
 
 
 def stripes_text(stripes: Sequence[Stripe]) -> str:
@@ -120,6 +126,7 @@ def _inside(cell: Cell, shown: str) -> str:
     return shown or for_terminal(cell.spans[0].token)
 
 
-def _whole_stripe(tokenizer: Tokenizer, text: str) -> Stripe:
+def whole_stripe(tokenizer: Tokenizer, text: str) -> Stripe:
+    """The stripe of all of `text`."""
     cells = text_cells(tokenizer, text)
     return Stripe(tokenizer.name, sum(len(cell.spans) for cell in cells), cells)

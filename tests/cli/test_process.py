@@ -1,0 +1,119 @@
+"""The command as a process: terminals, locales, pipes, signals and limits."""
+
+import contextlib
+import os
+import pty
+import resource
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+COMPARE = [sys.executable, "-m", "splitbench", "compare"]
+MB = 1024 * 1024
+
+
+def run(*argv, environment=None, limits=None, **keywords):
+    def set_limits():
+        for kind, value in (limits or {}).items():
+            resource.setrlimit(kind, (value, value))
+
+    return subprocess.run(
+        [*COMPARE, *argv],
+        **{"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, **keywords},
+        stderr=subprocess.PIPE,
+        env=os.environ | {"NO_COLOR": "", "TERM": "xterm-256color"} | (environment or {}),
+        preexec_fn=set_limits,
+        encoding="utf-8",
+    )
+
+
+def on_terminal(**environment):
+    screen, terminal = pty.openpty()
+    run("-t", "char", "abcdef", stdout=terminal, environment={"COLUMNS": "12", **environment})
+    os.close(terminal)
+    shown = b""
+    with contextlib.suppress(OSError):  # How Linux says that the other side has closed.
+        while chunk := os.read(screen, 4096):
+            shown += chunk
+    os.close(screen)
+    return shown.decode().replace("\r", "")
+
+
+def test_a_terminal_gets_colour_and_a_pipe_gets_none():
+    assert "48;5;153m[a]\x1b[0m" in on_terminal()
+    assert "\x1b" not in run("abc").stdout
+
+
+def test_no_color_leaves_wrapped_cells_and_bars():
+    shown = on_terminal(NO_COLOR="1")
+    assert shown.startswith("char (6 tokens)\n[a][b][c][d]\n===---===---\n[e][f]\n===---\n\n")
+    assert "\x1b" not in shown
+
+
+def test_an_ascii_locale_changes_nothing(tmp_path):
+    ascii_locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    path = tmp_path / "日本.txt"
+    path.write_text("é日", encoding="utf-8")
+    for source in (["é日"], ["-f", path]):
+        done = run("-t", "char", *source, environment=ascii_locale)
+        assert done.stdout.startswith("char (2 tokens)\n[é][日]\n")
+    assert "語.txt" in run("-f", tmp_path / "語.txt", environment=ascii_locale).stderr
+
+
+@pytest.mark.parametrize("flag", ["-f", "--train", "-t", "stdin"])
+def test_a_file_past_the_limit_is_refused_without_being_read(tmp_path, flag):
+    path = tmp_path / "huge.txt"
+    with path.open("w+b") as huge:
+        huge.truncate(256 * MB + 1)
+        argv, stdin = ([], huge) if flag == "stdin" else ([flag, path], subprocess.DEVNULL)
+        done = run(*argv, stdin=stdin, limits={resource.RLIMIT_AS: 200 * MB})
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "limit of 256 MB" in done.stderr
+
+
+def test_an_endless_input_is_refused_at_the_limit():
+    done = run("-f", "/dev/zero", limits={resource.RLIMIT_AS: 500 * MB})
+    assert (done.returncode, "limit of 256 MB" in done.stderr) == (2, True)
+
+
+def test_a_closed_pipe_ends_the_command_quietly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = run("abc", stdout=writer)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, "")
+
+
+def test_ctrl_c_leaves_no_traceback_and_no_file(tmp_path):
+    source = tmp_path / "pipe"
+    os.mkfifo(source)
+    with (
+        subprocess.Popen(
+            [*COMPARE, "-f", source, "-o", tmp_path / "r.json"],
+            stderr=subprocess.PIPE,
+            # A background job inherits SIGINT as ignored.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as process,
+        source.open("w"),  # This waits until the command has opened its end.
+    ):
+        process.send_signal(signal.SIGINT)
+        assert process.communicate() == (None, b"Interrupted.\n")
+    assert (process.returncode, list(tmp_path.iterdir())) == (130, [source])
+
+
+def test_a_full_disk_keeps_the_old_result(tmp_path):
+    path = tmp_path / "r.json"
+    path.write_text("old")
+    done = run("abc", "-o", path, limits={resource.RLIMIT_FSIZE: 100})
+    assert (done.returncode, f"Cannot write {path}" in done.stderr) == (1, True)
+    assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
+
+
+def test_a_full_disk_behind_stdout_is_one_message():
+    with Path("/dev/full").open("w") as full:
+        done = run("abc", stdout=full)
+    message = "splitbench: error: Cannot write the result: No space left on device.\n"
+    assert (done.returncode, done.stderr) == (1, message)

@@ -1,0 +1,62 @@
+"""The project works when it is installed in a new environment, away from the checkout."""
+
+import json
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+
+
+def run(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, env=ENVIRONMENT, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def install(requirement, folder):
+    """The `splitbench` command of a new environment that holds only `requirement`."""
+    venv.create(folder / "env", symlinks=os.name != "nt")
+    scripts = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+    pip = (sys.executable, "-m", "pip", "--python", folder / "env")
+    run(*pip, "install", "--quiet", "--no-compile", requirement, cwd=folder)
+    return scripts / "splitbench"
+
+
+@pytest.fixture(scope="module")
+def from_wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=ROOT)
+    (wheel,) = folder.glob("*.whl")
+    return install(wheel, folder)
+
+
+@pytest.fixture
+def from_git(tmp_path):
+    return install(f"git+{ROOT.as_uri()}", tmp_path)
+
+
+@pytest.mark.parametrize("installed", ["from_wheel", "from_git"])
+def test_compare_runs(request, tmp_path, installed):
+    command = request.getfixturevalue(installed)
+    out = run(command, "compare", "-t", "gpt2,naive-bpe", "Hello, wörld", cwd=tmp_path)
+    assert out.startswith("gpt2      (5 tokens)\n[Hello][,][ w][ör][ld]\n")
+    assert "naive-bpe (14 tokens)\n" in out
+
+
+def test_a_survey_and_its_report_run(from_wheel, tmp_path, monkeypatch):
+    monkeypatch.setitem(ENVIRONMENT, "SPLITBENCH_CACHE", str(tmp_path / "cache"))
+    names = ["gpt2", "xlm-r", "mbert", "smollm2"]
+    run(from_wheel, "survey", "-t", ",".join(names), "-o", "r.json", cwd=tmp_path)
+    run(from_wheel, "report", "r.json", "-o", "r.html", cwd=tmp_path)
+    rows = json.loads((tmp_path / "r.json").read_bytes())["results"]
+    for name in names:
+        counted = {row["language"] for row in rows if row["tokenizer"] == name and row["tokens"]}
+        assert len(counted) >= 100
+        assert {"eng_Latn", "hin_Deva", "python"} <= counted
+        assert name in (tmp_path / "r.html").read_text(encoding="utf-8")
