@@ -25,7 +25,7 @@ _HOMES = {
     "render_summary_table": "render.summary",
     "run_benchmark": "measure.benchmark",
     "run_speed": "measure.speed",
-    "run_survey": "measure.survey",
+    "run_survey": "measure.survey.run",
     "token_spans": "tokenizer",
 }
 

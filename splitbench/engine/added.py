@@ -32,7 +32,7 @@ def trie_pattern(words: list[str]) -> str:
     >>> trie_pattern(["<a1>", "<a2>", "<b>"])
     '<(?:a[12]>|b>)'
     """
-    if stem := commonprefix(words):
+    if stem := commonprefix(words):  # noqa: RUF071 (these are no paths)
         return re.escape(stem) + trie_pattern([word[len(stem) :] for word in words])
     heads_by_tail: dict[str, str] = {}
     for head, group in groupby(filter(None, words), itemgetter(0)):

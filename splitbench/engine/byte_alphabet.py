@@ -20,7 +20,7 @@ BYTE_OF_TOKEN = {f"<0x{high}{low}>": int(high + low, 16) for high in _HEX for lo
 
 def spell(data: bytes) -> str:
     """Write bytes in the alphabet: `b" a"` is `"Ġa"`."""
-    return charmap_decode(data, "strict", ALPHABET)[0]  # type: ignore[arg-type]
+    return charmap_decode(data, "strict", ALPHABET)[0]
 
 
 def unspell(token: str) -> bytes:

@@ -24,22 +24,30 @@ class Charsmap:
             raise SplitbenchError(_DAMAGED)
         self._units: tuple[int, ...] = struct.unpack_from(f"<{size // 4}I", data, 4)
         self._replacements = data[4 + size :]
+        self._check_leaves()
 
-    def matches(self, text: str) -> Iterator[tuple[int, str | None]]:
+    def _check_leaves(self) -> None:
+        """Find damage now, not when some text first needs the damaged rule."""
+        units, offset = self._units, self._offset
+        try:
+            key_ends = (at for at, unit in enumerate(units) if unit & 0x80000100 == 0x100)
+            for leaf in {units[at ^ offset(units[at])] for at in key_ends}:
+                self._replacement(leaf)
+        except (IndexError, ValueError):
+            raise SplitbenchError(_DAMAGED) from None
+
+    def matches(self, text: Iterable[str]) -> Iterator[tuple[int, str | None]]:
         """For each prefix of `text` that some key begins with: its length, and its replacement
         if it is a key itself."""
         units = self._units
-        try:
-            node = self._offset(units[0])
-            for length, char in enumerate(text, 1):
-                for byte in char.encode():
-                    node ^= byte
-                    if not byte or node >= len(units) or (unit := units[node]) & 0x800000FF != byte:
-                        return
-                    node ^= self._offset(unit)
-                yield length, self._replacement(units[node]) if unit & 0x100 else None
-        except (IndexError, ValueError):
-            raise SplitbenchError(_DAMAGED) from None
+        node = self._offset(units[0])
+        for length, char in enumerate(text, 1):
+            for byte in char.encode():
+                node ^= byte
+                if not byte or node >= len(units) or (unit := units[node]) & 0x800000FF != byte:
+                    return
+                node ^= self._offset(unit)
+            yield length, self._replacement(units[node]) if unit & 0x100 else None
 
     def shortest(self, text: str) -> str | None:
         """The replacement for the shortest key that `text` begins with."""

@@ -5,6 +5,7 @@ Three ways give the same tokens, and each is the fastest at some length.
 
 from collections.abc import Sequence
 from heapq import heapify, heappop, heappush
+from itertools import pairwise
 
 NO_RANK = 1 << 29  # above every rank, and still a one-digit int
 _SHORT = 40
@@ -58,7 +59,7 @@ class Merger:
         shift = size.bit_length()
         mask = (1 << shift) - 1
         parts = [*symbols]
-        ranks = [*map(get, map(separator.join, zip(symbols, symbols[1:], strict=False))), None]
+        ranks = [*map(get, map(separator.join, pairwise(symbols))), None]
         heap = [rank << shift | at for at, rank in enumerate(ranks) if rank is not None]
         heapify(heap)
         following, preceding = [*range(1, size + 1)], [*range(-1, size)]

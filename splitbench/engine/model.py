@@ -53,6 +53,9 @@ class Model(ABC):
         """A stream for one piece, if this model can give ids before it has seen all of it."""
         return None
 
+    def clear_cache(self) -> None:  # noqa: B027 (most models have none)
+        """Forget whatever earlier pieces left behind."""
+
     def require_unknown(self, text: str) -> int:
         """The unknown token's id, to stand for `text`."""
         if self.unknown_id is None:

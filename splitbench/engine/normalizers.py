@@ -10,6 +10,7 @@ from splitbench.engine.held import HeldText, MatchStream
 from splitbench.engine.memo import Memo
 from splitbench.engine.regex import Pattern
 from splitbench.engine.stage import Edit, Placed, Rewriter, StageStream
+from splitbench.engine.unicode.forms import Form
 
 
 class CharRewriter(Rewriter):
@@ -191,12 +192,12 @@ class UnicodeForm(ClusterRewriter):
 
     respects_spaces = True
 
-    def __init__(self, form: str) -> None:
-        self.name = form
+    def __init__(self, form: Form) -> None:
+        self.name = self._form = form
         self._cluster = Pattern(r"[\s\S]\p{form_joiner}*")
 
     def apply(self, text: str) -> str:
-        return text if text.isascii() else unicode.normalize(self.name, text)
+        return text if text.isascii() else unicode.normalize(self._form, text)
 
     def clusters(self, text: str) -> list[str]:
         return self._cluster.findall(text)

@@ -37,13 +37,14 @@ def _spelling(token: AddedToken, normalizers: Sequence[Stage]) -> str:
 
 class Pipeline:
     """Immutable, apart from its caches. `recipe` is the tokenizer.json that it was read from,
-    less the vocabulary and merges."""
+    less the vocabulary and merges. Without `match_added`, added tokens are only ever decoded."""
 
     def __init__(
         self,
         model: Model,
         *,
         added: Sequence[AddedToken] = (),
+        match_added: bool = True,
         normalizers: Sequence[Rewriter] = (),
         pre_tokenizers: Sequence[Stage] = (),
         template: Template = ((), ()),
@@ -59,9 +60,10 @@ class Pipeline:
         self.recipe = recipe
 
         stages = [*normalizers, *pre_tokenizers]
-        normalized = [token for token in added if token.normalized]
+        matched = added if match_added else ()
+        normalized = [token for token in matched if token.normalized]
         spellings = {token.id: _spelling(token, normalizers) for token in normalized}
-        self.raw_added = AddedTokens({t.content: t for t in added if not t.normalized})
+        self.raw_added = AddedTokens({t.content: t for t in matched if not t.normalized})
         self.normalized_added = AddedTokens({spellings[t.id]: t for t in reversed(normalized)})
         # With no token to look for in between, the encoder normalizes, and may skip known words.
         self.early_normalizers = normalizers if self.normalized_added else ()
@@ -147,3 +149,4 @@ class Pipeline:
     def clear_cache(self) -> None:
         self.encoder.clear_cache()
         self.layout.clear_cache()
+        self.model.clear_cache()

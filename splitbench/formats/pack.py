@@ -62,16 +62,17 @@ def write_pack(tokenizer: PretrainedTokenizer) -> bytes:
 
 def _made_by_merging(model: BPE) -> list[str]:
     """The tokens that their own text merges into, in the order of their last merges."""
-    merger, last_rank = model.merger, {}
+    merger = model.merger
+    merges_of: dict[str, list[tuple[int, str]]] = {}
     for key, rank in merger.ranks.items():
         left, right = key.split(merger.separator)
-        last_rank.setdefault(left + right, []).append((rank, key))
-    ranks = {}
-    for token, merges in last_rank.items():
+        merges_of.setdefault(left + right, []).append((rank, key))
+    ranks: dict[str, int] = {}
+    for token, merges in merges_of.items():
         if len(merges) > 1:  # which of them ends it? Hide them all, and see where merging stops.
             hidden = _Without(merger.ranks, {key for _, key in merges})
             ending = merger.separator.join(Merger(hidden, merger.separator).merge_text(token))
-            ranks |= {token: rank for rank, key in merges if key == ending}
+            ranks.update((token, rank) for rank, key in merges if key == ending)
         elif merger.merge_text(token) == [token]:
             ranks[token] = merges[0][0]
     return sorted(ranks, key=ranks.__getitem__)

@@ -1,7 +1,7 @@
 """Reading one JSON object of a tokenizer file, with errors that say which field is wrong."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from splitbench.errors import SplitbenchError
 
@@ -64,7 +64,7 @@ class Spec:
         check = is_text if kind is str else are_ids if kind is int else None
         if type(value) is not kind or (check and not check([value])):
             raise self.error(key, f"must be {_KINDS[kind]}, not {value!r:.60}")
-        return cast(T, value)
+        return value
 
     def char(self, key: str) -> str:
         if len(value := self.get(key, str)) != 1:

@@ -1,4 +1,4 @@
-"""A tokenizer.json's normalizers, pre-tokenizers and decoders, as stages and steps of the engine."""
+"""A tokenizer.json's normalizers, pre-tokenizers and decoders, as the engine's stages and steps."""
 
 from base64 import b64decode
 from collections.abc import Callable
@@ -100,7 +100,10 @@ _NORMALIZERS: dict[str, Callable[[Spec], list[Rewriter]]] = {
     "BertNormalizer": _bert_normalizer,
     "ByteLevel": lambda _: [ByteLevel()],
     "Lowercase": lambda _: [CharMap("Lowercase", unicode.lowercase)],
-    **dict.fromkeys(("NFC", "NFD", "NFKC", "NFKD"), lambda s: [UnicodeForm(s.get("type", str))]),
+    "NFC": lambda _: [UnicodeForm("NFC")],
+    "NFD": lambda _: [UnicodeForm("NFD")],
+    "NFKC": lambda _: [UnicodeForm("NFKC")],
+    "NFKD": lambda _: [UnicodeForm("NFKD")],
     "Nmt": lambda _: [CharMap("Nmt", _nmt)],
     "Precompiled": _precompiled,
     "Prepend": lambda spec: [Prepend("Prepend", spec.get("prepend", str))],

@@ -48,7 +48,7 @@ def generated(count: int, extra=(), seed: int = 0, longest: int = 14) -> list[st
     texts = []
     for _ in range(count):
         # A few atoms, often repeated, meet each other in more ways than many would.
-        few = rng.choices(atoms, k=rng.randint(2, 9)) + [" "]
+        few = [*rng.choices(atoms, k=rng.randint(2, 9)), " "]
         texts.append("".join(rng.choices(few, k=rng.randint(1, longest))))
     return texts
 

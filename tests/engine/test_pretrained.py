@@ -26,12 +26,12 @@ def test_spans_are_the_reference_offsets(name):
     ours, reference = both(name)
     for text in ("Dvořák's ﬁrst ½ cup", "will it  rain\ttoday?", "山川 🙂 İstanbul", "a[MASK]b"):
         encoding = reference.encode(text, add_special_tokens=False)
-        for span, token, offsets in zip(
-            sb.token_spans(ours, text), encoding.tokens, encoding.offsets, strict=True
+        for span, id_, offsets in zip(
+            sb.token_spans(ours, text), encoding.ids, encoding.offsets, strict=True
         ):
             # The reference gives a marker that was put in the place of the next character.
-            expected = (offsets[0], offsets[0]) if token == "▁" else offsets
-            assert (span.token, (span.start, span.end)) == (token, expected)
+            expected = (offsets[0], offsets[0]) if span.token == "▁" else offsets
+            assert (span.id, (span.start, span.end)) == (id_, expected)
 
 
 def test_spans_point_through_normalization_and_surrogates():
