@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from splitbench.errors import SplitbenchError
 from splitbench.teaching import TEACHING, NaiveBpeTokenizer, ToyUnigramTokenizer
-from splitbench.teaching.trainable import TrainableTokenizer
+from splitbench.teaching.base import TrainableTokenizer
 from splitbench.tokenizer import Tokenizer
 
 

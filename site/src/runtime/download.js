@@ -2,9 +2,10 @@
 
 import { build, siteUrl } from "./build.js";
 import { Failure, isAbort } from "./errors.js";
+import { Watched } from "./watched.js";
 
-/** The paths that this page has asked for, to be stored for offline use. @type {Set<string>} */
-export const used = new Set();
+/** The paths that this page has downloaded, to be stored for offline use. */
+export const used = new Watched(/** @type {string[]} */ ([]));
 
 /**
  * A file that a view's step in `tools/site/data` made at build time.
@@ -48,7 +49,7 @@ export async function downloadBuilt(file, what, onProgress) {
   });
   const unpacked = new Response(packed.stream().pipeThrough(new DecompressionStream("gzip")));
   const bytes = new Uint8Array(await failingAs(what, () => unpacked.arrayBuffer()));
-  used.add(file.path);
+  if (!used.value.includes(file.path)) used.value = [...used.value, file.path];
   return bytes;
 }
 

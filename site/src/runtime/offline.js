@@ -60,7 +60,9 @@ async function register() {
   registration = current;
   if (!current.active) await reaches(current.installing ?? current.waiting, "activated");
   watchForUpdate(current);
-  await store([...used]);
+  await store(used.value);
+  // A tokenizer that cannot be stored later is still counted in `missingBytes`.
+  used.watch((paths) => store(paths).catch(() => {}));
   report({ state: "ready" });
   document.documentElement.dataset.offline = "ready";
 }

@@ -16,7 +16,9 @@ const VERSION = 1;
 const STORE = "tokenizers";
 
 /** @returns {Promise<Added[]>} Nothing, in a browser that refuses storage. */
-export function recall() {
+export async function recall() {
+  // A page that embeds us has a storage of its own, which is not ours to use.
+  if (!siteUrl("").startsWith(`${location.origin}/`)) return [];
   return transact("readonly", (store) => store.getAll()).catch(() => []);
 }
 

@@ -30,7 +30,7 @@ export function embedSnippets({ tokenizers, text, view = "stripes", editable, th
   return {
     element:
       `<script type="module" src="${siteUrl("embed.js")}"></script>\n` +
-      `<split-bench ${attributes}>${escapeHtml(text)}</split-bench>`,
+      `<div><split-bench ${attributes}>${escapeHtml(text)}</split-bench></div>`,
     iframe:
       `<iframe src="${address}" title="Tokens of a text" loading="lazy" ` +
       `width="100%" height="240" frameborder="0"></iframe>\n` +
@@ -39,9 +39,10 @@ export function embedSnippets({ tokenizers, text, view = "stripes", editable, th
 }
 
 /**
- * Line ends and Markdown's marks are escaped too: snippets are pasted into Markdown files.
+ * Markdown leaves a <div> alone up to the first blank line, so line ends are escaped too.
  * @param {string} text
  */
 function escapeHtml(text) {
-  return text.replace(/[&<>"\n\r\t*_`[\]\\~$]| (?= )/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  const escaped = text.replaceAll("&", "&amp;");
+  return escaped.replace(/[<>"\n\r\t]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }

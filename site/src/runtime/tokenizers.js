@@ -88,7 +88,8 @@ export async function fileOf(key, onProgress) {
   if (record) return { ...record, data: new Uint8Array(await record.file.arrayBuffer()) };
   const entry = built.get(key);
   if (entry?.pack) {
-    return { data: await downloadBuilt(entry.pack, key, onProgress), source: entry.hubId ?? key };
+    const data = await downloadBuilt(entry.pack, key, onProgress);
+    return { data, source: entry.hubId ?? key, pattern: entry.pattern };
   }
   const way =
     entry || key.includes("/") ? "Add it from the Hub" : "Add its file, or choose another";

@@ -1,0 +1,42 @@
+"""Build, serve or test splitbench. Each command first sets up what it needs in .venv.
+
+    python build.py          the wheel in dist/ and the site in dist/site
+    python build.py serve    the same, then serve the site on this machine
+    python build.py test     linters, type checks, Python tests and browser tests
+
+Add --help after a command for its options.
+"""
+
+import subprocess
+import sys
+
+# Each command's dependency group in pyproject.toml, and the module that does the work.
+COMMANDS = {
+    "build": ("build", "tools.site.build"),
+    "serve": ("build", "tools.site.serve"),
+    "test": ("test", "tools.checks"),
+}
+
+
+def main(arguments: list[str]) -> int:
+    """Run one command in the project's own environment, and return its exit status."""
+    if sys.version_info < (3, 11):  # noqa: UP036 - this file is run with whichever Python is there
+        sys.exit(f"splitbench needs Python 3.11 or later; this is {sys.version.split()[0]}.")
+    from tools import environment
+
+    if arguments in (["-h"], ["--help"]):
+        print(__doc__)
+        return 0
+    command = arguments.pop(0) if arguments and not arguments[0].startswith("-") else "build"
+    if command not in COMMANDS:
+        sys.exit(f"There is no command {command!r}. Choose from {', '.join(COMMANDS)}.")
+    group, module = COMMANDS[command]
+    try:
+        python = environment.prepare(group)
+        return subprocess.call([python, "-m", module, *arguments], env=environment.variables())
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,29 @@
+/** embed.html: one element, set up by the URL's fragment, that tells the host page its height. */
+
+import "./element.js";
+
+/** The element's attribute for each parameter. */
+const ATTRIBUTES = { t: "tokenizers", view: "view", theme: "theme", editable: "editable" };
+
+function show() {
+  const parameters = new URLSearchParams(location.hash.slice(1));
+  const element = document.createElement("split-bench");
+  for (const [parameter, attribute] of Object.entries(ATTRIBUTES)) {
+    const value = parameters.get(parameter);
+    if (value !== null) element.setAttribute(attribute, value);
+  }
+  element.textContent = parameters.get("text");
+  document.documentElement.dataset.theme = parameters.get("theme") ?? "auto";
+  document.querySelector("main")?.replaceChildren(element);
+}
+
+function reportHeight() {
+  const height = Math.ceil(document.documentElement.getBoundingClientRect().height);
+  // Any page may embed this one, and a height is no secret.
+  parent.postMessage({ splitbench: "height", height }, "*");
+}
+
+show();
+addEventListener("hashchange", show);
+new ResizeObserver(reportHeight).observe(document.documentElement);
+addEventListener("message", ({ data }) => data?.splitbench === "measure" && reportHeight());

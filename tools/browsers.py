@@ -1,0 +1,92 @@
+"""Find the browsers that the tests drive, and install those that are missing."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import Browser, BrowserType, Playwright, sync_playwright
+
+_PROGRAMS = {
+    "chromium": (
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        "google-chrome-stable",
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    ),
+    "firefox": ("firefox-esr", "firefox", "/Applications/Firefox.app/Contents/MacOS/firefox"),
+}
+_DEBIAN_PACKAGES = {"chromium": "chromium", "firefox": "firefox-esr"}
+# The Debian package with a font for each fontconfig pattern.
+_FONTS = {
+    ":lang=hi": "fonts-noto-core",
+    ":lang=ja": "fonts-noto-cjk",
+    ":color=true": "fonts-noto-color-emoji",
+}
+
+
+def launch(kind: BrowserType) -> Browser:
+    """Start a headless Chromium or Firefox."""
+    path = _find(kind)
+    if path is None:
+        raise FileNotFoundError(f"No {kind.name} was found. `python build.py test` installs one.")
+    # Playwright speaks another protocol to a Firefox that is not its own build.
+    foreign = kind.name == "firefox" and path != kind.executable_path
+    return kind.launch(executable_path=path, channel="moz-firefox" if foreign else None)
+
+
+def ensure(playwright: Playwright) -> None:
+    """Install what is missing, and say which browsers will be used."""
+    kinds = (playwright.chromium, playwright.firefox)
+    missing = [kind.name for kind in kinds if not _find(kind)]
+    fonts = _missing_fonts()
+    if _is_root_on_debian():
+        _apt_install([_DEBIAN_PACKAGES[name] for name in missing] + fonts)
+    else:
+        if missing:
+            print(f"Installing Playwright's {' and '.join(missing)}", flush=True)
+            subprocess.run([sys.executable, "-m", "playwright", "install", *missing], check=True)
+        if fonts:
+            print(f"Some scripts will be drawn as boxes. Debian's fonts: {', '.join(fonts)}")
+    for kind in kinds:
+        print(f"Using {_find(kind)}")
+
+
+def _find(kind: BrowserType) -> str | None:
+    chosen = os.environ.get(f"SPLITBENCH_{kind.name.upper()}")
+    candidates = [chosen] if chosen else [kind.executable_path, *_PROGRAMS[kind.name]]
+    return next(filter(None, map(shutil.which, candidates)), None)
+
+
+def _missing_fonts() -> list[str]:
+    if sys.platform != "linux":
+        return []
+    if not shutil.which("fc-list"):
+        return ["fontconfig", *_FONTS.values()]
+    listed = {
+        name: subprocess.check_output(["fc-list", pattern]) for pattern, name in _FONTS.items()
+    }
+    return [name for name, found in listed.items() if not found]
+
+
+def _is_root_on_debian() -> bool:
+    # Ubuntu does not count: its browser packages only point to snaps.
+    release = Path("/etc/os-release")
+    return release.exists() and "ID=debian" in release.read_text().split() and os.geteuid() == 0
+
+
+def _apt_install(packages: list[str]) -> None:
+    if not packages:
+        return
+    print(f"Installing Debian's {', '.join(packages)}", flush=True)
+    quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+    for arguments in (["update"], ["install", "--no-install-recommends", *packages]):
+        command = ["apt-get", "-qq", "-y", *arguments]
+        subprocess.run(command, env=quiet, stdout=subprocess.DEVNULL, check=True)
+
+
+if __name__ == "__main__":
+    with sync_playwright() as driver:
+        ensure(driver)

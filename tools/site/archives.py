@@ -1,0 +1,27 @@
+"""Zip and gzip files that depend on their content alone, so that equal builds have equal hashes."""
+
+import gzip
+import io
+import zipfile
+
+Files = dict[str, bytes]
+
+
+def zipped(files: Files) -> bytes:
+    """A zip archive of `files`, with no dates in it."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in sorted(files.items()):
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=9)
+    return buffer.getvalue()
+
+
+def unzipped(data: bytes) -> Files:
+    """The members of a zip archive. A folder's name ends in a slash."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def gzipped(data: bytes) -> bytes:
+    """`data` compressed, with no date in it."""
+    return gzip.compress(data, compresslevel=7, mtime=0)
