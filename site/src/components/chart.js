@@ -1,0 +1,118 @@
+/** A Vega-Lite chart that follows the theme and its container's width. Vega loads on first use. */
+
+import themes from "../../../splitbench/render/charts/themes.json";
+import { theme } from "../shell/theme.js";
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+import { download } from "./files.js";
+import { NoticeArea } from "./notice.js";
+
+/** @typedef {(datum: any) => void} OnClick */
+
+export class Chart {
+  /** @type {any} */
+  #spec;
+  /** @type {import("vega-embed").Result | undefined} */
+  #drawn;
+  #drawings = 0;
+  #width = 0;
+  #notices = new NoticeArea();
+  #frame;
+  #name;
+  #onClick;
+
+  /**
+   * @param {string} name Names the chart for screen readers, and its files.
+   * @param {{onClick?: OnClick}} [options]
+   */
+  constructor(name, { onClick } = {}) {
+    this.#name = name;
+    this.#onClick = onClick;
+    this.#frame = h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": name });
+    const downloads = h(
+      "div",
+      { class: "exports row", role: "group", "aria-label": `Download ${name}` },
+      button("SVG", () => this.#save("svg"), "quiet"),
+      button("PNG", () => this.#save("png"), "quiet"),
+    );
+    const parts = [this.#notices.element, this.#frame, downloads];
+    this.element = h("figure", { class: "chart", hidden: true }, ...parts);
+    theme.watch(() => this.#draw());
+    new ResizeObserver(() => {
+      const width = this.element.clientWidth;
+      if (width > 0 && width !== this.#width) this.#draw();
+    }).observe(this.element);
+  }
+
+  /**
+   * `width: "container"` fills the width. A facet's `columns` is fitted to it if the spec has
+   * `usermeta: {panelWidth, margin}`.
+   * @param {object | undefined} spec Undefined hides the chart.
+   */
+  show(spec) {
+    this.#spec = spec;
+    this.element.hidden = !spec;
+    return this.#draw();
+  }
+
+  async #draw() {
+    const drawing = ++this.#drawings;
+    this.#width = this.element.clientWidth;
+    if (!this.#spec || this.#width === 0) return;
+    try {
+      const holder = h("div");
+      const drawn = await embed(holder, fitted(this.#spec, this.#width));
+      if (drawing !== this.#drawings) return drawn.finalize();
+      drawn.view.addEventListener("click", (_, item) => item?.datum && this.#onClick?.(item.datum));
+      this.#drawn?.finalize();
+      this.#drawn = drawn;
+      this.#frame.replaceChildren(holder);
+      this.#notices.clear();
+    } catch (error) {
+      this.#notices.fail(error, () => this.#draw());
+    }
+  }
+
+  /** @param {"svg" | "png"} format */
+  async #save(format) {
+    const view = this.#drawn?.view;
+    if (!view) return;
+    const filename = `splitbench-${this.#name.toLowerCase().replaceAll(" ", "-")}.${format}`;
+    if (format === "svg") download(filename, await view.toSVG());
+    else (await view.toCanvas(2)).toBlob((png) => png && download(filename, png));
+  }
+}
+
+/**
+ * @param {HTMLElement} holder
+ * @param {any} spec
+ */
+async function embed(holder, spec) {
+  const [{ default: vegaEmbed }, { expressionInterpreter }] = await Promise.all([
+    import("vega-embed"),
+    import("vega-interpreter"),
+  ]);
+  // The Content-Security-Policy allows neither generated code nor injected style elements.
+  return vegaEmbed(holder, spec, {
+    ast: true,
+    expr: expressionInterpreter,
+    defaultStyle: false,
+    tooltip: { disableDefaultStyle: true },
+    actions: false,
+    renderer: "svg",
+    config: /** @type {any} */ (themes[theme.value]),
+  });
+}
+
+/**
+ * @param {any} spec
+ * @param {number} width
+ */
+function fitted(spec, width) {
+  const { panelWidth, margin = 0 } = spec.usermeta ?? {};
+  if (panelWidth && "columns" in spec) {
+    return { ...spec, columns: Math.max(1, Math.floor((width - margin) / panelWidth)) };
+  }
+  if (spec.width !== "container") return spec;
+  return { ...spec, width, autosize: { type: "fit-x", contains: "padding" } };
+}

@@ -1,0 +1,28 @@
+/** The site's entry point. */
+
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "../../splitbench/render/stripes.css";
+import "./styles/components.css";
+import "./styles/shell.css";
+import "./styles/picker.css";
+import { start } from "./runtime/index.js";
+import { mountChosen } from "./shell/chosen.js";
+import { mountEditor } from "./shell/editor.js";
+import { mountPicker } from "./shell/picker.js";
+import { mountSharing } from "./shell/share.js";
+import { mountStatus } from "./shell/status.js";
+import { mountTeaching } from "./shell/teaching.js";
+import { mountTheme } from "./shell/theme.js";
+import { mountViews } from "./shell/views.js";
+
+start();
+mountTheme();
+mountEditor();
+mountPicker();
+// Before the views, so that Python hears of new settings before it is asked to use them.
+mountTeaching();
+mountChosen();
+mountViews();
+mountStatus();
+mountSharing();

@@ -1,0 +1,146 @@
+/** The dialog that adds a tokenizer: from the catalog, by Hub id or from a file. */
+
+import { button, field, openDialog } from "../components/controls.js";
+import { h } from "../components/dom.js";
+import { acceptDrops, dropArea, fileSize } from "../components/files.js";
+import { NoticeArea, toast } from "../components/notice.js";
+import { Progress } from "../components/progress.js";
+import { addFile, addFromHub, removeTokenizer, restored, tokenizers } from "../runtime/index.js";
+import { state } from "./state.js";
+
+/** @typedef {import("../runtime/tokenizers.js").TokenizerEntry} Entry */
+
+const GROUPS = {
+  added: "Added by you",
+  carried: "On this site",
+  teaching: "For teaching",
+  hub: "Downloaded from the Hugging Face Hub when chosen",
+};
+
+/** @param {{spec?: string, error?: unknown, files?: File[]}} [start] What the reader tried. */
+export function openCatalog({ spec = "", error, files } = {}) {
+  const catalog = new Catalog(spec);
+  if (error) catalog.notices.fail(error);
+  if (files) catalog.addFiles(files);
+}
+
+/** The token lives in its field alone, and goes when the dialog closes. */
+class Catalog {
+  notices = new NoticeArea();
+  #progress = new Progress();
+  #lists = h("div", { class: "stack" });
+  #spec = h("input", { placeholder: "owner/model", required: true, spellcheck: "false" });
+  #token = h("input", { type: "password", placeholder: "hf_…", autocomplete: "off" });
+  #pattern = h("input", { placeholder: "A regular expression, or a preset such as o200k" });
+  #dialog;
+
+  /** @param {string} spec */
+  constructor(spec) {
+    this.#spec.value = spec;
+    const hint = "or drop it here: tokenizer.json, SentencePiece, tiktoken or Tekken";
+    /** @param {File[]} files */
+    const addFiles = (files) => this.addFiles(files);
+    const patternField = field("Split pattern", this.#pattern);
+    this.#dialog = openDialog(
+      "Choose tokenizers",
+      h("div", { class: "stack catalog-news" }, this.notices.element, this.#progress.element),
+      this.#lists,
+      h("h3", {}, "Any other tokenizer"),
+      this.#hubForm(),
+      dropArea("Choose a tokenizer file", hint, addFiles, { multiple: true }),
+      h("details", {}, h("summary", { class: "hint" }, "For a tiktoken rank file"), patternField),
+    );
+    acceptDrops(this.#dialog, addFiles);
+    this.#draw();
+    restored().then(() => this.#draw());
+  }
+
+  /** @param {File[]} files */
+  async addFiles(files) {
+    const pattern = this.#pattern.value;
+    for (const file of files) {
+      if (!(await this.#add(`Reading ${file.name}`, () => addFile(file, { pattern })))) return;
+    }
+    this.#dialog.close();
+  }
+
+  #hubForm() {
+    /** @param {Event} event */
+    const onsubmit = async (event) => {
+      event.preventDefault();
+      if (await this.#addFromHub(this.#spec.value)) this.#dialog.close();
+    };
+    return h(
+      "form",
+      { class: "hub-form row", onsubmit },
+      field("Hub id", this.#spec),
+      field("Access token, if gated (sent only to the Hub)", this.#token),
+      h("button", { class: "primary" }, "Add"),
+    );
+  }
+
+  /** @param {string} spec */
+  #addFromHub(spec) {
+    this.#spec.value = spec;
+    const options = { token: this.#token.value, pattern: this.#pattern.value };
+    return this.#add(`Downloading ${spec}`, (signal, onProgress) =>
+      addFromHub(spec, { ...options, signal, onProgress }),
+    );
+  }
+
+  /**
+   * @param {string} label
+   * @param {(signal: AbortSignal, report: (fraction: number) => void) => ReturnType<typeof addFile>} task
+   */
+  async #add(label, task) {
+    this.notices.clear();
+    try {
+      const { key, remembered } = await this.#progress.run(label, task);
+      state.choose([...state.tokenizers, key]);
+      if (!remembered) toast(`The browser would not store ${key}: it lasts for this visit.`);
+      return true;
+    } catch (error) {
+      this.notices.fail(error);
+      if (!this.#dialog.open) toast(this.notices.element.querySelector("p")?.textContent ?? "");
+      if (Object(error).kind === "gated") this.#token.focus();
+      return false;
+    } finally {
+      this.#draw();
+    }
+  }
+
+  #draw() {
+    const focused = this.#lists.querySelector("input:focus")?.getAttribute("value");
+    const groups = Object.entries(GROUPS).flatMap(([kind, title]) => {
+      const entries = tokenizers.value.filter((entry) => entry.kind === kind);
+      const list = h("ul", { class: "catalog" }, ...entries.map((entry) => this.#item(entry)));
+      return entries.length > 0 ? [h("div", {}, h("h3", {}, title), list)] : [];
+    });
+    this.#lists.replaceChildren(...groups);
+    [...this.#lists.querySelectorAll("input")].find(({ value }) => value === focused)?.focus();
+  }
+
+  /** @param {Entry} entry */
+  #item({ key, kind, title, bytes, gated, licence }) {
+    const drop = () => state.choose(state.tokenizers.filter((other) => other !== key));
+    const onchange = () => {
+      if (!box.checked) drop();
+      else if (kind === "hub") this.#addFromHub(key);
+      else state.choose([...state.tokenizers, key]);
+    };
+    const checked = state.tokenizers.includes(key);
+    const box = h("input", { type: "checkbox", value: key, checked, onchange });
+    const facts = [title !== key && title, bytes && fileSize(bytes), gated && "needs a token"];
+    const about = h("span", { class: "hint" }, facts.filter(Boolean).join(" · "));
+    const forget = async () => {
+      drop();
+      await removeTokenizer(key);
+      this.#draw();
+      this.#spec.focus();
+    };
+    const forgetButton = kind === "added" && button("Forget", forget, "quiet");
+    if (forgetButton) forgetButton.ariaLabel = `Forget ${key}`;
+    const tip = licence && `Licence: ${licence}`;
+    return h("li", {}, h("label", { title: tip }, box, h("b", {}, key), about), forgetButton);
+  }
+}

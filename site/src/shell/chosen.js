@@ -1,0 +1,90 @@
+/** Loading the chosen tokenizers. The shell reports those that fail, so a view need not. */
+
+import { byId, h } from "../components/dom.js";
+import { notice } from "../components/notice.js";
+import { addFromHub, load, messageOf, retry, tokenizers } from "../runtime/index.js";
+import { openCatalog } from "./catalog.js";
+import { state } from "./state.js";
+import { updateView } from "./views.js";
+
+/** Why each tokenizer is out of use. @type {Map<string, {message: string, absent?: boolean}>} */
+const failures = new Map();
+const notices = h("div", { class: "stack" });
+
+/**
+ * Load tokenizers and give the keys of those that work.
+ * @param {string[]} [keys] By default, the chosen ones.
+ */
+export async function loadChosen(keys = state.tokenizers) {
+  const loaded = await Promise.all(keys.map(tryLoad));
+  return keys.filter((_, index) => loaded[index]);
+}
+
+export function mountChosen() {
+  byId("notices").append(notices);
+  state.watch(report);
+  tokenizers.watch((entries) => {
+    for (const { key, status, message = "" } of entries) {
+      if (status === "ready" && failures.delete(key)) queueMicrotask(updateView);
+      // A hang comes to light in a call, long after the loading went well.
+      if (status === "failed" && !failures.has(key)) failures.set(key, { message });
+    }
+    report();
+  });
+}
+
+/** @param {string} key */
+async function tryLoad(key) {
+  if (failures.has(key)) return false;
+  try {
+    await load(key);
+    return true;
+  } catch (error) {
+    const { kind } = Object(error);
+    if (kind !== "boot")
+      failures.set(key, { message: messageOf(error), absent: kind === "absent" });
+    report();
+    return false;
+  }
+}
+
+let reported = "";
+
+function report() {
+  const failed = [...failures].filter(([key]) => state.tokenizers.includes(key));
+  // Unchanged notices stay in place, or a screen reader would repeat them at every keystroke.
+  if (JSON.stringify(failed) === reported) return;
+  reported = JSON.stringify(failed);
+  notices.replaceChildren(
+    ...failed.map(([key, { message, absent }]) => {
+      const remove = () => state.choose(state.tokenizers.filter((other) => other !== key));
+      const actions = { ...(absent ? waysToAdd(key) : { "Try again": () => again(key) }) };
+      return notice(message, absent ? "warning" : "error", { ...actions, Remove: remove });
+    }),
+  );
+}
+
+/**
+ * @param {string} key
+ * @returns {Record<string, () => unknown>}
+ */
+function waysToAdd(key) {
+  const onHub = key.includes("/") || tokenizers.value.some((entry) => entry.key === key);
+  if (!onHub) return { "Add a tokenizer": () => openCatalog() };
+  const fetchIt = () =>
+    addFromHub(key).then(
+      // A Hub id that is in the catalog goes by its catalog name.
+      (added) => state.choose(state.tokenizers.map((one) => (one === key ? added.key : one))),
+      (error) => openCatalog({ spec: key, error }),
+    );
+  return { "Get it from the Hub": fetchIt };
+}
+
+/** @param {string} key */
+function again(key) {
+  retry();
+  load(key).catch(() => {});
+  failures.delete(key);
+  report();
+  updateView();
+}

@@ -1,0 +1,4 @@
+/** What a view needs from the shell. `views.js` says what the shell needs from a view. */
+
+export { loadChosen } from "./chosen.js";
+export { state } from "./state.js";

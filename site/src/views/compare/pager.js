@@ -1,0 +1,42 @@
+/** Moving through a text that is too long to draw at once. */
+
+import { button, h } from "../../components/index.js";
+
+export class Pager {
+  /** A character of the window to draw. */
+  position = 0;
+  #size = 1;
+  #onMove;
+  #slider = h("input", { type: "range", min: 0, "aria-label": "Part to draw" });
+  #label = h("span", { class: "hint" });
+  #previous = button("Previous", () => this.#moveBy(-1));
+  #next = button("Next", () => this.#moveBy(1));
+  element = h("div", { class: "row pager", hidden: true });
+
+  /** @param {() => void} onMove */
+  constructor(onMove) {
+    this.#onMove = onMove;
+    this.#slider.addEventListener("input", () => this.#moveBy(0));
+    this.element.append(this.#previous, this.#slider, this.#next, this.#label);
+  }
+
+  /** @param {{start: number, size: number, length: number}} window */
+  show({ start, size, length }) {
+    this.#size = size;
+    this.position = start;
+    this.element.hidden = length <= size;
+    if (this.element.hidden) return;
+    this.#slider.max = String(Math.ceil(length / size) - 1);
+    this.#slider.valueAsNumber = start / size;
+    const numbers = [start + 1, Math.min(length, start + size), length];
+    const [first, last, all] = numbers.map((number) => number.toLocaleString("en"));
+    this.#label.textContent = `Characters ${first} to ${last} of ${all}. Counts are for all of them.`;
+  }
+
+  /** @param {number} windows */
+  #moveBy(windows) {
+    this.#slider.valueAsNumber += windows;
+    this.position = this.#slider.valueAsNumber * this.#size;
+    this.#onMove();
+  }
+}

@@ -1,0 +1,184 @@
+"""Stripes as HTML, for saved pages, notebooks, the site and its embeds.
+
+The markup has no script and no inline style, so it passes a strict Content-Security-Policy.
+stripes.css gives it its look. A row's text content is the text itself, hidden characters escaped.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from html import escape
+from importlib.resources import files
+from typing import NamedTuple
+
+from splitbench.render.boxes import Box, boxes_of
+from splitbench.render.escape import for_html, for_terminal
+from splitbench.render.standing import Score, Standing, lost_rate, standings
+from splitbench.render.stripes import Stripe, whole_stripe
+from splitbench.tokenizer import Tokenizer
+
+# Arabic, Syriac, N'Ko, Mandaic, Mongolian and Adlam: padding would break the join of two letters.
+_JOINING = re.compile("[\u0620-\u077f\u07ca-\u07ff\u0840-\u08ff\u1820-\u18af\U0001e900-\U0001e94b]")
+# A box with more characters than this may break across lines.
+_LONG = 16
+_LEGEND = {
+    "shared": ('<span class="sb-0" data-n="3">語</span>', "several tokens share these characters"),
+    "unknown": ('<span class="sb-unknown">abc</span>', "became the unknown token"),
+    "dropped": ('<span class="sb-dropped">abc</span>', "is in no token"),
+    "empty": ('<span class="sb-empty"></span>', "a token for no text, such as a word's end"),
+}
+
+
+class Look(NamedTuple):
+    """What a box shows besides its text. `titles` puts the details in a native tooltip."""
+
+    whitespace: bool = False
+    ids: bool = False
+    bytes: bool = False
+    titles: bool = False
+    faded: bool = False
+
+
+_STATIC = Look(titles=True)
+
+
+@cache
+def stripes_css() -> str:
+    """The rules for stripes, tables (`sb-table`) and a page that holds them (`sb-page`)."""
+    return files(__package__).joinpath("stripes.css").read_text(encoding="utf-8")
+
+
+def stripes_html(tokenizers: Iterable[Tokenizer], text: str) -> str:
+    """How each tokenizer cuts `text`, as a fragment that needs `stripes_css`."""
+    return rows_html([whole_stripe(tokenizer, text) for tokenizer in tokenizers])
+
+
+def rows_html(stripes: Sequence[Stripe], *, ranked: bool = False) -> str:
+    """As `stripes_html`, for stripes that are already cut. `ranked` puts the best first."""
+    drawn = drawn_stripes(stripes)
+    if ranked:
+        drawn.sort(key=lambda row: row.standing.rank)
+    rows = "\n".join(
+        row_html(name, standing, "".join([box_html(box, _STATIC) for box in boxes]))
+        for name, standing, boxes in drawn
+    )
+    return f'<div class="sb-stripes">{rows}{legend_html(row.boxes for row in drawn)}</div>'
+
+
+class DrawnStripe(NamedTuple):
+    name: str
+    standing: Standing
+    boxes: list[Box]
+
+
+def drawn_stripes(stripes: Sequence[Stripe]) -> list[DrawnStripe]:
+    rows = [boxes_of(stripe.cells) for stripe in stripes]
+    scores = [
+        Score(stripe.token_count, lost_rate(stripe.cells, "".join(box.text for box in boxes)))
+        for stripe, boxes in zip(stripes, rows, strict=True)
+    ]
+    names = [stripe.name for stripe in stripes]
+    return list(map(DrawnStripe, names, standings(scores), rows))
+
+
+def row_html(name: str, standing: Standing | None, boxes: str = "") -> str:
+    """One tokenizer's row around the markup of its boxes. No standing means not counted yet."""
+    count = f' data-count="{standing.score.tokens}"' if standing else ""
+    return (
+        f'<div class="sb-row" data-tokenizer="{for_html(name)}"{count}>'
+        f'<div class="sb-head">{_head(name, standing)}</div>'
+        f'<div class="sb-tokens" translate="no">{boxes}</div></div>'
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def box_html(box: Box, look: Look) -> str:
+    """One `<span>`. Whatever is not part of the text is an attribute that the CSS draws."""
+    attributes = {
+        "class": " ".join(_classes(box)) + " sb-faded" * look.faded,
+        "data-n": str(len(box.tokens)) if len(box.tokens) > 1 else "",
+        "data-label": box.tokens[0].string if not box.text else "",
+        "data-note": _note(box, look),
+        "title": _title(box) if look.titles else "",
+    }
+    written = "".join(f' {name}="{for_html(value)}"' for name, value in attributes.items() if value)
+    content = "".join([_character_html(character, look.whitespace) for character in box.text])
+    return f"<span{written}>{content}</span>"
+
+
+def legend_html(rows: Iterable[Sequence[Box]]) -> str:
+    """A key to the unusual kinds of box among `rows`."""
+    kinds = {_legend_kind(box) for box in set().union(*rows)}
+    entries = "".join(
+        f'<span><span class="sb-sample" aria-hidden="true">{sample}</span>{meaning}</span>'
+        for kind, (sample, meaning) in _LEGEND.items()
+        if kind in kinds
+    )
+    return f'<div class="sb-legend">{entries}</div>'
+
+
+def _head(name: str, standing: Standing | None) -> str:
+    title = f'<bdi class="sb-name">{for_html(name)}</bdi>'
+    if standing is None:
+        return f'{title} <span class="sb-count">counting…</span>'
+    score = standing.score
+    mood = " sb-lossy" if score.lossy else " sb-best" if standing.rank == 1 else ""
+    return (
+        f'<span class="sb-rank{mood}" title="Rank">{standing.rank}</span> {title} '
+        f'<span class="sb-count"><b>{score.tokens:,}</b> token{"s" * (score.tokens != 1)}</span> '
+        f'<span class="sb-remark{mood}">{standing.remark}</span>'
+        f'<svg class="sb-bar{mood}" aria-hidden="true">'
+        f'<rect width="{standing.length:.1%}" height="100%"/></svg>'
+    )
+
+
+def _classes(box: Box) -> Iterable[str]:
+    if box.kind == "dropped" and box.text.isspace():
+        yield "sb-gap"
+    elif box.kind in ("unknown", "dropped", "special"):
+        yield f"sb-{box.kind}"
+    else:
+        yield f"sb-{box.colour}" if box.text else "sb-empty"
+    if _JOINING.search(box.text):
+        yield "sb-joined"
+    if len(for_terminal(box.text)) > _LONG:
+        yield "sb-long"
+
+
+def _legend_kind(box: Box) -> str:
+    if box.kind == "dropped" and box.text.isspace():
+        return ""
+    if box.kind == "token" and not box.text:
+        return "empty"
+    return box.kind
+
+
+@lru_cache(maxsize=4096)
+def _character_html(character: str, whitespace: bool) -> str:
+    if character == "\n":
+        return '<i class="sb-newline">\n</i>'
+    if character == "\t":
+        return '<i class="sb-tab">\t</i>'
+    if (shown := for_terminal(character)) != character:
+        return f'<i class="sb-escape">{shown}</i>'
+    if whitespace and character.isspace():
+        return f'<i class="{"sb-space" if character == " " else "sb-odd-space"}">{character}</i>'
+    return escape(character)
+
+
+def _ids(box: Box) -> str:
+    return " ".join(str(token.id) for token in box.tokens if token.id is not None)
+
+
+def _note(box: Box, look: Look) -> str:
+    parts = (look.ids and _ids(box), look.bytes and box.kind == "shared" and box.split)
+    return " · ".join(part for part in parts if part)
+
+
+def _title(box: Box) -> str:
+    if not box.tokens:
+        return "in no token"
+    ids = _ids(box)
+    strings = " ".join(token.string for token in box.tokens)
+    parts = (strings.strip(), ids and f"id {ids}", box.text and f"bytes {box.hex}")
+    return " · ".join(part for part in parts if part)

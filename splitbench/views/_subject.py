@@ -1,0 +1,87 @@
+"""The text that the Compare view is about, and what has been measured on it so far."""
+
+from collections import Counter
+from collections.abc import Generator
+from functools import cached_property
+
+from splitbench.engine.pretrained import PretrainedTokenizer
+from splitbench.measure.benchmark import BenchmarkResult, run_benchmark
+from splitbench.measure.signature import describe_tokenizer
+from splitbench.measure.sliced import Tally, result_steps, tally_steps, unit_steps
+from splitbench.render.standing import Score, visible_length
+from splitbench.teaching.base import TrainableTokenizer
+from splitbench.views import session
+
+# Up to this many characters a text is counted at every keystroke; above, in slices on request.
+LONG_TEXT = 20_000
+# A short text takes several passes to move the browser's coarse clock.
+_TIMED_CHARACTERS, _MOST_PASSES = 2000, 5
+
+
+class Subject:
+    def __init__(self, text: str, source: str = "TEXT") -> None:
+        self.text = text
+        self.source = source
+        self.is_long = len(text) > LONG_TEXT
+        self._tallies: dict[str, Tally] = {}
+        self._results: dict[str, BenchmarkResult] = {}
+        self._units: Counter[str] | None = None
+
+    def score(self, key: str) -> Score | None:
+        """The count for the whole text. None for a long text that `count` has not been through."""
+        if self.is_long:
+            tally = self._tallies.get(_edition(key))
+            return tally and self._score(tally.tokens, tally.lost_characters)
+        tokenizer = session.tokenizer(key, self.text)
+        if not isinstance(tokenizer, PretrainedTokenizer):
+            return Score(len(tokenizer.encode(self.text)))
+        tokens = len(tokenizer.encode_ids(self.text))
+        return self._score(tokens, tokenizer.pipeline.lost_characters(self.text))
+
+    def count(self, key: str) -> Generator[float, None, Tally]:
+        edition = _edition(key)
+        if edition not in self._tallies:
+            steps = tally_steps(session.tokenizer(key, self.text), self.text)
+            self._tallies[edition] = yield from steps
+        return self._tallies[edition]
+
+    def result(self, key: str) -> Generator[float | None, None, BenchmarkResult]:
+        edition = _edition(key)
+        if edition not in self._results:
+            self._results[edition] = yield from self._measure(key)
+        return self._results[edition]
+
+    def _measure(self, key: str) -> Generator[float | None, None, BenchmarkResult]:
+        yield None
+        tokenizer = session.tokenizer(key, self.text)
+        if not self.is_long:
+            passes = min(_MOST_PASSES, 1 + _TIMED_CHARACTERS // len(self.text))
+            (result,) = run_benchmark([tokenizer], self.text, iterations=passes, train=False)
+            if isinstance(tokenizer, PretrainedTokenizer):
+                # The timing emptied the caches that the next keystroke relies on.
+                tokenizer.pipeline.spans(self.text)
+            return result
+        tally = yield from self.count(key)
+        if self._units is None:
+            self._units = yield from unit_steps(self.text)
+        return (yield from result_steps(tokenizer, self.text, tally, self._units))
+
+    def _score(self, tokens: int, lost: int) -> Score:
+        return Score(tokens, lost / self._visible if lost else 0.0)
+
+    @cached_property
+    def _visible(self) -> int:
+        block = 1 << 16
+        starts = range(0, len(self.text), block)
+        return max(1, sum(visible_length(self.text[start : start + block]) for start in starts))
+
+
+def learns_from_text(key: str) -> bool:
+    """Whether the tokenizer must be trained on the whole text before it can cut any of it."""
+    tokenizer = session.tokenizer(key)
+    return isinstance(tokenizer, TrainableTokenizer) and not tokenizer.trained
+
+
+def _edition(key: str) -> str:
+    """Changes when a key comes to mean another file, or a teaching tokenizer other settings."""
+    return repr(describe_tokenizer(session.tokenizer(key)))
