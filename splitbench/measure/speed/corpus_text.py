@@ -1,0 +1,40 @@
+"""A corpus as one text to time."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain, zip_longest
+
+from splitbench.errors import SplitbenchError
+from splitbench.measure.speed.run import Text
+from splitbench.sources.corpora.base import Corpus
+from splitbench.sources.corpora.files import Reading
+from splitbench.sources.corpora.opening import CorpusSpec, open_corpora
+from splitbench.sources.corpora.streamed import StreamedCorpus
+from splitbench.sources.languages import describe, select_languages
+
+
+def corpus_text(
+    spec: CorpusSpec, languages: Sequence[str], reading: Reading, warn: Callable[[str], None]
+) -> Text:
+    """The languages' documents in turn, so that every stretch of the text holds the same mix."""
+    (corpus,) = open_corpora([spec], reading)
+    samples = [corpus.sample(key).documents for key in _keys(corpus, languages)]
+    for note in corpus.notes:
+        warn(note)
+    documents = filter(None, chain.from_iterable(zip_longest(*samples)))
+    return Text("\n".join(documents), corpus.name, corpus.source)
+
+
+def _keys(corpus: Corpus, names: Sequence[str]) -> list[str]:
+    if not names:
+        usual = [key for key in corpus.defaults if corpus.has(key)]
+        # One language's sample is enough text, and each one more is a download.
+        return usual[:1] if isinstance(corpus, StreamedCorpus) else usual
+    keys = []
+    for name in names:
+        named = [name] if name in corpus.languages else select_languages([name])
+        if not (present := [key for key in named if corpus.has(key)]):
+            raise SplitbenchError(
+                f"The corpus {corpus.name} has no {describe(named[0])}. Choose other --languages."
+            )
+        keys += present
+    return list(dict.fromkeys(keys))
