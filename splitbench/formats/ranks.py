@@ -1,0 +1,100 @@
+"""Read a tiktoken rank file: on each line, a token's bytes in base64 and its rank."""
+
+import re
+from binascii import a2b_base64
+from collections.abc import Mapping
+
+from splitbench.engine.added import AddedToken
+from splitbench.engine.bpe import BPE
+from splitbench.engine.byte_alphabet import spell
+from splitbench.engine.decoders import Unspell, Utf8
+from splitbench.engine.merging import NO_RANK, Merger
+from splitbench.engine.normalizers import ByteLevel
+from splitbench.engine.pipeline import Pipeline
+from splitbench.engine.regex import Pattern
+from splitbench.engine.splitters import Split
+from splitbench.errors import SplitbenchError
+from splitbench.formats.presets import PRESETS, preset_for
+
+_HOW = (
+    f"Give --pattern (in Python, pattern=) its regular expression or one of {', '.join(PRESETS)}."
+)
+
+
+def read(data: bytes, pattern: str | None) -> Pipeline:
+    """`pattern` is a regular expression or a preset's name. A well-known file needs neither."""
+    ranks = parse_ranks(data)
+    return build(ranks, *settings(data, len(ranks), pattern))
+
+
+def settings(data: bytes, rank_count: int, pattern: str | None) -> tuple[str, Mapping[str, int]]:
+    """The split pattern and the special tokens of a rank file."""
+    known = preset_for(data)
+    special_tokens = known.special_tokens if known else {}
+    if pattern is None:
+        if known is None:
+            raise SplitbenchError(
+                f"a rank file doesn't say how text is split, and this one ({rank_count:,} ranks) "
+                f"is none of the well-known ones, or an incomplete copy. {_HOW}"
+            )
+        return known.pattern, special_tokens
+    if named := PRESETS.get(pattern.removesuffix("_base")):
+        fits = known is None and rank_count == named.rank_count
+        return named.pattern, named.special_tokens if fits else special_tokens
+    # As a pattern, a mistyped name would match nothing, and every count would be zero.
+    if re.fullmatch(r"(\w[\w.-]*)?", pattern):
+        raise SplitbenchError(f"there is no preset {pattern!r:.60}. {_HOW}")
+    return pattern, special_tokens
+
+
+def parse_ranks(data: bytes) -> dict[bytes, int]:
+    """Each token's rank."""
+    ranks: dict[bytes, int] = {}
+    for number, line in enumerate(data.splitlines(), 1):
+        try:
+            token, rank = line.split()
+            # Whisper's file spells its one empty token as a lone padding character.
+            ranks[b"" if token == b"=" else a2b_base64(token, strict_mode=True)] = int(rank)
+        except ValueError:
+            if line.strip():
+                raise SplitbenchError(
+                    f"line {number:,} is not a base64 token and a rank: {line[:40]!r}. "
+                    "The file is truncated or damaged."
+                ) from None
+    return ranks
+
+
+def build(
+    ranks: Mapping[bytes, int],
+    pattern: str,
+    special_tokens: Mapping[str, int],
+    *,
+    match_special: bool = True,
+) -> Pipeline:
+    """The pipeline that does what `tiktoken.Encoding` does with the same arguments."""
+    _check(ranks, special_tokens)
+    ids = dict(zip(map(spell, ranks), ranks.values(), strict=True))
+    return Pipeline(
+        BPE(ids, Merger(ids), whole_pieces=True),
+        added=[AddedToken(id_, token) for token, id_ in special_tokens.items()],
+        match_added=match_special,
+        pre_tokenizers=[Split(Pattern(pattern, "tiktoken"), "Removed", invert=True), ByteLevel()],
+        decoders=[Unspell(), Utf8()],
+    )
+
+
+def _check(ranks: Mapping[bytes, int], special_tokens: Mapping[str, int]) -> None:
+    for byte in range(256):
+        if bytes([byte]) not in ranks:
+            raise SplitbenchError(
+                f"it has no token for byte 0x{byte:02X}, and so can't spell every text. "
+                "The file is truncated or damaged."
+            )
+    ids = [*ranks.values(), *special_tokens.values()]
+    for id_ in min(ids), max(ids):
+        if not 0 <= id_ < NO_RANK:
+            raise SplitbenchError(f"rank {id_} is out of range: it must be 0 to {NO_RANK - 1:,}.")
+    if len(set(ids)) < len(ids):
+        ids.sort()
+        repeated = next(id_ for at, id_ in enumerate(ids) if id_ == ids[at + 1])
+        raise SplitbenchError(f"two tokens have rank {repeated}. The file is truncated or damaged.")
