@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import dropwhile
 from typing import Literal
 
+from splitbench.engine.memo import Memo
 from splitbench.engine.pretrained import PretrainedTokenizer
+from splitbench.engine.words import encode_words
 from splitbench.tokenizer import WHITESPACE, WORD, Tokenizer
 
 Unit = Literal["word", "character", "syllable"]
@@ -71,10 +73,10 @@ def main_unit(units: Mapping[str, int]) -> Unit:
 
 def measure_fragmentation(tokenizer: Tokenizer, units: Mapping[str, int]) -> Fragmentation:
     """Encode each distinct unit once. With no units, every figure is 0."""
-    count_tokens = _token_counter(tokenizer)
     by_length: Counter[int] = Counter()
-    for unit, count in units.items():
-        by_length[count_tokens(unit)] += count
+    lengths = _token_counts(tokenizer, units)
+    for (length, count), times in Counter(zip(lengths, units.values(), strict=True)).items():
+        by_length[length] += count * times
     total = by_length.total()
     tokens = sum(length * count for length, count in by_length.items())
     fragmented = total - by_length[0] - by_length[1]
@@ -93,13 +95,13 @@ def _kind_of(unit: str) -> Unit:
     return "syllable" if "\u0f00" <= unit[0] <= "\u0fff" else "word"
 
 
-def _token_counter(tokenizer: Tokenizer) -> Callable[[str], int]:
+def _token_counts(tokenizer: Tokenizer, units: Iterable[str]) -> Iterable[int]:
     if not isinstance(tokenizer, PretrainedTokenizer):
-        return lambda unit: len(tokenizer.encode(unit))
-    encode_ids, token_bytes = tokenizer.encode_ids, tokenizer.pipeline.vocabulary.token_bytes
-
-    def is_space(token_id: int) -> bool:
-        return not token_bytes(token_id).strip(b" ")
-
+        return map(len, map(tokenizer.encode, units))
+    token_bytes = tokenizer.pipeline.vocabulary.token_bytes
+    is_space = Memo[int, bool](lambda token_id: not token_bytes(token_id).strip(b" ")).__getitem__
     # A vocabulary holds most words with the space before them; bare, they would seem split.
-    return lambda unit: len(list(dropwhile(is_space, encode_ids(" " + unit))))
+    return (
+        len([*dropwhile(is_space, ids)]) if ids and is_space(ids[0]) else len(ids)
+        for ids in encode_words(tokenizer.pipeline, units)
+    )

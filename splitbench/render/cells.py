@@ -86,6 +86,9 @@ def _cells(tokenizer: Tokenizer, text: str, spans: Sequence[Span]) -> Iterator[C
     )
     position = 0
     for group, start, end in _overlapping(spans):
+        # Some files' offsets leave out the space that a token's ▁ stands for. It is not dropped.
+        if position < start and group[0].token.startswith("▁") and _starts_word(text, start):
+            start -= 1
         if position < start:
             yield Cell("dropped", text[position:start], position, start, ())
         covered = text[start:end]
@@ -98,6 +101,10 @@ def _cells(tokenizer: Tokenizer, text: str, spans: Sequence[Span]) -> Iterator[C
         position = end
     if position < len(text):
         yield Cell("dropped", text[position:], position, len(text), ())
+
+
+def _starts_word(text: str, position: int) -> bool:
+    return text[position - 1].isspace() and not text[position : position + 1].isspace()
 
 
 def _overlapping(spans: Sequence[Span]) -> Iterator[tuple[tuple[Span, ...], int, int]]:

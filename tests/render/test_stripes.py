@@ -96,6 +96,12 @@ def test_shared_unknown_and_dropped_text_shows(tokenizer, text, count, cells):
     assert (row.token_count, row.cells, len(row.bar)) == (count, cells, cell_len(cells))
 
 
+def test_a_space_that_a_token_spells_is_not_drawn_as_dropped():
+    tokenizer = sb.load("t5")
+    assert tokenizer.encode("Hi  there x") == ["▁Hi", "▁there", "▁", "x"]
+    assert sb.render_stripe_row(tokenizer, "Hi  there x").cells == "[Hi]{ }[ there][ ][x]"
+
+
 @pytest.mark.parametrize("name", ["whitespace", "naive-bpe", "toy-unigram", "gpt2"])
 def test_windows_add_up_to_the_whole_stripe(name):
     tokenizer, text = sb.load(name), sb.DEFAULT_CORPUS * 25
