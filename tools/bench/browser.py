@@ -29,9 +29,10 @@ from splitbench.measure.speed.engines import OURS
 from tools.assets import npm_package, tokenizer_json
 from tools.bench.sides import Ratio, add_choice, in_turn, new_parser, print_machine, print_table
 from tools.bench.texts import TEXT_NAMES, documents
+from tools.browsers import launch
+from tools.environment import ROOT
 from tools.site.server import serving
 
-ROOT = Path(__file__).resolve().parents[2]
 PAGE = Path(__file__).with_name("browser_page")
 HUGGING_FACE, GPT_TOKENIZER = "@huggingface/tokenizers", "gpt-tokenizer"
 IN_GPT_TOKENIZER = ("gpt2", "gptoss")
@@ -132,7 +133,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         folder = Path(scratch)
         _fill(folder, args.tokenizers if "first" in args.measures else packed)
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch(playwright.chromium)
         print(f"Chromium {browser.version}")
         with serving(folder) as url, browser:
             page = browser.new_page()

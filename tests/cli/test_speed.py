@@ -1,0 +1,109 @@
+import csv
+import io
+import json
+from functools import partial
+
+import pytest
+
+from splitbench.cli import speed
+from splitbench.cli.main import main
+from splitbench.measure.speed.engines import TokenizersEngine
+from splitbench.measure.speed.pseudo_english import pseudo_english
+from tests.measure.speed.clocks import hurried
+from tests.measure.speed.results import file_of, timed
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    """Run the command in a folder that has text.txt, where every value takes 125 ms."""
+    monkeypatch.setattr(speed, "make_plan", partial(speed.make_plan, clock=hurried()))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "text.txt").write_text(pseudo_english(10_000))
+
+    def call(arguments):
+        status = main(["speed", "--quick", *arguments.split()])
+        return status, *capsys.readouterr()
+
+    return call
+
+
+def test_json_has_flat_rows_and_a_signature(run):
+    status, out, _ = run("-t char --filter decode/100kB --format json")
+    document = json.loads(out)
+    (row,) = document["results"]
+    assert (status, document["format"], document["kind"]) == (0, 1, "speed")
+    assert (row["tokenizer"], row["scenario"], row["bytes_per_second"]) == ("char", "decode", 8e5)
+    assert not any(isinstance(value, list | dict) for value in row.values())
+    assert document["signature"]["machine"]["python"].startswith("CPython 3.")
+    assert document["signature"]["corpora"][0]["name"] == "pseudo-English"
+
+
+@pytest.mark.parametrize("name", ["text", "markdown", "html"])
+def test_every_readable_format_has_the_figures(run, name):
+    status, out, _ = run(f"-t char -f text.txt --filter decode/10kB --format {name}")
+    assert status == 0
+    assert all(part in out for part in ("0.0800", "125 ms", "±0%"))
+
+
+def test_csv_has_the_spread(run):
+    _, out, _ = run("-t char -f text.txt --filter decode/10kB --format csv")
+    (row,) = csv.DictReader(io.StringIO(out))
+    assert (row["latency_ms_high"], row["values_ms"]) == ("125.0", "125.0 125.0 125.0")
+
+
+def test_which_engine_decodes_a_stream_fastest(run):
+    status, out, err = run("-t gpt2 --engines --filter stream-decode -f text.txt")
+    assert status == 0
+    assert "stream-decode" in out.partition("The fastest engine in each scenario")[2]
+    assert "n/a: tiktoken with gpt2 in stream-decode (it has no such stream)." in err
+
+
+def test_a_saved_run_is_a_baseline(run, tmp_path):
+    options = "-t char -f text.txt --filter decode/10kB"
+    assert run(f"{options} -o old.json")[:2] == (0, "")
+    assert run(f"{options} --baseline old.json")[1].rstrip().endswith("no clear difference")
+    slow = timed("splitbench", [250, 250, 251], tokenizer="char", case="10 kB")
+    (tmp_path / "slow.json").write_text(file_of(slow), encoding="utf-8-sig")
+    _, out, err = run(f"{options} --baseline slow.json")
+    assert "2.00x faster" in out
+    assert "another machine" in err
+
+
+def test_a_file_as_windows_saves_it_is_the_same_text(run, tmp_path):
+    clean = (tmp_path / "text.txt").read_text()
+    (tmp_path / "WIN.TXT").write_text(clean, encoding="utf-8-sig", newline="\r\n")
+    first, second = (
+        json.loads(run(f"-t char --filter decode/1kB --format json -f {name}")[1])
+        for name in ("text.txt", "WIN.TXT")
+    )
+    assert len({one["signature"]["corpora"][0]["sha256"] for one in (first, second)}) == 1
+
+
+def test_a_corpus_is_a_text(run):
+    status, out, _ = run("-t char --corpus code --languages rust,go --filter decode/1kB")
+    assert (status, out.partition(",")[0]) == (0, "Medians of 3 values on code")
+
+
+def test_a_failed_engine_gives_status_1_and_the_other_rows(run, monkeypatch):
+    monkeypatch.setattr(TokenizersEngine, "decode", lambda *_: 1 / 0)
+    status, out, err = run("--vocab-sizes 300 --engines tokenizers --filter decode/1kB -f text.txt")
+    assert (status, "synthetic-300" in out) == (1, True)
+    assert "failed: tokenizers with synthetic-300 in decode (division by zero)." in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--filter encoed", "'encoed' selects nothing"),
+        ("--vocab-sizes 10k", "not '10k'"),
+        ("--vocab-sizes 10,000", "not 10"),
+        ("--languages hi", "--corpus"),
+        ("--baseline text.txt", "text.txt is not JSON"),
+        ("-f missing.txt", "missing.txt"),
+        ("-t char --filter batch -f text.txt", "Nothing could be timed"),
+    ],
+)
+def test_refusals(run, arguments, message):
+    status, out, err = run(arguments)
+    assert (status, out) == (2, "")
+    assert message in err

@@ -1,0 +1,105 @@
+import json
+import re
+
+import pytest
+import vl_convert
+
+from splitbench import SplitbenchError
+from splitbench.measure.speed.rows import SpeedRow, check_rows
+from splitbench.render.speed import duration, speed_markdown, speed_notes, speed_tables, speed_text
+from splitbench.render.speed_charts import speed_charts
+from tests.measure.speed.results import result_of, timed
+
+RACE = result_of(
+    timed("splitbench", [0.5, 0.5, 0.5]),
+    timed("tokenizers", [0.2, 0.25, 0.3]),
+    timed("tiktoken", [0.1, 0.1, 0.1], matches=False),
+    SpeedRow("gpt2", "sentencepiece", "decode", "1 kB", status="n/a", note="no such file"),
+)
+
+
+def cells(table):
+    return [re.split(r"\s{2,}", line.strip()) for line in table.to_text().splitlines()[2:]]
+
+
+def test_engines_are_ranked_and_one_with_other_ids_cannot_win():
+    (title, figures), (_, winners) = speed_tables(RACE.to_rows())
+    assert title.startswith("decode")
+    assert [line[1:] for line in cells(figures)] == [
+        ["1 kB", "tiktoken", "10.0", "2.50", "100 µs", "±0%", "other ids"],
+        ["1 kB", "tokenizers", "4.00", "1.00", "250 µs", "±20%", "fastest", "noisy"],
+        ["1 kB", "splitbench", "2.00", "0.500", "500 µs", "±0%", "2.00x slower"],
+        ["all", "sentencepiece", "n/a", "n/a", "n/a", "n/a"],
+    ]
+    assert cells(winners) == [["gpt2", "decode", "tokenizers", "1 of 1", "2.00x", "splitbench"]]
+
+
+def test_a_lead_within_the_noise_is_no_win():
+    close = result_of(timed("splitbench", [1, 2, 3]), timed("tokenizers", [1.5, 2.5, 3.5]))
+    (_, figures), (_, winners) = speed_tables(close.to_rows())
+    assert [row["standing"] for row in figures.rows] == ["level", "level"]
+    assert winners.rows[0]["wins"] == "0 of 1"
+
+
+def test_notes_name_mismatches_noise_and_gaps():
+    mismatch, noise, gap = speed_notes(RACE.to_rows())
+    assert mismatch.startswith("tiktoken with gpt2 gives other ids")
+    assert noise.startswith("1 of 3 figures are noisy")
+    assert gap == "n/a: sentencepiece with gpt2 in decode (no such file)."
+
+
+@pytest.mark.parametrize(
+    ("verdict", "speedup", "shown"),
+    [
+        ("faster", 1.5, "1.50x faster"),
+        ("slower", 0.25, "4.00x slower"),
+        ("no clear difference", 1.2, "no clear difference"),
+    ],
+)
+def test_the_verdict_stands_beside_the_figure(verdict, speedup, shown):
+    row = timed("splitbench", [1, 1, 1], verdict=verdict, speedup=speedup)
+    assert speed_text(result_of(row)).endswith(shown)
+
+
+@pytest.mark.parametrize(
+    ("milliseconds", "shown"),
+    [(0.00042, "420 ns"), (0.99996, "1.00 ms"), (12.345, "12.3 ms"), (1234567, "1,230 s")],
+)
+def test_durations(milliseconds, shown):
+    assert duration(milliseconds) == shown
+
+
+def test_names_stay_text_everywhere():
+    name = "<script>|\x1b[2J\u202e"
+    result = result_of(timed(name, [1, 1, 1], tokenizer=name, scenario=name, case=name, note=name))
+    (spec,) = speed_charts(result.to_rows()).values()
+    drawn = vl_convert.vegalite_to_svg(spec)
+    marked_up = (result._repr_html_(), result.rows[0]._repr_html_(), speed_markdown(result), drawn)
+    assert all("&lt;script&gt;" in text and "<script>" not in text for text in marked_up)
+    assert not any(re.search("[\x1b\u202e]", text) for text in (*marked_up, speed_text(result)))
+
+
+def test_a_chart_labels_each_bar_with_its_figure():
+    drawn = vl_convert.vegalite_to_svg(json.dumps(speed_charts(RACE.to_rows())["decode"]))
+    texts = set(re.findall(r">([^<>]+)</text>", drawn))
+    assert texts >= {"gpt2 · splitbench", "2.00", "gpt2 · tokenizers", "4.00", "10.0*"}
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"latency_ms": 0},
+        {"latency_ms": "1"},
+        {"bytes_per_second_low": None},
+        {"tokens_per_second": -1},
+        {"deviation": 10**400},
+        {"values_ms": "1 nan"},
+        {"scenario": ["decode"]},
+        {"matches": 1},
+    ],
+)
+def test_a_damaged_row_is_refused_by_key(fault):
+    rows = RACE.to_rows()
+    check_rows([row | {"added_later": 1} for row in rows], "old.json")
+    with pytest.raises(SplitbenchError, match=f"old.json is damaged: row 1 .*{next(iter(fault))}"):
+        check_rows([rows[0] | fault], "old.json")
