@@ -4,7 +4,6 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import isfinite
 from typing import Any
 
 from splitbench.errors import SplitbenchError
@@ -15,6 +14,8 @@ NEWEST_FORMAT = 1
 KINDS = ("survey", "speed", "compare")
 SIZE_LIMIT = 64 * textfile.MB
 
+# Nothing measured lies outside these, and within them no sum or ratio overflows.
+_SMALLEST, _LARGEST = 1e-60, 1e60
 _HOW_TO_SAVE = "Save one with `splitbench survey`, `speed` or `compare` and `-o FILE.json`."
 
 
@@ -43,7 +44,7 @@ def parse_saved(data: bytes, name: str) -> Saved:
     """The result in the bytes of a file that messages call `name`."""
     textfile.check_size(len(data), name, SIZE_LIMIT)
     try:
-        document = json.loads(data, parse_float=_finite, parse_constant=_finite)
+        document = json.loads(data, parse_int=_whole, parse_float=_real, parse_constant=_real)
     except json.JSONDecodeError as error:
         raise SplitbenchError(
             f"{name} is not JSON, or is cut short or damaged: see line {error.lineno}, "
@@ -57,7 +58,7 @@ def parse_saved(data: bytes, name: str) -> Saved:
     except RecursionError as error:
         raise damaged(name, "it is nested too deeply") from error
     except ValueError as error:
-        raise damaged(name, "it holds a number that is too large or not finite") from error
+        raise damaged(name, "it holds a number that is out of range or not finite") from error
     return saved_from(document, name)
 
 
@@ -91,10 +92,16 @@ def damaged(name: str, reason: str) -> SplitbenchError:
     return SplitbenchError(f"{name} is damaged: {reason}. Run the command that made it again.")
 
 
-def _finite(literal: str) -> float:
-    if not isfinite(value := float(literal)):
+def _real(literal: str) -> float:
+    value = float(literal)
+    if value and not _SMALLEST < abs(value) < _LARGEST:
         raise ValueError(literal)
     return value
+
+
+def _whole(literal: str) -> int:
+    _real(literal)
+    return int(literal)
 
 
 def _is_signature(signature: Mapping[str, Any]) -> bool:

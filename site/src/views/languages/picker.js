@@ -1,0 +1,185 @@
+/** Choosing languages by search or by preset, and weighing them. */
+
+import { button, field, h } from "../../components/index.js";
+import { namesOf, presetsOf, readWeights, writeLanguages, writeWeights } from "./address.js";
+
+const MATCHES_SHOWN = 8;
+const CHIPS_SHOWN = 36;
+
+/** @type {Record<string, string>} */
+const PRESET_TITLES = { top30: "Top 30", top100: "Top 100", "cjk-script": "CJK scripts" };
+
+export class LanguagePicker {
+  /** @type {import("./sources.js").Offer} */
+  #offer = { languages: [], presets: {}, opening: [] };
+  /** @type {string[]} */
+  #keys = [];
+  #allChips = false;
+  #search = h("input", {
+    type: "search",
+    placeholder: "Hindi, ja, Python…",
+    autocomplete: "off",
+    oninput: () => this.#suggest(),
+    onkeydown: (event) => event.key === "Enter" && this.#matches.querySelector("button")?.click(),
+  });
+  #matches = h("div", {
+    class: "row",
+    role: "group",
+    "aria-label": "Matching languages",
+    "aria-live": "polite",
+  });
+  #preset = h("select", {
+    onchange: () => this.#choose(presetsOf(this.#offer)[this.#preset.value]),
+  });
+  #chips = h("div", { class: "row", role: "group", "aria-label": "Chosen languages" });
+  #inputs = h("div", { class: "language-weights" });
+
+  fields = [field("Add a language", this.#search), field("Preset", this.#preset)];
+  element = h("div", { class: "stack" }, this.#matches, this.#chips);
+  weights = h(
+    "details",
+    { ontoggle: () => this.#drawWeights() },
+    h("summary", {}, "Weights"),
+    h(
+      "p",
+      { class: "hint" },
+      "Each language's share of your content. 0 leaves it out of the ranking.",
+    ),
+    this.#inputs,
+  );
+
+  /**
+   * @param {import("./sources.js").Offer} offer
+   * @param {string[]} keys
+   */
+  show(offer, keys) {
+    if (offer !== this.#offer || String(keys) !== String(this.#keys)) {
+      this.#offer = offer;
+      this.#keys = keys;
+      this.#drawPresets();
+      this.#drawChips();
+      this.#suggest();
+    }
+    // Drawn again under the user's fingers, a field would lose the focus.
+    if (!this.#inputs.contains(document.activeElement)) this.#drawWeights();
+  }
+
+  /** @param {string[]} keys */
+  #choose(keys) {
+    // At once, so that a second change builds on this one even while Python is busy.
+    this.show(this.#offer, keys);
+    writeLanguages(keys, this.#offer);
+  }
+
+  /** @param {string} key */
+  #name(key) {
+    return this.#offer.languages.find((language) => language.key === key)?.name ?? key;
+  }
+
+  #drawPresets() {
+    const options = Object.entries(presetsOf(this.#offer)).map(([name, keys]) => {
+      const title = PRESET_TITLES[name] ?? name[0].toUpperCase() + name.slice(1).replace("-", " ");
+      const selected = String(keys) === String(this.#keys);
+      return h("option", { value: name, selected }, `${title} (${keys.length})`);
+    });
+    const custom = !options.some((option) => option.selected);
+    const own = h("option", { value: "", disabled: true, selected: custom }, "Your choice");
+    this.#preset.replaceChildren(own, ...options);
+  }
+
+  #drawChips() {
+    const shown = this.#allChips ? this.#keys : this.#keys.slice(0, CHIPS_SHOWN);
+    this.#chips.replaceChildren(...shown.map((key, index) => this.#chip(key, index)));
+    if (shown.length < this.#keys.length) {
+      const more = () => {
+        this.#allChips = true;
+        this.#drawChips();
+        this.#chips.querySelectorAll("button")[shown.length].focus();
+      };
+      this.#chips.append(button(`Show all ${this.#keys.length}`, more, "quiet"));
+    }
+    const clear = () => {
+      this.#choose([]);
+      this.#search.focus();
+    };
+    if (shown.length > 0) this.#chips.append(button("Clear", clear, "quiet"));
+  }
+
+  /**
+   * @param {string} key
+   * @param {number} index
+   */
+  #chip(key, index) {
+    const onclick = () => {
+      this.#choose(this.#keys.filter((other) => other !== key));
+      (this.#chips.querySelectorAll("button")[index] ?? this.#search).focus();
+    };
+    const name = this.#name(key);
+    const remove = h("button", { type: "button", "aria-label": `Remove ${name}`, onclick }, "×");
+    return h("span", { class: "chip", title: key }, h("span", { dir: "auto" }, name), remove);
+  }
+
+  #suggest() {
+    const query = plain(this.#search.value.trim());
+    const matches = query ? this.#matching(query) : [];
+    const buttons = matches.slice(0, MATCHES_SHOWN).map(({ key, name }) => {
+      const add = button(`+ ${name}`, () => {
+        this.#search.value = "";
+        this.#search.focus();
+        this.#suggest();
+        this.#choose([...new Set([...this.#keys, key])]);
+      });
+      add.title = key;
+      return add;
+    });
+    this.#matches.replaceChildren(...buttons);
+    if (query && matches.length === 0) {
+      this.#matches.append(h("span", { class: "hint" }, "No such language in these texts."));
+    }
+  }
+
+  /**
+   * Whole names first, then beginnings, then the rest.
+   * @param {string} query
+   */
+  #matching(query) {
+    const scored = this.#offer.languages.map((language) => {
+      const names = namesOf(language).map(plain);
+      const tests = [
+        names.includes(query),
+        names.some((name) => name.startsWith(query)),
+        names.some((name) => name.includes(query)),
+      ];
+      return { language, score: tests.indexOf(true) };
+    });
+    const found = scored.filter(({ score }) => score >= 0);
+    return found.sort((a, b) => a.score - b.score).map(({ language }) => language);
+  }
+
+  #drawWeights() {
+    if (!this.weights.open) return;
+    const weights = readWeights();
+    const fields = this.#keys.map((key) => {
+      const input = h("input", {
+        type: "number",
+        min: 0,
+        max: 1e9,
+        step: "any",
+        value: weights.get(key) ?? 1,
+      });
+      input.addEventListener("input", () => {
+        if (input.validity.valid) writeWeights(readWeights().set(key, Number(input.value || 1)));
+      });
+      return field(this.#name(key), input);
+    });
+    this.#inputs.replaceChildren(...fields);
+  }
+}
+
+/**
+ * Lower case and without accents, so that "maori" finds Māori.
+ * @param {string} text
+ */
+function plain(text) {
+  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+}

@@ -1,0 +1,155 @@
+"""Turn saved results into one self-contained page, or one chart as SVG or PNG.
+
+Surveys of the same samples are merged and ranked together. Speed runs and comparisons get
+sections of their own. Charts need the `plots` extra; without it the page has shaded tables.
+
+examples:
+  splitbench report results.json -o report.html
+  splitbench report old.json new.json --languages hindi,ja,de,python -o table.md
+  splitbench report results.json --chart bars --metric premium -o premium.svg
+"""
+
+import argparse
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from splitbench.cli import options, output
+from splitbench.cli.survey_options import figure_or_figures, figures, name_list
+from splitbench.errors import SplitbenchError
+from splitbench.measure.saved import Saved, read_saved
+from splitbench.measure.survey.merge import MixedSamplesError, merge_surveys, reranked, survey_of
+from splitbench.measure.survey.results import Survey
+from splitbench.render.charts import images
+from splitbench.render.charts.grid import CHART_METRICS
+from splitbench.render.charts.survey import CHARTS, survey_spec
+from splitbench.render.charts.theme import Spec, themed, themes
+from splitbench.render.escape import to_json
+from splitbench.render.report.compare import comparisons
+from splitbench.render.report.page import compose_page
+from splitbench.render.report.speed import speed_rows
+from splitbench.render.speed_charts import speed_charts
+from splitbench.render.survey import survey_csv
+from splitbench.render.survey_text import survey_markdown, survey_sections
+from splitbench.sources.languages import select_languages
+
+_IMAGES = ("svg", "png")
+_TABLES = ("markdown", "csv", "json")
+_SUFFIXES = ("", ".html", ".htm", ".svg", ".png", ".md", ".markdown", ".csv", ".json")
+_FOR_SURVEYS = ("languages", "weights", "price", "context", "separate", "metric")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", type=Path, metavar="FILE", help="JSON from survey, speed or compare")
+    options.add_output(parser, ("html", *_IMAGES, *_TABLES))
+    add = parser.add_argument_group("surveys", "By default, as they were saved.").add_argument
+    add("-l", "--languages", action="extend", type=name_list, metavar="A,B", help="keep only these")
+    add("--weights", type=figures, metavar="A=N,B=N", help="each language's share; others weigh 1")
+    add("--price", type=figure_or_figures, metavar="P", help="the price of a million tokens")
+    add("--context", type=figure_or_figures, metavar="N", help="a context window in tokens: 128k")
+    add("--separate", action="store_true", help="give each survey its own section, unmerged")
+    add = parser.add_argument_group("one chart, as SVG or PNG").add_argument
+    add("--chart", metavar="NAME", help=f"{', '.join(CHARTS)}, or a speed scenario")
+    add("--metric", metavar="KEY", help=f"for heatmap and bars: {', '.join(CHART_METRICS)}")
+    add("--theme", choices=themes(), help="default: light")
+
+
+def run(args: argparse.Namespace) -> int:
+    form = options.output_format(args)
+    files = [read_saved(path) for path in dict.fromkeys(args.files)]
+    _check_options(args, form, {saved.kind for saved in files})
+    surveys = _surveys(files, args)
+    result: str | bytes
+    if form == "html":
+        if not images.can_draw():
+            output.note(f"The page has tables only. For charts, {images.HOW_TO_GET_CHARTS}.")
+        result = compose_page(surveys, files)
+    elif form in _IMAGES:
+        result = images.to_image(themed(_chart(surveys, files, args), args.theme or "light"), form)
+    else:
+        result = _survey_as(form, *surveys.values())
+    output.emit(result, args.output)
+    return 0
+
+
+def _check_options(args: argparse.Namespace, form: str, kinds: set[str]) -> None:
+    """Refuse an option that would otherwise be ignored, or an output that would do harm."""
+    if args.output and not args.format and args.output.suffix.lower() not in _SUFFIXES:
+        raise SplitbenchError(
+            f"A report can't be a {args.output.suffix} file. Use .html, .svg, .png, .md or .csv."
+        )
+    if args.output and args.output.exists() and any(map(args.output.samefile, args.files)):
+        raise SplitbenchError(f"{args.output} is one of the results. Write to another file.")
+    if form in ("html", "png") and output.on_terminal(args.output):
+        raise SplitbenchError(f"Name a file for the report, as in `-o report.{form}`.")
+    for name in ("chart", "metric", "theme"):
+        if getattr(args, name) and form not in _IMAGES:
+            raise SplitbenchError(f"--{name} is for one chart. Write to a .svg or .png file.")
+    for name in _FOR_SURVEYS:
+        if getattr(args, name) and "survey" not in kinds:
+            raise SplitbenchError(f"--{name} is for surveys, and none of these files is one.")
+    if form != "html" and (len(kinds) > 1 or args.separate):
+        raise SplitbenchError("Only a .html report can hold results that are not merged into one.")
+    if form in _TABLES and kinds != {"survey"}:
+        raise SplitbenchError(f"Only surveys convert to {form}. Use .html, .svg or .png.")
+
+
+def _surveys(files: Sequence[Saved], args: argparse.Namespace) -> dict[str, Survey]:
+    """The surveys to show, by heading."""
+    named = [(saved.name, survey_of(saved)) for saved in files if saved.kind == "survey"]
+    if args.separate:
+        return {f"Survey in {name}": _ranked(survey, args) for name, survey in named}
+    try:
+        return {"Survey": _ranked(merge_surveys(named), args)} if named else {}
+    except MixedSamplesError as error:
+        raise SplitbenchError(f"{error} --separate shows each on its own.") from error
+
+
+def _ranked(survey: Survey, args: argparse.Namespace) -> Survey:
+    present = {row.language for row in survey.rows}
+    if args.languages:
+        present = {key for name in args.languages for key in _keys(name, present)}
+    weights = args.weights and {
+        key: weight for name, weight in args.weights.items() for key in _keys(name, present)
+    }
+    tokenizers = dict.fromkeys(row.tokenizer for row in survey.rows)
+    for given in (args.price, args.context):
+        for name in given if isinstance(given, Mapping) else ():
+            if name not in tokenizers:
+                raise SplitbenchError(f"{name!r} is not among {', '.join(tokenizers)}.")
+    return reranked(
+        survey, languages=present, weights=weights, price=args.price, context=args.context
+    )
+
+
+def _keys(name: str, present: set[str]) -> list[str]:
+    """The languages among `present` that a name or a preset stands for."""
+    named = [key for key in present if name.casefold() in (key.casefold(), "all")]
+    if keys := named or [key for key in select_languages([name]) if key in present]:
+        return keys
+    raise SplitbenchError(f"{name!r} is not among the languages here. Survey it, or leave it out.")
+
+
+def _chart(surveys: dict[str, Survey], files: Sequence[Saved], args: argparse.Namespace) -> Spec:
+    if surveys:
+        (survey,) = surveys.values()
+        return survey_spec(survey, args.chart or CHARTS[0], args.metric)
+    if files[0].kind == "speed":
+        charts = speed_charts(speed_rows(files))
+    else:
+        comparison, *others = comparisons(files)
+        if others:
+            raise SplitbenchError("These comparisons are on different texts. Draw one at a time.")
+        charts = {"tokens": comparison.chart()}
+    name = args.chart or next(iter(charts), "")
+    if name not in charts:
+        raise SplitbenchError(f"There is no such chart. These have: {', '.join(charts) or 'none'}.")
+    if len(charts) > 1 and not args.chart:
+        output.note(f"This is {name}. --chart chooses from {', '.join(charts)}.")
+    return charts[name]
+
+
+def _survey_as(form: str, survey: Survey) -> str:
+    if form == "markdown":
+        return survey_markdown(survey, survey_sections(survey))
+    return survey_csv(survey) if form == "csv" else to_json(survey.to_dict(), indent=2)

@@ -1,0 +1,245 @@
+"""Join saved surveys into one, and rank one again for other languages, weights or prices."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from splitbench.errors import SplitbenchError
+from splitbench.measure.saved import Saved, damaged
+from splitbench.measure.survey.ranking import PerTokenizer, priced, rank
+from splitbench.measure.survey.results import Makeup, Row, Survey
+from splitbench.sources.languages import describe
+
+# Languages times tokenizers. All of the UDHR under 200 tokenizers is below it.
+CELL_LIMIT = 100_000
+RANKING_OPTIONS = ("weights", "price", "context")
+
+_Named = Sequence[tuple[str, Survey]]
+
+
+class MixedSamplesError(SplitbenchError):
+    """Two results can't share a ranking, because they were not measured on the same text."""
+
+
+def survey_of(saved: Saved) -> Survey:
+    """The survey in a result file, with everything checked that a report relies on."""
+    if saved.kind != "survey":
+        raise SplitbenchError(f"{saved.name} holds a {saved.kind} result. Choose a survey's.")
+    try:
+        survey = Survey.from_dict(saved.document)
+    except SplitbenchError as error:
+        reason = str(error).removesuffix(".")
+        raise damaged(saved.name, reason[0].lower() + reason[1:]) from error
+    if fault := _fault(survey):
+        raise damaged(saved.name, fault)
+    _check_size(survey.rows, saved.name)
+    # Made again from the rows, the ranking can't disagree with them.
+    return reranked(survey)
+
+
+def merge_surveys(named: _Named) -> Survey:
+    """One survey with the rows of all, given as (file name, survey) pairs.
+
+    Samples of one name must be the same text. Tokenizers that only share a name are told apart.
+    """
+    if len(named) == 1:
+        return named[0][1]
+    corpora = _same_corpora(named)
+    surveys, notes = _tell_tokenizers_apart(named)
+    rows: dict[tuple[str, str, str], Row] = {}
+    for row in (row for survey in surveys for row in survey.rows):
+        cell = row.tokenizer, row.corpus, row.language
+        if cell not in rows or rows[cell].error is not None:
+            rows[cell] = row
+    _check_size(rows.values(), "The merged survey")
+    versions = list(dict.fromkeys(str(s.signature["splitbench"]) for s in surveys))
+    if len(versions) > 1:
+        notes.append(f"These results come from different versions: {', '.join(versions)}.")
+    options = _agreed_options(surveys, notes)
+    entries = (entry for survey in surveys for entry in survey.signature["tokenizers"])
+    signature = {
+        "splitbench": ", ".join(versions),
+        "options": options,
+        "tokenizers": list({entry["name"]: entry for entry in entries}.values()),
+        "corpora": corpora,
+    }
+    notes = [*dict.fromkeys(note for survey in surveys for note in survey.notes), *notes]
+    makeups = _makeups(surveys, Counter(tokenizer for tokenizer, _, _ in rows))
+    return reranked(Survey(tuple(rows.values()), (), makeups, signature, tuple(notes)))
+
+
+def reranked(
+    survey: Survey,
+    *,
+    languages: Collection[str] | None = None,
+    tokenizers: Collection[str] | None = None,
+    weights: Mapping[str, float] | None = None,
+    price: PerTokenizer = None,
+    context: PerTokenizer = None,
+) -> Survey:
+    """A part of a survey with its own ranking. What is not given stays as it was saved."""
+    given = {"weights": weights, "price": price, "context": context}
+    options = survey.signature["options"] | {
+        name: value for name, value in given.items() if value is not None
+    }
+    weights, price, context = (options.get(name) for name in RANKING_OPTIONS)
+    rows = [
+        priced(row, price, context)
+        for row in survey.rows
+        if (languages is None or row.language in languages)
+        and (tokenizers is None or row.tokenizer in tokenizers)
+    ]
+    names = {row.tokenizer for row in rows}
+    present = {row.language for row in rows}
+    options["weights"] = {key: share for key, share in (weights or {}).items() if key in present}
+    entries = [entry for entry in survey.signature["tokenizers"] if entry["name"] in names]
+    # Which tokens were used is known only for all of a survey's languages together.
+    whole = languages is None or all(row.language in languages for row in survey.rows)
+    makeups = [one for one in survey.vocabulary if whole or one.scope == "vocabulary"]
+    return replace(
+        survey,
+        rows=tuple(rows),
+        ranking=rank(rows, weights=weights, price=price, context=context),
+        vocabulary=tuple(makeup for makeup in makeups if makeup.tokenizer in names),
+        signature=survey.signature | {"options": options, "tokenizers": entries},
+    )
+
+
+def _fault(survey: Survey) -> str | None:
+    """What is wrong with a survey whose values have the right types, if anything is."""
+    records = (*survey.rows, *survey.vocabulary)
+    figures = [pair for record in records for pair in vars(record).items()]
+    figures += [pair for makeup in survey.vocabulary for pair in makeup.scripts.items()]
+    for name, value in figures:
+        if isinstance(value, int | float) and value < 0:
+            return f"it has a negative {name!r:.40}"
+    if len({(row.tokenizer, row.corpus, row.language) for row in survey.rows}) < len(survey.rows):
+        return "it has two rows for one tokenizer and language"
+    if any(row.error is None and None in (row.tokens, row.content_bytes) for row in survey.rows):
+        return "a row has neither its counts nor an error"
+    return _signature_fault(survey.signature, {row.corpus for row in survey.rows})
+
+
+def _signature_fault(signature: Mapping[str, Any], corpora: set[str]) -> str | None:
+    if not signature.keys() >= {"splitbench", "options", "tokenizers", "corpora"}:
+        return "its signature is incomplete"
+    entries = (*signature["tokenizers"], *signature["corpora"])
+    if not all(entry.keys() >= {"source", "sha256"} for entry in entries):
+        return "its signature lacks a source or a hash"
+    if not corpora <= {entry["name"] for entry in signature["corpora"]} or not all(
+        isinstance(entry.get("samples"), dict) and "credit" in entry
+        for entry in signature["corpora"]
+    ):
+        return "its signature does not describe every corpus"
+    given = (signature["options"].get(name) for name in RANKING_OPTIONS)
+    if not isinstance(signature["options"].get("weights"), dict) or not all(
+        figures is None or _is_figures(figures) for figures in given
+    ):
+        return "its weights, price or context are not numbers"
+    return None
+
+
+def _is_figures(given: object) -> bool:
+    values = given.values() if isinstance(given, dict) else [given]
+    return all(isinstance(value, int | float) and 0 <= value <= 1e12 for value in values)
+
+
+def _check_size(rows: Collection[Row], name: str) -> None:
+    samples = len({(row.corpus, row.language) for row in rows})
+    tokenizers = len({row.tokenizer for row in rows})
+    if samples * tokenizers > CELL_LIMIT:
+        raise SplitbenchError(
+            f"{name} has {samples:,} languages by {tokenizers:,} tokenizers, and a report holds at "
+            f"most {CELL_LIMIT:,} cells. Survey fewer at a time."
+        )
+
+
+def _same_corpora(named: _Named) -> list[dict[str, Any]]:
+    """The signatures' corpora with all their samples, unless two files disagree on one."""
+    corpora: dict[str, dict[str, Any]] = {}
+    first_seen: dict[tuple[str, str], tuple[str, object]] = {}
+    references: dict[str, tuple[str, str]] = {}
+    for name, survey in named:
+        entries = {entry["name"]: entry for entry in survey.signature["corpora"]}
+        for corpus, entry in entries.items():
+            samples = corpora.get(corpus, {}).get("samples", {}) | entry["samples"]
+            corpora[corpus] = entry | {"samples": samples}
+        for row in (row for row in survey.rows if row.error is None):
+            hashes = entries[row.corpus]["samples"]
+            other, reference = references.setdefault(row.corpus, (name, row.reference or "none"))
+            if reference != (row.reference or "none"):
+                raise MixedSamplesError(
+                    f"{other} and {name} can't be merged: their reference languages in "
+                    f"{row.corpus} are {reference} and {row.reference or 'none'}."
+                )
+            for key in (row.language, row.reference or row.language):
+                digest = hashes.get(key)
+                other, seen = first_seen.setdefault((row.corpus, key), (name, digest))
+                if seen != digest or (digest is None and other != name):
+                    raise MixedSamplesError(
+                        f"{other} and {name} can't be merged: they measured different samples of "
+                        f"{describe(key)} in {row.corpus} "
+                        f"(SHA-256 {seen!s:.12} and {digest!s:.12})."
+                    )
+    return list(corpora.values())
+
+
+def _tell_tokenizers_apart(named: _Named) -> tuple[list[Survey], list[str]]:
+    """Add its file's name to a tokenizer whose name an earlier, different tokenizer has."""
+    known: dict[str, object] = {}
+    surveys, notes = [], []
+    for name, survey in named:
+        entries = {entry["name"]: entry for entry in survey.signature["tokenizers"]}
+        new_names = {}
+        for old in dict.fromkeys(row.tokenizer for row in survey.rows):
+            entry = entries.get(old, {})
+            identity = entry.get("sha256") or entry.get("source") or name, entry.get("options")
+            new = old
+            # A tokenizer that failed to load has no hash, and no figures to mix up.
+            measured = any(row.tokenizer == old and row.error is None for row in survey.rows)
+            while measured and known.setdefault(new, identity) != identity:
+                new += f" ({name})"
+            if new != old:
+                notes.append(f"{name} has a different tokenizer called {old}. It is {new} here.")
+                new_names[old] = new
+        surveys.append(_renamed(survey, new_names))
+    return surveys, notes
+
+
+def _renamed(survey: Survey, names: Mapping[str, str]) -> Survey:
+    if not names:
+        return survey
+    entries = survey.signature["tokenizers"]
+    entries = [entry | {"name": names.get(entry["name"], entry["name"])} for entry in entries]
+    return replace(
+        survey,
+        rows=tuple(replace(r, tokenizer=names.get(r.tokenizer, r.tokenizer)) for r in survey.rows),
+        vocabulary=tuple(
+            replace(m, tokenizer=names.get(m.tokenizer, m.tokenizer)) for m in survey.vocabulary
+        ),
+        signature=survey.signature | {"tokenizers": entries},
+    )
+
+
+def _agreed_options(surveys: Iterable[Survey], notes: list[str]) -> dict[str, Any]:
+    """The ranking's options where all surveys have the same; a note for each that is dropped."""
+    first, *others = (survey.signature["options"] for survey in surveys)
+    agreed = {}
+    for name in RANKING_OPTIONS:
+        if all((other.get(name) or None) == (first.get(name) or None) for other in others):
+            agreed[name] = first.get(name)
+        else:
+            notes.append(f"The files differ in their {name}, so the merged ranking uses none.")
+    return agreed
+
+
+def _makeups(surveys: Iterable[Survey], cells: Mapping[str, int]) -> tuple[Makeup, ...]:
+    """Each tokenizer's make-up. That of the tokens used holds only if one file had all its rows."""
+    kept: dict[tuple[str, str], Makeup] = {}
+    for survey in surveys:
+        here = Counter(row.tokenizer for row in survey.rows)
+        for makeup in survey.vocabulary:
+            if makeup.scope == "vocabulary" or here[makeup.tokenizer] == cells[makeup.tokenizer]:
+                kept.setdefault((makeup.tokenizer, makeup.scope), makeup)
+    return tuple(kept.values())

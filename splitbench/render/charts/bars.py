@@ -1,0 +1,84 @@
+"""A panel of bars for each language, with the premium's 95% intervals."""
+
+from statistics import median
+
+from splitbench.render.charts.grid import Grid, Metric, Place, basis, is_share, reading, sound_test
+from splitbench.render.charts.parts import (
+    bar_label,
+    bar_length,
+    bar_panels,
+    chart,
+    field,
+    ordered,
+    shown,
+)
+from splitbench.render.charts.theme import Spec
+
+# On one scale, a language with this many times the usual figure leaves the other bars as stubs.
+_SPREAD_OF_ONE_SCALE = 3
+_FADED = 0.35
+
+
+def bars(grid: Grid, metric: Metric) -> Spec:
+    """Each language's tokenizers side by side."""
+    end = "premium_high" if metric.key == "premium" else metric.key
+    scales = _scales(grid, metric, end)
+    notes = [reading(metric)]
+    tooltip = [
+        field("panel", "nominal", title="Language"),
+        field("tokenizer", "nominal", title="Tokenizer"),
+        field("shown", "nominal", title=metric.label),
+    ]
+    bar = {
+        "x": bar_length("length", 1),
+        "color": ordered("tokenizer", "order", legend=None),
+        "opacity": {"condition": {"test": sound_test(metric), "value": 1}, "value": _FADED},
+    }
+    layers = [{"mark": "bar", "encoding": bar}, bar_label(bar_length("end", 1))]
+    if metric.key == "premium":
+        layers.append(_intervals())
+        tooltip.append(field("premium_low", title="95% from", format=metric.format))
+        tooltip.append(field("premium_high", title="95% to", format=metric.format))
+        notes.append("Lines are 95% intervals over the aligned documents.")
+    if len(set(scales)) > 1:
+        notes.append("Each language has its own scale: between languages, compare the figures.")
+    panels = [
+        {"place": place.number, "panel": _title(place, metric), "longest": scale}
+        for place, scale in zip(grid.places, scales, strict=True)
+    ]
+    lookup = {"data": {"values": panels}, "key": "place", "fields": ["panel", "longest"]}
+    transform = [
+        {"lookup": "place", "from": lookup},
+        {"calculate": f"(datum.{metric.key} || 0) / datum.longest", "as": "length"},
+        {"calculate": f"(datum.{end} || 0) / datum.longest || datum.length", "as": "end"},
+        shown(metric.key, metric.format),
+    ]
+    body = bar_panels(ordered("panel", "place"), ordered("tokenizer", "order"), layers, tooltip)
+    notes += grid.footnotes()
+    return chart(metric.label, notes, grid.records([metric]), {"transform": transform, **body})
+
+
+def _title(place: Place, metric: Metric) -> str:
+    return ", ".join(filter(None, (place.label, basis(place, metric))))
+
+
+def _scales(grid: Grid, metric: Metric, end: str) -> list[float]:
+    """The figure that fills each place's panel: the same for all, if that leaves them readable."""
+    own = [
+        max(grid.value(place, row, key) or 0 for row in place.rows for key in (metric.key, end))
+        for place in grid.places
+    ]
+    if is_share(metric) or max(own) <= _SPREAD_OF_ONE_SCALE * median(own):
+        return [max(own) or 1] * len(own)
+    return [longest or 1 for longest in own]
+
+
+def _intervals() -> Spec:
+    return {
+        "transform": [
+            {"filter": "isValid(datum.premium_low) && isValid(datum.premium_high)"},
+            {"calculate": "datum.premium_low / datum.longest", "as": "start"},
+        ],
+        "mark": {"type": "rule", "strokeWidth": 1.5, "aria": False},
+        "encoding": {"x": bar_length("start", 1), "x2": {"field": "end"}},
+    }

@@ -1,0 +1,88 @@
+"""Pieces of Vega-Lite that several charts use.
+
+Names from a result only ever go into a chart's data and titles, never into an expression.
+"""
+
+import json
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from splitbench.render.charts.theme import SCHEMA, Spec
+
+_BAR_STEP = 17
+_PANEL_WIDTH = 190
+_PANEL_GAP = 18
+_LABEL_LIMIT = 150
+_SUBTITLE_CHARACTERS, _PHONE_SUBTITLE_CHARACTERS = 90, 50
+PHONE_WIDTH = 220
+
+
+def chart(title: str, notes: Iterable[str], records: Sequence[object], body: Spec) -> Spec:
+    """A whole spec: `body` under a title, over data that it refers to by name."""
+    notes = list(notes)
+    subtitle = [line for note in notes for line in textwrap.wrap(note, _SUBTITLE_CHARACTERS)]
+    return {
+        "$schema": SCHEMA,
+        "description": " ".join((f"{title}.", *notes)),
+        "title": {"text": title, "subtitle": subtitle},
+        "data": {"name": "records"},
+        "datasets": {"records": records},
+        **body,
+    }
+
+
+def for_phone(spec: Spec) -> Spec:
+    """The chart with its subtitle, and its plot if that has a fixed width, made narrow."""
+    subtitle = textwrap.wrap(" ".join(spec["title"]["subtitle"]), _PHONE_SUBTITLE_CHARACTERS)
+    narrow = spec | {"title": spec["title"] | {"subtitle": subtitle}, "padding": 2}
+    return narrow | {"width": PHONE_WIDTH} if "width" in spec else narrow
+
+
+def field(name: str, kind: str = "quantitative", **more: object) -> Spec:
+    """An encoding channel."""
+    return {"field": name, "type": kind, **more}
+
+
+def ordered(name: str, by: str, **more: object) -> Spec:
+    """A channel for the names in one field, in the order of the numbers in another."""
+    return field(name, "nominal", **{"sort": {"field": by, "op": "min"}, "title": None, **more})
+
+
+def shown(key: str, number_format: str) -> Spec:
+    """The transform that writes a cell's figure, or why it has none, into the field `shown`."""
+    figure = f"format(datum.{key}, {json.dumps(number_format)}) + datum.mark"
+    return {"calculate": f"isValid(datum.{key}) ? {figure} : datum.absent", "as": "shown"}
+
+
+def bar_panels(panel: Spec, bar: Spec, layers: Sequence[Spec], tooltip: Sequence[Spec]) -> Spec:
+    """Small panels of labelled bars, a panel for each value of the channel `panel`.
+
+    `usermeta` tells a page how many columns of panels fit its width.
+    """
+    axis = {"ticks": False, "domain": False, "labelPadding": 6, "labelLimit": _LABEL_LIMIT}
+    header = {"labelAnchor": "start", "labelPadding": 4, "labelLimit": _PANEL_WIDTH}
+    return {
+        "facet": panel | {"header": header},
+        "columns": 4,
+        "spacing": _PANEL_GAP,
+        "usermeta": {"panelWidth": _PANEL_WIDTH + _PANEL_GAP, "margin": _LABEL_LIMIT},
+        "spec": {
+            "width": _PANEL_WIDTH,
+            "height": {"step": _BAR_STEP},
+            "encoding": {"y": bar | {"axis": axis}, "tooltip": list(tooltip)},
+            "layer": list(layers),
+        },
+    }
+
+
+def bar_length(name: str, longest: float) -> Spec:
+    """The x channel of `bar_panels`. Each bar is labelled, so room for that replaces an axis."""
+    return field(name, axis=None, scale={"domain": [0, (longest or 1) * 1.32], "nice": False})
+
+
+def bar_label(x: Spec) -> Spec:
+    """The layer that writes the field `shown` at the end of each bar."""
+    return {
+        "mark": {"type": "text", "align": "left", "dx": 4, "aria": False},
+        "encoding": {"x": x, "text": field("shown", "nominal")},
+    }

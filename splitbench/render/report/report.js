@@ -1,0 +1,102 @@
+// The report's behaviour: sorting, filtering, menus and charts. Python made every figure.
+
+const { figures, datasets, themes } = JSON.parse(document.getElementById("sb-charts").textContent);
+const dark = matchMedia("(prefers-color-scheme: dark)");
+const collator = new Intl.Collator("en", { numeric: true });
+/** For each figure on show: what it was last drawn for, and the promise of its view. */
+const drawings = new Map();
+
+function button(label, onClick) {
+  const made = Object.assign(document.createElement("button"), { textContent: label });
+  made.addEventListener("click", onClick);
+  return made;
+}
+
+function sortBy(header) {
+  const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  for (const other of header.parentElement.cells) other.removeAttribute("aria-sort");
+  header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+  const numeric = header.classList.contains("sb-number");
+  const body = header.closest("table").tBodies[0];
+  const keyed = [...body.rows].map((row) => {
+    const cell = row.cells[header.cellIndex];
+    return { row, key: numeric ? cell.dataset.value : cell.textContent };
+  });
+  keyed.sort((a, b) => {
+    // Cells with no figure stay last in both directions.
+    if (!a.key || !b.key) return !a.key - !b.key;
+    return sign * (numeric ? a.key - b.key : collator.compare(a.key, b.key));
+  });
+  for (const { row } of keyed) body.append(row);
+}
+
+function addFilter(box) {
+  const input = Object.assign(document.createElement("input"), { type: "search" });
+  input.placeholder = "Filter rows";
+  input.setAttribute("aria-label", `Filter rows: ${box.getAttribute("aria-label")}`);
+  input.addEventListener("input", () => {
+    const words = input.value.toLowerCase().split(/\s+/);
+    for (const row of box.querySelector("tbody").rows) {
+      const text = Array.from(row.cells, (cell) => cell.textContent.toLowerCase()).join(" ");
+      row.hidden = !words.every((word) => text.includes(word));
+    }
+  });
+  box.before(input);
+}
+
+function specOf(figure) {
+  const { spec, shared } = figures[figure.dataset.figure];
+  const whole = shared === null ? { ...spec } : { ...spec, datasets: { records: datasets[shared] } };
+  const { panelWidth, margin } = spec.usermeta ?? {};
+  if (panelWidth) whole.columns = Math.max(1, Math.floor((figure.clientWidth - margin) / panelWidth));
+  return whole;
+}
+
+async function save(spec, format) {
+  // A document is usually light, whatever this screen is.
+  const options = { config: themes.light, actions: false };
+  const result = await vegaEmbed(document.createElement("div"), structuredClone(spec), options);
+  const href = await result.view.toImageURL(format, format === "png" ? 2 : 1);
+  Object.assign(document.createElement("a"), { href, download: `chart.${format}` }).click();
+  result.finalize();
+}
+
+function draw(figure) {
+  const spec = specOf(figure);
+  const theme = dark.matches ? "dark" : "light";
+  const state = `${theme} ${spec.columns}`;
+  const before = drawings.get(figure);
+  if (before?.state === state) return;
+  before?.result.then((result) => result.finalize());
+  const box = Object.assign(document.createElement("div"), { tabIndex: 0, role: "group" });
+  box.ariaLabel = spec.description ?? "Chart";
+  const saves = ["svg", "png"].map((format) =>
+    button(`Download ${format.toUpperCase()}`, () => save(spec, format)),
+  );
+  figure.replaceChildren(box, ...saves);
+  const options = { config: themes[theme], actions: false, renderer: "svg", tooltip: { theme } };
+  const result = vegaEmbed(box.appendChild(document.createElement("div")), structuredClone(spec), options);
+  drawings.set(figure, { state, result });
+}
+
+function drawShown() {
+  for (const figure of document.querySelectorAll("figure[data-figure]")) {
+    if (!figure.closest("[hidden]")) draw(figure);
+  }
+}
+
+for (const header of document.querySelectorAll(".sb-table thead th")) {
+  header.replaceChildren(button(header.textContent, () => sortBy(header)));
+}
+for (const box of document.querySelectorAll("[data-searchable]")) addFilter(box);
+for (const choice of document.querySelectorAll(".sb-choice")) {
+  choice.querySelector("select").addEventListener("change", ({ target }) => {
+    for (const option of choice.querySelectorAll("[data-option]")) {
+      option.hidden = option.dataset.option !== target.value;
+    }
+    drawShown();
+  });
+}
+dark.addEventListener("change", drawShown);
+addEventListener("resize", drawShown);
+drawShown();
