@@ -62,14 +62,14 @@ def _add_languages(parser: argparse.ArgumentParser) -> None:
         "-l",
         "--languages",
         action="extend",
-        type=_names,
+        type=name_list,
         metavar="A,B",
         help="by key, English name or two-letter code: hin_Deva, Hindi, hi, python",
     )
     group.add_argument(
         "--preset",
         action="extend",
-        type=_names,
+        type=name_list,
         metavar="NAME",
         help="top30, top100, european, coding, all, or a script such as latin, cyrillic, arabic, "
         "devanagari, cjk or indic",
@@ -115,19 +115,19 @@ def _add_answer(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the answer")
     group.add_argument(
         "--weights",
-        type=_figures,
+        type=figures,
         metavar="A=N,B=N",
         help="each language's share of your content; the others weigh 1",
     )
     group.add_argument(
         "--price",
-        type=_figure_or_figures,
+        type=figure_or_figures,
         metavar="P",
         help="the price of a million tokens: 2.5, or for each tokenizer: gpt2=2.5,xlm-r=1",
     )
     group.add_argument(
         "--context",
-        type=_figure_or_figures,
+        type=figure_or_figures,
         metavar="N",
         help="a context window in tokens: 8192, 128k, or for each tokenizer as with --price",
     )
@@ -148,7 +148,8 @@ def _add_answer(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _names(value: str) -> list[str]:
+def name_list(value: str) -> list[str]:
+    """An argparse type: names with commas between them."""
     return list(filter(None, map(str.strip, argument_text(value).split(","))))
 
 
@@ -173,12 +174,14 @@ def _figure(value: str) -> float:
         ) from None
 
 
-def _figures(value: str) -> dict[str, float]:
-    pairs = [item.rpartition("=") for item in _names(value)]
+def figures(value: str) -> dict[str, float]:
+    """An argparse type: `a=1,b=2k`."""
+    pairs = [item.rpartition("=") for item in name_list(value)]
     if not all(name for name, _, _ in pairs):
         raise argparse.ArgumentTypeError(f"expected NAME=NUMBER,NAME=NUMBER, not {value!r}")
     return {name.strip(): _figure(figure) for name, _, figure in pairs}
 
 
-def _figure_or_figures(value: str) -> float | dict[str, float]:
-    return _figures(value) if "=" in value else _figure(value)
+def figure_or_figures(value: str) -> float | dict[str, float]:
+    """An argparse type: one number for all, or `figures`."""
+    return figures(value) if "=" in value else _figure(value)

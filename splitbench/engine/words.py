@@ -30,9 +30,12 @@ def lost_in_texts(pipeline: Pipeline, texts: Iterable[str]) -> int:
     if unknown is None or not isinstance(pipeline.encoder, WordEncoder):
         return sum(map(pipeline.lost_characters, texts))
     words: Counter[str] = Counter()
+    lost = 0
     for text in texts:
-        words.update(text.split(" "))
-    return sum(
+        first, *others = text.split(" ")
+        lost += pipeline.lost_characters(first)
+        words.update(others)
+    return lost + sum(
         count * pipeline.lost_characters(" " + word)
         for (word, count), ids in zip(words.items(), encode_words(pipeline, words), strict=True)
         if unknown in ids

@@ -194,7 +194,8 @@ def _index() -> dict[str, str]:
     names = [
         *((key, key) for key in keys),
         *((alias, key) for key in keys for alias in aliases(key)),
-        *((key[:3], key) for key in _table()),
+        # Whoever types `cjk` means the preset, not Chokwe.
+        *((key[:3], key) for key in _table() if key[:3] not in _SCRIPTS),
         *((language(key).name, key) for key in keys),
     ]
     return {_fold(name): key for name, key in reversed(names)}

@@ -1,5 +1,1 @@
 """Measure tokenizers on many languages and rank them."""
-
-from splitbench.measure.survey.run import run_survey
-
-__all__ = ["run_survey"]

@@ -6,6 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
+from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError
 from splitbench.measure.signature import describe_text, describe_tokenizer
 from splitbench.teaching import DEFAULT_CORPUS
@@ -28,6 +29,12 @@ class Entrants:
     def describe(self, name: str) -> dict[str, Any]:
         """A ready tokenizer's entry in the signature."""
         return describe_tokenizer(self.ready[name]) | {"name": name}
+
+    def layout_notes(self) -> list[str]:
+        """A warning for surveys of code, where whitespace matters but is no part of `lost_rate`."""
+        names = ", ".join(name for name, tok in self.ready.items() if _drops_layout(tok))
+        warning = f"Line breaks or indentation are dropped by {names}, which makes code look cheap."
+        return [warning] if names else []
 
 
 def enter(
@@ -58,6 +65,15 @@ def _load(spec: TokenizerSpec, pattern: str | None) -> Tokenizer:
     from splitbench.sources.load import load
 
     return load(spec, pattern=pattern)
+
+
+def _drops_layout(tokenizer: Tokenizer) -> bool:
+    if not isinstance(tokenizer, PretrainedTokenizer):
+        return False
+    try:
+        return len({tuple(tokenizer.encode_ids(text)) for text in ("a b", "a\nb", "a\n  b")}) < 3
+    except SplitbenchError:
+        return False
 
 
 def _add_name(entrants: Entrants, name: str) -> str:

@@ -77,6 +77,8 @@ class Ledger:
         samples = sum(len(plan.to_read(corpus)) for corpus in plan.corpora)
         self.progress = Progress(0, len(self._pretrained) + samples * len(entrants.ready), "")
         self.notes = [*plan.notes, *entrants.notes]
+        if any(language(place.language).is_code for place in plan.places):
+            self.notes += entrants.layout_notes()
 
     def jobs(self) -> Iterator[Job]:
         """Every job. A sample is read when its first job is asked for, once for all tokenizers."""
@@ -101,7 +103,7 @@ class Ledger:
         elif isinstance(outcome, str):
             self.notes.append(f"The vocabulary of {job.tokenizer} was not measured. {outcome}")
         else:
-            entry.vocabulary = Makeup(**outcome | {"tokenizer": job.tokenizer})
+            entry.vocabulary = replace(Makeup(**outcome), tokenizer=job.tokenizer)
         subject = language(job.sample.language).name if job.sample else "vocabulary"
         self._advance(1, f"{job.tokenizer}: {subject}")
 

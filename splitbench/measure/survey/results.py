@@ -4,7 +4,7 @@ Every record is flat, so a list of them loads straight into a data frame. Shares
 The field names are a stored format: add to them, never rename them.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, fields
 from functools import cache
 from math import isfinite
@@ -145,7 +145,7 @@ class Survey(ShownAsHtml):
 
 
 _Record = TypeVar("_Record", Row, Standing, Makeup)
-_hints = cache(get_type_hints)
+_hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
 
 def _items(document: Mapping[str, Any], key: str) -> list[Any]:

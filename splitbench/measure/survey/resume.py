@@ -1,9 +1,8 @@
 """Remember finished jobs, so that a rerun does only the rest."""
 
-import json
-
 from splitbench.engine.pretrained import PretrainedTokenizer
-from splitbench.measure.signature import describe_tokenizer, text_sha256
+from splitbench.engine.splitters import Split
+from splitbench.measure.signature import describe_tokenizer
 from splitbench.measure.survey.entrants import Entrants
 from splitbench.measure.survey.jobs import Job, Outcome
 from splitbench.sources.store import Store
@@ -49,5 +48,5 @@ def _identity(tokenizer: Tokenizer) -> list[object]:
     if not isinstance(tokenizer, PretrainedTokenizer):
         return [type(tokenizer).__name__, content]
     # One rank file makes different tokenizers with different split patterns.
-    recipe = text_sha256(json.dumps(tokenizer.pipeline.recipe, sort_keys=True))
-    return [content, recipe, tokenizer.vocab_size]
+    stages = tokenizer.pipeline.pre_tokenizers
+    return [content, *(stage.pattern.source for stage in stages if isinstance(stage, Split))]

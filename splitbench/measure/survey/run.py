@@ -49,9 +49,10 @@ def run_survey(
         survey = run_survey(["gpt2", "xlm-r"], languages=["hindi", "ja", "python"], price=2.5)
         survey.ranking[0].tokenizer, pandas.DataFrame(survey.rows)
 
-    The options are those of `splitbench survey`, and `train` is a text. The work is done in this
-    process, unless `workers` asks for a pool of processes or an `executor` is given. Finished
-    cells are reused across runs unless `cache` is false.
+    The options are those of `splitbench survey`, but `train` is a text, and a corpus may also be
+    a mapping from languages to their documents. The work is done in this process, unless `workers`
+    asks for a pool of processes or an `executor` is given. Finished cells are reused across runs
+    unless `cache` is false.
 
     Bad options raise SplitbenchError before any work. A language or tokenizer that fails raises
     nothing: it has rows in `survey.failed`, with the reason.
@@ -118,5 +119,5 @@ def _work(
 
 def _listed(given: Any) -> list[Any]:
     """One name, path or object, or several."""
-    is_many = isinstance(given, Iterable) and not hasattr(given, "encode")
+    is_many = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
     return list(given) if is_many else [given]

@@ -129,7 +129,7 @@ def take(documents: Iterable[str], size: int) -> tuple[tuple[str, ...], bool]:
 
     No document is asked for once the sample is full.
     """
-    kept = []
+    kept: list[str] = []
     for document in filter(None, documents):
         data = document[:size].encode()
         if len(data) >= size:

@@ -1,18 +1,19 @@
 """Find the corpus that a name or a path stands for."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
 from splitbench.errors import SplitbenchError
-from splitbench.sources.corpora.base import Corpus, sample_bytes
+from splitbench.sources.corpora.base import Corpus, MemoryCorpus, sample_bytes
 from splitbench.sources.corpora.code import CodeCorpus
 from splitbench.sources.corpora.files import Reading, corpus_from_path
 from splitbench.sources.corpora.streamed import FineWebCorpus, StarCoderCorpus
 from splitbench.sources.corpora.udhr import UdhrCorpus
+from splitbench.sources.languages import find_language
 
-CorpusSpec = str | os.PathLike[str] | Corpus
+CorpusSpec = str | os.PathLike[str] | Mapping[str, str | Sequence[str]] | Corpus
 
 DEFAULT_CORPORA = ("udhr", "code")
 
@@ -27,9 +28,9 @@ _BUILT_IN: dict[str, Callable[[int], Corpus]] = {
 def open_corpora(specs: Iterable[CorpusSpec], reading: Reading) -> list[Corpus]:
     """Each corpus, under a name of its own. A built-in name wins over a folder: write `./code`."""
     corpora: list[Corpus] = []
-    for spec in dict.fromkeys(specs):
+    for spec in specs:
         corpus = _open(spec, reading)
-        own_files = not isinstance(spec, Corpus) and str(spec).lower() not in _BUILT_IN
+        own_files = isinstance(spec, str | os.PathLike) and str(spec).lower() not in _BUILT_IN
         taken = {other.name for other in corpora}
         if corpus.name in taken or (own_files and corpus.name in _BUILT_IN):
             corpus.name = f"{corpus.name} ({len(corpora) + 1})"
@@ -41,6 +42,12 @@ def _open(spec: CorpusSpec, reading: Reading) -> Corpus:
     size = sample_bytes(reading.sample_mb)
     if isinstance(spec, Corpus):
         return spec
+    if isinstance(spec, Mapping):
+        documents = {
+            find_language(name) or name: [texts] if isinstance(texts, str) else list(texts)
+            for name, texts in spec.items()
+        }
+        return MemoryCorpus("texts", documents, parallel=reading.parallel)
     if isinstance(spec, str) and spec.lower() in _BUILT_IN:
         return _BUILT_IN[spec.lower()](size)
     if os.access(spec, os.F_OK):

@@ -1,0 +1,168 @@
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+from splitbench.cli.main import main
+from splitbench.measure.survey.run import run_survey
+from splitbench.render.survey_text import survey_sections, text_blocks
+from tests.engine.inputs import CONFORMANCE
+
+COMMAND = [sys.executable, "-m", "splitbench", "survey"]
+LOSSY = str(CONFORMANCE / "tokenizers" / "wordlevel.json")
+
+
+@pytest.fixture(autouse=True)
+def texts(tmp_path, monkeypatch):
+    monkeypatch.setenv("SPLITBENCH_CACHE", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts" / "en.txt").write_text("good morning\nthank you\n", encoding="utf-8")
+    (tmp_path / "texts" / "ja.txt").write_text("おはよう\nありがとう\n", encoding="utf-8")
+    return tmp_path / "texts"
+
+
+@pytest.fixture
+def survey(capsys):
+    def run(arguments, *more, status=0):
+        assert main(["survey", "--workers", "1", *arguments.split(), *more]) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def words(text):
+    return [" ".join(line.split()) for line in text.splitlines()]
+
+
+def test_the_answer_comes_first_then_the_ranking_and_each_language(survey):
+    # char has 21 and 9 tokens; whitespace has 6 and 2. English has 21 bytes.
+    lines = words(survey("-t char,whitespace --corpus texts --parallel --price 2 --context 1k").out)
+    assert lines[0] == (
+        "For English and Japanese, whitespace needs the fewest tokens. "
+        "Next is char, with 3.75× as many."
+    )
+    assert "1 whitespace 1.00× best in all 0.25 none 0.381 5.2 kB" in lines
+    assert "2 char 3.75× Japanese 4.50× 0.20 none 1.43 1.4 kB" in lines
+    assert "Japanese 9 (0.43×) 2 (0.33×) whitespace" in lines
+
+
+def test_lost_text_is_marked_and_explained(survey):
+    out = survey("--corpus texts -t char -t", LOSSY).out
+    assert out.startswith("For English and Japanese, only char keeps the text.")
+    assert "loses text in English (100.0%) and Japanese (100.0%)" in out
+
+
+def test_figures_per_unit_are_not_shown_together(survey):
+    out = survey("-t char --corpus texts --metric subword_fertility").out
+    _, english, japanese = out.split("Fertility in texts")
+    assert "English word 5.75" in words(english) and "Japanese character 1.22" in words(japanese)
+
+
+def test_a_narrow_screen_gets_wide_tables_in_parts():
+    result = run_survey(["char", "whitespace", "naive-bpe"], "code", "go,c", price=1)
+    shown = "\n".join(text for _, text in text_blocks(survey_sections(result, details=True), 50))
+    assert max(map(len, shown.splitlines())) <= 50
+    assert "Rényi efficiency" in shown
+
+
+def test_every_format_holds_the_rows_and_the_signature(survey, tmp_path):
+    for name in ("r.json", "r.CSV", "r.md", "r.html"):
+        assert survey(f"-t char --corpus texts --weights ja=3 -o {name}").out == ""
+    saved = json.loads((tmp_path / "r.json").read_bytes())
+    assert (saved["format"], saved["kind"]) == (1, "survey")
+    assert [(row["tokenizer"], row["tokens"]) for row in saved["results"]] == [
+        ("char", 23),
+        ("char", 11),
+    ]
+    assert saved["signature"]["options"]["weights"] == {"jpn_Jpan": 3}
+    (corpus,) = saved["signature"]["corpora"]
+    rows = list(csv.DictReader((tmp_path / "r.CSV").read_text("utf-8").splitlines()))
+    assert [row["tokens"] for row in rows] == ["23", "11"]
+    assert rows[1]["sample_sha256"] == corpus["samples"]["jpn_Jpan"]
+    assert corpus["sha256"] in (tmp_path / "r.md").read_text("utf-8")
+    assert "Japanese" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_a_failed_language_is_a_row_a_message_and_status_1(survey, texts):
+    (texts / "de.txt").write_bytes("Grüße".encode("cp1252"))
+    (texts / "fr.txt").touch()
+    out, err = survey("-t char --corpus texts --format json", status=1)
+    assert [row["tokens"] for row in json.loads(out)["results"]] == [None, 23, None, 11]
+    assert "German failed. de.txt is not utf-8 text" in err and "no text for French" in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("--corpus code", "-t gpt2"),
+        ("-t char -l germna", "Did you mean German"),
+        ("-t char --preset asia", "Unknown preset"),
+        ("-t char --price $2", "currency"),
+        ("-t char --weights 3", "NAME=NUMBER"),
+        ("-t ./absent.json --corpus code", "absent.json"),
+    ],
+)
+def test_refused_input_is_status_2(survey, arguments, message):
+    out, err = survey(arguments, status=2)
+    assert out == "" and message in err
+
+
+def test_languages_can_be_listed(survey):
+    assert "hin_Deva Hindi udhr hi" in words(survey("--list-languages").out)
+
+
+@pytest.mark.parametrize("form", ["text", "json", "csv", "markdown", "html"])
+def test_file_names_and_text_stay_text(survey, texts, form):
+    (texts / "=1+1<img src=x>\x1b[31m\u202e.txt").write_text("=2</script>\x1b[0m", encoding="utf-8")
+    out, err = survey(f"-t whitespace --corpus texts --details --format {form}")
+    assert "1+1" in out and not {"\x1b", "\u202e"} & set(out + err)
+    if form == "csv":
+        assert not any(cell[:1] == "=" for row in csv.reader(out.splitlines()) for cell in row)
+    if form in ("markdown", "html"):
+        assert "<img src=x" not in out and "=2</script>" not in out
+
+
+def test_an_ascii_locale_changes_nothing(survey, texts):
+    (texts / "отзывы.txt").write_text("да", encoding="utf-8")
+    texts.rename("тексты")
+    arguments = "-t char --corpus тексты -l отзывы,ja --format json"
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    out = subprocess.check_output([*COMMAND, *arguments.split()], env=os.environ | locale)
+    assert out.decode() == survey(arguments).out
+
+
+def test_two_runs_at_once_share_a_cache_and_an_output_file(survey, tmp_path):
+    arguments = "-t char,whitespace --corpus code --format json"
+    runs = [subprocess.Popen([*COMMAND, *arguments.split(), "-o", "r.json"]) for _ in range(2)]
+    assert [run.wait() for run in runs] == [0, 0]
+    assert (tmp_path / "r.json").read_text("utf-8") == survey(arguments, "--no-cache").out
+    assert not list(tmp_path.rglob("*.tmp"))
+
+
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGKILL], ids=["Ctrl-C", "crash"])
+def test_an_ended_run_keeps_its_cells_and_leaves_no_worker(sent, texts, tmp_path):
+    for number in range(300):
+        (texts / f"part{number}.txt").write_text(f"{number} word " * 20_000)
+    run = subprocess.Popen(
+        [*COMMAND, *["-t", "char", "--corpus", "texts", "--workers", "2", "-o", "r.json"]],
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        # A shell starts a background job with Ctrl-C ignored, which children would inherit.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while len(finished := list(tmp_path.glob("cache/measurements/[!.]*"))) < 3:
+        assert run.poll() is None
+        time.sleep(0.01)
+    (os.killpg if sent == signal.SIGINT else os.kill)(run.pid, sent)
+    # The pipe closes only when the workers have gone too.
+    err = run.communicate(timeout=60)[1].decode()
+    assert "Traceback" not in err and not (tmp_path / "r.json").exists()
+    assert all(path.exists() for path in finished)
+    if sent == signal.SIGINT:
+        assert run.returncode == 130 and "run again for the rest" in err

@@ -1,0 +1,229 @@
+"""Choosing what to run, and running it through every kind of trouble."""
+
+import errno
+import multiprocessing
+import os
+import signal
+import weakref
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+import splitbench as sb
+from splitbench.measure.survey import jobs
+from splitbench.measure.survey.live import survey_steps
+from splitbench.measure.survey.plan import make_plan
+from splitbench.sources.corpora.base import MemoryCorpus
+from splitbench.sources.corpora.code import CodeCorpus
+from tests.engine.inputs import CONFORMANCE
+from tests.sources.corpora.udhr_texts import udhr_corpus
+from tools.assets import rank_file
+
+SMALL = CONFORMANCE / "tokenizers" / "bpe-fallback.json"
+TOKENIZERS = [SMALL, "naive-bpe"]
+TEXTS = MemoryCorpus("mine", {"a": ["one"], "b": ["fatal"], "c": ["three"], "d": ["four"]})
+
+
+@dataclass
+class Fragile:
+    """Kills its process on the word "fatal": every time, or only until `marker` exists."""
+
+    marker: Path | None = None
+    name = "fragile"
+
+    def encode(self, text):
+        if text == "fatal" and not (self.marker and self.marker.exists()):
+            if self.marker:
+                self.marker.touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return list(text)
+
+    def decode(self, tokens):
+        return "".join(tokens)
+
+
+@pytest.fixture
+def measured(monkeypatch):
+    """The languages of the cells that this process really measures."""
+    languages, measure = [], jobs.measure_cell
+
+    def spy(tokenizer, sample):
+        languages.append(sample.language)
+        return measure(tokenizer, sample)
+
+    monkeypatch.setattr(jobs, "measure_cell", spy)
+    return languages
+
+
+def chosen(*names, **options):
+    plan = make_plan([udhr_corpus(), CodeCorpus()], names or None, **options)
+    return [place.language for place in plan.places], " ".join(plan.notes)
+
+
+def test_the_default_is_the_100_that_the_udhr_has_and_the_20_of_code():
+    keys, notes = chosen()
+    absent = notes.partition(": ")[2].split(", ")
+    assert len(keys) + len(absent) == 120
+    assert "Egyptian Arabic" in absent and {"eng_Latn", "pbt_Arab", "powershell"} <= set(keys)
+
+
+def test_choices_add_up():
+    assert chosen("HI", natural=2, code=1) == (["hin_Deva", "eng_Latn", "rus_Cyrl", "python"], "")
+    assert len({key[:3] for key in chosen("all")[0] if "_" in key}) == 440
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"languages": "pyton"}, "Did you mean Python"),
+        ({"languages": "hi"}, r"no Hindi \(hin_Deva\) in code"),
+        ({"languages": []}, "No language"),
+        ({"weights": {"hi": 2}}, "not surveyed"),
+        ({"weights": {"coding": 0}}, "weight 0"),
+        ({"price": {"gpt9": 1}}, "not surveyed"),
+        ({"reference": "en"}, "reference"),
+        ({"sample_mb": 1000}, "--sample-mb"),
+        ({"workers": 0}, "workers"),
+    ],
+)
+def test_bad_options_are_refused_before_any_work(options, message, measured):
+    with pytest.raises(sb.SplitbenchError, match=message):
+        sb.run_survey("char", "code", **options)
+    assert not measured
+
+
+def test_the_reference_is_measured_without_a_row_and_can_be_chosen():
+    (go,) = sb.run_survey("char", "code", "go", reference="rust").rows
+    rust = sum(map(len, CodeCorpus().sample("rust").documents))
+    assert (go.reference, go.premium) == ("rust", go.characters / rust)
+
+
+def test_a_language_or_tokenizer_that_fails_leaves_the_others_to_finish():
+    class Picky(Fragile):
+        def encode(self, text):
+            return [text[: 1 // (text != "fatal")]]
+
+    survey = sb.run_survey([Picky(), "./no-such.json", "char"], TEXTS, "a,b,hi")
+    errors = [row.error for row in survey.rows]
+    assert errors[0] is errors[6] is errors[7] is None
+    assert errors[1].startswith("ZeroDivisionError")
+    assert "no Hindi" in errors[2] and all("no-such.json" in error for error in errors[3:6])
+
+
+def test_a_teaching_tokenizer_is_trained_on_a_stated_text_and_the_callers_is_untouched():
+    # Unmerged, each word is z, q and the end-of-word mark.
+    given = sb.NaiveBpeTokenizer()
+    corpus = MemoryCorpus("mine", {"a": ["zq zq"]})
+    plain, taught = (sb.run_survey(given, corpus, train=text) for text in (None, "zq zq zq"))
+    assert (plain.rows[0].tokens, taught.rows[0].tokens, given.trained) == (7, 3, False)
+    assert "built-in English text" in plain.notes[0]
+    assert plain.signature["tokenizers"] != taught.signature["tokenizers"]
+
+
+def test_tokenizers_with_one_name_are_told_apart():
+    survey = sb.run_survey([sb.NaiveBpeTokenizer(1), sb.NaiveBpeTokenizer(50)], "code", "go")
+    few, many = survey.rows
+    assert (few.tokenizer, many.tokenizer) == ("naive-bpe", "naive-bpe (2)")
+    assert few.tokens > many.tokens
+
+
+def test_every_way_of_running_gives_the_same_result():
+    def run(**options):
+        return sb.run_survey(TOKENIZERS, "code", code=6, cache=False, **options)
+
+    alone = run()
+    assert not alone.failed and run(workers=3) == alone
+    with ThreadPoolExecutor(3) as threads:
+        assert run(executor=threads) == alone
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as fresh_processes:
+        assert run(executor=fresh_processes) == alone
+
+
+def test_the_live_survey_steps_through_the_same_cells_and_writes_nothing(cache):
+    steps = survey_steps([sb.load(SMALL)], [CodeCorpus()], ["go", "c"])
+    assert [next(steps)[:2] for _ in range(4)] == [(1, 4), (2, 4), (3, 4), (4, 4)]
+    with pytest.raises(StopIteration) as end:
+        next(steps)
+    assert not cache.exists()
+    assert end.value.value.rows == sb.run_survey(SMALL, "code", "go,c").rows
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_each_sample_is_read_once_and_few_are_held(workers):
+    read, held = [], []
+
+    class Watched(MemoryCorpus):
+        def sample(self, language):
+            sample = super().sample(language)
+            read.append(weakref.ref(sample))
+            held.append(sum(reference() is not None for reference in read))
+            return sample
+
+    corpus = Watched("mine", {f"l{n}": [f"text {n}"] for n in range(40)})
+    sb.run_survey(["char", "whitespace"], corpus, workers=workers, cache=False)
+    assert len(read) == 40 and max(held) <= 8
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_after_ctrl_c_a_rerun_does_only_the_rest(workers, measured):
+    def interrupt(progress):
+        if progress.done == 5:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        sb.run_survey("char", "code", workers=workers, progress=interrupt)
+    measured.clear()
+    resumed = sb.run_survey("char", "code")
+    assert 10 <= len(measured) <= 15
+    assert resumed == sb.run_survey("char", "code", cache=False)
+
+
+def test_a_changed_text_or_split_pattern_is_measured_again(measured):
+    def tokens(text, pattern):
+        tokenizer = sb.load(rank_file("r50k"), pattern=pattern)
+        return sb.run_survey(tokenizer, MemoryCorpus("mine", {"a": [text]})).rows[0].tokens
+
+    assert [tokens("the", r"\w+"), tokens("the", r"\w"), tokens("them", r"\w")] == [1, 3, 4]
+    assert len(measured) == 3
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:-9],
+        lambda _: b"",
+        lambda data: data.replace(b'"tokens": ', b'"tokens": 9'),
+    ],
+    ids=["cut short", "emptied", "a digit added"],
+)
+def test_a_corrupt_cache_entry_is_measured_again(damage, cache, measured):
+    first = sb.run_survey("char", TEXTS)
+    entry = next((cache / "measurements").iterdir())
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert sb.run_survey("char", TEXTS) == first
+    assert len(measured) == 5
+
+
+def test_a_full_disk_loses_no_row_and_leaves_no_half_written_file(cache, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    survey = sb.run_survey("char", TEXTS)
+    assert [row.tokens for row in survey.rows] == [3, 5, 5, 4]
+    assert len(survey.notes) == 1 and "could not be cached" in survey.notes[0]
+    assert not list((cache / "measurements").iterdir())
+
+
+def test_a_worker_that_is_killed_once_costs_no_row(tmp_path):
+    survey = sb.run_survey(Fragile(tmp_path / "died"), TEXTS, workers=2)
+    assert (tmp_path / "died").exists()
+    assert [row.tokens for row in survey.rows] == [3, 5, 5, 4]
+
+
+def test_a_cell_that_always_kills_its_worker_is_the_only_one_to_fail():
+    survey = sb.run_survey([Fragile(), "char"], TEXTS, workers=2)
+    assert [(row.tokenizer, row.language) for row in survey.failed] == [("fragile", "b")]
+    assert "worker process died" in survey.failed[0].error
