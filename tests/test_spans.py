@@ -56,6 +56,8 @@ def test_teaching_spans_tile_the_text():
         (fixed("##b", "c"), "##B c", ["##B", "c"]),
         (fixed("a", " ", "b"), "a, b", ["a", " ", "b"]),
         (fixed("a", "z"), "a " + "q " * 500 + "z", ["a", "z"]),
+        (fixed("x", "", "y"), "日", ["日", "日", "日"]),
+        (fixed("run", "run", "run"), "running runs run", ["run", "run", "run"]),
         (fixed(), "all dropped", []),
         (fixed("<s>"), "", [""]),
     ],

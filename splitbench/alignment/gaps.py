@@ -22,6 +22,9 @@ def close_gaps(readings: Sequence[Reading], found: list[Place | None], text: str
     for index in reversed(range(len(places) - 1)):
         if readings[index].ends_inside_character:
             places[index] = _reaching(places[index], places[index + 1], text)
+        if places[index][0] > places[index + 1][0]:
+            # An empty token between two that share a character shares it too.
+            places[index] = places[index + 1][0], places[index][1]
     return places
 
 

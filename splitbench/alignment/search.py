@@ -56,13 +56,17 @@ class _Search:
 
     def _choose(self, core: str, following: str, first: int) -> int | None:
         """The first occurrence may be chance: `a` is also in an unknown `banana` before it."""
+        after = first + len(core)
+        # A later occurrence is no better if it takes the place of the next core.
+        taken = self._folded.find(following, after, after + _NEAR) if following else -1
+        limit = taken if taken >= 0 else after + _NEAR
         start = first
         while start >= 0:
             if self._is_followed(start + len(core), following):
                 return start
             if start - self._cursor < _NEAR and self._is_whole_word(start, core):
                 return start
-            start = self._folded.find(core, start + 1, first + len(core) + _NEAR)
+            start = self._folded.find(core, start + 1, limit)
         jumps_over_next = following and self._folded.find(following, self._cursor, first) >= 0
         return None if jumps_over_next else first
 
