@@ -18,7 +18,7 @@ _HOMES = {
     "ToyUnigramTokenizer": "teaching",
     "WhitespaceTokenizer": "teaching",
     "create_default_tokenizers": "teaching",
-    "explain": "measure.explain",
+    "explain": "measure.explain.run",
     "load": "sources.load",
     "render_comparison": "render.stripes",
     "render_stripe_row": "render.stripes",

@@ -19,7 +19,7 @@ class Decoder:
         self.table = Memo(self.convert)
 
     def convert(self, id_: int, first: bool = False) -> str:
-        token = self.vocabulary.token(id_)
+        token = self.vocabulary.spellings.get(id_) or self.vocabulary.token(id_)
         for step in self._tabled:
             token = step.convert(token, first)
         return token

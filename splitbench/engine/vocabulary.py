@@ -10,7 +10,7 @@ from splitbench.errors import SplitbenchError
 
 
 class Vocabulary:
-    """`spellings` has the added tokens whose string differs from their content, once normalized."""
+    """`spellings` has what each normalized added token became, which is also how it decodes."""
 
     def __init__(
         self,
@@ -21,15 +21,17 @@ class Vocabulary:
         byte_level: bool,
     ) -> None:
         self._model = model
-        self._added = {token.id: spellings.get(token.id, token.content) for token in added}
-        self._added_by_string = {spelling: id_ for id_, spelling in self._added.items()}
-        self._added_by_string |= {token.content: token.id for token in added}
+        self._added = {token.id: token.content for token in added}
+        self._added_by_string = {token.content: token.id for token in added}
+        self.spellings = spellings
         self.byte_level = byte_level
         self.added_ids = frozenset(self._added)
         self.special_ids = frozenset(token.id for token in added if token.special)
         # The reference skips by string, so it keeps a special token that normalizing respells.
         self.skipped_ids = frozenset(
-            token.id for token in added if token.special and self._added[token.id] == token.content
+            token.id
+            for token in added
+            if token.special and spellings.get(token.id, token.content) == token.content
         )
         self.unknown_id = model.unknown_id
 

@@ -10,11 +10,13 @@ stored in that order, followed by those that merging never makes.
 import json
 import struct
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import astuple
-from itertools import accumulate, chain, count, pairwise
+from itertools import accumulate, chain, count, islice, pairwise
+from operator import itemgetter
 from typing import Any
 
+from splitbench.engine.added import AddedToken
 from splitbench.engine.bpe import BPE
 from splitbench.engine.merging import Merger
 from splitbench.engine.model import Model
@@ -27,6 +29,7 @@ from splitbench.formats.spec import Spec
 
 MAGIC = b"splitbench pack\n"
 _SIZES = struct.Struct("<II")
+_MARKER = "▁"  # three bytes in most tokens of some vocabularies, so it is stored as one
 
 
 def can_pack(tokenizer: PretrainedTokenizer) -> bool:
@@ -39,85 +42,99 @@ def can_pack(tokenizer: PretrainedTokenizer) -> bool:
 
 def write_pack(tokenizer: PretrainedTokenizer) -> bytes:
     """The pack of a tokenizer that `can_pack`."""
-    pipeline = tokenizer.pipeline
+    pipeline, model = tokenizer.pipeline, tokenizer.pipeline.model
     if pipeline.recipe is None or not can_pack(tokenizer):
         raise SplitbenchError(f"{tokenizer.name} can't be packed; use its own file")
-    model, recipe = pipeline.model, {**pipeline.recipe}
-    recipe["added_tokens"] = [token[1:] for token in pipeline.added]
-    header: dict[str, Any] = {"recipe": recipe, "origin": astuple(tokenizer.origin)}
     numbers: array[Any]
     if isinstance(model, Unigram):
         tokens, numbers = [*model.tokens().values()], array("d", model.scores_by_id)
     else:
-        ranked = _made_by_merging(model) if isinstance(model, BPE) else []
-        tokens = [*dict.fromkeys(chain(ranked, sorted(model.ids, key=model.ids.__getitem__)))]
-        ids = [0, *map(model.ids.__getitem__, tokens)]
-        numbers = array("i", [later - earlier for earlier, later in pairwise(ids)])
-        header["ranked"] = len(ranked)
-    used = set("".join(tokens))
-    header["separator"] = next(char for char in map(chr, count()) if char not in used)
-    head, blob = json.dumps(header).encode(), header["separator"].join(tokens).encode()
-    return b"".join([MAGIC, _SIZES.pack(len(head), len(blob)), head, blob, numbers.tobytes()])
+        ranks = _made_by_merging(model) if isinstance(model, BPE) else {}
+        tokens = [*dict.fromkeys(chain(ranks, sorted(model.ids, key=model.ids.__getitem__)))]
+        numbers = _differences(map(model.ids.__getitem__, tokens)) + _differences(ranks.values())
+    used = {_MARKER, *"".join(tokens)}
+    separator, marker = islice((char for char in map(chr, count()) if char not in used), 2)
+    # An added token that the model has is named by its place; the others follow the tokens.
+    extra = [token.content for token in pipeline.added if token.content not in model.ids]
+    place = {token: at for at, token in enumerate(tokens + extra)}
+    header = {
+        "recipe": {**pipeline.recipe, "added_tokens": [token[2:] for token in pipeline.added]},
+        "added": [*_differences(place[token.content] for token in pipeline.added)],
+        "extra": extra,
+        "origin": astuple(tokenizer.origin),
+        "spare": separator + marker,
+    }
+    head = json.dumps(header).encode()
+    blob = separator.join(tokens).replace(_MARKER, marker).encode()
+    return b"".join([MAGIC, _SIZES.pack(len(head), len(blob)), head, blob, _by_planes(numbers)])
 
 
-def _made_by_merging(model: BPE) -> list[str]:
-    """The tokens that their own text merges into, in the order of their last merges."""
+def _differences(numbers: Iterable[int]) -> "array[int]":
+    """Small and much alike, so they compress well."""
+    return array("q", [later - earlier for earlier, later in pairwise(chain([0], numbers))])
+
+
+def _by_planes(numbers: "array[Any]") -> bytes:
+    """All the first bytes of 8-byte numbers, then all the second, which compresses better."""
+    data = numbers.tobytes()
+    return b"".join(data[plane::8] for plane in range(8))
+
+
+def _from_planes(planes: bytes) -> memoryview:
+    data, size = bytearray(len(planes)), len(planes) // 8
+    for plane in range(8):
+        data[plane::8] = planes[plane * size : (plane + 1) * size]
+    return memoryview(data)
+
+
+def _made_by_merging(model: BPE) -> dict[str, int]:
+    """The tokens that their own text merges into, each with the rank of its last merge."""
     merger = model.merger
-    merges_of: dict[str, list[tuple[int, str]]] = {}
-    for key, rank in merger.ranks.items():
-        left, right = key.split(merger.separator)
-        merges_of.setdefault(left + right, []).append((rank, key))
-    ranks: dict[str, int] = {}
+    pairs = dict(merger.ranks)
+    merges_of: dict[str, list[str]] = {}
+    for key in pairs:
+        merges_of.setdefault("".join(key.split(merger.separator)), []).append(key)
+    probe, ranks = Merger(pairs, merger.separator), {}
     for token, merges in merges_of.items():
-        if len(merges) > 1:  # which of them ends it? Hide them all, and see where merging stops.
-            hidden = _Without(merger.ranks, {key for _, key in merges})
-            ending = merger.separator.join(Merger(hidden, merger.separator).merge_text(token))
-            ranks.update((token, rank) for rank, key in merges if key == ending)
-        elif merger.merge_text(token) == [token]:
-            ranks[token] = merges[0][0]
-    return sorted(ranks, key=ranks.__getitem__)
-
-
-class _Without(dict[str, int]):
-    """A view of a table of ranks that lacks some keys."""
-
-    def __init__(self, ranks: dict[str, int], hidden: set[str]) -> None:
-        self._ranks = ranks
-        self._hidden = hidden
-
-    def get(self, key: str, default: Any = None) -> Any:
-        return default if key in self._hidden else self._ranks.get(key, default)
+        # With all of its merges hidden, merging stops at the pair that would have made it.
+        hidden = {key: pairs.pop(key) for key in merges}
+        if (ending := merger.separator.join(probe.merge_text(token))) in hidden:
+            ranks[token] = hidden[ending]
+        pairs.update(hidden)
+    return dict(sorted(ranks.items(), key=itemgetter(1)))
 
 
 def read_pack(data: bytes) -> tuple[Pipeline, Origin]:
     """The tokenizer that `write_pack` was given."""
     try:
         head_size, blob_size = _SIZES.unpack_from(data, len(MAGIC))
-        start = len(MAGIC) + _SIZES.size
-        view = memoryview(data)[start + head_size :]
-        header = json.loads(data[start : start + head_size])
-        recipe = header["recipe"]
-        fields = ("content", "special", "normalized", "single_word", "lstrip", "rstrip")
-        recipe["added_tokens"] = [dict(zip(fields, t, strict=True)) for t in recipe["added_tokens"]]
-        spec = Spec(recipe, "")
-        tokens = str(view[:blob_size], "utf-8").split(header["separator"])
-        model = _read_model(spec.child("model"), tokens, view[blob_size:], header.get("ranked"))
+        start = len(MAGIC) + _SIZES.size + head_size
+        header = json.loads(data[start - head_size : start])
+        separator, marker = header["spare"]
+        tokens = data[start : start + blob_size].decode().replace(marker, _MARKER).split(separator)
+        spec = Spec(header["recipe"], "")
+        model = _read_model(spec.child("model"), tokens, _from_planes(data[start + blob_size :]))
+        named = tokens + header["extra"]
+        spec.fields["added_tokens"] = [
+            dict(zip(AddedToken._fields[1:], [named[at], *flags], strict=True))
+            for at, flags in zip(
+                accumulate(header["added"]), spec.fields["added_tokens"], strict=True
+            )
+        ]
         return tokenizer_json.assemble(spec, model), Origin(*header["origin"])
     except (struct.error, ValueError, TypeError, LookupError) as error:
         raise SplitbenchError("it is a damaged pack, or one from another version") from error
 
 
-def _read_model(spec: Spec, tokens: list[str], numbers: memoryview, ranked: int) -> Model:
+def _read_model(spec: Spec, tokens: list[str], numbers: memoryview) -> Model:
     kind = spec.get("type", str)
     if kind == "Unigram":
         return tokenizer_json_models.unigram_with(spec, tokens, [*numbers.cast("d")])
-    numbered: Sequence[int] = [*accumulate(numbers.cast("i"))]
-    ids = dict(zip(tokens, numbered, strict=True))
+    differences = numbers.cast("q")
+    ids = dict(zip(tokens, accumulate(differences[: len(tokens)]), strict=True))
     if kind != "BPE":
         return tokenizer_json_models.read_model(Spec({**spec.fields, "vocab": ids}, spec.path))
-    # Ids that already ascend serve as ranks, which saves an int object for each token.
-    order = [*numbered[:ranked]]
-    ranks = dict(zip(tokens, order if order == sorted(order) else range(ranked), strict=False))
+    ranks = dict(zip(tokens, accumulate(differences[len(tokens) :]), strict=False))
     model = tokenizer_json_models.bpe_with(spec, ids, Merger(ranks))
     model.shortcuts = model.shortcuts or ranks
     return model

@@ -1,0 +1,57 @@
+/** The Explain view: each chosen tokenizer's way from the text to its tokens. */
+
+import { fromHtml, h, NoticeArea } from "../../components/index.js";
+import { call } from "../../runtime/index.js";
+import { loadChosen, state } from "../../shell/index.js";
+import { addStepper } from "./stepper.js";
+import "../../../../splitbench/render/explain.css";
+import "./explain.css";
+
+/** @param {HTMLElement} root */
+export function mount(root) {
+  const notices = new NoticeArea();
+  const cards = h("div", { class: "stack" });
+  root.append(notices.element, cards);
+  let drawn = "";
+  let running = new AbortController();
+
+  async function update() {
+    const keys = await loadChosen();
+    const { text } = state;
+    const wanted = JSON.stringify([keys, text, state.teaching]);
+    if (wanted === drawn) return;
+    drawn = wanted;
+    running.abort();
+    running = new AbortController();
+    const { signal } = running;
+    const asked = text ? keys : [];
+    const replies = await Promise.allSettled(
+      asked.map((key) => call("explain.draw", { key, text }, { tokenizers: [key], signal })),
+    );
+    if (signal.aborted) return;
+    const done = replies.flatMap((reply) => (reply.status === "fulfilled" ? [reply.value] : []));
+    cards.replaceChildren(...done.map(({ html }) => explanationCard(html)));
+    const failed = replies.find((reply) => reply.status === "rejected");
+    if (failed) {
+      drawn = "";
+      notices.fail(failed.reason, update);
+    } else if (done.length === 0) {
+      notices.show("Type a text and choose a tokenizer to see its steps.");
+    } else if (done[0].cut_at) {
+      notices.show(
+        `Only the first ${done[0].cut_at.toLocaleString("en")} characters are explained.`,
+      );
+    } else {
+      notices.clear();
+    }
+  }
+
+  return { update };
+}
+
+/** @param {string} html */
+function explanationCard(html) {
+  const element = h("div", { class: "card" }, fromHtml(html));
+  for (const moves of element.querySelectorAll(".sb-moves")) addStepper(moves);
+  return element;
+}

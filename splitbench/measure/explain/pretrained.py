@@ -1,0 +1,132 @@
+"""Explain a pretrained tokenizer: added tokens, normalizing, pieces, then its model's steps."""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from splitbench.engine.bpe import BPE
+from splitbench.engine.model import Model
+from splitbench.engine.pipeline import Pipeline
+from splitbench.engine.pretrained import PretrainedTokenizer
+from splitbench.engine.sentencepiece_bpe import SentencePieceBPE
+from splitbench.engine.sentencepiece_unigram import SentencePieceUnigram
+from splitbench.engine.stage import Placed, Stage, place_all
+from splitbench.engine.unigram import Unigram
+from splitbench.engine.wordpiece import WordPiece
+from splitbench.measure.explain.results import Change, Explanation, Piece, Step
+from splitbench.measure.explain.searches import longest_match_steps, merge_steps, search_lattice
+
+_START = "start from single characters"
+_STAND_INS = "what is no token becomes bytes or the unknown token"
+
+
+def explain_pretrained(tokenizer: PretrainedTokenizer, text: str) -> Explanation:
+    pipeline = tokenizer.pipeline
+    ids = tuple(tokenizer.encode_ids(text))
+    normalizers = pipeline.normalizers[len(pipeline.early_normalizers) :]
+    cutter = pipeline.model.cutter()
+    splitters: list[Stage] = [*pipeline.pre_tokenizers, *([cutter] if cutter else [])]
+    normal: list[Placed] = []
+    pieces: list[Piece] = []
+    for part, id_ in pipeline.placed_parts(text):
+        if id_ is None:
+            normalized = place_all(normalizers, part)
+            normal += normalized
+            for whole in normalized:
+                for piece in place_all(splitters, whole):
+                    pieces += _model_pieces(pipeline, piece, text)
+        else:
+            normal.append(part)
+            step = Step("an added token, found before the model", (pipeline.vocabulary.token(id_),))
+            pieces.append(Piece(part.text, _source(part, text), (step,), added=True))
+    return Explanation(
+        tokenizer.name,
+        pipeline.model.kind,
+        text,
+        tuple(pieces),
+        changes=tuple(_changes(normal, text)),
+        ids=ids,
+        byte_level=pipeline.vocabulary.byte_level,
+    )
+
+
+def _source(piece: Placed, text: str) -> str:
+    return text[piece.starts[0] : piece.ends[-1]]
+
+
+def _changes(normal: Sequence[Placed], text: str) -> Iterator[Change]:
+    done = 0
+    chars = (c for part in normal for c in zip(part.starts, part.ends, part.text, strict=True))
+    for (start, end), group in groupby(chars, lambda char: char[:2]):
+        new = "".join(char for _, _, char in group)
+        if start > done:
+            yield Change(done, start, "")
+        if new != text[max(start, done) : end]:
+            yield Change(max(start, done), max(end, done), new)
+        done = max(done, end)
+    if done < len(text):
+        yield Change(done, len(text), "")
+
+
+def _model_pieces(pipeline: Pipeline, piece: Placed, text: str) -> Iterator[Piece]:
+    """One piece; several for SentencePiece's Unigram, whose piece is shown word by word."""
+    model, token = pipeline.model, pipeline.vocabulary.token
+    placed = model.place(piece.text)
+    if not isinstance(model, Unigram | SentencePieceUnigram):
+        result = tuple(token(id_) for id_, _, _ in placed)
+        yield Piece(piece.text, _source(piece, text), tuple(_steps(model, piece.text, result)))
+        return
+    whole = [(0, len(piece.text))]
+    carries = isinstance(model, SentencePieceUnigram)
+    cutter = model.words if isinstance(model, SentencePieceUnigram) else None
+    total = 0.0
+    for start, end in cutter.spans(piece.text) if cutter else whole:
+        word = piece.cut(start, end)
+        plus = _plus_float32 if carries else float.__add__
+        lattice = search_lattice(
+            word.text, model.scores, model.unknown_score, base=total, plus=plus
+        )
+        steps, total = [lattice.best], lattice.total
+        known = (model.ids.get(t, model.unknown_id) != model.unknown_id for t in steps[0].tokens)
+        if not all(known) or any(c.score == model.unknown_score for c in lattice.candidates):
+            result = tuple(token(id_) for id_, first, _ in placed if start <= first < end)
+            steps += _stand_ins(steps[-1], result)
+        source = _source(word, text)
+        yield Piece(word.text, source, tuple(steps), False, lattice.candidates, lattice.runner_up)
+
+
+def _plus_float32(total: float, score: float) -> float:
+    return array("f", [total + score])[0]
+
+
+def _stand_ins(last: Step, result: tuple[str, ...], note: str = _STAND_INS) -> list[Step]:
+    return [] if last.tokens == result else [Step(note, result)]
+
+
+def _steps(model: Model, piece: str, result: tuple[str, ...]) -> list[Step]:
+    """`result` is what the model gave. It is used only to name what stands in for unknown text."""
+    if isinstance(model, BPE):
+        return _bpe_steps(model, piece)
+    if isinstance(model, SentencePieceBPE):
+        steps = [Step(_START, tuple(piece)), *merge_steps(piece, model.merger)]
+        return steps + _stand_ins(steps[-1], result, _STAND_INS + "; user-defined ones stay whole")
+    if isinstance(model, WordPiece):
+        if len(piece) <= model.max_word_length:
+            return longest_match_steps(piece, model.ids, model.prefix, result[0])
+        return [Step(f"a word of more than {model.max_word_length} characters is unknown", result)]
+    if piece in model.ids:
+        return [Step("the piece is a token", (piece,))]
+    return [Step("the piece is no token, so it is unknown", result)]
+
+
+def _bpe_steps(model: BPE, piece: str) -> list[Step]:
+    symbols = tuple(token for token, _, _ in model.symbols(piece))
+    note = _START
+    if dropped := len(model.dropped(piece)):
+        note += f"; drop {dropped} for which there is no token"
+    elif "".join(symbols) != piece and not (model.prefix or model.suffix):
+        note += "; one that is no token becomes bytes or the unknown token"
+    steps = [Step(note, symbols), *merge_steps(symbols, model.merger)]
+    if model.whole_pieces and piece in model.ids and steps[-1].tokens != (piece,):
+        return [Step("the piece is a token, so this model does not merge it", (piece,), 0)]
+    return steps

@@ -1,0 +1,95 @@
+"""Each model's search through one piece, with every move written down."""
+
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from itertools import pairwise
+from math import inf
+from operator import add, itemgetter
+from typing import NamedTuple
+
+from splitbench.engine.merging import Merger
+from splitbench.measure.explain.results import Candidate, Step
+
+_NAMED_MISSES = 4
+
+
+def merge_steps(symbols: Sequence[str], merger: Merger) -> Iterator[Step]:
+    """BPE: join the neighbours with the lowest rank, the leftmost of equals, until none has one."""
+    tokens, cut = [*symbols], merger.prefix_length
+    ranks = [merger.ranks.get(merger.separator.join(pair), inf) for pair in pairwise(tokens)]
+    while (rank := min(ranks, default=inf)) != inf:
+        at = ranks.index(rank)
+        left, right = tokens[at : at + 2]
+        tokens[at : at + 2] = [left + right[cut:]]
+        around = pairwise(tokens[max(at - 1, 0) : at + 2])
+        ranks[max(at - 1, 0) : at + 2] = [
+            merger.ranks.get(merger.separator.join(pair), inf) for pair in around
+        ]
+        yield Step(f"merge [{left}] and [{right}]", tuple(tokens), at, rank=int(rank))
+
+
+def longest_match_steps(word: str, tokens: Container[str], prefix: str, unknown: str) -> list[Step]:
+    """WordPiece: take the longest token that the rest of the word begins with."""
+    steps: list[Step] = []
+    found: list[str] = []
+    while word:
+        mark = prefix if found else ""
+        tries = [mark + word[:end] for end in range(len(word), 0, -1)]
+        misses = next((at for at, token in enumerate(tries) if token in tokens), None)
+        if misses is None:
+            note = f"not even [{tries[-1]}] is a token, so the whole word is unknown"
+            return [*steps, Step(note, (unknown,), 0)]
+        found.append(tries[misses])
+        word = word[len(word) - misses :]
+        named = " ".join(f"[{token}]" for token in tries[:misses][-_NAMED_MISSES:])
+        after = f", after {misses} longer in vain: {'… ' * (misses > _NAMED_MISSES)}{named}"
+        note = f"the longest match is [{found[-1]}]{after * (misses > 0)}"
+        steps.append(Step(note, (*found, word) if word else tuple(found), len(found) - 1))
+    return steps
+
+
+class Lattice(NamedTuple):
+    candidates: tuple[Candidate, ...]
+    best: Step
+    runner_up: Step | None
+    total: float
+
+
+def search_lattice(
+    text: str,
+    scores: Mapping[str, float],
+    unknown_score: float,
+    *,
+    base: float = 0.0,
+    plus: Callable[[float, float], float] = add,
+) -> Lattice:
+    """Unigram: the two best ways to cover `text`. `scores` has -inf for a token's other prefixes.
+
+    `base` and `plus` are the sum so far and the model's addition, whose rounding decides ties.
+    """
+    edges = [*_edges(text, scores, unknown_score)]
+    paths: list[list[tuple[float, tuple[int, ...]]]] = [[(base, (0,))], *([] for _ in text)]
+    for start, end, score in edges:
+        longer = [(plus(total, score), (*cuts, end)) for total, cuts in paths[start]]
+        # The sort is stable, so of equal sums the one with the longer last token stays ahead.
+        paths[end] = sorted([*paths[end], *longer], key=itemgetter(0), reverse=True)[:2]
+    best, *others = (
+        Step(note, tuple(text[a:b] for a, b in pairwise(cuts)), score=total - base)
+        for note, (total, cuts) in zip(("best path", "runner-up"), paths[-1], strict=False)
+    )
+    total, cuts = paths[-1][0]
+    chosen = set(pairwise(cuts))
+    candidates = tuple(Candidate(text[a:b], a, b, score, (a, b) in chosen) for a, b, score in edges)
+    return Lattice(candidates, best, others[0] if others else None, total)
+
+
+def _edges(
+    text: str, scores: Mapping[str, float], unknown_score: float
+) -> Iterator[tuple[int, int, float]]:
+    for start, char in enumerate(text):
+        if scores.get(char, -inf) == -inf:
+            yield start, start + 1, unknown_score
+        for end in range(start + 1, len(text) + 1):
+            if (score := scores.get(text[start:end])) is None:
+                break
+            if score != -inf:
+                yield start, end, score

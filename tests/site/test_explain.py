@@ -1,0 +1,69 @@
+"""The Explain and Vocabulary views, against the golden files and the reference library."""
+
+from urllib.parse import quote
+
+from playwright.sync_api import expect
+from tokenizers import Tokenizer
+
+from tests.golden.cases import CASES
+from tests.site.browsers import expect_count
+from tools import assets
+from tools.environment import ROOT
+
+
+def serious_findings(page):
+    page.evaluate((ROOT / "site/node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run()")["violations"]
+    return [finding["id"] for finding in found if finding["impact"] in ("serious", "critical")]
+
+
+def test_explain(open_site):
+    page = open_site("view=explain&t=naive-bpe&text=low%20lower")
+    piece = page.locator(".sb-piece").first
+    shown = piece.locator(".sb-steps > li:visible .sb-chips")
+    expect(shown).to_have_count(3)
+    piece.get_by_role("button", name="Start").click()
+    expect(shown.last.locator(".sb-chip")).to_have_text(["l", "o", "w", ""])
+    piece.get_by_role("button", name="Forward").click()
+    expect(shown.last.locator(".sb-chip")).to_have_text(["lo", "w", ""])
+    page.keyboard.press("ArrowLeft")
+    expect(shown).to_have_count(1)
+
+    page.get_by_label("Text", exact=True).fill("<img src=x> " * 100)
+    expect(page.get_by_text("Only the first 1,000 characters")).to_be_visible()
+    assert page.locator("#view-explain img").count() == 0
+
+    for case in CASES:
+        page.evaluate(
+            "hash => location.hash = hash",
+            f"view=explain&t={','.join(case.tokenizers)}&text={quote(case.text)}",
+        )
+        for name, figures in case.figures.items():
+            expect_count(page.locator("#view-explain"), name, figures["tokens"])
+    assert serious_findings(page) == []
+
+
+def test_vocabulary(open_site):
+    vocab = Tokenizer.from_file(str(assets.tokenizer_json("gpt2"))).get_vocab()
+    page = open_site("view=vocabulary&t=gpt2,bert,char&ids=15496,995")
+    view = page.locator("#view-vocabulary")
+    status = view.locator(".card-head").get_by_role("status")
+    first_id = view.get_by_role("group", name="Tokens", exact=True).locator("td").first
+    expect(status).to_have_text(f"1 to 50 of {len(vocab):,}")
+    expect(view.get_by_label("Decoded text")).to_have_text("Hello world")
+    view.get_by_role("button", name="Next").click()
+    expect(first_id).to_have_text("50")
+
+    view.get_by_label("Search").fill("token")
+    matches = sum("token" in token.lower() for token in vocab)
+    expect(status).to_have_text(f"1 to {matches} of {matches}")
+    expect(first_id).to_have_text(str(vocab["token"]))
+    view.get_by_label("Compared with").select_option("shared:bert")
+    expect(first_id).to_have_text(str(vocab["Ġtoken"]))
+    view.get_by_label("Search").fill("995")
+    expect(first_id).to_have_text("995")
+
+    view.get_by_label("Ids", exact=True).fill("99999")
+    expect(view.get_by_label("Decoded text")).to_contain_text("id 99999 is out of range")
+    expect(view.get_by_role("group", name="Shared tokens")).to_contain_text("bert")
+    assert serious_findings(page) == []
