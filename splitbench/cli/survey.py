@@ -12,6 +12,8 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from shutil import get_terminal_size
+from textwrap import fill
 
 from splitbench.cli import options, output
 from splitbench.cli.survey_options import add_survey_options, chosen_languages, list_languages
@@ -56,10 +58,15 @@ def run(args: argparse.Namespace) -> int:
         _write(survey, args)
     finally:
         for note in survey.notes:
-            output.note(note)
+            output.note(_wrapped(note))
         for failure in failures(survey):
             output.error(failure)
     return 1 if survey.failed else 0
+
+
+def _wrapped(note: str) -> str:
+    """On a screen, lines end between words."""
+    return fill(note, get_terminal_size().columns) if sys.stderr.isatty() else note
 
 
 def _measure(args: argparse.Namespace) -> Survey:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from textwrap import fill
+from typing import TypeVar
 
 from splitbench.measure.survey.metrics import METRICS
 from splitbench.measure.survey.results import LOSS_LIMIT, Row, Survey
@@ -22,6 +23,8 @@ from splitbench.sources.languages import language
 
 _NAMES_SHOWN = 6
 _PROSE_WIDTH = 100
+
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -126,17 +129,30 @@ def _answer(survey: Survey) -> str:
     scope = _names(names) if len(names) <= _NAMES_SHOWN else f"these {len(names)} languages"
     if not others:
         return f"{best.tokenizer} on {scope}"
-    keepers = [standing for standing in survey.ranking if not standing.lossy_languages]
-    among = " of those that keep the text" if 0 < len(keepers) <= len(others) else ""
-    answer = f"For {scope}, {best.tokenizer} needs the fewest tokens{among}."
-    second = others[0]
-    if len(keepers) == 1:
-        return f"For {scope}, only {best.tokenizer} keeps the text."
-    if second.relative_tokens == 1:
-        return f"{answer} {second.tokenizer} needs as many."
-    more = second.relative_tokens - 1
-    gap = f"{times(more + 1)} as many" if more >= 1 else f"{more:.{0 if more >= 0.1 else 1}%} more"
-    return f"{answer} Next is {second.tokenizer}, with {gap}."
+    keepers = sum(not standing.lossy_languages for standing in survey.ranking)
+    if keepers == 1:
+        answer = f"For {scope}, only {best.tokenizer} keeps the text."
+    else:
+        among = " of those that keep the text" if 0 < keepers <= len(others) else ""
+        answer = (
+            f"For {scope}, {best.tokenizer} needs the fewest tokens{among}. "
+            f"Next is {others[0].tokenizer}, with {_gap(others[0].relative_tokens)}."
+        )
+    cheapest = min(others, key=lambda standing: standing.relative_tokens)
+    if cheapest.relative_tokens < 1:
+        count = cheapest.lossy_languages
+        answer += (
+            f" {cheapest.tokenizer} needs {_gap(cheapest.relative_tokens)}, "
+            f"but loses text in {count} language{'s' * (count > 1)}."
+        )
+    return answer
+
+
+def _gap(ratio: float) -> str:
+    if ratio == 1 or ratio >= 2:
+        return "as many" if ratio == 1 else f"{times(ratio)} as many"
+    share = abs(ratio - 1)
+    return f"{share:.{0 if share >= 0.1 else 1}%} {'more' if ratio > 1 else 'fewer'}"
 
 
 def _ranked_languages(survey: Survey) -> list[str]:
@@ -170,7 +186,7 @@ def _legend(survey: Survey, table: Table) -> Iterator[str]:
         listed = _names(f"{names[key]} {weight:g}" for key, weight in weights.items())
         yield f"Weights: {listed}" + ("." if len(weights) == len(names) else "; the others 1.")
     alone = len(survey.ranking) == 1
-    worst = "where it needs the most tokens" if alone else "where it trails the best there most"
+    worst = "where it needs the most tokens" if alone else "where it is furthest behind the best"
     meanings = {
         "relative_tokens": "" if alone else "Tokens: against the first in rank.",
         "worst": f"Worst language: {worst}.",
@@ -196,7 +212,18 @@ def _tokens(corpus: str, rows: Sequence[Row]) -> Section:
         *[Column("fewest", "Fewest")] * (len(keys) > 1),
     ]
     aside = f"against {language(reference).name}" if reference else "bytes per token"
-    return Section(f"Tokens in {corpus} (and {aside})", Table(columns, lines))
+    remarks = [_wins(lines)] if len(keys) > 1 and len(lines) > _NAMES_SHOWN else []
+    return Section(f"Tokens in {corpus} (and {aside})", Table(columns, lines), remarks)
+
+
+def _wins(lines: Sequence[dict[str, str]]) -> str:
+    """Where each tokenizer is best, which a long table hides."""
+    won = _grouped((line["fewest"], line["language"]) for line in lines)
+    shown = (
+        f"{name} in {_names(names) if len(names) <= _NAMES_SHOWN else f'{len(names)} languages'}"
+        for name, names in sorted(won.items(), key=lambda item: -len(item[1]))
+    )
+    return f"Fewest tokens: {'; '.join(shown)}."
 
 
 def _cell(row: Row) -> str:
@@ -250,8 +277,8 @@ def _names(names: Iterable[str]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def _grouped(pairs: Iterable[tuple[str, Row]]) -> dict[str, list[Row]]:
+def _grouped(pairs: Iterable[tuple[str, _Item]]) -> dict[str, list[_Item]]:
     groups = defaultdict(list)
-    for key, row in pairs:
-        groups[key].append(row)
+    for key, item in pairs:
+        groups[key].append(item)
     return groups

@@ -55,7 +55,15 @@ def test_the_answer_comes_first_then_the_ranking_and_each_language(survey):
 def test_lost_text_is_marked_and_explained(survey):
     out = survey("--corpus texts -t char -t", LOSSY).out
     assert out.startswith("For English and Japanese, only char keeps the text.")
+    assert "needs 82% fewer, but loses text in 2 languages." in " ".join(out.split())
     assert "loses text in English (100.0%) and Japanese (100.0%)" in out
+
+
+def test_a_long_table_says_where_each_tokenizer_is_best(survey, texts):
+    for number in range(6):
+        (texts / f"letter{number}.txt").write_text("a")
+    out = survey("-t char,whitespace --corpus texts").out
+    assert "whitespace in English and Japanese." in " ".join(out.split())
 
 
 def test_figures_per_unit_are_not_shown_together(survey):
