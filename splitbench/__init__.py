@@ -26,6 +26,7 @@ _HOMES = {
     "run_benchmark": "measure.benchmark",
     "run_speed": "measure.speed",
     "run_survey": "measure.survey.run",
+    "survey_chart": "render.charts.survey",
     "token_spans": "tokenizer",
 }
 
