@@ -38,7 +38,7 @@ def tally_steps(tokenizer: Tokenizer, text: str) -> Generator[float, None, Tally
     tally = Tally()
     encoder, decoder = tokenizer.stream_encoder(), tokenizer.stream_decoder()
     read = restored = 0
-    for part in _slices(text):
+    for part in _slices(text, reach=SLICE_CHARACTERS // 2):
         read += len(part)
         last = read == len(text)
         started = perf_counter()
@@ -59,7 +59,7 @@ def tally_steps(tokenizer: Tokenizer, text: str) -> Generator[float, None, Tally
 def unit_steps(text: str) -> Generator[None, None, Counter[str]]:
     """`count_units([text])`."""
     units: Counter[str] = Counter()
-    for part in _slices(text):
+    for part in _slices(text, reach=len(text)):
         units.update(count_units([part]))
         yield
     return units
@@ -85,12 +85,13 @@ def result_steps(
     )
 
 
-def _slices(text: str) -> Iterator[str]:
-    """Each ends before a space, so that no word is cut in two."""
+def _slices(text: str, reach: int) -> Iterator[str]:
+    """Each ends before a space, so that no word is cut, if there is one within `reach`."""
     start = 0
     while start < len(text):
-        space = _SPACE.search(text, start + SLICE_CHARACTERS)
-        end = space.start() if space else len(text)
+        soonest = start + SLICE_CHARACTERS
+        space = _SPACE.search(text, soonest, soonest + reach)
+        end = space.start() if space else soonest + reach
         yield text[start:end]
         start = end
 

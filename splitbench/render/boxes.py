@@ -1,14 +1,16 @@
 """Cells as a picture needs them: no letter or emoji is torn apart, and nothing holds a position.
 
-Without positions, equal boxes are equal wherever they stand, so their markup can be cached and
-an edit changes only the boxes that it touches.
+Without positions one box serves wherever its text and tokens recur. Boxes are therefore shared
+and hashed by identity, which keeps a pass over thousands of them inside C code.
 """
 
 import zlib
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import accumulate, chain, pairwise
-from typing import Literal, NamedTuple
+from operator import attrgetter
+from typing import Literal
 
 from splitbench.engine.regex import Pattern
 from splitbench.engine.unicode import GRAPHEME
@@ -19,17 +21,17 @@ COLOURS = 6
 _FIRST_COMBINING = "\u0300"
 
 
-class Token(NamedTuple):
-    string: str
-    id: int | None
+@dataclass(frozen=True, eq=False, slots=True)
+class Box:
+    """Some text and its tokens. `ids` is empty for a tokenizer that has none.
 
-
-class Box(NamedTuple):
-    """Some text and its tokens. `split` is a shared box's bytes, as in `e6 97|a5`."""
+    `split` is a shared box's bytes with a bar between tokens, as in `e6 97|a5`.
+    """
 
     kind: Kind | Literal["special"]
     text: str
-    tokens: tuple[Token, ...]
+    tokens: tuple[str, ...]
+    ids: tuple[int, ...] = ()
     split: str = ""
 
     @property
@@ -42,46 +44,68 @@ class Box(NamedTuple):
         return self.split or self.text.encode("utf-8", "surrogatepass").hex(" ")
 
 
+shared_box = lru_cache(maxsize=1 << 14)(Box)
+
+
 def boxes_of(cells: Iterable[Cell]) -> list[Box]:
     """One box for each cell, or for each run of cells that cut through a grapheme cluster."""
-    boxes = [
-        token_box(cell.text, cell.spans[0].token, cell.spans[0].id)
-        if cell.kind == "token"
-        else _other_box(cell)
-        for cell in cells
-    ]
-    return keep_clusters_whole(boxes, "".join([box.text for box in boxes]))
+    return _keep_clusters_whole(list(map(_box_of, cells)))
 
 
-@lru_cache(maxsize=1 << 14)
-def token_box(text: str, string: str, id_: int | None = None) -> Box:
-    return Box("token", text, (Token(string, id_),))
+def plain_boxes(tokens: Iterable[str]) -> list[Box]:
+    """The quick way for tokens that are the very text that they cover."""
+    return _keep_clusters_whole(list(map(_plain_box, tokens)))
 
 
-def keep_clusters_whole(boxes: list[Box], text: str) -> list[Box]:
-    """Join the boxes of `text` that a cluster spans: a vowel sign alone is a dotted circle."""
-    inside = _inside_clusters(text)
+def text_of(boxes: Iterable[Box]) -> str:
+    return "".join(map(attrgetter("text"), boxes))
+
+
+def tokens_of(boxes: Iterable[Box]) -> list[str]:
+    return list(chain.from_iterable(map(attrgetter("tokens"), boxes)))
+
+
+def edges_of(boxes: Iterable[Box], start: int = 0) -> list[int]:
+    """Box `i` covers the text from `edges[i]` to `edges[i + 1]`."""
+    return list(accumulate(map(len, map(attrgetter("text"), boxes)), initial=start))
+
+
+@lru_cache(maxsize=1 << 12)
+def _plain_box(token: str) -> Box:
+    return shared_box("token", token, (token,), (), "")
+
+
+def _box_of(cell: Cell) -> Box:
+    if cell.kind == "token":
+        token, _, _, _, id_ = cell.spans[0]
+        return shared_box("token", cell.text, (token,), () if id_ is None else (id_,), "")
+    tokens = tuple([span.token for span in cell.spans])
+    ids = tuple([span.id for span in cell.spans if span.id is not None])
+    return shared_box(cell.kind, cell.text, tokens, ids, hex_bytes(cell))
+
+
+def _keep_clusters_whole(boxes: list[Box]) -> list[Box]:
+    """Join the boxes that a cluster spans: a vowel sign alone would show on a dotted circle."""
+    inside = _inside_clusters(text_of(boxes))
     if not inside:
         return boxes
-    starts = accumulate([len(box.text) for box in boxes], initial=0)
-    cuts = [index for index, start in enumerate(starts) if start not in inside]
+    cuts = [index for index, edge in enumerate(edges_of(boxes)) if edge not in inside]
     return [
         boxes[first] if last - first == 1 else _joined(boxes[first:last])
         for first, last in pairwise(cuts)
     ]
 
 
-def _other_box(cell: Cell) -> Box:
-    tokens = tuple([Token(span.token, span.id) for span in cell.spans])
-    return Box(cell.kind, cell.text, tokens, hex_bytes(cell))
-
-
 def _joined(boxes: Sequence[Box]) -> Box:
-    tokens = tuple(chain.from_iterable(box.tokens for box in boxes))
+    tokens = tuple(tokens_of(boxes))
+    ids = tuple([id_ for box in boxes for id_ in box.ids])
     kinds = {box.kind for box in boxes}
-    kind: Kind = "unknown" if "unknown" in kinds else "shared" if tokens else "dropped"
+    if "unknown" in kinds:
+        return shared_box("unknown", text_of(boxes), tokens, ids, "")
+    if len(tokens) <= 1:
+        return shared_box("token" if tokens else "dropped", text_of(boxes), tokens, ids, "")
     split = "|".join([box.hex for box in boxes if box.text])
-    return Box(kind, "".join([box.text for box in boxes]), tokens, split)
+    return shared_box("shared", text_of(boxes), tokens, ids, split)
 
 
 @cache
@@ -90,7 +114,7 @@ def _graphemes() -> Pattern:
 
 
 # Every row of a comparison asks about the same text.
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def _inside_clusters(text: str) -> frozenset[int]:
     """The offsets at which a cut would go through a cluster."""
     if text.isascii() or max(text) < _FIRST_COMBINING:

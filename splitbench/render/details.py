@@ -1,7 +1,9 @@
 """The card that the site shows for the box under the pointer: ids, strings and bytes."""
 
+from itertools import zip_longest
+
 from splitbench.engine.pretrained import PretrainedTokenizer
-from splitbench.render.boxes import Box, Token
+from splitbench.render.boxes import Box
 from splitbench.render.escape import for_html
 from splitbench.render.table import Column, Table
 from splitbench.tokenizer import Tokenizer
@@ -22,18 +24,19 @@ def details_html(tokenizer: Tokenizer, box: Box) -> str:
     heading = f"<b>{for_html(tokenizer.name)}</b> {meaning.format(count=len(box.tokens))}"
     if not box.tokens:
         return f"<p>{heading}</p>"
-    rows = [_row(tokenizer, token) for token in box.tokens[:_MOST_TOKENS]]
-    columns = _COLUMNS if box.tokens[0].id is not None else _COLUMNS[1:]
+    pairs = zip_longest(box.tokens[:_MOST_TOKENS], box.ids[:_MOST_TOKENS])
+    rows = [_row(tokenizer, token, id_) for token, id_ in pairs]
+    columns = _COLUMNS if box.ids else _COLUMNS[1:]
     rest = len(box.tokens) - len(rows)
     more = f"<p>and {rest:,} more</p>" if rest else ""
     return f"<p>{heading}</p>{Table(columns, rows).to_html()}{more}"
 
 
-def _row(tokenizer: Tokenizer, token: Token) -> dict[str, object]:
-    if isinstance(tokenizer, PretrainedTokenizer) and token.id is not None:
-        data = tokenizer.pipeline.vocabulary.token_bytes(token.id)
+def _row(tokenizer: Tokenizer, token: str, id_: int | None) -> dict[str, object]:
+    if isinstance(tokenizer, PretrainedTokenizer) and id_ is not None:
+        data = tokenizer.pipeline.vocabulary.token_bytes(id_)
     else:
-        data = token.string.encode("utf-8", "surrogatepass")
-    string = token.string[:_MOST_CHARACTERS] + "…" * (len(token.string) > _MOST_CHARACTERS)
+        data = token.encode("utf-8", "surrogatepass")
+    string = token[:_MOST_CHARACTERS] + "…" * (len(token) > _MOST_CHARACTERS)
     hexadecimal = data[:_MOST_BYTES].hex(" ") + " …" * (len(data) > _MOST_BYTES)
-    return {"id": token.id, "token": f'"{string}"', "bytes": hexadecimal}
+    return {"id": id_, "token": f'"{string}"', "bytes": hexadecimal}

@@ -5,8 +5,8 @@ stripes.css gives it its look. A row's text content is the text itself, hidden c
 """
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache, partial
 from html import escape
 from importlib.resources import files
 from typing import NamedTuple
@@ -21,6 +21,8 @@ from splitbench.tokenizer import Tokenizer
 _JOINING = re.compile("[\u0620-\u077f\u07ca-\u07ff\u0840-\u08ff\u1820-\u18af\U0001e900-\U0001e94b]")
 # A box with more characters than this may break across lines.
 _LONG = 16
+_SPACE = re.compile(r"(\s)")
+_ALWAYS_MARKED = {"\n": "sb-newline", "\t": "sb-tab"}
 _LEGEND = {
     "shared": ('<span class="sb-0" data-n="3">語</span>', "several tokens share these characters"),
     "unknown": ('<span class="sb-unknown">abc</span>', "became the unknown token"),
@@ -59,7 +61,7 @@ def rows_html(stripes: Sequence[Stripe], *, ranked: bool = False) -> str:
     if ranked:
         drawn.sort(key=lambda row: row.standing.rank)
     rows = "\n".join(
-        row_html(name, standing, "".join([box_html(box, _STATIC) for box in boxes]))
+        row_html(name, standing, "".join(map(box_drawer(_STATIC), boxes)))
         for name, standing, boxes in drawn
     )
     return f'<div class="sb-stripes">{rows}{legend_html(row.boxes for row in drawn)}</div>'
@@ -74,7 +76,7 @@ class DrawnStripe(NamedTuple):
 def drawn_stripes(stripes: Sequence[Stripe]) -> list[DrawnStripe]:
     rows = [boxes_of(stripe.cells) for stripe in stripes]
     scores = [
-        Score(stripe.token_count, lost_rate(stripe.cells, "".join(box.text for box in boxes)))
+        Score(stripe.token_count, lost_rate(boxes))
         for stripe, boxes in zip(stripes, rows, strict=True)
     ]
     names = [stripe.name for stripe in stripes]
@@ -91,24 +93,15 @@ def row_html(name: str, standing: Standing | None, boxes: str = "") -> str:
     )
 
 
-@lru_cache(maxsize=1 << 14)
-def box_html(box: Box, look: Look) -> str:
-    """One `<span>`. Whatever is not part of the text is an attribute that the CSS draws."""
-    attributes = {
-        "class": " ".join(_classes(box)) + " sb-faded" * look.faded,
-        "data-n": str(len(box.tokens)) if len(box.tokens) > 1 else "",
-        "data-label": box.tokens[0].string if not box.text else "",
-        "data-note": _note(box, look),
-        "title": _title(box) if look.titles else "",
-    }
-    written = "".join(f' {name}="{for_html(value)}"' for name, value in attributes.items() if value)
-    content = "".join([_character_html(character, look.whitespace) for character in box.text])
-    return f"<span{written}>{content}</span>"
+@lru_cache(maxsize=4)
+def box_drawer(look: Look) -> Callable[[Box], str]:
+    """A function from a box to its `<span>`, which remembers its answers."""
+    return lru_cache(maxsize=1 << 14)(partial(_box_html, look))
 
 
 def legend_html(rows: Iterable[Sequence[Box]]) -> str:
     """A key to the unusual kinds of box among `rows`."""
-    kinds = {_legend_kind(box) for box in set().union(*rows)}
+    kinds = set(map(_legend_kind, set().union(*rows)))
     entries = "".join(
         f'<span><span class="sb-sample" aria-hidden="true">{sample}</span>{meaning}</span>'
         for kind, (sample, meaning) in _LEGEND.items()
@@ -132,6 +125,19 @@ def _head(name: str, standing: Standing | None) -> str:
     )
 
 
+def _box_html(look: Look, box: Box) -> str:
+    """Whatever is not part of the text is an attribute that the CSS draws."""
+    attributes = {
+        "class": " ".join(_classes(box)) + " sb-faded" * look.faded,
+        "data-n": str(len(box.tokens)) if len(box.tokens) > 1 else "",
+        "data-label": box.tokens[0] if not box.text else "",
+        "data-note": _note(box, look),
+        "title": _title(box) if look.titles else "",
+    }
+    written = "".join(f' {name}="{for_html(value)}"' for name, value in attributes.items() if value)
+    return f"<span{written}>{_text_html(box.text, look.whitespace)}</span>"
+
+
 def _classes(box: Box) -> Iterable[str]:
     if box.kind == "dropped" and box.text.isspace():
         yield "sb-gap"
@@ -145,6 +151,7 @@ def _classes(box: Box) -> Iterable[str]:
         yield "sb-long"
 
 
+@lru_cache(maxsize=1 << 14)
 def _legend_kind(box: Box) -> str:
     if box.kind == "dropped" and box.text.isspace():
         return ""
@@ -153,21 +160,29 @@ def _legend_kind(box: Box) -> str:
     return box.kind
 
 
-@lru_cache(maxsize=4096)
-def _character_html(character: str, whitespace: bool) -> str:
-    if character == "\n":
-        return '<i class="sb-newline">\n</i>'
-    if character == "\t":
-        return '<i class="sb-tab">\t</i>'
-    if (shown := for_terminal(character)) != character:
-        return f'<i class="sb-escape">{shown}</i>'
-    if whitespace and character.isspace():
-        return f'<i class="{"sb-space" if character == " " else "sb-odd-space"}">{character}</i>'
-    return escape(character)
+def _text_html(text: str, whitespace: bool) -> str:
+    """The text goes to `for_terminal` in runs: it leaves a joiner alone between what it joins."""
+    parts = _SPACE.split(text)
+    parts[::2] = map(_run_html, parts[::2])
+    parts[1::2] = [_space_html(space, whitespace) for space in parts[1::2]]
+    return "".join(parts)
+
+
+def _run_html(run: str) -> str:
+    shown = for_terminal(run)
+    return escape(run) if shown == run else f'<i class="sb-escape">{escape(shown)}</i>'
+
+
+def _space_html(space: str, marked: bool) -> str:
+    if space in _ALWAYS_MARKED:
+        return f'<i class="{_ALWAYS_MARKED[space]}">{space}</i>'
+    if marked and for_terminal(space) == space:
+        return f'<i class="{"sb-space" if space == " " else "sb-odd-space"}">{space}</i>'
+    return _run_html(space)
 
 
 def _ids(box: Box) -> str:
-    return " ".join(str(token.id) for token in box.tokens if token.id is not None)
+    return " ".join(map(str, box.ids))
 
 
 def _note(box: Box, look: Look) -> str:
@@ -179,6 +194,6 @@ def _title(box: Box) -> str:
     if not box.tokens:
         return "in no token"
     ids = _ids(box)
-    strings = " ".join(token.string for token in box.tokens)
+    strings = " ".join(box.tokens)
     parts = (strings.strip(), ids and f"id {ids}", box.text and f"bytes {box.hex}")
     return " · ".join(part for part in parts if part)

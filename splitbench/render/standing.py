@@ -1,10 +1,9 @@
 """Where each stripe stands among the others: its rank, and how far it trails the best."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from splitbench.render.boxes import Box
-from splitbench.render.cells import Cell
+from splitbench.render.boxes import Box, text_of
 
 # The survey's limit. Importing it from there would add the whole survey to the site's start.
 LOSS_LIMIT = 0.01
@@ -45,10 +44,13 @@ def standings(scores: Sequence[Score]) -> list[Standing]:
     ]
 
 
-def lost_rate(boxes: Iterable[Box | Cell], text: str) -> float:
-    """The share of `text` in `boxes` that is unknown or dropped, whitespace aside."""
-    lost = "".join([box.text for box in boxes if box.kind in ("unknown", "dropped")])
-    return visible_length(lost) / visible_length(text) if lost.strip() else 0.0
+def lost_rate(boxes: Sequence[Box]) -> float:
+    """The share of the boxes' text that is unknown or dropped, whitespace aside."""
+    losing = {box for box in set(boxes) if box.kind in ("unknown", "dropped") and box.text.strip()}
+    if not losing:
+        return 0.0
+    lost = text_of(filter(losing.__contains__, boxes))
+    return visible_length(lost) / visible_length(text_of(boxes))
 
 
 def visible_length(text: str) -> int:

@@ -90,11 +90,12 @@ def _tiles(boxes: Iterable[Box]) -> Iterator[_Tile]:
     for box in boxes:
         colour = box.colour if box.colour != colour else (colour + COLOURS // 2) % COLOURS
         label, width = "", 2.0 * _PADDING
-        for character in box.text or box.tokens[0].string:
-            if label.endswith("\n") or width + _width(character) > _ROOM:
+        for character in box.text or box.tokens[0]:
+            room = _width(character)
+            if label.endswith("\n") or width + room > _ROOM:
                 yield _Tile(box, label, colour, _width(label) + 2 * _PADDING)
                 label, width = "", 2.0 * _PADDING
-            label, width = label + character, width + _width(character)
+            label, width = label + character, width + room
         yield _Tile(box, label, colour, _width(label) + 2 * _PADDING)
 
 

@@ -1,19 +1,17 @@
 """The stripes that the Compare view shows, kept so that a redraw sends only what changed."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, compress, count, repeat
-from operator import ne
+from itertools import count
 from typing import TypedDict
 
 from splitbench.engine.pretrained import PretrainedTokenizer
-from splitbench.render.boxes import Box, Token, boxes_of, keep_clusters_whole, token_box
-from splitbench.render.cells import window_cells
-from splitbench.render.html import Look, box_html
-from splitbench.teaching.base import TeachingTokenizer
+from splitbench.render.boxes import Box, edges_of, shared_box
+from splitbench.render.html import Look, box_drawer
 from splitbench.tokenizer import Tokenizer
+from splitbench.views._cutting import common_ends
 
 # The characters that are drawn at a time.
 WINDOW = 4000
@@ -41,8 +39,7 @@ class Strip:
 
     @cached_property
     def edges(self) -> list[int]:
-        """Box `i` covers the text from `edges[i]` to `edges[i + 1]`."""
-        return list(accumulate([len(box.text) for box in self.boxes], initial=self.start))
+        return edges_of(self.boxes, self.start)
 
     def core(self, index: int) -> tuple[int, int]:
         """A box's place without its outer spaces, which tokenizers attach to different sides."""
@@ -60,26 +57,22 @@ class Strip:
 
     def edit_from(self, shown: "Strip | None") -> Edit:
         old, new = shown.markup if shown else [], self.markup
-        most = min(len(old), len(new))
-        head = _agreeing(old, new, most)
-        tail = _agreeing(reversed(old), reversed(new), most)
-        tail = min(tail, most - head)
+        head, tail = common_ends(old, new)
         html = "".join(new[head : len(new) - tail])
         return {"version": self.version, "head": head, "tail": tail, "html": html}
 
 
-def cut(tokenizer: Tokenizer, text: str, start: int, *, special: bool) -> Strip:
-    """The window of `text` that begins at `start`."""
-    if isinstance(tokenizer, TeachingTokenizer) and len(text) <= WINDOW:
-        # These tokens are the text that they cover, so spans and cells can be skipped.
-        tokens = tokenizer.encode(text)
-        return Strip(keep_clusters_whole(list(map(token_box, tokens, tokens)), text), 0)
-    window = window_cells(tokenizer, text, start, WINDOW)
-    boxes = boxes_of(window.cells)
-    if special:
-        before, after = special_boxes(tokenizer)
-        boxes = before * (window.start == 0) + boxes + after * (window.end == len(text))
-    return Strip(boxes, window.start)
+def window_of(boxes: list[Box], edges: list[int], start: int) -> Strip:
+    """The part of a whole text's boxes that touches the window from `start`."""
+    first = bisect_right(edges, start) - 1 if start else 0
+    end = edges[min(len(boxes), bisect_left(edges, start + WINDOW))]
+    return Strip(boxes[first : bisect_right(edges, end) - 1], edges[first])
+
+
+def with_special_tokens(strip: Strip, tokenizer: Tokenizer, text_length: int) -> Strip:
+    before, after = special_boxes(tokenizer)
+    boxes = before * (strip.start == 0) + strip.boxes + after * (strip.edges[-1] == text_length)
+    return Strip(boxes, strip.start)
 
 
 def special_boxes(tokenizer: Tokenizer) -> tuple[list[Box], list[Box]]:
@@ -88,33 +81,32 @@ def special_boxes(tokenizer: Tokenizer) -> tuple[list[Box], list[Box]]:
         return [], []
     token = tokenizer.pipeline.vocabulary.token
     before, after = (
-        [Box("special", "", (Token(token(id_), id_),)) for id_ in ids]
+        [shared_box("special", "", (token(id_),), (id_,)) for id_ in ids]
         for ids in tokenizer.pipeline.template
     )
     return before, after
 
 
-def paint(strips: Mapping[str, Strip], look: Look, *, differences: bool) -> None:
+def paint(strips: Collection[Strip], look: Look, *, differences: bool) -> None:
     """Give each strip its markup. With `differences`, what all of them cut alike is faded."""
-    if not differences:
-        for strip in strips.values():
-            strip.markup = list(map(box_html, strip.boxes, repeat(look)))
+    plain = box_drawer(look)
+    if not differences or not strips:
+        for strip in strips:
+            strip.markup = list(map(plain, strip.boxes))
         return
-    cuts = [_cuts(strip) for strip in strips.values()]
-    alike = {None, *set.intersection(*map(set, cuts))} if cuts else set()
-    faded = look._replace(faded=True)
-    for strip, own in zip(strips.values(), cuts, strict=True):
-        looks = [faded if one in alike else look for one in own]
-        strip.markup = list(map(box_html, strip.boxes, looks))
+    cuts = [_cuts(strip) for strip in strips]
+    alike = {None, *set.intersection(*map(set, cuts))}
+    faded = box_drawer(look._replace(faded=True))
+    for strip, own in zip(strips, cuts, strict=True):
+        pairs = zip(strip.boxes, own, strict=True)
+        strip.markup = [faded(box) if cut in alike else plain(box) for box, cut in pairs]
 
 
-def _cuts(strip: Strip) -> Sequence[tuple[object, ...] | None]:
+def _cuts(strip: Strip) -> list[tuple[int, int, int, bool] | None]:
     """What makes each box the same as one in another row. Whitespace alone never differs."""
     return [
-        (strip.core(index), len(box.tokens), box.kind == "unknown") if box.text.strip() else None
-        for index, box in enumerate(strip.boxes)
+        (start + box.text.index(core[0]), len(core), len(box.tokens), box.kind == "unknown")
+        if (core := box.text.strip())
+        else None
+        for box, start in zip(strip.boxes, strip.edges, strict=False)
     ]
-
-
-def _agreeing(old: Iterable[str], new: Iterable[str], most: int) -> int:
-    return next(compress(count(), map(ne, old, new)), most)

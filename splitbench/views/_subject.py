@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Generator
 from functools import cached_property
 
-from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.measure.benchmark import BenchmarkResult, run_benchmark
 from splitbench.measure.signature import describe_tokenizer
 from splitbench.measure.sliced import Tally, result_steps, tally_steps, unit_steps
@@ -15,7 +14,7 @@ from splitbench.views import session
 # Up to this many characters a text is counted at every keystroke; above, in slices on request.
 LONG_TEXT = 20_000
 # A short text takes several passes to move the browser's coarse clock.
-_TIMED_CHARACTERS, _MOST_PASSES = 2000, 5
+_TIMED_CHARACTERS, _MOST_PASSES = 1000, 5
 
 
 class Subject:
@@ -28,25 +27,21 @@ class Subject:
         self._units: Counter[str] | None = None
 
     def score(self, key: str) -> Score | None:
-        """The count for the whole text. None for a long text that `count` has not been through."""
-        if self.is_long:
-            tally = self._tallies.get(_edition(key))
-            return tally and self._score(tally.tokens, tally.lost_characters)
-        tokenizer = session.tokenizer(key, self.text)
-        if not isinstance(tokenizer, PretrainedTokenizer):
-            return Score(len(tokenizer.encode(self.text)))
-        tokens = len(tokenizer.encode_ids(self.text))
-        return self._score(tokens, tokenizer.pipeline.lost_characters(self.text))
+        """The count for the whole text, once `count` has been through it."""
+        if tally := self._tallies.get(edition_of(key)):
+            lost = tally.lost_characters
+            return Score(tally.tokens, lost / self._visible if lost else 0.0)
+        return None
 
     def count(self, key: str) -> Generator[float, None, Tally]:
-        edition = _edition(key)
+        edition = edition_of(key)
         if edition not in self._tallies:
             steps = tally_steps(session.tokenizer(key, self.text), self.text)
             self._tallies[edition] = yield from steps
         return self._tallies[edition]
 
     def result(self, key: str) -> Generator[float | None, None, BenchmarkResult]:
-        edition = _edition(key)
+        edition = edition_of(key)
         if edition not in self._results:
             self._results[edition] = yield from self._measure(key)
         return self._results[edition]
@@ -56,18 +51,11 @@ class Subject:
         tokenizer = session.tokenizer(key, self.text)
         if not self.is_long:
             passes = min(_MOST_PASSES, 1 + _TIMED_CHARACTERS // len(self.text))
-            (result,) = run_benchmark([tokenizer], self.text, iterations=passes, train=False)
-            if isinstance(tokenizer, PretrainedTokenizer):
-                # The timing emptied the caches that the next keystroke relies on.
-                tokenizer.pipeline.spans(self.text)
-            return result
+            return run_benchmark([tokenizer], self.text, iterations=passes, train=False)[0]
         tally = yield from self.count(key)
         if self._units is None:
             self._units = yield from unit_steps(self.text)
         return (yield from result_steps(tokenizer, self.text, tally, self._units))
-
-    def _score(self, tokens: int, lost: int) -> Score:
-        return Score(tokens, lost / self._visible if lost else 0.0)
 
     @cached_property
     def _visible(self) -> int:
@@ -82,6 +70,6 @@ def learns_from_text(key: str) -> bool:
     return isinstance(tokenizer, TrainableTokenizer) and not tokenizer.trained
 
 
-def _edition(key: str) -> str:
+def edition_of(key: str) -> str:
     """Changes when a key comes to mean another file, or a teaching tokenizer other settings."""
     return repr(describe_tokenizer(session.tokenizer(key)))

@@ -8,6 +8,7 @@ from typing import Any
 from splitbench.errors import SplitbenchError
 from splitbench.measure.benchmark import BenchmarkResult
 from splitbench.measure.signature import describe_text, make_signature
+from splitbench.render.boxes import boxes_of, tokens_of
 from splitbench.render.cells import window_cells
 from splitbench.render.details import details_html
 from splitbench.render.document import html_page, json_document
@@ -19,7 +20,15 @@ from splitbench.render.table import Column, Table, data_table
 from splitbench.sources.textfile import MB, check_size, decode_text
 from splitbench.tokenizer import Tokenizer
 from splitbench.views import session
-from splitbench.views._canvas import WINDOW, Strip, cut, paint, special_boxes
+from splitbench.views._canvas import (
+    WINDOW,
+    Strip,
+    paint,
+    special_boxes,
+    window_of,
+    with_special_tokens,
+)
+from splitbench.views._cutting import Cutting, cut
 from splitbench.views._subject import LONG_TEXT, Subject, learns_from_text
 from splitbench.views._tables import exported
 
@@ -32,9 +41,12 @@ OPENING_TEXT = (
 _COST = Column("cost", "cost", lambda cost: f"{cost:,.2f}" if cost >= 1 else f"{cost:.6f}")
 _CONTEXT = Column("context_used", "context used", ".2%"), Column("fits_context", "fits")
 
+_Drawing = tuple[dict[str, Strip], dict[str, Score]]
+
 _file: Subject | None = None
 _typed = lru_cache(maxsize=1)(Subject)
 _shown: dict[str, Strip] = {}
+_cuttings: dict[str, Cutting] = {}
 
 
 def opening_html(tokenizers: Sequence[Tokenizer]) -> str:
@@ -65,31 +77,32 @@ def draw(
     show: Sequence[str] = (),
     position: int = 0,
     versions: Sequence[tuple[str, int]] = (),
+    typing: bool = False,
 ) -> dict[str, Any]:
     """The rows, best first, for the window that holds the character at `position`.
 
     `show` names the switches that are on. `versions` says what each row of the page shows; a row
-    is then sent as an edit to that. Rows with `counted` false wait for `count`.
+    is then sent as an edit to that. Rows with `counted` false wait for `count`. While `typing`,
+    a tokenizer that learns from the text may put that off: the reply is then `provisional`.
     """
-    subject, special = _subject(text), "special" in show
+    subject = _subject(text)
     length = len(subject.text)
     start = max(0, min(position, length - 1)) // WINDOW * WINDOW
-    strips, scores = {}, {}
-    for key in keys:
-        score = subject.score(key) if length > WINDOW else None
-        if score or not (subject.is_long and learns_from_text(key)):
-            tokenizer = session.tokenizer(key, subject.text)
-            strips[key] = cut(tokenizer, subject.text, start, special=special)
-        if length <= WINDOW:
-            scores[key] = _score_of(strips[key], subject.text)
-        elif score:
-            scores[key] = score._replace(tokens=score.tokens + _added_tokens(key, special))
+    strips, scores = (
+        _long(subject, keys, start) if subject.is_long else _short(subject, keys, start, typing)
+    )
+    if "special" in show:
+        for key, strip in strips.items():
+            strips[key] = with_special_tokens(strip, session.tokenizer(key), length)
+        for key, score in scores.items():
+            scores[key] = score._replace(tokens=score.tokens + _added_tokens(key))
     look = Look(whitespace="whitespace" in show, ids="ids" in show, bytes="bytes" in show)
-    paint(strips, look, differences="differences" in show)
+    paint(strips.values(), look, differences="differences" in show)
     return {
         "rows": _rows(keys, strips, scores, dict(versions)),
         "legend": legend_html(strip.boxes for strip in strips.values()),
         "window": {"start": start, "size": WINDOW, "length": length},
+        "provisional": any(cutting.provisional for cutting in _cuttings.values()),
     }
 
 
@@ -124,9 +137,8 @@ def figures(
     for done, key in enumerate(keys if subject.text else ()):
         yield done / len(keys)
         result = yield from subject.result(key)
-        results.append(
-            replace(result, token_count=result.token_count + _added_tokens(key, special))
-        )
+        added = _added_tokens(key) if special else 0
+        results.append(replace(result, token_count=result.token_count + added))
     if form == "text":
         return render_summary_table(results) + "\n"
     table = _priced_table(results, price, context)
@@ -166,12 +178,31 @@ def _subject(text: str | None) -> Subject:
     return subject
 
 
-def _score_of(strip: Strip, text: str) -> Score:
-    return Score(sum([len(box.tokens) for box in strip.boxes]), lost_rate(strip.boxes, text))
+def _short(subject: Subject, keys: list[str], start: int, typing: bool) -> _Drawing:
+    before = dict(_cuttings)
+    _cuttings.clear()
+    strips, scores = {}, {}
+    for key in keys:
+        whole = _cuttings[key] = cut(key, subject.text, before.get(key), typing=typing)
+        strips[key] = window_of(whole.boxes, whole.edges, start)
+        scores[key] = Score(len(tokens_of(whole.boxes)), lost_rate(whole.boxes))
+    return strips, scores
 
 
-def _added_tokens(key: str, special: bool) -> int:
-    return sum(map(len, special_boxes(session.tokenizer(key)))) if special else 0
+def _long(subject: Subject, keys: list[str], start: int) -> _Drawing:
+    _cuttings.clear()
+    strips, scores = {}, {}
+    for key in keys:
+        if score := subject.score(key):
+            scores[key] = score
+        if score or not learns_from_text(key):
+            window = window_cells(session.tokenizer(key, subject.text), subject.text, start, WINDOW)
+            strips[key] = Strip(boxes_of(window.cells), window.start)
+    return strips, scores
+
+
+def _added_tokens(key: str) -> int:
+    return sum(map(len, special_boxes(session.tokenizer(key))))
 
 
 def _rows(
@@ -195,7 +226,10 @@ def _rows(
 def _priced_table(
     results: Sequence[BenchmarkResult], price: float | None, context: float | None
 ) -> Table:
-    name, tokens, *others = comparison_table(results).columns
+    name, tokens, *others = (
+        replace(column, format=",.0f") if column.format in ("d", ".0f") else column
+        for column in comparison_table(results).columns
+    )
     rows = [dict(result_row(result)) for result in results]
     for row in rows:
         if price:

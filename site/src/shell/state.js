@@ -5,15 +5,15 @@ import { build } from "../runtime/index.js";
 
 /** A longer value stays in memory only: browsers and chat programs cut long addresses. */
 const MAX_LINKED_CHARACTERS = 20_000;
-/** Browsers refuse an address that changes many times a second. */
-const WRITE_INTERVAL_MS = 350;
+/** Browsers refuse an address that changes many times a second, so it waits out a burst. */
+const PAUSE_MS = 350;
 
 const openingText = /** @type {HTMLTextAreaElement} */ (byId("text")).defaultValue;
 /** @type {Set<() => void>} */
 const listeners = new Set();
 let parameters = new URLSearchParams(location.hash.slice(1));
 let writeTimer = 0;
-let lastWrite = -Infinity;
+let lastChange = -Infinity;
 
 export const state = {
   /** The keys of the chosen tokenizers, in order. */
@@ -59,10 +59,10 @@ export const state = {
       if (value === undefined) parameters.delete(name);
       else parameters.set(name, value);
     }
+    const inBurst = performance.now() - lastChange < PAUSE_MS;
+    lastChange = performance.now();
     clearTimeout(writeTimer);
-    const wait = lastWrite + WRITE_INTERVAL_MS - performance.now();
-    if (wait > 0) writeTimer = setTimeout(writeAddress, wait);
-    else writeAddress();
+    writeTimer = setTimeout(writeAddress, inBurst ? PAUSE_MS : 0);
     notify();
   },
 
@@ -79,8 +79,8 @@ export const state = {
   open(view, changes = {}) {
     writeAddress();
     history.pushState(null, "");
-    lastWrite = -Infinity;
     state.set({ ...changes, view: view === "compare" ? undefined : view });
+    writeAddress();
   },
 
   /**
@@ -110,7 +110,6 @@ export function link(changes = {}) {
 
 function writeAddress() {
   clearTimeout(writeTimer);
-  lastWrite = performance.now();
   const unlinked = [...parameters].filter(([, value]) => value.length > MAX_LINKED_CHARACTERS);
   // The history entry keeps what the address cannot, for Back and for a reload.
   history.replaceState({ unlinked }, "", link({ t: state.tokenizers.join(",") }).href);

@@ -45,7 +45,7 @@ export function mountTeaching() {
     open = !open;
     draw();
   };
-  const opener = button("Training", flip, "quiet teaching-button");
+  const opener = button("Merges and vocabulary", flip, "quiet teaching-button");
   const draw = () => {
     opener.hidden = !state.tokenizers.some((key) => LEARNERS.includes(key));
     opener.ariaExpanded = String(open);

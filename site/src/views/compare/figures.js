@@ -36,7 +36,9 @@ export class Figures {
       "p",
       { class: "hint" },
       "A word is fragmented if it takes two or more tokens; in scripts without spaces, each " +
-        "character counts as a word. The rates are rough: the Speed view measures with care.",
+        "character counts as a word. The rates are rough: the Speed view measures with care. " +
+        "Without a training text, naive-bpe and toy-unigram learn from this very text, which " +
+        "flatters their counts.",
     ),
   );
 
@@ -57,13 +59,13 @@ export class Figures {
 
   /**
    * @param {Question} question
+   * @param {boolean} typing
    * @param {() => void} onPause
    */
-  measure(question, onPause) {
+  measure(question, typing, onPause) {
     this.stop();
     this.#running = new AbortController();
     const { signal } = this.#running;
-    const typing = this.#question !== undefined && this.#question.text !== question.text;
     this.#question = question;
     this.#table.element.ariaBusy = "true";
     const pause = new Promise((resolve) => setTimeout(resolve, typing ? PAUSE_MS : 0));
@@ -73,7 +75,7 @@ export class Figures {
         onPause();
         return this.#fill(signal);
       })
-      .catch((error) => this.#notices.fail(error, () => this.measure(question, onPause)));
+      .catch((error) => this.#notices.fail(error, () => this.measure(question, false, onPause)));
   }
 
   /** @param {AbortSignal} signal */

@@ -100,9 +100,11 @@ class Compare {
     this.#outdated = false;
     const keys = await this.#usableKeys();
     const question = { keys, text: this.#source.text, show: shown() };
-    this.#pager.position = this.#source.takePosition() ?? this.#pager.position;
+    const edited = this.#source.takePosition();
+    const typing = edited !== undefined;
+    this.#pager.position = edited ?? this.#pager.position;
     const { position } = this.#pager;
-    const parameters = { ...question, position, versions: this.#rows.versions() };
+    const parameters = { ...question, position, versions: this.#rows.versions(), typing };
     this.#figures.stop();
     const drawn = await call("compare.draw", parameters, { tokenizers: keys });
     this.#keys = keys;
@@ -116,7 +118,10 @@ class Compare {
     this.#counting = "";
     this.#progress.cancel();
     this.#notices.clear();
-    this.#figures.measure(question, () => this.#rows.revealEdits());
+    this.#figures.measure(question, typing, () => {
+      this.#rows.revealEdits();
+      if (drawn.provisional) this.update();
+    });
   }
 
   /** Once the page is live, typing does not wait for a tokenizer that is still downloading. */

@@ -55,25 +55,26 @@ export class Inspector {
     if (this.#keyOf(document.activeElement) === place.key) this.#go(place.key, place.index);
   }
 
-  /** @param {EventTarget | null} tokens */
-  #keyOf(tokens) {
-    return this.#rows.keys().find((key) => this.#rows.tokensOf(key) === tokens);
+  /** @param {EventTarget | null} target */
+  #keyOf(target) {
+    if (!(target instanceof Node)) return undefined;
+    return this.#rows.keys().find((key) => this.#rows.tokensOf(key)?.contains(target));
   }
 
   /** @param {Place | undefined} place */
   #boxAt(place) {
-    return place && this.#rows.tokensOf(place.key)?.children[place.index];
+    return place && this.#rows.boxesOf(place.key)[place.index];
   }
 
   /** @param {MouseEvent} event */
   #point({ target }) {
-    const box = target instanceof Element ? target.closest(".sb-tokens > span") : null;
-    const key = this.#keyOf(box?.parentElement ?? null);
-    if (!box?.parentElement || key === undefined) {
+    const box = target instanceof Element ? target.closest(".sb-tokens span") : null;
+    const key = this.#keyOf(target);
+    if (!box || key === undefined) {
       // The gap between two boxes keeps the last one, or the card would flicker.
-      if (this.#place && this.#keyOf(target) !== this.#place.key) this.clear();
+      if (this.#place && key !== this.#place.key) this.clear();
     } else if (box !== this.#boxAt(this.#place)) {
-      this.#inspect({ key, index: [...box.parentElement.children].indexOf(box) });
+      this.#inspect({ key, index: this.#rows.boxesOf(key).indexOf(box) });
     }
   }
 
@@ -114,7 +115,7 @@ export class Inspector {
    * @param {number} wanted
    */
   #go(key, wanted) {
-    const last = (this.#rows.tokensOf(key)?.childElementCount ?? 0) - 1;
+    const last = this.#rows.boxesOf(key).length - 1;
     const place = { key, index: Math.max(0, Math.min(last, wanted)) };
     this.#boxAt(place)?.scrollIntoView({ block: "nearest" });
     this.#inspect(place);
@@ -129,8 +130,7 @@ export class Inspector {
     if (!found || !box || place !== this.#place) return;
     this.#ranges = found.ranges;
     const others = this.#ranges.flatMap(([key, first, end]) => {
-      const tokens = key === place.key ? undefined : this.#rows.tokensOf(key);
-      const boxes = [...(tokens?.children ?? [])].slice(first, end);
+      const boxes = key === place.key ? [] : this.#rows.boxesOf(key).slice(first, end);
       if (boxes.length > 0) reveal(boxes[0]);
       return boxes;
     });

@@ -1,6 +1,7 @@
 /** The stripes in the page. Python sends edits, so a keystroke replaces only a few boxes. */
 
 import { fromHtml, h } from "../../components/index.js";
+import { Blocks } from "./blocks.js";
 
 /**
  * @typedef {{version: number, head: number, tail: number, html: string}} Edit
@@ -8,7 +9,7 @@ import { fromHtml, h } from "../../components/index.js";
  *
  * @typedef {object} Shown
  * @property {HTMLElement} element
- * @property {HTMLElement} tokens The parent of the boxes.
+ * @property {Blocks} blocks
  * @property {string} frame
  * @property {number} version
  * @property {Element} [edited] The first box of the last edit.
@@ -50,7 +51,12 @@ export class Rows {
 
   /** @param {string} key */
   tokensOf(key) {
-    return this.#shown.get(key)?.tokens;
+    return this.#shown.get(key)?.blocks.element;
+  }
+
+  /** @param {string} key */
+  boxesOf(key) {
+    return this.#shown.get(key)?.blocks.boxes ?? [];
   }
 
   /**
@@ -62,11 +68,11 @@ export class Rows {
     const next = new Map(rows.map((row) => [row.key, redrawn(row, this.#shown.get(row.key))]));
     for (const [key, { element }] of this.#shown) if (!next.has(key)) element.remove();
     this.#shown = next;
-    [...next.values()].forEach(({ element, tokens }, place) => {
+    [...next.values()].forEach(({ element, blocks }, place) => {
       if (this.#list.children[place] === element) return;
-      const { scrollTop } = tokens;
+      const { scrollTop } = blocks.element;
       this.#list.children[place].before(element);
-      tokens.scrollTop = scrollTop;
+      blocks.element.scrollTop = scrollTop;
     });
     if (legend !== this.#legendHtml) this.#legend.replaceChildren(fromHtml(legend));
     this.#legendHtml = legend;
@@ -87,7 +93,7 @@ export class Rows {
  * @param {Element} box
  */
 export function reveal(box) {
-  const tokens = /** @type {HTMLElement} */ (box.parentElement);
+  const tokens = /** @type {HTMLElement} */ (box.closest(".sb-tokens"));
   const [inner, outer] = [box.getBoundingClientRect(), tokens.getBoundingClientRect()];
   if (inner.top >= outer.top && inner.bottom <= outer.bottom) return;
   tokens.scrollTop += inner.top - outer.top - outer.height / 2;
@@ -114,7 +120,7 @@ function redrawn({ frame, edit }, before) {
 /** @param {string} frame */
 function created(frame) {
   const element = /** @type {HTMLElement} */ (fromHtml(frame).firstElementChild);
-  return { element, tokens: makeReachable(element), frame, version: 0 };
+  return { element, blocks: new Blocks(makeReachable(element)), frame, version: 0 };
 }
 
 /** @param {Element} row */
@@ -131,12 +137,8 @@ function makeReachable(row) {
  * @param {Shown} shown
  */
 function apply({ version, head, tail, html }, shown) {
-  const range = new Range();
-  range.setStart(shown.tokens, head);
-  range.setEnd(shown.tokens, shown.tokens.childNodes.length - tail);
-  range.deleteContents();
   const boxes = fromHtml(html);
   if (html) shown.edited = (head + tail > 0 && boxes.firstElementChild) || undefined;
-  range.insertNode(boxes);
+  shown.blocks.splice(head, tail, boxes);
   shown.version = version;
 }
