@@ -47,7 +47,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--weights", type=figures, metavar="A=N,B=N", help="each language's share; others weigh 1")
     add("--price", type=figure_or_figures, metavar="P", help="the price of a million tokens")
     add("--context", type=figure_or_figures, metavar="N", help="a context window in tokens: 128k")
-    add("--separate", action="store_true", help="give each survey its own section, unmerged")
+    add(
+        "--separate",
+        action="store_true",
+        default=None,
+        help="give each survey its own section, unmerged",
+    )
     add = parser.add_argument_group("one chart, as SVG or PNG").add_argument
     add("--chart", metavar="NAME", help=f"{', '.join(CHARTS)}, or a speed scenario")
     add("--metric", metavar="KEY", help=f"for heatmap and bars: {', '.join(CHART_METRICS)}")
@@ -86,7 +91,7 @@ def _check_options(args: argparse.Namespace, form: str, kinds: set[str]) -> None
         if getattr(args, name) and form not in _IMAGES:
             raise SplitbenchError(f"--{name} is for one chart. Write to a .svg or .png file.")
     for name in _FOR_SURVEYS:
-        if getattr(args, name) and "survey" not in kinds:
+        if getattr(args, name) is not None and "survey" not in kinds:
             raise SplitbenchError(f"--{name} is for surveys, and none of these files is one.")
     if form != "html" and (len(kinds) > 1 or args.separate):
         raise SplitbenchError("Only a .html report can hold results that are not merged into one.")

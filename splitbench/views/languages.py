@@ -15,7 +15,7 @@ from splitbench.measure.survey.live import survey_steps
 from splitbench.measure.survey.merge import merge_surveys, reranked, survey_of
 from splitbench.measure.survey.results import Survey
 from splitbench.render.charts.bars import bars
-from splitbench.render.charts.grid import Grid
+from splitbench.render.charts.grid import CHART_METRICS, Grid
 from splitbench.render.charts.heatmap import heatmap
 from splitbench.render.charts.parts import for_phone
 from splitbench.render.charts.survey import PREFERRED_METRIC, vocabulary_specs
@@ -109,10 +109,12 @@ def dashboard(choice: dict[str, Any], metrics: dict[str, str], phone: bool) -> d
     grid = Grid(survey)
     menu = {metric.key: metric.label for metric in grid.offered()}
     charts, drawn = vocabulary_specs(survey), {}
-    for name, draw in {"heatmap": heatmap, "bars": bars}.items() if menu else ():
-        key = metrics.get(name)
-        metric = grid.metric(key if key in menu else None, preferred=PREFERRED_METRIC[name])
-        charts[name], drawn[name] = draw(grid, metric), metric.key
+    if menu:
+        for name, preferred in PREFERRED_METRIC.items():
+            key = metrics.get(name)
+            drawn[name] = grid.metric(key if key in menu else None, preferred=preferred).key
+        charts["heatmap"] = heatmap(grid, CHART_METRICS[drawn["heatmap"]], phone=phone)
+        charts["bars"] = bars(grid, CHART_METRICS[drawn["bars"]])
     tables = {
         name: Table(table.columns, table.rows[:_ROWS_SHOWN]).to_html() if table.rows else ""
         for name, table in _all_tables(survey).items()

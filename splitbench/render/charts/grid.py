@@ -14,6 +14,7 @@ from splitbench.render.escape import for_terminal
 from splitbench.render.survey import LOSS_MARK
 from splitbench.sources.languages import language
 
+FEW_PLACES = 34
 LOSSY_MARK = f" {LOSS_MARK}"
 LOSSY_NOTE = f"{LOSS_MARK} Loses over {LOSS_LIMIT:.0%} of the text, which flatters the count."
 
@@ -104,8 +105,12 @@ class Grid:
     def groups(self, metric: Metric) -> dict[str, list[Place]]:
         """The places that may be compared on a metric, under a title, each group best first."""
         groups: dict[str, list[Place]] = defaultdict(list)
+        # A few languages read best as one list, which only this metric allows across corpora.
+        one_list = metric is RELATIVE_TOKENS and len(self.places) <= FEW_PLACES
+        corpora = " and ".join(dict.fromkeys(place.corpus for place in self.places))
         for place in self.places:
-            groups[", ".join(filter(None, (place.corpus, basis(place, metric))))].append(place)
+            corpus = corpora if one_list else place.corpus
+            groups[", ".join(filter(None, (corpus, basis(place, metric))))].append(place)
         sign = -1 if metric.better == "higher" else 1
 
         def badness(place: Place) -> tuple[bool, float]:

@@ -3,16 +3,24 @@
 from collections.abc import Sequence
 from math import ceil, log
 
-from splitbench.render.charts.grid import Grid, Metric, Place, is_share, reading, sound_test
+from splitbench.render.charts.grid import (
+    FEW_PLACES,
+    Grid,
+    Metric,
+    Place,
+    is_share,
+    reading,
+    sound_test,
+)
 from splitbench.render.charts.parts import chart, field, ordered, shown
 from splitbench.render.charts.theme import Spec
 
-# A long list is cut into blocks, so that the tokenizers' names are never far from a cell.
-_BLOCK_LINES = 34
-_CELL_WIDTH, _CELL_HEIGHT = 54, 20
+# A cell's width and height.
+_DENSE, _ROOMY, _PHONE = (54, 20), (84, 28), (44, 24)
+_ROOMY_TOKENIZERS = 10
 _LABEL_WIDTH = 130
 _BLOCK_GAP = 24
-_LEVEL_NAME_CHARACTERS = 7
+_CHARACTER_WIDTH = 7
 _IMAGE_WIDTH = 1700
 # Black and white text contrast equally with a colour of this luminance.
 MIDDLE_LUMINANCE = 0.179
@@ -46,8 +54,10 @@ class Shading:
         }
 
 
-def heatmap(grid: Grid, metric: Metric) -> Spec:
+def heatmap(grid: Grid, metric: Metric, *, phone: bool = False) -> Spec:
     """A block of cells for each group of languages that the metric can compare."""
+    few = len(grid.places) <= FEW_PLACES and len(grid.tokenizers) <= _ROOMY_TOKENIZERS
+    cell = _PHONE if phone else _ROOMY if few else _DENSE
     shading = Shading(metric, grid.sound_values(metric))
     legend = {
         "orient": "top",
@@ -59,15 +69,15 @@ def heatmap(grid: Grid, metric: Metric) -> Spec:
     }
     colour = field(metric.key, scale=shading.scale(), legend=legend)
     blocks = [
-        _block(grid, metric, colour, f"{title}, continued" if number else title, places)
+        _block(grid, metric, colour, cell, f"{title}, continued" if number else title, places)
         for title, group in grid.groups(metric).items()
         for number, places in enumerate(_even_parts(group))
     ]
-    width = _LABEL_WIDTH + _CELL_WIDTH * len(grid.tokenizers) + _BLOCK_GAP
+    width = _LABEL_WIDTH + cell[0] * len(grid.tokenizers) + _BLOCK_GAP
     body = {
         "transform": [shown(metric.key, metric.format)],
         "concat": blocks,
-        "columns": max(1, _IMAGE_WIDTH // width) if len(grid.places) > _BLOCK_LINES else 1,
+        "columns": max(1, _IMAGE_WIDTH // width) if len(grid.places) > FEW_PLACES else 1,
         "spacing": _BLOCK_GAP,
         "usermeta": {"panelWidth": width, "margin": 0},
     }
@@ -76,22 +86,31 @@ def heatmap(grid: Grid, metric: Metric) -> Spec:
 
 
 def _even_parts(places: Sequence[Place]) -> list[Sequence[Place]]:
-    size = ceil(len(places) / ceil(len(places) / _BLOCK_LINES))
+    """A long list is cut up, so that the tokenizers' names are never far from a cell."""
+    size = ceil(len(places) / ceil(len(places) / FEW_PLACES))
     return [places[start : start + size] for start in range(0, len(places), size)]
 
 
-def _block(grid: Grid, metric: Metric, colour: Spec, title: str, places: Sequence[Place]) -> Spec:
-    level = max(map(len, grid.tokenizers)) <= _LEVEL_NAME_CHARACTERS
+def _block(
+    grid: Grid,
+    metric: Metric,
+    colour: Spec,
+    cell: tuple[int, int],
+    title: str,
+    places: Sequence[Place],
+) -> Spec:
+    width, height = cell
+    level = max(map(len, grid.tokenizers)) * _CHARACTER_WIDTH < width
     bare = {"ticks": False, "domain": False, "labelPadding": 5, "labelLimit": _LABEL_WIDTH - 5}
     top = bare | {"orient": "top", "labelAngle": 0 if level else -35}
     dark = f"luminance(scale('color', datum.{metric.key})) < {MIDDLE_LUMINANCE}"
     ink = {"condition": {"test": dark, "value": "white"}, "value": "black"}
     shaded = f"(isValid(datum.{metric.key}) && {sound_test(metric)})"
-    text = {"type": "text", "aria": False, "limit": _CELL_WIDTH}
+    text = {"type": "text", "aria": False, "limit": width}
     return {
         "title": {"text": title, "fontSize": 12, "offset": 4, "limit": 320},
-        "width": {"step": _CELL_WIDTH},
-        "height": {"step": _CELL_HEIGHT},
+        "width": {"step": width},
+        "height": {"step": height},
         "transform": [
             {"calculate": f"indexof({[at.number for at in places]}, datum.place)", "as": "line"},
             {"filter": "datum.line >= 0"},

@@ -20,11 +20,10 @@ PHONE_WIDTH = 220
 def chart(title: str, notes: Iterable[str], records: Sequence[object], body: Spec) -> Spec:
     """A whole spec: `body` under a title, over data that it refers to by name."""
     notes = list(notes)
-    subtitle = [line for note in notes for line in textwrap.wrap(note, _SUBTITLE_CHARACTERS)]
     return {
         "$schema": SCHEMA,
-        "description": " ".join((f"{title}.", *notes)),
-        "title": {"text": title, "subtitle": subtitle},
+        "description": "\n".join((title, *notes)),
+        "title": {"text": title, "subtitle": _lines(notes, _SUBTITLE_CHARACTERS)},
         "data": {"name": "records"},
         "datasets": {"records": records},
         **body,
@@ -33,7 +32,7 @@ def chart(title: str, notes: Iterable[str], records: Sequence[object], body: Spe
 
 def for_phone(spec: Spec) -> Spec:
     """The chart with its subtitle, and its plot if that has a fixed width, made narrow."""
-    subtitle = textwrap.wrap(" ".join(spec["title"]["subtitle"]), _PHONE_SUBTITLE_CHARACTERS)
+    subtitle = _lines(spec["description"].split("\n")[1:], _PHONE_SUBTITLE_CHARACTERS)
     narrow = spec | {"title": spec["title"] | {"subtitle": subtitle}, "padding": 2}
     return narrow | {"width": PHONE_WIDTH} if "width" in spec else narrow
 
@@ -86,3 +85,7 @@ def bar_label(x: Spec) -> Spec:
         "mark": {"type": "text", "align": "left", "dx": 4, "aria": False},
         "encoding": {"x": x, "text": field("shown", "nominal")},
     }
+
+
+def _lines(notes: Iterable[str], characters: int) -> list[str]:
+    return [line for note in notes for line in textwrap.wrap(note, characters)]

@@ -25,7 +25,7 @@ def add_survey(sheet: Sheet, survey: Survey, heading: str) -> None:
             sheet.chart(spec)
         sheet.table(vocabulary_table(survey.vocabulary), "Vocabularies")
     sheet.element("h3", "All figures")
-    sheet.table(rows_table(survey.rows), "All figures")
+    sheet.table(rows_table(row for place in grid.places for row in place.rows), "All figures")
     add_provenance(sheet, survey.signature, "How this survey was made")
 
 
