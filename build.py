@@ -29,7 +29,9 @@ def main(arguments: list[str]) -> int:
         return 0
     command = arguments.pop(0) if arguments and not arguments[0].startswith("-") else "build"
     if command not in COMMANDS:
-        sys.exit(f"There is no command {command!r}. Choose from {', '.join(COMMANDS)}.")
+        known = ", ".join(COMMANDS)
+        print(f"There is no command {command!r}. Choose from {known}.", file=sys.stderr)
+        return 2
     group, module = COMMANDS[command]
     try:
         python = environment.prepare(group)

@@ -3,7 +3,9 @@
 import { loadPyodide } from "pyodide";
 
 const [folder, name] = process.argv.slice(2);
+// Bytecode without the column of each instruction is about a sixth smaller.
+const env = { HOME: "/job", PYTHONNODEBUGRANGES: "1" };
 // Without packageBaseUrl the loader turns to a CDN.
-const pyodide = await loadPyodide({ packageBaseUrl: `${folder}/`, env: { HOME: "/job" } });
+const pyodide = await loadPyodide({ packageBaseUrl: `${folder}/`, env });
 pyodide.mountNodeFS("/job", folder);
 pyodide.pyimport("in_pyodide")[name]("/job");

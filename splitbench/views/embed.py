@@ -39,7 +39,16 @@ def _table(tokenizers: Iterable[Tokenizer], text: str) -> tuple[str, str]:
     return Table(tuple(steady), table.rows).to_html(), stripes_css()
 
 
+def _explain(tokenizers: Iterable[Tokenizer], text: str) -> tuple[str, str]:
+    from splitbench.measure.explain.run import explain
+    from splitbench.render.explain_html import explanation_css, explanation_html
+
+    parts = (explanation_html(explain(tokenizer, text)) for tokenizer in tokenizers)
+    return "".join(parts) if text else "", explanation_css()
+
+
 _VIEWS: dict[str, Callable[[Iterable[Tokenizer], str], tuple[str, str]]] = {
     "stripes": _stripes,
     "table": _table,
+    "explain": _explain,
 }

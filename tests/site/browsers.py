@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Locator, Page, expect
+from tokenizers import Tokenizer
 
+from tools import assets
 from tools.environment import ROOT
 
 # Generous, since Python's boot shares two cores with the other test worker.
@@ -18,6 +20,10 @@ PATIENCE_MS = 120_000
 def build_site(out: Path, *options: str | Path, **variables: str) -> subprocess.CompletedProcess:
     """Run a build as `python build.py` does once it has its environment."""
     command = [sys.executable, "-m", "tools.site.build", "--out", out, *options]
+    if "SPLITBENCH_SITE" in os.environ:
+        command.append(
+            "--quick"
+        )  # Whoever tests a ready-made site does not want to wait for packs.
     environment = {**os.environ, **variables}
     return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
 
@@ -43,3 +49,14 @@ def checked_page(browser: Browser, **options: object) -> Iterator[Page]:
     finally:
         context.close()
     assert problems == []
+
+
+def expect_count(scope: Page | Locator, key: str, tokens: int) -> None:
+    """Wait until the stripe row of the tokenizer `key` shows this many tokens."""
+    expect(scope.locator(f'[data-tokenizer="{key}"]')).to_have_attribute("data-count", str(tokens))
+
+
+def reference_count(model: str, text: str) -> int:
+    """How many tokens the `tokenizers` library makes of `text`."""
+    reference = Tokenizer.from_file(str(assets.tokenizer_json(model)))
+    return len(reference.encode(text, add_special_tokens=False).ids)

@@ -10,18 +10,14 @@ import re
 from dataclasses import dataclass
 from html import escape
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
-from splitbench.views.compare import OPENING_TEXT, opening_html
-
-from splitbench.errors import SplitbenchError
 from splitbench.formats.detect import MAX_FILE_BYTES
-from splitbench.measure.saved import read_saved
 from splitbench.sources.catalog import CATALOG
 from splitbench.sources.folder import USUAL_FILENAMES
 from splitbench.teaching import TEACHING
 from splitbench.version import __version__
+from splitbench.views.compare import OPENING_TEXT, opening_html
 from tools.site import credits, data, pages
 from tools.site.archives import Files, gzipped
 from tools.site.bundle import App, bundle_app, bundle_script
@@ -31,8 +27,8 @@ from tools.site.packs import Carried
 from tools.site.runtime import page_wheel, runtime_files
 from tools.site.wheels import Wheel, micropip_wheel
 
-# One tokenizer of each kind, small enough for the page to be live within its budget of bytes.
-_OPENING = ("gpt2", "bert", "naive-bpe", "toy-unigram")
+# These are small enough for the page to be live within its budget of bytes.
+_OPENING = ("gpt2", "smollm2", "bert", "naive-bpe")
 
 
 @dataclass(frozen=True)
@@ -42,7 +38,7 @@ class Plan:
     wheel: Wheel
     carried: list[Carried]
     left_out: dict[str, str]
-    results: list[Path]
+    results: Files
     hub: str
 
 
@@ -50,7 +46,6 @@ def assemble(plan: Plan, store: Cache) -> Files:
     """Every file of the site."""
     files: Files = {}
     context = Context(plan.carried, store)
-    results = _results(plan.results)
     micropip = micropip_wheel(store)
     packs = {one.name: _add_file(files, "packs", one.name, one.pack) for one in plan.carried}
     description = {
@@ -62,7 +57,7 @@ def assemble(plan: Plan, store: Cache) -> Files:
         "opening": _opening_keys(list(packs)),
         "data": {
             name: _add_file(files, "data", name, gzipped(content))
-            for name, content in (results | _view_data(context)).items()
+            for name, content in (plan.results | _view_data(context)).items()
         },
         **_add_python(files, runtime_files(micropip, plan.wheel, store), page_wheel(plan.wheel)),
     }
@@ -118,18 +113,6 @@ def _view_data(context: Context) -> Files:
     for step in pkgutil.iter_modules(data.__path__):
         made = import_module(f"{data.__name__}.{step.name}").files(context)
         found |= {f"{step.name}/{name}": content for name, content in made.items()}
-    return found
-
-
-def _results(paths: list[Path]) -> Files:
-    found = {}
-    for path in paths:
-        kind = read_saved(path).kind
-        if kind not in ("survey", "speed"):
-            raise SplitbenchError(f"{path} holds {kind} results; the site shows survey and speed.")
-        if (name := f"results/{kind}/{path.name}") in found:
-            raise SplitbenchError(f"Two result files are called {path.name}. Rename one.")
-        found[name] = path.read_bytes()
     return found
 
 

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from filelock import FileLock
 
 from splitbench.errors import SplitbenchError
+from splitbench.measure.saved import read_saved
 from splitbench.sources.files import write_whole
 from tools.environment import ROOT
 from tools.site import node, packs
@@ -58,6 +59,7 @@ def make_parser(command: str, description: str | None) -> argparse.ArgumentParse
 def build(args: argparse.Namespace) -> None:
     """Build as the options of `make_parser` say. A failure leaves the last site as it was."""
     _check_replaceable(args.out)
+    results = _read_results(args.results)
     node.install_packages()
     store = Cache(quick=args.quick)
     wheel = build_wheel()
@@ -65,7 +67,7 @@ def build(args: argparse.Namespace) -> None:
         carried, left_out = packs.carry_catalog(store, retry=args.retry)
     else:
         carried, left_out = packs.carry_chosen(args.tokenizers, store)
-    files = assemble(Plan(wheel, carried, left_out, args.results, args.hub), store)
+    files = assemble(Plan(wheel, carried, left_out, results, args.hub), store)
     DIST.mkdir(exist_ok=True)
     write_whole(DIST / wheel.name, wheel.data)
     _publish(files, args.out.resolve())
@@ -103,6 +105,18 @@ def _check_replaceable(out: Path) -> None:
             f"{out} holds something other than a built site, and a build replaces it whole. "
             "Give --out a new or empty folder."
         )
+
+
+def _read_results(paths: list[Path]) -> Files:
+    found = {}
+    for path in paths:
+        kind = read_saved(path).kind
+        if kind not in ("survey", "speed"):
+            raise SplitbenchError(f"{path} holds {kind} results; the site shows survey and speed.")
+        if (name := f"results/{kind}/{path.name}") in found:
+            raise SplitbenchError(f"Two result files are called {path.name}. Rename one.")
+        found[name] = path.read_bytes()
+    return found
 
 
 def _publish(files: Files, out: Path) -> None:

@@ -1,12 +1,11 @@
 """What a view's step in `tools/site/data` may use."""
 
-from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.formats.detect import read_tokenizer
-from tools.site.cache import Cache, Input
+from tools.site.cache import Cache
 from tools.site.node import NODE_MODULES
 from tools.site.packs import Carried
 
@@ -19,22 +18,13 @@ class Context:
     def __init__(self, carried: list[Carried], store: Cache) -> None:
         self.carried: dict[str, Path] = {one.name: one.path for one in carried}
         """Each pretrained tokenizer's own file, by its key on the site."""
+        self.cached = store.get
+        """`cached(label, make, inputs, code)` calls `make` only if the last two have changed."""
         self._packs = {one.name: one for one in carried}
-        self._store = store
 
     def tokenizer(self, name: str) -> PretrainedTokenizer:
         """A carried tokenizer, read from the very pack that the page will load."""
         return _unpacked(self._packs[name])
-
-    def cached(
-        self,
-        label: str,
-        make: Callable[[], bytes],
-        inputs: Sequence[Input] = (),
-        code: Sequence[str] = (),
-    ) -> bytes:
-        """Call `make` only if `inputs` or `code` (paths within the package) have changed."""
-        return self._store.get(label, make, inputs, code)
 
 
 @cache

@@ -15,7 +15,7 @@ from splitbench.sources.hub import cached_file
 from splitbench.sources.load import load, locate
 from splitbench.teaching import TEACHING
 from tools.site.archives import gzipped
-from tools.site.cache import CACHE, Cache, digest, say
+from tools.site.cache import CACHE, PACKAGE, Cache, digest, say
 
 UNDOWNLOADED = "could not be downloaded"
 _UNAVAILABLE = CACHE / "unavailable"
@@ -93,5 +93,7 @@ def _packed(spec: str, path: Path, store: Cache) -> Carried:
         renamed = PretrainedTokenizer(name, loaded.pipeline, origin)
         return gzipped(write_pack(renamed) if can_pack(renamed) else path.read_bytes())
 
-    pack = store.get(f"the pack of {name}", make, [path], code=["engine", "formats"])
+    # Not even a quick build can use a pack of another layout.
+    inputs = [path, PACKAGE / "formats" / "pack.py"]
+    pack = store.get(f"the pack of {name}", make, inputs, code=["engine", "formats"])
     return Carried(name, path, pack, CATALOG[spec].pattern if spec in CATALOG else None)

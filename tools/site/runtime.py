@@ -18,8 +18,8 @@ STOCK = NODE_MODULES / "pyodide"
 STOCK_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 
 _IMPORT = re.compile(rb"^ *(?:import ([\w.]+)|from ([\w.]+) import )", re.MULTILINE)
-# The package uses these only on a desktop, for worker processes and downloaded archives.
-_DESKTOP_ONLY = frozenset({"multiprocessing"})
+# The package and micropip import these only outside a browser.
+_DESKTOP_ONLY = ("concurrent", "ctypes", "multiprocessing", "tarfile", "urllib.request", "xml")
 # What the interpreter, Pyodide's loader and the codecs import by name in the course of a boot.
 _IMPORTED_LATE = (
     "encodings.ascii",
@@ -96,7 +96,7 @@ def _stdlib_imports(wheel: Wheel) -> Iterator[str]:
     sources = (data for name, data in _page_files(wheel).items() if _is_module(name))
     for match in _IMPORT.finditer(b"\n".join(sources)):
         name = (match[1] or match[2]).decode()
-        if name.split(".")[0] in sys.stdlib_module_names - _DESKTOP_ONLY:
+        if name.split(".")[0] in sys.stdlib_module_names and not name.startswith(_DESKTOP_ONLY):
             yield name
 
 

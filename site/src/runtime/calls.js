@@ -2,7 +2,7 @@
 
 import { Failure } from "./errors.js";
 import { Python } from "./python.js";
-import { fileOf, isFromOutside, isTeaching, restored, setStatus } from "./tokenizers.js";
+import { addedBytes, fileOf, isTeaching, restored, setStatus } from "./tokenizers.js";
 
 /**
  * @typedef {object} CallOptions
@@ -16,8 +16,8 @@ import { fileOf, isFromOutside, isTeaching, restored, setStatus } from "./tokeni
  */
 
 const PATIENCE_MS = 10_000;
-/** Reading a big file is slow but no hang, so patience grows with the input. */
-const PATIENCE_MS_PER_BYTE = 0.01;
+/** A long text, or the first use of a big vocabulary, is slow but no hang. */
+const PATIENCE_MS_PER_BYTE = { input: 0.01, tokenizer: 0.002 };
 
 /** @type {Python | undefined} */
 let python;
@@ -57,7 +57,7 @@ export async function call(route, parameters = {}, options = {}) {
     const worker = start();
     try {
       await unlessAborted(Promise.all(tokenizers.map(load)), signal);
-      const guard = guardFor(tokenizers.filter(isFromOutside), parameters, data);
+      const guard = guardFor(tokenizers, parameters, data);
       const result = await worker.send(route, parameters, { data, onProgress, signal, guard });
       if (keep) kept.set(keep, { route, parameters, data });
       return result;
@@ -138,19 +138,21 @@ function onStop(failure) {
 }
 
 /**
- * Only tokenizers from outside are watched: ours always finish, however long the text.
- * @param {string[]} suspects
+ * Only the user's own tokenizers are watched: ours always finish, however long the text.
+ * @param {string[]} keys
  * @param {object} parameters
  * @param {Uint8Array} [data]
  */
-function guardFor(suspects, parameters, data) {
+function guardFor(keys, parameters, data) {
+  const suspects = keys.filter((key) => addedBytes(key) > 0);
   if (suspects.length === 0) return undefined;
-  const inputs = [{ parameters, data }, ...kept.values()];
-  const sizes = inputs.map(
-    (one) => JSON.stringify(one.parameters).length + (one.data?.length ?? 0),
-  );
-  const bytes = sizes.reduce((sum, size) => sum + size);
-  return { suspects, patienceMs: PATIENCE_MS + bytes * PATIENCE_MS_PER_BYTE };
+  let patienceMs = PATIENCE_MS;
+  for (const key of suspects) patienceMs += addedBytes(key) * PATIENCE_MS_PER_BYTE.tokenizer;
+  for (const input of [{ parameters, data }, ...kept.values()]) {
+    const bytes = JSON.stringify(input.parameters).length + (input.data?.length ?? 0);
+    patienceMs += bytes * PATIENCE_MS_PER_BYTE.input;
+  }
+  return { suspects, patienceMs };
 }
 
 /** @param {CallOptions} options */

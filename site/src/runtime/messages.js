@@ -1,7 +1,9 @@
 /**
  * What the page and the worker say to each other.
  *
- * @typedef {{suspects: string[], patienceMs: number}} Guard
+ * @typedef {object} Guard What the watchdog needs to know of a request.
+ * @property {string[]} suspects Tokenizers that came from outside and so may never finish.
+ * @property {number} patienceMs How long one step may take.
  *
  * @typedef {object} Work
  * @property {number} id

@@ -14,9 +14,7 @@ import { Watched } from "./watched.js";
  * @property {(progress: any) => void} [onProgress] Gets what a generator handler yields.
  * @property {AbortSignal} [signal]
  *
- * @typedef {object} Guard What the watchdog needs to know of a request.
- * @property {string[]} suspects Tokenizers that came from outside and so may never finish.
- * @property {number} patienceMs How long one step may take.
+ * @typedef {import("./messages.js").Guard} Guard
  *
  * @typedef {object} Request
  * @property {(result: any) => void} resolve

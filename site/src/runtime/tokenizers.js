@@ -53,9 +53,12 @@ export function isTeaching(key) {
   return built.get(key)?.teaching === true;
 }
 
-/** @param {string} key */
-export function isFromOutside(key) {
-  return added.has(key);
+/**
+ * The size of a tokenizer's file if the user added it, else 0.
+ * @param {string} key
+ */
+export function addedBytes(key) {
+  return added.get(key)?.file.size ?? 0;
 }
 
 /**

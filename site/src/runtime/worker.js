@@ -2,7 +2,7 @@
 
 import { startPython } from "./worker-boot.js";
 
-/** @typedef {import("./messages.js").Work & {started?: boolean}} Job */
+/** @typedef {import("./messages.js").Work & {started?: boolean, tokenizer?: string}} Job */
 
 /** Whose turn is next comes first. @type {Job[]} */
 const jobs = [];
@@ -50,7 +50,7 @@ function runSlice() {
   if (!python || !running) return;
   const { id, route, parameters, data, started } = running;
   try {
-    announce();
+    announce(running.tokenizer);
     const json = started ? python.web.resume(id) : python.start(id, route, parameters, data);
     if (json.startsWith('{"progress"')) jobs.push({ ...running, data: undefined, started: true });
     post({ type: "reply", id, json });
@@ -66,7 +66,9 @@ function runSlice() {
  * @param {string} [tokenizer]
  */
 function announce(tokenizer) {
-  if (running?.guard) post({ type: "running", guard: running.guard, tokenizer });
+  if (!running?.guard) return;
+  running.tokenizer = tokenizer;
+  post({ type: "running", guard: running.guard, tokenizer });
 }
 
 /** @param {import("./messages.js").FromWorker} message */

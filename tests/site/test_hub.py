@@ -1,0 +1,143 @@
+"""A site built with no Hub at hand, whose visitors add tokenizers from a stand-in for it."""
+
+import gzip
+import json
+from http.server import BaseHTTPRequestHandler
+
+import pytest
+from playwright.sync_api import expect
+
+from splitbench.cli.main import main
+from splitbench.sources.catalog import CATALOG
+from tests.site.browsers import build_site, expect_count, reference_count, wait_ready
+from tools import assets
+from tools.site.server import PagesServer, serving
+
+TEXT = "From the Hub: Größe"
+TOKEN = "hf_onlyInMemory"
+REPOSITORIES = {
+    "/openai-community/gpt2/resolve/main/tokenizer.json": lambda: assets.tokenizer_json("gpt2"),
+    "/acme/gated/resolve/v2/tokenizer.json": lambda: assets.tokenizer_json("bert"),
+    "/acme/older/resolve/main/spiece.model": lambda: assets.hub_file("t5", "spiece.model"),
+}
+
+
+class HubHandler(BaseHTTPRequestHandler):
+    """Answers across origins, as the Hub does."""
+
+    def do_OPTIONS(self):
+        self.answer(204, {"Access-Control-Allow-Headers": "authorization"})
+
+    def do_GET(self):
+        self.server.requests.append((self.path, dict(self.headers)))
+        repository = self.path.partition("/resolve/")[0]
+        if repository == "/acme/gated" and self.headers["Authorization"] != f"Bearer {TOKEN}":
+            self.answer(401, {"X-Error-Code": "GatedRepo"})
+        elif self.path in REPOSITORIES:
+            self.answer(200, {}, REPOSITORIES[self.path]().read_bytes())
+        else:
+            self.answer(
+                404 if any(path.startswith(repository) for path in REPOSITORIES) else 401, {}
+            )
+
+    def answer(self, status, headers, body=b""):
+        self.send_response(status)
+        cors = {"Access-Control-Allow-Origin": "*", "Access-Control-Expose-Headers": "X-Error-Code"}
+        for name, value in {**cors, **headers, "Content-Length": len(body)}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def hub(tmp_path_factory):
+    with PagesServer(tmp_path_factory.mktemp("hub"), prefix="/") as server:
+        server.RequestHandlerClass, server.requests = HubHandler, []
+        yield server
+
+
+@pytest.fixture(scope="module")
+def bare(hub, tmp_path_factory):
+    """The site's folder, what its build said, and the result file that it publishes."""
+    folder = tmp_path_factory.mktemp("bare")
+    results = folder / "my run.json"
+    (folder / "corpus").mkdir()
+    (folder / "corpus" / "en.txt").write_text("one two three\n")
+    main(["survey", "-t", "char", "--corpus", str(folder / "corpus"), "-o", str(results)])
+    no_hub = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(folder / "empty")}
+    done = build_site(folder / "site", "--hub", hub.url, "--results", results, **no_hub)
+    assert done.returncode == 0, done.stderr
+    return folder / "site", done.stderr, results
+
+
+def test_the_build_names_what_it_left_out_and_publishes_results(bare):
+    folder, said, results = bare
+    credits = (folder / "credits.html").read_text(encoding="utf-8")
+    assert not (folder / "packs").exists()
+    for name, entry in CATALOG.items():
+        assert f"Left out {name}:" in said
+        assert entry.hub_id in credits.partition("Tokenizers left out")[2]
+    (published,) = folder.glob("data/results-survey-my-run-*")
+    assert gzip.decompress(published.read_bytes()) == results.read_bytes()
+
+
+def test_tokenizers_come_from_the_hub_and_are_remembered_without_the_token(page, hub, bare):
+    def add(spec, token=""):
+        if not page.get_by_role("dialog").count():
+            page.get_by_role("button", name="Add tokenizer").click()
+        page.get_by_label("Hub id").fill(spec)
+        page.get_by_label("Access token").fill(token)
+        page.get_by_role("button", name="Add", exact=True).click()
+
+    with serving(bare[0]) as url:
+        page.goto(f"{url}#t=gpt2,char&text={TEXT}")
+        wait_ready(page)
+        expect_count(page, "char", len(TEXT))
+        assert hub.requests == []
+        page.get_by_role("button", name="Get it from the Hub").click()
+        expect_count(page, "gpt2", reference_count("gpt2", TEXT))
+
+        for spec, message in [
+            ("no id", "neither a catalog name nor a Hub id"),
+            ("acme/mistyped", "no public repository acme/mistyped"),
+            ("acme/older@gone", "Check the id and revision"),
+            ("acme/gated@v2", "acme/gated@v2 is gated"),
+        ]:
+            add(spec)
+            expect(page.get_by_role("alert")).to_contain_text(message)
+        add("acme/gated@v2", f" {TOKEN} ")
+        expect_count(page, "acme/gated@v2", reference_count("bert", TEXT))
+        add("acme/older")
+        expect_count(page, "acme/older", reference_count("t5", TEXT))
+
+        with_token = [path for path, headers in hub.requests if TOKEN in str(headers)]
+        assert with_token == ["/acme/gated/resolve/v2/tokenizer.json"]
+        assert not any("Referer" in headers for _, headers in hub.requests)
+        stored = page.evaluate(STORED)
+        assert "acme/gated@v2" in stored
+        assert TOKEN not in stored + page.url
+
+        page.get_by_role("button", name="Add tokenizer").click()
+        page.get_by_role("button", name="Forget acme/older").click()
+        expect(page.get_by_role("button", name="Forget acme/older")).to_have_count(0)
+        hub.requests.clear()
+        page.reload()
+        expect_count(page, "acme/gated@v2", reference_count("bert", TEXT))
+        expect_count(page, "gpt2", reference_count("gpt2", TEXT))
+        assert hub.requests == []
+        assert [record["key"] for record in json.loads(page.evaluate(STORED))["added"]] == [
+            "acme/gated@v2",
+            "gpt2",
+        ]
+
+
+STORED = """async () => {
+  const result = (job) => new Promise((done) => { job.onsuccess = () => done(job.result); });
+  const [{ name }] = await indexedDB.databases();
+  const database = await result(indexedDB.open(name, 1));
+  const added = await result(database.transaction("tokenizers").objectStore("tokenizers").getAll());
+  return JSON.stringify({ added, localStorage, sessionStorage, cookie: document.cookie });
+}"""

@@ -1,0 +1,61 @@
+"""The browser's Python has another Unicode version and 32 bits, and must give the same ids."""
+
+import base64
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.engine.inputs import CONFORMANCE, cases, generated, udhr_in_every_script
+from tests.site import ids_in_pyodide
+from tests.site.browsers import checked_page
+from tools import assets
+
+# The model type, the file that CPython reads, and the site's pack of it if there is one.
+MODELS = {
+    "BPE": (lambda: assets.tokenizer_json("gpt2"), "gpt2"),
+    "Unigram": (lambda: assets.tokenizer_json("t5"), "t5"),
+    "WordPiece": (lambda: assets.tokenizer_json("bert"), "bert"),
+    "WordLevel": (lambda: CONFORMANCE / "tokenizers" / "wordlevel.json", None),
+    "SentencePiece": (lambda: assets.hub_file("t5", "spiece.model"), None),
+}
+START = """async ([folder, wheel, script]) => {
+  const { loadPyodide } = await import(`${folder}pyodide.mjs`);
+  const pyodide = await loadPyodide({ indexURL: folder, packageBaseUrl: folder });
+  pyodide.unpackArchive(await (await fetch(wheel)).arrayBuffer(), "wheel");
+  pyodide.FS.writeFile("script.py", script);
+  window.script = pyodide.pyimport("script");
+}"""
+
+
+@pytest.fixture(scope="module")
+def python(browser, site):
+    (folder,) = site.folder.glob("pyodide-*")
+    (wheel,) = site.folder.glob("wheel-*/*.whl")
+    addresses = [f"{site.url}{folder.name}/", f"{site.url}{wheel.parent.name}/{wheel.name}"]
+    with checked_page(browser) as page:
+        page.goto(f"{site.url}credits.html")
+        page.evaluate(START, [*addresses, Path(ids_in_pyodide.__file__).read_text()])
+        yield page
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_browser_gives_the_ids_of_cpython(python, site, model):
+    locate, carried = MODELS[model]
+    original = served = locate().read_bytes()
+    if carried:
+        (pack,) = site.folder.glob(f"packs/{carried}-*")
+        served = gzip.decompress(pack.read_bytes())
+    texts = [*cases().values(), *udhr_in_every_script(), *generated(200)]
+    in_browser = python.evaluate(
+        "([data, texts]) => script.ids_of(data, texts)",
+        [base64.b64encode(served).decode(), json.dumps(texts)],
+    )
+    in_cpython = ids_in_pyodide.ids_of(base64.b64encode(original), json.dumps(texts))
+    answers = zip(texts, json.loads(in_browser), json.loads(in_cpython), strict=True)
+    assert [text[:80] for text, there, here in answers if there != here] == []
+
+
+def test_every_view_and_reader_imports_in_the_browser(python):
+    assert python.evaluate("script.import_everything()") == ids_in_pyodide.import_everything()
