@@ -30,7 +30,7 @@ _POSIX_ASCII = {
 
 def word_class(cursor: Cursor, *, in_bracket: bool = False) -> CharSet:
     r"""\w. Outside brackets, Oniguruma's also takes ² and ½."""
-    return charset("rust_word" if cursor.rust else "word" if in_bracket else "bare_word")
+    return charset("rust_word" if not cursor.ruby else "word" if in_bracket else "bare_word")
 
 
 def read_escape(cursor: Cursor, *, fold: bool, in_bracket: bool = False) -> str | CharSet:
@@ -70,7 +70,9 @@ def _read_code_point(cursor: Cursor, in_bracket: bool) -> str | None:
 
 def _read_bytes(cursor: Cursor, in_bracket: bool) -> str | None:
     r"""Oniguruma's \xHH and octal escapes stand for bytes of UTF-8."""
-    if found := cursor.take_match("[01][0-7]{0,2}" if in_bracket else "0[0-7]{0,2}|1[0-7]{2}"):
+    if found := cursor.take_match(
+        "[01][0-7]{2}|" + ("[0-7]" if in_bracket else "0") + "[0-7]?(?![0-7])"
+    ):
         return chr(int(found[0], 8))
     if found := cursor.take_match(r"x[89a-fA-F][0-9a-fA-F](?:\\x[89abAB][0-9a-fA-F])*"):
         try:

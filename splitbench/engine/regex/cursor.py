@@ -4,21 +4,27 @@ import re
 
 from splitbench.errors import SplitbenchError
 
-SYNTAXES = ("oniguruma", "tiktoken")
+SYNTAXES = ("oniguruma", "tiktoken", "fancy-oniguruma")
 MAX_DEPTH = 40
 _SHOWN_CHARACTERS = 200
 
 
 class Cursor:
-    """Steps through `source`. `rust` is true for tiktoken's syntax, that of fancy-regex."""
+    """Steps through `source`.
+
+    `rust` is true for the syntax of fancy-regex, and `ruby` for Oniguruma's line anchors, word
+    characters and counted repeats. "fancy-oniguruma", the imitation of Oniguruma in `tokenizers`
+    1.0, is both.
+    """
 
     def __init__(self, source: str, syntax: str) -> None:
         if syntax not in SYNTAXES:
             raise SplitbenchError(
-                f"Unknown pattern syntax {syntax!r}. Use {' or '.join(SYNTAXES)}."
+                f"Unknown pattern syntax {syntax!r}. Use one of {', '.join(SYNTAXES)}."
             )
         self.source = source
-        self.rust = syntax == "tiktoken"
+        self.rust = syntax != "oniguruma"
+        self.ruby = syntax != "tiktoken"
         self.position = 0
 
     def at(self, prefix: str | tuple[str, ...]) -> bool:

@@ -1,4 +1,4 @@
-"""The tree that both syntaxes are parsed to. Flags, anchors and case folding are already undone."""
+"""The tree that every syntax is parsed to. Flags, anchors and case folding are already undone."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

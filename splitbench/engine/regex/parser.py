@@ -1,6 +1,7 @@
 """Parse Oniguruma's Ruby syntax (tokenizer.json) and fancy-regex's (tiktoken) to one tree."""
 
-from itertools import groupby
+import re
+from itertools import groupby, islice
 
 from splitbench.engine.regex import folding, nodes
 from splitbench.engine.regex.analysis import fixed_width_forms
@@ -10,8 +11,9 @@ from splitbench.engine.regex.nodes import Atomic, Greed, Look, Node, Repeat, cho
 from splitbench.engine.unicode.charset import EVERYTHING, CharSet
 
 MAX_REPEAT = 100_000
+MAX_LOOK_BEHIND_NODES = 10_000
 _SIGNS: dict[str, tuple[int, int | None]] = {"?": (0, 1), "*": (0, None), "+": (1, None)}
-_QUANTIFIER = r"([?*+])|\{([0-9]+)\}|\{(?!,\})([0-9]*),([0-9]*)\}"
+_QUANTIFIER = r"([?*+])|\{([0-9]+)\}|\{([0-9]*),([0-9]*)\}"
 _LINE_BREAK = Atomic(
     choice([series(map(CharSet.of, "\r\n")), CharSet.of("\n\v\f\r\x85\u2028\u2029")])
 )
@@ -66,10 +68,13 @@ class _Parser(Cursor):
             comment += r"|[ \t\n\r\f]|#.*"
         self.take_match(f"(?:{comment})*")
 
+    def _take_quantifier(self) -> re.Match[str] | None:
+        return None if self.at("{,}") and not self.rust else self.take_match(_QUANTIFIER)
+
     def _read_repeats(self, atom: Node | str) -> Node | str:
         depth = self.depth
         self._skip_comments()
-        while found := self.take_match(_QUANTIFIER):
+        while found := self._take_quantifier():
             depth += 1
             self.check_depth(depth)
             body = self._text(atom, "i" in self.flags) if isinstance(atom, str) else atom
@@ -80,14 +85,14 @@ class _Parser(Cursor):
     def _repeat(self, body: Node, sign: str, exact: str, low: str, high: str) -> Node:
         least, most = _SIGNS[sign] if sign else self._counts(exact or low, exact or high)
         if most is not None and least > most:
-            if self.rust:
+            if not self.ruby:
                 raise self.error(f"the repeat {{{least},{most}}} runs backwards")
             return _possessive(Repeat(body, most, least))
         # In Oniguruma the ? of {2}? and the + of {1,3}+ are repeats of their own.
         lazy = (self.rust or not exact) and self.take("?")
         greed: Greed = "lazy" if lazy != ("U" in self.flags) else "greedy"
         repeat = Repeat(body, least, most, greed)
-        if (self.rust or (sign and not lazy)) and self.take("+"):
+        if (not self.ruby or (sign and (self.rust or not lazy))) and self.take("+"):
             return _possessive(repeat)
         return repeat
 
@@ -97,7 +102,7 @@ class _Parser(Cursor):
         return int(float(low or 0)), int(float(high)) if high else None
 
     def _read_atom(self) -> Node | str:
-        if self.take_match(_QUANTIFIER):
+        if self._take_quantifier():
             raise self.error("a repeat has nothing to repeat")
         match char := self.take_char("the pattern"):
             case "(":
@@ -127,18 +132,18 @@ class _Parser(Cursor):
         return folding.with_spelled_out(chars) if fold and not (negated or self.rust) else chars
 
     def _line_anchor(self, char: str) -> Node:
-        if self.rust and "m" not in self.flags:
+        if not self.ruby and "m" not in self.flags:
             return nodes.TEXT_START if char == "^" else nodes.TEXT_END
         if char == "$":
             return nodes.LINE_END
-        if self.rust:
+        if not self.ruby:
             return nodes.LINE_START
         # For Oniguruma no line starts after a newline that ends the text.
         return choice([nodes.TEXT_START, series([nodes.LINE_START, Look(EVERYTHING)])])
 
     def _read_special_escape(self) -> Node | None:
         """An escape that means nothing, or something else, inside brackets."""
-        edges = r"|[<>]|b\{(?:start|end)\}" if self.rust else ""
+        edges = "" if self.ruby else r"|[<>]|b\{(?:start|end)\}"
         found = self.take_match(rf"[AzZBRNO]{edges}|b")
         match found and found[0]:
             case None:
@@ -206,7 +211,8 @@ class _Parser(Cursor):
         if any(nodes.children(node.body) for node in aheads):
             raise self.error("a look-ahead of several characters in a look-behind is not supported")
         forms = fixed_width_forms(body)
-        if forms is None:
+        # The forms share their parts, so nested look-behinds could multiply without this count.
+        if forms is None or any(islice(nodes.walk(choice(forms)), MAX_LOOK_BEHIND_NODES, None)):
             raise self.error("a look-behind of so many different lengths is not supported")
         looks = [Look(form, behind=True, negated=negated) for form in forms]
         return series(looks) if negated else choice(looks)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate, chain, pairwise
 from typing import Any
 
-from splitbench.engine.regex import analysis
+from splitbench.engine.regex import analysis, tune
 from splitbench.engine.regex.alphabet import AsciiAlphabet, WideAlphabet, restore
 from splitbench.engine.regex.emit import Emitter
 from splitbench.engine.regex.nodes import Node, walk
@@ -19,7 +19,7 @@ _ESCAPES = {ord(char): "\\" + char for char in r"\.+*?()|[]{}^$#&-~"}
 
 
 def escape(text: str) -> str:
-    """Source that matches exactly `text`, in either syntax and also inside brackets."""
+    """Source that matches exactly `text`, in any syntax and also inside brackets."""
     return text.translate(_ESCAPES)
 
 
@@ -47,8 +47,9 @@ class _Programs:
 class Pattern:
     """A regular expression that matches what it matches in the reference library.
 
-    `syntax` is "oniguruma" for tokenizer.json or "tiktoken" for rank files. A pattern that can't
-    be translated raises SplitbenchError here, never later.
+    `syntax` is "oniguruma" for tokenizer.json, "tiktoken" for rank files, or "fancy-oniguruma"
+    for what format 2.0 calls Oniguruma. A pattern that can't be translated raises SplitbenchError
+    here, never later.
 
     Attributes:
         text: the string that the pattern matches, if it is a plain literal.
@@ -65,7 +66,6 @@ class Pattern:
         self.text = analysis.literal_text(self._tree)
         self.context = analysis.left_context(self._tree)
         self._may_be_empty = analysis.width(self._tree)[0] == 0
-        self._ascii = _Programs(self._tree, AsciiAlphabet())
 
     @classmethod
     def literal(cls, text: str) -> "Pattern":
@@ -84,10 +84,18 @@ class Pattern:
         return analysis.covers(self._tree)
 
     @cached_property
+    def _tuned(self) -> Node:
+        return tune.without_backtracking(self._tree)
+
+    @cached_property
+    def _ascii(self) -> _Programs:
+        return _Programs(tune.with_leading_classes(self._tuned), AsciiAlphabet())
+
+    @cached_property
     def _wide(self) -> tuple[WideAlphabet, _Programs]:
         # One attribute, so that racing threads never pair one's alphabet with another's programs.
         alphabet = WideAlphabet(node for node in walk(self._tree) if isinstance(node, CharSet))
-        return alphabet, _Programs(self._tree, alphabet)
+        return alphabet, _Programs(self._tuned, alphabet)
 
     def _prepare(self, text: str) -> tuple[_Programs, str, list[int]]:
         """The programs for `text`, the text to run them on, and where the two texts differ."""

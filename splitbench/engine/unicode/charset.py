@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 CODE_POINTS = 0x110000
 
 
-class CharSet(NamedTuple):
+@dataclass(frozen=True)
+class CharSet:
     """`edges` ascends and lists where membership changes: (97, 123) is a to z."""
 
     edges: tuple[int, ...] = ()
@@ -54,8 +55,8 @@ class CharSet(NamedTuple):
             for first, last in self.ranges()
         )
 
-    def __contains__(self, code: object) -> bool:
-        return isinstance(code, int) and bisect_right(self.edges, code) % 2 == 1
+    def __contains__(self, code: int) -> bool:
+        return bisect_right(self.edges, code) % 2 == 1
 
     def __bool__(self) -> bool:
         return bool(self.edges)

@@ -11,7 +11,8 @@ Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
 
 
 @cache
-def _newer_character() -> re.Pattern[str]:
+def newer_character() -> re.Pattern[str]:
+    """Captures one character that Unicode 9.0 lacks."""
     newer = ~charset("form_known")
     # `re` tries astral ranges one by one, so only astral characters are shown the full list.
     quick = newer.between(0, 0x10000).bracket_body() + "\U00010000-\U0010ffff"
@@ -21,9 +22,9 @@ def _newer_character() -> re.Pattern[str]:
 def normalize(form: Form, text: str) -> str:
     """Normalize as Unicode 9.0 does, where later characters stay put and combine with nothing."""
     result = unicodedata.normalize(form, text)
-    if result == text or not _newer_character().search(text):
+    if result == text or not newer_character().search(text):
         return result
-    parts = _newer_character().split(text)
+    parts = newer_character().split(text)
     parts[::2] = [unicodedata.normalize(form, part) for part in parts[::2]]
     return "".join(parts)
 

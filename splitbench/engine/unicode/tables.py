@@ -58,5 +58,5 @@ def class_names(kind: str) -> list[str]:
 
 @cache
 def mapping(name: str) -> dict[int, str]:
-    """A table for `str.translate`: "lowercase", "simple_folding" or "long_folding"."""
+    """A table from code point to text, such as "lowercase", fit for `str.translate`."""
     return {ord(entry[0]): entry[1:] for entry in _tables()["mappings"][name].split(" ")}
