@@ -44,11 +44,15 @@ def trie_pattern(words: list[str]) -> str:
     return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
 
 
-def _blanks_before(text: str, end: int, floor: int) -> int:
+def blanks_before(text: str, end: int, floor: int) -> int:
     return floor + len(text[floor:end].rstrip(unicode.WHITESPACE)) if end > floor else floor
 
 
-def _is_word(char: str) -> bool:
+def blanks_after(text: str, start: int) -> int:
+    return _BLANKS.match(text, start).end()  # type: ignore[union-attr]
+
+
+def is_word(char: str) -> bool:
     return bool(char) and unicode.contains("rust_word", char)
 
 
@@ -88,7 +92,7 @@ class AddedTokens:
             if start >= limit:
                 break
             token = self._tokens[match[0]]
-            stop = _BLANKS.match(text, end).end() if token.rstrip else end  # type: ignore[union-attr]
+            stop = blanks_after(text, end) if token.rstrip else end
             if not final:
                 after = limit if end <= limit else self._unfinished(text, end)
                 if (token.single_word and end == len(text)) or (
@@ -100,17 +104,22 @@ class AddedTokens:
             if token.special and not match_special:
                 continue
             if token.single_word and (
-                _is_word(text[start - 1 : start]) or _is_word(text[end : end + 1])
+                is_word(text[start - 1 : start]) or is_word(text[end : end + 1])
             ):
                 continue
             if token.lstrip:
-                start = _blanks_before(text, start, done)
+                start = blanks_before(text, start, done)
             if start > done:
                 segments.append((done, start, None))
             if stop > start:
                 segments.append((start, stop, token.id))
             done = stop
-        reach = _blanks_before(text, limit, done) if self._strips_left and not final else limit
+        return self._with_last_stretch(segments, text, done, limit, final)
+
+    def _with_last_stretch(
+        self, segments: list[Segment], text: str, done: int, limit: int, final: bool
+    ) -> tuple[list[Segment], int, int]:
+        reach = blanks_before(text, limit, done) if self._strips_left and not final else limit
         if reach > done:
             segments.append((done, reach, None))
         return segments, max(reach, done), limit

@@ -193,11 +193,11 @@ class UnicodeForm(ClusterRewriter):
     respects_spaces = True
 
     def __init__(self, form: Form) -> None:
-        self.name = self._form = form
+        self.name = self.form = form
         self._cluster = Pattern(r"[\s\S]\p{form_joiner}*")
 
     def apply(self, text: str) -> str:
-        return text if text.isascii() else unicode.normalize(self._form, text)
+        return text if text.isascii() else unicode.normalize(self.form, text)
 
     def clusters(self, text: str) -> list[str]:
         return self._cluster.findall(text)

@@ -39,6 +39,8 @@ class Pipeline:
     """Immutable, apart from its caches. `recipe` is the tokenizer.json that it was read from,
     less the vocabulary and merges. Without `match_added`, added tokens are only ever decoded."""
 
+    added_finder = AddedTokens
+
     def __init__(
         self,
         model: Model,
@@ -63,8 +65,10 @@ class Pipeline:
         matched = added if match_added else ()
         normalized = [token for token in matched if token.normalized]
         spellings = {token.id: _spelling(token, normalizers) for token in normalized}
-        self.raw_added = AddedTokens({t.content: t for t in matched if not t.normalized})
-        self.normalized_added = AddedTokens({spellings[t.id]: t for t in reversed(normalized)})
+        self.raw_added = self.added_finder({t.content: t for t in matched if not t.normalized})
+        self.normalized_added = self.added_finder(
+            {spellings[t.id]: t for t in reversed(normalized)}
+        )
         # With no token to look for in between, the encoder normalizes, and may skip known words.
         self.early_normalizers = normalizers if self.normalized_added else ()
         self.encoder = make_encoder(stages[len(self.early_normalizers) :], model)

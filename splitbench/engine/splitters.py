@@ -24,6 +24,7 @@ class Split(Splitter):
     ) -> None:
         self.name = name
         self.pattern = pattern
+        self.behavior = behavior
         self.invert = invert
         self.joins = BEHAVIORS[behavior]
         self.removes = behavior == "Removed"

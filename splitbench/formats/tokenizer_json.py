@@ -1,6 +1,7 @@
 """Read a tokenizer.json as `tokenizers` 0.23.3 does, but never truncate or pad."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from splitbench.engine import decoders
@@ -53,16 +54,14 @@ def assemble(spec: Spec, model: Model) -> Pipeline:
         return reader(spec.child(key)) if spec.has(key) else default
 
     options = {k: v for k, v in spec.child("model").fields.items() if k not in ("vocab", "merges")}
-    normalizers = part("normalizer", read_normalizer)
+    build: Callable[..., Pipeline] = Pipeline
     if spec.fields.get("version") == "2.0":
-        normalizers, pre_tokenizers = tokenizer_json_v2.read_stages(spec, normalizers)
-    else:
-        pre_tokenizers = part("pre_tokenizer", read_pre_tokenizer)
-    pipeline = Pipeline(
+        build = partial(tokenizer_json_v2.build_pipeline, spec)
+    pipeline = build(
         model,
         added=_added_tokens(spec, model),
-        normalizers=normalizers,
-        pre_tokenizers=pre_tokenizers,
+        normalizers=part("normalizer", read_normalizer),
+        pre_tokenizers=part("pre_tokenizer", read_pre_tokenizer),
         template=part("post_processor", _template, ((), ())),
         decoders=part("decoder", read_decoder, [decoders.WordPiece(None, False)]),
         recipe={**spec.fields, "model": {**options, "type": model.kind}},

@@ -23,7 +23,7 @@ from splitbench.formats.spec import Spec
 
 GPT2_PATTERN = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
 
-_SYNTAXES = {"oniguruma": "oniguruma", "fancy_regex": "tiktoken"}
+_SYNTAXES = {"oniguruma": "fancy-oniguruma", "fancy_regex": "tiktoken"}
 _NMT_REMOVED = frozenset(map(chr, (*range(1, 9), 0x0B, *range(0x0E, 0x20), 0x7F, 0x8F, 0x9F)))
 _NMT_BLANK = "\t\n\f\r\u1680\u200b\u200c\u200d\u200e\u200f\u2028\u2029\u2581\ufeff\ufffd"
 
