@@ -1,6 +1,6 @@
 """Work on many distinct words at once, where a call to the pipeline for each would cost most."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -35,11 +35,11 @@ def lost_in_texts(pipeline: Pipeline, texts: Iterable[str]) -> int:
         first, *others = text.split(" ")
         lost += pipeline.lost_characters(first)
         words.update(others)
-    return lost + sum(
-        count * pipeline.lost_characters(" " + word)
-        for (word, count), ids in zip(words.items(), encode_words(pipeline, words), strict=True)
-        if unknown in ids
-    )
+    by_count = defaultdict(list)
+    for word, ids in zip(words, encode_words(pipeline, words), strict=True):
+        if unknown in ids:
+            by_count[words[word]].append(" " + word)
+    return lost + sum(n * pipeline.lost_characters("".join(alike)) for n, alike in by_count.items())
 
 
 def _goes_straight_to_encoder(pipeline: Pipeline, texts: list[str]) -> bool:

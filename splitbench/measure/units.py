@@ -58,7 +58,7 @@ def count_units(texts: Iterable[str], unit: Unit | None = None) -> Counter[str]:
             # A block at a time: a list of all the units would be ten times the size of the text.
             space = _SPACE.search(text, start + _BLOCK)
             end = space.end() if space else len(text)
-            counts.update(_UNITS[unit].findall(text, start, end))
+            counts.update(_cut(text[start:end], unit))
             start = end
     return counts
 
@@ -87,6 +87,13 @@ def measure_fragmentation(tokenizer: Tokenizer, units: Mapping[str, int]) -> Fra
         fragmented_word_ratio=fragmented / total if total else 0.0,
         continued_word_rate=continuing / tokens if tokens else 0.0,
     )
+
+
+def _cut(text: str, unit: Unit | None) -> Iterable[str]:
+    # str.split is several times quicker than a pattern, but also cuts at these four separators.
+    if unit in ("word", "character") and not any(map(text.__contains__, "\x1c\x1d\x1e\x1f")):
+        return text.split() if unit == "word" else "".join(text.split())
+    return _UNITS[unit].findall(text)
 
 
 def _kind_of(unit: str) -> Unit:

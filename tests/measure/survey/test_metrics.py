@@ -109,6 +109,7 @@ def test_units_follow_the_script():
         *("word", "word", "character", "character", "syllable", "word")
     ]
     assert row_for("char", "བོད་སྐད་ ཡིག", language="bod_Tibt").units == 3
+    assert row_for("char", "a\x1cb c", "d\x85e\u3000f").units == 5
     assert row_for("char", "日本 語。", language="reviews").units == 4
 
 
