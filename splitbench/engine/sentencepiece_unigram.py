@@ -16,7 +16,7 @@ from splitbench.engine.model import IdStream, Placement
 from splitbench.engine.sentencepiece_model import Entry, Role, SentencePieceModel
 from splitbench.engine.sentencepiece_normalizer import Whitespace
 from splitbench.engine.stage import ChainStream
-from splitbench.engine.unigram import NO_TOKEN, UNKNOWN_PENALTY, with_prefixes
+from splitbench.engine.unigram import UNKNOWN_PENALTY, with_prefixes
 
 _RESET_AT = 100_000.0  # a sum beyond this starts again from zero
 _ROUNDING = 2.0**-24  # the most that one float32 addition is off, as a share of its result
@@ -97,26 +97,23 @@ class SentencePieceUnigram(SentencePieceModel):
     def _search(self, word: str, total: float) -> _Path:
         """Viterbi, starting from `total`. Only a strictly better sum replaces a path."""
         get, size = self.scores.get, len(word)
-        rounded = array("f", [0.0])
-        best = array("f", [total]) * (size + 1)
         runner_up = array("f", [-inf]) * (size + 1)
+        best = array("f", [total]) + runner_up[1:]
         starts = array("i", [-1]) * (size + 1)
         for start, char in enumerate(word):
             if abs(base := best[start]) > _RESET_AT:
                 for at in range(start + 1, min(start + self._longest, size) + 1):
                     best[at] -= base
+                    runner_up[at] = -inf
                 base = 0.0
             end = start + 1
             score = get(char) if char in self._found else self.unknown_score
             while score is not None:
-                if score != NO_TOKEN:
-                    rounded[0] = base + score
-                    if starts[end] < 0:
-                        best[end], starts[end] = rounded[0], start
-                    elif (total := rounded[0]) > best[end]:
+                # A mere prefix of a token scores minus infinity, and so never passes this test.
+                if base + score > runner_up[end]:
+                    runner_up[end] = base + score  # storing it rounds it
+                    if (total := runner_up[end]) > best[end] or starts[end] < 0:
                         runner_up[end], best[end], starts[end] = best[end], total, start
-                    elif total > runner_up[end]:
-                        runner_up[end] = total
                 end += 1
                 score = get(word[start:end]) if end <= size else None
         return _read_back(word, starts, best, runner_up)

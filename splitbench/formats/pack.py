@@ -1,6 +1,6 @@
 """The site's quick form of a tokenizer.json. It is internal, and rebuilt with each wheel.
 
-A pack is MAGIC, then a JSON header, the tokens joined into one string, and an array of numbers.
+A pack is MAGIC, a JSON header, the tokens joined into one string, an array of numbers and a CRC.
 
 BPE needs no merge list. A token can only ever be made by the merge that ends the merging of its
 own text, so ranking tokens by that merge gives the same result as ranking pairs. The tokens are
@@ -10,6 +10,7 @@ stored in that order, followed by those that merging never makes.
 import json
 import struct
 from array import array
+from binascii import crc32
 from collections.abc import Iterable
 from dataclasses import astuple
 from itertools import accumulate, chain, count, islice, pairwise
@@ -28,6 +29,7 @@ from splitbench.formats import tokenizer_json, tokenizer_json_models
 from splitbench.formats.spec import Spec
 
 MAGIC = b"splitbench pack\n"
+_UNREADABLE = "it is a damaged pack, or one from another version"
 _SIZES = struct.Struct("<II")
 _MARKER = "▁"  # three bytes in most tokens of some vocabularies, so it is stored as one
 
@@ -66,7 +68,12 @@ def write_pack(tokenizer: PretrainedTokenizer) -> bytes:
     }
     head = json.dumps(header).encode()
     blob = separator.join(tokens).replace(_MARKER, marker).encode()
-    return b"".join([MAGIC, _SIZES.pack(len(head), len(blob)), head, blob, _by_planes(numbers)])
+    body = b"".join([MAGIC, _SIZES.pack(len(head), len(blob)), head, blob, _by_planes(numbers)])
+    return body + _checksum(body)
+
+
+def _checksum(body: bytes | memoryview) -> bytes:
+    return crc32(body).to_bytes(4)
 
 
 def _differences(numbers: Iterable[int]) -> "array[int]":
@@ -106,6 +113,9 @@ def _made_by_merging(model: BPE) -> dict[str, int]:
 
 def read_pack(data: bytes) -> tuple[Pipeline, Origin]:
     """The tokenizer that `write_pack` was given."""
+    # Nothing below checks the tokens against their ranks, so damage would give wrong ids.
+    if _checksum(memoryview(data)[:-4]) != data[-4:]:
+        raise SplitbenchError(_UNREADABLE)
     try:
         head_size, blob_size = _SIZES.unpack_from(data, len(MAGIC))
         start = len(MAGIC) + _SIZES.size + head_size
@@ -113,7 +123,7 @@ def read_pack(data: bytes) -> tuple[Pipeline, Origin]:
         separator, marker = header["spare"]
         tokens = data[start : start + blob_size].decode().replace(marker, _MARKER).split(separator)
         spec = Spec(header["recipe"], "")
-        model = _read_model(spec.child("model"), tokens, _from_planes(data[start + blob_size :]))
+        model = _read_model(spec.child("model"), tokens, _from_planes(data[start + blob_size : -4]))
         named = tokens + header["extra"]
         spec.fields["added_tokens"] = [
             dict(zip(AddedToken._fields[1:], [named[at], *flags], strict=True))
@@ -123,7 +133,7 @@ def read_pack(data: bytes) -> tuple[Pipeline, Origin]:
         ]
         return tokenizer_json.assemble(spec, model), Origin(*header["origin"])
     except (struct.error, ValueError, TypeError, LookupError) as error:
-        raise SplitbenchError("it is a damaged pack, or one from another version") from error
+        raise SplitbenchError(_UNREADABLE) from error
 
 
 def _read_model(spec: Spec, tokens: list[str], numbers: memoryview) -> Model:

@@ -52,10 +52,14 @@ class Message:
         return as_blob(self._values.get(number, default))
 
     def text(self, number: int, default: str = "") -> str:
-        try:
-            return self.blob(number, default.encode()).decode()
-        except UnicodeDecodeError as error:
-            raise SplitbenchError(_DAMAGED) from error
+        return as_text(self.blob(number, default.encode()))
+
+
+def as_text(value: bytes) -> str:
+    try:
+        return value.decode()
+    except UnicodeDecodeError as error:
+        raise SplitbenchError(_DAMAGED) from error
 
 
 def as_blob(value: int | bytes) -> bytes:

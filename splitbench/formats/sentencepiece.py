@@ -1,5 +1,6 @@
 """Read a SentencePiece .model file: a ModelProto message of sentencepiece_model.proto."""
 
+import re
 import struct
 from collections import Counter
 from math import isfinite
@@ -16,7 +17,7 @@ from splitbench.engine.sentencepiece_normalizer import MARKER, SentencePieceNorm
 from splitbench.engine.sentencepiece_rules import Rules
 from splitbench.engine.sentencepiece_unigram import SentencePieceUnigram
 from splitbench.errors import SplitbenchError
-from splitbench.formats.protobuf import Message, as_blob, fields
+from splitbench.formats.protobuf import Message, as_blob, as_text, fields
 
 # Field numbers: of the model, a piece, the trainer's settings and a normalizer's.
 _PIECES, _TRAINER, _NORMALIZER, _DENORMALIZER = 1, 2, 3, 5
@@ -29,6 +30,7 @@ _OTHER_MODELS = {3: "word", 4: "char"}
 _ROLES = {role.value: role for role in Role}
 _MAX_PIECE_LENGTH = 8000
 _FLOAT = struct.Struct("<f")
+_USUAL_PIECE = re.compile(rb"\n([\x01-\x7f])([^\0]+)\x15(.{4})(?:\x18\x01)?", re.DOTALL)
 
 
 def read(data: bytes) -> Pipeline:
@@ -74,6 +76,11 @@ def _parse(data: bytes) -> tuple[list[Entry], dict[int, bytes]]:
 
 
 def _entry(data: bytes, id_: int) -> Entry:
+    # Nearly every piece is a short text and a score. One match reads those far sooner.
+    if usual := _USUAL_PIECE.fullmatch(data):
+        size, text, packed_score = usual.groups()
+        if size[0] == len(text):
+            return Entry(as_text(text), _FLOAT.unpack(packed_score)[0], Role.NORMAL)
     message = Message(data)
     score, role = message.blob(_SCORE, bytes(4)), _ROLES.get(message.integer(_TYPE, 1))
     if len(score) != 4 or role is None:

@@ -14,7 +14,8 @@ from splitbench.formats import pack
 from splitbench.formats.detect import read_tokenizer, read_vocab_and_merges
 from splitbench.formats.protobuf import Message
 from tests.engine import inputs
-from tests.formats import samples
+from tests.formats import samples, tokenizers_v1
+from tools import assets
 
 ROUNDS = 30
 TEXTS = ["the cab  abc, it's 42\n", " ▁é\u0301ｶﾞ狐🙂<s> [CLS]\0a"]
@@ -104,8 +105,6 @@ FILES = {
     "ranks": samples.rank_file,
     "sentencepiece unigram": lambda: sentencepiece_file(1),
     "sentencepiece bpe": lambda: sentencepiece_file(2),
-    "bpe pack": lambda: pack.write_pack(read(as_json("bpe-fuse-true"))),
-    "unigram pack": lambda: pack.write_pack(read(as_json("unigram-ties"))),
 }
 
 
@@ -165,11 +164,30 @@ def test_a_changed_value(name):
     assert {loads_and_works(read, data) for data in mutants} == {True, False}
 
 
+def test_a_changed_value_in_format_2(tmp_path):
+    rng, saved, outcomes = random.Random(0), tmp_path / "tokenizer.json", set()
+    with tokenizers_v1.running(assets.tokenizers_v1()) as library:
+        for path in inputs.SMALL_FILES:
+            if library.ask("resave", str(path), str(saved)) is None:
+                document = json.loads(saved.read_bytes())
+                mutants = (json.dumps(change_value(document, rng)) for _ in range(ROUNDS // 3))
+                outcomes |= {loads_and_works(read, mutant.encode()) for mutant in mutants}
+    assert outcomes == {True, False}
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_changed_bytes(name):
     rng, data = random.Random(name), FILES[name]()
     outcomes = {loads_and_works(read, change_bytes(data, rng)) for _ in range(8 * ROUNDS)}
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize("name", ["bpe-fuse-true", "unigram-ties"])
+def test_a_changed_pack_is_always_refused(name):
+    rng, data = random.Random(name), pack.write_pack(read(as_json(name)))
+    mutants = {change_bytes(data, rng) for _ in range(8 * ROUNDS)} - {data}
+    assert loads_and_works(read, data)
+    assert not any(loads_and_works(read, mutant) for mutant in mutants)
 
 
 def test_a_changed_vocab_or_merges_file():
