@@ -10,7 +10,9 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from splitbench.engine.byte_alphabet import ALPHABET, unspell
-from splitbench.formats.presets import PRESETS, preset_for
+from splitbench.errors import SplitbenchError
+from splitbench.formats.presets import PRESETS
+from splitbench.formats.ranks import parse_ranks, settings
 
 _Ranks = Iterable[tuple[bytes, int]]  # each token in base64, and its id
 
@@ -77,21 +79,17 @@ def _cut_document(document: dict[str, Any], size: int) -> dict[str, Any]:
 def _ranks(content: Content) -> tuple[str, _Ranks]:
     if content.format == "tiktoken":
         data = content.data.removeprefix(BOM_UTF8)
-        lines = filter(None, map(bytes.split, data.splitlines()))
-        return _rank_pattern(data, content.pattern), ((token, int(rank)) for token, rank in lines)
+        ranks = parse_ranks(data)
+        try:
+            pattern, _ = settings(data, len(ranks), content.pattern)
+        except SplitbenchError:
+            raise NotConvertibleError("the rank file's pattern was not given") from None
+        return pattern, ((base64.b64encode(token), rank) for token, rank in ranks.items() if token)
     if content.format == "tekken":
         return _tekken_ranks(json.loads(content.data))
     if content.format == "tokenizer.json":
         return _byte_level_ranks(json.loads(content.data))
     raise NotConvertibleError("it reads only byte-level BPE")
-
-
-def _rank_pattern(data: bytes, given: str | None) -> str:
-    if preset := preset_for(data) if given is None else PRESETS.get(given):
-        return preset.pattern
-    if given is None:
-        raise NotConvertibleError("the rank file's pattern was not given")
-    return given
 
 
 def _tekken_ranks(document: dict[str, Any]) -> tuple[str, _Ranks]:

@@ -70,7 +70,7 @@ _WINNER_COLUMNS = (
 def speed_tables(rows: Sequence[Row]) -> list[tuple[str, Table]]:
     """A titled table for each scenario that was timed and, if engines raced, one of the winners."""
     tables = []
-    for scenario, own in grouped(rows, lambda row: str(row["scenario"])).items():
+    for scenario, own in by_scenario(rows).items():
         if any(map(is_timed, own)):
             title = f"{scenario}: {SCENARIOS[scenario]}" if scenario in SCENARIOS else scenario
             tables.append((title, _table(_COLUMNS, _scenario_rows(own))))
@@ -153,6 +153,12 @@ def grouped(rows: Iterable[Row], key: Callable[[Row], _Key]) -> dict[_Key, list[
     for row in rows:
         groups[key(row)].append(row)
     return groups
+
+
+def by_scenario(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    """The rows of each scenario, in the usual order of scenarios."""
+    groups = grouped(rows, lambda row: str(row["scenario"]))
+    return {name: groups[name] for name in (*SCENARIOS, *groups) if name in groups}
 
 
 def _tables_of(result: SpeedResult) -> list[tuple[str, Table]]:

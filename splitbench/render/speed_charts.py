@@ -1,71 +1,76 @@
 """A chart for each speed scenario: a panel for each case, and in it a bar for each contender."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
 
-from splitbench.measure.speed.scenarios import SCENARIOS
 from splitbench.render.charts.parts import bar_label, bar_length, bar_panels, chart, field, ordered
 from splitbench.render.charts.theme import Spec
 from splitbench.render.escape import for_terminal
-from splitbench.render.speed import duration, grouped, is_timed, three_digits
+from splitbench.render.speed import by_scenario, duration, grouped, is_timed, three_digits
 from splitbench.render.table import Row
 
 _LABEL_LIMIT = 230
-_SPREAD = "Bars are medians, and lines run from the least value to the greatest."
+
+
+class _Measure(NamedTuple):
+    """What a scenario's bars show."""
+
+    key: str
+    scale: float
+    title: str
+    reading: str = "Longer is faster."
+
+
+_THROUGHPUT = _Measure("bytes_per_second", 1e-6, "MB a second")
+_MEASURES = {
+    "cold-start": _Measure("latency_ms", 1, "time to the first ids", "Shorter is faster."),
+    "stream-decode": _Measure("tokens_per_second", 1e-6, "million tokens a second"),
+}
 
 
 def speed_charts(rows: Sequence[Row]) -> dict[str, Spec]:
     """The Vega-Lite spec of each scenario that has a figure."""
-    colours = list(dict.fromkeys(_colour(row, rows) for row in rows))
-    scenarios = grouped(filter(is_timed, rows), lambda row: str(row["scenario"]))
-    return {name: _chart(name, _records(own, rows), colours) for name, own in scenarios.items()}
+    timed = [row for row in rows if is_timed(row)]
+    varying = [key for key in ("engine", "run") if len({row.get(key) for row in timed}) > 1]
+    # The same engine and run keep their colour from chart to chart.
+    colours = list(dict.fromkeys(_name(row, varying or ["tokenizer"]) for row in timed))
+    return {
+        scenario: _chart(scenario, own, varying, colours)
+        for scenario, own in by_scenario(timed).items()
+    }
 
 
-def _varies(key: str, rows: Sequence[Row]) -> bool:
-    return any(row.get(key) != rows[0].get(key) for row in rows)
+def _name(row: Row, keys: Sequence[str]) -> str:
+    return for_terminal(" · ".join(str(row.get(key)) for key in keys))
 
 
-def _colour(row: Row, rows: Sequence[Row]) -> str:
-    """Colour goes to the difference that a reader compares first."""
-    key = next((key for key in ("engine", "run") if _varies(key, rows)), "tokenizer")
-    return for_terminal(str(row.get(key)))
-
-
-def _records(own: Sequence[Row], rows: Sequence[Row]) -> list[dict[str, object]]:
-    parts = ["tokenizer", *(key for key in ("engine", "run") if _varies(key, rows))]
-    records = []
-    for order, row in enumerate(own):
-        if row["scenario"] == "cold-start":
-            key, scale, label = "latency_ms", 1.0, duration(row["latency_ms"])
-        elif row["scenario"] == "stream-decode":
-            key, scale, label = "tokens_per_second", 1e-6, ""
-        else:
-            key, scale, label = "bytes_per_second", 1e-6, ""
+def _records(rows: Sequence[Row], measure: _Measure, varying: Sequence[str]) -> Iterator[Row]:
+    """A tokenizer's bars stay together, whichever run they come from."""
+    key, scale = measure.key, measure.scale
+    show = duration if key == "latency_ms" else three_digits
+    by_tokenizer = grouped(rows, lambda row: row["tokenizer"]).values()
+    for order, row in enumerate(chain.from_iterable(by_tokenizer)):
         panel = f"{row['case']}, {row['pass_name']} pass" if row.get("pass_name") else row["case"]
-        mark = "*" if row.get("matches") is False else ""
-        records.append(
-            {
-                "panel": for_terminal(panel),
-                "bar": for_terminal(" · ".join(str(row.get(part)) for part in parts)),
-                "colour": _colour(row, rows),
-                "order": order,
-                "length": row[key] * scale,
-                "low": row[f"{key}_low"] * scale,
-                "high": row[f"{key}_high"] * scale,
-                "shown": (label or three_digits(row[key] * scale)) + mark,
-                "latency": duration(row["latency_ms"]),
-            }
-        )
-    return records
+        yield {
+            "panel": for_terminal(panel),
+            "bar": _name(row, ["tokenizer", *varying]),
+            "colour": _name(row, varying or ["tokenizer"]),
+            "order": order,
+            "length": row[key] * scale,
+            "low": row[f"{key}_low"] * scale,
+            "high": row[f"{key}_high"] * scale,
+            "shown": show(row[key] * scale) + ("*" if row.get("matches") is False else ""),
+            "latency": duration(row["latency_ms"]),
+        }
 
 
-def _chart(scenario: str, records: Sequence[Row], colours: Sequence[str]) -> Spec:
-    measure = {
-        "cold-start": "Time to the first ids; shorter is faster.",
-        "stream-decode": "Million tokens a second; longer is faster.",
-    }.get(scenario, "MB a second; longer is faster.")
-    notes = [measure, _SPREAD]
-    if any(record["shown"].endswith("*") for record in records):
-        notes.append("* This engine gives other ids or text than splitbench.")
+def _chart(scenario: str, rows: Sequence[Row], varying: list[str], colours: list[str]) -> Spec:
+    measure = _MEASURES.get(scenario, _THROUGHPUT)
+    records = list(_records(rows, measure, varying))
+    notes = [f"{measure.reading} Medians, with the range of values."]
+    if any(row.get("matches") is False for row in rows):
+        notes.append("* Gives other ids or text than splitbench.")
     longest = max(record["high"] for record in records)
     colour = field("colour", "nominal", legend=None, scale={"domain": colours})
     layers: list[Spec] = [
@@ -79,11 +84,11 @@ def _chart(scenario: str, records: Sequence[Row], colours: Sequence[str]) -> Spe
     tooltip = [
         field("bar", "nominal", title="Tokenizer"),
         field("panel", "nominal", title="Case"),
-        field("shown", "nominal", title=measure.partition(";")[0]),
+        field("shown", "nominal", title=measure.title),
         field("latency", "nominal", title="Latency"),
     ]
     body = bar_panels(ordered("panel", "order"), ordered("bar", "order"), layers, tooltip)
     # A label here may hold a tokenizer, an engine and a run.
     body["spec"]["encoding"]["y"]["axis"]["labelLimit"] = body["usermeta"]["margin"] = _LABEL_LIMIT
-    title = f"{scenario}: {SCENARIOS[scenario]}" if scenario in SCENARIOS else scenario
-    return chart(for_terminal(title), notes, records, body)
+    body["columns"] = min(5, len({row["case"] for row in rows}))  # a row of panels for each pass
+    return chart(for_terminal(f"{scenario}: {measure.title}"), notes, records, body)

@@ -8,6 +8,7 @@ from collections.abc import Generator
 from contextlib import closing
 
 from splitbench.errors import SplitbenchError
+from splitbench.formats.convert import Content
 from splitbench.measure.saved import Saved, parse_saved
 from splitbench.measure.speed.engines import OURS
 from splitbench.measure.speed.entrants import Subject
@@ -24,6 +25,13 @@ from splitbench.views import session
 
 SYNTHETIC_SIZES = (1_000, 10_000, 50_000)
 
+_offered: dict[str, Content] = {}
+
+
+def offer(key: str, data: bytes, pattern: str | None = None) -> None:
+    """Keep a tokenizer's file for the cold starts of the next run. The session keeps no files."""
+    _offered[key] = Content(data, "any", pattern)
+
 
 def run(
     keys: list[str],
@@ -38,7 +46,7 @@ def run(
     """Return the result file. Each report holds the file so far, for a run that is cancelled."""
     text = None if data is None else Text(textfile.decode_text(data, filename), filename, filename)
     plan = Plan(
-        [Subject(key, session.tokenizer(key)) for key in keys],
+        [Subject(key, session.tokenizer(key), _offered.pop(key, None)) for key in keys],
         select_cases(scenarios),
         {OURS: __version__},
         text,
@@ -75,6 +83,7 @@ def draw(files: list[tuple[str, str]]) -> dict[str, object]:
         {"title": title, "chart": charts.get(title.partition(":")[0]), "table": table.to_html()}
         for title, table in speed_tables(rows)
     ]
+    sections.sort(key=lambda section: section["chart"] is not None)  # the winners first
     about = [describe_run(saved.signature) for saved in results]
     return {"sections": sections, "notes": speed_notes(rows), "about": about}
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from splitbench.errors import SplitbenchError
 from splitbench.formats.convert import Content, NotConvertibleError, as_ranks
-from splitbench.formats.pack import can_pack, write_pack
 from splitbench.measure.speed.engines import (
     OURS,
     RIVALS,
@@ -45,7 +44,6 @@ class Entrant:
     engine: Engine | None = None
     recipe: Recipe | None = None
     absence: str = ""
-    start_note: str = ""
 
     @property
     def loaded(self) -> Engine:
@@ -95,9 +93,6 @@ def enter(
     ours = replace(blank, engine=OurEngine(tokenizer))
     if cold_starts and file is not None:
         ours = replace(ours, recipe=recipe_for(OURS, file, scratch))
-    elif cold_starts and can_pack(tokenizer):
-        recipe = recipe_for(OURS, Content(write_pack(tokenizer), "pack"), scratch)
-        ours = replace(ours, recipe=recipe, start_note="loaded from the site's packed form")
     rivals = (replace(blank, engine_name=e, version=v) for e, v in engines.items() if e != OURS)
     return [ours, *(_load_rival(rival, file, scratch) for rival in rivals)]
 

@@ -96,7 +96,7 @@ def _blank_row(entrant: Entrant, case: Case, data: bytes) -> SpeedRow:
         vocab_size=entrant.vocab_size,
         engine_version=entrant.version,
         status="n/a" if reason else "ok",
-        note=reason or (entrant.start_note if case.scenario == "cold-start" else ""),
+        note=reason,
     )
 
 
@@ -166,11 +166,10 @@ def _filled_row(
         return replace(row, status="failed", note=lane.failure)
     timed = [(job, value.seconds) for job, value in zip(jobs, values, strict=True)]
     latencies = [_rounded(1000 * seconds / job.calls) for job, seconds in timed]
-    notes = [row.note]
     if row.scenario == "cold-start":
-        notes.append("" if cold_start.HAS_PROCESSES else _SAME_PROCESS)
-    elif min(value.timed_seconds for value in values) < VALUE_SECONDS:
-        notes.append(_CUT_SHORT)
+        note = "" if cold_start.HAS_PROCESSES else _SAME_PROCESS
+    else:
+        note = _CUT_SHORT if min(value.timed_seconds for value in values) < VALUE_SECONDS else ""
     return replace(
         row,
         matches=lane.matches,
@@ -181,7 +180,7 @@ def _filled_row(
         peak_memory_mb=_rounded(median(lane.peaks) / 1e6) if lane.peaks else None,
         texts=len({text for job in jobs for text in job.texts}),
         values_ms=" ".join(map(str, latencies)),
-        note="; ".join(filter(None, notes)),
+        note=note,
     )
 
 

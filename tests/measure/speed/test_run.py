@@ -110,16 +110,20 @@ def test_a_cold_start_is_weighed_in_a_process_of_its_own():
     assert 2 < row.peak_memory_mb < len(ballast) / 2e6
 
 
-def test_without_processes_or_the_file_a_start_is_timed_here(small, tmp_path, monkeypatch):
+def test_without_processes_a_start_is_timed_here(small, monkeypatch):
     monkeypatch.setattr(cold_start, "HAS_PROCESSES", False)
-    (copy := tmp_path / "gone.json").write_bytes(small.read_bytes())
-    tokenizer = sb.load(copy)
-    copy.write_text("{}")
-    (row,) = sb.run_speed(tokenizer, text=TEXT, filter="cold", quick=True, clock=hurried())
+    (row,) = sb.run_speed(small, text=TEXT, filter="cold", quick=True, clock=hurried())
     assert row.matches
     assert row.peak_memory_mb > 0.02
-    assert "packed form" in row.note
     assert "running interpreter" in row.note
+
+
+def test_a_file_that_changed_since_loading_is_not_raced(small, tmp_path):
+    (copy := tmp_path / "changed.json").write_bytes(small.read_bytes())
+    tokenizer = sb.load(copy)
+    copy.write_text(json.dumps(synthetic_bpe(300)))
+    result = sb.run_speed(tokenizer, text=TEXT, filter="cold", engines="tokenizers")
+    assert [row.note for row in result] == ["the tokenizer is not at hand as one file"] * 2
 
 
 @pytest.mark.parametrize(

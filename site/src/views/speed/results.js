@@ -1,0 +1,70 @@
+/** The runs on show, what to know about them, and a card of chart and table for each scenario. */
+
+import { button, Chart, card, DataTable, h } from "../../components/index.js";
+
+/**
+ * @typedef {{title: string, chart: object | null, table: string}} Section
+ * @typedef {{sections: Section[], notes: string[], about: string[]}} Drawn
+ */
+
+const BEFORE_ANY_RUN =
+  "Press Run, and leave this tab in front. A first pass starts with an empty cache; a repeat " +
+  "pass has seen its text before. Python is slower in a browser than in a terminal, so compare " +
+  "the tokenizers with each other.";
+
+export class Results {
+  /** Kept by title, so that a table stays sorted. @type {Map<string, ReturnType<typeof section>>} */
+  #sections = new Map();
+  #onRemove;
+  element = h("div", { class: "stack speed-results" }, h("p", { class: "hint" }, BEFORE_ANY_RUN));
+
+  /** @param {(name: string) => unknown} onRemove */
+  constructor(onRemove) {
+    this.#onRemove = onRemove;
+  }
+
+  /**
+   * @param {string[]} names
+   * @param {Drawn} drawn
+   */
+  async show(names, { sections, notes, about }) {
+    if (names.length === 0) {
+      return this.element.replaceChildren(h("p", { class: "hint" }, BEFORE_ANY_RUN));
+    }
+    const runs = names.map((name, index) => {
+      const remove = button("Remove", () => this.#onRemove(name), "quiet");
+      remove.ariaLabel = `Remove ${name}`;
+      return h("li", {}, h("b", {}, name), h("span", { class: "hint" }, about[index]), remove);
+    });
+    const noted = notes.map((note) => h("li", {}, note));
+    const lists = [h("ul", { class: "speed-runs" }, ...runs)];
+    if (noted.length > 0) lists.push(h("ul", { class: "speed-notes hint" }, ...noted));
+    const cards = sections.map(({ title }) => this.#section(title));
+    this.element.replaceChildren(card("Runs", null, ...lists), ...cards.map((one) => one.element));
+    await Promise.all(cards.map((one, index) => one.show(sections[index])));
+  }
+
+  /** @param {string} title */
+  #section(title) {
+    const found = this.#sections.get(title) ?? section(title);
+    this.#sections.set(title, found);
+    return found;
+  }
+}
+
+/** @param {string} title */
+function section(title) {
+  const name = title.split(":")[0];
+  const chart = new Chart(`${name} chart`);
+  const table = new DataTable(`${name} table`);
+  const figures = h("details", {}, h("summary", {}, "Figures"), table.element);
+  return {
+    element: card(title, null, chart.element, figures),
+    /** @param {Section} content */
+    show(content) {
+      table.show(content.table);
+      figures.open ||= !content.chart;
+      return chart.show(content.chart ?? undefined);
+    },
+  };
+}

@@ -1,0 +1,103 @@
+/** What a run times. All of it but the user's own text is in the URL. */
+
+import { button, fileButton, fileSize, h, toggle } from "../../components/index.js";
+import { state } from "../../shell/index.js";
+
+const SCENARIOS = {
+  encode: "100 B to 100 kB a call",
+  batch: "8 to 128 texts a call",
+  "stream-encode": "Text fed in chunks",
+  "cold-start": "Load, then 1 kB",
+  decode: "A whole text’s ids",
+  "stream-decode": "1 to 10,000 ids a call",
+};
+const USUAL_SCENARIOS = "encode,decode";
+const TEXT_LIMIT_MB = 16;
+
+function chosenScenarios() {
+  const named = (state.get("scenarios") ?? USUAL_SCENARIOS).split(",");
+  return Object.keys(SCENARIOS).filter((name) => named.includes(name));
+}
+
+/**
+ * @param {string} label
+ * @param {string} parameter
+ */
+function urlToggle(label, parameter) {
+  const made = toggle(label, () =>
+    state.set({ [parameter]: made.input.checked ? "1" : undefined }),
+  );
+  return made;
+}
+
+export class Settings {
+  /** @type {{filename: string, data: Uint8Array} | undefined} */
+  #text;
+  #notices;
+  #boxes = Object.keys(SCENARIOS).map((value) =>
+    h("input", { type: "checkbox", value, onchange: () => this.#storeScenarios() }),
+  );
+  #thorough = urlToggle("Thorough: 7 values a case, not 3", "thorough");
+  #synthetic = urlToggle("Add synthetic BPE of 1,000 to 50,000 tokens", "synthetic");
+  #textName = h("span", { class: "muted" });
+  #forget = button("Use pseudo-English", () => this.#use(undefined));
+
+  /** @param {import("../../components/index.js").NoticeArea} notices */
+  constructor(notices) {
+    this.#notices = notices;
+    const tiles = Object.entries(SCENARIOS).map(([name, hint], index) =>
+      h("label", {}, this.#boxes[index], h("b", {}, name), h("span", { class: "hint" }, hint)),
+    );
+    const chooser = fileButton("Use my own text", ([file]) => this.#read(file));
+    this.element = h(
+      "div",
+      { class: "stack" },
+      h("div", { class: "speed-scenarios", role: "group", "aria-label": "Scenarios" }, ...tiles),
+      h("div", { class: "row speed-switches" }, this.#thorough.element, this.#synthetic.element),
+      h("div", { class: "row" }, this.#textName, chooser, this.#forget),
+    );
+  }
+
+  update() {
+    const { scenarios, quick, synthetic } = this.chosen().parameters;
+    for (const box of this.#boxes) box.checked = scenarios.includes(box.value);
+    this.#thorough.input.checked = !quick;
+    this.#synthetic.input.checked = synthetic;
+    const text = this.#text;
+    const name = text ? `${text.filename}, ${fileSize(text.data.length)}` : "seeded pseudo-English";
+    this.#textName.textContent = `Timed on ${name}`;
+    this.#forget.hidden = !text;
+  }
+
+  /** The arguments of `speed.run`. */
+  chosen() {
+    const parameters = {
+      scenarios: chosenScenarios(),
+      quick: state.get("thorough") !== "1",
+      synthetic: state.get("synthetic") === "1",
+      filename: this.#text?.filename,
+    };
+    return { parameters, data: this.#text?.data };
+  }
+
+  #storeScenarios() {
+    const names = this.#boxes.filter((box) => box.checked).map((box) => box.value);
+    state.set({ scenarios: names.join(",") });
+  }
+
+  /** @param {File} file */
+  async #read(file) {
+    if (file.size > TEXT_LIMIT_MB * 2 ** 20) {
+      const message = `${file.name} is larger than ${TEXT_LIMIT_MB} MB, the limit for a text in a page.`;
+      return this.#notices.show(`${message} “splitbench speed -f” takes more.`, "error");
+    }
+    this.#notices.clear();
+    this.#use({ filename: file.name, data: new Uint8Array(await file.arrayBuffer()) });
+  }
+
+  /** @param {{filename: string, data: Uint8Array} | undefined} text */
+  #use(text) {
+    this.#text = text;
+    this.update();
+  }
+}

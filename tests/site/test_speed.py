@@ -1,0 +1,100 @@
+"""The Speed view. The figures of a live run vary, so only their relations are checked."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+import splitbench as sb
+from splitbench.measure.speed.pseudo_english import pseudo_english
+from tests.measure.speed.clocks import hurried
+from tests.measure.speed.results import file_of, timed
+from tools.environment import ROOT
+
+TEXT = pseudo_english(1000)
+
+
+def give(page, label, name, content):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name=label).click()
+    chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.get_by_role("group", name="Export Speed").get_by_text("Download").click()
+    return json.loads(Path(download.value.path()).read_bytes())
+
+
+def serious_findings(page):
+    page.evaluate((ROOT / "site/node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
+    found = page.evaluate("axe.run()")["violations"]
+    return [(one["id"], one["nodes"]) for one in found if one["impact"] in ("serious", "critical")]
+
+
+def test_a_run_on_my_text_with_a_saved_result_beside_it(open_site):
+    page = open_site("view=speed&t=gpt2,char&scenarios=decode")
+    view = page.locator("#view-speed")
+    page.get_by_role("checkbox", name="cold-start").check()
+    give(page, "Use my own text", "Mine.TXT", b"\xef\xbb\xbf" + TEXT.replace("\n", "\r\n").encode())
+    expect(view).to_contain_text("Timed on Mine.TXT")
+    page.get_by_role("button", name="Run", exact=True).click()
+    chart = page.get_by_role("group", name="decode chart", exact=True)
+    expect(chart).to_contain_text("gpt2")
+    assert "scenarios=cold-start,decode" in page.url
+
+    live = downloaded(page)
+    here = sb.run_speed(["gpt2", "char"], text=TEXT, filter="decode", quick=True, clock=hurried())
+    start, *_ = live["results"]
+    assert (start["scenario"], start["matches"]) == ("cold-start", True)
+    assert start["peak_memory_mb"] > 2
+    assert live["signature"]["corpora"][0]["sha256"] == here.signature["corpora"][0]["sha256"]
+    decodes = [row for row in live["results"] if row["scenario"] == "decode"]
+    assert [(r["tokenizer"], r["case"], r["status"]) for r in decodes] == [
+        (r.tokenizer, r.case, r.status) for r in here
+    ]
+    tokens = len(sb.load("gpt2").encode_ids(TEXT))
+    assert decodes[1]["tokens_per_second"] * decodes[1]["latency_ms"] / 1000 == pytest.approx(
+        tokens, rel=1e-4
+    )
+
+    name = "<img src=x onerror=alert(1)>"
+    saved = file_of(timed("tiktoken", [0.008] * 3, tokenizer=name))
+    give(page, "Open saved results", "desk.json", saved.encode())
+    expect(chart).to_contain_text("gpt2 · splitbench · this browser")
+    expect(chart).to_contain_text("125")
+    view.get_by_text("Figures").last.click()
+    expect(view.get_by_role("row").filter(has_text=name)).to_contain_text("8.00 µs")
+    expect(view.locator("img")).to_have_count(0)
+    assert serious_findings(page) == []
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.emulate_media(color_scheme="dark")
+    page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
+    assert serious_findings(page) == []
+
+    page.get_by_role("button", name="Remove desk.json").click()
+    expect(chart).not_to_contain_text("tiktoken")
+
+
+def test_mistakes_get_a_message_and_cancel_keeps_what_is_finished(open_site):
+    page = open_site("view=speed&t=char&scenarios=encode,decode,<b>&thorough=1&synthetic=1")
+    view, run = page.locator("#view-speed"), page.get_by_role("button", name="Run", exact=True)
+    expect(view.get_by_role("checkbox", checked=True)).to_have_count(4)
+
+    give(page, "Open saved results", "notes.json", b"[1, 2")
+    expect(view.get_by_role("alert")).to_contain_text("notes.json is not JSON")
+    give(page, "Use my own text", "old.txt", "café".encode("latin-1"))
+    expect(view).to_contain_text("Timed on old.txt")
+    run.click()
+    expect(view.get_by_role("alert").first).to_contain_text("old.txt")
+    page.get_by_role("button", name="Use pseudo-English").click()
+
+    run.click()
+    page.wait_for_function("() => document.querySelector('#view-speed progress').value > 0")
+    view.get_by_role("button", name="Cancel").click()
+    expect(view).to_contain_text("Cancelled. The cases that were finished are below.")
+    expect(page.get_by_role("group", name="encode chart", exact=True)).to_contain_text("100 B")
+    rows = downloaded(page)["results"]
+    assert 1 <= len(rows) < 4 * 12
+    assert len(rows[0]["values_ms"].split()) == 7
