@@ -17,7 +17,9 @@ def ranking_table(standings: Sequence[Standing]) -> Table:
     columns = [
         Column("rank", "#", "d"),
         Column("tokenizer", "Tokenizer"),
-        Column("relative_tokens", "Tokens", times),
+        Column("relative_tokens", "Tokens", times)
+        if len(standings) > 1
+        else Column("tokens_per_mb", "Tokens per MB", ",.0f"),
         Column("worst", "Worst language"),
         Column("gini", "Gini", ".2f"),
         Column("loss", "Text lost"),

@@ -188,12 +188,13 @@ def _legend(survey: Survey, table: Table) -> Iterator[str]:
     alone = len(survey.ranking) == 1
     worst = "where it needs the most tokens" if alone else "where it is furthest behind the best"
     meanings = {
-        "relative_tokens": "" if alone else "Tokens: against the first in rank.",
+        "relative_tokens": "Tokens: against the first in rank.",
         "worst": f"Worst language: {worst}.",
         "gini": "Gini: 0 if all languages need equal tokens for the same content.",
     }
-    yield " ".join(meaning for key, meaning in meanings.items() if meaning and key in shown)
-    if shown & {"cost_per_mb", "context_bytes"}:
+    if legend := " ".join(meaning for key, meaning in meanings.items() if key in shown):
+        yield legend
+    if shown & {"tokens_per_mb", "cost_per_mb", "context_bytes"}:
         yield "Sizes are UTF-8 bytes; a translation counts as the size of its reference."
 
 
