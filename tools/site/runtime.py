@@ -19,7 +19,7 @@ STOCK_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_std
 
 _IMPORT = re.compile(rb"^ *(?:import ([\w.]+)|from ([\w.]+) import )", re.MULTILINE)
 # The package and micropip import these only outside a browser.
-_DESKTOP_ONLY = ("concurrent", "ctypes", "multiprocessing", "tarfile", "urllib.request", "xml")
+_DESKTOP_ONLY = ("concurrent", "ctypes", "multiprocessing", "urllib.request", "xml")
 # What the interpreter, Pyodide's loader and the codecs import by name in the course of a boot.
 _IMPORTED_LATE = (
     "encodings.ascii",
@@ -28,6 +28,7 @@ _IMPORTED_LATE = (
     "importlib.metadata._adapters",
     "importlib.resources._adapters",
     "pyodide.http",
+    "tarfile",
     "zipfile._path",
 )
 # The same, but on rare occasions: these stay as source.

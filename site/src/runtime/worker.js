@@ -29,7 +29,7 @@ startPython((fraction) => post({ type: "loading", fraction })).then(
     post({ type: "ready" });
     schedule();
   },
-  (error) => post({ type: "failed", reason: lastLine(error) }),
+  (error) => post({ type: "failed", reason: causeOf(error) }),
 );
 
 /** @param {number} id */
@@ -57,7 +57,7 @@ function runSlice() {
     schedule();
   } catch (error) {
     // web.py turns every Python error into a reply, so the interpreter itself has died.
-    post({ type: "crashed", reason: lastLine(error) });
+    post({ type: "crashed", reason: causeOf(error) });
   }
 }
 
@@ -80,8 +80,9 @@ function post(message) {
  * A Python error's message is a whole traceback.
  * @param {unknown} error
  */
-function lastLine(error) {
+function causeOf(error) {
   console.error(error);
   const text = error instanceof Error ? error.message : String(error);
-  return text.trim().split("\n").at(-1)?.replace(/\.$/, "") ?? "";
+  const lines = text.trim().split("\n");
+  return (lines.findLast((line) => /^\w+Error: /.test(line)) ?? lines[0]).replace(/\.$/, "");
 }

@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+import tarfile
 import tempfile
 import unicodedata
 from contextlib import suppress
@@ -57,8 +58,6 @@ class UdhrCorpus(Corpus):
     @cached_property
     def _pages(self) -> dict[str, bytes] | SplitbenchError:
         """The archive's pages by code. A failure is kept too, or each language would retry it."""
-        import tarfile  # The site imports this module, and its Python has no tarfile or xml.
-
         try:
             archive = _cached_archive()
         except SplitbenchError as error:
@@ -73,7 +72,7 @@ class UdhrCorpus(Corpus):
 
 def read_articles(page: bytes) -> tuple[str, ...]:
     """A translation's articles in NFC, a paragraph to a line, with no headings or notes."""
-    from xml.etree import ElementTree
+    from xml.etree import ElementTree  # The site imports this module, and its Python has no xml.
 
     # Past their doctype, the package's pages are well-formed XML.
     root = ElementTree.fromstring(page[page.index(b"<html") :])
