@@ -32,7 +32,28 @@ _HOMES = {
 
 __all__ = ["SplitbenchError", "__version__", *_HOMES]
 
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    from splitbench.measure.benchmark import run_benchmark as run_benchmark
+    from splitbench.measure.explain.run import explain as explain
+    from splitbench.measure.speed import run_speed as run_speed
+    from splitbench.measure.survey.run import run_survey as run_survey
+    from splitbench.render.charts.survey import survey_chart as survey_chart
+    from splitbench.render.stripes import render_comparison as render_comparison
+    from splitbench.render.stripes import render_stripe_row as render_stripe_row
+    from splitbench.render.summary import render_summary_table as render_summary_table
+    from splitbench.sources.load import load as load
+    from splitbench.teaching import DEFAULT_CORPUS as DEFAULT_CORPUS
+    from splitbench.teaching import CharTokenizer as CharTokenizer
+    from splitbench.teaching import NaiveBpeTokenizer as NaiveBpeTokenizer
+    from splitbench.teaching import ToyUnigramTokenizer as ToyUnigramTokenizer
+    from splitbench.teaching import WhitespaceTokenizer as WhitespaceTokenizer
+    from splitbench.teaching import create_default_tokenizers as create_default_tokenizers
+    from splitbench.tokenizer import Span as Span
+    from splitbench.tokenizer import token_spans as token_spans
+else:
+
+    def __dir__() -> list[str]:
+        return sorted(__all__)
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:

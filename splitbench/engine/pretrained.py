@@ -22,6 +22,7 @@ class Origin:
 class PretrainedTokenizer:
     """A tokenizer with a fixed vocabulary. Threads may share it, and it can be pickled.
 
+    >>> from splitbench import load
     >>> tok = load("gpt2")
     >>> tok.encode("Hello world"), tok.encode_ids("Hello world")
     (['Hello', 'Ġworld'], [15496, 995])

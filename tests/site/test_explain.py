@@ -6,15 +6,9 @@ from playwright.sync_api import expect
 from tokenizers import Tokenizer
 
 from tests.golden.cases import CASES
+from tests.site.accessibility import serious_findings
 from tests.site.browsers import expect_count
 from tools import assets
-from tools.environment import ROOT
-
-
-def serious_findings(page):
-    page.evaluate((ROOT / "site/node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
-    found = page.evaluate("axe.run()")["violations"]
-    return [finding["id"] for finding in found if finding["impact"] in ("serious", "critical")]
 
 
 def test_explain(open_site):
