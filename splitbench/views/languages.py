@@ -39,8 +39,9 @@ _OPENING = (
     *("jpn_Jpan", "deu_Latn", "fra_Latn", "kor_Hang", "tha_Thai", "python"),
 )
 _EXCERPT_CHARACTERS = 1_000
-# A page slows down on many more rows than this; the download has them all.
+# A page slows down on many more rows or panels than these.
 _ROWS_SHOWN = 1_000
+_PANELS_SHOWN = 120
 
 _surveys: dict[str, Survey] = {}
 _corpora: dict[str, Corpus] = {"code": CodeCorpus()}
@@ -60,21 +61,23 @@ def hold_udhr(data: bytes) -> None:
     )
 
 
-def wanted_files(paths: list[str]) -> list[bool]:
+def wanted_files(paths: list[str], root: str) -> list[bool]:
     """Which of a folder's files are some language's text, so that the page reads no others."""
     files = list(map(PurePosixPath, paths))
     visible = (file for file in files if not any(map(is_ignored, file.parts)))
-    wanted = {file for group in sort_files(visible).values() for file in group}
+    wanted = {file for group in sort_files(visible, root).values() for file in group}
     return [file in wanted for file in files]
 
 
-def hold_files(sizes: list[tuple[str, int]], parallel: bool, data: bytes) -> dict[str, object]:
+def hold_files(
+    sizes: list[tuple[str, int]], root: str, parallel: bool, data: bytes
+) -> dict[str, object]:
     """Take the user's texts, given as each path with its size and all the contents end to end."""
     files, start = [], 0
     for path, size in sizes:
         files.append((path, data[start : start + size]))
         start += size
-    corpus = _corpora["files"] = corpus_from_files(files, parallel=parallel)
+    corpus = _corpora["files"] = corpus_from_files(files, root=root, parallel=parallel)
     return _offer({key: language(key).name for key in corpus.languages})
 
 
@@ -114,7 +117,7 @@ def dashboard(choice: dict[str, Any], metrics: dict[str, str], phone: bool) -> d
             key = metrics.get(name)
             drawn[name] = grid.metric(key if key in menu else None, preferred=preferred).key
         charts["heatmap"] = heatmap(grid, CHART_METRICS[drawn["heatmap"]], phone=phone)
-        charts["bars"] = bars(grid, CHART_METRICS[drawn["bars"]])
+        charts["bars"] = bars(grid.first(_PANELS_SHOWN), CHART_METRICS[drawn["bars"]])
     tables = {
         name: Table(table.columns, table.rows[:_ROWS_SHOWN]).to_html() if table.rows else ""
         for name, table in _all_tables(survey).items()
@@ -124,6 +127,7 @@ def dashboard(choice: dict[str, Any], metrics: dict[str, str], phone: bool) -> d
         "answer": for_terminal(ranking_section(survey).heading),
         "tables": tables,
         "rowsLeftOut": max(0, len(survey.rows) - _ROWS_SHOWN),
+        "panelsLeftOut": max(0, len(grid.places) - _PANELS_SHOWN),
         "charts": {name: for_phone(spec) if phone else spec for name, spec in charts.items()},
         "metrics": list(menu.items()),
         "drawn": drawn,

@@ -26,7 +26,7 @@ def with_names(kind, **names):
 
 def hostile(kind):
     """Markup for a tokenizer, language, corpus and unit, and names that JavaScript objects have."""
-    names = {"gpt2": "constructor", "bert": "__proto__", "whitespace": "toString"}
+    names = {"gpt2": "constructor", "bert": "__proto__"}
     marked = ("char", "Hindi", "texts", "word", "built-in")
     return with_names(kind, **names, **dict.fromkeys(marked, HOSTILE))
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
@@ -56,14 +57,20 @@ class Grid:
     """The samples in the survey's order, and the tokenizers in the ranking's."""
 
     def __init__(self, survey: Survey) -> None:
-        named = (*survey.ranking, *survey.rows)
-        self.tokenizers = list(dict.fromkeys(item.tokenizer for item in named))
+        ranked = [standing.tokenizer for standing in survey.ranking]
+        self.tokenizers = list(dict.fromkeys(ranked + [row.tokenizer for row in survey.rows]))
         self.places = _places(survey.rows)
         self._relative = {
             (place.number, row.tokenizer): share
             for place in self.places
             for row, share in _against_the_best(place.rows)
         }
+
+    def first(self, count: int) -> "Grid":
+        """The grid with only its first places."""
+        part = copy(self)
+        part.places = self.places[:count]
+        return part
 
     def value(self, place: Place, row: Row, key: str) -> float | None:
         """A cell's figure for a key of `CHART_METRICS` or another field of the row."""

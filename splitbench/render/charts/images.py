@@ -39,4 +39,4 @@ def vega_script() -> str:
     """Vega, Vega-Lite and vega-embed as one script, which defines `vegaEmbed`."""
     import vl_convert
 
-    return vl_convert.javascript_bundle()
+    return vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")

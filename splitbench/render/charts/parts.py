@@ -76,7 +76,9 @@ def bar_panels(panel: Spec, bar: Spec, layers: Sequence[Spec], tooltip: Sequence
 
 def bar_length(name: str, longest: float) -> Spec:
     """The x channel of `bar_panels`. Each bar is labelled, so room for that replaces an axis."""
-    return field(name, axis=None, scale={"domain": [0, (longest or 1) * 1.32], "nice": False})
+    scale = {"domain": [0, (longest or 1) * 1.32], "nice": False}
+    # Vega's stacking is not needed, and fails on a name such as "constructor".
+    return field(name, axis=None, stack=None, scale=scale)
 
 
 def bar_label(x: Spec) -> Spec:

@@ -54,7 +54,7 @@ def size_against_efficiency(survey: Survey) -> Spec:
     _spread_labels(points, log10(domain[1] / domain[0]) / PHONE_WIDTH, top / _HEIGHT)
     x_scale = {"type": "log", "domain": domain, "nice": False}
     x_axis = {"format": "~s", "tickCount": 6, "labelOverlap": "greedy", "labelSeparation": 6}
-    y = {"scale": {"domain": [0, top], "nice": False}, "title": "Bytes of content per token"}
+    y: Spec = {"scale": {"domain": [0, top], "nice": False}, "title": "Bytes of content per token"}
     shape = {"condition": {"test": "datum.lossy", "value": "triangle-down"}, "value": "circle"}
     label_limit = _LABEL_CHARACTERS * _LABEL_CHARACTER_WIDTH
     body = {

@@ -46,9 +46,11 @@ function addFilter(box) {
 
 function specOf(figure) {
   const { spec, shared } = figures[figure.dataset.figure];
-  const whole = shared === null ? { ...spec } : { ...spec, datasets: { records: datasets[shared] } };
+  const whole =
+    shared === null ? { ...spec } : { ...spec, datasets: { records: datasets[shared] } };
   const { panelWidth, margin } = spec.usermeta ?? {};
-  if (panelWidth) whole.columns = Math.max(1, Math.floor((figure.clientWidth - margin) / panelWidth));
+  if (panelWidth)
+    whole.columns = Math.max(1, Math.floor((figure.clientWidth - margin) / panelWidth));
   return whole;
 }
 
@@ -75,7 +77,14 @@ function draw(figure) {
   );
   figure.replaceChildren(box, ...saves);
   const options = { config: themes[theme], actions: false, renderer: "svg", tooltip: { theme } };
-  const result = vegaEmbed(box.appendChild(document.createElement("div")), structuredClone(spec), options);
+  const result = vegaEmbed(
+    box.appendChild(document.createElement("div")),
+    structuredClone(spec),
+    options,
+  );
+  result.catch((error) =>
+    figure.replaceChildren(`This chart could not be drawn: ${error.message}`),
+  );
   drawings.set(figure, { state, result });
 }
 

@@ -55,16 +55,21 @@ def corpus_from_path(path: Path, reading: Reading) -> Corpus:
 
 
 def corpus_from_files(
-    files: Iterable[tuple[str, bytes]], *, parallel: bool = False, encoding: str = "utf-8"
+    files: Iterable[tuple[str, bytes]],
+    *,
+    root: str = "",
+    parallel: bool = False,
+    encoding: str = "utf-8",
 ) -> Corpus:
-    """The corpus in (relative path, content) pairs, read as the same files in a folder would be."""
+    """The corpus in (relative path, content) pairs, read as a folder called `root` would be."""
     contents = {
         path: data
         for name, data in files
         if not any(map(is_ignored, (path := PurePosixPath(name)).parts))
     }
     reading = Reading(parallel=parallel, encoding=encoding)
-    corpus = _FileCorpus("files", "your files", sort_files(contents), contents.__getitem__, reading)
+    groups = sort_files(contents, root)
+    corpus = _FileCorpus("files", "your files", groups, contents.__getitem__, reading)
     corpus.note_skipped(contents)
     return corpus
 

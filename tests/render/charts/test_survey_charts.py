@@ -110,7 +110,9 @@ def test_the_shares_of_scripts_add_up(chart, scope):
 
 @pytest.mark.parametrize("chart", CHARTS)
 def test_hostile_names_are_drawn_as_text(chart):
-    svg = vl_convert.vegalite_to_svg(survey_chart(Survey.from_dict(kept.hostile("survey")), chart))
+    spec = survey_chart(Survey.from_dict(kept.hostile("survey")), chart)
+    assert len(drawn(spec, "rect")) == len(drawn(survey_chart(SURVEY, chart), "rect"))
+    svg = vl_convert.vegalite_to_svg(spec)
     assert ">constructor" in svg and ">__proto__" in svg
     assert not any(part in svg for part in ("<img", "</script", "\u202e", "\x1b"))
 

@@ -21,7 +21,7 @@ def files(context: Context) -> dict[str, bytes]:
     made = {"udhr.json": context.cached("udhr", partial(_articles, udhr), [PACKAGE], _TEXT_CODE)}
     for name, path in context.carried.items():
         make = partial(_survey, context, name, udhr)
-        inputs = [PACKAGE, name, path]
+        inputs = (PACKAGE, name, path)
         made[f"surveys/{name}.json"] = context.cached(f"survey-{name}", make, inputs, _SURVEY_CODE)
     return made
 

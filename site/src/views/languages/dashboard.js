@@ -18,6 +18,7 @@ import { state } from "../../shell/index.js";
  * @property {string} answer
  * @property {Record<string, string>} tables
  * @property {number} rowsLeftOut
+ * @property {number} panelsLeftOut
  * @property {Record<string, object>} charts
  * @property {[string, string][]} metrics
  * @property {Record<string, string>} drawn
@@ -44,6 +45,7 @@ export class Dashboard {
   #answer = h("p", { class: "language-answer", role: "status" });
   #notes = h("ul", { class: "hint language-notes" });
   #leftOut = h("p", { class: "hint" });
+  #panelsLeftOut = h("p", { class: "hint" });
   #credits = h("p", { class: "hint" });
   #themes = h("div", { class: "row", role: "group", "aria-label": "Common metrics" });
   #menus = { heatmap: metricMenu("heatmap"), bars: metricMenu("bars") };
@@ -96,6 +98,7 @@ export class Dashboard {
         "Each language",
         field("Bar metric", this.#menus.bars),
         this.#themes,
+        this.#panelsLeftOut,
         charts.bars.element,
       ),
       this.#vocabularies,
@@ -115,6 +118,8 @@ export class Dashboard {
     this.#credits.textContent = drawing.credits.join(" ");
     this.#leftOut.hidden = drawing.rowsLeftOut === 0;
     this.#leftOut.textContent = `${drawing.rowsLeftOut} more rows are in the download.`;
+    this.#panelsLeftOut.hidden = drawing.panelsLeftOut === 0;
+    this.#panelsLeftOut.textContent = `The last ${drawing.panelsLeftOut} languages are in the heat map only.`;
     this.#vocabularies.hidden = !drawing.tables.vocabulary;
     this.#drawMenus(drawing);
     for (const [name, table] of Object.entries(this.#tables)) {

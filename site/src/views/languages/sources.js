@@ -149,7 +149,8 @@ export class Texts {
     const entry = tokenizers.value.find((one) => one.key === key);
     const of = entry?.kind === "teaching" ? state.teaching : String(entry?.bytes);
     const known = this.#measured.get(key);
-    const record = known?.of === of ? known : { of, surveys: [], done: new Set() };
+    const record =
+      known?.of === of ? known : { of, surveys: /** @type {string[]} */ ([]), done: new Set() };
     this.#measured.set(key, record);
     return record;
   }
@@ -226,8 +227,10 @@ const opened = new Set();
  */
 export async function openTexts(files, parallel) {
   const paths = files.map((file) => file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name);
+  // A folder's own name may be the language of all that it holds.
+  const root = files[0].webkitRelativePath.split("/")[0];
   /** @type {boolean[]} */
-  const wanted = await call("languages.wanted_files", { paths });
+  const wanted = await call("languages.wanted_files", { paths, root });
   const contents = files.map((file, index) => (wanted[index] ? file : new Blob()));
   const whole = new Blob(contents);
   refuseAbove(TEXT_LIMIT, whole.size, "These texts are");
@@ -235,7 +238,7 @@ export async function openTexts(files, parallel) {
   const options = { data: new Uint8Array(await whole.arrayBuffer()), keep: "languages files" };
   return new Texts(
     "Your files",
-    await call("languages.hold_files", { sizes, parallel }, options),
+    await call("languages.hold_files", { sizes, root, parallel }, options),
     false,
   );
 }
