@@ -127,18 +127,22 @@ def _head(name: str, standing: Standing | None) -> str:
 
 def _box_html(look: Look, box: Box) -> str:
     """Whatever is not part of the text is an attribute that the CSS draws."""
+    note, content = _note(box, look), _text_html(box.text, look.whitespace)
+    if note and "\n" in content:
+        # At the box's end the note would land on the next line.
+        content, note = content.replace("\n", f'<i data-note="{note}"></i>\n', 1), ""
     attributes = {
-        "class": " ".join(_classes(box)) + " sb-faded" * look.faded,
+        "class": " ".join(_classes(box, note)) + " sb-faded" * look.faded,
         "data-n": str(len(box.tokens)) if len(box.tokens) > 1 else "",
         "data-label": box.tokens[0] if not box.text else "",
-        "data-note": _note(box, look),
+        "data-note": note,
         "title": _title(box) if look.titles else "",
     }
     written = "".join(f' {name}="{for_html(value)}"' for name, value in attributes.items() if value)
-    return f"<span{written}>{_text_html(box.text, look.whitespace)}</span>"
+    return f"<span{written}>{content}</span>"
 
 
-def _classes(box: Box) -> Iterable[str]:
+def _classes(box: Box, note: str) -> Iterable[str]:
     if box.kind == "dropped" and box.text.isspace():
         yield "sb-gap"
     elif box.kind in ("unknown", "dropped", "special"):
@@ -147,7 +151,7 @@ def _classes(box: Box) -> Iterable[str]:
         yield f"sb-{box.colour}" if box.text else "sb-empty"
     if _JOINING.search(box.text):
         yield "sb-joined"
-    if len(for_terminal(box.text)) > _LONG:
+    if len(for_terminal(box.text)) + len(note) // 2 > _LONG:
         yield "sb-long"
 
 

@@ -105,8 +105,8 @@ def paint(strips: Collection[Strip], look: Look, *, differences: bool) -> None:
 def _cuts(strip: Strip) -> list[tuple[int, int, int, bool] | None]:
     """What makes each box the same as one in another row. Whitespace alone never differs."""
     return [
-        (start + box.text.index(core[0]), len(core), len(box.tokens), box.kind == "unknown")
-        if (core := box.text.strip())
+        (start + box.text.index(core), len(core), len(box.tokens), box.kind == "unknown")
+        if (core := box.text.strip()) or box.kind == "special"
         else None
         for box, start in zip(strip.boxes, strip.edges, strict=False)
     ]

@@ -34,7 +34,7 @@ from splitbench.views._tables import exported
 
 PAGE_TEXT_LIMIT = 16 * MB
 OPENING_TEXT = (
-    "Tokenizers don't agree: unbelievably, 1234567 isn't one token, and neither is 🍓.\n"
+    "Tokenizers disagree: unbelievably, 1234567 isn't one token, nor is 🍓.\n"
     "Größe, नमस्ते, 日本語 and snake_case_names all cost more than the words around them."
 )
 

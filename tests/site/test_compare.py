@@ -156,7 +156,7 @@ def test_a_shared_link_restores_the_view(visit, page):
     first.get_by_role("checkbox", name="gpt2").check()
     first.keyboard.press("Escape")
     first.get_by_label("Ids").check()
-    first.get_by_label("Price per million tokens").fill("2.5")
+    first.get_by_label("Price per million tokens").fill("3")
     first.get_by_role("button", name="Merges and vocabulary").click()
     first.get_by_label("Merges (naive-bpe)").fill("1")
     first.get_by_label("Training text").fill("we were")
@@ -174,7 +174,7 @@ def test_a_shared_link_restores_the_view(visit, page):
     counts = [len(trained.encode(text)), reference_count("gpt2", text)]
     expect(text_box(page)).to_have_value(text)
     expect(column(page, 2)).to_have_text([str(count) for count in counts])
-    expect(column(page, 3)).to_have_text([f"{count * 2.5e-6:.6f}" for count in counts])
+    expect(column(page, 3)).to_have_text([f"{count * 3e-6:.6f}" for count in counts])
     expect(row(page, "gpt2").locator("[data-note]").first).to_have_attribute("data-note", "9319")
 
 
@@ -194,7 +194,7 @@ def test_edits_anywhere_leave_the_rows_right(visit):
     expect_count(page, "char", len(text))
     rng = random.Random(1)
     for typed in ["x", "\n", "", " ", "é", "", "\n\n", "", ". ", "end"]:
-        start = rng.choice([0, len(text), rng.randrange(len(text)), text.find("\n", 1)])
+        start = rng.choice([0, len(text), rng.randrange(len(text)), max(0, text.find("\n", 1))])
         end = min(len(text), start + (0 if typed else rng.choice([1, 300])))
         text_box(page).evaluate(
             "(box, [typed, start, end]) => { box.setRangeText(typed, start, end, 'end');"
@@ -217,6 +217,8 @@ def test_pointer_and_keyboard_show_a_token_and_light_its_text(visit):
     expect(card.locator("td")).to_have_text(["886", '"Ġend"', "20 65 6e 64"])
     expect(lit).to_have_text(["e", "n", "d"])
 
+    page.mouse.move(0, 0)
+    expect(card).to_be_empty()
     page.get_by_label("Differences").focus()
     page.keyboard.press("Tab")
     expect(card).to_contain_text("2 tokens share this text")
@@ -231,10 +233,10 @@ def test_pointer_and_keyboard_show_a_token_and_light_its_text(visit):
 
 
 def test_rows_are_ranked_and_the_table_sorts_and_exports(visit):
-    page = visit(t="char,whitespace,gpt2", text="one two three")
+    page = visit(t="whitespace,char,gpt2", text="one two three")
     expect(page.locator(".sb-name")).to_have_text(["gpt2", "whitespace", "char"])
-    expect(column(page, 2)).to_have_text(["13", "5", "3"])
-    for order in (["3", "5", "13"], ["13", "5", "3"]):
+    expect(column(page, 2)).to_have_text(["5", "13", "3"])
+    for order in (["3", "5", "13"], ["13", "5", "3"], ["5", "13", "3"]):
         page.get_by_role("button", name="tokens", exact=True).press("Enter")
         expect(column(page, 2)).to_have_text(order)
     counts = {"char": 13, "whitespace": 5, "gpt2": 3}
@@ -271,7 +273,7 @@ def test_hostile_text_names_and_parameters_stay_text(visit):
 
 def test_a_long_file_gets_the_counts_of_the_command(visit, tmp_path):
     path = tmp_path / "long.txt"
-    text = "\n".join(translations()[code] for code in ("eng", "hin", "jpn", "deu")) * 4
+    text = "\n".join(translations()[code] for code in ("eng", "hin", "jpn", "rus")) * 4
     path.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
     command = [sys.executable, "-m", "splitbench", "compare", "-t", "gpt2,naive-bpe", "-f", path]
     done = subprocess.run([*command, "--format", "json"], capture_output=True, check=True)

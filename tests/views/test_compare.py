@@ -144,6 +144,12 @@ def test_special_tokens_are_drawn_and_counted(text):
     assert 'data-label="[SEP]"' in screen.boxes["bert"][-1]
 
 
+def test_ids_and_bytes_are_noted_on_their_own_line():
+    boxes = Screen(["gpt2"]).draw("日\n", show=["ids", "bytes"]).boxes["gpt2"]
+    assert 'data-note="33768 98 · e6 97|a5"' in boxes[0]
+    assert boxes[1].index('data-note="198"') < boxes[1].index("\n")
+
+
 def test_differences_ignore_which_side_a_space_is_on():
     screen = Screen(["gpt2", "whitespace"]).draw("the cat isn't here", show=["differences"])
     marked = {key: screen.texts(key, lambda box: "sb-faded" not in box) for key in screen.keys}

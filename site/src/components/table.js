@@ -51,6 +51,7 @@ export class DataTable {
   /** Kept from one `show` to the next. @type {{key?: string, sign: number} | undefined} */
   #order;
   #frame;
+  #html = "";
 
   /**
    * @param {string} name
@@ -67,6 +68,7 @@ export class DataTable {
   show(html) {
     const focused = this.#frame.querySelector("th:focus-within")?.getAttribute("data-key");
     this.#frame.replaceChildren(fromHtml(html));
+    this.#html = html;
     this.element.hidden = !html;
     for (const head of this.#heads()) {
       const sorter = button(head.textContent, () => this.#sortBy(head.dataset.key));
@@ -80,11 +82,15 @@ export class DataTable {
     return [...(this.#frame.querySelector("thead")?.rows[0].cells ?? [])];
   }
 
-  /** @param {string | undefined} key */
+  /**
+   * Ascending, then descending, then as Python ordered it.
+   * @param {string | undefined} key
+   */
   #sortBy(key) {
-    const before = this.#order;
-    this.#order = { key, sign: before && before.key === key ? -before.sign : 1 };
-    this.#sort();
+    const sign = this.#order && this.#order.key === key ? this.#order.sign : 0;
+    this.#order = sign < 0 ? undefined : { key, sign: sign ? -1 : 1 };
+    if (this.#order) this.#sort();
+    else this.show(this.#html);
   }
 
   #sort() {

@@ -2,7 +2,7 @@
 
 import { byId } from "../../components/dom.js";
 import { exportBar, h, NoticeArea, Progress, toggle } from "../../components/index.js";
-import { build, call, isAbort, tokenizers } from "../../runtime/index.js";
+import { build, call, isAbort } from "../../runtime/index.js";
 import { loadChosen, state } from "../../shell/index.js";
 import { Figures } from "./figures.js";
 import { Inspector } from "./inspector.js";
@@ -39,8 +39,11 @@ class Compare {
   #switches = Object.entries(SWITCHES).map(([name, label]) => {
     return { name, ...toggle(label, (on) => turn(name, on)) };
   });
-  /** The keys of the rows that Python last drew; undefined before it has. @type {string[] | undefined} */
-  #keys;
+  #root;
+  /** Whether Python has drawn yet. */
+  #live = false;
+  /** The tokenizers that have loaded and not failed since. @type {Set<string>} */
+  #usable = new Set();
   /** @type {Promise<void> | undefined} */
   #drawing;
   #outdated = false;
@@ -49,6 +52,7 @@ class Compare {
 
   /** @param {HTMLElement} root */
   constructor(root) {
+    this.#root = root;
     const switches = this.#switches.map(({ element }) => element);
     byId("stripes-head").append(h("div", { class: "row switches" }, ...switches));
     const news = [this.#notices.element, this.#progress.element, this.#pager.element];
@@ -62,10 +66,11 @@ class Compare {
 
   /** Keystrokes that come while Python draws are answered by one further drawing. */
   update() {
+    if (this.#root.hidden) return;
     this.#source.show();
     for (const { name, input } of this.#switches) input.checked = shown().includes(name);
     this.#figures.readAddress();
-    if (!this.#keys) this.#rows.setStale(!isOpening() || this.#source.text === null);
+    if (!this.#live) this.#rows.setStale(!isOpening() || this.#source.text === null);
     this.#outdated = true;
     this.#drawing ??= this.#drawUntilCurrent();
     return this.#drawing.then(() => this.#figures.settled);
@@ -89,7 +94,7 @@ class Compare {
         this.#rows.setStale(false);
       } catch (error) {
         // The shell reports a tokenizer that hangs or fails to load. The others are drawn without it.
-        if (Object(error).tokenizer) this.#outdated = true;
+        if (this.#usable.delete(Object(error).tokenizer)) this.#outdated = true;
         else this.#notices.fail(error, () => this.update());
       }
     } while (this.#outdated);
@@ -107,7 +112,7 @@ class Compare {
     const parameters = { ...question, position, versions: this.#rows.versions(), typing };
     this.#figures.stop();
     const drawn = await call("compare.draw", parameters, { tokenizers: keys });
-    this.#keys = keys;
+    this.#live = true;
     this.#rows.show(drawn.rows, drawn.legend);
     this.#inspector.refresh();
     if (this.#outdated) return;
@@ -119,20 +124,23 @@ class Compare {
     this.#progress.cancel();
     this.#notices.clear();
     this.#figures.measure(question, typing, () => {
-      this.#rows.revealEdits();
+      if (typing) this.#rows.revealEdits();
       if (drawn.provisional) this.update();
     });
   }
 
   /** Once the page is live, typing does not wait for a tokenizer that is still downloading. */
   async #usableKeys() {
-    if (!this.#keys) return loadChosen();
     const wanted = state.tokenizers;
-    const ready = tokenizers.value.filter(({ status }) => status === "ready").map(({ key }) => key);
-    for (const key of wanted.filter((one) => !ready.includes(one))) {
-      loadChosen([key]).then((loaded) => loaded.length > 0 && this.update());
-    }
-    return wanted.filter((key) => ready.includes(key));
+    const missing = wanted.filter((key) => !this.#usable.has(key));
+    const loads = missing.map(async (key) => {
+      const [loaded] = await loadChosen([key]);
+      if (!loaded || this.#usable.has(key)) return;
+      this.#usable.add(key);
+      if (this.#live) this.update();
+    });
+    if (!this.#live) await Promise.all(loads);
+    return wanted.filter((key) => this.#usable.has(key));
   }
 
   /**
