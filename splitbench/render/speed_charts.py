@@ -34,7 +34,9 @@ def speed_charts(rows: Sequence[Row]) -> dict[str, Spec]:
     timed = [row for row in rows if is_timed(row)]
     varying = [key for key in ("engine", "run") if len({row.get(key) for row in timed}) > 1]
     # The same engine and run keep their colour from chart to chart.
-    colours = list(dict.fromkeys(_name(row, varying or ["tokenizer"]) for row in timed))
+    # Numbers, because Vega throws on a domain that holds a name such as "toString".
+    names = dict.fromkeys(_name(row, varying or ["tokenizer"]) for row in timed)
+    colours = {name: number for number, name in enumerate(names)}
     return {
         scenario: _chart(scenario, own, varying, colours)
         for scenario, own in by_scenario(timed).items()
@@ -45,7 +47,9 @@ def _name(row: Row, keys: Sequence[str]) -> str:
     return for_terminal(" · ".join(str(row.get(key)) for key in keys))
 
 
-def _records(rows: Sequence[Row], measure: _Measure, varying: Sequence[str]) -> Iterator[Row]:
+def _records(
+    rows: Sequence[Row], measure: _Measure, varying: Sequence[str], colours: dict[str, int]
+) -> Iterator[Row]:
     """A tokenizer's bars stay together, whichever run they come from."""
     key, scale = measure.key, measure.scale
     show = duration if key == "latency_ms" else three_digits
@@ -55,7 +59,7 @@ def _records(rows: Sequence[Row], measure: _Measure, varying: Sequence[str]) -> 
         yield {
             "panel": for_terminal(panel),
             "bar": _name(row, ["tokenizer", *varying]),
-            "colour": _name(row, varying or ["tokenizer"]),
+            "colour": colours[_name(row, varying or ["tokenizer"])],
             "order": order,
             "length": row[key] * scale,
             "low": row[f"{key}_low"] * scale,
@@ -65,14 +69,14 @@ def _records(rows: Sequence[Row], measure: _Measure, varying: Sequence[str]) -> 
         }
 
 
-def _chart(scenario: str, rows: Sequence[Row], varying: list[str], colours: list[str]) -> Spec:
+def _chart(scenario: str, rows: Sequence[Row], varying: list[str], colours: dict[str, int]) -> Spec:
     measure = _MEASURES.get(scenario, _THROUGHPUT)
-    records = list(_records(rows, measure, varying))
+    records = list(_records(rows, measure, varying, colours))
     notes = [f"{measure.reading} Medians, with the range of values."]
     if any(row.get("matches") is False for row in rows):
         notes.append("* Gives other ids or text than splitbench.")
     longest = max(record["high"] for record in records)
-    colour = field("colour", "nominal", legend=None, scale={"domain": colours})
+    colour = field("colour", "nominal", legend=None, scale={"domain": [*colours.values()]})
     layers: list[Spec] = [
         {"mark": "bar", "encoding": {"x": bar_length("length", longest), "color": colour}},
         {

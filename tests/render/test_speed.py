@@ -79,6 +79,11 @@ def test_names_stay_text_everywhere():
     assert not any(re.search("[\x1b\u202e]", text) for text in (*marked_up, speed_text(result)))
 
 
+def test_a_name_that_javascript_objects_have_is_drawn():
+    rows = result_of(timed("splitbench", [1, 1, 1], tokenizer="toString")).to_rows()
+    assert ">toString</text>" in vl_convert.vegalite_to_svg(speed_charts(rows)["decode"])
+
+
 def test_a_chart_labels_each_bar_with_its_figure():
     drawn = vl_convert.vegalite_to_svg(json.dumps(speed_charts(RACE.to_rows())["decode"]))
     texts = set(re.findall(r">([^<>]+)</text>", drawn))

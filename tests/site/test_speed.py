@@ -10,7 +10,7 @@ import splitbench as sb
 from splitbench.measure.speed.pseudo_english import pseudo_english
 from tests.measure.speed.clocks import hurried
 from tests.measure.speed.results import file_of, timed
-from tools.environment import ROOT
+from tests.site.accessibility import serious_findings
 
 TEXT = pseudo_english(1000)
 
@@ -25,12 +25,6 @@ def downloaded(page):
     with page.expect_download() as download:
         page.get_by_role("group", name="Export Speed").get_by_text("Download").click()
     return json.loads(Path(download.value.path()).read_bytes())
-
-
-def serious_findings(page):
-    page.evaluate((ROOT / "site/node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
-    found = page.evaluate("axe.run()")["violations"]
-    return [(one["id"], one["nodes"]) for one in found if one["impact"] in ("serious", "critical")]
 
 
 def test_a_run_on_my_text_with_a_saved_result_beside_it(open_site):

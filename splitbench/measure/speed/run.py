@@ -126,7 +126,7 @@ def make_plan(
     """Check every choice and load the tokenizers, so that a mistake costs no waiting."""
     cases, sizes = select_cases(terms), check_vocab_sizes(vocab_sizes)
     versions = choose_engines(engines)
-    if "all" in engines and len(versions) == 1:
+    if "all" in map(str.lower, engines) and len(versions) == 1:
         raise SplitbenchError(
             f"No other engine is installed. Install some with `pip install {' '.join(RIVALS)}`."
         )
