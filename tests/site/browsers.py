@@ -48,7 +48,7 @@ def checked_page(browser: Browser, **options: object) -> Iterator[Page]:
         yield page
     finally:
         context.close()
-    assert problems == []
+    assert not problems, problems
 
 
 def expect_count(scope: Page | Locator, key: str, tokens: int) -> None:

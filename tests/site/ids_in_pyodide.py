@@ -2,10 +2,8 @@
 
 import base64
 import json
-import pkgutil
 from importlib import import_module
 
-from splitbench import formats, views
 from splitbench.formats.detect import read_tokenizer
 
 
@@ -14,7 +12,5 @@ def ids_of(file_base64, texts_json):
     return json.dumps([tokenizer.encode_ids(text) for text in json.loads(texts_json)])
 
 
-def import_everything():
-    """Fails if the build has trimmed a standard module that a view or a reader needs."""
-    found = (pkgutil.iter_modules(one.__path__, f"{one.__name__}.") for one in (views, formats))
-    return " ".join(import_module(module.name).__name__ for modules in found for module in modules)
+def import_all(names):
+    return " ".join(import_module(name).__name__ for name in names.split())

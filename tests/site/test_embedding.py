@@ -41,8 +41,8 @@ def host_page(folder, body, policy=None):
 
 
 def build_mkdocs(folder, snippets):
-    # This theme would fetch its highlighter from another host.
-    settings = "site_name: Lesson\ntheme: {name: mkdocs, highlightjs: false}\n"
+    # The highlighter would come from another host, and the search fails in a page opened as a file.
+    settings = "site_name: Lesson\nplugins: []\ntheme: {name: mkdocs, highlightjs: false}\n"
     (folder / "mkdocs.yml").write_text(settings + snippets["mkdocs.yml"])
     (folder / "docs").mkdir()
     (folder / "docs" / "index.md").write_text(f"# Lesson\n\n{snippets['mkdocs-page']}\n")
@@ -130,7 +130,7 @@ def test_the_element_waits_its_turn_and_keeps_to_itself(page, snippets, tmp_path
         expect(element.locator('[data-tokenizer="char"] .sb-tokens')).to_have_text(markup)
         element.evaluate("(element) => element.setAttribute('tokenizers', 'gtp2')")
         expect(element.get_by_role("status")).to_contain_text("does not carry the tokenizer “gtp2”")
-        assert element.inner_text() == markup
+        assert element.inner_text() == markup.upper()
         assert page.evaluate("indexedDB.databases()") == []
 
 

@@ -3,10 +3,12 @@
 import base64
 import gzip
 import json
+import pkgutil
 from pathlib import Path
 
 import pytest
 
+from splitbench import formats, views
 from tests.engine.inputs import CONFORMANCE, cases, generated, udhr_in_every_script
 from tests.site import ids_in_pyodide
 from tests.site.browsers import checked_page
@@ -57,5 +59,7 @@ def test_the_browser_gives_the_ids_of_cpython(python, site, model):
     assert [text[:80] for text, there, here in answers if there != here] == []
 
 
-def test_every_view_and_reader_imports_in_the_browser(python):
-    assert python.evaluate("script.import_everything()") == ids_in_pyodide.import_everything()
+def test_the_trimmed_library_has_what_every_view_and_reader_imports(python):
+    found = (pkgutil.iter_modules(one.__path__, f"{one.__name__}.") for one in (views, formats))
+    names = " ".join(module.name for modules in found for module in modules)
+    assert python.evaluate("(names) => script.import_all(names)", names) == names

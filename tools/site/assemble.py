@@ -28,7 +28,7 @@ from tools.site.runtime import page_wheel, runtime_files
 from tools.site.wheels import Wheel, micropip_wheel
 
 # These are small enough for the page to be live within its budget of bytes.
-_OPENING = ("gpt2", "smollm2", "bert", "naive-bpe")
+_OPENING = ("gpt2", "mbert", "bert", "naive-bpe")
 
 
 @dataclass(frozen=True)
