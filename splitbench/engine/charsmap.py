@@ -98,6 +98,9 @@ class Precompiled(ClusterRewriter):
             return "".join(map(self._graphemes.__getitem__, self.clusters(text)))
         return text.translate(self._chars)
 
+    def passes(self, char: str) -> bool:
+        return self._chars[ord(char)] == char and not self._joined.occurs_in("a" + char)
+
     def clusters(self, text: str) -> list[str]:
         return self._grapheme.findall(text)
 

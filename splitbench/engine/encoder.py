@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from copy import copy
+from itertools import takewhile
 
 from splitbench.engine.memo import PieceCache
 from splitbench.engine.model import IdStream, Model
 from splitbench.engine.normalizers import ByteLevel, PrependAtOrigin
 from splitbench.engine.splitters import cut_before
-from splitbench.engine.stage import ChainStream, Rewriter, Splitter, Stage
+from splitbench.engine.stage import ChainStream, Rewriter, Splitter, Stage, run_all
 
 
 class Encoder:
@@ -90,14 +91,31 @@ class WordEncoder(Encoder):
         self.back = [*stages]
         self.inner = Encoder(stages, model)
         self.cache = PieceCache(self._encode_word)
+        # A word of plain characters only gets a prefix, if that, so it can go to the model at once.
+        probe = run_all(stages, " a")
+        self._prefix = probe[0][:-1] if len(probe) == 1 and probe[0].endswith("a") else None
+        self._plain: set[str] = set()
+        self._judged: set[str] = set()
+        self._lines_are_words = _keep_line_ends_blank(stages)
 
-    def _encode_word(self, word: str) -> list[int]:
+    def _encode_word(self, word: str) -> Sequence[int]:
+        if self._prefix is not None and word:
+            if self._plain.issuperset(word):
+                return self.model.encode(self._prefix + word)
+            if not self._judged.issuperset(word):
+                new = set(word) - self._judged
+                self._plain.update(c for c in new if all(stage.passes(c) for stage in self.back))
+                self._judged |= new
         ids: list[int] = []
         self.inner.encode(" " + word, ids)
         return ids
 
+    def words(self, text: str) -> list[str]:
+        """Cut at spaces. A space before a line end changes nothing, but makes more words known."""
+        return (text.replace("\n", " \n") if self._lines_are_words else text).split(" ")
+
     def encode(self, text: str, ids: list[int]) -> None:
-        words = iter(text.split(" "))
+        words = iter(self.words(text))
         if first := next(words):
             self.inner.encode(first, ids)
         self.cache.extend(ids, words)
@@ -120,15 +138,26 @@ class _WordStream:
 
     def __init__(self, encoder: WordEncoder) -> None:
         self._cache = encoder.cache
+        self._words = encoder.words
         self._inner = encoder.inner.stream()
 
     def feed(self, text: str, final: bool) -> list[int]:
-        words = text.split(" ")
+        words = self._words(text)
         if len(words) == 1:
             return self._inner.feed(text, final)
         ids = self._inner.feed(words[0], True)
         self._cache.extend(ids, words[1:-1])
         return ids + self._inner.feed(" " + words[-1], final)
+
+
+def _keep_line_ends_blank(stages: Sequence[Stage]) -> bool:
+    """Whether each kind of line end is still whitespace after each stage up to the splitter."""
+    rewriters = [*takewhile(lambda stage: isinstance(stage, Rewriter), stages)]
+    return all(
+        (text := "".join(run_all(rewriters[:count], end))) and not text.strip(" \r\n")
+        for count in range(len(rewriters) + 1)
+        for end in ("\n", "\r", "\r\n")
+    )
 
 
 def _splits_words(stages: Sequence[Stage]) -> bool:

@@ -22,6 +22,9 @@ class CharRewriter(Rewriter):
             return ()
         return [(at, at + 1, changed[char]) for at, char in enumerate(text) if char in changed]
 
+    def passes(self, char: str) -> bool:
+        return self.apply(char) == char
+
     def stream(self) -> StageStream:
         return self
 
@@ -112,6 +115,9 @@ class Prepend(Rewriter):
     def edits(self, text: str) -> Iterable[Edit]:
         return () if self._once and text.startswith(self.prefix) else [(0, 0, self.prefix)]
 
+    def passes(self, char: str) -> bool:
+        return char not in self.prefix
+
     def stream(self) -> StageStream:
         return _PrependStream(self)
 
@@ -201,6 +207,9 @@ class UnicodeForm(ClusterRewriter):
 
     def clusters(self, text: str) -> list[str]:
         return self._cluster.findall(text)
+
+    def passes(self, char: str) -> bool:
+        return self.apply(char) == char and not unicode.contains("form_joiner", char)
 
     def open_cluster(self, text: str) -> int:
         if text[-1] in " \n":

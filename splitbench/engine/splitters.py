@@ -77,10 +77,17 @@ class Matches(Split):
         return self.pattern.spans(text)
 
 
+class Runs(Matches):
+    """Matches that are runs of one class of characters."""
+
+    def passes(self, char: str) -> bool:
+        return self.split(f"a{char}a") == [f"a{char}a"]
+
+
 def cut_before(name: str, char: str) -> Matches:
     """A splitter that starts a new piece at each `char`."""
     mark = escape(char)
-    return Matches(name, f"{mark}[^{mark}]*|[^{mark}]+")
+    return Runs(name, f"{mark}[^{mark}]*|[^{mark}]+")
 
 
 class _SplitStream:

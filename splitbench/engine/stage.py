@@ -73,6 +73,10 @@ class Stage(ABC):
     @abstractmethod
     def stream(self) -> StageStream: ...
 
+    def passes(self, char: str) -> bool:
+        """True if, like the letter a, `char` is sure to stay as it is in any word of such."""
+        return False
+
 
 class Rewriter(Stage):
     """A stage that changes the text of each piece."""

@@ -35,10 +35,12 @@ _MARKER = "▁"  # three bytes in most tokens of some vocabularies, so it is sto
 
 
 def can_pack(tokenizer: PretrainedTokenizer) -> bool:
-    """Whether it came from a tokenizer.json and, if it is BPE, merges nothing but plain text."""
+    """Whether it came from a tokenizer.json and, if it is BPE, merges pairs of plain text."""
     model = tokenizer.pipeline.model
-    if isinstance(model, BPE) and (model.prefix or model.suffix or not model.stand_ins_never_merge):
-        return False
+    if isinstance(model, BPE):
+        plain = not (model.prefix or model.suffix) and model.stand_ins_never_merge
+        if not (plain and model.merger.separator):
+            return False
     return tokenizer.pipeline.recipe is not None
 
 

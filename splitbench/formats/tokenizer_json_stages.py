@@ -17,7 +17,7 @@ from splitbench.engine.normalizers import (
     UnicodeForm,
 )
 from splitbench.engine.regex import Pattern, escape
-from splitbench.engine.splitters import BEHAVIORS, Matches, Split, cut_before
+from splitbench.engine.splitters import BEHAVIORS, Matches, Runs, Split, cut_before
 from splitbench.engine.stage import Rewriter, Stage
 from splitbench.formats.spec import Spec
 
@@ -163,7 +163,7 @@ def _fixed_length(spec: Spec) -> list[Stage]:
 
 
 def _words(source: str) -> Callable[[Spec], list[Stage]]:
-    return lambda spec: [Matches(spec.get("type", str), source, drops_whitespace=True)]
+    return lambda spec: [Runs(spec.get("type", str), source, drops_whitespace=True)]
 
 
 def read_pre_tokenizer(spec: Spec) -> list[Stage]:
