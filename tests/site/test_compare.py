@@ -182,7 +182,8 @@ def test_views_share_the_text_and_back_returns(visit):
     page = visit(t="char", text="abc")
     page.get_by_role("link", name="Explain").click()
     expect(text_box(page)).to_have_value("abc")
-    expect(page.locator("#view-compare")).to_be_hidden()
+    expect(page.locator("#view-explain [data-tokenizer]")).to_be_visible()
+    expect(page.locator("[data-tokenizer]")).to_have_count(1)
     page.go_back()
     expect(page.get_by_role("link", name="Compare")).to_have_attribute("aria-current", "page")
     expect_count(page, "char", 3)
@@ -284,6 +285,7 @@ def test_a_long_file_gets_the_counts_of_the_command(visit, tmp_path):
     for result in results:
         expect_count(page, result["tokenizer"], result["tokens"])
     expect(column(page, 3)).to_have_text([f"{r['avg_tokens_per_word']:.2f}" for r in results])
+    expect(text_box(page)).to_be_hidden()
     page.get_by_role("button", name="Next").click()
     expect(page.get_by_text(f"Characters 4,001 to 8,000 of {len(text):,}")).to_be_visible()
     page.get_by_role("button", name="Close the file").click()

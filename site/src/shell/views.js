@@ -26,6 +26,7 @@ const VIEWS = {
 
 /** @type {Map<string, View | undefined>} */
 const mounted = new Map();
+const roots = new Map([["compare", byId("view-compare")]]);
 let shown = "";
 /** The latest mount or update. @type {unknown} */
 let pending;
@@ -86,13 +87,12 @@ function show(name) {
   byId("lede").textContent = lede;
   byId("editor").hidden = !text;
   for (const tab of tabs()) tab.ariaCurrent = tab.dataset.view === name ? "page" : null;
-  const id = `view-${name}`;
-  if (!byId(id))
-    byId("view-compare").after(h("section", { id, class: "view", "aria-label": title }));
-  for (const root of document.querySelectorAll("section.view")) {
-    root.toggleAttribute("hidden", root.id !== id);
-  }
-  if (!mounted.has(name)) pending = mount(name, byId(id));
+  const root = roots.get(name) ?? h("section", { id: `view-${name}`, class: "view" });
+  root.ariaLabel = title;
+  roots.set(name, root);
+  // A hidden view leaves the page, so that every `data-tokenizer` in it is current.
+  if (!root.isConnected) document.querySelector("section.view")?.replaceWith(root);
+  if (!mounted.has(name)) pending = mount(name, root);
 }
 
 /**
@@ -106,6 +106,10 @@ async function mount(name, root) {
     const message = "This view could not be downloaded. Check the connection and reload.";
     root.prepend(notice(message, "error", { Reload: () => location.reload() }));
   });
+  if (shown !== name && module) {
+    mounted.delete(name);
+    return;
+  }
   mounted.set(name, module?.mount(root));
-  if (shown === name) updateView();
+  updateView();
 }

@@ -66,7 +66,7 @@ class Compare {
 
   /** Keystrokes that come while Python draws are answered by one further drawing. */
   update() {
-    if (this.#root.hidden) return;
+    if (!this.#root.isConnected) return;
     this.#source.show();
     for (const { name, input } of this.#switches) input.checked = shown().includes(name);
     this.#figures.readAddress();
