@@ -134,6 +134,7 @@ def dashboard(choice: dict[str, Any], metrics: dict[str, str], phone: bool) -> d
         "notes": _plain(ranking_notes(survey)),
         "credits": _plain(f"{c['name']}: {c['credit']}" for c in corpora if c.get("credit")),
         "tokenizers": grid.tokenizers,
+        "tokenizerLabels": _plain(grid.tokenizers),
         "places": [
             {"corpus": at.rows[0].corpus, "language": at.rows[0].language, "label": at.label}
             for at in grid.places

@@ -176,7 +176,7 @@ def test_own_files_give_the_counts_of_the_command(visit, tmp_path):
     expect(stripe).to_have_attribute("data-count", str(len("Good morning.\nThank you.\n")))
     page.keyboard.press("Escape")
     page.get_by_label("The files are translations").check()
-    expect(page.get_by_role("alert")).to_contain_text("has 3 lines and")
+    expect(page.get_by_role("alert")).to_contain_text("2 lines and this, that.txt has 3")
     page.get_by_label("The files are translations").uncheck()
     expect(page.get_by_role("alert")).to_have_count(0)
 

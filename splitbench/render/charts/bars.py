@@ -16,6 +16,8 @@ from splitbench.render.charts.theme import Spec
 
 # On one scale, a language with this many times the usual figure leaves the other bars as stubs.
 _SPREAD_OF_ONE_SCALE = 3
+# A few panels are seen at a glance, and so are compared whatever a note says.
+_PANELS_AT_A_GLANCE = 12
 _FADED = 0.35
 
 
@@ -68,7 +70,8 @@ def _scales(grid: Grid, metric: Metric, end: str) -> list[float]:
         max(grid.value(place, row, key) or 0 for row in place.rows for key in (metric.key, end))
         for place in grid.places
     ]
-    if is_share(metric) or max(own) <= _SPREAD_OF_ONE_SCALE * median(own):
+    few = len(own) <= _PANELS_AT_A_GLANCE
+    if few or is_share(metric) or max(own) <= _SPREAD_OF_ONE_SCALE * median(own):
         return [max(own) or 1] * len(own)
     return [longest or 1 for longest in own]
 

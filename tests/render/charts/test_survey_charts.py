@@ -91,6 +91,18 @@ def test_bars_and_intervals_are_in_proportion_to_the_premiums():
         assert [bar["width"], line["x"], line["x2"]] == pytest.approx([f * pixels for f in figures])
 
 
+@pytest.mark.parametrize(("languages", "shortest"), [(12, 1 / 50), (13, 1)])
+def test_only_many_languages_get_scales_of_their_own(languages, shortest):
+    rows = [
+        replace(SURVEY.rows[0], language=f"l{n}", language_name=f"l{n}", tokens=10 if n else 500)
+        for n in range(languages)
+    ]
+    spec = survey_chart(reranked(replace(SURVEY, rows=tuple(rows))), "bars", metric="tokens")
+    widths = [bar["width"] for bar in drawn(spec, "rect")]
+    assert min(widths) / max(widths) == pytest.approx(shortest)
+    assert ("its own scale" in spec["description"]) == (shortest == 1)
+
+
 def test_names_of_tokenizers_that_coincide_do_not_overlap():
     gpt2 = [row for row in SURVEY.rows if row.tokenizer == "gpt2"]
     rows = tuple(replace(row, tokenizer=f"twin {n}") for n in range(4) for row in gpt2)

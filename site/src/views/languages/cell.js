@@ -16,7 +16,7 @@ export function openCell(source, { choice, drawing }, placeIndex, tokenizerIndex
     drawing.places.map(({ label }) => label),
     placeIndex,
   );
-  const tokenizerMenu = menu([...drawing.tokenizers, "All of them"], tokenizerIndex);
+  const tokenizerMenu = menu([...drawing.tokenizerLabels, "All of them"], tokenizerIndex);
   const number = h("input", { type: "number", min: 1, value: 1 });
   const notices = new NoticeArea();
   const output = h("div", { class: "stack language-cell" });

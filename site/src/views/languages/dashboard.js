@@ -25,6 +25,7 @@ import { state } from "../../shell/index.js";
  * @property {string[]} notes
  * @property {string[]} credits
  * @property {string[]} tokenizers
+ * @property {string[]} tokenizerLabels With hidden characters spelled out.
  * @property {Place[]} places
  *
  * @typedef {{choice: Choice, drawing: Drawing}} Shown
