@@ -7,6 +7,7 @@
 Add --help after a command for its options.
 """
 
+import os
 import subprocess
 import sys
 
@@ -34,8 +35,11 @@ def main(arguments: list[str]) -> int:
         return 2
     group, module = COMMANDS[command]
     try:
-        python = environment.prepare(group)
-        return subprocess.call([python, "-m", module, *arguments], env=environment.variables())
+        call = [str(environment.prepare(group)), "-m", module, *arguments]
+        if os.name == "posix":
+            # In this process's place, so that a signal to it also stops the server or the tests.
+            os.execve(call[0], call, environment.variables())
+        return subprocess.call(call, env=environment.variables())
     except KeyboardInterrupt:
         return 130
 

@@ -25,22 +25,15 @@ def prepare(group: str) -> Path:
     install = (PYTHON, "-m", "pip", "install", "--quiet")
     if missing := [pin for pin in pins(group) if not _is_met(pin, installed)]:
         _run(f"Installing {', '.join(missing)}", *install, *missing)
+    # Being editable, it also makes `tools` importable from any folder.
     if "splitbench" not in installed:
         _run("Installing splitbench from this folder", *install, "--no-deps", "--editable", ROOT)
     return PYTHON
 
 
 def variables() -> dict[str, str]:
-    """Environment variables under which `tools` and the environment's programs are found."""
-
-    def leading(folder: Path, name: str) -> str:
-        return os.pathsep.join(filter(None, [str(folder), os.environ.get(name)]))
-
-    return {
-        **os.environ,
-        "PATH": leading(SCRIPTS, "PATH"),
-        "PYTHONPATH": leading(ROOT, "PYTHONPATH"),
-    }
+    """Environment variables under which the environment's programs are found first."""
+    return {**os.environ, "PATH": os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])}
 
 
 def pins(group: str) -> list[str]:

@@ -8,6 +8,7 @@ import sys
 from contextlib import contextmanager
 
 import pytest
+from markdown import markdown
 from playwright.sync_api import expect
 
 from splitbench.cli.main import main
@@ -41,8 +42,8 @@ def host_page(folder, body, policy=None):
 
 
 def build_mkdocs(folder, snippets):
-    # The highlighter would come from another host, and the search fails in a page opened as a file.
-    settings = "site_name: Lesson\nplugins: []\ntheme: {name: mkdocs, highlightjs: false}\n"
+    # This theme would fetch its highlighter from another host.
+    settings = "site_name: Lesson\ntheme: {name: mkdocs, highlightjs: false}\n"
     (folder / "mkdocs.yml").write_text(settings + snippets["mkdocs.yml"])
     (folder / "docs").mkdir()
     (folder / "docs" / "index.md").write_text(f"# Lesson\n\n{snippets['mkdocs-page']}\n")
@@ -170,9 +171,9 @@ def test_the_embed_button_writes_these_snippets(open_site, snippets, tmp_path):
     assert offered(PANGRAM.text) == [snippets["element"], snippets["iframe"]]
 
     awkward = 'a *b* &lt; "c"\n\n    </split-bench>\t_d_'
-    build_mkdocs(tmp_path, {"mkdocs.yml": "", "mkdocs-page": offered(awkward)[0]})
+    (tmp_path / "post.html").write_text(markdown(offered(awkward)[0]))
     # From a file, where a worker has to be started in yet another way.
-    page.goto((tmp_path / "site" / "index.html").as_uri())
+    page.goto((tmp_path / "post.html").as_uri())
     assert page.locator("split-bench").evaluate("(element) => element.textContent") == awkward
     expect_count(drawn(page.locator("split-bench")), "gpt2", reference_count("gpt2", awkward))
 

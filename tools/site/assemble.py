@@ -109,7 +109,7 @@ def _opening_keys(carried: list[str]) -> list[str]:
 
 
 def _view_data(context: Context) -> Files:
-    found = {}
+    found: Files = {}
     for step in pkgutil.iter_modules(data.__path__):
         made = import_module(f"{data.__name__}.{step.name}").files(context)
         found |= {f"{step.name}/{name}": content for name, content in made.items()}
