@@ -128,7 +128,7 @@ def _worst(standing: Standing, rivals: int) -> str | None:
     if rivals == 1:
         return standing.worst_language_name
     if standing.worst_relative_tokens <= 1:
-        return "best in all"
+        return "fewest, by losing text" if standing.lossy_languages else "best in all"
     return f"{standing.worst_language_name} {times(standing.worst_relative_tokens)}"
 
 
