@@ -1,19 +1,16 @@
 """Byte-pair encoding: a piece starts as its characters, which then merge by rank."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import chain
 
 from splitbench.engine.byte_alphabet import BYTE_TOKENS
-from splitbench.engine.merging import Merger
+from splitbench.engine.cutting import MARKER, NOT_TEXT, word_cutter
+from splitbench.engine.memo import Memo
+from splitbench.engine.merging import Merger, PairMerger
 from splitbench.engine.model import Model, Placement
-from splitbench.engine.regex import escape
-from splitbench.engine.splitters import Matches
 from splitbench.engine.stage import Stage
-
-NOT_TEXT = "\ud800"  # in no token and no piece, so it can separate them
-_MARKER = "▁"
 
 _Symbol = tuple[str, int, int]  # a token, and its start and end in the piece
 
@@ -29,7 +26,7 @@ class BPE(Model):
     def __init__(
         self,
         ids: dict[str, int],
-        merger: Merger,
+        merger: Merger | PairMerger,
         *,
         whole_pieces: bool = False,
         unknown_token: str | None = None,
@@ -48,59 +45,72 @@ class BPE(Model):
         self.prefix = prefix
         self.suffix = suffix
         self._marked = bool(prefix or suffix)
+        self._spells_all = byte_fallback and all(map(ids.__contains__, BYTE_TOKENS))
+        self._spelled = Memo(self._spell)
         # What can be looked up whole. A pack knows the tokens that merging is sure to reach.
         self.shortcuts = ids if whole_pieces else {}
 
     def encode(self, piece: str) -> Sequence[int]:
-        ids = self.ids
+        ids, merger = self.ids, self.merger
         if piece in self.shortcuts:
             return (ids[piece],)
-        if not self._marked:
-            parts = self.merger.merge_text(piece)
+        if isinstance(merger, Merger):
+            parts = merger.merge_text(piece)
             try:
                 return [*map(ids.__getitem__, parts)]
             except KeyError:
-                if self.stand_ins_never_merge and not self.dropped(piece):
-                    return [ids[token] for token, _, _ in self._symbols(parts, map(len, parts))]
-        return [id_ for id_, _, _ in self._place_slowly(piece)]
+                if self._spells_all:
+                    return [*chain.from_iterable(map(self._spelled.__getitem__, parts))]
+        elif not self._marked:
+            try:
+                return merger.merge([*map(ids.__getitem__, piece)])
+            except KeyError:
+                if self._spells_all:
+                    return merger.merge(
+                        [*chain.from_iterable(map(self._spelled.__getitem__, piece))]
+                    )
+        return [id_ for id_, _, _ in self.place(piece)]
+
+    def _spell(self, part: str) -> list[int]:
+        return [self.ids[token] for token in ([part] if part in self.ids else self._as_bytes(part))]
 
     def place(self, piece: str) -> list[Placement]:
         if piece in self.shortcuts:
             return [(self.ids[piece], 0, len(piece))]
-        if not self._marked and all(map(self.ids.__contains__, set(piece))):
-            parts = self.merger.merge_text(piece)
-            ends = accumulate(map(len, parts))
-            return [(self.ids[p], end - len(p), end) for p, end in zip(parts, ends, strict=True)]
-        return self._place_slowly(piece)
-
-    def _place_slowly(self, piece: str) -> list[Placement]:
         symbols = self.symbols(piece)
-        merged = self.merger.merge_in_place([token for token, _, _ in symbols])
+        merged: Sequence[int | None]
+        if isinstance(self.merger, Merger):
+            tokens = self.merger.merge_in_place([token for token, _, _ in symbols])
+            merged = [None if token is None else self.ids[token] for token in tokens]
+        else:
+            merged = self.merger.merge_in_place([self.ids[token] for token, _, _ in symbols])
         placed: list[Placement] = []
-        for token, (_, start, end) in zip(merged, symbols, strict=True):
-            if token:
-                placed.append((self.ids[token], start, end))
-            else:
-                id_, first, last = placed[-1]
-                placed[-1] = id_, min(first, start), max(last, end)
+        for id_, (_, start, end) in zip(merged, symbols, strict=True):
+            if id_ is None:
+                id_, first, last = placed.pop()
+                start, end = min(first, start), max(last, end)
+            placed.append((id_, start, end))
         return placed
 
-    def symbols(self, piece: str) -> list[_Symbol]:
-        """The tokens that merging starts from."""
-        return self._symbols(self._marked_chars(piece), [1] * len(piece))
+    def rank(self, left: str, right: str) -> int | None:
+        """The rank of the merge of two tokens, if there is one."""
+        if isinstance(self.merger, Merger):
+            return self.merger.ranks.get(left + right)
+        return self.merger.rows[self.ids[left]].get(self.ids[right])
 
     def _marked_chars(self, piece: str) -> list[str]:
         chars = [piece[0], *(self.prefix + char for char in piece[1:])]
         chars[-1] += self.suffix
         return chars
 
-    def _symbols(self, parts: list[str], lengths: Iterable[int]) -> list[_Symbol]:
-        """Put bytes or the unknown token in place of each part that is no token, or drop it."""
+    def symbols(self, piece: str) -> list[_Symbol]:
+        """What merging starts from. A character that is no token becomes bytes or the unknown
+        token, or else is dropped."""
         symbols: list[_Symbol] = []
         # As in the reference, an unknown token waits for a known one, even behind later bytes.
         waiting: list[_Symbol] = []
-        start = 0
-        for part, end in zip(parts, accumulate(lengths), strict=True):
+        for start, part in enumerate(self._marked_chars(piece)):
+            end = start + 1
             if part in self.ids:
                 symbols += [*waiting, (part, start, end)]
                 waiting = []
@@ -112,7 +122,6 @@ class BPE(Model):
                     start = waiting.pop()[1]
                 symbols += waiting
                 waiting = [(self.unknown_token, start, end)]
-            start = end
         return symbols + waiting
 
     def _as_bytes(self, part: str) -> list[str]:
@@ -136,17 +145,18 @@ class BPE(Model):
         return found == sum(token in self.ids for token in stand_ins if token)
 
     def cutter(self) -> Stage | None:
-        """Cut before each run of `▁`, unless some token has the character before it there too."""
-        if self._marked or self.whole_pieces or _MARKER not in self.ids:
+        if self._marked or self.whole_pieces or MARKER not in self.ids:
             return None
         if not self.stand_ins_never_merge or (self.unknown_token is None and not self._spells_all):
             return None
-        before_marker = f"{_MARKER}(?<=([^{_MARKER}{NOT_TEXT}]){_MARKER})"
-        glue = "".join(sorted(set(re.findall(before_marker, NOT_TEXT.join(self.ids)))))
-        word = f"[^{_MARKER}]"
-        glued = f"(?:(?<=[{escape(glue)}]){_MARKER}+{word}*)*" if glue else ""
-        return Matches("Words", f"(?:{_MARKER}+{word}*|{word}+){glued}")
+        return word_cutter(NOT_TEXT.join(self.ids), self._is_made if self._spells_all else None)
 
-    @property
-    def _spells_all(self) -> bool:
-        return self.byte_fallback and all(map(self.ids.__contains__, BYTE_TOKENS))
+    def _is_made(self, token: str) -> bool:
+        """False only if no merge has `token` as its result."""
+        if isinstance(self.merger, Merger):
+            return token in self.merger.ranks
+        return self.ids[token] in self._made
+
+    @cached_property
+    def _made(self) -> frozenset[int]:
+        return frozenset(() if isinstance(self.merger, Merger) else self.merger.made)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from copy import copy
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
+from splitbench.engine.byte_alphabet import spell
 from splitbench.engine.memo import PieceCache
 from splitbench.engine.model import IdStream, Model
-from splitbench.engine.normalizers import ByteLevel, PrependAtOrigin
-from splitbench.engine.splitters import cut_before
+from splitbench.engine.normalizers import ByteLevel, PrependAtOrigin, ReplaceChar
+from splitbench.engine.splitters import Split, cut_before
 from splitbench.engine.stage import ChainStream, Rewriter, Splitter, Stage, run_all
 
 
@@ -16,19 +17,18 @@ class Encoder:
 
     def __init__(self, stages: Sequence[Stage], model: Model) -> None:
         self.model = model
-        self.front = [*stages]
+        self.front = _without_idle_splits(stages)
         self.back: list[Stage] = []
         compute = model.encode
         if stages and isinstance(stages[-1], ByteLevel):
             self.back.append(self.front.pop())
-            self._spell = stages[-1].apply
             compute = self._encode_bytes
         elif not _splits_words(stages) and (cutter := model.cutter()):
             self.front.append(cutter)
         self.cache = PieceCache(compute)
 
     def _encode_bytes(self, piece: str) -> Sequence[int]:
-        return self.model.encode(self._spell(piece))
+        return self.model.encode(spell(piece.encode()))
 
     def encode(self, text: str, ids: list[int]) -> None:
         """Append the ids of `text`, which is not empty."""
@@ -158,6 +158,22 @@ def _keep_line_ends_blank(stages: Sequence[Stage]) -> bool:
         for count in range(len(rewriters) + 1)
         for end in ("\n", "\r", "\r\n")
     )
+
+
+def _without_idle_splits(stages: Sequence[Stage]) -> list[Stage]:
+    """Leave out a split at a character that the stage before it has just replaced, as Gemma has."""
+    return [
+        stage
+        for before, stage in pairwise([None, *stages])
+        if stage is not None
+        and not (
+            isinstance(before, ReplaceChar)
+            and isinstance(stage, Split)
+            and stage.pattern.text == before.char
+            and before.char not in before.content
+            and not stage.invert
+        )
+    ]
 
 
 def _splits_words(stages: Sequence[Stage]) -> bool:

@@ -78,6 +78,13 @@ class Pipeline:
         self.decoder = Decoder(decoders, self.vocabulary)
         before = [*takewhile(lambda stage: not isinstance(stage, PrependAtOrigin), stages)]
         self._before_marker = before if len(before) < len(stages) else None
+        # Most pipelines look for added tokens once and treat all stretches alike: a quicker loop.
+        self._sole_finder = None
+        if self._before_marker is None and not self.early_normalizers:
+            if not self.normalized_added:
+                self._sole_finder = self.raw_added
+            elif not self.raw_added:
+                self._sole_finder = self.normalized_added
 
     def origin_probe(self) -> OriginProbe | None:
         """A probe for the first stretch of text, if some stage treats its beginning specially."""
@@ -86,6 +93,14 @@ class Pipeline:
     def encode(self, text: str, match_special: bool = True) -> list[int]:
         """The ids of a text, without the template's."""
         ids: list[int] = []
+        if self._sole_finder is not None:
+            text, encode = SURROGATES.apply(text), self.encoder.encode
+            for start, end, id_ in self._sole_finder.segments(text, match_special):
+                if id_ is not None:
+                    ids.append(id_)
+                elif end > start:
+                    encode(text[start:end], ids)
+            return ids
         for part, encoder in self._parts(text, match_special):
             if isinstance(part, str):
                 encoder.encode(part, ids)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from splitbench.engine.bpe import NOT_TEXT
 from splitbench.engine.byte_alphabet import BYTE_TOKENS
+from splitbench.engine.cutting import NOT_TEXT
 from splitbench.engine.model import Model, Placement
 from splitbench.engine.regex import escape
 from splitbench.engine.sentencepiece_normalizer import Whitespace

@@ -6,7 +6,6 @@ tracks where each character came from, and `stream` takes one piece a little at 
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from typing import NamedTuple, Protocol
 
 Edit = tuple[int, int, str]  # text[start:end] becomes the string
@@ -92,7 +91,11 @@ class Rewriter(Stage):
         """The changes that `apply` makes, ascending and as narrow as is known."""
 
     def run(self, pieces: Iterable[str]) -> list[str]:
-        return [*filter(None, map(self.apply, pieces))]
+        rewritten = []
+        for piece in pieces:  # most often there is one, and then this beats filter and map
+            if piece := self.apply(piece):
+                rewritten.append(piece)
+        return rewritten
 
     def place(self, pieces: Iterable[Placed]) -> list[Placed]:
         edited = (piece.edited(self.edits(piece.text)) for piece in pieces)
@@ -113,7 +116,10 @@ class Splitter(Stage):
         """Where the pieces of `split` lie."""
 
     def run(self, pieces: Iterable[str]) -> list[str]:
-        return [*chain.from_iterable(map(self.split, pieces))]
+        parts: list[str] = []
+        for piece in pieces:
+            parts += self.split(piece)
+        return parts
 
     def place(self, pieces: Iterable[Placed]) -> list[Placed]:
         return [piece.cut(start, end) for piece in pieces for start, end in self.spans(piece.text)]

@@ -1,13 +1,15 @@
 """Unigram: of all ways to cover a piece with tokens, the one whose scores add up highest."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import cached_property
+from itertools import pairwise, repeat
 
 from splitbench.engine.byte_alphabet import BYTE_TOKENS
 from splitbench.engine.model import Model, Placement
 
 NO_TOKEN = float("-inf")  # the score of a string that only begins a token: it never wins
 UNKNOWN_PENALTY = 10.0
+_NO_STEPS: dict[int, int] = {}
 
 
 def with_prefixes(scores: dict[str, float]) -> dict[str, float]:
@@ -16,6 +18,27 @@ def with_prefixes(scores: dict[str, float]) -> dict[str, float]:
     while level := {prefix for token in level if (prefix := token[:-1]) not in scores}:
         scores.update(dict.fromkeys(level, NO_TOKEN))
     return scores
+
+
+def _trie(
+    tokens: list[str], scores: Sequence[float]
+) -> tuple[dict[str, dict[int, int]], list[float]]:
+    """Numbered nodes: `steps[char][node]` is the next one, and each has a score. The root is 0.
+
+    A table for each character takes far less memory than one for each node.
+    """
+    steps: dict[str, dict[int, int]] = {char: {} for char in set("".join(tokens))}
+    node_scores = [NO_TOKEN]
+    for token, score in zip(tokens, scores, strict=True):
+        node = 0
+        for char in token:
+            if not (following := steps[char].get(node)):
+                following = steps[char][node] = len(node_scores)
+                node_scores.append(NO_TOKEN)
+            node = following
+        node_scores[node] = score
+    node_scores[0] = NO_TOKEN
+    return steps, node_scores
 
 
 class Unigram(Model):
@@ -32,7 +55,7 @@ class Unigram(Model):
         self._tokens = tokens
         self.scores_by_id = scores
         self.ids = dict(zip(tokens, range(len(tokens)), strict=True))
-        self.scores = with_prefixes(dict(zip(tokens, scores, strict=True)))
+        self._steps, self._node_scores = _trie(tokens, scores)
         self.unknown_id = unknown_id
         self.unknown_score = min(scores, default=0.0) - UNKNOWN_PENALTY
         self.byte_fallback = byte_fallback
@@ -44,34 +67,33 @@ class Unigram(Model):
     def tokens(self) -> dict[int, str]:
         return dict(enumerate(self._tokens))
 
+    @cached_property
+    def scores(self) -> dict[str, float]:
+        """The score of each token and prefix, by its text."""
+        return with_prefixes(dict(zip(self._tokens, self.scores_by_id, strict=True)))
+
     def _viterbi(self, piece: str) -> list[int]:
         """For each place, where the last token of the best path to it starts.
 
         Only a strictly better sum replaces a path, so the longer last token wins a tie.
         """
-        get = self.scores.get
-        size = len(piece)
-        best = [NO_TOKEN] * (size + 1)
-        starts = [0] * (size + 1)
-        base, start = 0.0, 0
-        for char in piece:
-            end = following = start + 1
-            score = get(char, NO_TOKEN)
-            if score == NO_TOKEN:
-                score = self.unknown_score
-                if base + score > best[end]:
-                    self.require_unknown(char)
-            while True:
-                if (total := base + score) > best[end]:
+        steps = [*map(self._steps.get, piece, repeat(_NO_STEPS)), _NO_STEPS]
+        scores = self._node_scores
+        best = [NO_TOKEN] * len(steps)
+        starts = [0] * len(steps)
+        best[0] = 0.0
+        for start in range(len(piece)):
+            base, end = best[start], start + 1
+            node = steps[start].get(0, 0)
+            if scores[node] == NO_TOKEN and base + self.unknown_score > best[end]:
+                self.require_unknown(piece[start])
+                best[end], starts[end] = base + self.unknown_score, start
+            while node:
+                if (total := base + scores[node]) > best[end]:
                     best[end] = total
                     starts[end] = start
-                if end == size:
-                    break
+                node = steps[end].get(node, 0)
                 end += 1
-                if (score := get(piece[start:end])) is None:  # type: ignore[assignment]
-                    break
-            start = following
-            base = best[start]
         return starts
 
     def encode(self, piece: str) -> Sequence[int]:

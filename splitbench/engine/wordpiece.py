@@ -35,19 +35,32 @@ class WordPiece(Model):
         self.max_word_length = max_word_length
         cut = len(prefix)
         self._continuations = {t[cut:]: id_ for t, id_ in ids.items() if t.startswith(prefix)}
-        self._longest = max(map(len, ids), default=0)
+        # By its first two characters, how long a token can be. Longer ones are written last.
+        by_length = sorted([*ids, *self._continuations], key=len)
+        self._longest = {token[:2]: len(token) for token in by_length}
 
     def encode(self, piece: str) -> Sequence[int]:
-        if piece in self.ids and len(piece) <= self.max_word_length:
-            return (self.ids[piece],)
-        return [id_ for id_, _, _ in self.place(piece)]
+        ids = []
+        table, rest = self.ids, piece if len(piece) <= self.max_word_length else ""
+        while rest:
+            if rest in table:
+                ids.append(table[rest])
+                return ids
+            token = rest[: self._longest.get(rest[:2], 1)]
+            while token and token not in table:
+                token = token[:-1]
+            if not token:
+                break
+            ids.append(table[token])
+            table, rest = self._continuations, rest[len(token) :]
+        return (self.require_unknown(piece),)
 
     def place(self, piece: str) -> list[Placement]:
         size = len(piece)
         placed: list[Placement] = []
         table, start = self.ids, 0
         while size <= self.max_word_length:
-            rest = piece[start : start + self._longest]
+            rest = piece[start : start + self._longest.get(piece[start : start + 2], 1)]
             while rest and rest not in table:
                 rest = rest[:-1]
             if not rest:

@@ -19,7 +19,7 @@ from typing import Any
 
 from splitbench.engine.added import AddedToken
 from splitbench.engine.bpe import BPE
-from splitbench.engine.merging import Merger
+from splitbench.engine.merging import Merger, PairMerger
 from splitbench.engine.model import Model
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.pretrained import Origin, PretrainedTokenizer
@@ -39,9 +39,13 @@ def can_pack(tokenizer: PretrainedTokenizer) -> bool:
     model = tokenizer.pipeline.model
     if isinstance(model, BPE):
         plain = not (model.prefix or model.suffix) and model.stand_ins_never_merge
-        if not (plain and model.merger.separator):
+        if not (plain and isinstance(model.merger, PairMerger) and _distinct_ids(model)):
             return False
     return tokenizer.pipeline.recipe is not None
+
+
+def _distinct_ids(model: Model) -> bool:
+    return len(set(model.ids.values())) == len(model.ids)
 
 
 def write_pack(tokenizer: PretrainedTokenizer) -> bytes:
@@ -98,19 +102,26 @@ def _from_planes(planes: bytes) -> memoryview:
 
 def _made_by_merging(model: BPE) -> dict[str, int]:
     """The tokens that their own text merges into, each with the rank of its last merge."""
-    merger = model.merger
-    pairs = dict(merger.ranks)
-    merges_of: dict[str, list[str]] = {}
-    for key in pairs:
-        merges_of.setdefault("".join(key.split(merger.separator)), []).append(key)
-    probe, ranks = Merger(pairs, merger.separator), {}
-    for token, merges in merges_of.items():
-        # With all of its merges hidden, merging stops at the pair that would have made it.
-        hidden = {key: pairs.pop(key) for key in merges}
-        if (ending := merger.separator.join(probe.merge_text(token))) in hidden:
-            ranks[token] = hidden[ending]
-        pairs.update(hidden)
+    merger, ids = model.merger, model.ids
+    assert isinstance(merger, PairMerger)
+    made = _Watched(merger.made)
+    probe, ranks = PairMerger(merger.rows, made), {}
+    for token, id_ in ids.items():
+        if len(token) > 1 and all(map(ids.__contains__, token)):
+            merged = probe.merge_in_place([ids[char] for char in token])
+            if merged[0] == id_:
+                ranks[token] = made.last
     return dict(sorted(ranks.items(), key=itemgetter(1)))
+
+
+class _Watched(list[int]):
+    """A list that remembers which place was read last."""
+
+    last = 0
+
+    def __getitem__(self, at: Any) -> Any:
+        self.last = at
+        return super().__getitem__(at)
 
 
 def read_pack(data: bytes) -> tuple[Pipeline, Origin]:

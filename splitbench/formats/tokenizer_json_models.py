@@ -1,13 +1,12 @@
 """A tokenizer.json's model. Vocabularies are checked whole, in C, which keeps loading quick."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import chain
 from math import isfinite
-from operator import add
 from typing import Any
 
-from splitbench.engine.bpe import BPE, NOT_TEXT
-from splitbench.engine.merging import Merger
+from splitbench.engine.bpe import BPE
+from splitbench.engine.merging import Merger, PairMerger
 from splitbench.engine.model import Model
 from splitbench.engine.unigram import Unigram
 from splitbench.engine.wordpiece import WordLevel, WordPiece
@@ -39,7 +38,7 @@ def _bpe(spec: Spec) -> Model:
     return bpe_with(spec, ids, _merger(spec, ids))
 
 
-def bpe_with(spec: Spec, ids: dict[str, int], merger: Merger) -> BPE:
+def bpe_with(spec: Spec, ids: dict[str, int], merger: Merger | PairMerger) -> BPE:
     """The BPE model with the options in `spec`."""
     return BPE(
         ids,
@@ -53,35 +52,30 @@ def bpe_with(spec: Spec, ids: dict[str, int], merger: Merger) -> BPE:
     )
 
 
-def _merger(spec: Spec, ids: dict[str, int]) -> Merger:
+def _merger(spec: Spec, ids: dict[str, int]) -> PairMerger:
     """Rank the merges, which are all `"a b"` or all `["a", "b"]`. Of a repeat, the last counts."""
     merges, cut = spec.get("merges", list), len(spec.get("continuing_subword_prefix", str, ""))
-    if set(map(type, merges)) == {str}:
-        keys = [merge for merge in merges if not merge.startswith("#version")]
-        pairs, separator = [key.split(" ") for key in keys], " "
-    else:
-        keys, pairs, separator = [], merges, NOT_TEXT
-    if not _are_merges(pairs, ids, cut):
-        bad = next(pair for pair in pairs if not _are_merges([pair], ids, cut))
-        raise spec.error(
-            "merges",
-            f"has {bad!r:.80}, which is not two tokens of the vocabulary that make a third",
-        )
-    ranks = zip(keys or map(separator.join, pairs), range(len(pairs)), strict=True)
-    return Merger(dict(ranks), separator, cut)
-
-
-def _are_merges(pairs: list[Any], ids: dict[str, int], cut: int) -> bool:
-    if not (set(map(type, pairs)) <= {list} and set(map(len, pairs)) <= {2}):
-        return False
-    halves = [*chain.from_iterable(pairs)]
+    pairs: Iterable[Any] = merges
+    kinds = set(map(type, merges))
+    if kinds == {str}:
+        pairs = (merge.split(" ") for merge in merges if merge[:8] != "#version")
+    elif kinds - {list}:
+        pairs = (pair if isinstance(pair, list) else [pair] for pair in merges)
+    # A list is the quicker to index, but only a dict suits ids that are far apart.
+    size, none = max(ids.values(), default=0) + 1, dict[int, int]()
+    rows = [none] * size if size < 2 * len(ids) + 999 else dict.fromkeys(ids.values(), none)
+    made: list[int] = []
     try:
-        if not (all(halves) and all(map(ids.__contains__, halves))):
-            return False
-    except TypeError:
-        return False
-    tails = [right[cut:] for right in halves[1::2]] if cut else halves[1::2]
-    return all(map(ids.__contains__, map(add, halves[::2], tails)))
+        for rank, pair in enumerate(pairs):
+            left, right = pair
+            made.append(ids[left + (right[cut:] if cut else right)])
+            if (row := rows[at := ids[left]]) is none:
+                row = rows[at] = {}
+            row[ids[right]] = rank
+    except (KeyError, TypeError, ValueError):
+        problem = f"has {pair!r:.80}, which is not two tokens of the vocabulary that make a third"
+        raise spec.error("merges", problem) from None
+    return PairMerger(rows, made)
 
 
 def _unigram(spec: Spec) -> Model:

@@ -33,7 +33,7 @@ def test_scores_are_read_as_the_reference_reads_them():
         ({"pre_tokenizer": {"type": "Digits", "individual_digits": 1}}, "must be true or false"),
         ({"model": BPE | {"dropout": 0.1}}, "model.dropout is 0.1"),
         ({"model": BPE | {"merges": ["b a"]}}, r"model.merges has \['b', 'a'\]"),
-        ({"model": BPE | {"merges": [["a", "b"], "a b"]}}, "model.merges has 'a b'"),
+        ({"model": BPE | {"merges": [["a", "b"], "a b"]}}, r"model.merges has \['a b'\]"),
         ({"model": BPE | {"vocab": {"a": -1}}}, r"model.vocab .* \('a', -1\)"),
         ({"model": {"type": "Unigram", "vocab": [["a", 0]], "unk_id": 1}}, "out of range"),
         ({"model": {"type": "Unigram", "vocab": [["a", "x"]]}}, "not a token and its score"),

@@ -108,7 +108,8 @@ def _steps(model: Model, piece: str, result: tuple[str, ...]) -> list[Step]:
     if isinstance(model, BPE):
         return _bpe_steps(model, piece)
     if isinstance(model, SentencePieceBPE):
-        steps = [Step(_START, tuple(piece)), *merge_steps(piece, model.merger)]
+        merges = merge_steps(piece, lambda left, right: model.merger.ranks.get(left + right))
+        steps = [Step(_START, tuple(piece)), *merges]
         return steps + _stand_ins(steps[-1], result, _STAND_INS + "; user-defined ones stay whole")
     if isinstance(model, WordPiece):
         if len(piece) <= model.max_word_length:
@@ -126,7 +127,7 @@ def _bpe_steps(model: BPE, piece: str) -> list[Step]:
         note += f"; drop {dropped} for which there is no token"
     elif "".join(symbols) != piece and not (model.prefix or model.suffix):
         note += "; one that is no token becomes bytes or the unknown token"
-    steps = [Step(note, symbols), *merge_steps(symbols, model.merger)]
+    steps = [Step(note, symbols), *merge_steps(symbols, model.rank, model.prefix)]
     if model.whole_pieces and piece in model.ids and steps[-1].tokens != (piece,):
         return [Step("the piece is a token, so this model does not merge it", (piece,), 0)]
     return steps

@@ -86,7 +86,8 @@ class Explanation(ShownAsHtml):
     @property
     def normalized(self) -> str:
         """The text with its `changes`."""
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for change in self.changes:
             parts += self.text[done : change.start], change.new
             done = change.end

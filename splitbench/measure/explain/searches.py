@@ -1,30 +1,29 @@
 """Each model's search through one piece, with every move written down."""
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from math import inf
 from operator import add, itemgetter
 from typing import NamedTuple
 
-from splitbench.engine.merging import Merger
 from splitbench.measure.explain.results import Candidate, Step
 
 _NAMED_MISSES = 4
 
 
-def merge_steps(symbols: Sequence[str], merger: Merger) -> Iterator[Step]:
+def merge_steps(
+    symbols: Sequence[str], rank_of: Callable[[str, str], int | None], prefix: str = ""
+) -> Iterator[Step]:
     """BPE: join the neighbours with the lowest rank, the leftmost of equals, until none has one."""
-    tokens, cut = [*symbols], merger.prefix_length
-    ranks = [merger.ranks.get(merger.separator.join(pair), inf) for pair in pairwise(tokens)]
-    while (rank := min(ranks, default=inf)) != inf:
+    tokens = [*symbols]
+    ranks = [*starmap(rank_of, pairwise(tokens))]
+    while (rank := min((r for r in ranks if r is not None), default=None)) is not None:
         at = ranks.index(rank)
         left, right = tokens[at : at + 2]
-        tokens[at : at + 2] = [left + right[cut:]]
-        around = pairwise(tokens[max(at - 1, 0) : at + 2])
-        ranks[max(at - 1, 0) : at + 2] = [
-            merger.ranks.get(merger.separator.join(pair), inf) for pair in around
-        ]
-        yield Step(f"merge [{left}] and [{right}]", tuple(tokens), at, rank=int(rank))
+        tokens[at : at + 2] = [left + right[len(prefix) :]]
+        around = slice(max(at - 1, 0), at + 2)
+        ranks[around] = starmap(rank_of, pairwise(tokens[around]))
+        yield Step(f"merge [{left}] and [{right}]", tuple(tokens), at, rank=rank)
 
 
 def longest_match_steps(word: str, tokens: Container[str], prefix: str, unknown: str) -> list[Step]:

@@ -1,0 +1,42 @@
+"""Cutting text for a BPE that has no splitter, at places that no token of its vocabulary crosses.
+
+Small pieces are found in the cache far more often, and a stream can let them go.
+"""
+
+import re
+from collections.abc import Callable
+from string import digits, punctuation
+
+from splitbench.engine.regex import escape
+from splitbench.engine.splitters import Matches
+
+NOT_TEXT = "\ud800"  # in no token and no piece, so it can separate them
+MARKER = "▁"
+_SIGNS = digits + punctuation + "\n\t—‘’“”。，、"
+
+
+def word_cutter(tokens: str, is_made: Callable[[str], bool] | None) -> Matches:
+    """Cut before each run of `▁` and, given `is_made`, between ASCII letters and signs.
+
+    `tokens` is the vocabulary joined by NOT_TEXT. Two neighbours stay together if some token has
+    the first before a `▁`, or has that sign beside a letter.
+    """
+    before_marker = f"{MARKER}(?<=([^{MARKER}{NOT_TEXT}]){MARKER})"
+    glue = escape("".join(sorted(set(re.findall(before_marker, tokens)))))
+    run = rest = f"[^{MARKER}]+"
+    if is_made and (signs := escape("".join(sorted(_lone_signs(tokens, is_made))))):
+        run = f"[A-Za-z]++(?:(?![{signs}]){rest})?|[{signs}]++(?:(?![A-Za-z]){rest})?|{rest}"
+    glued = f"(?:(?<=[{glue}]){MARKER}+(?:{run})?)*" if glue else ""
+    return Matches("Words", f"(?:{MARKER}*+(?:{run})|{MARKER}+){glued}")
+
+
+def _lone_signs(tokens: str, is_made: Callable[[str], bool]) -> set[str]:
+    """The signs that merging never joins to an ASCII letter."""
+    signs = set(_SIGNS)
+    for match in re.finditer(f"[{re.escape(_SIGNS)}](?:(?<=[A-Za-z].)|(?=[A-Za-z]))", tokens, re.S):
+        at = match.start()
+        if match[0] in signs:
+            start, end = tokens.rfind(NOT_TEXT, 0, at) + 1, tokens.find(NOT_TEXT, at)
+            if is_made(tokens[start:end] if end > 0 else tokens[start:]):
+                signs.remove(match[0])
+    return signs
