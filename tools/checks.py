@@ -33,7 +33,7 @@ def main() -> int:
     if missing := _failures(_SET_UP):
         failed += missing
     else:
-        workers = ["--numprocesses=2", "--dist=loadfile"]
+        workers = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
         failed += _failures({"pytest": [*_PYTHON, "pytest", "-q", *workers, *selection]})
     if failed:
         print(f"FAILED: {', '.join(failed)}", file=sys.stderr)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from splitbench.engine.model import Model, Placement
 
+_SHORT = 6  # a token of up to this length is always tried
+
 
 class WordLevel(Model):
     """A piece is one token, or unknown."""
@@ -34,9 +36,9 @@ class WordPiece(Model):
         self.prefix = prefix
         self.max_word_length = max_word_length
         cut = len(prefix)
-        self._continuations = {t[cut:]: id_ for t, id_ in ids.items() if t.startswith(prefix)}
+        self._continuations = {t[cut:]: id_ for t, id_ in ids.items() if t[:cut] == prefix}
         # By its first two characters, how long a token can be. Longer ones are written last.
-        by_length = sorted([*ids, *self._continuations], key=len)
+        by_length = sorted([t for t in (*ids, *self._continuations) if len(t) > _SHORT], key=len)
         self._longest = {token[:2]: len(token) for token in by_length}
 
     def encode(self, piece: str) -> Sequence[int]:
@@ -46,7 +48,7 @@ class WordPiece(Model):
             if rest in table:
                 ids.append(table[rest])
                 return ids
-            token = rest[: self._longest.get(rest[:2], 1)]
+            token = rest[: self._longest.get(rest[:2], _SHORT)]
             while token and token not in table:
                 token = token[:-1]
             if not token:
@@ -60,7 +62,7 @@ class WordPiece(Model):
         placed: list[Placement] = []
         table, start = self.ids, 0
         while size <= self.max_word_length:
-            rest = piece[start : start + self._longest.get(piece[start : start + 2], 1)]
+            rest = piece[start : start + self._longest.get(piece[start : start + 2], _SHORT)]
             while rest and rest not in table:
                 rest = rest[:-1]
             if not rest:
