@@ -6,10 +6,11 @@ from functools import cached_property
 from itertools import chain
 
 from splitbench.engine.byte_alphabet import BYTE_TOKENS
-from splitbench.engine.cutting import MARKER, NOT_TEXT, word_cutter
+from splitbench.engine.cutting import MARKER, NOT_TEXT, word_pattern
 from splitbench.engine.memo import Memo
 from splitbench.engine.merging import Merger, PairMerger
 from splitbench.engine.model import Model, Placement
+from splitbench.engine.splitters import Matches
 from splitbench.engine.stage import Stage
 
 _Symbol = tuple[str, int, int]  # a token, and its start and end in the piece
@@ -95,7 +96,7 @@ class BPE(Model):
     def rank(self, left: str, right: str) -> int | None:
         """The rank of the merge of two tokens, if there is one."""
         if isinstance(self.merger, Merger):
-            return self.merger.ranks.get(left + right)
+            return self.merger.rank(left + right)
         return self.merger.rows[self.ids[left]].get(self.ids[right])
 
     def _marked_chars(self, piece: str) -> list[str]:
@@ -145,11 +146,16 @@ class BPE(Model):
         return found == sum(token in self.ids for token in stand_ins if token)
 
     def cutter(self) -> Stage | None:
+        return Matches("Words", self.word_pattern) if self.word_pattern else None
+
+    @cached_property
+    def word_pattern(self) -> str | None:
+        """What `cutter` matches. Finding it reads the whole vocabulary, so a pack stores it."""
         if self._marked or self.whole_pieces or MARKER not in self.ids:
             return None
         if not self.stand_ins_never_merge or (self.unknown_token is None and not self._spells_all):
             return None
-        return word_cutter(NOT_TEXT.join(self.ids), self._is_made if self._spells_all else None)
+        return word_pattern(NOT_TEXT.join(self.ids), self._is_made if self._spells_all else None)
 
     def _is_made(self, token: str) -> bool:
         """False only if no merge has `token` as its result."""

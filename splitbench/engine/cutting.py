@@ -8,15 +8,14 @@ from collections.abc import Callable
 from string import digits, punctuation
 
 from splitbench.engine.regex import escape
-from splitbench.engine.splitters import Matches
 
 NOT_TEXT = "\ud800"  # in no token and no piece, so it can separate them
 MARKER = "▁"
 _SIGNS = digits + punctuation + "\n\t—‘’“”。，、"
 
 
-def word_cutter(tokens: str, is_made: Callable[[str], bool] | None) -> Matches:
-    """Cut before each run of `▁` and, given `is_made`, between ASCII letters and signs.
+def word_pattern(tokens: str, is_made: Callable[[str], bool] | None) -> str:
+    """Cuts before each run of `▁` and, given `is_made`, between ASCII letters and signs.
 
     `tokens` is the vocabulary joined by NOT_TEXT. Two neighbours stay together if some token has
     the first before a `▁`, or has that sign beside a letter.
@@ -27,7 +26,7 @@ def word_cutter(tokens: str, is_made: Callable[[str], bool] | None) -> Matches:
     if is_made and (signs := escape("".join(sorted(_lone_signs(tokens, is_made))))):
         run = f"[A-Za-z]++(?:(?![{signs}]){rest})?|[{signs}]++(?:(?![A-Za-z]){rest})?|{rest}"
     glued = f"(?:(?<=[{glue}]){MARKER}+(?:{run})?)*" if glue else ""
-    return Matches("Words", f"(?:{MARKER}*+(?:{run})|{MARKER}+){glued}")
+    return f"(?:{MARKER}*+(?:{run})|{MARKER}+){glued}"
 
 
 def _lone_signs(tokens: str, is_made: Callable[[str], bool]) -> set[str]:

@@ -110,6 +110,16 @@ class WordEncoder(Encoder):
         self.inner.encode(" " + word, ids)
         return ids
 
+    def lost_in_plain_word(self, word: str) -> int | None:
+        """How many of a word's characters become unknown, or None unless the word is plain."""
+        if self._prefix is None or not word or not self._plain.issuperset(word):
+            return None
+        skip, unknown = len(self._prefix), self.model.unknown_id
+        placed = self.model.place(self._prefix + word)
+        return sum(
+            end - max(start, skip) for id_, start, end in placed if id_ == unknown and end > skip
+        )
+
     def words(self, text: str) -> list[str]:
         """Cut at spaces. A space before a line end changes nothing, but makes more words known."""
         return (text.replace("\n", " \n") if self._lines_are_words else text).split(" ")

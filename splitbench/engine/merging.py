@@ -73,6 +73,10 @@ class Merger(_Merging[str]):
     def __init__(self, ranks: dict[str, int]) -> None:
         self.ranks = ranks
 
+    def rank(self, token: str) -> int | None:
+        """The rank, as its file gives it, of the merge that makes `token`."""
+        return self.ranks.get(token)
+
     def merge_text(self, text: str) -> list[str]:
         if len(text) > _SHORT:
             return self._merge_long(text)

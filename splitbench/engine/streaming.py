@@ -38,14 +38,17 @@ class StreamEncoder:
     def _advance(self, text: str, final: bool) -> list[int]:
         ids, self._opening = [*self._opening], ()
         (text,) = self._surrogates.feed(text, final)
-        stretch = ""
+        stretch, whole = "", False
         for part in self._raw_added.feed(text, final):
             if isinstance(part, str):
                 stretch = part
-            else:
+                continue
+            if not whole:
                 self._stretch(stretch, True, ids)
-                ids.append(part)
-                stretch = ""
+            elif stretch:  # between two tokens of one chunk, as each line is for Gemma
+                self._pipeline.encoder.encode(stretch, ids)
+            ids.append(part)
+            stretch, whole = "", not self._pipeline.normalized_added
         self._stretch(stretch, final, ids)
         return ids
 

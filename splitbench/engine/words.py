@@ -26,18 +26,23 @@ def encode_words(pipeline: Pipeline, words: Iterable[str]) -> Iterator[list[int]
 
 def lost_in_texts(pipeline: Pipeline, texts: Iterable[str]) -> int:
     """The sum of `pipeline.lost_characters`, looking at a word only once if words stand alone."""
-    unknown = pipeline.vocabulary.unknown_id
-    if unknown is None or not isinstance(pipeline.encoder, WordEncoder):
+    unknown, encoder = pipeline.vocabulary.unknown_id, pipeline.encoder
+    if unknown is None or not isinstance(encoder, WordEncoder):
         return sum(map(pipeline.lost_characters, texts))
     words: Counter[str] = Counter()
     lost = 0
     for text in texts:
-        first, *others = text.split(" ")
+        first, *others = encoder.words(text)
         lost += pipeline.lost_characters(first)
         words.update(others)
+    encoded = zip(words, encode_words(pipeline, words), strict=True)
+    losing = [word for word, ids in encoded if unknown in ids]
+    direct = _goes_straight_to_encoder(pipeline, losing)
     by_count = defaultdict(list)
-    for word, ids in zip(words, encode_words(pipeline, words), strict=True):
-        if unknown in ids:
+    for word in losing:
+        if direct and (count := encoder.lost_in_plain_word(word)) is not None:
+            lost += count * words[word]
+        else:
             by_count[words[word]].append(" " + word)
     return lost + sum(n * pipeline.lost_characters("".join(alike)) for n, alike in by_count.items())
 

@@ -11,8 +11,9 @@ import json
 import struct
 from array import array
 from binascii import crc32
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple
+from functools import cached_property
 from itertools import accumulate, chain, count, islice, pairwise
 from operator import itemgetter
 from typing import Any
@@ -31,6 +32,7 @@ from splitbench.formats.spec import Spec
 MAGIC = b"splitbench pack\n"
 _UNREADABLE = "it is a damaged pack, or one from another version"
 _SIZES = struct.Struct("<II")
+_BLOCK = 1 << 16
 _MARKER = "▁"  # three bytes in most tokens of some vocabularies, so it is stored as one
 
 
@@ -41,7 +43,7 @@ def can_pack(tokenizer: PretrainedTokenizer) -> bool:
         plain = not (model.prefix or model.suffix) and model.stand_ins_never_merge
         if not (plain and isinstance(model.merger, PairMerger) and _distinct_ids(model)):
             return False
-    return tokenizer.pipeline.recipe is not None
+    return tokenizer.pipeline.recipe is not None and max(model.ids.values(), default=0) < 2**31
 
 
 def _distinct_ids(model: Model) -> bool:
@@ -54,10 +56,10 @@ def write_pack(tokenizer: PretrainedTokenizer) -> bytes:
     if pipeline.recipe is None or not can_pack(tokenizer):
         raise SplitbenchError(f"{tokenizer.name} can't be packed; use its own file")
     numbers: array[Any]
+    ranks = _made_by_merging(model) if isinstance(model, BPE) else {}
     if isinstance(model, Unigram):
         tokens, numbers = [*model.tokens().values()], array("d", model.scores_by_id)
     else:
-        ranks = _made_by_merging(model) if isinstance(model, BPE) else {}
         tokens = [*dict.fromkeys(chain(ranks, sorted(model.ids, key=model.ids.__getitem__)))]
         numbers = _differences(map(model.ids.__getitem__, tokens)) + _differences(ranks.values())
     used = {_MARKER, *"".join(tokens)}
@@ -71,11 +73,25 @@ def write_pack(tokenizer: PretrainedTokenizer) -> bytes:
         "extra": extra,
         "origin": astuple(tokenizer.origin),
         "spare": separator + marker,
+        "ids_rank": isinstance(model, BPE) and _ids_can_rank(model, ranks),
+        "word_pattern": model.word_pattern if isinstance(model, BPE) else None,
     }
     head = json.dumps(header).encode()
     blob = separator.join(tokens).replace(_MARKER, marker).encode()
     body = b"".join([MAGIC, _SIZES.pack(len(head), len(blob)), head, blob, _by_planes(numbers)])
     return body + _checksum(body)
+
+
+def _ids_can_rank(model: BPE, ranks: dict[str, int]) -> bool:
+    """Whether merging by ids is the same as by `ranks`, and pieces are looked up whole anyway."""
+    in_order = [*map(model.ids.__getitem__, ranks)]
+    unmade = (token for token in model.ids if len(token) > 1 and token not in ranks)
+    by_ids = Merger(model.ids).merge_text
+    return (
+        model.whole_pieces
+        and in_order == sorted(in_order)
+        and all(by_ids(token) != [token] for token in unmade)
+    )
 
 
 def _checksum(body: bytes | memoryview) -> bytes:
@@ -84,19 +100,19 @@ def _checksum(body: bytes | memoryview) -> bytes:
 
 def _differences(numbers: Iterable[int]) -> "array[int]":
     """Small and much alike, so they compress well."""
-    return array("q", [later - earlier for earlier, later in pairwise(chain([0], numbers))])
+    return array("i", [later - earlier for earlier, later in pairwise(chain([0], numbers))])
 
 
 def _by_planes(numbers: "array[Any]") -> bytes:
-    """All the first bytes of 8-byte numbers, then all the second, which compresses better."""
+    """All the first bytes of the numbers, then all the second, which compresses better."""
     data = numbers.tobytes()
-    return b"".join(data[plane::8] for plane in range(8))
+    return b"".join(data[plane :: numbers.itemsize] for plane in range(numbers.itemsize))
 
 
-def _from_planes(planes: bytes) -> memoryview:
-    data, size = bytearray(len(planes)), len(planes) // 8
-    for plane in range(8):
-        data[plane::8] = planes[plane * size : (plane + 1) * size]
+def _from_planes(planes: bytes, width: int) -> memoryview:
+    data, size = bytearray(len(planes)), len(planes) // width
+    for plane in range(width):
+        data[plane::width] = planes[plane * size : (plane + 1) * size]
     return memoryview(data)
 
 
@@ -133,10 +149,9 @@ def read_pack(data: bytes) -> tuple[Pipeline, Origin]:
         head_size, blob_size = _SIZES.unpack_from(data, len(MAGIC))
         start = len(MAGIC) + _SIZES.size + head_size
         header = json.loads(data[start - head_size : start])
-        separator, marker = header["spare"]
-        tokens = data[start : start + blob_size].decode().replace(marker, _MARKER).split(separator)
+        tokens = _read_tokens(data[start : start + blob_size], *header["spare"])
         spec = Spec(header["recipe"], "")
-        model = _read_model(spec.child("model"), tokens, _from_planes(data[start + blob_size : -4]))
+        model = _read_model(spec.child("model"), tokens, data[start + blob_size : -4], header)
         named = tokens + header["extra"]
         spec.fields["added_tokens"] = [
             dict(zip(AddedToken._fields[1:], [named[at], *flags], strict=True))
@@ -149,15 +164,49 @@ def read_pack(data: bytes) -> tuple[Pipeline, Origin]:
         raise SplitbenchError(_UNREADABLE) from error
 
 
-def _read_model(spec: Spec, tokens: list[str], numbers: memoryview) -> Model:
+def _read_tokens(blob: bytes, separator: str, marker: str) -> list[str]:
+    """A block at a time: one emoji would make a string of them all take four bytes a character."""
+    tokens: list[str] = []
+    start = 0
+    while start <= len(blob):
+        end = blob.find(separator.encode(), start + _BLOCK)
+        end = len(blob) if end < 0 else end
+        tokens += blob[start:end].decode().replace(marker, _MARKER).split(separator)
+        start = end + len(separator.encode())
+    return tokens
+
+
+def _read_model(spec: Spec, tokens: list[str], planes: bytes, header: dict[str, Any]) -> Model:
     kind = spec.get("type", str)
     if kind == "Unigram":
-        return tokenizer_json_models.unigram_with(spec, tokens, [*numbers.cast("d")])
-    differences = numbers.cast("q")
+        return tokenizer_json_models.unigram_with(
+            spec, tokens, [*_from_planes(planes, 8).cast("d")]
+        )
+    differences = _from_planes(planes, 4).cast("i")
     ids = dict(zip(tokens, accumulate(differences[: len(tokens)]), strict=True))
     if kind != "BPE":
         return tokenizer_json_models.read_model(Spec({**spec.fields, "vocab": ids}, spec.path))
-    ranks = dict(zip(tokens, accumulate(differences[len(tokens) :]), strict=False))
-    model = tokenizer_json_models.bpe_with(spec, ids, Merger(ranks))
-    model.shortcuts = model.shortcuts or ranks
+    rank_differences = array("i", differences[len(tokens) :].tobytes())
+    if header["ids_rank"]:
+        model = tokenizer_json_models.bpe_with(spec, ids, _MergerByIds(ids, rank_differences))
+    else:
+        ranks = dict(zip(tokens, accumulate(rank_differences), strict=False))
+        model = tokenizer_json_models.bpe_with(spec, ids, Merger(ranks))
+        model.shortcuts = model.shortcuts or ranks
+    model.word_pattern = header["word_pattern"]
     return model
+
+
+class _MergerByIds(Merger):
+    """Where ids ascend as ranks do, one table serves as both. The file's ranks wait until asked."""
+
+    def __init__(self, ids: dict[str, int], rank_differences: Sequence[int]) -> None:
+        super().__init__(ids)
+        self._rank_differences = rank_differences
+
+    @cached_property
+    def _listed(self) -> dict[str, int]:
+        return dict(zip(self.ranks, accumulate(self._rank_differences), strict=False))
+
+    def rank(self, token: str) -> int | None:
+        return self._listed.get(token)

@@ -32,6 +32,7 @@ class Cutting:
     tokenizer: Tokenizer
     text: str
     boxes: list[Box]
+    token_count: int
     provisional: bool = False
 
     @cached_property
@@ -47,10 +48,12 @@ def cut(key: str, text: str, before: Cutting | None, *, typing: bool) -> Cutting
             return before
         hurried = typing and len(text) > _QUICKLY_LEARNED
         boxes = _spliced(before, text) if hurried or not learns else None
-        if boxes and (learns or tokens_of(boxes) == before.tokenizer.encode(text)):
-            return Cutting(edition, before.tokenizer, text, boxes, provisional=learns)
+        tokens = tokens_of(boxes or ())
+        if boxes and (learns or tokens == before.tokenizer.encode(text)):
+            return Cutting(edition, before.tokenizer, text, boxes, len(tokens), provisional=learns)
     tokenizer = session.tokenizer(key, text)
-    return Cutting(edition, tokenizer, text, _boxes(tokenizer, text))
+    boxes = _boxes(tokenizer, text)
+    return Cutting(edition, tokenizer, text, boxes, len(tokens_of(boxes)))
 
 
 def common_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:

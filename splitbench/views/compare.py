@@ -8,7 +8,7 @@ from typing import Any
 from splitbench.errors import SplitbenchError
 from splitbench.measure.benchmark import BenchmarkResult
 from splitbench.measure.signature import describe_text, make_signature
-from splitbench.render.boxes import boxes_of, tokens_of
+from splitbench.render.boxes import boxes_of
 from splitbench.render.cells import window_cells
 from splitbench.render.details import details_html
 from splitbench.render.document import html_page, json_document
@@ -185,7 +185,7 @@ def _short(subject: Subject, keys: list[str], start: int, typing: bool) -> _Draw
     for key in keys:
         whole = _cuttings[key] = cut(key, subject.text, before.get(key), typing=typing)
         strips[key] = window_of(whole.boxes, whole.edges, start)
-        scores[key] = Score(len(tokens_of(whole.boxes)), lost_rate(whole.boxes))
+        scores[key] = Score(whole.token_count, lost_rate(whole.boxes))
     return strips, scores
 
 
