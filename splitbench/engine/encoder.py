@@ -93,7 +93,8 @@ class WordEncoder(Encoder):
         self.cache = PieceCache(self._encode_word)
         # A word of plain characters only gets a prefix, if that, so it can go to the model at once.
         probe = run_all(stages, " a")
-        self._prefix = probe[0][:-1] if len(probe) == 1 and probe[0].endswith("a") else None
+        whole = len(probe) == 1 and all(stage.passes("a") for stage in stages)
+        self._prefix = probe[0][:-1] if whole else None
         self._plain: set[str] = set()
         self._judged: set[str] = set()
         self._lines_are_words = _keep_line_ends_blank(stages)

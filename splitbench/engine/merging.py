@@ -42,11 +42,12 @@ class _Merging(ABC, Generic[Symbol]):
 
         def merged(start: int, end: int) -> tuple[list[Symbol], list[int]]:
             """The tokens of a stretch, and where in it each ends."""
-            if (found := known.get(window := symbols[start:end])) is None:
+            window: tuple[Symbol, ...] = symbols[start:end]
+            if (found := known.get(window)) is None:
                 if len(known) > 256:
                     known.clear()
                 placed = self.merge_in_place(window)
-                begins = [token is not None for token in placed]
+                begins: list[bool] = [token is not None for token in placed]
                 ends = [*compress(range(1, len(window)), begins[1:]), len(window)]
                 found = known[window] = [token for token in placed if token is not None], ends
             return found

@@ -43,3 +43,12 @@ def test_an_added_token_that_normalizes_to_nothing_is_refused():
     }
     with pytest.raises(SplitbenchError, match="normalized to nothing"):
         load_both(json.dumps(document).encode())
+
+
+def test_a_rewritten_letter_is_not_taken_for_a_prefix():
+    document = {
+        "normalizer": {"type": "Replace", "pattern": {"String": "a"}, "content": "ba"},
+        "pre_tokenizer": {"type": "WhitespaceSplit"},
+        "model": {"type": "BPE", "vocab": {"a": 0, "b": 1, "c": 2}, "merges": []},
+    }
+    assert check_ids(*load_both(json.dumps(document).encode()), "c c cc a") == [2, 2, 2, 2, 1, 0]
