@@ -100,8 +100,8 @@ def _measure(
         correct_round_trip=round_trip,
         lost_characters=0 if round_trip else _lost_characters(tokenizer, corpus),
         fragmentation=measure_fragmentation(tokenizer, units),
-        encode=EncodeTiming(*_timing(encode_seconds, iterations, len(corpus))),
-        decode=DecodeTiming(*_timing(decode_seconds, iterations, count)),
+        encode=EncodeTiming(*timing(encode_seconds, iterations, len(corpus))),
+        decode=DecodeTiming(*timing(decode_seconds, iterations, count)),
     )
 
 
@@ -135,6 +135,7 @@ def _lost_characters(tokenizer: Tokenizer, corpus: str) -> int | None:
     )
 
 
-def _timing(seconds: float, iterations: int, size: int) -> tuple[float, float, float | None]:
+def timing(seconds: float, iterations: int, size: int) -> tuple[float, float, float | None]:
+    """The fields of an `EncodeTiming` or a `DecodeTiming`, from the time of all passes."""
     rate = size * iterations / seconds if seconds > 0 else None
     return seconds * 1000, seconds * 1000 / iterations, rate

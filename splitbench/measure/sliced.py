@@ -1,6 +1,7 @@
 """`run_benchmark`'s figures for a long text, as generators that pause between slices of work."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping
 from dataclasses import dataclass
@@ -8,8 +9,10 @@ from itertools import islice
 from time import perf_counter
 
 from splitbench.engine.pretrained import PretrainedTokenizer
-from splitbench.measure.benchmark import BenchmarkResult, DecodeTiming, EncodeTiming
+from splitbench.measure.benchmark import BenchmarkResult, DecodeTiming, EncodeTiming, timing
 from splitbench.measure.units import Fragmentation, count_units, measure_fragmentation
+from splitbench.teaching.simple import blocks_of_runs
+from splitbench.teaching.toy_unigram import ToyUnigramTokenizer, tokens_from_the_end
 from splitbench.tokenizer import Tokenizer
 
 SLICE_CHARACTERS = 8192
@@ -31,10 +34,16 @@ class Tally:
 def tally_steps(tokenizer: Tokenizer, text: str) -> Generator[float, None, Tally]:
     """Encode and decode `text` once, yielding the share that is done.
 
-    Only a pretrained tokenizer can stream; any other takes the text in one step.
+    A teaching tokenizer that learns must have been trained: see its `train_steps`.
     """
-    if not isinstance(tokenizer, PretrainedTokenizer):
-        return _tally_whole(tokenizer, text)
+    if isinstance(tokenizer, PretrainedTokenizer):
+        return _tally_streams(tokenizer, text)
+    if isinstance(tokenizer, ToyUnigramTokenizer):
+        return _tally_best_cut(tokenizer, text)
+    return _tally_blocks(tokenizer, text)
+
+
+def _tally_streams(tokenizer: PretrainedTokenizer, text: str) -> Generator[float, None, Tally]:
     tally = Tally()
     encoder, decoder = tokenizer.stream_encoder(), tokenizer.stream_decoder()
     read = restored = 0
@@ -53,6 +62,46 @@ def tally_steps(tokenizer: Tokenizer, text: str) -> Generator[float, None, Tally
         restored += len(decoded)
         yield read / len(text)
     tally.round_trip &= restored == len(text)
+    return tally
+
+
+def _tally_blocks(tokenizer: Tokenizer, text: str) -> Generator[float, None, Tally]:
+    """For a tokenizer that cuts each word, and each run of whitespace, on its own."""
+    tally, read = Tally(), 0
+    for block in blocks_of_runs(text):
+        started = perf_counter()
+        tokens = tokenizer.encode(block)
+        encoded = perf_counter()
+        tally.round_trip &= tokenizer.decode(tokens) == block
+        tally.decode_seconds += perf_counter() - encoded
+        tally.encode_seconds += encoded - started
+        tally.tokens += len(tokens)
+        read += len(block)
+        yield read / len(text)
+    return tally
+
+
+def _tally_best_cut(tokenizer: ToyUnigramTokenizer, text: str) -> Generator[float, None, Tally]:
+    """The best cut depends on the whole text, so its tokens come only on the way back."""
+    tally, lengths = Tally(), array("i")
+    forwards = tokenizer.last_token_lengths(text)
+    while len(lengths) < len(text):
+        started = perf_counter()
+        lengths.extend(islice(forwards, SLICE_CHARACTERS))
+        tally.encode_seconds += perf_counter() - started
+        yield len(lengths) / len(text)
+    backwards, end = tokens_from_the_end(text, lengths), len(text)
+    while end:
+        started = perf_counter()
+        tokens = [*islice(backwards, SLICE_CHARACTERS)][::-1]
+        encoded = perf_counter()
+        decoded = tokenizer.decode(tokens)
+        tally.decode_seconds += perf_counter() - encoded
+        tally.encode_seconds += encoded - started
+        tally.tokens += len(tokens)
+        tally.round_trip &= text.endswith(decoded, 0, end)
+        end -= len(decoded)
+        yield 1.0
     return tally
 
 
@@ -80,8 +129,8 @@ def result_steps(
         correct_round_trip=tally.round_trip,
         lost_characters=tally.lost_characters,
         fragmentation=_combined(parts),
-        encode=EncodeTiming(*_timing(tally.encode_seconds, len(text))),
-        decode=DecodeTiming(*_timing(tally.decode_seconds, tally.tokens)),
+        encode=EncodeTiming(*timing(tally.encode_seconds, 1, len(text))),
+        decode=DecodeTiming(*timing(tally.decode_seconds, 1, tally.tokens)),
     )
 
 
@@ -94,14 +143,6 @@ def _slices(text: str, reach: int) -> Iterator[str]:
         end = space.start() if space else soonest + reach
         yield text[start:end]
         start = end
-
-
-def _tally_whole(tokenizer: Tokenizer, text: str) -> Tally:
-    started = perf_counter()
-    tokens = tokenizer.encode(text)
-    encoded = perf_counter()
-    round_trip = tokenizer.decode(tokens) == text
-    return Tally(len(tokens), round_trip, 0, encoded - started, perf_counter() - encoded)
 
 
 def _combined(parts: list[Fragmentation]) -> Fragmentation:
@@ -119,7 +160,3 @@ def _combined(parts: list[Fragmentation]) -> Fragmentation:
         fragmented_word_ratio=fragmented / (words or 1),
         continued_word_rate=continuing / (tokens or 1),
     )
-
-
-def _timing(seconds: float, size: int) -> tuple[float, float, float | None]:
-    return seconds * 1000, seconds * 1000, size / seconds if seconds > 0 else None

@@ -1,6 +1,10 @@
 """What the teaching tokenizers have in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+# How many characters of a long text are worked on between two pauses.
+BLOCK = 1 << 15
 
 
 class TeachingTokenizer(ABC):
@@ -33,7 +37,12 @@ class TrainableTokenizer(TeachingTokenizer):
 
     def train(self, corpus: str) -> None:
         """Learn from `corpus`, and forget what was learned before."""
-        self._learn(corpus)
+        for _ in self.train_steps(corpus):
+            pass
+
+    def train_steps(self, corpus: str) -> Iterator[None]:
+        """`train` with pauses, in which a page can redraw. Giving up in one changes nothing."""
+        yield from self._learn(corpus)
         self.trained = True
 
     def encode(self, text: str) -> list[str]:
@@ -48,7 +57,7 @@ class TrainableTokenizer(TeachingTokenizer):
         """What it has learned, as a string that is equal for tokenizers that cut alike."""
 
     @abstractmethod
-    def _learn(self, corpus: str) -> None: ...
+    def _learn(self, corpus: str) -> Iterator[None]: ...
 
     @abstractmethod
     def _encode(self, text: str) -> list[str]: ...

@@ -1,13 +1,13 @@
 """Byte-pair encoding on characters: keep merging the most frequent pair of neighbours."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import chain, islice
 from typing import NamedTuple
 
 from splitbench.teaching.base import TrainableTokenizer
-from splitbench.teaching.simple import RUN
+from splitbench.teaching.simple import RUN, blocks_of_runs
 from splitbench.teaching.words import END_OF_WORD, Pair, Words
 from splitbench.tokenizer import WHITESPACE, WORD, require_at_least
 
@@ -43,20 +43,36 @@ class NaiveBpeTokenizer(TrainableTokenizer):
     def fingerprint(self) -> str:
         return ascii([merge[:2] for merge in self.merges])
 
-    def _learn(self, corpus: str) -> None:
-        words = Words(Counter(match[0] for match in WORD.finditer(corpus)))
-        self.merges = tuple(islice(_best_merges(words), min(self.num_merges, len(corpus))))
-        self._ranks = {merge[:2]: rank for rank, merge in enumerate(self.merges)}
+    def _learn(self, corpus: str) -> Iterator[None]:
+        frequencies: Counter[str] = Counter()
+        for block in blocks_of_runs(corpus):
+            frequencies.update(WORD.findall(block))
+            yield
+        words = Words()
+        for word, frequency in frequencies.items():
+            words.add(word, frequency)
+            yield
+        merges = []
+        for merge in islice(_best_merges(words), min(self.num_merges, len(corpus))):
+            merges.append(merge)
+            yield
+        self.merges = tuple(merges)
+        self._ranks = {merge[:2]: rank for rank, merge in enumerate(merges)}
 
     def _encode(self, text: str) -> list[str]:
         runs = RUN.findall(text)
         tokens_of = {run: [run] for run in dict.fromkeys(runs)}
-        distinct = {run: 1 for run in tokens_of if run[0] not in WHITESPACE}
-        words = Words(distinct)
-        self._apply_merges(words)
-        for word, (*symbols, last) in zip(distinct, words, strict=True):
-            tokens_of[word] = [*symbols, last.removesuffix(END_OF_WORD)]
+        distinct = [run for run in tokens_of if run[0] not in WHITESPACE]
+        tokens_of.update(zip(distinct, self.cut_words(distinct), strict=True))
         return list(chain.from_iterable(map(tokens_of.__getitem__, runs)))
+
+    def cut_words(self, distinct: Iterable[str]) -> Iterator[list[str]]:
+        """Each word's tokens, once trained. Each merge is made in all of the words at once."""
+        words = Words()
+        for word in distinct:
+            words.add(word)
+        self._apply_merges(words)
+        return ([*symbols, last.removesuffix(END_OF_WORD)] for *symbols, last in words)
 
     def _apply_merges(self, words: Words) -> None:
         """In the order learned, passing over those whose pair is in none of the words."""

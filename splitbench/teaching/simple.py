@@ -1,11 +1,22 @@
 """The two tokenizers that learn nothing."""
 
 import re
+from collections.abc import Iterator
 
-from splitbench.teaching.base import TeachingTokenizer
+from splitbench.teaching.base import BLOCK, TeachingTokenizer
 from splitbench.tokenizer import WHITESPACE
 
 RUN = re.compile(f"[{WHITESPACE}]+|[^{WHITESPACE}]+")
+
+
+def blocks_of_runs(text: str) -> Iterator[str]:
+    """`text` in blocks that cut through no word and no run of whitespace."""
+    start = 0
+    while start < len(text):
+        last_run = RUN.match(text, start + BLOCK)
+        end = last_run.end() if last_run else len(text)
+        yield text[start:end]
+        start = end
 
 
 class WhitespaceTokenizer(TeachingTokenizer):

@@ -3,10 +3,11 @@
 import heapq
 import math
 from array import array
-from collections import Counter
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections import Counter, deque
+from collections.abc import Generator, Iterator, Sequence
 
-from splitbench.teaching.base import TrainableTokenizer
+from splitbench.teaching.base import BLOCK, TrainableTokenizer
 from splitbench.tokenizer import require_at_least
 
 UNSEEN_SCORE = math.log(1e-6)
@@ -34,56 +35,88 @@ class ToyUnigramTokenizer(TrainableTokenizer):
     def fingerprint(self) -> str:
         return ascii(sorted(self.counts.items()))
 
-    def _learn(self, corpus: str) -> None:
-        characters = Counter(corpus)
+    def _learn(self, corpus: str) -> Iterator[None]:
+        characters: Counter[str] = Counter()
+        for start in range(0, len(corpus), BLOCK):
+            characters.update(corpus[start : start + BLOCK])
+            yield
         room = self.vocab_size - len(characters)
-        self.counts = {**characters, **_frequent_substrings(corpus, self.max_token_length, room)}
+        longer = yield from _frequent_substrings(corpus, self.max_token_length, room)
+        self.counts = {**characters, **longer}
         total = sum(self.counts.values())
         self.scores = {token: math.log(count / total) for token, count in self.counts.items()}
-        # With every ending of a token listed too, a failed look-up rules out all longer tokens.
-        endings = (token[cut:] for token in self.scores for cut in range(1, len(token)))
-        self._endings = dict.fromkeys(endings, -math.inf) | self.scores
+        self._endings = _Endings(self.scores)
 
     def _encode(self, text: str) -> list[str]:
-        starts = self._best_starts(text)
-        tokens = []
-        end = len(text)
-        while end:
-            tokens.append(text[starts[end] : end])
-            end = starts[end]
-        tokens.reverse()
-        return tokens
+        return [*tokens_from_the_end(text, array("i", self.last_token_lengths(text)))][::-1]
 
-    def _best_starts(self, text: str) -> Sequence[int]:
-        """Viterbi: for each prefix of `text`, where the last token of its best cut starts."""
-        score_of = self._endings.get
-        sums, starts = array("d", [0.0]), array("i", [0])
-        for last, character in enumerate(text):
-            best_start = start = last
-            best_sum = sums[last] + score_of(character, UNSEEN_SCORE)
-            while start and (score := score_of(text[start - 1 : last + 1])) is not None:
-                start -= 1
-                if sums[start] + score >= best_sum:  # On a tie, the longer token wins.
-                    best_sum, best_start = sums[start] + score, start
+    def last_token_lengths(self, text: str) -> Iterator[int]:
+        """Viterbi: for each prefix of `text`, how long the last token of its best cut is."""
+        endings, recent = self._endings, ""
+        sums = deque([0.0], maxlen=endings.longest)
+        for character in text:
+            recent, choices = endings[recent + character]
+            best_sum, best_length = -math.inf, 0
+            for length, score in choices:  # The longest comes first, and so wins a tie.
+                if (total := sums[-length] + score) > best_sum:
+                    best_sum, best_length = total, length
             sums.append(best_sum)
-            starts.append(best_start)
-        return starts
+            yield best_length
 
 
-def _frequent_substrings(corpus: str, max_length: int, room: int) -> dict[str, int]:
+def tokens_from_the_end(text: str, last_token_lengths: Sequence[int]) -> Iterator[str]:
+    """Walk back along the best cut."""
+    end = len(text)
+    while end:
+        start = end - last_token_lengths[end - 1]
+        yield text[start:end]
+        end = start
+
+
+class _Endings(dict[str, tuple[str, list[tuple[int, float]]]]):
+    """For the last few characters read: how much of them may yet become a token, and the length
+    and score of each token that they end in. Worked out once for each such string.
+
+    >>> _Endings({"a": -1.0, "ba": -2.0, "an": -3.0})["ba"]
+    ('a', [(2, -2.0), (1, -1.0)])
+    """
+
+    def __init__(self, scores: dict[str, float]) -> None:
+        self._scores = scores
+        self._beginnings = {token[:cut] for token in scores for cut in range(1, len(token))}
+        self.longest = max(map(len, scores), default=1)
+
+    def __missing__(self, recent: str) -> tuple[str, list[tuple[int, float]]]:
+        *longer, last = tails = [recent[cut:] for cut in range(len(recent))]
+        choices = [(len(tail), self._scores[tail]) for tail in longer if tail in self._scores]
+        choices.append((1, self._scores.get(last, UNSEEN_SCORE)))
+        self[recent] = next(filter(self._beginnings.__contains__, tails), ""), choices
+        return self[recent]
+
+
+def _frequent_substrings(
+    corpus: str, max_length: int, room: int
+) -> Generator[None, None, dict[str, int]]:
     """The `room` best substrings of two or more characters: frequent, then long, then small."""
-    best: list[tuple[str, int]] = []
-    starts: Sequence[int] = range(len(corpus) - 1)
+    best: dict[str, int] = {}
+    places = range(len(corpus))
+    blocks: list[Sequence[int]] = [places[at : at + BLOCK] for at in places[::BLOCK]]
     for length in range(2, max_length + 1):
-        if room <= 0 or not starts:
+        if room <= 0 or not any(blocks):
             break
-        counts = Counter(corpus[start : start + length] for start in starts)
-        best = heapq.nsmallest(room, [*best, *counts.items()], key=_rank)
+        counts: Counter[str] = Counter()
+        for starts in blocks:
+            fitting = starts[: bisect_right(starts, len(corpus) - length)]
+            counts.update([corpus[at : at + length] for at in fitting])
+            yield
+        best = dict(heapq.nsmallest(room, (best | counts).items(), key=_rank))
         # Growing a substring never makes it more frequent, so those that are too rare are done.
-        needed = best[-1][1] if len(best) == room else 1
-        growing = (start for start in starts if start + length < len(corpus))
-        starts = array("i", (i for i in growing if counts[corpus[i : i + length]] >= needed))
-    return dict(best)
+        needed = min(best.values()) if len(best) == room else 1
+        growing = {substring for substring, count in counts.items() if count >= needed}
+        for number, starts in enumerate(blocks if length < max_length else ()):
+            blocks[number] = array("i", [i for i in starts if corpus[i : i + length] in growing])
+            yield
+    return best
 
 
 def _rank(entry: tuple[str, int]) -> tuple[int, int, str]:

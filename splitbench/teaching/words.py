@@ -5,7 +5,7 @@ Scanning every word for every merge would take minutes on a text without spaces.
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import pairwise
 
 # A word ends in a space here. No word holds one, so no input can be mistaken for it.
@@ -17,7 +17,8 @@ Pair = tuple[str, str]
 class Words:
     """Distinct words, each with its frequency, that start as characters and an END_OF_WORD.
 
-    >>> words = Words({"aaab": 2})
+    >>> words = Words()
+    >>> words.add("aaab", 2)
     >>> words.counts["a", "a"]
     4
     >>> _ = words.merge(("a", "a"))
@@ -25,19 +26,22 @@ class Words:
     [['aa', 'a', 'b', ' ']]
     """
 
-    def __init__(self, frequencies: Mapping[str, int]) -> None:
+    def __init__(self) -> None:
         # One position for each character, with "" between words and inside merged symbols.
         self._starts_at = [""]
+        self._ends_before = ["", ""]
         self._weights = [0]
-        for word, frequency in frequencies.items():
-            self._starts_at += (*word, END_OF_WORD, "")
-            self._weights += [frequency] * (len(word) + 2)
-        self._ends_before = ["", *self._starts_at]
         self._positions: defaultdict[Pair, array[int]] = defaultdict(lambda: array("i"))
         self.counts: defaultdict[Pair, int] = defaultdict(int)
-        for position, pair in enumerate(pairwise(self._starts_at)):
-            if all(pair):
-                self._add(pair, position)
+
+    def add(self, word: str, frequency: int = 1) -> None:
+        """Take in a word, before the first merge."""
+        start, symbols = len(self._starts_at), (*word, END_OF_WORD, "")
+        self._starts_at += symbols
+        self._ends_before += symbols
+        self._weights += [frequency] * len(symbols)
+        for position, pair in enumerate(pairwise(symbols[:-1]), start):
+            self._count(pair, position)
 
     def merge(self, pair: Pair) -> set[Pair]:
         """Join `pair` everywhere, from left to right. Return the pairs whose count has changed."""
@@ -66,11 +70,11 @@ class Words:
                 yield symbols
                 symbols = []
 
-    def _add(self, pair: Pair, position: int) -> None:
+    def _count(self, pair: Pair, position: int) -> None:
         self._positions[pair].append(position)
         self.counts[pair] += self._weights[position]
 
     def _replace(self, old: Pair, new: Pair, position: int) -> tuple[Pair, Pair]:
         self.counts[old] -= self._weights[position]
-        self._add(new, position)
+        self._count(new, position)
         return old, new

@@ -6,21 +6,23 @@ import pytest
 
 import splitbench as sb
 from splitbench.measure import sliced
+from splitbench.teaching import TEACHING, simple
 from tests.sources.corpora.udhr_texts import translations
 from tests.views.steps import finish
 from tools import assets
 
 
-@pytest.mark.parametrize("name", ["gpt2", "bert", "t5", "whitespace"])
+@pytest.mark.parametrize("name", ["gpt2", "bert", "t5", *TEACHING])
 @pytest.mark.parametrize("languages", [("eng", "hin", "jpn", "tha", "bod"), ("eng",)])
 def test_slices_add_up_to_the_whole(name, languages, monkeypatch):
     monkeypatch.setattr(sliced, "SLICE_CHARACTERS", 100)
     monkeypatch.setattr(sliced, "_SLICE_UNITS", 37)
-    tokenizer = sb.load(name if name == "whitespace" else str(assets.tokenizer_json(name)))
+    monkeypatch.setattr(simple, "BLOCK", 100)
+    tokenizer = sb.load(name if name in TEACHING else str(assets.tokenizer_json(name)))
     text = " \n ".join(translations()[code][:2500] for code in languages)
+    (whole,) = sb.run_benchmark([tokenizer], text, iterations=1)
     tally = finish(sliced.tally_steps(tokenizer, text))
     result = finish(sliced.result_steps(tokenizer, text, tally, finish(sliced.unit_steps(text))))
-    (whole,) = sb.run_benchmark([tokenizer], text, iterations=1)
     assert result == replace(whole, encode=result.encode, decode=result.decode)
 
 

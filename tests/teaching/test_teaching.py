@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import splitbench as sb
-from splitbench.teaching import TEACHING
+from splitbench.teaching import TEACHING, simple, toy_unigram
 from tests.teaching import twins
 
 PANGRAM = "the quick brown fox jumps over the lazy dog"
@@ -15,6 +15,15 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=1
 # Few letters make many repeats and ties; NUL and U+001C sort before the space.
 crowded = st.text("aab\0\x1c \n\ud800日", max_size=60)
 anything = st.text(st.characters(exclude_categories=()), max_size=40) | crowded
+
+
+@pytest.fixture(scope="module", autouse=True)
+def small_blocks():
+    """So that the short texts here have seams, as long ones do."""
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (simple, toy_unigram):
+            patch.setattr(module, "BLOCK", 7)
+        yield
 
 
 def test_the_pangram():
@@ -87,6 +96,16 @@ def test_only_the_first_text_trains_and_training_again_forgets(kind):
     tokenizer.train("xy xy")
     assert tokenizer.encode("ab")[:2] == ["a", "b"]
     assert pickle.loads(pickle.dumps(tokenizer)).encode("xy xy")[-1].endswith("xy")
+
+
+@pytest.mark.parametrize("kind", [sb.NaiveBpeTokenizer, sb.ToyUnigramTokenizer])
+def test_training_pauses_often_and_giving_up_changes_nothing(kind):
+    tokenizer = kind()
+    tokenizer.train("ab ab")
+    before = tokenizer.encode("ab xy")
+    during = [tokenizer.encode("ab xy") for _ in tokenizer.train_steps("xy " * 70)]
+    assert during.count(before) == len(during) > 20
+    assert tokenizer.encode("ab xy") != before
 
 
 @pytest.mark.parametrize(
