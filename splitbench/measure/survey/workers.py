@@ -1,21 +1,13 @@
 """Run jobs on an executor, a few at a time, and outlive a worker that dies."""
 
-import multiprocessing
 import os
 import pickle
-import signal
-import threading
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    BrokenExecutor,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    wait,
-)
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from enum import Enum, auto
 
 from splitbench.measure.survey.jobs import Job, Outcome, reason
+from splitbench.measure.survey.pool import start_pool
 from splitbench.tokenizer import Tokenizer
 
 _DIED = (
@@ -24,9 +16,17 @@ _DIED = (
 )
 
 # Tokenizers by run and name. They are too large to send with each job, so threads and forked
-# workers find them in `_shared`, and any other worker asks for each once and keeps it.
+# workers find them in `_shared`, and any other worker asks for each once and keeps it. One
+# that can't be sent, such as a class defined in a notebook, has its jobs done in this process.
 _shared: dict[str, Mapping[str, Tokenizer]] = {}
 _received: dict[str, dict[str, Tokenizer]] = {}
+
+
+class _Lack(Enum):
+    """Why a worker has no tokenizer to do a job with."""
+
+    NOT_SENT = auto()
+    UNREADABLE = auto()
 
 
 class Dispatcher:
@@ -45,8 +45,8 @@ class Dispatcher:
         self._given = executor
         self._own: Executor | None = None
         self._run = os.urandom(8).hex()
-        self._pickled: dict[str, bytes] = {}
-        self._pending: dict[Future[Outcome | None], Job] = {}
+        self._pickled: dict[str, bytes | None] = {}
+        self._pending: dict[Future[Outcome | _Lack], Job] = {}
 
     def run(self, jobs: Iterable[Job]) -> None:
         """Do every job. Few are in flight, so that only a few samples are in memory."""
@@ -60,10 +60,9 @@ class Dispatcher:
             self._close()
             del _shared[self._run]
 
-    def _submit(self, job: Job, *, with_tokenizer: bool = False) -> None:
-        future: Future[Outcome | None]
+    def _submit(self, job: Job, pickled: bytes | None = None) -> None:
+        future: Future[Outcome | _Lack]
         try:
-            pickled = self._pickle(job.tokenizer) if with_tokenizer else None
             future = self._executor().submit(_perform, self._run, job, pickled)
         except Exception as error:
             future = Future()
@@ -77,10 +76,10 @@ class Dispatcher:
             if suspects:
                 self._retry_alone(suspects)
 
-    def _wait(self, timeout: float | None) -> set[Future[Outcome | None]]:
+    def _wait(self, timeout: float | None) -> set[Future[Outcome | _Lack]]:
         return wait(self._pending, timeout, return_when=FIRST_COMPLETED).done
 
-    def _settle(self, done: Iterable[Future[Outcome | None]]) -> list[Job]:
+    def _settle(self, done: Iterable[Future[Outcome | _Lack]]) -> list[Job]:
         """Report finished jobs, and return those that were lost with the executor."""
         lost = []
         for future in done:
@@ -89,10 +88,13 @@ class Dispatcher:
                 lost.append(job)
             elif error is not None:
                 self._finish(job, reason(error))
-            elif (outcome := future.result()) is None:
-                self._submit(job, with_tokenizer=True)
-            else:
+            elif not isinstance(outcome := future.result(), _Lack):
                 self._finish(job, outcome)
+            elif outcome is _Lack.NOT_SENT and (pickled := self._pickle(job.tokenizer)):
+                self._submit(job, pickled)
+            else:
+                self._pickled[job.tokenizer] = None
+                self._finish(job, job.perform(self._tokenizers[job.tokenizer]))
         return lost
 
     def _drain(self) -> list[Job]:
@@ -114,12 +116,15 @@ class Dispatcher:
     def _executor(self) -> Executor:
         if self._given is not None:
             return self._given
-        self._own = self._own or ProcessPoolExecutor(self._workers, initializer=_start_worker)
+        self._own = self._own or start_pool(self._workers)
         return self._own
 
-    def _pickle(self, name: str) -> bytes:
+    def _pickle(self, name: str) -> bytes | None:
         if name not in self._pickled:
-            self._pickled[name] = pickle.dumps(self._tokenizers[name])
+            try:
+                self._pickled[name] = pickle.dumps(self._tokenizers[name])
+            except Exception:
+                self._pickled[name] = None
         return self._pickled[name]
 
     def _close(self) -> None:
@@ -129,15 +134,15 @@ class Dispatcher:
         for future in pending:
             future.cancel()
         for future in finished:
-            if future.exception() is None and (outcome := future.result()) is not None:
+            if future.exception() is None and not isinstance(outcome := future.result(), _Lack):
                 self._finish(pending[future], outcome)
         if self._own is not None:
             self._own.shutdown()
             self._own = None
 
 
-def _perform(run: str, job: Job, pickled: bytes | None) -> Outcome | None:
-    """Do a job in a worker, or return None to ask for its tokenizer."""
+def _perform(run: str, job: Job, pickled: bytes | None) -> Outcome | _Lack:
+    """Do a job in a worker."""
     if run in _shared:
         return job.perform(_shared[run][job.tokenizer])
     if run not in _received:
@@ -145,19 +150,9 @@ def _perform(run: str, job: Job, pickled: bytes | None) -> Outcome | None:
     known = _received.setdefault(run, {})
     if job.tokenizer not in known:
         if pickled is None:
-            return None
-        known[job.tokenizer] = pickle.loads(pickled)
+            return _Lack.NOT_SENT
+        try:
+            known[job.tokenizer] = pickle.loads(pickled)
+        except Exception:
+            return _Lack.UNREADABLE
     return job.perform(known[job.tokenizer])
-
-
-def _start_worker() -> None:
-    # Ctrl-C reaches the whole process group, and only the parent should have a word to say.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    """A pool's workers would wait for ever on a parent that was killed."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -3,11 +3,10 @@
 import errno
 import multiprocessing
 import os
-import signal
+import subprocess
+import sys
 import weakref
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 
@@ -18,30 +17,14 @@ from splitbench.measure.survey.plan import make_plan
 from splitbench.sources.corpora.base import MemoryCorpus
 from splitbench.sources.corpora.code import CodeCorpus
 from tests.engine.inputs import CONFORMANCE
+from tests.measure.survey.fragile import Fragile
+from tests.own_tokenizers import Own
 from tests.sources.corpora.udhr_texts import udhr_corpus
 from tools.assets import rank_file
 
 SMALL = CONFORMANCE / "tokenizers" / "bpe-fallback.json"
 TOKENIZERS = [SMALL, "naive-bpe"]
 TEXTS = MemoryCorpus("mine", {"a": ["one"], "b": ["fatal"], "c": ["three"], "d": ["four"]})
-
-
-@dataclass
-class Fragile:
-    """Kills its process on the word "fatal": every time, or only until `marker` exists."""
-
-    marker: Path | None = None
-    name = "fragile"
-
-    def encode(self, text):
-        if text == "fatal" and not (self.marker and self.marker.exists()):
-            if self.marker:
-                self.marker.touch()
-            os.kill(os.getpid(), signal.SIGKILL)
-        return list(text)
-
-    def decode(self, tokens):
-        return "".join(tokens)
 
 
 @pytest.fixture
@@ -139,6 +122,40 @@ def test_every_way_of_running_gives_the_same_result():
         assert run(executor=threads) == alone
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as fresh_processes:
         assert run(executor=fresh_processes) == alone
+
+
+UNGUARDED_SCRIPT = """
+import os, threading
+import splitbench as sb
+
+class Letters:
+    name, encode, decode = "letters", list, "".join
+
+def survey():
+    result = sb.run_survey([Letters(), "whitespace"], {"a": ["to be"]}, workers=2, cache=False)
+    print([row.tokens for row in result.rows], len(forks))
+
+forks = []
+os.register_at_fork(before=lambda: forks.append(1))
+survey()
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+survey()
+"""
+
+
+def test_a_script_needs_no_main_guard_and_is_not_forked_once_it_has_threads(tmp_path):
+    (tmp_path / "script.py").write_text(UNGUARDED_SCRIPT)
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    forks = 2 if sys.platform == "linux" else 0
+    assert (done.stdout, done.stderr) == (f"[5, 3] {forks}\n" * 2, "")
+
+
+def test_a_tokenizer_that_cannot_be_pickled_is_measured_all_the_same():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        survey = sb.run_survey(
+            Own("halves", lambda text: [text[:2], text[2:]]), TEXTS, executor=pool
+        )
+    assert [row.tokens for row in survey.rows] == [2, 2, 2, 2]
 
 
 def test_the_live_survey_steps_through_the_same_cells_and_writes_nothing(cache):
