@@ -7,6 +7,7 @@ from typing import Any
 
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError
+from splitbench.measure.given import TokenizerSpec, listed, loaded
 from splitbench.measure.notebook import ShownAsHtml
 from splitbench.measure.units import Fragmentation, count_units, measure_fragmentation
 from splitbench.teaching.base import TrainableTokenizer
@@ -57,7 +58,11 @@ class BenchmarkResults(list[BenchmarkResult], ShownAsHtml):
 
 
 def run_benchmark(
-    tokenizers: Iterable[Tokenizer], corpus: str, *, iterations: int = 5, train: bool = True
+    tokenizers: TokenizerSpec | Iterable[TokenizerSpec],
+    corpus: str,
+    *,
+    iterations: int = 5,
+    train: bool = True,
 ) -> BenchmarkResults:
     """Measure each tokenizer on `corpus`, and return the results in the same order.
 
@@ -76,7 +81,7 @@ def run_benchmark(
         raise SplitbenchError("The corpus is empty. Give a text of one character or more.")
     units = count_units([corpus])
     results = BenchmarkResults()
-    for tokenizer in tokenizers:
+    for tokenizer in [*map(loaded, listed(tokenizers))]:
         untrained = isinstance(tokenizer, TrainableTokenizer) and not tokenizer.trained
         if (train or untrained) and hasattr(tokenizer, "train"):
             tokenizer.train(corpus)

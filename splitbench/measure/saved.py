@@ -43,6 +43,8 @@ def read_saved(path: str | os.PathLike[str]) -> Saved:
 def parse_saved(data: bytes, name: str) -> Saved:
     """The result in the bytes of a file that messages call `name`."""
     textfile.check_size(len(data), name, SIZE_LIMIT)
+    if not data.strip():
+        raise SplitbenchError(f"{name} is empty. {_HOW_TO_SAVE}")
     try:
         document = json.loads(data, parse_int=_whole, parse_float=_real, parse_constant=_real)
     except json.JSONDecodeError as error:

@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
+from splitbench.errors import SplitbenchError
+
 # How many characters of a long text are worked on between two pauses.
 BLOCK = 1 << 15
 
@@ -42,6 +44,8 @@ class TrainableTokenizer(TeachingTokenizer):
 
     def train_steps(self, corpus: str) -> Iterator[None]:
         """`train` with pauses, in which a page can redraw. Giving up in one changes nothing."""
+        if not isinstance(corpus, str):
+            raise SplitbenchError(f"The corpus must be one string, not {type(corpus).__name__}.")
         yield from self._learn(corpus)
         self.trained = True
 

@@ -33,7 +33,7 @@ REFUSED = {
     "signature": (changed(signature={"corpora": [1]}), "signature is missing or malformed"),
     "rows": (changed(results=[{"tokens": 1}]), "each name a tokenizer"),
     "no rows": (changed(results=[]), "holds no rows"),
-    "empty": (b"", "line 1, column 1"),
+    "empty": (b"\r\n", "is empty"),
     "csv": (b"tokenizer,tokens\ngpt2,3\n", "is not JSON"),
     "cut": (changed()[:500], "cut short"),
     "binary": (b"\x89PNG\r\n\x1a\n", "position 0 is not utf-8 text"),

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
-from typing import Any
 
 from splitbench.errors import SplitbenchError
 from splitbench.measure.saved import Saved
@@ -71,7 +70,5 @@ def _identity(row: SpeedRow) -> tuple[object, ...]:
     return row.tokenizer, row.vocab_size, row.engine, row.scenario, row.case, row.pass_name
 
 
-def _hashes(signature: Any, key: str) -> dict[str, object]:
-    entries = signature.get(key)
-    entries = entries if isinstance(entries, list) else []
-    return {str(e.get("name")): e.get("sha256") for e in entries if isinstance(e, dict)}
+def _hashes(signature: Signature, key: str) -> dict[str, object]:
+    return {entry["name"]: entry.get("sha256") for entry in signature.get(key, [])}

@@ -80,6 +80,15 @@ class SpeedResult(ShownAsHtml):
         """The rows as a result file holds them, and as `pandas.DataFrame` takes them."""
         return [asdict(row) for row in self.rows]
 
+    def to_dict(self) -> dict[str, Any]:
+        """The document that `splitbench speed --format json` writes."""
+        return {
+            "format": 1,
+            "kind": "speed",
+            "signature": self.signature,
+            "results": self.to_rows(),
+        }
+
 
 _LARGEST_FIGURE = 1e15
 _TYPES = {field.name: get_args(field.type) or (field.type,) for field in fields(SpeedRow)}

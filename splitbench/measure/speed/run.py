@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from splitbench.errors import SplitbenchError
+from splitbench.measure.given import TokenizerSpec, listed
 from splitbench.measure.saved import Saved, read_saved, saved_from
 from splitbench.measure.signature import describe_text, describe_tokenizer, make_signature
 from splitbench.measure.speed.baseline import Baseline
@@ -24,7 +25,6 @@ from splitbench.measure.speed.rows import SpeedResult, SpeedRow
 from splitbench.measure.speed.scenarios import Case, select_cases
 from splitbench.measure.speed.subjects import (
     DEFAULT_VOCAB_SIZES,
-    Spec,
     check_vocab_sizes,
     given_subjects,
     synthetic_subject,
@@ -74,12 +74,12 @@ class Plan:
 
 
 def run_speed(
-    tokenizers: Spec | Iterable[Spec] | None = None,
+    tokenizers: TokenizerSpec | Iterable[TokenizerSpec] | None = None,
     *,
     text: str | None = None,
     filter: str | Iterable[str] = (),
     engines: str | Iterable[str] = (),
-    vocab_sizes: Iterable[int] = (),
+    vocab_sizes: int | Iterable[int] = (),
     quick: bool = False,
     baseline: SpeedResult | str | os.PathLike[str] | None = None,
     pattern: str | None = None,
@@ -100,9 +100,9 @@ def run_speed(
     plan = make_plan(
         tokenizers,
         text=None if text is None else Text(text),
-        terms=_listed(filter),
-        engines=_listed(engines),
-        vocab_sizes=list(vocab_sizes),
+        terms=_terms(filter),
+        engines=_terms(engines),
+        vocab_sizes=listed(vocab_sizes),
         quick=quick,
         baseline=baseline,
         pattern=pattern,
@@ -112,7 +112,7 @@ def run_speed(
 
 
 def make_plan(
-    tokenizers: Spec | Iterable[Spec] | None,
+    tokenizers: TokenizerSpec | Iterable[TokenizerSpec] | None,
     *,
     text: Text | None,
     terms: Sequence[str],
@@ -179,25 +179,21 @@ def _reporting(
             return rows
 
 
-def _listed(items: str | Iterable[str]) -> list[str]:
-    listed = items.split(",") if isinstance(items, str) else items
-    return [item.strip() for item in listed if item.strip()]
+def _terms(items: str | Iterable[str]) -> list[str]:
+    terms = items.split(",") if isinstance(items, str) else items
+    return [term.strip() for term in terms if term.strip()]
 
 
-def _specs(tokenizers: Any) -> list[Spec]:
-    if tokenizers is None:
-        return list(create_default_tokenizers())
-    is_one = isinstance(tokenizers, str | os.PathLike) or hasattr(tokenizers, "encode")
-    if not (specs := [tokenizers] if is_one else list(tokenizers)):
+def _specs(tokenizers: TokenizerSpec | Iterable[TokenizerSpec] | None) -> list[TokenizerSpec]:
+    if not (specs := listed(create_default_tokenizers() if tokenizers is None else tokenizers)):
         raise SplitbenchError("There is no tokenizer to time. Pass None for the built-in ones.")
     return specs
 
 
 def _saved(baseline: SpeedResult | str | os.PathLike[str]) -> Saved:
-    if not isinstance(baseline, SpeedResult):
-        return read_saved(baseline)
-    document = {"signature": baseline.signature, "results": baseline.to_rows()}
-    return saved_from({"format": 1, "kind": "speed", **document}, "The baseline")
+    if isinstance(baseline, SpeedResult):
+        return saved_from(baseline.to_dict(), "The baseline")
+    return read_saved(baseline)
 
 
 def _signature(plan: Plan, text: Text, rules: Rules) -> dict[str, Any]:

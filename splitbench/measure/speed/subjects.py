@@ -2,21 +2,19 @@
 
 import hashlib
 import json
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from splitbench.errors import SplitbenchError
 from splitbench.formats.convert import Content, NotConvertibleError, cut
 from splitbench.formats.detect import MAX_FILE_BYTES, read_tokenizer
+from splitbench.measure.given import TokenizerSpec, loaded
 from splitbench.measure.speed import synthetic
 from splitbench.measure.speed.entrants import NO_FILE, Subject
 from splitbench.sources.textfile import read_bytes
 from splitbench.tokenizer import Tokenizer, is_pretrained
 
 DEFAULT_VOCAB_SIZES = (1_000, 10_000, 50_000, 128_000)
-
-Spec = Tokenizer | str | os.PathLike[str]
 
 
 def check_vocab_sizes(sizes: Sequence[int]) -> list[int]:
@@ -30,13 +28,11 @@ def check_vocab_sizes(sizes: Sequence[int]) -> list[int]:
     return sorted(set(sizes))
 
 
-def given_subjects(specs: Iterable[Spec], pattern: str | None) -> list[Subject]:
+def given_subjects(specs: Iterable[TokenizerSpec], pattern: str | None) -> list[Subject]:
     """Load each of `specs`, under a name of its own."""
-    from splitbench.sources.load import load
-
     subjects, seen = [], Counter[str]()
     for spec in specs:
-        tokenizer = load(spec, pattern=pattern) if isinstance(spec, str | os.PathLike) else spec
+        tokenizer = loaded(spec, pattern)
         seen[name := tokenizer.name] += 1
         name = f"{name} ({seen[name]})" if seen[name] > 1 else name
         subjects.append(Subject(name, tokenizer, _file_of(tokenizer, pattern)))

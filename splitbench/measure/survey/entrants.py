@@ -6,14 +6,12 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
-from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError
+from splitbench.measure.given import TokenizerSpec, loaded
 from splitbench.measure.signature import describe_text, describe_tokenizer
 from splitbench.teaching import DEFAULT_CORPUS
 from splitbench.teaching.base import TrainableTokenizer
 from splitbench.tokenizer import Tokenizer
-
-TokenizerSpec = str | os.PathLike[str] | Tokenizer
 
 
 @dataclass
@@ -30,12 +28,6 @@ class Entrants:
         """A ready tokenizer's entry in the signature."""
         return describe_tokenizer(self.ready[name]) | {"name": name}
 
-    def layout_notes(self) -> list[str]:
-        """A warning for surveys of code, where whitespace matters but is no part of `lost_rate`."""
-        names = ", ".join(name for name, tok in self.ready.items() if _drops_layout(tok))
-        warning = f"Line breaks or indentation are dropped by {names}, which makes code look cheap."
-        return [warning] if names else []
-
 
 def enter(
     specs: Iterable[TokenizerSpec], *, pattern: str | None = None, train: str | None = None
@@ -45,7 +37,7 @@ def enter(
     for spec in specs:
         is_name = isinstance(spec, str | os.PathLike)
         try:
-            tokenizer = _load(spec, pattern)
+            tokenizer = loaded(spec, pattern)
         except SplitbenchError as error:
             entrants.errors[_add_name(entrants, str(spec))] = str(error)
             continue
@@ -57,23 +49,6 @@ def enter(
     if not entrants.ready:
         raise SplitbenchError("\n".join(entrants.errors.values()) or "A survey needs a tokenizer.")
     return entrants
-
-
-def _load(spec: TokenizerSpec, pattern: str | None) -> Tokenizer:
-    if not isinstance(spec, str | os.PathLike):
-        return spec
-    from splitbench.sources.load import load
-
-    return load(spec, pattern=pattern)
-
-
-def _drops_layout(tokenizer: Tokenizer) -> bool:
-    if not isinstance(tokenizer, PretrainedTokenizer):
-        return False
-    try:
-        return len({tuple(tokenizer.encode_ids(text)) for text in ("a b", "a\nb", "a\n  b")}) < 3
-    except SplitbenchError:
-        return False
 
 
 def _add_name(entrants: Entrants, name: str) -> str:

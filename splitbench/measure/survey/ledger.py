@@ -12,6 +12,7 @@ from splitbench.measure.signature import make_signature
 from splitbench.measure.survey.entrants import Entrants
 from splitbench.measure.survey.formulas import ratio_interval
 from splitbench.measure.survey.jobs import Job, Outcome
+from splitbench.measure.survey.layout import layout_notes
 from splitbench.measure.survey.makeup import measure_makeup
 from splitbench.measure.survey.plan import Place, Plan, absence
 from splitbench.measure.survey.ranking import PerTokenizer, check_figures, priced, rank
@@ -60,6 +61,8 @@ class Ledger:
         price: PerTokenizer = None,
         context: PerTokenizer = None,
     ) -> None:
+        if not isinstance(weights, Mapping | None):
+            raise SplitbenchError('Give the weights by language, as in {"hindi": 2}.')
         check_figures(weight=weights, price=price, context=context)
         _check_names(entrants, price=price, context=context)
         self._entrants, self._plan = entrants, plan
@@ -78,7 +81,7 @@ class Ledger:
         self.progress = Progress(0, len(self._pretrained) + samples * len(entrants.ready), "")
         self.notes = [*plan.notes, *entrants.notes]
         if any(language(place.language).is_code for place in plan.places):
-            self.notes += entrants.layout_notes()
+            self.notes += layout_notes(entrants.ready)
 
     def jobs(self) -> Iterator[Job]:
         """Every job. A sample is read when its first job is asked for, once for all tokenizers."""

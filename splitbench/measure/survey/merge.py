@@ -7,13 +7,14 @@ from typing import Any
 
 from splitbench.errors import SplitbenchError
 from splitbench.measure.saved import Saved, damaged
-from splitbench.measure.survey.ranking import PerTokenizer, priced, rank
+from splitbench.measure.survey.faults import fault_in
+from splitbench.measure.survey.layout import with_one_layout_note
+from splitbench.measure.survey.ranking import RANKING_OPTIONS, PerTokenizer, priced, rank
 from splitbench.measure.survey.results import Makeup, Row, Survey
 from splitbench.sources.languages import describe
 
 # Languages times tokenizers. All of the UDHR under 200 tokenizers is below it.
 CELL_LIMIT = 100_000
-RANKING_OPTIONS = ("weights", "price", "context")
 
 _Named = Sequence[tuple[str, Survey]]
 
@@ -31,7 +32,7 @@ def survey_of(saved: Saved) -> Survey:
     except SplitbenchError as error:
         reason = str(error).removesuffix(".")
         raise damaged(saved.name, reason[0].lower() + reason[1:]) from error
-    if fault := _fault(survey):
+    if fault := fault_in(survey):
         raise damaged(saved.name, fault)
     _check_size(survey.rows, saved.name)
     # Made again from the rows, the ranking can't disagree with them.
@@ -64,7 +65,8 @@ def merge_surveys(named: _Named) -> Survey:
         "tokenizers": list({entry["name"]: entry for entry in entries}.values()),
         "corpora": corpora,
     }
-    notes = [*dict.fromkeys(note for survey in surveys for note in survey.notes), *notes]
+    theirs = dict.fromkeys(note for survey in surveys for note in survey.notes)
+    notes = with_one_layout_note(theirs) + notes
     makeups = _makeups(surveys, Counter(tokenizer for tokenizer, _, _ in rows))
     return reranked(Survey(tuple(rows.values()), (), makeups, signature, tuple(notes)))
 
@@ -104,45 +106,6 @@ def reranked(
         vocabulary=tuple(makeup for makeup in makeups if makeup.tokenizer in names),
         signature=survey.signature | {"options": options, "tokenizers": entries},
     )
-
-
-def _fault(survey: Survey) -> str | None:
-    """What is wrong with a survey whose values have the right types, if anything is."""
-    records = (*survey.rows, *survey.vocabulary)
-    figures = [pair for record in records for pair in vars(record).items()]
-    figures += [pair for makeup in survey.vocabulary for pair in makeup.scripts.items()]
-    for name, value in figures:
-        if isinstance(value, int | float) and value < 0:
-            return f"it has a negative {name!r:.40}"
-    if len({(row.tokenizer, row.corpus, row.language) for row in survey.rows}) < len(survey.rows):
-        return "it has two rows for one tokenizer and language"
-    if any(row.error is None and None in (row.tokens, row.content_bytes) for row in survey.rows):
-        return "a row has neither its counts nor an error"
-    return _signature_fault(survey.signature, {row.corpus for row in survey.rows})
-
-
-def _signature_fault(signature: Mapping[str, Any], corpora: set[str]) -> str | None:
-    if not signature.keys() >= {"splitbench", "options", "tokenizers", "corpora"}:
-        return "its signature is incomplete"
-    entries = (*signature["tokenizers"], *signature["corpora"])
-    if not all(entry.keys() >= {"source", "sha256"} for entry in entries):
-        return "its signature lacks a source or a hash"
-    if not corpora <= {entry["name"] for entry in signature["corpora"]} or not all(
-        isinstance(entry.get("samples"), dict) and "credit" in entry
-        for entry in signature["corpora"]
-    ):
-        return "its signature does not describe every corpus"
-    given = (signature["options"].get(name) for name in RANKING_OPTIONS)
-    if not isinstance(signature["options"].get("weights"), dict) or not all(
-        figures is None or _is_figures(figures) for figures in given
-    ):
-        return "its weights, price or context are not numbers"
-    return None
-
-
-def _is_figures(given: object) -> bool:
-    values = given.values() if isinstance(given, dict) else [given]
-    return all(isinstance(value, int | float) and 0 <= value <= 1e12 for value in values)
 
 
 def _check_size(rows: Collection[Row], name: str) -> None:

@@ -6,7 +6,8 @@ Only rows are needed, so a saved survey can be ranked again without a tokenizer 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from math import fsum, isfinite
+from math import fsum
+from numbers import Real
 
 from splitbench.errors import SplitbenchError
 from splitbench.measure.survey.formulas import gini
@@ -14,6 +15,7 @@ from splitbench.measure.survey.results import Row, Standing
 
 # One figure for all tokenizers, or a figure for each by name.
 PerTokenizer = float | Mapping[str, float] | None
+RANKING_OPTIONS = ("weights", "price", "context")
 
 _MILLION = 1_000_000
 _LARGEST = 1e12
@@ -24,24 +26,19 @@ _Place = tuple[str, str]  # corpus, language
 def rank(
     rows: Iterable[Row],
     *,
-    languages: Collection[str] | None = None,
     weights: Mapping[str, float] | None = None,
     price: PerTokenizer = None,
     context: PerTokenizer = None,
 ) -> tuple[Standing, ...]:
     """Order tokenizers by the tokens that they need for a mix of languages, fewest first.
 
-    `languages` and `weights` take language keys; a language weighs 1 unless it is given a weight.
+    `weights` takes language keys; a language weighs 1 unless it is given a weight.
     Only languages that every ranked tokenizer finished count, so a failure never looks cheap.
     `price` is per million tokens and `context` is in tokens.
     """
     weights = weights or {}
     check_figures(weights=weights, price=price, context=context)
-    table = _comparable(
-        row
-        for row in rows
-        if (languages is None or row.language in languages) and weights.get(row.language, 1) > 0
-    )
+    table = _comparable(row for row in rows if weights.get(row.language, 1) > 0)
     if not table:
         return ()
     shares = _shares(next(iter(table.values())), weights)
@@ -84,10 +81,10 @@ def tokens_per_mb(row: Row) -> float:
 
 
 def check_figures(**options: PerTokenizer) -> None:
-    """Refuse weights, prices and context sizes that are negative or not finite."""
+    """Refuse weights, prices and context sizes that are not numbers within bounds."""
     for option, given in options.items():
         for value in given.values() if isinstance(given, Mapping) else [given]:
-            if value is not None and not (0 <= value <= _LARGEST and isfinite(value)):
+            if value is not None and not (isinstance(value, Real) and 0 <= value <= _LARGEST):
                 raise SplitbenchError(
                     f"The {option} can't be {value!r}. Give a number from 0 to {_LARGEST:g}."
                 )

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from splitbench.measure.survey.entrants import Entrants, TokenizerSpec, enter
+from splitbench.measure.given import TokenizerSpec, listed
+from splitbench.measure.survey.entrants import Entrants, enter
 from splitbench.measure.survey.jobs import Job, Outcome
 from splitbench.measure.survey.ledger import Ledger, Progress
 from splitbench.measure.survey.plan import make_plan
@@ -60,7 +61,7 @@ def run_survey(
     reading = Reading(sample_mb, parallel, text_field, encoding, keep_line_ends)
     names = languages.split(",") if isinstance(languages, str) else languages
     plan = make_plan(
-        open_corpora(_listed(corpus), reading),
+        open_corpora(listed(corpus), reading),
         None if names is None else list(names),
         natural=natural,
         code=code,
@@ -69,7 +70,7 @@ def run_survey(
     if workers is None:
         workers = all_cores() if executor else 1
     require_at_least(1, workers, "workers")
-    entrants = enter(_listed(tokenizers), pattern=pattern, train=train)
+    entrants = enter(listed(tokenizers), pattern=pattern, train=train)
     ledger = Ledger(entrants, plan, weights=weights, price=price, context=context)
     finished = FinishedJobs(entrants, ledger.notes) if cache else None
     _work(ledger, entrants, finished, workers, executor, progress or (lambda _: None))
@@ -115,9 +116,3 @@ def _work(
 
         workers = min(workers, ledger.progress.total)
         Dispatcher(entrants.ready, finish, workers, executor).run(remaining())
-
-
-def _listed(given: Any) -> list[Any]:
-    """One name, path or object, or several."""
-    is_many = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
-    return list(given) if is_many else [given]

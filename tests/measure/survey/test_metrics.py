@@ -12,6 +12,7 @@ from pytest import approx
 
 import splitbench as sb
 from splitbench.measure.survey.formulas import gini, ratio_interval, renyi_efficiency
+from splitbench.measure.survey.merge import merge_surveys
 from splitbench.sources.corpora.code import CodeCorpus
 from tests.own_tokenizers import known_words
 from tests.sources.corpora.udhr_texts import udhr_corpus
@@ -101,6 +102,10 @@ def test_counts_equal_the_reference_librarys(name):
 def test_tokenizers_that_drop_indentation_are_named_beside_code():
     assert "indentation are dropped" in real_survey("xlm-r").notes[0]
     assert real_survey("gpt2").notes == ()
+    named = [(name, sb.run_survey(name, {"go": "a"})) for name in ("bert", "char", "t5")]
+    assert merge_surveys(named).notes == (
+        "Line breaks or indentation are dropped by bert, t5, which makes code look cheap.",
+    )
 
 
 def test_units_follow_the_script():

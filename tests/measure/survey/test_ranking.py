@@ -38,8 +38,7 @@ def test_a_row_gets_its_own_cost_and_fit():
 
 def test_weights_and_languages_change_the_order():
     assert order(rank(ROWS, weights={"en": 9})) == [("a", 1), ("b", 210 / 180)]
-    assert order(rank(ROWS, languages=["en"])) == [("a", 1), ("b", 2)]
-    assert rank(ROWS, weights={"hi": 0}) == rank(ROWS, languages=["en"])
+    assert order(rank(ROWS, weights={"hi": 0})) == [("a", 1), ("b", 2)]
 
 
 def test_a_large_sample_weighs_no_more_than_a_small_one():
