@@ -1,7 +1,8 @@
-"""Zip and gzip files that depend on their content alone, so that equal builds have equal hashes."""
+"""Zip, gzip and JSON files that depend on their content alone, so that equal builds hash alike."""
 
 import gzip
 import io
+import json
 import zipfile
 
 Files = dict[str, bytes]
@@ -25,3 +26,9 @@ def unzipped(data: bytes) -> Files:
 def gzipped(data: bytes) -> bytes:
     """`data` compressed, with no date in it."""
     return gzip.compress(data, compresslevel=7, mtime=0)
+
+
+def compact_json(value: object) -> bytes:
+    """`value` in UTF-8. A lone surrogate, which that can't hold, is written as an escape."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="backslashreplace")

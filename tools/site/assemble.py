@@ -5,11 +5,9 @@ page can only ever load files of its own version.
 """
 
 import hashlib
-import pkgutil
 import re
 from dataclasses import dataclass
 from html import escape
-from importlib import import_module
 from typing import Any
 
 from splitbench.formats.detect import MAX_FILE_BYTES
@@ -18,13 +16,14 @@ from splitbench.sources.folder import USUAL_FILENAMES
 from splitbench.teaching import TEACHING
 from splitbench.version import __version__
 from splitbench.views.compare import OPENING_TEXT, opening_html
-from tools.site import credits, data, pages
+from tools.site import credits, pages
 from tools.site.archives import Files, gzipped
 from tools.site.bundle import App, bundle_app, bundle_script
 from tools.site.cache import Cache, digest
-from tools.site.context import Context
+from tools.site.languages import language_files
 from tools.site.packs import Carried
 from tools.site.runtime import page_wheel, runtime_files
+from tools.site.unpacking import unpacked
 from tools.site.wheels import Wheel, micropip_wheel
 
 # These are small enough for the page to be live within its budget of bytes.
@@ -45,7 +44,6 @@ class Plan:
 def assemble(plan: Plan, store: Cache) -> Files:
     """Every file of the site."""
     files: Files = {}
-    context = Context(plan.carried, store)
     micropip = micropip_wheel(store)
     packs = {one.name: _add_file(files, "packs", one.name, one.pack) for one in plan.carried}
     description = {
@@ -57,13 +55,13 @@ def assemble(plan: Plan, store: Cache) -> Files:
         "opening": _opening_keys(list(packs)),
         "data": {
             name: _add_file(files, "data", name, gzipped(content))
-            for name, content in (plan.results | _view_data(context)).items()
+            for name, content in (plan.results | language_files(plan.carried, store)).items()
         },
         **_add_python(files, runtime_files(micropip, plan.wheel, store), page_wheel(plan.wheel)),
     }
     app = bundle_app(description)
     folder = _add_folder(files, "app", app.files)
-    files["index.html"] = _index_page(app, folder, plan.hub, context)
+    files["index.html"] = _index_page(app, folder, plan)
     files["credits.html"] = _credits_page(app, folder, plan, micropip)
     files |= _embedding_files(folder)
     files["service-worker.js"] = _service_worker(files, packs)
@@ -108,21 +106,14 @@ def _opening_keys(carried: list[str]) -> list[str]:
     return pretrained + [key for key in TEACHING if key in _OPENING or not pretrained]
 
 
-def _view_data(context: Context) -> Files:
-    found: Files = {}
-    for step in pkgutil.iter_modules(data.__path__):
-        made = import_module(f"{data.__name__}.{step.name}").files(context)
-        found |= {f"{step.name}/{name}": content for name, content in made.items()}
-    return found
-
-
-def _index_page(app: App, folder: str, hub: str, context: Context) -> bytes:
-    keys = _opening_keys(list(context.carried))
-    shown = [TEACHING[key]() if key in TEACHING else context.tokenizer(key) for key in keys]
+def _index_page(app: App, folder: str, plan: Plan) -> bytes:
+    carried = {one.name: one for one in plan.carried}
+    keys = _opening_keys(list(carried))
+    shown = [TEACHING[key]() if key in TEACHING else unpacked(carried[key]) for key in keys]
     head = [pages.stylesheet(f"{folder}/main.css"), pages.script(f"{folder}/main.js")]
     head += [pages.preload(f"{folder}/{name}") for name in app.first_scripts]
     return pages.page(
-        "index.html", head, hub=hub, opening=opening_html(shown), text=escape(OPENING_TEXT)
+        "index.html", head, hub=plan.hub, opening=opening_html(shown), text=escape(OPENING_TEXT)
     )
 
 

@@ -13,10 +13,12 @@ from filelock import FileLock
 
 from splitbench.errors import SplitbenchError
 from splitbench.measure.saved import read_saved
+from splitbench.measure.speed.rows import read_rows
+from splitbench.measure.survey.merge import survey_of
 from splitbench.sources.files import write_whole
 from tools.environment import ROOT
 from tools.site import node, packs
-from tools.site.archives import Files
+from tools.site.archives import Files, compact_json
 from tools.site.assemble import Plan, assemble
 from tools.site.cache import CACHE, Cache, say
 from tools.site.pages import PUBLIC_HUB
@@ -59,7 +61,7 @@ def make_parser(command: str, description: str | None) -> argparse.ArgumentParse
 def build(args: argparse.Namespace) -> None:
     """Build as the options of `make_parser` say. A failure leaves the last site as it was."""
     _check_replaceable(args.out)
-    results = _read_results(args.results)
+    results = read_results(args.results)
     node.install_packages()
     store = Cache(quick=args.quick)
     wheel = build_wheel()
@@ -107,15 +109,23 @@ def _check_replaceable(out: Path) -> None:
         )
 
 
-def _read_results(paths: list[Path]) -> Files:
+def read_results(paths: list[Path]) -> Files:
+    """The files of `--results`, by their names on the site."""
     found = {}
     for path in paths:
-        kind = read_saved(path).kind
-        if kind not in ("survey", "speed"):
-            raise SplitbenchError(f"{path} holds {kind} results; the site shows survey and speed.")
-        if (name := f"results/{kind}/{path.name}") in found:
+        saved = read_saved(path)
+        # Read as the page will read it: a damaged file should fail the build, not a visit.
+        if saved.kind == "survey":
+            survey_of(saved)
+        elif saved.kind == "speed":
+            read_rows(saved.results, saved.name)
+        else:
+            raise SplitbenchError(
+                f"{path} holds {saved.kind} results; the site shows survey and speed."
+            )
+        if (name := f"results/{saved.kind}/{path.name}") in found:
             raise SplitbenchError(f"Two result files are called {path.name}. Rename one.")
-        found[name] = path.read_bytes()
+        found[name] = compact_json(saved.document)
     return found
 
 

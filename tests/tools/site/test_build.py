@@ -1,5 +1,6 @@
 """The build's cache, its refusals and its front door. Whole builds are tested in tests/site."""
 
+import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +9,12 @@ from urllib.request import urlopen
 
 import pytest
 
+from splitbench import SplitbenchError
+from tests.results import kept
 from tests.site.browsers import build_site
 from tools import environment
 from tools.site import cache
+from tools.site.build import read_results
 from tools.site.server import serving
 
 
@@ -58,6 +62,19 @@ def test_a_bad_file_fails_the_build_with_its_name(tmp_path, option):
     assert done.returncode == 2
     assert "notes.json" in done.stderr.splitlines()[-1]
     assert not (tmp_path / "site").exists()
+
+
+@pytest.mark.parametrize(("kind", "figure"), [("survey", "tokens"), ("speed", "latency_ms")])
+def test_results_are_published_as_plain_json_unless_a_row_is_damaged(tmp_path, kind, figure):
+    document, path = json.loads(kept.path_of(kind).read_bytes()), tmp_path / "mine.json"
+    document["results"][0]["tokenizer"] = "é\ud800"
+    path.write_text(json.dumps(document), encoding="utf-16")
+    published = read_results([path])[f"results/{kind}/mine.json"]
+    assert json.loads(published.decode()) == document
+    document["results"][0][figure] = "many"
+    path.write_text(json.dumps(document))
+    with pytest.raises(SplitbenchError, match=r"mine\.json is damaged"):
+        read_results([path])
 
 
 def test_the_server_keeps_to_its_folder(tmp_path):
