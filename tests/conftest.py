@@ -1,5 +1,16 @@
-"""The browser tests are the slowest, so they start first and the quick ones fill the end."""
+"""The order of the tests, chosen so that neither of the two workers ever waits for the other."""
+
+# The first browser tests wait for the site to be built, and these take as long on the other worker.
+_WHILE_THE_SITE_BUILDS = "tests/engine/test_parity.py"
 
 
 def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: not item.nodeid.startswith("tests/site/"))
+    """The browser tests are the slowest, so they start first and the quick ones fill the end."""
+
+    def file_of(item):
+        return item.nodeid.partition("::")[0]
+
+    site = [file for file in dict.fromkeys(map(file_of, items)) if file.startswith("tests/site/")]
+    early = [*site[:1], _WHILE_THE_SITE_BUILDS, *site[1:]]
+    places = {file: place for place, file in enumerate(early)}
+    items.sort(key=lambda item: places.get(file_of(item), len(early)))

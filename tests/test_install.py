@@ -19,31 +19,27 @@ def run(*command, cwd):
     return done.stdout
 
 
-def install(requirement, folder):
-    """The `splitbench` command of a new environment that holds only `requirement`."""
-    venv.create(folder / "env", symlinks=os.name != "nt")
-    scripts = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+def install(folder, *arguments):
     pip = (sys.executable, "-m", "pip", "--python", folder / "env")
-    run(*pip, "install", "--quiet", "--no-compile", requirement, cwd=folder)
-    return scripts / "splitbench"
+    run(*pip, "install", "--quiet", "--no-compile", *arguments, cwd=folder)
 
 
 @pytest.fixture(scope="module")
 def from_wheel(tmp_path_factory):
+    """The `splitbench` command of a new environment that holds only the wheel and its needs."""
     folder = tmp_path_factory.mktemp("wheel")
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=ROOT)
     (wheel,) = folder.glob("*.whl")
-    return install(wheel, folder)
+    venv.create(folder / "env", symlinks=os.name != "nt")
+    install(folder, wheel)
+    return folder / "env" / ("Scripts" if os.name == "nt" else "bin") / "splitbench"
 
 
-@pytest.fixture
-def from_git(tmp_path):
-    return install(f"git+{ROOT.as_uri()}", tmp_path)
+def test_compare_runs(from_wheel, tmp_path):
+    check_compare(from_wheel, tmp_path)
 
 
-@pytest.mark.parametrize("installed", ["from_wheel", "from_git"])
-def test_compare_runs(request, tmp_path, installed):
-    command = request.getfixturevalue(installed)
+def check_compare(command, tmp_path):
     out = run(command, "compare", "-t", "gpt2,naive-bpe", "Hello, wörld", cwd=tmp_path)
     assert out.startswith("gpt2      (5 tokens)\n[Hello][,][ w][ör][ld]\n")
     assert "naive-bpe (14 tokens)\n" in out
@@ -60,3 +56,9 @@ def test_a_survey_and_its_report_run(from_wheel, tmp_path, monkeypatch):
         assert len(counted) >= 100
         assert {"eng_Latn", "hin_Deva", "python"} <= counted
         assert name in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def test_an_install_from_git_runs(from_wheel, tmp_path):
+    """Last, since it takes the wheel's place rather than install the dependencies again."""
+    install(from_wheel.parents[2], "--force-reinstall", "--no-deps", f"git+{ROOT.as_uri()}")
+    check_compare(from_wheel, tmp_path)

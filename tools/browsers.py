@@ -40,6 +40,9 @@ def launch(kind: BrowserType) -> Browser:
 def ensure(playwright: Playwright) -> None:
     """Install what is missing, and say which browsers will be used."""
     kinds = (playwright.chromium, playwright.firefox)
+    for kind in kinds:
+        if (chosen := os.environ.get(_variable(kind))) and not _find(kind):
+            sys.exit(f"{_variable(kind)} is {chosen}, which is no program. Correct or unset it.")
     missing = [kind.name for kind in kinds if not _find(kind)]
     fonts = _missing_fonts()
     if _is_root_on_debian():
@@ -47,15 +50,24 @@ def ensure(playwright: Playwright) -> None:
     else:
         if missing:
             print(f"Installing Playwright's {' and '.join(missing)}", flush=True)
-            subprocess.run([sys.executable, "-m", "playwright", "install", *missing], check=True)
+            subprocess.call([sys.executable, "-m", "playwright", "install", *missing])
         if fonts:
             print(f"Some scripts will be drawn as boxes. Debian's fonts: {', '.join(fonts)}")
     for kind in kinds:
-        print(f"Using {_find(kind)}")
+        if not (path := _find(kind)):
+            sys.exit(
+                f"No {kind.name} could be installed; the cause is above. Install one yourself and, "
+                f"if it is not on PATH, name its program in {_variable(kind)}."
+            )
+        print(f"Using {path}")
+
+
+def _variable(kind: BrowserType) -> str:
+    return f"SPLITBENCH_{kind.name.upper()}"
 
 
 def _find(kind: BrowserType) -> str | None:
-    chosen = os.environ.get(f"SPLITBENCH_{kind.name.upper()}")
+    chosen = os.environ.get(_variable(kind))
     candidates = [chosen] if chosen else [kind.executable_path, *_PROGRAMS[kind.name]]
     return next(filter(None, map(shutil.which, candidates)), None)
 
@@ -82,9 +94,10 @@ def _apt_install(packages: list[str]) -> None:
         return
     print(f"Installing Debian's {', '.join(packages)}", flush=True)
     quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+    # One unreachable source fails `update`, though the others may have all that is needed.
     for arguments in (["update"], ["install", "--no-install-recommends", *packages]):
-        command = ["apt-get", "-qq", "-y", *arguments]
-        subprocess.run(command, env=quiet, stdout=subprocess.DEVNULL, check=True)
+        command = ["apt-get", "-qq", "-y", "-o", "DPkg::Lock::Timeout=120", *arguments]
+        subprocess.call(command, env=quiet, stdout=subprocess.DEVNULL)
 
 
 if __name__ == "__main__":

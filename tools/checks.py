@@ -8,6 +8,7 @@ example: python build.py test tests/site -k offline
 import argparse
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from splitbench.errors import SplitbenchError
 from tools.environment import ROOT
@@ -15,9 +16,16 @@ from tools.site import node
 
 _PYTHON = (sys.executable, "-m")
 _SET_UP = {
-    "test vocabularies": [*_PYTHON, "tools.assets"],
     "browsers": [*_PYTHON, "tools.browsers"],
+    "test vocabularies": [*_PYTHON, "tools.assets"],
 }
+_LINTERS = {
+    "mypy": [*_PYTHON, "mypy"],
+    "ruff check": [*_PYTHON, "ruff", "check"],
+    "ruff format": [*_PYTHON, "ruff", "format", "--check"],
+    "import rules": ["lint-imports"],
+}
+_TESTS = [*_PYTHON, "pytest", "-q", "--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
 
 
 def main() -> int:
@@ -28,35 +36,31 @@ def main() -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     _, selection = parser.parse_known_args()
-    node.install_packages()
-    failed = _failures({} if selection else _linters())
-    if missing := _failures(_SET_UP):
-        failed += missing
-    else:
-        workers = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
-        failed += _failures({"pytest": [*_PYTHON, "pytest", "-q", *workers, *selection]})
+    print("Setting up" if selection else "Setting up, and running the linters", flush=True)
+    # Side by side, since the downloads leave the cores to the linters.
+    with ThreadPoolExecutor(len(_SET_UP) + len(_LINTERS) + 1) as pool:
+        steps = _SET_UP if selection else _SET_UP | _LINTERS
+        passed = {title: pool.submit(_passes, title, call) for title, call in steps.items()}
+        node.install_packages()
+        if not selection:
+            check = [node.program("npm"), "--prefix", str(node.SITE), "run", "--silent", "check"]
+            passed["JavaScript"] = pool.submit(_passes, "JavaScript", check)
+    failed = [title for title, step in passed.items() if not step.result()]
+    if _SET_UP.keys().isdisjoint(failed):
+        print("== pytest", flush=True)
+        if subprocess.call([*_TESTS, *selection], cwd=ROOT):
+            failed.append("pytest")
     if failed:
         print(f"FAILED: {', '.join(failed)}", file=sys.stderr)
     return 1 if failed else 0
 
 
-def _linters() -> dict[str, list[str]]:
-    return {
-        "ruff check": [*_PYTHON, "ruff", "check"],
-        "ruff format": [*_PYTHON, "ruff", "format", "--check"],
-        "mypy": [*_PYTHON, "mypy"],
-        "import rules": ["lint-imports"],
-        "JavaScript": [node.program("npm"), "--prefix", str(node.SITE), "run", "--silent", "check"],
-    }
-
-
-def _failures(commands: dict[str, list[str]]) -> list[str]:
-    failed = []
-    for title, command in commands.items():
-        print(f"== {title}", flush=True)
-        if subprocess.call(command, cwd=ROOT):
-            failed.append(title)
-    return failed
+def _passes(title: str, command: list[str]) -> bool:
+    """Run a step, and show what it printed in one piece."""
+    done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    sys.stdout.buffer.write(f"== {title}\n".encode() + done.stdout)
+    sys.stdout.buffer.flush()
+    return done.returncode == 0
 
 
 if __name__ == "__main__":

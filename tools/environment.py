@@ -22,7 +22,8 @@ def prepare(group: str) -> Path:
     installed = _installed()
     if "pip" not in installed:
         _run("Installing pip (Debian has it in python3-venv)", PYTHON, "-m", "ensurepip")
-    install = (PYTHON, "-m", "pip", "install", "--quiet")
+    # Most of these packages' modules are never imported, and the rest are compiled when they are.
+    install = (PYTHON, "-m", "pip", "install", "--quiet", "--no-compile")
     if missing := [pin for pin in pins(group) if not _is_met(pin, installed)]:
         _run(f"Installing {', '.join(missing)}", *install, *missing)
     # Being editable, it also makes `tools` importable from any folder.
@@ -33,7 +34,10 @@ def prepare(group: str) -> Path:
 
 def variables() -> dict[str, str]:
     """Environment variables under which the environment's programs are found first."""
-    return {**os.environ, "PATH": os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])}
+    chosen = {**os.environ, "PATH": os.pathsep.join([str(SCRIPTS), *os.get_exec_path()])}
+    # Container images often set this, and every process of a test run would compile all it imports.
+    chosen.pop("PYTHONDONTWRITEBYTECODE", None)
+    return chosen
 
 
 def pins(group: str) -> list[str]:
@@ -62,7 +66,7 @@ def _canonical(name: str) -> str:
 
 def _run(doing: str, *command: str | Path) -> None:
     print(doing, file=sys.stderr, flush=True)
-    done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+    done = subprocess.run(command, env=variables(), stdout=subprocess.PIPE, check=False)
     if done.returncode:
         sys.stderr.buffer.write(done.stdout)
         sys.exit("That failed; the cause is above. Fix it and run the same command again.")

@@ -1,0 +1,52 @@
+"""Installing what is missing, on a PATH that holds only a stand-in for apt-get."""
+
+import shutil
+from types import SimpleNamespace
+
+import pytest
+
+from tools import browsers
+
+PLAYWRIGHT = SimpleNamespace(
+    **{name: SimpleNamespace(name=name, executable_path="none") for name in ("chromium", "firefox")}
+)
+
+
+@pytest.fixture
+def apt_get(tmp_path, monkeypatch):
+    """Make root's apt-get on a bare Debian run this shell script."""
+
+    def write(script):
+        (tmp_path / "apt-get").write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / "apt-get").chmod(0o755)
+
+    monkeypatch.setenv("COPY", shutil.which("cp"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("SPLITBENCH_CHROMIUM", raising=False)
+    monkeypatch.delenv("SPLITBENCH_FIREFOX", raising=False)
+    monkeypatch.setattr(browsers, "_is_root_on_debian", lambda: True)
+    return write
+
+
+def test_missing_browsers_are_installed_although_the_update_fails(apt_get, tmp_path, capsys):
+    apt_get("""for word; do case $word in
+        update) exit 100;;
+        chromium|firefox-esr) $COPY "$0" "$PATH/$word";;
+    esac; done""")
+    browsers.ensure(PLAYWRIGHT)
+    used = capsys.readouterr().out.splitlines()[-2:]
+    assert used == [f"Using {tmp_path}/chromium", f"Using {tmp_path}/firefox-esr"]
+
+
+def test_a_failed_install_says_what_to_do(apt_get):
+    apt_get("exit 100")
+    with pytest.raises(SystemExit, match=r"No chromium .* SPLITBENCH_CHROMIUM"):
+        browsers.ensure(PLAYWRIGHT)
+
+
+def test_a_mistyped_choice_of_browser_installs_nothing(apt_get, monkeypatch, capsys):
+    apt_get("exit 0")
+    monkeypatch.setenv("SPLITBENCH_FIREFOX", "firefx")
+    with pytest.raises(SystemExit, match="SPLITBENCH_FIREFOX is firefx"):
+        browsers.ensure(PLAYWRIGHT)
+    assert not capsys.readouterr().out
