@@ -16,7 +16,7 @@ from splitbench.sources.folder import (
     find_tokenizer_file,
     merges_beside,
 )
-from splitbench.sources.textfile import read_bytes
+from splitbench.sources.textfile import read_bytes, readable
 from splitbench.teaching import TEACHING
 from splitbench.tokenizer import Tokenizer
 
@@ -108,7 +108,7 @@ def _find_local(path: Path) -> _Found:
     is_generic = file.name.lower() in (*USUAL_FILENAMES, "vocab.json")
     named_by_folder = is_generic or path.is_dir()
     name = file.parent.resolve().name if named_by_folder else file.name
-    return _Found(file, name or file.name, str(file))
+    return _Found(file, readable(name or file.name), readable(file))
 
 
 def _find_in_catalog(spec: str, entry: CatalogEntry, revision: str | None) -> _Found:

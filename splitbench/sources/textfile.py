@@ -11,16 +11,13 @@ MB = 1024 * 1024
 TEXT_LIMIT = 256 * MB
 
 
-def read_text(
-    path: str | os.PathLike[str],
-    *,
-    encoding: str = "utf-8",
-    keep_line_ends: bool = False,
-    limit: int = TEXT_LIMIT,
-) -> str:
-    """The text of the file at `path`, as `decode_text` reads it."""
-    data = read_bytes(path, limit=limit)
-    return decode_text(data, os.fspath(path), encoding=encoding, keep_line_ends=keep_line_ends)
+class TooLargeError(SplitbenchError):
+    """An input is past its limit."""
+
+
+def readable(name: str | os.PathLike[str]) -> str:
+    """A path as text. An ASCII locale hands over the bytes of other scripts as surrogates."""
+    return os.fspath(name).encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
 def read_bytes(path: str | os.PathLike[str], *, limit: int = TEXT_LIMIT) -> bytes:
@@ -49,7 +46,7 @@ def read_stream(stream: BinaryIO, name: str, *, limit: int = TEXT_LIMIT) -> byte
 def check_size(size: int, name: str, limit: int = TEXT_LIMIT) -> None:
     """Refuse an input of `size` bytes if that is more than `limit`."""
     if size > limit:
-        raise SplitbenchError(
+        raise TooLargeError(
             f"{name} is larger than the limit of {limit / MB:g} MB. Use a smaller file or a sample."
         )
 

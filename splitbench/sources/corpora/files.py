@@ -1,12 +1,12 @@
 """A user's own text as a corpus: from a folder, a file, or files picked in a browser."""
 
-import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 from splitbench.errors import SplitbenchError
 from splitbench.sources import textfile
@@ -18,12 +18,16 @@ from splitbench.sources.corpora.base import (
     sample_bytes,
     take,
 )
+from splitbench.sources.corpora.json_lines import record_texts
 from splitbench.sources.corpora.layout import JSON_LINES, TEXT, is_ignored, sort_files
-from splitbench.sources.languages import describe, find_language, language
+from splitbench.sources.languages import describe, find_language
+from splitbench.sources.textfile import readable
 
+# Not splitlines(): U+2028 may stand inside a sentence or a JSON string.
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _NAMES_SHOWN = 4
+
+_File = TypeVar("_File")
 
 
 @dataclass(frozen=True)
@@ -39,19 +43,26 @@ class Reading:
 
 def corpus_from_path(path: Path, reading: Reading) -> Corpus:
     """The corpus in a folder, or in one file of any name."""
-    name = _readable(path.resolve().name)
+    name = readable(path.resolve().name)
     if path.is_dir():
-        on_disk = {PurePosixPath(_readable(f.relative_to(path).as_posix())): f for f in _walk(path)}
-        groups = sort_files(on_disk, name)
+        on_disk = _by_relative_path(_walk(path), path)
+        groups = sort_files(on_disk, name, parallel=reading.parallel)
     else:
         on_disk = {PurePosixPath(name): path}
-        stem = _readable(path.stem)
+        stem = readable(path.stem)
         groups = sort_files(on_disk) or {find_language(stem) or stem: list(on_disk)}
-    corpus = _FileCorpus(
-        name, _readable(str(path)), groups, lambda f: textfile.read_bytes(on_disk[f]), reading
-    )
-    corpus.note_skipped(on_disk)
-    return corpus
+    return _FileCorpus(name, readable(path), on_disk, textfile.read_bytes, groups, reading)
+
+
+def corpus_from_translations(paths: Sequence[Path], reading: Reading) -> Corpus:
+    """One parallel corpus of files and folders that each hold one language."""
+    whole = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (links keep their names)
+    root = Path(os.path.commonpath([path.parent for path in whole]))
+    files = (file for path in whole for file in (_walk(path) if path.is_dir() else [path]))
+    on_disk = _by_relative_path(files, root)
+    groups = sort_files(on_disk, parallel=True)
+    source = ", ".join(map(readable, paths))
+    return _FileCorpus("files", source, on_disk, textfile.read_bytes, groups, reading)
 
 
 def corpus_from_files(
@@ -68,23 +79,22 @@ def corpus_from_files(
         if not any(map(is_ignored, (path := PurePosixPath(name)).parts))
     }
     reading = Reading(parallel=parallel, encoding=encoding)
-    groups = sort_files(contents, root)
-    corpus = _FileCorpus("files", "your files", groups, contents.__getitem__, reading)
-    corpus.note_skipped(contents)
-    return corpus
+    groups = sort_files(contents, root, parallel=parallel)
+    return _FileCorpus("files", "your files", contents, bytes, groups, reading)
 
 
 class _FileCorpus(Corpus):
+    """`read` gives the content of a value of `files`; `groups` holds their keys by language."""
+
     def __init__(
         self,
         name: str,
         source: str,
+        files: Mapping[PurePosixPath, _File],
+        read: Callable[[_File], bytes],
         groups: dict[str, list[PurePosixPath]],
-        read: Callable[[PurePosixPath], bytes],
         reading: Reading,
     ) -> None:
-        if reading.parallel:
-            groups = _without_source_files(groups)
         if not groups:
             raise SplitbenchError(
                 f"There is no text to measure in {source}. Give <language>.txt or .jsonl files, "
@@ -92,12 +102,13 @@ class _FileCorpus(Corpus):
             )
         super().__init__(name, sorted(groups), source=source, parallel=reading.parallel)
         self._groups = groups
-        self._read = read
+        self._read: Callable[[PurePosixPath], bytes] = lambda path: read(files[path])
         self._reading = reading
         self._size = sample_bytes(reading.sample_mb)
         self._line_count = self._align() if self.parallel else None
+        self._note_skipped(files)
 
-    def note_skipped(self, paths: Iterable[PurePosixPath]) -> None:
+    def _note_skipped(self, paths: Iterable[PurePosixPath]) -> None:
         """Say which of `paths` belong to no language."""
         skipped = sorted(set(paths).difference(*self._groups.values()))
         if skipped:
@@ -158,50 +169,20 @@ class _FileCorpus(Corpus):
         """A file's text; none if it is a binary file that only has a source file's name."""
         data, reading = self._read(path), self._reading
         if b"\0" in data[:8192] and reading.encoding == "utf-8" and path.suffix.lower() not in TEXT:
-            self.notes.append(f"Not read from {self.name}, being binary or UTF-16: {path}.")
+            self.notes.append(
+                f"Not read from {self.name}, being binary, compressed or UTF-16: {path}."
+            )
             return ""
         return textfile.decode_text(
             data, str(path), encoding=reading.encoding, keep_line_ends=reading.keep_line_ends
         )
 
     def _records(self, path: PurePosixPath) -> Iterator[str]:
-        # Not splitlines(): U+2028 may stand unescaped inside a JSON string.
-        for number, line in enumerate(_LINE_END.split(self._text(path)), 1):
-            if line.strip():
-                yield _record_text(line, self._reading.text_field, f"Line {number} of {path}")
+        return record_texts(_LINE_END.split(self._text(path)), self._reading.text_field, str(path))
 
 
-def _record_text(line: str, field: str, where: str) -> str:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError) as error:
-        cause = error.msg if isinstance(error, json.JSONDecodeError) else "too large or too deep"
-        raise SplitbenchError(
-            f"{where} is not JSON ({cause}). A .jsonl file holds one object on each line."
-        ) from error
-    if not isinstance(record, dict):
-        raise SplitbenchError(f'{where} is not an object such as {{"{field}": "..."}}.')
-    text = record.get(field)
-    if not isinstance(text, str):
-        fields = ", ".join(key for key, value in record.items() if isinstance(value, str))
-        raise SplitbenchError(
-            f"{where} has no text in {field!r}. Name the right field with --text-field "
-            f"(it has text in: {fields[:200] or 'none'})."
-        )
-    if _SURROGATE.search(text):
-        raise SplitbenchError(
-            f"{where} holds half of a surrogate pair, which is not text. Mend or remove that line."
-        )
-    return text
-
-
-def _without_source_files(groups: dict[str, list[PurePosixPath]]) -> dict[str, list[PurePosixPath]]:
-    """A README or a script beside parallel files is no translation of them."""
-    return {
-        key: paths
-        for key, paths in groups.items()
-        if language(key).script or all(path.suffix.lower() in TEXT for path in paths)
-    }
+def _by_relative_path(files: Iterable[Path], root: Path) -> dict[PurePosixPath, Path]:
+    return {PurePosixPath(readable(file.relative_to(root).as_posix())): file for file in files}
 
 
 def _walk(folder: Path) -> Iterator[Path]:
@@ -212,8 +193,3 @@ def _walk(folder: Path) -> Iterator[Path]:
         folders[:] = [name for name in folders if not is_ignored(name)]
         paths = (Path(parent, name) for name in names if not is_ignored(name))
         yield from filter(Path.is_file, paths)
-
-
-def _readable(name: str) -> str:
-    """A file name as UTF-8, which an ASCII locale would have left as surrogates."""
-    return os.fsencode(name).decode(errors="replace")

@@ -49,15 +49,20 @@ _EXTENSIONS = {
     "zig": "zig",
 }
 _BY_EXTENSION = {f".{ext}": key for key, listed in _EXTENSIONS.items() for ext in listed.split()}
-_GENERATED = {"__pycache__", "__MACOSX", "node_modules", "site-packages"}
+_GENERATED = {
+    *("__MACOSX", "__pycache__", "build", "dist", "node_modules", "site-packages", "venv"),
+    *("package-lock.json", "pnpm-lock.yaml"),
+}
 
 
 def is_ignored(name: str) -> bool:
     """Whether a file or folder is hidden, or holds what a tool put there."""
-    return name.startswith(".") or name in _GENERATED
+    return name.startswith(".") or name in _GENERATED or name.endswith((".min.js", ".min.css"))
 
 
-def sort_files(paths: Iterable[PurePosixPath], root: str = "") -> dict[str, list[PurePosixPath]]:
+def sort_files(
+    paths: Iterable[PurePosixPath], root: str = "", *, parallel: bool = False
+) -> dict[str, list[PurePosixPath]]:
     """Group relative paths by language key, leaving out what is neither text nor source.
 
     `root` is the name of the folder that holds them, which may be a language's too.
@@ -65,14 +70,22 @@ def sort_files(paths: Iterable[PurePosixPath], root: str = "") -> dict[str, list
     named: dict[str, list[PurePosixPath]] = defaultdict(list)
     labelled: dict[str, list[PurePosixPath]] = defaultdict(list)
     for path in sorted(paths):
-        if key := _named_language(path, root) or _source_language(path):
+        # A README or a script beside parallel files is no translation of them.
+        by_extension = _translation_language(path) if parallel else _source_language(path)
+        if key := _named_language(path, root) or by_extension:
             named[key].append(path)
         elif path.suffix.lower() in TEXT:
             labelled[path.parts[0] if len(path.parts) > 1 else path.stem].append(path)
     # In a source tree, requirements.txt is no language.
     sources = sum(len(named.get(key, ())) for key in _EXTENSIONS if key != "markdown")
     is_source_tree = sources > 0 and sources >= sum(map(len, labelled.values()))
-    return dict(named) if is_source_tree else {**labelled, **named}
+    return dict(named) if is_source_tree and not parallel else {**labelled, **named}
+
+
+def _translation_language(path: PurePosixPath) -> str | None:
+    """Translation data sets end their names in the language: `train.en`, `train.de`."""
+    key = find_language(path.suffix[1:]) if len(path.suffix) == 3 else None
+    return key if key in DEFAULT_NATURAL else None
 
 
 def _source_language(path: PurePosixPath) -> str | None:

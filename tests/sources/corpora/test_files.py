@@ -44,7 +44,9 @@ def texts(corpus):
         ),
         (
             {"src/a.PY": "a", "bin/b.sh": "b", "Dockerfile": "c", "src/README.md": "d"}
-            | {"requirements.txt": "e", "LICENSE": "f", "io/x.kt": "g", "node_modules/m.js": "h"},
+            | {"requirements.txt": "e", "LICENSE": "f", "io/x.kt": "g", "node_modules/m.js": "h"}
+            | {"venv/bin/x.ps1": "i", "build/lib/a.py": "a", "x.min.js": "j"}
+            | {"package-lock.json": "{}"},
             {"python": ["a"], "shell": ["b"], "dockerfile": ["c"], "markdown": ["d"]}
             | {"kotlin": ["g"]},
         ),
@@ -142,6 +144,26 @@ def test_parallel_lines_stay_aligned_however_the_files_end(folder):
 def test_parallel_files_of_unequal_length_are_refused_with_both_counts(folder):
     with pytest.raises(SplitbenchError, match=r"de\.txt has 2 lines and en\.txt has 3"):
         read(folder({"en.txt": "a\nb\nc\n", "de.txt": "x\ny\n"}), parallel=True)
+
+
+@pytest.mark.parametrize(
+    ("english", "german", "given"),
+    [
+        ("en.txt", "de.txt", ["en.txt", "de.txt"]),
+        ("a/train.en", "b/train.de", ["a/train.en", "b/train.de"]),
+        ("train.en", "train.de", ["."]),
+        ("en/x.txt", "de/x.txt", ["en/x.txt", "de/x.txt"]),
+        ("en/x.txt", "de/x.txt", ["en", "de"]),
+    ],
+)
+def test_translations_that_are_named_one_by_one_are_one_corpus(folder, english, german, given):
+    root = folder({english: "a\nb\n", german: "x\ny\n"})
+    specs = [root / name for name in given]
+    (corpus,) = open_corpora(specs, Reading(parallel=True))
+    assert texts(corpus) == {"eng_Latn": ["a", "b"], "deu_Latn": ["x", "y"]}
+    folder({german: "x\ny\nz\n"})
+    with pytest.raises(SplitbenchError, match=f"{german} has 3 lines and {english} has 2"):
+        open_corpora(specs, Reading(parallel=True))
 
 
 def test_parallel_files_are_cut_at_the_same_line(folder):
