@@ -41,7 +41,7 @@ def test_the_readme_commands(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SPLITBENCH_CACHE", str(tmp_path / "cache"))
     commands = re.findall(r"^\$ splitbench (.*)\n((?:[^$`].*\n)*)", read("README.md"), re.MULTILINE)
-    assert len(commands) == 7
+    assert len(commands) == 8
     for command, shown in commands:
         assert main(shlex.split(command)) == 0, command
         assert capsys.readouterr().out.startswith(shown.removesuffix("...\n"))

@@ -10,14 +10,13 @@ examples:
 """
 
 import argparse
-import sys
-from pathlib import Path
 
-from splitbench.cli import options, output
+from splitbench.cli import destination, options, output
 from splitbench.errors import SplitbenchError
 from splitbench.measure.benchmark import run_benchmark
 from splitbench.measure.signature import Signature, describe_text, make_signature
 from splitbench.render import comparison
+from splitbench.sources.textfile import readable
 from splitbench.teaching import DEFAULT_CORPUS, TEACHING
 from splitbench.tokenizer import Tokenizer
 
@@ -28,11 +27,7 @@ _LONG_TEXT = 100_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    source = parser.add_mutually_exclusive_group()
-    source.add_argument(
-        "text", nargs="?", type=options.argument_text, metavar="TEXT", help="the text to cut"
-    )
-    source.add_argument("-f", "--file", type=Path, help="read the text from FILE; - is stdin")
+    options.add_text(parser, "the text to cut")
     options.add_tokenizers(parser, default_help="the four teaching tokenizers")
     parser.add_argument(
         "--iterations",
@@ -54,16 +49,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"characters to draw (default: {_TERMINAL_WINDOW:,} on a terminal, else "
         f"{_FILE_WINDOW:,}); 0 leaves only the figures",
     )
-    options.add_output(parser, tuple(comparison.FORMATS))
+    destination.add_arguments(parser, tuple(comparison.FORMATS))
     options.add_reading(parser)
     options.add_teaching(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    source, text = _read_text(args)
+    source, text = options.given_text(args)
+    if not text:
+        output.note("No text was given, so this is the built-in sample.")
+        source, text = "built-in", DEFAULT_CORPUS
     if args.start >= len(text):
         raise SplitbenchError(f"--start {args.start} is past the text's {len(text):,} characters.")
-    form = options.output_format(args)
+    form = args.format
     if form == "svg" and args.window == 0:
         raise SplitbenchError("An SVG holds only stripes, so it needs a --window of 1 or more.")
     tokenizers = options.load_tokenizers(args, default=list(TEACHING))
@@ -83,30 +81,6 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _read_text(args: argparse.Namespace) -> tuple[str, str]:
-    """Where the text comes from, and the text."""
-    if args.text is not None:
-        source, text = "TEXT", args.text
-    elif args.file:
-        source, text = str(args.file), options.read_file(args.file, args)
-    elif piped := _read_pipe(args):
-        source, text = "-", piped
-    else:
-        output.note("No text was given, so this is the built-in sample.")
-        return "built-in", DEFAULT_CORPUS
-    if not text:
-        name = "Standard input" if source == "-" else source
-        raise SplitbenchError(f"{name} is empty. Give a text of one character or more.")
-    return source, text
-
-
-def _read_pipe(args: argparse.Namespace) -> str:
-    """A script's stdin is often an empty pipe or /dev/null, which means no text."""
-    if sys.stdin is None or sys.stdin.isatty() or args.train == Path("-"):
-        return ""
-    return options.read_file(Path("-"), args)
-
-
 def _signature(
     args: argparse.Namespace, tokenizers: list[Tokenizer], source: str, text: str
 ) -> Signature:
@@ -114,7 +88,7 @@ def _signature(
         "iterations": args.iterations,
         "encoding": args.encoding,
         "keep_line_ends": args.keep_line_ends,
-        "train": args.train and str(args.train),
+        "train": args.train and readable(args.train),
     }
     corpus = describe_text("text", source, text) | {"characters": len(text)}
     return make_signature(tokenizers, options=chosen, corpora=[corpus])

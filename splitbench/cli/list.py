@@ -9,13 +9,12 @@ examples:
 
 import argparse
 
-from splitbench.cli import options, output
-from splitbench.render.document import html_page, json_document
+from splitbench.cli import destination, output
+from splitbench.render.document import listing_as
 from splitbench.render.table import Column, Row, Table
 from splitbench.sources.catalog import CATALOG, CatalogEntry
 from splitbench.sources.hub import cached_file
 from splitbench.teaching import TEACHING
-from splitbench.version import __version__
 
 _COLUMNS = (
     Column("tokenizer", "name"),
@@ -27,12 +26,13 @@ _COLUMNS = (
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_output(parser)
+    destination.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     rows = [*map(_teaching_row, TEACHING), *map(_catalog_row, CATALOG.values())]
-    output.emit(_written(Table(_COLUMNS, rows), options.output_format(args)), args.output)
+    table = Table(_COLUMNS, rows)
+    output.emit(listing_as(args.format, table, "list", "Tokenizers with a short name"), args.output)
     return 0
 
 
@@ -56,16 +56,3 @@ def _catalog_row(entry: CatalogEntry) -> Row:
         "gated": entry.gated,
         "cached": cached_file(entry.hub_id, [entry.filename]) is not None,
     }
-
-
-def _written(table: Table, output_format: str) -> str:
-    match output_format:
-        case "json":
-            return json_document("list", {"version": __version__}, table.rows)
-        case "csv":
-            return table.to_csv()
-        case "markdown":
-            return table.to_markdown()
-        case "html":
-            return html_page("Tokenizers with a short name", table.to_html())
-    return table.to_text()

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from splitbench.cli import output
+from splitbench.cli import destination, output
 from splitbench.errors import SplitbenchError
 from splitbench.sources.files import WriteError
 from splitbench.version import __version__
@@ -70,7 +70,9 @@ def _run(argv: list[str]) -> int:
     command = import_module(f"splitbench.cli.{name}")
     parser = _parser(f"splitbench {name}", command.__doc__)
     command.add_arguments(parser)
-    status: int = command.run(parser.parse_args(argv[1:]))
+    args = parser.parse_args(argv[1:])
+    destination.settle(args)
+    status: int = command.run(args)
     return status
 
 

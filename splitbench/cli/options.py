@@ -1,4 +1,4 @@
-"""The options that several commands share, each `add_` beside the function that reads it."""
+"""The input options that commands share, each `add_` beside the function that reads it."""
 
 import argparse
 import os
@@ -6,14 +6,14 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from splitbench.cli import output
 from splitbench.errors import SplitbenchError
 from splitbench.sources import textfile
 from splitbench.teaching import NaiveBpeTokenizer, ToyUnigramTokenizer
 from splitbench.teaching.base import TrainableTokenizer
 from splitbench.tokenizer import Tokenizer, is_pretrained
 
-FORMATS = ("text", "json", "csv", "markdown", "html")
-_FORMAT_OF_SUFFIX = {"txt": "text", "md": "markdown", "htm": "html"}
+_STDIN = Path("-")
 
 
 def positive_int(value: str) -> int:
@@ -99,7 +99,7 @@ def _tell_apart(tokenizers: Sequence[Tokenizer], specs: Sequence[str]) -> None:
     names = [tokenizer.name for tokenizer in tokenizers]
     for tokenizer, spec in zip(tokenizers, specs, strict=True):
         if names.count(tokenizer.name) > 1 and is_pretrained(tokenizer):
-            tokenizer.name = spec
+            tokenizer.name = textfile.readable(spec)
 
 
 def load_tokenizer(spec: str, args: argparse.Namespace) -> Tokenizer:
@@ -158,51 +158,40 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def read_file(path: Path, args: argparse.Namespace) -> str:
-    """A text file, or stdin for `-`, read as the options say."""
-    if str(path) == "-":
-        name = "Standard input"
-        data = textfile.read_stream(sys.stdin.buffer, name) if sys.stdin else b""
+def add_text(parser: argparse.ArgumentParser, purpose: str) -> None:
+    """TEXT and -f. Needs `add_reading` too."""
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("text", nargs="?", type=argument_text, metavar="TEXT", help=purpose)
+    source.add_argument("-f", "--file", type=Path, help="read the text from FILE; - is stdin")
+
+
+def given_text(args: argparse.Namespace, limit: int = textfile.TEXT_LIMIT) -> tuple[str, str]:
+    """The source and the text of TEXT, -f or a pipe. The text is "" only if there is none of them.
+
+    A script's stdin is often an empty pipe or /dev/null, which counts as no pipe.
+    """
+    if args.text is not None:
+        source, text = "TEXT", args.text
+        if "." in text and os.path.isfile(text):  # noqa: PTH113 (Path's raises on a long text)
+            output.note(f"This is the name {text} as a text. To read that file, use -f.")
+    elif args.file:
+        source, text = textfile.readable(args.file), read_file(args.file, args, limit)
     else:
-        name, data = str(path), textfile.read_bytes(path)
+        piped = sys.stdin and not sys.stdin.isatty() and args.train != _STDIN
+        return "-", read_file(_STDIN, args, limit) if piped else ""
+    if not text:
+        name = "Standard input" if source == "-" else source
+        raise SplitbenchError(f"{name} is empty. Give a text of one character or more.")
+    return source, text
+
+
+def read_file(path: Path, args: argparse.Namespace, limit: int = textfile.TEXT_LIMIT) -> str:
+    """A text file, or stdin for `-`, read as the options say."""
+    if path == _STDIN:
+        name = "Standard input"
+        data = textfile.read_stream(sys.stdin.buffer, name, limit=limit) if sys.stdin else b""
+    else:
+        name, data = str(path), textfile.read_bytes(path, limit=limit)
     return textfile.decode_text(
         data, name, encoding=args.encoding, keep_line_ends=args.keep_line_ends
     )
-
-
-def add_output(parser: argparse.ArgumentParser, formats: Sequence[str] = FORMATS) -> None:
-    """--format and -o. The first of `formats` is the default."""
-    group = parser.add_argument_group("output")
-    group.add_argument(
-        "--format",
-        choices=formats,
-        type=str.lower,
-        help=f"default: by the extension of -o, else {formats[0]}",
-    )
-    group.add_argument(
-        "-o", "--output", type=_output_path, metavar="FILE", help="write here, not to stdout"
-    )
-    parser.set_defaults(formats=formats)
-
-
-def output_format(args: argparse.Namespace) -> str:
-    """The format that --format names, or else the extension of -o."""
-    suffix = args.output.suffix.lower().removeprefix(".") if args.output else ""
-    by_suffix = _FORMAT_OF_SUFFIX.get(suffix, suffix)
-    chosen: str = args.format or (by_suffix if by_suffix in args.formats else args.formats[0])
-    return chosen
-
-
-def _output_path(value: str) -> Path | None:
-    """Refuse a hopeless path now, not after the work is done."""
-    if value == "-":
-        return None
-    path = Path(value)
-    try:
-        if path.is_dir():
-            raise argparse.ArgumentTypeError(f"{value} is a folder; name a file in it")
-        if not path.parent.is_dir():
-            raise argparse.ArgumentTypeError(f"the folder {path.parent} does not exist")
-    except OSError as error:
-        raise argparse.ArgumentTypeError(f"cannot write {value}: {error.strerror}") from error
-    return path

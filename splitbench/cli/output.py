@@ -2,14 +2,19 @@
 
 import io
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from splitbench.render.escape import for_terminal_lines
+from splitbench.render.sections import Section, sections_text, text_blocks
 from splitbench.sources.files import WriteError, write_whole
+from splitbench.sources.textfile import readable
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+_STYLES = {"heading": "bold", "remarks": "dim"}
 
 
 def emit(result: str | bytes, path: Path | None = None) -> None:
@@ -31,6 +36,16 @@ def emit(result: str | bytes, path: Path | None = None) -> None:
         raise
     except OSError as failure:
         raise WriteError(f"Cannot write the result: {failure.strerror}.") from failure
+
+
+def emit_sections(sections: Iterable[Section], path: Path | None = None) -> None:
+    """Write sections as text. On a screen, prose is wrapped and a wide table comes in parts."""
+    if not on_terminal(path):
+        emit(sections_text(sections), path)
+        return
+    screen = console()
+    for role, text in text_blocks(sections, screen.width):
+        screen.print(text, style=_STYLES.get(role), soft_wrap=True, end="\n\n")
 
 
 def note(message: str) -> None:
@@ -66,8 +81,8 @@ def use_utf8() -> None:
 
 
 def _readable(message: str) -> str:
-    """An ASCII locale turns a file name's other bytes into surrogates: put them together again."""
+    """Join the bytes of file names again. A message may also quote surrogates that are no bytes."""
     try:
-        return message.encode("utf-8", "surrogateescape").decode("utf-8")
+        return readable(message)
     except UnicodeError:
         return message

@@ -11,9 +11,10 @@ examples:
 
 import argparse
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from splitbench.cli import options, output
+from splitbench.cli import destination, output
 from splitbench.cli.survey_options import figure_or_figures, figures, name_list
 from splitbench.errors import SplitbenchError
 from splitbench.measure.saved import Saved, read_saved
@@ -23,25 +24,23 @@ from splitbench.render.charts import images
 from splitbench.render.charts.grid import CHART_METRICS
 from splitbench.render.charts.survey import CHARTS, survey_spec
 from splitbench.render.charts.theme import Spec, themed, themes
-from splitbench.render.escape import to_json
 from splitbench.render.report.compare import comparisons
 from splitbench.render.report.page import compose_page
 from splitbench.render.report.speed import speed_rows
 from splitbench.render.speed_charts import speed_charts
-from splitbench.render.survey import survey_csv
-from splitbench.render.survey_text import survey_markdown, survey_sections
+from splitbench.render.survey_text import survey_document, survey_sections
 from splitbench.sources.languages import select_languages
+from splitbench.sources.textfile import readable
 
 _IMAGES = ("svg", "png")
 _TABLES = ("markdown", "csv", "json")
-_SUFFIXES = ("", ".html", ".htm", ".svg", ".png", ".md", ".markdown", ".csv", ".json")
 _FOR_SURVEYS = ("languages", "weights", "price", "context", "separate", "metric")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE", help="JSON from survey, speed or compare")
-    options.add_output(parser, ("html", *_IMAGES, *_TABLES))
+    destination.add_arguments(parser, ("html", *_IMAGES, *_TABLES))
     add = parser.add_argument_group("surveys", "By default, as they were saved.").add_argument
     add("-l", "--languages", action="extend", type=name_list, metavar="A,B", help="keep only these")
     add("--weights", type=figures, metavar="A=N,B=N", help="each language's share; others weigh 1")
@@ -60,8 +59,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    form = options.output_format(args)
-    files = [read_saved(path) for path in dict.fromkeys(args.files)]
+    form = args.format
+    files = [replace(read_saved(path), name=readable(path)) for path in dict.fromkeys(args.files)]
     _check_options(args, form, {saved.kind for saved in files})
     surveys = _surveys(files, args)
     result: str | bytes
@@ -72,19 +71,14 @@ def run(args: argparse.Namespace) -> int:
     elif form in _IMAGES:
         result = images.to_image(themed(_chart(surveys, files, args), args.theme or "light"), form)
     else:
-        result = _survey_as(form, *surveys.values())
+        (survey,) = surveys.values()
+        result = survey_document(survey, survey_sections(survey), form)
     output.emit(result, args.output)
     return 0
 
 
 def _check_options(args: argparse.Namespace, form: str, kinds: set[str]) -> None:
-    """Refuse an option that would otherwise be ignored, or an output that would do harm."""
-    if args.output and not args.format and args.output.suffix.lower() not in _SUFFIXES:
-        raise SplitbenchError(
-            f"A report can't be a {args.output.suffix} file. Use .html, .svg, .png, .md or .csv."
-        )
-    if args.output and args.output.exists() and any(map(args.output.samefile, args.files)):
-        raise SplitbenchError(f"{args.output} is one of the results. Write to another file.")
+    """Refuse an option that would otherwise be ignored, and output that a screen can't show."""
     if form in ("html", "png") and output.on_terminal(args.output):
         raise SplitbenchError(f"Name a file for the report, as in `-o report.{form}`.")
     for name in ("chart", "metric", "theme"):
@@ -152,9 +146,3 @@ def _chart(surveys: dict[str, Survey], files: Sequence[Saved], args: argparse.Na
     if len(charts) > 1 and not args.chart:
         output.note(f"This is {name}. --chart chooses from {', '.join(charts)}.")
     return charts[name]
-
-
-def _survey_as(form: str, survey: Survey) -> str:
-    if form == "markdown":
-        return survey_markdown(survey, survey_sections(survey))
-    return survey_csv(survey) if form == "csv" else to_json(survey.to_dict(), indent=2)

@@ -14,16 +14,18 @@ examples:
 import argparse
 from pathlib import Path
 
-from splitbench.cli import options, output
+from splitbench.cli import destination, options, output
+from splitbench.cli.progress import progress_bar
 from splitbench.errors import SplitbenchError
 from splitbench.measure.speed.engines import RIVALS
 from splitbench.measure.speed.rows import SpeedResult
-from splitbench.measure.speed.run import Plan, Text, make_plan, speed_steps
+from splitbench.measure.speed.run import Plan, Progress, Text, make_plan, speed_steps
 from splitbench.measure.speed.scenarios import SCENARIOS
 from splitbench.render.document import envelope, json_document
-from splitbench.render.escape import for_terminal
-from splitbench.render.speed import all_notes, speed_markdown, speed_text
+from splitbench.render.speed import all_notes, speed_markdown, speed_sections
 from splitbench.render.table import data_table
+from splitbench.sources.files import WriteError
+from splitbench.sources.textfile import readable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,13 +60,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source.add_argument("-f", "--file", type=Path, help="a text file; - for stdin")
     source.add_argument("--corpus", metavar="NAME", help="udhr, code, fineweb, starcoder or a path")
     group.add_argument(
+        "-l",
         "--languages",
         action="append",
         metavar="A,B",
         help="the corpus's languages (default: all of its usual ones; of a download, the first)",
     )
     options.add_reading(parser)
-    options.add_output(parser)
+    destination.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -78,13 +81,21 @@ def run(args: argparse.Namespace) -> int:
         baseline=args.baseline,
         pattern=args.pattern,
     )
-    result = _measure(plan)
-    for note in all_notes(result):
-        output.note(note)
+    result = _measure(plan, args)
     statuses = {row.status for row in result}
-    if statuses == {"n/a"}:
-        raise SplitbenchError("Nothing could be timed. Choose another text, tokenizer or filter.")
-    output.emit(_formatted(result, options.output_format(args)), args.output)
+    try:
+        if statuses == {"n/a"}:
+            raise SplitbenchError(
+                "Nothing could be timed. Choose another text, tokenizer or filter."
+            )
+        _write(result, args.format, args.output)
+    except WriteError:
+        if args.output:
+            output.emit_sections(speed_sections(result))
+        raise
+    finally:
+        for note in all_notes(result):
+            output.note(note)
     return 1 if "failed" in statuses else 0
 
 
@@ -98,7 +109,9 @@ def _text(args: argparse.Namespace) -> Text | None:
     if args.languages and args.corpus is None:
         raise SplitbenchError("--languages chooses from a corpus. Name one with --corpus.")
     if args.file is not None:
-        return Text(options.read_file(args.file, args), args.file.name, str(args.file))
+        return Text(
+            options.read_file(args.file, args), readable(args.file.name), readable(args.file)
+        )
     if args.corpus is None:
         return None
     from splitbench.measure.speed.corpus_text import corpus_text
@@ -108,39 +121,41 @@ def _text(args: argparse.Namespace) -> Text | None:
     return corpus_text(args.corpus, options.split_commas(args.languages), reading, output.warn)
 
 
-def _measure(plan: Plan) -> SpeedResult:
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
-
-    console = output.console(stderr=True)
-    columns = BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}", markup=False)
-    # Drawn between values only: a thread that refreshed it would run on the clock.
-    with Progress(
-        *columns,
-        console=console,
-        auto_refresh=False,
-        transient=True,
-        disable=not console.is_terminal,
-    ) as display:
-        task = display.add_task("Loading", total=None)
-        for progress in speed_steps(plan):
-            if (label := for_terminal(progress.label)) != display.tasks[0].description:
-                display.update(task, completed=progress.done, total=progress.total)
-                display.update(task, description=label, refresh=True)
+def _measure(plan: Plan, args: argparse.Namespace) -> SpeedResult:
+    """Timings are not cached, so after Ctrl-C those that are finished go to stdout."""
+    latest: Progress | None = None
+    try:
+        with progress_bar() as show:
+            for progress in speed_steps(plan):
+                if latest is None or progress.label != latest.label:
+                    show(progress.done, progress.total, progress.label)
+                latest = progress
+    except KeyboardInterrupt:
+        if latest and latest.done:
+            # A part of a run must not take the place of a whole one in a file.
+            _write(latest.result, "text" if args.output else args.format, None)
+            output.note(f"Only {latest.done} of {latest.total} cases were timed.")
+        raise
     return progress.result
 
 
-def _formatted(result: SpeedResult, chosen: str) -> str:
-    match chosen:
+def _write(result: SpeedResult, form: str, path: Path | None) -> None:
+    if form == "text":
+        output.emit_sections(speed_sections(result), path)
+    else:
+        output.emit(_document(result, form), path)
+
+
+def _document(result: SpeedResult, form: str) -> str:
+    match form:
         case "json":
             return json_document("speed", result.signature, result.to_rows())
         case "csv":
             return data_table(result.to_rows()).to_csv()
         case "markdown":
             return speed_markdown(result)
-        case "html":
-            from splitbench.measure.saved import saved_from
-            from splitbench.render.report.page import report_page
+    from splitbench.measure.saved import saved_from
+    from splitbench.render.report.page import compose_page
 
-            document = envelope("speed", result.signature, result.to_rows())
-            return report_page([saved_from(document, "speed")])
-    return speed_text(result)
+    document = envelope("speed", result.signature, result.to_rows())
+    return compose_page({}, [saved_from(document, "speed")])

@@ -3,8 +3,9 @@
 examples:
   splitbench survey -t gpt2,xlm-r,smollm2 --languages hindi,ja,de,python
   splitbench survey -t gpt2,xlm-r --preset european --weights de=3,fr=2 --price 2.5 --context 128k
-  splitbench survey -t gpt2,./my-tokenizer --corpus ./texts --corpus ./src -o results.json
+  splitbench survey -t ./my-tokenizer,gpt2,xlm-r --corpus ./texts ./src -o results.json
 
+With over six languages, the first tokenizer is also set against each of the others.
 Finished work is cached, so a run that was interrupted goes on where it stopped.
 """
 
@@ -15,41 +16,32 @@ from contextlib import contextmanager
 from shutil import get_terminal_size
 from textwrap import fill
 
-from splitbench.cli import options, output
+from splitbench.cli import destination, options, output
+from splitbench.cli.progress import progress_bar
 from splitbench.cli.survey_options import add_survey_options, chosen_languages, list_languages
 from splitbench.errors import SplitbenchError
 from splitbench.measure.survey.ledger import Progress
 from splitbench.measure.survey.results import Survey
 from splitbench.measure.survey.run import all_cores, run_survey
-from splitbench.render.escape import for_terminal, to_json
-from splitbench.render.survey import survey_csv
-from splitbench.render.survey_text import (
-    Section,
-    failures,
-    ranking_section,
-    shortened,
-    survey_markdown,
-    survey_sections,
-    text_blocks,
-)
+from splitbench.render.sections import Section, shortened
+from splitbench.render.survey_text import failures, survey_document, survey_sections
 from splitbench.sources.corpora.opening import DEFAULT_CORPORA
 from splitbench.teaching import TEACHING
 
 _LINES_ON_SCREEN = 12
-_STYLES = {"heading": "bold", "remarks": "dim"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_tokenizers(parser)
     add_survey_options(parser)
-    options.add_output(parser)
+    destination.add_arguments(parser)
     options.add_reading(parser)
     options.add_teaching(parser, trained_on="the built-in English text")
 
 
 def run(args: argparse.Namespace) -> int:
     if args.list_languages:
-        output.emit(list_languages(), args.output)
+        output.emit(list_languages(args.format), args.output)
         return 0
     if not args.tokenizers:
         raise SplitbenchError("Name the tokenizers to survey, as in `-t gpt2,xlm-r`.")
@@ -75,7 +67,7 @@ def _measure(args: argparse.Namespace) -> Survey:
         options.load_tokenizer(spec, args) if spec in TEACHING else spec
         for spec in options.tokenizer_specs(args)
     ]
-    with _progress_bar(resumable=args.cache) as progress:
+    with _progress(resumable=args.cache) as progress:
         return run_survey(
             tokenizers,
             options.split_commas(args.corpus) if args.corpus else DEFAULT_CORPORA,
@@ -100,33 +92,17 @@ def _measure(args: argparse.Namespace) -> Survey:
 
 
 @contextmanager
-def _progress_bar(*, resumable: bool) -> Iterator[Callable[[Progress], None]]:
-    from rich import progress as rich
-
-    bar = rich.Progress(
-        rich.BarColumn(24),
-        rich.MofNCompleteColumn(),
-        rich.TimeRemainingColumn(),
-        rich.TextColumn("{task.description}", markup=False),
-        console=output.console(stderr=True),
-        transient=True,
-        # A refresh thread could hold a lock at the moment when the workers are forked.
-        auto_refresh=False,
-        disable=not sys.stderr.isatty(),
-    )
-    task = bar.add_task("loading tokenizers", total=None)
+def _progress(*, resumable: bool) -> Iterator[Callable[[Progress], None]]:
     latest = Progress(0, 0, "")
 
-    def show(progress: Progress) -> None:
+    def report(progress: Progress) -> None:
         nonlocal latest
         latest = progress
-        label = for_terminal(progress.label) or "reading text"
-        bar.update(task, completed=progress.done, total=progress.total, description=label)
-        bar.refresh()
+        show(progress.done, progress.total, progress.label or "reading text")
 
     try:
-        with bar:
-            yield show
+        with progress_bar() as show:
+            yield report
     except KeyboardInterrupt:
         if resumable and latest.done:
             output.note(f"{latest.done} of {latest.total} are done; run again for the rest.")
@@ -134,33 +110,20 @@ def _progress_bar(*, resumable: bool) -> Iterator[Callable[[Progress], None]]:
 
 
 def _write(survey: Survey, args: argparse.Namespace) -> None:
-    sections = survey_sections(survey, metric=args.metric, details=args.details)
-    chosen = options.output_format(args)
-    if chosen == "text" and output.on_terminal(args.output):
-        ranking, *others = sections
-        _show([ranking, *(s if args.details else shortened(s, _LINES_ON_SCREEN) for s in others)])
-        return
-    output.emit(_document(survey, sections, chosen), args.output)
+    ranking, *others = survey_sections(survey, metric=args.metric, details=args.details)
+    if args.format != "text":
+        output.emit(_document(survey, [ranking, *others], args.format), args.output)
+    elif output.on_terminal(args.output) and not args.details:
+        output.emit_sections([ranking, *(shortened(each, _LINES_ON_SCREEN) for each in others)])
+    else:
+        output.emit_sections([ranking, *others], args.output)
     if args.output and output.on_terminal():
-        _show([ranking_section(survey)])
+        output.emit_sections([ranking])
 
 
-def _document(survey: Survey, sections: Sequence[Section], chosen: str) -> str:
-    match chosen:
-        case "json":
-            return to_json(survey.to_dict(), indent=2)
-        case "csv":
-            return survey_csv(survey)
-        case "markdown":
-            return survey_markdown(survey, sections)
-        case "html":
-            from splitbench.render.report.page import survey_page
+def _document(survey: Survey, sections: Sequence[Section], form: str) -> str:
+    if form != "html":
+        return survey_document(survey, sections, form)
+    from splitbench.render.report.page import survey_page
 
-            return survey_page(survey)
-    return "\n\n".join(text for _, text in text_blocks(sections, sys.maxsize))
-
-
-def _show(sections: Sequence[Section]) -> None:
-    console = output.console()
-    for role, text in text_blocks(sections, console.width):
-        console.print(text, style=_STYLES.get(role), soft_wrap=True, end="\n\n")
+    return survey_page(survey)

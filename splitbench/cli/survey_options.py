@@ -5,6 +5,7 @@ import argparse
 from splitbench.cli.options import argument_text, non_negative_int, positive_int
 from splitbench.errors import SplitbenchError
 from splitbench.measure.survey.metrics import METRICS
+from splitbench.render.document import listing_as
 from splitbench.render.table import Column, Table
 from splitbench.sources import languages
 from splitbench.sources.corpora.base import DEFAULT_SAMPLE_MB
@@ -36,8 +37,8 @@ def chosen_languages(args: argparse.Namespace) -> list[str] | None:
     return [*(args.languages or ()), *map(_preset, args.preset or ())]
 
 
-def list_languages() -> str:
-    """Every listed language with its other names, then the presets."""
+def list_languages(form: str) -> str:
+    """Every listed language with its other names. Plain text ends with the presets."""
     in_udhr = languages.udhr_codes()
     rows = [
         {
@@ -50,7 +51,8 @@ def list_languages() -> str:
     ]
     titles = {"key": "Key", "name": "Name", "corpus": "Offline in", "also": "Also"}
     table = Table([Column(key, title) for key, title in titles.items()], rows)
-    return f"{table.to_text()}\n\nPresets: {', '.join(languages.PRESETS)}, all"
+    presets = f"\n\nPresets: {', '.join(languages.PRESETS)}, all" if form == "text" else ""
+    return listing_as(form, table, "languages", "Languages") + presets
 
 
 def _add_languages(parser: argparse.ArgumentParser) -> None:
@@ -87,9 +89,10 @@ def _add_text(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("text")
     group.add_argument(
         "--corpus",
-        action="append",
+        action="extend",
+        nargs="+",
         metavar="NAME|PATH",
-        help="udhr, code, fineweb, starcoder, or your own file or folder; repeat it or use commas "
+        help="udhr, code, fineweb, starcoder, or your own files and folders; it also takes commas "
         "(default: udhr,code)",
     )
     group.add_argument(

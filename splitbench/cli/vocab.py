@@ -12,14 +12,15 @@ examples:
 import argparse
 from typing import NamedTuple
 
-from splitbench.cli import options, output
+from splitbench.cli import destination, options, output
 from splitbench.errors import SplitbenchError
 from splitbench.measure.signature import Signature, make_signature
 from splitbench.measure.vocabulary import VocabularyIndex, check_script, parse_ids
 from splitbench.render import vocabulary
 from splitbench.render.document import html_page, json_document
-from splitbench.render.escape import for_html, for_markdown, for_terminal
+from splitbench.render.escape import for_html
 from splitbench.render.html import stripes_css
+from splitbench.render.sections import Section, sections_markdown
 from splitbench.render.table import Column, Table, data_table
 
 _OVERVIEW_TOKENS, _LISTED_TOKENS = 5, 30
@@ -52,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"tokens to list for each tokenizer; 0 for all (default: {_LISTED_TOKENS})",
     )
     parser.add_argument("--decode", type=text, metavar="IDS", help="turn these ids back into text")
-    options.add_output(parser)
+    destination.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -65,7 +66,10 @@ def run(args: argparse.Namespace) -> int:
         sections.append(_listed([index.built() for index in indexes], args))
     sections = sections or _overview([index.built() for index in indexes])
     signature = make_signature(tokenizers, options=chosen)
-    output.emit(_written(sections, signature, options.output_format(args)), args.output)
+    if args.format == "text":
+        output.emit_sections(_shown(sections), args.output)
+    else:
+        output.emit(_document(sections, signature, args.format), args.output)
     return 0
 
 
@@ -109,21 +113,24 @@ def _overview(indexes: list[VocabularyIndex]) -> list[_Section]:
     return sections
 
 
-def _written(sections: list[_Section], signature: Signature, form: str) -> str:
+def _shown(sections: list[_Section]) -> list[Section]:
+    return [
+        Section(each.title, each.shown or each.table, labels=1 if each.shown else 2)
+        for each in sections
+    ]
+
+
+def _document(sections: list[_Section], signature: Signature, form: str) -> str:
     rows = [{"section": section.key, **row} for section in sections for row in section.table.rows]
-    shown = [(section.title, section.shown or section.table) for section in sections]
     match form:
         case "json":
             return json_document("vocab", signature, rows)
         case "csv":
             return (data_table(rows) if len(sections) > 1 else sections[0].table).to_csv()
         case "markdown":
-            return "\n\n".join(
-                f"## {for_markdown(t)}\n\n{table.to_markdown()}" for t, table in shown
-            )
-        case "html":
-            body = "\n".join(
-                f"<h2>{for_html(title)}</h2>{table.to_html()}" for title, table in shown
-            )
-            return html_page("Vocabularies", body, css=stripes_css())
-    return "\n\n".join(f"{for_terminal(title)}\n\n{table.to_text()}" for title, table in shown)
+            return sections_markdown(_shown(sections))
+    body = "\n".join(
+        f"<h2>{for_html(each.title)}</h2>{(each.shown or each.table).to_html()}"
+        for each in sections
+    )
+    return html_page("Vocabularies", body, css=stripes_css())

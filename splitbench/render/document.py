@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from splitbench.render.escape import for_html, to_json
-from splitbench.render.table import Row
+from splitbench.render.table import Row, Table
+from splitbench.version import __version__
 
 RESULT_FORMAT = 1
 
@@ -39,3 +40,17 @@ def html_page(title: str, body: str, *, css: str = "", script: str = "") -> str:
         f"<title>{for_html(title)}</title>\n<style>{css}</style>\n</head>\n"
         f'<body class="sb-page">\n<main>\n{body}\n</main>\n{script_element}</body>\n</html>\n'
     )
+
+
+def listing_as(form: str, table: Table, kind: str, title: str) -> str:
+    """A table of names, which no input went into, in any of the output formats."""
+    match form:
+        case "json":
+            return json_document(kind, {"splitbench": __version__}, table.rows)
+        case "csv":
+            return table.to_csv()
+        case "markdown":
+            return table.to_markdown()
+        case "html":
+            return html_page(title, table.to_html())
+    return table.to_text()

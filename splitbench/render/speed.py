@@ -3,36 +3,22 @@
 Rows from several files each have a `run` key that names theirs.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from statistics import geometric_mean
-from typing import Any, TypeVar
+from typing import Any
 
 from splitbench.measure.signature import Signature
-from splitbench.measure.speed.baseline import FASTER, NEW, SLOWER, judge
 from splitbench.measure.speed.rows import SpeedResult, SpeedRow
 from splitbench.measure.speed.scenarios import SCENARIOS
 from splitbench.measure.speed.timing import NOISY_DEVIATION
-from splitbench.render.escape import for_html, for_markdown, for_terminal
+from splitbench.render.escape import for_html
+from splitbench.render.figures import duration, three_digits
+from splitbench.render.grouping import grouped
+from splitbench.render.sections import Section, sections_markdown
+from splitbench.render.speed_race import answers, is_noisy, is_timed, ranked, winners
 from splitbench.render.table import Column, Row, Table
 
-_Key = TypeVar("_Key", bound=Hashable)
-
-
-def three_digits(figure: float) -> str:
-    """A figure to three significant digits, never with an exponent."""
-    rounded = float(f"{figure:.3g}")
-    exponent = int(f"{rounded:e}".partition("e")[2])
-    return f"{rounded:,.{max(0, 2 - exponent)}f}"
-
-
-def duration(milliseconds: float) -> str:
-    """A time in the unit that suits it."""
-    for unit, size in (("s", 1e3), ("ms", 1.0), ("µs", 1e-3)):
-        if milliseconds >= size * 0.9995:
-            return f"{three_digits(milliseconds / size)} {unit}"
-    return f"{three_digits(milliseconds * 1e6)} ns"
+_LABELS = {"run", "tokenizer", "scenario", "case", "pass_name", "engine"}
 
 
 def _millions(figure: float) -> str:
@@ -62,7 +48,7 @@ _WINNER_COLUMNS = (
     Column("pass_name", "pass", missing=""),
     Column("engine", "fastest"),
     Column("wins", "clear wins"),
-    Column("lead", "lead", lambda lead: f"{three_digits(lead)}x"),
+    Column("lead", "lead", lambda lead: f"{three_digits(lead)}×"),
     Column("second", "over"),
 )
 
@@ -74,8 +60,8 @@ def speed_tables(rows: Sequence[Row]) -> list[tuple[str, Table]]:
         if any(map(is_timed, own)):
             title = f"{scenario}: {SCENARIOS[scenario]}" if scenario in SCENARIOS else scenario
             tables.append((title, _table(_COLUMNS, _scenario_rows(own))))
-    if winners := list(_winners(rows)):
-        tables.append(("The fastest engine in each scenario", _table(_WINNER_COLUMNS, winners)))
+    if won := list(winners(rows)):
+        tables.append(("The fastest engine in each scenario", _table(_WINNER_COLUMNS, won)))
     return tables
 
 
@@ -89,7 +75,7 @@ def speed_notes(rows: Sequence[Row]) -> list[str]:
         )
     for status, words in (("failed", "failed"), ("ok", "")):
         notes += _reasons((r for r in rows if r.get("status", "ok") == status), words)
-    if noisy := sum(map(_is_noisy, rows)):
+    if noisy := sum(map(is_noisy, rows)):
         notes.append(
             f"{noisy} of {sum(map(is_timed, rows))} figures are noisy: their values deviate by "
             f"more than {NOISY_DEVIATION:.0%}. Close other programs and run again."
@@ -113,29 +99,34 @@ def describe_run(signature: Signature) -> str:
     )
 
 
-def speed_text(result: SpeedResult) -> str:
-    """Every table under its title, for a terminal. Notes are not results, and are left out."""
-    tables = (f"{for_terminal(t)}\n\n{table.to_text()}" for t, table in _tables_of(result))
-    return "\n\n".join((for_terminal(describe_run(result.signature)), *tables))
+def speed_sections(result: SpeedResult) -> list[Section]:
+    """Who won, if engines raced, then how it was measured and every table. Notes are left out."""
+    rows = result.to_rows()
+    tables = (
+        Section(title, table, labels=sum(column.key in _LABELS for column in table.columns))
+        for title, table in speed_tables(rows)
+    )
+    return [*map(Section, answers(rows)), Section(describe_run(result.signature)), *tables]
 
 
 def speed_markdown(result: SpeedResult) -> str:
-    """Every table under its heading, then the notes."""
-    tables = (f"## {for_markdown(t)}\n\n{table.to_markdown()}" for t, table in _tables_of(result))
-    notes = "\n".join(f"- {for_markdown(note)}" for note in all_notes(result))
-    return "\n\n".join((for_markdown(describe_run(result.signature)), *tables, notes)).rstrip()
+    """The sections, then the notes."""
+    sections = speed_sections(result)
+    if notes := all_notes(result):
+        sections.append(Section("Notes", remarks=notes))
+    return sections_markdown(sections)
 
 
 def result_html(result: SpeedResult) -> str:
     """The same for a notebook."""
-    tables = "".join(table.to_html(title) for title, table in _tables_of(result))
+    tables = "".join(table.to_html(title) for title, table in speed_tables(result.to_rows()))
     notes = "".join(f"<li>{for_html(note)}</li>" for note in all_notes(result))
     return f"<p>{for_html(describe_run(result.signature))}</p>{tables}<ul>{notes}</ul>"
 
 
 def row_html(row: SpeedRow) -> str:
     """One row for a notebook."""
-    return _table(_COLUMNS, _ranked([asdict(row)])).to_html(row.scenario)
+    return _table(_COLUMNS, ranked([asdict(row)])).to_html(row.scenario)
 
 
 def all_notes(result: SpeedResult) -> list[str]:
@@ -143,26 +134,10 @@ def all_notes(result: SpeedResult) -> list[str]:
     return [*result.warnings, *speed_notes(result.to_rows())]
 
 
-def is_timed(row: Row) -> bool:
-    return bool(row.get("status", "ok") == "ok")
-
-
-def grouped(rows: Iterable[Row], key: Callable[[Row], _Key]) -> dict[_Key, list[Row]]:
-    """The rows under each value of `key`, in order of first appearance."""
-    groups = defaultdict(list)
-    for row in rows:
-        groups[key(row)].append(row)
-    return groups
-
-
 def by_scenario(rows: Iterable[Row]) -> dict[str, list[Row]]:
     """The rows of each scenario, in the usual order of scenarios."""
     groups = grouped(rows, lambda row: str(row["scenario"]))
     return {name: groups[name] for name in (*SCENARIOS, *groups) if name in groups}
-
-
-def _tables_of(result: SpeedResult) -> list[tuple[str, Table]]:
-    return speed_tables(result.to_rows())
 
 
 def _table(columns: Sequence[Column], rows: Sequence[Row]) -> Table:
@@ -179,7 +154,7 @@ def _scenario_rows(own: Sequence[Row]) -> list[Row]:
     for its in grouped(own, lambda row: (row.get("run"), row["tokenizer"])).values():
         present = {row["engine"] for row in its if row.get("status") != "n/a"}
         for race in grouped((row for row in its if row["engine"] in present), _race_of).values():
-            shown += _ranked(race)
+            shown += ranked(race)
         absent = {row["engine"]: row for row in its if row["engine"] not in present}
         shown += ({**row, "case": "all", "pass_name": None} for row in absent.values())
     return shown
@@ -187,72 +162,6 @@ def _scenario_rows(own: Sequence[Row]) -> list[Row]:
 
 def _race_of(row: Row) -> tuple[object, ...]:
     return row.get("pass_name"), row["case"]
-
-
-def _ranked(race: Sequence[Row]) -> list[Row]:
-    """The engines of one case from the fastest down, with what the table says of each."""
-    timed = sorted(filter(is_timed, race), key=lambda row: row["latency_ms"])
-    sound = [row for row in timed if row.get("matches") is not False]
-    shown: list[Row] = []
-    for row in timed:
-        flags = {"other ids": row.get("matches") is False, "noisy": _is_noisy(row)}
-        words = {
-            "standing": _standing(row, sound) if len(sound) > 1 and row in sound else None,
-            "change": _change(row),
-            "flags": ", ".join(flag for flag, raised in flags.items() if raised) or None,
-        }
-        shown.append({**row, **words})
-    untimed = (row for row in race if not is_timed(row))
-    return shown + [{**r, "flags": "failed" if r["status"] == "failed" else None} for r in untimed]
-
-
-def _standing(row: Row, sound: Sequence[Row]) -> str:
-    best = sound[0]
-    if row is best:
-        return "fastest" if _clearly_faster(best, sound[1]) else "level"
-    if not _clearly_faster(best, row):
-        return "level"
-    return f"{three_digits(row['latency_ms'] / best['latency_ms'])}x slower"
-
-
-def _clearly_faster(row: Row, other: Row) -> bool:
-    ours, theirs = ([*map(float, r.get("values_ms", "").split())] for r in (row, other))
-    return judge(ours, theirs) == FASTER
-
-
-def _change(row: Row) -> str | None:
-    verdict, speedup = row.get("verdict"), row.get("speedup")
-    if verdict in (FASTER, SLOWER) and speedup:
-        return f"{three_digits(max(speedup, 1 / speedup))}x {verdict}"
-    return verdict if verdict == NEW or speedup else None
-
-
-def _winners(rows: Sequence[Row]) -> Iterator[dict[str, Any]]:
-    """By the geometric mean over a scenario's cases. An engine with other ids can't win."""
-    keys = ("run", "tokenizer", "scenario", "pass_name")
-    for key, own in grouped(filter(is_timed, rows), lambda r: tuple(map(r.get, keys))).items():
-        cases = {row["case"] for row in own}
-        engines = {
-            engine: {row["case"]: row for row in its}
-            for engine, its in grouped(own, lambda row: str(row["engine"])).items()
-            if {row["case"] for row in its if row.get("matches") is not False} == cases
-        }
-        if len(engines) < 2:
-            continue
-        mean = {e: geometric_mean(r["latency_ms"] for r in engines[e].values()) for e in engines}
-        first, second, *_ = sorted(engines, key=mean.__getitem__)
-        others = [its for engine, its in engines.items() if engine != first]
-        wins = sum(all(_clearly_faster(engines[first][c], o[c]) for o in others) for c in cases)
-        yield dict(zip(keys, key, strict=True)) | {
-            "engine": first,
-            "wins": f"{wins} of {len(cases)}",
-            "lead": mean[second] / mean[first],
-            "second": second,
-        }
-
-
-def _is_noisy(row: Row) -> bool:
-    return bool((row.get("deviation") or 0) > NOISY_DEVIATION)
 
 
 def _who(row: Row) -> str:

@@ -7,7 +7,10 @@ from typing import NamedTuple
 from splitbench.render.charts.parts import bar_label, bar_length, bar_panels, chart, field, ordered
 from splitbench.render.charts.theme import Spec
 from splitbench.render.escape import for_terminal
-from splitbench.render.speed import by_scenario, duration, grouped, is_timed, three_digits
+from splitbench.render.figures import duration, three_digits
+from splitbench.render.grouping import grouped
+from splitbench.render.speed import by_scenario
+from splitbench.render.speed_race import is_timed
 from splitbench.render.table import Row
 
 _LABEL_LIMIT = 230

@@ -6,6 +6,7 @@ from typing import Any
 
 from splitbench.measure.survey.metrics import METRICS
 from splitbench.measure.survey.results import Makeup, Row, Standing, Survey
+from splitbench.render.figures import money, size, times
 from splitbench.render.table import Column, Table, data_table
 
 LOSS_MARK = "!"
@@ -99,23 +100,6 @@ def survey_csv(survey: Survey) -> str:
             for row in survey.rows
         ]
     ).to_csv()
-
-
-def times(ratio: float) -> str:
-    """A ratio as it is read aloud: `2.50×`."""
-    return f"{ratio:.2f}×"
-
-
-def money(amount: float) -> str:
-    """An amount in whatever currency the price was, with at least three digits that count."""
-    return f"{amount:,.2f}" if amount >= 1 or amount == 0 else f"{amount:#.3g}"
-
-
-def size(count: int) -> str:
-    """A number of bytes in the unit that suits it."""
-    if count >= 1_000_000:
-        return f"{count / 1e6:,.1f} MB"
-    return f"{count / 1e3:.1f} kB" if count >= 1000 else f"{count} B"
 
 
 def _filled(columns: Iterable[Column], rows: Sequence[dict[str, Any]]) -> list[Column]:

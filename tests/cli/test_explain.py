@@ -1,6 +1,7 @@
 """`splitbench explain`."""
 
 import csv
+import io
 import json
 
 import pytest
@@ -45,6 +46,18 @@ def test_a_file_as_windows_saves_it(capsys, tmp_path):
     (tmp_path / "a b.TXT").write_bytes("\ufeffto be\r\nor".encode())
     saved = run(capsys, "-f", str(tmp_path / "a b.TXT"), "-t", "gpt2")
     assert saved == run(capsys, "to be\nor", "-t", "gpt2")
+
+
+def test_a_pipe_is_a_text_and_an_empty_one_is_none(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"to be")))
+    assert run(capsys, "-t", "char") == run(capsys, "to be", "-t", "char")
+    assert main(["explain", "-t", "char"]) == 2
+    assert "Give a text to explain" in capsys.readouterr().err
+
+
+def test_a_file_name_given_as_the_text_gets_a_hint(capsys):
+    assert main(["explain", __file__, "-t", "char"]) == 0
+    assert "use -f" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(("text", "cause"), [("", "empty"), ("a" * 1001, "at most 1,000")])

@@ -4,6 +4,7 @@ import contextlib
 import os
 import pty
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,17 +12,20 @@ from pathlib import Path
 
 import pytest
 
-COMPARE = [sys.executable, "-m", "splitbench", "compare"]
+from tests.engine.inputs import CONFORMANCE
+
+PROGRAM = [sys.executable, "-m", "splitbench"]
 MB = 1024 * 1024
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
 
 
-def run(*argv, environment=None, limits=None, **keywords):
+def run(*argv, command="compare", environment=None, limits=None, **keywords):
     def set_limits():
         for kind, value in (limits or {}).items():
             resource.setrlimit(kind, (value, value))
 
     return subprocess.run(
-        [*COMPARE, *argv],
+        [*PROGRAM, command, *argv],
         **{"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, **keywords},
         stderr=subprocess.PIPE,
         env=os.environ | {"NO_COLOR": "", "TERM": "xterm-256color"} | (environment or {}),
@@ -54,24 +58,50 @@ def test_no_color_leaves_wrapped_cells_and_bars():
 
 
 def test_an_ascii_locale_changes_nothing(tmp_path):
-    ascii_locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     path = tmp_path / "日本.txt"
     path.write_text("é日", encoding="utf-8")
     for source in (["é日"], ["-f", path]):
-        done = run("-t", "char", *source, environment=ascii_locale)
+        done = run("-t", "char", *source, environment=ASCII_LOCALE)
         assert done.stdout.startswith("char (2 tokens)\n[é][日]\n")
-    assert "語.txt" in run("-f", tmp_path / "語.txt", environment=ascii_locale).stderr
+    assert "語.txt" in run("-f", tmp_path / "語.txt", environment=ASCII_LOCALE).stderr
 
 
-@pytest.mark.parametrize("flag", ["-f", "--train", "-t", "stdin"])
-def test_a_file_past_the_limit_is_refused_without_being_read(tmp_path, flag):
-    path = tmp_path / "huge.txt"
-    with path.open("w+b") as huge:
+@pytest.mark.parametrize(
+    ("arguments", "shown"),
+    [
+        ("vocab -t मेरा --limit 1 --format json", '"source": "मेरा/tokenizer.json"'),
+        ("survey -t मेरा --corpus code -l go --price मेरा=2 --no-cache", "मेरा on Go"),
+    ],
+)
+def test_an_ascii_locale_keeps_the_names_of_files(tmp_path, arguments, shown):
+    (tmp_path / "मेरा").mkdir()
+    shutil.copy(CONFORMANCE / "tokenizers" / "wordlevel.json", tmp_path / "मेरा" / "tokenizer.json")
+    command, *argv = arguments.split()
+    assert shown in run(*argv, command=command, environment=ASCII_LOCALE, cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "limit"),
+    [
+        ("compare -f huge", "256 MB"),
+        ("compare --train huge a", "256 MB"),
+        ("compare", "256 MB"),
+        ("explain -t char -f huge", "1,000 characters"),
+        ("vocab -t ./huge", "256 MB"),
+        ("survey -t char --parallel --corpus huge", "256 MB"),
+        ("speed -f huge", "256 MB"),
+        ("speed --baseline huge", "64 MB"),
+        ("report huge", "64 MB"),
+    ],
+)
+def test_a_file_past_the_limit_is_refused_without_being_read(tmp_path, arguments, limit):
+    command, *argv = arguments.split()
+    with (tmp_path / "huge").open("w+b") as huge:
         huge.truncate(256 * MB + 1)
-        argv, stdin = ([], huge) if flag == "stdin" else ([flag, path], subprocess.DEVNULL)
-        done = run(*argv, stdin=stdin, limits={resource.RLIMIT_AS: 200 * MB})
+        cap = {resource.RLIMIT_AS: 200 * MB}
+        done = run(*argv, command=command, stdin=huge, cwd=tmp_path, limits=cap)
     assert (done.returncode, done.stdout) == (2, "")
-    assert "limit of 256 MB" in done.stderr
+    assert f"limit of {limit}" in done.stderr
 
 
 def test_an_endless_input_is_refused_at_the_limit():
@@ -92,7 +122,7 @@ def test_ctrl_c_leaves_no_traceback_and_no_file(tmp_path):
     os.mkfifo(source)
     with (
         subprocess.Popen(
-            [*COMPARE, "-f", source, "-o", tmp_path / "r.json"],
+            [*PROGRAM, "compare", "-f", source, "-o", tmp_path / "r.json"],
             stderr=subprocess.PIPE,
             # A background job inherits SIGINT as ignored.
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

@@ -144,7 +144,7 @@ def test_a_chart_as_png(report):
         ("missing.json", "Cannot read missing.json"),
         ("survey.json -o c.svg", "needs vl-convert"),
         ("survey.json -o r.pdf", "can't be a .pdf file"),
-        ("survey.json -o survey.json", "is one of the results"),
+        ("survey.json -o survey.json", "is one of the inputs"),
         ("survey.json --chart bars", "--chart is for one chart"),
         ("survey.json -l french", "'french' is not among the languages"),
         ("survey.json -l hindu", "Did you mean Hindi"),

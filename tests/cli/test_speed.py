@@ -2,6 +2,7 @@ import csv
 import io
 import json
 from functools import partial
+from itertools import takewhile
 
 import pytest
 
@@ -9,6 +10,7 @@ from splitbench.cli import speed
 from splitbench.cli.main import main
 from splitbench.measure.speed.engines import TokenizersEngine
 from splitbench.measure.speed.pseudo_english import pseudo_english
+from splitbench.measure.speed.run import speed_steps
 from tests.measure.speed.clocks import hurried
 from tests.measure.speed.results import file_of, timed
 
@@ -17,6 +19,8 @@ from tests.measure.speed.results import file_of, timed
 def run(capsys, monkeypatch, tmp_path):
     """Run the command in a folder that has text.txt, where every value takes 125 ms."""
     monkeypatch.setattr(speed, "make_plan", partial(speed.make_plan, clock=hurried()))
+    # Bundling Vega takes seconds, and test_report.py covers it.
+    monkeypatch.setattr("splitbench.render.charts.images.vega_script", lambda: "")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "text.txt").write_text(pseudo_english(10_000))
 
@@ -65,7 +69,7 @@ def test_a_saved_run_is_a_baseline(run, tmp_path):
     slow = timed("splitbench", [250, 250, 251], tokenizer="char", case="10 kB")
     (tmp_path / "slow.json").write_text(file_of(slow), encoding="utf-8-sig")
     _, out, err = run(f"{options} --baseline slow.json")
-    assert "2.00x faster" in out
+    assert "2.00× faster" in out
     assert "another machine" in err
 
 
@@ -89,6 +93,23 @@ def test_a_failed_engine_gives_status_1_and_the_other_rows(run, monkeypatch):
     status, out, err = run("--vocab-sizes 300 --engines tokenizers --filter decode/1kB -f text.txt")
     assert (status, "synthetic-300" in out) == (1, True)
     assert "failed: tokenizers with synthetic-300 in decode (division by zero)." in err
+
+
+def test_ctrl_c_prints_the_finished_cases_and_leaves_the_file(run, monkeypatch, tmp_path):
+    def interrupted(plan):
+        yield from takewhile(lambda progress: progress.done < 2, speed_steps(plan))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(speed, "speed_steps", interrupted)
+    (tmp_path / "r.json").write_text("old")
+    status, out, err = run("-t char --filter decode -f text.txt -o r.json")
+    assert (status, "100 B" in out, "1 kB" in out) == (130, True, False)
+    assert "Only 1 of" in err and (tmp_path / "r.json").read_text() == "old"
+
+
+def test_a_full_disk_leaves_the_figures_on_stdout(run):
+    status, out, err = run("-t char --filter decode/10kB -f text.txt --format json -o /dev/full")
+    assert (status, "125 ms" in out, "No space left" in err) == (1, True, True)
 
 
 @pytest.mark.parametrize(

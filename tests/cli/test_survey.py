@@ -10,7 +10,8 @@ import pytest
 
 from splitbench.cli.main import main
 from splitbench.measure.survey.run import run_survey
-from splitbench.render.survey_text import survey_sections, text_blocks
+from splitbench.render.sections import text_blocks
+from splitbench.render.survey_text import survey_sections
 from tests.engine.inputs import CONFORMANCE
 
 COMMAND = [sys.executable, "-m", "splitbench", "survey"]
@@ -20,6 +21,8 @@ LOSSY = str(CONFORMANCE / "tokenizers" / "wordlevel.json")
 @pytest.fixture(autouse=True)
 def texts(tmp_path, monkeypatch):
     monkeypatch.setenv("SPLITBENCH_CACHE", str(tmp_path / "cache"))
+    # Bundling Vega takes seconds, and test_report.py covers it.
+    monkeypatch.setattr("splitbench.render.charts.images.vega_script", lambda: "")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "texts").mkdir()
     (tmp_path / "texts" / "en.txt").write_text("good morning\nthank you\n", encoding="utf-8")
@@ -55,7 +58,7 @@ def test_the_answer_comes_first_then_the_ranking_and_each_language(survey):
 def test_lost_text_is_marked_and_explained(survey):
     out = survey("--corpus texts -t char -t", LOSSY).out
     assert out.startswith("For English and Japanese, only char keeps the text.")
-    assert "needs 82% fewer, but loses text in 2 languages." in " ".join(out.split())
+    assert "needs 82% fewer tokens, but loses text in 2 languages." in " ".join(out.split())
     assert "loses text in English (100.0%) and Japanese (100.0%)" in out
 
 
@@ -64,6 +67,26 @@ def test_a_long_table_says_where_each_tokenizer_is_best(survey, texts):
         (texts / f"letter{number}.txt").write_text("a")
     out = survey("-t char,whitespace --corpus texts").out
     assert "whitespace in English and Japanese." in " ".join(out.split())
+
+
+def test_the_first_tokenizer_is_set_against_the_others(survey, texts):
+    # whitespace and char need 8 and 23 tokens for English, 4 and 11 for Japanese, and tie on "a".
+    for number in range(5):
+        (texts / f"letter{number}.txt").write_text("a")
+    lines = words(survey("-t whitespace,char --corpus texts").out)
+    assert "char 2 5 0 English 0.35× letter4 1.00×" in lines
+    # The lossy one keeps only "a": it has fewer tokens for "a a", and loses the rest.
+    (texts / "letter0.txt").write_text("a a")
+    lines = words(survey("--corpus texts -t", f"{LOSSY},char").out)
+    assert "char 1 4 2 letter0 0.67× letter4 1.00×" in lines
+    assert "wordlevel.json beats char in letter0." in lines
+
+
+def test_a_tiny_sample_that_counts_in_full_is_pointed_out(survey, texts):
+    (texts / "app.py").write_text("x = 1\n" * 200)
+    out = " ".join(survey("-t char --corpus texts").out.split())
+    assert "texts has little English (23 B)." in out
+    assert "has little" not in survey("-t char --corpus texts --weights en=0.1").out
 
 
 def test_figures_per_unit_are_not_shown_together(survey):
@@ -123,6 +146,7 @@ def test_refused_input_is_status_2(survey, arguments, message):
 
 def test_languages_can_be_listed(survey):
     assert "hin_Deva Hindi udhr hi" in words(survey("--list-languages").out)
+    assert "hin_Deva,Hindi,udhr,hi" in survey("--list-languages --format csv").out.split()
 
 
 @pytest.mark.parametrize("form", ["text", "json", "csv", "markdown", "html"])

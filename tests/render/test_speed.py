@@ -6,7 +6,9 @@ import vl_convert
 
 from splitbench import SplitbenchError
 from splitbench.measure.speed.rows import SpeedRow, check_rows
-from splitbench.render.speed import duration, speed_markdown, speed_notes, speed_tables, speed_text
+from splitbench.render.figures import duration
+from splitbench.render.sections import sections_text
+from splitbench.render.speed import speed_markdown, speed_notes, speed_sections, speed_tables
 from splitbench.render.speed_charts import speed_charts
 from tests.measure.speed.results import result_of, timed
 
@@ -16,6 +18,10 @@ RACE = result_of(
     timed("tiktoken", [0.1, 0.1, 0.1], matches=False),
     SpeedRow("gpt2", "sentencepiece", "decode", "1 kB", status="n/a", note="no such file"),
 )
+
+
+def speed_text(result):
+    return sections_text(speed_sections(result))
 
 
 def cells(table):
@@ -28,10 +34,17 @@ def test_engines_are_ranked_and_one_with_other_ids_cannot_win():
     assert [line[1:] for line in cells(figures)] == [
         ["1 kB", "tiktoken", "10.0", "2.50", "100 µs", "±0%", "other ids"],
         ["1 kB", "tokenizers", "4.00", "1.00", "250 µs", "±20%", "fastest", "noisy"],
-        ["1 kB", "splitbench", "2.00", "0.500", "500 µs", "±0%", "2.00x slower"],
+        ["1 kB", "splitbench", "2.00", "0.500", "500 µs", "±0%", "2.00× slower"],
         ["all", "sentencepiece", "n/a", "n/a", "n/a", "n/a"],
     ]
-    assert cells(winners) == [["gpt2", "decode", "tokenizers", "1 of 1", "2.00x", "splitbench"]]
+    assert cells(winners) == [["gpt2", "decode", "tokenizers", "1 of 1", "2.00×", "splitbench"]]
+
+
+def test_the_answer_comes_first():
+    assert speed_sections(RACE)[0].heading == (
+        "At decode with gpt2, tokenizers is the fastest: 2.00× the speed of splitbench, "
+        "and clearly ahead in 1 of 1 cases."
+    )
 
 
 def test_a_lead_within_the_noise_is_no_win():
@@ -39,6 +52,7 @@ def test_a_lead_within_the_noise_is_no_win():
     (_, figures), (_, winners) = speed_tables(close.to_rows())
     assert [row["standing"] for row in figures.rows] == ["level", "level"]
     assert winners.rows[0]["wins"] == "0 of 1"
+    assert speed_text(close).startswith("At decode with gpt2, no engine is clearly the fastest")
 
 
 def test_notes_name_mismatches_noise_and_gaps():
@@ -51,8 +65,8 @@ def test_notes_name_mismatches_noise_and_gaps():
 @pytest.mark.parametrize(
     ("verdict", "speedup", "shown"),
     [
-        ("faster", 1.5, "1.50x faster"),
-        ("slower", 0.25, "4.00x slower"),
+        ("faster", 1.5, "1.50× faster"),
+        ("slower", 0.25, "4.00× slower"),
         ("no clear difference", 1.2, "no clear difference"),
     ],
 )

@@ -13,6 +13,7 @@ from splitbench.render.charts.parts import (
     shown,
 )
 from splitbench.render.charts.theme import Spec
+from splitbench.render.grouping import listing
 
 # On one scale, a language with this many times the usual figure leaves the other bars as stubs.
 _SPREAD_OF_ONE_SCALE = 3
@@ -24,8 +25,13 @@ _FADED = 0.35
 def bars(grid: Grid, metric: Metric) -> Spec:
     """Each language's tokenizers side by side."""
     end = "premium_high" if metric.key == "premium" else metric.key
-    scales = _scales(grid, metric, end)
     notes = [reading(metric)]
+    if metric.key == "premium":
+        grid, left_out = _with_premiums(grid)
+        notes += (
+            [f"Left out, having nothing to compare with: {listing(left_out)}."] if left_out else []
+        )
+    scales = _scales(grid, metric, end)
     tooltip = [
         field("panel", "nominal", title="Language"),
         field("tokenizer", "nominal", title="Tokenizer"),
@@ -58,6 +64,15 @@ def bars(grid: Grid, metric: Metric) -> Spec:
     body = bar_panels(ordered("panel", "place"), ordered("tokenizer", "order"), layers, tooltip)
     notes += grid.footnotes()
     return chart(metric.label, notes, grid.records([metric]), {"transform": transform, **body})
+
+
+def _with_premiums(grid: Grid) -> tuple[Grid, list[str]]:
+    """Without corpora that would show only n/a, or only their reference at 1. Then their labels."""
+    cells = (row for place in grid.places for row in place.rows if row.premium is not None)
+    corpora = {row.corpus for row in cells if row.language != row.reference}
+    kept = [place for place in grid.places if place.rows[0].corpus in corpora or not corpora]
+    numbers = {place.number for place in kept}
+    return grid.only(kept), [place.label for place in grid.places if place.number not in numbers]
 
 
 def _title(place: Place, metric: Metric) -> str:

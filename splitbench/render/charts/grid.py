@@ -12,6 +12,7 @@ from splitbench.measure.survey import metrics
 from splitbench.measure.survey.ranking import tokens_per_mb
 from splitbench.measure.survey.results import LOSS_LIMIT, Row, Survey
 from splitbench.render.escape import for_terminal
+from splitbench.render.grouping import grouped
 from splitbench.render.survey import LOSS_MARK
 from splitbench.sources.languages import language
 
@@ -68,8 +69,12 @@ class Grid:
 
     def first(self, count: int) -> "Grid":
         """The grid with only its first places."""
+        return self.only(self.places[:count])
+
+    def only(self, places: Iterable[Place]) -> "Grid":
+        """The grid with only these of its places, which keep their numbers."""
         part = copy(self)
-        part.places = self.places[:count]
+        part.places = list(places)
         return part
 
     def value(self, place: Place, row: Row, key: str) -> float | None:
@@ -96,18 +101,23 @@ class Grid:
         return [metric for metric in CHART_METRICS.values() if self.values(metric)]
 
     def metric(self, key: str | None, *, preferred: str) -> Metric:
-        """The metric called `key`. Without one, `preferred` if it tells cells apart."""
+        """The metric called `key`. Without one, `preferred` if it tells all cells apart."""
         offered = {metric.key: metric for metric in self.offered()}
         if key is None:
-            choices = (offered.get(name) for name in (preferred, "premium", "bytes_per_token"))
-            telling = (one for one in choices if one and len(set(self.values(one))) > 1)
-            return next(telling, CHART_METRICS["tokens"])
+            names = (preferred, RELATIVE_TOKENS.key, "premium", "bytes_per_token")
+            choices = (offered[name] for name in names if name in offered)
+            return next(filter(self._tells_apart, choices), CHART_METRICS["tokens"])
         if key not in offered:
             raise SplitbenchError(
                 f"These results have no figures for the metric {key!r:.60}. "
                 f"They have: {', '.join(offered) or 'none'}."
             )
         return offered[key]
+
+    def _tells_apart(self, metric: Metric) -> bool:
+        """A premium doesn't where a corpus is not parallel, nor a ratio that is 1 everywhere."""
+        parallel = all(place.reference for place in self.places if place.unit)
+        return len(set(self.values(metric))) > 1 and (parallel or metric.key != "premium")
 
     def groups(self, metric: Metric) -> dict[str, list[Place]]:
         """The places that may be compared on a metric, under a title, each group best first."""
@@ -181,9 +191,7 @@ def reading(metric: Metric) -> str:
 
 
 def _places(rows: Iterable[Row]) -> list[Place]:
-    samples: dict[tuple[str, str], list[Row]] = defaultdict(list)
-    for row in rows:
-        samples[row.corpus, row.language].append(row)
+    samples = grouped(rows, lambda row: (row.corpus, row.language))
     labels = _distinct_labels([cells[0] for cells in samples.values()])
     places = []
     for number, (label, cells) in enumerate(zip(labels, samples.values(), strict=True)):
@@ -196,9 +204,7 @@ def _places(rows: Iterable[Row]) -> list[Place]:
 
 def _distinct_labels(rows: Sequence[Row]) -> list[str]:
     """Each sample's language, with its key or its corpus where the name alone is ambiguous."""
-    namesakes: dict[str, list[Row]] = defaultdict(list)
-    for row in rows:
-        namesakes[row.language_name].append(row)
+    namesakes = grouped(rows, lambda row: row.language_name)
     labels = []
     for row in rows:
         others = namesakes[row.language_name]

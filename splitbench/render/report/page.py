@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from splitbench.measure.saved import Saved
-from splitbench.measure.survey.merge import merge_surveys, survey_of
 from splitbench.measure.survey.results import Survey
 from splitbench.render.charts import images
 from splitbench.render.charts.theme import themes
@@ -21,12 +20,6 @@ _TITLE = "Tokenizer report"
 def survey_page(survey: Survey) -> str:
     """The page for one survey."""
     return compose_page({"Survey": survey}, [])
-
-
-def report_page(files: Sequence[Saved]) -> str:
-    """The page for results of any kind. Surveys are merged, or refused if they can't be."""
-    named = [(saved.name, survey_of(saved)) for saved in files if saved.kind == "survey"]
-    return compose_page({"Survey": merge_surveys(named)} if named else {}, files)
 
 
 def compose_page(surveys: dict[str, Survey], files: Sequence[Saved]) -> str:

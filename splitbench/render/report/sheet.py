@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from splitbench.render.charts.theme import Spec
 from splitbench.render.escape import for_html
+from splitbench.render.sections import Section
 from splitbench.render.table import Table
 
 _SEARCHABLE_ROWS = 25
@@ -35,6 +36,12 @@ class Sheet:
 
     def table(self, table: Table, label: str) -> None:
         self.scrolled(table.to_html(), label, searchable=len(table.rows) > _SEARCHABLE_ROWS)
+
+    def section(self, section: Section) -> None:
+        self.element("h3", section.heading)
+        if section.table:
+            self.table(section.table, section.heading)
+        self.notes(section.remarks)
 
     def scrolled(self, table_html: str, label: str, *, searchable: bool = False) -> None:
         """A table's finished markup, in a box that scrolls by keyboard too."""

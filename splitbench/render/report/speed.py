@@ -9,6 +9,7 @@ from splitbench.render.report.provenance import add_provenance
 from splitbench.render.report.sheet import Sheet
 from splitbench.render.speed import speed_notes, speed_tables
 from splitbench.render.speed_charts import speed_charts
+from splitbench.render.speed_race import answers
 
 
 def speed_rows(files: Sequence[Saved]) -> list[dict[str, Any]]:
@@ -23,6 +24,8 @@ def speed_rows(files: Sequence[Saved]) -> list[dict[str, Any]]:
 def add_speed(sheet: Sheet, files: Sequence[Saved]) -> None:
     rows = speed_rows(files)
     sheet.element("h2", "Speed")
+    for answer in answers(rows):
+        sheet.element("p", answer, "sb-answer")
     if len(files) > 1:
         sheet.hint(
             "Each file is a run of its own. Times from different machines, texts or options are "

@@ -10,6 +10,7 @@ from splitbench.render.report.provenance import add_provenance
 from splitbench.render.report.shaded import add_shaded_tables
 from splitbench.render.report.sheet import Sheet
 from splitbench.render.survey import rows_table, vocabulary_table
+from splitbench.render.survey_languages import head_to_head
 from splitbench.render.survey_text import failures, ranking_section
 
 
@@ -19,6 +20,8 @@ def add_survey(sheet: Sheet, survey: Survey, heading: str) -> None:
     _add_ranking(sheet, survey)
     if grid.offered():
         _add_languages(sheet, grid)
+    for section in head_to_head(survey):
+        sheet.section(section)
     if survey.vocabulary:
         sheet.element("h3", "Vocabularies")
         for spec in vocabulary_specs(survey).values():

@@ -10,9 +10,11 @@ import vl_convert
 from splitbench.errors import SplitbenchError
 from splitbench.measure.survey.merge import reranked
 from splitbench.measure.survey.results import Survey
+from splitbench.measure.survey.run import run_survey
 from splitbench.render.charts.grid import CHART_METRICS
 from splitbench.render.charts.survey import CHARTS, survey_chart, survey_spec
 from splitbench.render.charts.theme import themed, themes
+from splitbench.sources.corpora.base import MemoryCorpus
 from tests.results import kept
 
 SURVEY = Survey.from_dict(kept.document_of("survey"))
@@ -42,6 +44,7 @@ def test_every_cell_shows_its_figure_as_python_writes_it(chart, key):
     expected = [
         "n/a" if value is None else format(value, CHART_METRICS[key].format) + " !" * row.lossy
         for row in SURVEY.rows
+        if (chart, key, row.language) != ("bars", "premium", "python")  # Its own reference.
         for value in [getattr(row, key)]
     ]
     texts = drawn(survey_chart(SURVEY, chart, metric=key), "text")
@@ -152,3 +155,15 @@ def test_the_specs_also_draw_in_the_vega_lite_5_of_notebooks(chart):
 def test_what_cannot_be_drawn_is_refused(chart, metric, message):
     with pytest.raises(SplitbenchError, match=message):
         survey_chart(SURVEY, chart, metric=metric)
+
+
+def test_bars_show_a_premium_only_where_there_is_one():
+    texts = MemoryCorpus("texts", {"eng_Latn": ["a b"], "deu_Latn": ["ab cd"]}, parallel=True)
+    own = MemoryCorpus("own", {"hin_Deva": ["abc"]})
+    survey = run_survey(
+        ["char", "whitespace"], [texts, own, "code"], "en,de,hi,python", cache=False
+    )
+    assert survey_spec(survey, "bars")["title"]["text"] == "Tokens against the best"
+    premiums = survey_spec(survey, "bars", "premium")
+    assert {bar["language"] for bar in premiums["datasets"]["records"]} == {"English", "German"}
+    assert "nothing to compare with: Hindi and Python." in premiums["description"]
