@@ -20,7 +20,7 @@ def progress_bar() -> Iterator[Callable[[int, int, str], None]]:
         rich.TextColumn("{task.description}", markup=False),
         console=output.console(stderr=True),
         transient=True,
-        # A refresh thread would run on `speed`'s clock, and could hold a lock as `survey` forks.
+        # A refresh thread would run on `speed`'s clock, and keep `survey` from forking workers.
         auto_refresh=False,
         disable=not sys.stderr.isatty(),
     )

@@ -26,14 +26,16 @@ from splitbench.render.charts.survey import CHARTS, survey_spec
 from splitbench.render.charts.theme import Spec, themed, themes
 from splitbench.render.report.compare import comparisons
 from splitbench.render.report.page import compose_page
-from splitbench.render.report.speed import speed_rows
+from splitbench.render.report.speed import runs_markdown, speed_rows
 from splitbench.render.speed_charts import speed_charts
 from splitbench.render.survey_text import survey_document, survey_sections
+from splitbench.render.table import data_table
 from splitbench.sources.languages import select_languages
 from splitbench.sources.textfile import readable
 
 _IMAGES = ("svg", "png")
-_TABLES = ("markdown", "csv", "json")
+# Each format of tables, and the kinds of result that convert to it.
+_TABLES = {"markdown": {"survey", "speed"}, "csv": {"survey", "speed"}, "json": {"survey"}}
 _FOR_SURVEYS = ("languages", "weights", "price", "context", "separate", "metric")
 
 
@@ -70,9 +72,11 @@ def run(args: argparse.Namespace) -> int:
         result = compose_page(surveys, files)
     elif form in _IMAGES:
         result = images.to_image(themed(_chart(surveys, files, args), args.theme or "light"), form)
-    else:
+    elif surveys:
         (survey,) = surveys.values()
         result = survey_document(survey, survey_sections(survey), form)
+    else:
+        result = data_table(speed_rows(files)).to_csv() if form == "csv" else runs_markdown(files)
     output.emit(result, args.output)
     return 0
 
@@ -89,8 +93,11 @@ def _check_options(args: argparse.Namespace, form: str, kinds: set[str]) -> None
             raise SplitbenchError(f"--{name} is for surveys, and none of these files is one.")
     if form != "html" and (len(kinds) > 1 or args.separate):
         raise SplitbenchError("Only a .html report can hold results that are not merged into one.")
-    if form in _TABLES and kinds != {"survey"}:
-        raise SplitbenchError(f"Only surveys convert to {form}. Use .html, .svg or .png.")
+    if form in _TABLES and kinds - _TABLES[form]:
+        (kind,) = kinds
+        raise SplitbenchError(
+            f"A {kind} result doesn't convert to {form}. Use .html, .svg or .png."
+        )
 
 
 def _surveys(files: Sequence[Saved], args: argparse.Namespace) -> dict[str, Survey]:

@@ -21,7 +21,7 @@ from splitbench.measure.speed.engines import RIVALS
 from splitbench.measure.speed.rows import SpeedResult
 from splitbench.measure.speed.run import Plan, Progress, Text, make_plan, speed_steps
 from splitbench.measure.speed.scenarios import SCENARIOS
-from splitbench.render.document import envelope, json_document
+from splitbench.render.escape import to_json
 from splitbench.render.speed import all_notes, speed_markdown, speed_sections
 from splitbench.render.table import data_table
 from splitbench.sources.files import WriteError
@@ -149,7 +149,7 @@ def _write(result: SpeedResult, form: str, path: Path | None) -> None:
 def _document(result: SpeedResult, form: str) -> str:
     match form:
         case "json":
-            return json_document("speed", result.signature, result.to_rows())
+            return to_json(result.to_dict(), indent=2)
         case "csv":
             return data_table(result.to_rows()).to_csv()
         case "markdown":
@@ -157,5 +157,4 @@ def _document(result: SpeedResult, form: str) -> str:
     from splitbench.measure.saved import saved_from
     from splitbench.render.report.page import compose_page
 
-    document = envelope("speed", result.signature, result.to_rows())
-    return compose_page({}, [saved_from(document, "speed")])
+    return compose_page({}, [saved_from(result.to_dict(), "speed")])

@@ -15,19 +15,13 @@ _POLICY = (
 )
 
 
-def envelope(
-    kind: str, signature: Mapping[str, object], results: Sequence[Row], **extra: object
-) -> dict[str, object]:
-    """What `--format json` prints for the command `kind`: one flat object for each row."""
-    rows = [dict(row) for row in results]
-    return {"format": RESULT_FORMAT, "kind": kind, "signature": signature, "results": rows, **extra}
-
-
 def json_document(
     kind: str, signature: Mapping[str, object], results: Sequence[Row], **extra: object
 ) -> str:
-    """The `envelope` as the text of a file."""
-    return to_json(envelope(kind, signature, results, **extra), indent=2) + "\n"
+    """What `--format json` prints for the command `kind`: one flat object for each row."""
+    rows = [dict(row) for row in results]
+    envelope = {"format": RESULT_FORMAT, "kind": kind, "signature": signature, "results": rows}
+    return to_json(envelope | extra, indent=2) + "\n"
 
 
 def html_page(title: str, body: str, *, css: str = "", script: str = "") -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import cycle
 from typing import NamedTuple, Self
 
+from splitbench.measure.given import TokenizerSpec, listed, loaded
 from splitbench.render.cells import Cell, Kind, hex_bytes, text_cells
 from splitbench.render.escape import for_terminal
 from splitbench.render.width import display_width, pad
@@ -65,20 +66,20 @@ class Comparison(str):
         return f"<style>{stripes_css()}</style>{rows_html(self._stripes)}"
 
 
-def render_stripe_row(tokenizer: Tokenizer, text: str) -> StripeRow:
+def render_stripe_row(tokenizer: TokenizerSpec, text: str) -> StripeRow:
     """How `tokenizer` cuts `text`.
 
     >>> from splitbench import WhitespaceTokenizer
     >>> render_stripe_row(WhitespaceTokenizer(), "to be")
     StripeRow(name='whitespace', token_count=3, cells='[to][ ][be]', bar='====---====')
     """
-    stripe = whole_stripe(tokenizer, text)
+    stripe = whole_stripe(loaded(tokenizer), text)
     return StripeRow(stripe.name, stripe.token_count, *cells_and_bar(labels(stripe.cells)))
 
 
-def render_comparison(tokenizers: Iterable[Tokenizer], text: str) -> str:
+def render_comparison(tokenizers: TokenizerSpec | Iterable[TokenizerSpec], text: str) -> str:
     """A heading, the cells and the bar for each tokenizer, with no final newline."""
-    return Comparison.of([whole_stripe(tokenizer, text) for tokenizer in tokenizers])
+    return Comparison.of([whole_stripe(loaded(spec), text) for spec in listed(tokenizers)])
 
 
 def stripes_text(stripes: Sequence[Stripe]) -> str:

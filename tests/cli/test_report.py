@@ -118,6 +118,12 @@ def test_a_ranking_of_some_languages_with_a_new_price(report):
     assert "Weights: German 3" in report(f"{arguments} markdown").out
 
 
+def test_a_speed_run_as_a_table(report):
+    first = next(csv.DictReader(io.StringIO(report("speed.json --format csv").out)))
+    assert (first["case"], first["latency_ms"]) == ("1 kB", "0.0368015")
+    assert "36.8 µs" in report("speed.json --format markdown").out
+
+
 @pytest.mark.parametrize(
     ("arguments", "text"),
     [
@@ -153,7 +159,7 @@ def test_a_chart_as_png(report):
         ("survey.json speed.json -o c.svg", "Only a .html report"),
         ("speed.json --price 0", "--price is for surveys"),
         ("speed.json --chart pie -o c.svg", "These have: encode"),
-        ("compare.json -o c.csv", "Only surveys convert"),
+        ("compare.json -o c.csv", "A compare result doesn't convert to csv"),
     ],
 )
 def test_refusals_name_the_cause(report, plain_install, arguments, message):

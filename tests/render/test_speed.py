@@ -5,7 +5,7 @@ import pytest
 import vl_convert
 
 from splitbench import SplitbenchError
-from splitbench.measure.speed.rows import SpeedRow, check_rows
+from splitbench.measure.speed.rows import SpeedRow, read_rows
 from splitbench.render.figures import duration
 from splitbench.render.sections import sections_text
 from splitbench.render.speed import speed_markdown, speed_notes, speed_sections, speed_tables
@@ -119,6 +119,6 @@ def test_a_chart_labels_each_bar_with_its_figure():
 )
 def test_a_damaged_row_is_refused_by_key(fault):
     rows = RACE.to_rows()
-    check_rows([row | {"added_later": 1} for row in rows], "old.json")
+    read_rows([row | {"added_later": 1} for row in rows], "old.json")
     with pytest.raises(SplitbenchError, match=f"old.json is damaged: row 1 .*{next(iter(fault))}"):
-        check_rows([rows[0] | fault], "old.json")
+        read_rows([rows[0] | fault], "old.json")

@@ -129,3 +129,9 @@ def test_a_notebook_gets_html():
     html = sb.render_comparison([WORDS], "<img> x")._repr_html_()
     assert 'data-count="3"' in html
     assert "<img>" not in html
+
+
+def test_a_name_or_a_lone_tokenizer_will_do():
+    assert sb.render_stripe_row("char", "ab").cells == "[a][b]"
+    for chosen in ("char", ["char"], sb.CharTokenizer()):
+        assert sb.render_comparison(chosen, "ab") == "char (2 tokens)\n[a][b]\n===---"

@@ -1,6 +1,6 @@
 """A speed result: flat rows, in memory and as a result file stores them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, fields
 from math import inf
 from typing import Any, get_args
@@ -108,11 +108,6 @@ def read_rows(stored: Iterable[StoredRow], name: str) -> list[SpeedRow]:
             )
         rows.append(SpeedRow(**known))
     return rows
-
-
-def check_rows(stored: Sequence[StoredRow], name: str) -> None:
-    """Refuse rows that could not be shown."""
-    read_rows(stored, name)
 
 
 def _faulty_key(row: StoredRow) -> str | None:

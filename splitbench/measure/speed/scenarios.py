@@ -77,5 +77,11 @@ def select_cases(terms: Iterable[str]) -> list[Case]:
 
 
 def _cases_named(part: str) -> set[Case]:
-    whole = {case for case in CASES if part in case.path.lower().split("/")}
+    whole = {case for case in CASES if part in _names(case)}
     return whole or {case for case in CASES if part in case.path.lower()}
+
+
+def _names(case: Case) -> list[str]:
+    """The parts of its path. `100 kB by 1024` also goes by its size alone."""
+    size = case.label.partition(" by ")[0].replace(" ", "")
+    return f"{case.path}/{size}".lower().split("/")

@@ -2,7 +2,16 @@
 
 from statistics import median
 
-from splitbench.render.charts.grid import Grid, Metric, Place, basis, is_share, reading, sound_test
+from splitbench.render.charts.grid import (
+    FEW_PLACES,
+    Grid,
+    Metric,
+    Place,
+    basis,
+    is_share,
+    reading,
+    sound_test,
+)
 from splitbench.render.charts.parts import (
     bar_label,
     bar_length,
@@ -62,6 +71,8 @@ def bars(grid: Grid, metric: Metric) -> Spec:
         shown(metric.key, metric.format),
     ]
     body = bar_panels(ordered("panel", "place"), ordered("tokenizer", "order"), layers, tooltip)
+    if len(grid.places) > FEW_PLACES:
+        body["columns"] *= 2  # Or an image is five times as high as it is wide.
     notes += grid.footnotes()
     return chart(metric.label, notes, grid.records([metric]), {"transform": transform, **body})
 

@@ -63,6 +63,7 @@ def test_the_cases_are_the_documented_ones():
         (["decode"], {"decode"}, 4),
         (["stream"], {"stream-encode", "stream-decode"}, 14),
         (["ENCODE/1 kB"], {"encode"}, 2),
+        (["stream-encode/100kB/first"], {"stream-encode"}, 1),
         (["batch/first", "cold"], {"batch", "cold-start"}, 4),
     ],
 )
