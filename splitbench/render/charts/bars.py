@@ -66,6 +66,8 @@ def bars(grid: Grid, metric: Metric) -> Spec:
     lookup = {"data": {"values": panels}, "key": "place", "fields": ["panel", "longest"]}
     transform = [
         {"lookup": "place", "from": lookup},
+        # A report's charts share their records, which include the places left out here.
+        {"filter": "isValid(datum.panel)"},
         {"calculate": f"(datum.{metric.key} || 0) / datum.longest", "as": "length"},
         {"calculate": f"(datum.{end} || 0) / datum.longest || datum.length", "as": "end"},
         shown(metric.key, metric.format),
