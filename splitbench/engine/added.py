@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cache
 from itertools import groupby
 from operator import itemgetter
 from os.path import commonprefix
@@ -26,22 +27,31 @@ class AddedToken(NamedTuple):
     rstrip: bool = False
 
 
-def trie_pattern(words: list[str]) -> str:
+def trie_pattern(words: Iterable[str]) -> str:
     """A pattern for the longest of some sorted, distinct words, with shared parts written once.
 
     >>> trie_pattern(["<a1>", "<a2>", "<b>"])
     '<(?:a[12]>|b>)'
     """
-    if stem := commonprefix(words):  # noqa: RUF071 (these are no paths)
-        return re.escape(stem) + trie_pattern([word[len(stem) :] for word in words])
-    heads_by_tail: dict[str, str] = {}
-    for head, group in groupby(filter(None, words), itemgetter(0)):
-        tail = trie_pattern([word[1:] for word in group])
-        heads_by_tail[tail] = heads_by_tail.get(tail, "") + re.escape(head)
-    branches = [(f"[{h}]" if len(h) > 1 else h) + tail for tail, h in heads_by_tail.items()]
-    if words[0] == "":
-        return f"(?:{'|'.join(branches)})?" if branches else ""
-    return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
+
+    @cache  # numbered tokens, of which Gemma has 6,000, share nearly all their endings
+    def pattern(words: tuple[str, ...]) -> str:
+        if stem := commonprefix(words):  # noqa: RUF071 (these are no paths)
+            return re.escape(stem) + pattern(_cut_off(len(stem), words))
+        heads_by_tail: dict[str, str] = {}
+        for head, group in groupby(filter(None, words), itemgetter(0)):
+            tail = pattern(_cut_off(1, group))
+            heads_by_tail[tail] = heads_by_tail.get(tail, "") + re.escape(head)
+        branches = [(f"[{h}]" if len(h) > 1 else h) + tail for tail, h in heads_by_tail.items()]
+        if words[0] == "":
+            return f"(?:{'|'.join(branches)})?" if branches else ""
+        return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"
+
+    return pattern(tuple(words))
+
+
+def _cut_off(length: int, words: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(itemgetter(slice(length, None)), words))
 
 
 def blanks_before(text: str, end: int, floor: int) -> int:
@@ -71,10 +81,14 @@ class AddedTokens:
     def __bool__(self) -> bool:
         return bool(self._tokens)
 
+    def may_occur_in(self, text: str) -> bool:
+        """Whether `text` holds the spelling of some token."""
+        return bool(self._tokens) and self._pattern.search(text) is not None
+
     def segments(self, text: str, match_special: bool) -> list[Segment]:
         """Cut the whole of `text` into added tokens and the stretches between them."""
         if not self._tokens:
-            return [(0, len(text), None)]
+            return [(0, len(text), None)] if text else []
         return self.scan(text, 0, 0, match_special, final=True)[0]
 
     def scan(

@@ -155,7 +155,8 @@ class BPE(Model):
             return None
         if not self.stand_ins_never_merge or (self.unknown_token is None and not self._spells_all):
             return None
-        return word_pattern(NOT_TEXT.join(self.ids), self._is_made if self._spells_all else None)
+        is_made = self._is_made if self._spells_all else None
+        return word_pattern(NOT_TEXT.join(self.ids), is_made=is_made)
 
     def _is_made(self, token: str) -> bool:
         """False only if no merge has `token` as its result."""

@@ -12,6 +12,7 @@ from splitbench.errors import SplitbenchError
 
 _DAMAGED = "the precompiled character map is damaged"
 _WHOLE_GRAPHEME_BYTES = 6
+_THREE_BYTES = 0x800  # the first code point that takes so many
 _PRINTABLE = "".join(map(chr, range(0x20, 0x7F)))
 
 
@@ -39,15 +40,25 @@ class Charsmap:
     def matches(self, text: Iterable[str]) -> Iterator[tuple[int, str | None]]:
         """For each prefix of `text` that some key begins with: its length, and its replacement
         if it is a key itself."""
-        units = self._units
-        node = self._offset(units[0])
+        units, at = self._units, 0
         for length, char in enumerate(text, 1):
-            for byte in char.encode():
-                node ^= byte
-                if not byte or node >= len(units) or (unit := units[node]) & 0x800000FF != byte:
-                    return
-                node ^= self._offset(unit)
-            yield length, self._replacement(units[node]) if unit & 0x100 else None
+            if not (at := self._follow(at, char.encode())):
+                return
+            is_key = units[at] & 0x100
+            yield length, self._replacement(units[at ^ self._offset(units[at])]) if is_key else None
+
+    def begins_key(self, data: bytes) -> bool:
+        """Whether some key begins with these bytes."""
+        return bool(self._follow(0, data))
+
+    def _follow(self, at: int, data: bytes) -> int:
+        """The unit that `data` leads to from the one `at`, or 0, the root's, if there is none."""
+        units = self._units
+        for byte in data:
+            at ^= self._offset(units[at]) ^ byte
+            if not byte or at >= len(units) or units[at] & 0x800000FF != byte:
+                return 0
+        return at
 
     def shortest(self, text: str) -> str | None:
         """The replacement for the shortest key that `text` begins with."""
@@ -72,6 +83,7 @@ class Precompiled(ClusterRewriter):
         self._charsmap = charsmap
         self._chars = Memo(self._map_code)
         self._graphemes = Memo(self._map_grapheme)
+        self._may_join = Memo(self._follows_short_character)
         self._grapheme = Pattern(unicode.GRAPHEME)
         # Found in any text with a grapheme of several characters that is short enough to matter.
         self._joined = Pattern(
@@ -99,7 +111,17 @@ class Precompiled(ClusterRewriter):
         return text.translate(self._chars)
 
     def passes(self, char: str) -> bool:
-        return self._chars[ord(char)] == char and not self._joined.occurs_in("a" + char)
+        if self._chars[ord(char)] != char or unicode.contains("grapheme_prepend", char):
+            return False
+        if not unicode.contains("grapheme_joiner", char):
+            return True
+        # A mark of three bytes, as Indic scripts have, fits a short grapheme only after 1 or 2.
+        return ord(char) >= _THREE_BYTES and not self._may_join[char.encode()[0]]
+
+    def _follows_short_character(self, byte: int) -> bool:
+        """Whether some key has `byte` right after a first character of one or two bytes."""
+        starts = (chr(code).encode() + bytes([byte]) for code in range(_THREE_BYTES))
+        return any(map(self._charsmap.begins_key, starts))
 
     def clusters(self, text: str) -> list[str]:
         return self._grapheme.findall(text)

@@ -14,19 +14,32 @@ MARKER = "▁"
 _SIGNS = digits + punctuation + "\n\t—‘’“”。，、"
 
 
-def word_pattern(tokens: str, is_made: Callable[[str], bool] | None) -> str:
-    """Cuts before each run of `▁` and, given `is_made`, between ASCII letters and signs.
+def word_pattern(
+    tokens: str, marker: str = MARKER, is_made: Callable[[str], bool] | None = None
+) -> str:
+    """Cuts before each run of markers and, given `is_made`, between ASCII letters and signs.
 
     `tokens` is the vocabulary joined by NOT_TEXT. Two neighbours stay together if some token has
-    the first before a `▁`, or has that sign beside a letter.
+    the first before a marker, or has that sign beside a letter.
     """
-    before_marker = f"{MARKER}(?<=([^{MARKER}{NOT_TEXT}]){MARKER})"
-    glue = escape("".join(sorted(set(re.findall(before_marker, tokens)))))
-    run = rest = f"[^{MARKER}]+"
+    glue = _found(f"{marker}(?<=([^{marker}{NOT_TEXT}]){marker})", tokens)
+    run = rest = f"[^{marker}]+"
     if is_made and (signs := escape("".join(sorted(_lone_signs(tokens, is_made))))):
         run = f"[A-Za-z]++(?:(?![{signs}]){rest})?|[{signs}]++(?:(?![A-Za-z]){rest})?|{rest}"
-    glued = f"(?:(?<=[{glue}]){MARKER}+(?:{run})?)*" if glue else ""
-    return f"(?:{MARKER}*+(?:{run})|{MARKER}+){glued}"
+    glued = f"(?:(?<=[{glue}]){marker}+(?:{run})?)*" if glue else ""
+    return f"(?:{marker}*+(?:{run})|{marker}+){glued}"
+
+
+def suffixed_word_pattern(tokens: str, marker: str) -> str:
+    """The same for markers that end words: cuts after each run of them."""
+    glue = _found(f"{marker}([^{marker}{NOT_TEXT}])", tokens)
+    word = f"(?:[^{marker}]+{marker}*|{marker}+)"
+    return f"{word}(?:(?=[{glue}]){word})*" if glue else word
+
+
+def _found(source: str, tokens: str) -> str:
+    """The characters that a pattern captures, as they stand in brackets."""
+    return escape("".join(sorted(set(re.findall(source, tokens)))))
 
 
 def _lone_signs(tokens: str, is_made: Callable[[str], bool]) -> set[str]:

@@ -48,6 +48,10 @@ class PieceCache(Generic[V]):
         self.extend(values, (piece,))
         return values
 
+    def get_each(self, pieces: Iterable[str]) -> list[Sequence[V]]:
+        known = self._known.get
+        return [known(piece) or self.get(piece) for piece in pieces]
+
     def extend(self, values: list[V], pieces: Iterable[str]) -> None:
         """Append what each piece becomes. This is the engine's innermost loop on known text."""
         known = self._known

@@ -41,6 +41,15 @@ class Model(ABC):
         """Every id's token."""
         return dict(zip(self.ids.values(), self.ids, strict=True))
 
+    def count_unknown(self, piece: str, ids: Sequence[int], skip: int) -> int:
+        """How many characters of `piece[skip:]` the unknown token stands for in the piece's ids."""
+        if self.unknown_id not in ids:
+            return 0
+        if len(ids) == 1:
+            return len(piece) - skip
+        unknown = [(start, end) for id_, start, end in self.place(piece) if id_ == self.unknown_id]
+        return sum(max(end, skip) - max(start, skip) for start, end in unknown)
+
     def dropped(self, piece: str) -> list[int]:
         """The places in `piece` of characters that give no id at all, not even the unknown one."""
         return []

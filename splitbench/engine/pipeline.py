@@ -10,13 +10,13 @@ from typing import Any
 from splitbench.engine.added import AddedToken, AddedTokens
 from splitbench.engine.decoders import Step
 from splitbench.engine.decoding import Decoder
-from splitbench.engine.encoder import Encoder, make_encoder
 from splitbench.engine.layout import Layout
 from splitbench.engine.model import Model
 from splitbench.engine.normalizers import ByteLevel, PrependAtOrigin, Surrogates
 from splitbench.engine.origin import OriginProbe
 from splitbench.engine.stage import Placed, Rewriter, Stage, place_all, run_all
 from splitbench.engine.vocabulary import Vocabulary
+from splitbench.engine.word_encoder import make_encoder
 from splitbench.errors import SplitbenchError
 from splitbench.tokenizer import Span
 
@@ -37,7 +37,7 @@ def _spelling(token: AddedToken, normalizers: Sequence[Stage]) -> str:
 
 class Pipeline:
     """Immutable, apart from its caches. `recipe` is the tokenizer.json that it was read from,
-    less the vocabulary and merges. Without `match_added`, added tokens are only ever decoded."""
+    less its tokens and merges. Without `match_added`, added tokens are only ever decoded."""
 
     added_finder = AddedTokens
 
@@ -65,10 +65,12 @@ class Pipeline:
         matched = added if match_added else ()
         normalized = [token for token in matched if token.normalized]
         spellings = {token.id: _spelling(token, normalizers) for token in normalized}
-        self.raw_added = self.added_finder({t.content: t for t in matched if not t.normalized})
-        self.normalized_added = self.added_finder(
-            {spellings[t.id]: t for t in reversed(normalized)}
-        )
+        raw = {token.content: token for token in matched if not token.normalized}
+        respelled = {spellings[token.id]: token for token in reversed(normalized)}
+        if not raw and not normalizers:
+            raw, respelled = respelled, {}  # the same search, made where it costs less
+        self.raw_added = self.added_finder(raw)
+        self.normalized_added = self.added_finder(respelled)
         # With no token to look for in between, the encoder normalizes, and may skip known words.
         self.early_normalizers = normalizers if self.normalized_added else ()
         self.encoder = make_encoder(stages[len(self.early_normalizers) :], model)
@@ -78,13 +80,8 @@ class Pipeline:
         self.decoder = Decoder(decoders, self.vocabulary)
         before = [*takewhile(lambda stage: not isinstance(stage, PrependAtOrigin), stages)]
         self._before_marker = before if len(before) < len(stages) else None
-        # Most pipelines look for added tokens once and treat all stretches alike: a quicker loop.
-        self._sole_finder = None
-        if self._before_marker is None and not self.early_normalizers:
-            if not self.normalized_added:
-                self._sole_finder = self.raw_added
-            elif not self.raw_added:
-                self._sole_finder = self.normalized_added
+        # True for most: the text between added tokens goes to the encoder as it is.
+        self._direct = self._before_marker is None and not self.normalized_added
 
     def origin_probe(self) -> OriginProbe | None:
         """A probe for the first stretch of text, if some stage treats its beginning specially."""
@@ -93,44 +90,40 @@ class Pipeline:
     def encode(self, text: str, match_special: bool = True) -> list[int]:
         """The ids of a text, without the template's."""
         ids: list[int] = []
-        if self._sole_finder is not None:
-            text, encode = SURROGATES.apply(text), self.encoder.encode
-            for start, end, id_ in self._sole_finder.segments(text, match_special):
-                if id_ is not None:
-                    ids.append(id_)
-                elif end > start:
-                    encode(text[start:end], ids)
-            return ids
-        for part, encoder in self._parts(text, match_special):
-            if isinstance(part, str):
-                encoder.encode(part, ids)
+        text, encode = SURROGATES.apply(text), self.encoder.encode
+        for start, end, id_ in self.raw_added.segments(text, match_special):
+            if id_ is not None:
+                ids.append(id_)
+            elif self._direct:
+                encode(text[start:end], ids)
             else:
-                ids.append(part)
+                self._encode_stretch(text[start:end], start == 0, match_special, ids)
         return ids
 
-    def _parts(self, text: str, match_special: bool) -> Iterator[tuple[str | int, Encoder]]:
-        """Each added token's id, and each stretch of text between them with its encoder."""
-        text = SURROGATES.apply(text)
-        for start, end, id_ in self.raw_added.segments(text, match_special):
-            encoder = self.encoder
-            if id_ is not None:
-                yield id_, encoder
-                continue
-            stretch = text[start:end]
-            if not start and (probe := self.origin_probe()):
-                encoder = encoder.at_origin(probe.feed(stretch, True) or 0)
-            if not self.normalized_added:
-                yield stretch, encoder
-                continue
-            for normal in run_all(self.early_normalizers, stretch):
-                for first, last, id_ in self.normalized_added.segments(normal, match_special):
-                    yield normal[first:last] if id_ is None else id_, encoder
-                    encoder = self.encoder
+    def _encode_stretch(self, text: str, first: bool, match_special: bool, ids: list[int]) -> None:
+        encoder = self.encoder
+        if first and (probe := self.origin_probe()):
+            encoder = encoder.at_origin(probe.feed(text, True) or 0)
+        for normal in run_all(self.early_normalizers, text):
+            for start, end, id_ in self.normalized_added.segments(normal, match_special):
+                if id_ is None:
+                    encoder.encode(normal[start:end], ids)
+                else:
+                    ids.append(id_)
+                encoder = self.encoder
+
+    def is_plain(self, text: str) -> bool:
+        """True if `text`, and any part of it, would go to the encoder as it is."""
+        return (
+            self._direct
+            and SURROGATES.apply(text) == text
+            and not self.raw_added.may_occur_in(text)
+        )
 
     def placed_parts(
         self, text: str, match_special: bool = True
     ) -> Iterator[tuple[Placed, int | None]]:
-        """Like `_parts`, with places: each stretch, and its id if it is an added token."""
+        """The added tokens, each with its id, and the stretches between them, with places."""
         for whole in place_all([SURROGATES], Placed.original(text)):
             for start, end, id_ in self.raw_added.segments(whole.text, match_special):
                 stretch = whole.cut(start, end)
@@ -160,10 +153,12 @@ class Pipeline:
         """How many non-whitespace characters become the unknown token or give no token at all."""
         if not self.layout.may_lose:
             return 0
-        if self.early_normalizers or self._before_marker is not None:
+        if not self._direct:
             parts = self.placed_parts(text)
             return sum(self.layout.lost_in(part, text) for part, id_ in parts if id_ is None)
-        return sum(self.layout.lost(p) for p, _ in self._parts(text, True) if isinstance(p, str))
+        text = SURROGATES.apply(text)
+        segments = self.raw_added.segments(text, True)
+        return sum(self.layout.lost(text[start:end]) for start, end, id_ in segments if id_ is None)
 
     def clear_cache(self) -> None:
         self.encoder.clear_cache()

@@ -1,14 +1,12 @@
 """What SentencePiece's two models share: typed entries, word cuts and unknown text."""
 
-import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
 from splitbench.engine.byte_alphabet import BYTE_TOKENS
-from splitbench.engine.cutting import NOT_TEXT
+from splitbench.engine.cutting import NOT_TEXT, suffixed_word_pattern, word_pattern
 from splitbench.engine.model import Model, Placement
-from splitbench.engine.regex import escape
 from splitbench.engine.sentencepiece_normalizer import Whitespace
 from splitbench.engine.splitters import Matches
 
@@ -51,8 +49,10 @@ class SentencePieceModel(Model):
         self.unknown_id = roles.index(Role.UNKNOWN) if Role.UNKNOWN in roles else None
         self.byte_fallback = Role.BYTE in roles
         # Without a token for the marker, a run of unknown text could cross from word to word.
-        can_cut = whitespace.marker in self._found
-        self.words = _word_splitter(self._tokens, whitespace) if can_cut else None
+        self.words: Matches | None = None
+        if whitespace.marker in self._found:
+            pattern = suffixed_word_pattern if whitespace.as_suffix else word_pattern
+            self.words = Matches("Words", pattern(NOT_TEXT.join(self._tokens), whitespace.marker))
 
     def tokens(self) -> dict[int, str]:
         return dict(enumerate(self._tokens))
@@ -79,17 +79,3 @@ class SentencePieceModel(Model):
                 placed.append((self.require_unknown(part), start, end))
             start = end
         return placed
-
-
-def _word_splitter(tokens: Iterable[str], whitespace: Whitespace) -> Matches:
-    """Cuts beside each run of markers, unless some token spans such a place."""
-    marker, joined = whitespace.marker, NOT_TEXT.join(tokens)
-    letter, other = f"([^{marker}{NOT_TEXT}])", f"[^{marker}]"
-    if whitespace.as_suffix:
-        glue = re.findall(f"{marker}{letter}", joined)
-        word, look = f"(?:{other}+{marker}*|{marker}+)", "?="
-    else:
-        glue = re.findall(f"{marker}(?<={letter}{marker})", joined)
-        word, look = f"(?:{marker}+{other}*|{other}+)", "?<="
-    glued = f"(?:({look}[{escape(''.join(sorted(set(glue))))}]){word})*" if glue else ""
-    return Matches("Words", word + glued)

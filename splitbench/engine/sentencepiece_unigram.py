@@ -15,7 +15,7 @@ from splitbench.engine.memo import Memo
 from splitbench.engine.model import IdStream, Placement
 from splitbench.engine.sentencepiece_model import Entry, Role, SentencePieceModel
 from splitbench.engine.sentencepiece_normalizer import Whitespace
-from splitbench.engine.stage import ChainStream
+from splitbench.engine.stage import WholePieces
 from splitbench.engine.unigram import UNKNOWN_PENALTY, with_prefixes
 
 _RESET_AT = 100_000.0  # a sum beyond this starts again from zero
@@ -139,17 +139,10 @@ class _CarryingStream:
 
     def __init__(self, model: SentencePieceUnigram) -> None:
         self._model = model
-        self._words = ChainStream([model.words] if model.words else [])
-        self._open: list[str] = []
+        self._words = WholePieces([model.words] if model.words else [])
         self._total = 0.0
 
     def feed(self, text: str, final: bool) -> list[int]:
-        *closed, last = self._words.feed(text, final)
-        ids: list[int] = []
-        if closed:
-            closed[0], self._open = "".join(self._open) + closed[0], []
-            ids, total = self._model.encode_words(filter(None, closed), self._total)
-            self._total = 0.0 if final else total
-        if last:
-            self._open.append(last)
+        ids, total = self._model.encode_words(self._words.feed(text, final), self._total)
+        self._total = 0.0 if final else total
         return ids

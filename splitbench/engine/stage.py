@@ -158,3 +158,21 @@ class ChainStream:
             elif parts[0]:
                 parts = stream.feed(parts[0], False)
         return parts
+
+
+class WholePieces:
+    """Several stages as a stream that gives a piece only once it has ended."""
+
+    def __init__(self, stages: Iterable[Stage]) -> None:
+        self._stages = ChainStream(stages)
+        self._open: list[str] = []
+
+    def feed(self, text: str, final: bool) -> Iterable[str]:
+        parts = self._stages.feed(text, final)
+        last = parts.pop()
+        if parts:
+            parts[0] = "".join(self._open) + parts[0]
+            self._open.clear()
+        if last:
+            self._open.append(last)
+        return filter(None, parts)

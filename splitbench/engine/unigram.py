@@ -1,14 +1,16 @@
 """Unigram: of all ways to cover a piece with tokens, the one whose scores add up highest."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise, repeat
+from itertools import chain, compress, groupby, repeat
 
 from splitbench.engine.byte_alphabet import BYTE_TOKENS
 from splitbench.engine.model import Model, Placement
 
 NO_TOKEN = float("-inf")  # the score of a string that only begins a token: it never wins
 UNKNOWN_PENALTY = 10.0
+_ROOT = -1
 _NO_STEPS: dict[int, int] = {}
 
 
@@ -20,25 +22,26 @@ def with_prefixes(scores: dict[str, float]) -> dict[str, float]:
     return scores
 
 
-def _trie(
-    tokens: list[str], scores: Sequence[float]
-) -> tuple[dict[str, dict[int, int]], list[float]]:
-    """Numbered nodes: `steps[char][node]` is the next one, and each has a score. The root is 0.
+def _trie(ids: dict[str, int], node_count: int) -> tuple[dict[str, dict[int, int]], int]:
+    """`steps[char][node]` is the next node, and how many there are. A token's node is its id.
 
     A table for each character takes far less memory than one for each node.
     """
-    steps: dict[str, dict[int, int]] = {char: {} for char in set("".join(tokens))}
-    node_scores = [NO_TOKEN]
-    for token, score in zip(tokens, scores, strict=True):
-        node = 0
-        for char in token:
-            if not (following := steps[char].get(node)):
-                following = steps[char][node] = len(node_scores)
-                node_scores.append(NO_TOKEN)
-            node = following
-        node_scores[node] = score
-    node_scores[0] = NO_TOKEN
-    return steps, node_scores
+    steps: dict[str, dict[int, int]] = defaultdict(dict)
+    by_length = {size: [*group] for size, group in groupby(sorted(ids, key=len), len)}
+    find = ids.get
+    prefixes: dict[str, int] = {}
+    for size in range(max(by_length, default=0), 0, -1):
+        tokens = by_length.get(size, [])
+        level = chain(zip(tokens, map(ids.__getitem__, tokens), strict=True), prefixes.items())
+        prefixes = {}
+        for text, node in level:
+            head = text[:-1]
+            if (parent := find(head) if head else _ROOT) is None:
+                parent = prefixes.setdefault(head, node_count)
+                node_count += parent == node_count
+            steps[text[-1]][parent] = node
+    return dict(steps), node_count
 
 
 class Unigram(Model):
@@ -55,10 +58,21 @@ class Unigram(Model):
         self._tokens = tokens
         self.scores_by_id = scores
         self.ids = dict(zip(tokens, range(len(tokens)), strict=True))
-        self._steps, self._node_scores = _trie(tokens, scores)
         self.unknown_id = unknown_id
         self.unknown_score = min(scores, default=0.0) - UNKNOWN_PENALTY
         self.byte_fallback = byte_fallback
+        self._stranger = len(tokens)  # the node of a character that begins no token
+        self._steps, node_count = _trie(self.ids, self._stranger + 1)
+        self._first = {char: table[_ROOT] for char, table in self._steps.items() if _ROOT in table}
+        spare = node_count - len(tokens)
+        self._scores = [*scores, *repeat(NO_TOKEN, spare)]
+        for node in (self._stranger, *self._first.values()):
+            if node >= self._stranger:
+                self._scores[node] = self.unknown_score
+        # How many characters each node's token keeps: none if it is unknown.
+        self._kept = [*map(len, tokens), *repeat(0, spare)]
+        if unknown_id is not None:
+            self._kept[unknown_id] = 0
 
     @property
     def size(self) -> int:
@@ -73,65 +87,75 @@ class Unigram(Model):
         return with_prefixes(dict(zip(self._tokens, self.scores_by_id, strict=True)))
 
     def _viterbi(self, piece: str) -> list[int]:
-        """For each place, where the last token of the best path to it starts.
+        """For each place, the node of the last token on the best path to it.
 
         Only a strictly better sum replaces a path, so the longer last token wins a tie.
         """
         steps = [*map(self._steps.get, piece, repeat(_NO_STEPS)), _NO_STEPS]
-        scores = self._node_scores
+        scores = self._scores
         best = [NO_TOKEN] * len(steps)
-        starts = [0] * len(steps)
-        best[0] = 0.0
-        for start in range(len(piece)):
-            base, end = best[start], start + 1
-            node = steps[start].get(0, 0)
-            if scores[node] == NO_TOKEN and base + self.unknown_score > best[end]:
-                self.require_unknown(piece[start])
-                best[end], starts[end] = base + self.unknown_score, start
-            while node:
-                if (total := base + scores[node]) > best[end]:
-                    best[end] = total
-                    starts[end] = start
-                node = steps[end].get(node, 0)
+        last = [self._stranger] * len(steps)
+        best[0], after = 0.0, 0
+        node: int | None
+        for node, base in zip(map(self._first.get, piece, repeat(self._stranger)), best):  # noqa: B905 (a keyword costs more than a character does)
+            end = after = after + 1
+            while True:
+                if base + scores[node] > best[end]:
+                    best[end] = base + scores[node]
+                    last[end] = node
+                node = steps[end].get(node)
+                if node is None:
+                    break
                 end += 1
-        return starts
+        if self.unknown_id is None:  # the reference fails even where the best path avoids these
+            for char in compress(piece, map(self._stranger.__le__, last[1:])):
+                self.require_unknown(char)
+        return last
 
     def encode(self, piece: str) -> Sequence[int]:
-        starts = self._viterbi(piece)
-        get, unknown = self.ids.get, self.unknown_id
+        last, kept = self._viterbi(piece), self._kept
         ids = []
         end = len(piece)
         while end:
-            start = starts[end]
-            id_ = get(piece[start:end], unknown)
-            if id_ == unknown or id_ is None:
-                return [id_ for id_, _, _ in self._read_path(piece, starts)]
-            ids.append(id_)
-            end = start
+            id_ = last[end]
+            if size := kept[id_]:
+                ids.append(id_)
+                end -= size
+            else:
+                start = self._unknown_from(last, end)
+                ids += [id_ for id_, _, _ in reversed(self._stand_ins(piece, start, end))]
+                end = start
         ids.reverse()
         return ids
 
     def place(self, piece: str) -> list[Placement]:
-        return self._read_path(piece, self._viterbi(piece))
-
-    def _read_path(self, piece: str, starts: list[int]) -> list[Placement]:
-        """The best path's tokens. Unknown neighbours fuse, then fall back to bytes if they can."""
-        cuts = [len(piece)]
-        end, after_unknown = len(piece), False
-        while end:
-            start = starts[end]
-            unknown = self.ids.get(piece[start:end], self.unknown_id) == self.unknown_id
-            if unknown and after_unknown:
-                cuts.pop()
-            cuts.append(start)
-            end, after_unknown = start, unknown
+        last = self._viterbi(piece)
         placed: list[Placement] = []
-        for start, end in pairwise(reversed(cuts)):
-            id_ = self.ids.get(piece[start:end])
-            placed += self._stand_ins(piece, start, end) if id_ is None else [(id_, start, end)]
-        return placed
+        end = len(piece)
+        while end:
+            if size := self._kept[last[end]]:
+                placed.append((last[end], end - size, end))
+            else:
+                placed += reversed(self._stand_ins(piece, self._unknown_from(last, end), end))
+            end = placed[-1][1]
+        return placed[::-1]
+
+    def count_unknown(self, piece: str, ids: Sequence[int], skip: int) -> int:
+        if self.byte_fallback or self._kept[ids[0]] < skip:
+            return super().count_unknown(piece, ids, skip)
+        return len(piece) - sum(map(self._kept.__getitem__, ids))
+
+    def _unknown_from(self, last: list[int], end: int) -> int:
+        """Where the run of unknown tokens starts that ends at `end`. Such neighbours fuse."""
+        kept, unknown = self._kept, self.unknown_id
+        while end and not kept[node := last[end]]:
+            end -= len(self._tokens[node]) if node == unknown else 1
+        return end
 
     def _stand_ins(self, piece: str, start: int, end: int) -> list[Placement]:
+        """What a fused run becomes: a token if it spells one, else bytes or the unknown token."""
+        if (id_ := self.ids.get(piece[start:end])) is not None:
+            return [(id_, start, end)]
         if self.byte_fallback:
             spelling = [
                 (BYTE_TOKENS[b], at) for at in range(start, end) for b in piece[at].encode()

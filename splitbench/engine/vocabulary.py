@@ -1,6 +1,6 @@
 """Every token of a tokenizer, the model's and the added ones, by id and by string."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from splitbench.engine.added import AddedToken
@@ -60,6 +60,13 @@ class Vocabulary:
 
     def id_of(self, token: str) -> int | None:
         return self._added_by_string.get(token, self._model.ids.get(token))
+
+    def with_raw_bytes(self, ids: Iterable[int]) -> list[int]:
+        """Those of `ids` that may stand for part of a character."""
+        tokens = self.tokens
+        if self.byte_level:
+            return [i for i in ids if not (t := tokens[i]).lstrip("Ġ").isascii() or t[:3] == "<0x"]
+        return [i for i in ids if tokens[i] in BYTE_OF_TOKEN] if self._model.byte_fallback else []
 
     def token_bytes(self, id_: int) -> bytes:
         """What a token stands for in running text, with the vocabulary's markers undone.

@@ -17,7 +17,7 @@ from typing import Any
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.pretrained import Origin, PretrainedTokenizer
 from splitbench.errors import SplitbenchError
-from splitbench.formats import mistakes, pack, tokenizer_json
+from splitbench.formats import mistakes, pack, pack_layout, tokenizer_json
 
 MAX_FILE_BYTES = 256 * 2**20
 HEAD_BYTES = 4096
@@ -37,7 +37,7 @@ def read_tokenizer(
     """
     check_size(len(data), source)
     with _reading(source):
-        if data.startswith(pack.MAGIC):
+        if data.startswith(pack_layout.MAGIC):
             return PretrainedTokenizer(name, *pack.read_pack(data))
         pipeline, file_format = _read_pipeline(data, pattern)
     origin = Origin(source, hashlib.sha256(data).hexdigest(), file_format)

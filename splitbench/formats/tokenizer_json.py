@@ -1,6 +1,6 @@
 """Read a tokenizer.json as `tokenizers` 0.23.3 does, but never truncate or pad."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -44,11 +44,12 @@ def read(document: dict[str, Any]) -> Pipeline:
     """The pipeline of a tokenizer.json that was parsed with `read_float`."""
     spec = Spec(document, "")
     spec.choice("version", ("1.0", "2.0"), "1.0")
-    return assemble(spec, read_model(spec.child("model")))
+    model = read_model(spec.child("model"))
+    return assemble(spec, model, _added_tokens(spec, model))
 
 
-def assemble(spec: Spec, model: Model) -> Pipeline:
-    """Put the rest of the file around its model."""
+def assemble(spec: Spec, model: Model, added: Sequence[AddedToken]) -> Pipeline:
+    """Put the rest of the file around its model and added tokens."""
 
     def part(key: str, reader: Callable[[Spec], Any], default: Any = ()) -> Any:
         return reader(spec.child(key)) if spec.has(key) else default
@@ -59,12 +60,12 @@ def assemble(spec: Spec, model: Model) -> Pipeline:
         build = partial(tokenizer_json_v2.build_pipeline, spec)
     pipeline = build(
         model,
-        added=_added_tokens(spec, model),
+        added=added,
         normalizers=part("normalizer", read_normalizer),
         pre_tokenizers=part("pre_tokenizer", read_pre_tokenizer),
         template=part("post_processor", _template, ((), ())),
         decoders=part("decoder", read_decoder, [decoders.WordPiece(None, False)]),
-        recipe={**spec.fields, "model": {**options, "type": model.kind}},
+        recipe={**spec.fields, "added_tokens": [], "model": {**options, "type": model.kind}},
     )
     known = pipeline.vocabulary
     for id_ in (*pipeline.template[0], *pipeline.template[1]):

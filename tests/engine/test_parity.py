@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from splitbench.formats import pack
+from splitbench.formats import pack_writer
 from splitbench.formats.detect import read_tokenizer
 from tests.engine import inputs
 from tests.engine.parity import (
@@ -70,10 +70,10 @@ def test_every_udhr_translation(name):
 @pytest.mark.parametrize("name", ["gpt2", "smollm2", "gptoss", "gemma3", "mbert", "t5", *SMALL])
 def test_pack(name):
     source, reference = load_both((SMALL.get(name) or assets.tokenizer_json(name)).read_bytes())
-    assert pack.can_pack(source) == (name not in ("bpe-clip-like", "bpe-suffix"))
-    if not pack.can_pack(source):
+    assert pack_writer.can_pack(source) == (name not in ("bpe-clip-like", "bpe-suffix"))
+    if not pack_writer.can_pack(source):
         return
-    ours = read_tokenizer(pack.write_pack(source), name=name, source="pack")
+    ours = read_tokenizer(pack_writer.write_pack(source), name=name, source="pack")
     assert ours.origin == source.origin
     rng, known = random.Random(0), ours.pipeline.vocabulary.ids()
     tokens = [reference.decode(rng.choices(known, k=rng.randint(1, 3))) for _ in range(1000)]

@@ -1,5 +1,7 @@
 """The batch calls against their slow twins: a call to the pipeline for each text."""
 
+from pathlib import Path
+
 import pytest
 
 import splitbench as sb
@@ -16,11 +18,17 @@ def test_words_in_a_batch_get_the_ids_that_they_get_alone(path):
     plain = " ".join(generated(150)).split()
     added = [form.format(token.content) for token in pipeline.added for form in ("{}", "a{}.")]
     for words in (plain, [word for word in plain if word.isalnum()], *([w, "a"] for w in added)):
-        assert list(encode_words(pipeline, words)) == [pipeline.encode(" " + w) for w in words]
+        assert [*map(list, encode_words(pipeline, words))] == [
+            pipeline.encode(" " + w) for w in words
+        ]
 
 
-@pytest.mark.parametrize("name", ["bert", "t5"])
-def test_loss_by_distinct_words_equals_loss_by_texts(name):
-    pipeline = sb.load(tokenizer_json(name)).pipeline
-    texts = [*udhr_in_every_script(200), *generated(200)]
-    assert lost_in_texts(pipeline, texts) == sum(map(pipeline.lost_characters, texts)) > 0
+@pytest.mark.parametrize("file", ["bert", "t5", *FILES], ids=lambda file: Path(file).stem)
+def test_loss_by_distinct_words_equals_loss_by_texts(file):
+    pipeline = sb.load(file if file in FILES else tokenizer_json(file)).pipeline
+    added = [token.content for token in pipeline.added[:3]]
+    texts = [*udhr_in_every_script(60), *generated(200, added)]
+    losses = [*map(pipeline.lost_characters, texts)]
+    assert [lost_in_texts(pipeline, [text]) for text in texts] == losses
+    assert lost_in_texts(pipeline, texts * 2) == 2 * sum(losses)
+    assert sum(losses) or file in FILES

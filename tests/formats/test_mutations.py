@@ -10,7 +10,7 @@ import pytest
 import sentencepiece
 
 from splitbench import SplitbenchError
-from splitbench.formats import pack
+from splitbench.formats import pack_writer
 from splitbench.formats.detect import read_tokenizer, read_vocab_and_merges
 from splitbench.formats.protobuf import Message
 from tests.engine import inputs
@@ -184,7 +184,7 @@ def test_changed_bytes(name):
 
 @pytest.mark.parametrize("name", ["bpe-fuse-true", "unigram-ties"])
 def test_a_changed_pack_is_always_refused(name):
-    rng, data = random.Random(name), pack.write_pack(read(as_json(name)))
+    rng, data = random.Random(name), pack_writer.write_pack(read(as_json(name)))
     mutants = {change_bytes(data, rng) for _ in range(8 * ROUNDS)} - {data}
     assert loads_and_works(read, data)
     assert not any(loads_and_works(read, mutant) for mutant in mutants)

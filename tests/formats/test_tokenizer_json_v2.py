@@ -11,7 +11,7 @@ import pytest
 from splitbench import SplitbenchError
 from splitbench.engine.byte_alphabet import ALPHABET
 from splitbench.engine.unicode.tables import mapping
-from splitbench.formats import pack
+from splitbench.formats import pack_writer
 from splitbench.formats.detect import read_tokenizer
 from tests.engine import documents, inputs, regex_cases
 from tests.formats import tokenizers_v1
@@ -104,7 +104,7 @@ def test_real_file(name, resave, reference):
     texts = [*inputs.short_cases(), "-------", *inputs.udhr_in_every_script(200)]
     check_everything(ours, reference, texts)
     if name in ("roberta", "t5"):
-        packed = read_tokenizer(pack.write_pack(ours), name=name, source="pack")
+        packed = read_tokenizer(pack_writer.write_pack(ours), name=name, source="pack")
         check_everything(pickle.loads(pickle.dumps(packed)), reference, texts)
 
 

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 import pytest
 
 import splitbench as sb
-from splitbench.formats import pack
+from splitbench.formats import pack_writer
 from splitbench.formats.detect import read_tokenizer
 from tests.engine import documents, inputs
 from tools import assets
@@ -58,7 +58,7 @@ def test_merges_have_their_place_in_the_file_as_rank_also_in_a_pack():
     assert len(piece.steps) == 13
     for before, step in pairwise(piece.steps):
         assert merges[step.rank] == " ".join(before.tokens[step.focus : step.focus + 2])
-    packed = read_tokenizer(pack.write_pack(tokenizer), name="gpt2", source="pack")
+    packed = read_tokenizer(pack_writer.write_pack(tokenizer), name="gpt2", source="pack")
     assert sb.explain(packed, " unbelievably").pieces == (piece,)
 
 

@@ -9,7 +9,7 @@ from huggingface_hub import constants
 
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError
-from splitbench.formats.pack import can_pack, write_pack
+from splitbench.formats.pack_writer import can_pack, write_pack
 from splitbench.sources.catalog import CATALOG
 from splitbench.sources.hub import cached_file
 from splitbench.sources.load import load, locate
@@ -94,6 +94,6 @@ def _packed(spec: str, path: Path, store: Cache) -> Carried:
         return gzipped(write_pack(renamed) if can_pack(renamed) else path.read_bytes())
 
     # Not even a quick build can use a pack of another layout.
-    inputs = [path, PACKAGE / "formats" / "pack.py"]
+    inputs = [path, *sorted((PACKAGE / "formats").glob("pack*.py"))]
     pack = store.get(f"the pack of {name}", make, inputs, code=["engine", "formats"])
     return Carried(name, path, pack, CATALOG[spec].pattern if spec in CATALOG else None)

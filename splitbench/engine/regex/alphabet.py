@@ -18,6 +18,7 @@ _SURROGATES, _AFTER_SURROGATES, _ASTRAL = 0xD800, 0xE000, 0x10000
 _SWAPPED = r"[\ud800-\udfff\U00010000-\U0010ffff]"
 # Written without +, so that `re` scans for the first character in its quick loop.
 _SWAPPED_RUN = re.compile(f"({_SWAPPED}{_SWAPPED}*)")
+_KEPT = CharSet((0, _SURROGATES, _AFTER_SURROGATES, _ASTRAL))
 _MAX_REMEMBERED = 16_384
 
 
@@ -25,6 +26,7 @@ class AsciiAlphabet:
     """For ASCII text: its classes compile many times quicker than the full ones."""
 
     end_mark = "\x80"
+    members = CharSet((0, 0x81))
 
     def project(self, chars: CharSet) -> CharSet:
         """The class as it is compiled."""
@@ -48,6 +50,8 @@ class WideAlphabet(dict[int, int]):
         kinds = list(accumulate(map(changes.__getitem__, self._starts), int.__xor__))
         self._stand_ins = {kind: _stand_in(n) for n, kind in enumerate(dict.fromkeys(kinds))}
         self._by_start = [self._stand_ins[kind] for kind in kinds]
+        # Every character that a swapped text can hold.
+        self.members = _KEPT | CharSet.of([self.end_mark, *map(chr, self._stand_ins.values())])
 
     def __missing__(self, code: int) -> int:
         stand_in = self._by_start[bisect_right(self._starts, code) - 1]
@@ -59,8 +63,7 @@ class WideAlphabet(dict[int, int]):
         """The class as it is compiled: its BMP members, and the stand-ins of the others."""
         bit = self._bits[chars]
         stand_ins = CharSet.of(chr(code) for kind, code in self._stand_ins.items() if kind & bit)
-        kept = chars.between(0, _SURROGATES), chars.between(_AFTER_SURROGATES, _ASTRAL)
-        return CharSet.union((*kept, stand_ins))
+        return chars.between(0, _ASTRAL) & _KEPT | stand_ins
 
     def swap(self, text: str) -> tuple[str, list[int]]:
         """The text with stand-ins, and the start and end of each swapped run, in one list."""

@@ -7,8 +7,6 @@ from splitbench.engine.regex.nodes import Atomic, Choice, Look, Node, Repeat, Se
 from splitbench.engine.unicode.charset import CharSet
 
 _GREED = {"greedy": "", "lazy": "?", "possessive": "+"}
-# `re` compiles a class one member at a time, so a nearly full one is written as a negation.
-_NEARLY_FULL = 0xF000
 _JUMP_TO_END = "(?s:.*+)"
 
 
@@ -82,23 +80,21 @@ class Emitter:
 
     def _class(self, chars: CharSet, extra: str = "") -> str:
         if (chars, extra) not in self._classes:
-            self._classes[chars, extra] = _bracket(
-                self._alphabet.project(chars) | CharSet.of(extra)
-            )
+            inside = self._alphabet.project(chars) | CharSet.of(extra)
+            self._classes[chars, extra] = _bracket(inside, self._alphabet.members - inside)
         return self._classes[chars, extra]
 
 
-def _bracket(chars: CharSet) -> str:
-    size = chars.size()
+def _bracket(inside: CharSet, outside: CharSet) -> str:
+    """`re` compiles a class one member at a time, so a large one is written as a negation."""
+    size = inside.size()
     if size == 0:
         return r"[^\s\S]"
     if size == 1:
-        return re.escape(chr(chars.edges[0]))
-    if size >= _NEARLY_FULL and chars.edges[-1] <= 0x10000:
-        missing = (~chars).between(0, 0x10000)
-        # Astral stand-ins that the class lacks must not slip in through the negation.
-        return f"[^{missing.bracket_body()}\U00010000-\U0010ffff]"
-    return f"[{chars.bracket_body()}]"
+        return re.escape(chr(inside.edges[0]))
+    if size > max(outside.size(), 256):
+        return f"[^{outside.bracket_body()}]" if outside else "(?s:.)"
+    return f"[{inside.bracket_body()}]"
 
 
 def _quantifier(node: Repeat) -> str:

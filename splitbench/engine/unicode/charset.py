@@ -4,6 +4,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain, compress
+from operator import lt
 
 CODE_POINTS = 0x110000
 
@@ -22,18 +24,15 @@ class CharSet:
     @staticmethod
     def from_ranges(ranges: Iterable[tuple[int, int]]) -> "CharSet":
         """The union of pairs of first and last code point, in any order."""
-        edges: list[int] = []
-        for first, last in sorted(ranges):
-            if not edges or first > edges[-1]:
-                edges += first, last + 1
-            elif last >= edges[-1]:
-                edges[-1] = last + 1
-        return CharSet(tuple(edges))
+        return _joined([edge for first, last in ranges for edge in (first, last + 1)])
 
     @staticmethod
     def union(sets: Iterable["CharSet"]) -> "CharSet":
         """Everything that is in any of the sets."""
-        return CharSet.from_ranges(pair for chars in sets for pair in chars.ranges())
+        distinct = {*filter(None, sets)}
+        if len(distinct) == 1:
+            return distinct.pop()
+        return _joined([*chain.from_iterable(chars.edges for chars in distinct)])
 
     def ranges(self) -> Iterator[tuple[int, int]]:
         """Ascending pairs of first and last code point."""
@@ -66,13 +65,22 @@ class CharSet:
         return CharSet(edges[:-1] if edges[-1:] == (CODE_POINTS,) else (*edges, CODE_POINTS))
 
     def __or__(self, other: "CharSet") -> "CharSet":
-        return CharSet.union((self, other)) if self and other else self or other
+        return CharSet.union((self, other))
 
     def __and__(self, other: "CharSet") -> "CharSet":
         return ~(~self | ~other)
 
     def __sub__(self, other: "CharSet") -> "CharSet":
         return ~(~self | other)
+
+
+def _joined(edges: list[int]) -> CharSet:
+    """Of ranges that may overlap. Sort starts and stops apart: a gap is where n ranges have
+    stopped before the next one starts."""
+    starts, stops = sorted(edges[::2]), sorted(edges[1::2])
+    gaps = [*map(lt, stops, starts[1:])]
+    kept = [*compress(starts, [True, *gaps]), *compress(stops, [*gaps, True])]
+    return CharSet(tuple(sorted(kept)))
 
 
 NOTHING = CharSet()

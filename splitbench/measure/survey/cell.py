@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from operator import mul
 from typing import Any, TypedDict
 
 from splitbench.engine.pretrained import PretrainedTokenizer
@@ -44,7 +45,7 @@ def measure_cell(tokenizer: Tokenizer, sample: Sample) -> Cell:
     tokens, distinct = sum(document_tokens), len(counted.frequencies)
     unit = unit_of(sample)
     units = count_units(sample.documents, unit)
-    visible = sum(len(text) * count for text, count in units.items())
+    visible = sum(map(mul, map(len, units), units.values()))
     fragmentation = measure_fragmentation(tokenizer, units)
     per_unit = {
         name: getattr(fragmentation, name) if units else None
@@ -132,7 +133,8 @@ class _PretrainedCount(_Count):
         return lost_in_texts(self._pipeline, self._damaged)
 
     def partial_tokens(self) -> int:
-        return sum(n for id_, n in self.frequencies.items() if whole_text(self._bytes(id_)) is None)
+        ids = self._pipeline.vocabulary.with_raw_bytes(self.frequencies)
+        return sum(self.frequencies[id_] for id_ in ids if whole_text(self._bytes(id_)) is None)
 
     def show(self, token: Any) -> str:
         return self._bytes(token).decode(errors="backslashreplace")

@@ -1,0 +1,118 @@
+"""A quicker encoder for stages that treat each word on its own, as BERT's and XLM-R's do."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from splitbench.engine.encoder import Encoder
+from splitbench.engine.memo import PieceCache
+from splitbench.engine.model import IdStream, Model
+from splitbench.engine.normalizers import PrependAtOrigin
+from splitbench.engine.splitters import cut_before
+from splitbench.engine.stage import Rewriter, Splitter, Stage, run_all
+
+
+def make_encoder(stages: Sequence[Stage], model: Model) -> Encoder:
+    """The fastest encoder that is exact for these stages."""
+    if not any(isinstance(stage, PrependAtOrigin) for stage in stages):
+        for stage in stages:
+            if isinstance(stage, Splitter) and stage.drops_whitespace:
+                return WordEncoder(stages, model)
+            if not (isinstance(stage, Rewriter) and stage.respects_spaces):
+                break
+    return Encoder(stages, model)
+
+
+class WordEncoder(Encoder):
+    """Cuts at spaces first, so that a known word skips every stage."""
+
+    def __init__(self, stages: Sequence[Stage], model: Model) -> None:
+        self.model = model
+        self.front = [cut_before("Words", " ")]
+        self.back = [*stages]
+        self.inner = Encoder(stages, model)
+        self.cache = PieceCache(self._encode_word)
+        # A word of plain characters only gets a prefix, if that, so it can go to the model at once.
+        probe = run_all(stages, " a")
+        whole = len(probe) == 1 and all(stage.passes("a") for stage in stages)
+        self._prefix = probe[0][:-1] if whole else None
+        self._plain: set[str] = set()
+        self._judged: set[str] = set()
+        self._lines_are_words = _keep_line_ends_blank(stages)
+
+    def _encode_word(self, word: str) -> Sequence[int]:
+        if self._prefix is not None and word:
+            if self._plain.issuperset(word):
+                return self.model.encode(self._prefix + word)
+            if not self._judged.issuperset(word):
+                new = set(word) - self._judged
+                self._plain.update(c for c in new if all(stage.passes(c) for stage in self.back))
+                self._judged |= new
+        ids: list[int] = []
+        self.inner.encode(" " + word, ids)
+        return ids
+
+    def count_unknown(self, word: str, ids: Sequence[int]) -> int | None:
+        """How many characters of a word with these ids become unknown; None if it is rewritten."""
+        if self._prefix is None:
+            return None
+        model, skip = self.model, len(self._prefix)
+        if self._plain.issuperset(word):
+            return model.count_unknown(self._prefix + word, ids, skip)
+        pieces = run_all(self.back, " " + word)
+        if [piece[:skip] for piece in pieces] != [self._prefix] * len(pieces):
+            return None
+        if "".join([piece[skip:] for piece in pieces]) != "".join(word.split()):
+            return None
+        return sum(model.count_unknown(piece, model.encode(piece), skip) for piece in pieces)
+
+    def words(self, text: str) -> list[str]:
+        """Cut at spaces. A space before a line end changes nothing, but makes more words known."""
+        return (text.replace("\n", " \n") if self._lines_are_words else text).split(" ")
+
+    def encode(self, text: str, ids: list[int]) -> None:
+        words = iter(self.words(text))
+        if first := next(words):
+            self.inner.encode(first, ids)
+        self.cache.extend(ids, words)
+
+    def encode_words(self, words: Sequence[str]) -> list[Sequence[int]]:
+        return self.cache.get_each(words)
+
+    def piece_ids(self, piece: str) -> Sequence[int]:
+        ids: list[int] = []
+        self.encode(piece, ids)
+        return ids
+
+    def clear_cache(self) -> None:
+        self.cache.clear()
+        self.inner.clear_cache()
+
+    def stream(self) -> IdStream:
+        return _WordStream(self)
+
+
+class _WordStream:
+    """Looks up the whole words of a chunk, and streams the two at its ends through the stages."""
+
+    def __init__(self, encoder: WordEncoder) -> None:
+        self._cache = encoder.cache
+        self._words = encoder.words
+        self._inner = encoder.inner.stream()
+
+    def feed(self, text: str, final: bool) -> list[int]:
+        words = self._words(text)
+        if len(words) == 1:
+            return self._inner.feed(text, final)
+        ids = self._inner.feed(words[0], True)
+        self._cache.extend(ids, words[1:-1])
+        return ids + self._inner.feed(" " + words[-1], final)
+
+
+def _keep_line_ends_blank(stages: Sequence[Stage]) -> bool:
+    """Whether each kind of line end is still whitespace after each stage up to the splitter."""
+    rewriters = [*takewhile(lambda stage: isinstance(stage, Rewriter), stages)]
+    return all(
+        (text := "".join(run_all(rewriters[:count], end))) and not text.strip(" \r\n")
+        for count in range(len(rewriters) + 1)
+        for end in ("\n", "\r", "\r\n")
+    )

@@ -1,0 +1,94 @@
+"""Make a pack, when the site is built. `pack` says what it holds."""
+
+from array import array
+from dataclasses import astuple
+from itertools import accumulate, chain
+from operator import itemgetter
+from typing import Any
+
+from splitbench.engine.bpe import BPE
+from splitbench.engine.merging import PairMerger
+from splitbench.engine.model import Model
+from splitbench.engine.pretrained import PretrainedTokenizer
+from splitbench.engine.unigram import Unigram
+from splitbench.errors import SplitbenchError
+from splitbench.formats.pack_layout import Pack, differences, to_bytes
+
+
+def can_pack(tokenizer: PretrainedTokenizer) -> bool:
+    """Whether it came from a tokenizer.json and, if it is BPE, merges pairs of plain text."""
+    model = tokenizer.pipeline.model
+    if isinstance(model, BPE):
+        plain = not (model.prefix or model.suffix) and model.stand_ins_never_merge
+        if not (plain and isinstance(model.merger, PairMerger) and _distinct_ids(model)):
+            return False
+    return tokenizer.pipeline.recipe is not None and max(model.ids.values(), default=0) < 2**31
+
+
+def _distinct_ids(model: Model) -> bool:
+    return len(set(model.ids.values())) == len(model.ids)
+
+
+def write_pack(tokenizer: PretrainedTokenizer) -> bytes:
+    """The pack of a tokenizer that `can_pack`."""
+    pipeline, model, added = tokenizer.pipeline, tokenizer.pipeline.model, tokenizer.pipeline.added
+    if not can_pack(tokenizer):
+        raise SplitbenchError(f"{tokenizer.name} can't be packed; use its own file")
+    numbers: dict[str, array[Any]] = {}
+    ranks = _made_by_merging(model) if isinstance(model, BPE) else {}
+    if isinstance(model, Unigram):
+        tokens = [*model.tokens().values()]
+        numbers["scores"] = array("d", model.scores_by_id)
+    else:
+        tokens = [*dict.fromkeys(chain(ranks, sorted(model.ids, key=model.ids.__getitem__)))]
+        numbers["ids"] = differences(map(model.ids.__getitem__, tokens))
+    # An added token that the model has is named by its place; the others follow the tokens.
+    extra = [token.content for token in added if token.content not in model.ids]
+    place = {token: at for at, token in enumerate(tokens + extra)}
+    numbers["added places"] = differences(place[token.content] for token in added)
+    numbers["added ids"] = differences(token.id for token in added)
+    header: dict[str, Any] = {
+        "recipe": pipeline.recipe,
+        "origin": astuple(tokenizer.origin),
+        "extra": extra,
+        "added flags": [*zip(*(token[2:] for token in added), strict=True)],
+    }
+    if isinstance(model, BPE):
+        header["word pattern"] = model.word_pattern
+        numbers["ranks"] = differences(ranks.values())
+        moved = _out_of_order([model.ids[token] for token in ranks])
+        numbers["moved places"], numbers["moved to"] = (
+            differences(moved),
+            array("i", moved.values()),
+        )
+    return to_bytes(Pack(header, tokens, numbers))
+
+
+def _out_of_order(ids: list[int]) -> dict[int, int]:
+    """By place, the numbers that must stand in for some of `ids` so that all ascend."""
+    ascending = [*accumulate(reversed(ids), lambda later, id_: min(id_, later - 1))][::-1]
+    return {at: number for at, number in enumerate(ascending) if number != ids[at]}
+
+
+def _made_by_merging(model: BPE) -> dict[str, int]:
+    """The tokens that their own text merges into, each with the rank of its last merge."""
+    merger, ids = model.merger, model.ids
+    assert isinstance(merger, PairMerger)
+    made = _Watched(merger.made)
+    probe, ranks = PairMerger(merger.rows, made), {}
+    for token, id_ in ids.items():
+        if len(token) > 1 and all(map(ids.__contains__, token)):
+            merged = probe.merge_in_place([ids[char] for char in token])
+            if merged[0] == id_:
+                ranks[token] = made.last
+    return dict(sorted(ranks.items(), key=itemgetter(1)))
+
+
+class _Watched(list[int]):
+    """A list that remembers which place was read last."""
+
+    last = 0
+
+    def __getitem__(self, at: Any) -> Any:
+        self.last = at
+        return super().__getitem__(at)
