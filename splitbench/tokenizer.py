@@ -54,6 +54,10 @@ def token_spans(tokenizer: Tokenizer, text: str) -> list[Span]:
     >>> token_spans(WhitespaceTokenizer(), "to be")[-1]
     Span(token='be', text='be', start=3, end=5, id=None)
     """
+    if isinstance(tokenizer, str):
+        raise SplitbenchError(f"Give a tokenizer, not its name: load({tokenizer!r:.60}) makes one.")
+    if not isinstance(text, str):
+        raise SplitbenchError(f"The text must be one string, not {type(text).__name__}.")
     if is_pretrained(tokenizer):
         spans: list[Span] = tokenizer._spans(text)
         return spans

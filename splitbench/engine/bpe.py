@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
 
-from splitbench.engine.byte_alphabet import BYTE_TOKENS
+from splitbench.engine.byte_alphabet import BYTE_TOKENS, spell
 from splitbench.engine.cutting import MARKER, NOT_TEXT, word_pattern
+from splitbench.engine.head_start import HeadStart
 from splitbench.engine.memo import Memo
 from splitbench.engine.merging import Merger, PairMerger
 from splitbench.engine.model import Model, Placement
@@ -50,6 +51,7 @@ class BPE(Model):
         self._spelled = Memo(self._spell)
         # What can be looked up whole. A pack knows the tokens that merging is sure to reach.
         self.shortcuts = ids if whole_pieces else {}
+        self.head_start: HeadStart | None = None
 
     def encode(self, piece: str) -> Sequence[int]:
         ids, merger = self.ids, self.merger
@@ -71,6 +73,23 @@ class BPE(Model):
                         [*chain.from_iterable(map(self._spelled.__getitem__, piece))]
                     )
         return [id_ for id_, _, _ in self.place(piece)]
+
+    def encode_bytes(self, text: str) -> Sequence[int]:
+        piece, merger = spell(text.encode()), self.merger
+        if piece in self.shortcuts:
+            return (self.ids[piece],)
+        # With few characters of several bytes, a head start costs more than it saves.
+        if self.head_start and 2 * len(piece) > 3 * len(text) and isinstance(merger, Merger):
+            parts = merger.merge_text(self.head_start.symbols(text))
+            try:
+                return [*map(self.ids.__getitem__, parts)]
+            except KeyError:
+                pass  # the vocabulary lacks one of the bytes
+        return self.encode(piece)
+
+    def clear_cache(self) -> None:
+        if self.head_start:
+            self.head_start.clear_cache()
 
     def _spell(self, part: str) -> list[int]:
         return [self.ids[token] for token in ([part] if part in self.ids else self._as_bytes(part))]

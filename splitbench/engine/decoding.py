@@ -6,6 +6,7 @@ from itertools import takewhile
 from splitbench.engine.decoders import Step, TokenStep, TokenStream
 from splitbench.engine.memo import Memo
 from splitbench.engine.vocabulary import Vocabulary
+from splitbench.errors import SplitbenchError
 
 
 class Decoder:
@@ -54,6 +55,8 @@ class StreamDecoder:
         return text
 
     def _advance(self, ids: Iterable[int], final: bool) -> str:
+        if isinstance(ids, int):
+            raise SplitbenchError(f"ids come in a list, even a single one: [{ids}]")
         if self._skipped:
             ids = [id_ for id_ in ids if id_ not in self._skipped]
         if self._started:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from copy import copy
 from itertools import pairwise
 
-from splitbench.engine.byte_alphabet import spell
 from splitbench.engine.memo import PieceCache
 from splitbench.engine.model import IdStream, Model
 from splitbench.engine.normalizers import ByteLevel, PrependAtOrigin, ReplaceChar
@@ -22,13 +21,10 @@ class Encoder:
         compute = model.encode
         if stages and isinstance(stages[-1], ByteLevel):
             self.back.append(self.front.pop())
-            compute = self._encode_bytes
+            compute = model.encode_bytes
         elif not _splits_words(stages) and (cutter := model.cutter()):
             self.front.append(cutter)
         self.cache = PieceCache(compute)
-
-    def _encode_bytes(self, piece: str) -> Sequence[int]:
-        return self.model.encode(spell(piece.encode()))
 
     def encode(self, text: str, ids: list[int]) -> None:
         """Append the ids of `text`, which is not empty."""

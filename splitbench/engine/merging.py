@@ -78,7 +78,8 @@ class Merger(_Merging[str]):
         """The rank, as its file gives it, of the merge that makes `token`."""
         return self.ranks.get(token)
 
-    def merge_text(self, text: str) -> list[str]:
+    def merge_text(self, text: Sequence[str]) -> list[str]:
+        """Merge the characters of a string, or a list of tokens. It must not be empty."""
         if len(text) > _SHORT:
             return self._merge_long(text)
         get = self.ranks.get

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Protocol
 
+from splitbench.engine.byte_alphabet import spell
 from splitbench.engine.stage import Stage
 from splitbench.errors import SplitbenchError
 
@@ -31,6 +32,10 @@ class Model(ABC):
     @abstractmethod
     def place(self, piece: str) -> list[Placement]:
         """The ids of `encode`, each with the part of the piece that it stands for."""
+
+    def encode_bytes(self, text: str) -> Sequence[int]:
+        """The ids of a piece once its bytes are spelled in the byte alphabet."""
+        return self.encode(spell(text.encode()))
 
     @property
     def size(self) -> int:

@@ -12,6 +12,7 @@ from itertools import accumulate, starmap
 
 from splitbench.engine.added import AddedToken
 from splitbench.engine.bpe import BPE
+from splitbench.engine.head_start import HeadStart
 from splitbench.engine.merging import Merger
 from splitbench.engine.model import Model
 from splitbench.engine.pipeline import Pipeline
@@ -63,6 +64,9 @@ def _bpe(spec: Spec, pack: Pack, ids: dict[str, int]) -> BPE:
     model = tokenizer_json_models.bpe_with(spec, ids, _MergerByIds(order, numbers["ranks"]))
     model.shortcuts = model.shortcuts or order
     model.word_pattern = pack.header["word pattern"]
+    if "early places" in numbers:
+        early = [tokens[at] for at in accumulate(numbers["early places"])]
+        model.head_start = HeadStart(order, early)
     return model
 
 

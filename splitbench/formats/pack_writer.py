@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from splitbench.engine.bpe import BPE
+from splitbench.engine.head_start import early_tokens
 from splitbench.engine.merging import PairMerger
 from splitbench.engine.model import Model
 from splitbench.engine.pretrained import PretrainedTokenizer
@@ -61,6 +62,8 @@ def write_pack(tokenizer: PretrainedTokenizer) -> bytes:
             differences(moved),
             array("i", moved.values()),
         )
+        if pipeline.vocabulary.byte_level:
+            numbers["early places"] = differences(map(place.__getitem__, early_tokens(ranks)))
     return to_bytes(Pack(header, tokens, numbers))
 
 

@@ -10,7 +10,7 @@ from time import perf_counter
 
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.measure.benchmark import BenchmarkResult, DecodeTiming, EncodeTiming, timing
-from splitbench.measure.units import Fragmentation, count_units, measure_fragmentation
+from splitbench.measure.units import count_by_length, count_units, fragmentation_of
 from splitbench.teaching.simple import blocks_of_runs
 from splitbench.teaching.toy_unigram import ToyUnigramTokenizer, tokens_from_the_end
 from splitbench.tokenizer import Tokenizer
@@ -118,17 +118,17 @@ def result_steps(
     tokenizer: Tokenizer, text: str, tally: Tally, units: Mapping[str, int]
 ) -> Generator[None, None, BenchmarkResult]:
     """Complete a tally with the fragmentation of `units`."""
-    parts = []
+    by_length: Counter[int] = Counter()
     pending = iter(units.items())
     while some := dict(islice(pending, _SLICE_UNITS)):
-        parts.append(measure_fragmentation(tokenizer, some))
+        by_length += count_by_length(tokenizer, some)
         yield
     return BenchmarkResult(
         name=tokenizer.name,
         token_count=tally.tokens,
         correct_round_trip=tally.round_trip,
         lost_characters=tally.lost_characters,
-        fragmentation=_combined(parts),
+        fragmentation=fragmentation_of(by_length),
         encode=EncodeTiming(*timing(tally.encode_seconds, 1, len(text))),
         decode=DecodeTiming(*timing(tally.decode_seconds, 1, tally.tokens)),
     )
@@ -143,20 +143,3 @@ def _slices(text: str, reach: int) -> Iterator[str]:
         end = space.start() if space else soonest + reach
         yield text[start:end]
         start = end
-
-
-def _combined(parts: list[Fragmentation]) -> Fragmentation:
-    """Each share is a ratio of whole numbers, which rounding gets back exactly."""
-    words = tokens = fragmented = continuing = 0
-    for part in parts:
-        part_tokens = round(part.avg_tokens_per_word * part.word_count)
-        words += part.word_count
-        tokens += part_tokens
-        fragmented += round(part.fragmented_word_ratio * part.word_count)
-        continuing += round(part.continued_word_rate * part_tokens)
-    return Fragmentation(
-        word_count=words,
-        avg_tokens_per_word=tokens / (words or 1),
-        fragmented_word_ratio=fragmented / (words or 1),
-        continued_word_rate=continuing / (tokens or 1),
-    )

@@ -10,6 +10,7 @@ from typing import Literal
 from splitbench.engine.memo import Memo
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.engine.words import encode_words
+from splitbench.teaching.naive_bpe import NaiveBpeTokenizer
 from splitbench.tokenizer import WHITESPACE, WORD, Tokenizer
 
 Unit = Literal["word", "character", "syllable"]
@@ -73,10 +74,19 @@ def main_unit(units: Mapping[str, int]) -> Unit:
 
 def measure_fragmentation(tokenizer: Tokenizer, units: Mapping[str, int]) -> Fragmentation:
     """Encode each distinct unit once. With no units, every figure is 0."""
+    return fragmentation_of(count_by_length(tokenizer, units))
+
+
+def count_by_length(tokenizer: Tokenizer, units: Mapping[str, int]) -> Counter[int]:
+    """How many of the units take each number of tokens."""
     by_length: Counter[int] = Counter()
     lengths = _token_counts(tokenizer, units)
     for (length, count), times in Counter(zip(lengths, units.values(), strict=True)).items():
         by_length[length] += count * times
+    return by_length
+
+
+def fragmentation_of(by_length: Counter[int]) -> Fragmentation:
     total = by_length.total()
     tokens = sum(length * count for length, count in by_length.items())
     fragmented = total - by_length[0] - by_length[1]
@@ -103,6 +113,8 @@ def _kind_of(unit: str) -> Unit:
 
 
 def _token_counts(tokenizer: Tokenizer, units: Iterable[str]) -> Iterable[int]:
+    if isinstance(tokenizer, NaiveBpeTokenizer) and tokenizer.trained:
+        return map(len, tokenizer.cut_words(units))
     if not isinstance(tokenizer, PretrainedTokenizer):
         return map(len, map(tokenizer.encode, units))
     token_bytes = tokenizer.pipeline.vocabulary.token_bytes

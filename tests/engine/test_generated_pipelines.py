@@ -1,13 +1,22 @@
 """Components in combinations that no real file has still give what `tokenizers` 0.23.3 gives."""
 
+import base64
 import json
 import random
+from itertools import count, pairwise, product
 
 import pytest
+import sentencepiece
 
 from splitbench import SplitbenchError
+from splitbench.engine.byte_alphabet import spell
+from splitbench.formats.detect import read_tokenizer
+from splitbench.formats.pack_writer import write_pack
+from splitbench.formats.protobuf import Message
 from tests.engine import documents, inputs
 from tests.engine.parity import check_ids, check_stream, check_text, load_both
+
+_BYTE_LEVEL = {"add_prefix_space": False, "trim_offsets": False}
 
 
 @pytest.mark.parametrize("batch", range(4))
@@ -52,3 +61,49 @@ def test_a_rewritten_letter_is_not_taken_for_a_prefix():
         "model": {"type": "BPE", "vocab": {"a": 0, "b": 1, "c": 2}, "merges": []},
     }
     assert check_ids(*load_both(json.dumps(document).encode()), "c c cc a") == [2, 2, 2, 2, 1, 0]
+
+
+def test_a_mark_of_three_bytes_still_joins_where_the_character_map_says_so():
+    rules = [("aा", "b"), ("é゙", "c")]
+    spec = sentencepiece.SentencePieceNormalizer(norm_map=rules).serialized_normalizer_spec()
+    charsmap = base64.b64encode(Message(spec).blob(2)).decode()
+    letters = "abcéा゙ꠂ"
+    vocab = [[token, -1.0] for token in letters]
+    document = {
+        "normalizer": {"type": "Precompiled", "precompiled_charsmap": charsmap},
+        "pre_tokenizer": {"type": "WhitespaceSplit"},
+        "model": {"type": "Unigram", "vocab": vocab, "unk_id": 0},
+    }
+    ours, reference = load_both(json.dumps(document).encode())
+    assert check_ids(ours, reference, f"a {letters} aा é゙")[-2:] == [1, 2]
+    for word in product(letters, repeat=3):
+        check_ids(ours, reference, " " + "".join(word))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_pack_merges_characters_first_only_where_the_ids_stay(seed):
+    """Merges in any order, inside characters and across them, and bytes without a token."""
+    rng, letters = random.Random(seed), "aéèकाि人🙂"
+    texts = ["".join(rng.choices(letters, k=rng.randint(1, 12))) for _ in range(150)]
+    rows = [[*spell(text.encode())] for text in texts]
+    tokens, merges = dict.fromkeys(spell(letters.encode())), []
+    for _ in range(80):
+        if pairs := [*pairwise(rng.choice(rows))]:
+            left, right = rng.choice(pairs)
+            tokens[left + right] = None
+            merges.append([left, right])
+            for row in rows:
+                row[:] = f" {' '.join(row)} ".replace(
+                    f" {left} {right} ", f" {left}{right} "
+                ).split()
+    if seed % 2:
+        rng.shuffle(merges)
+    document = {
+        "pre_tokenizer": {"type": "ByteLevel", "use_regex": False, **_BYTE_LEVEL},
+        "model": {"type": "BPE", "vocab": dict(zip(tokens, count())), "merges": merges},
+    }
+    ours, reference = load_both(json.dumps(document).encode())
+    packed = read_tokenizer(write_pack(ours), name="pack", source="pack")
+    assert packed.pipeline.model.head_start
+    for text in [*texts, *(f"{a}ж{b}" for a, b in pairwise(texts[:20]))]:
+        assert check_ids(packed, reference, text)

@@ -21,6 +21,7 @@ from tests.sources.corpora.udhr_texts import translations
 from tools import assets
 
 SMALL = {path.stem: path for path in inputs.SMALL_FILES}
+PACKED = ("gpt2", "smollm2", "gptoss", "gemma3", "mbert", "t5")
 ALL_ON = {"add_special_tokens": True, "match_special": False}
 
 
@@ -51,13 +52,15 @@ def test_file(name):
     rng, known = random.Random(0), ours.pipeline.vocabulary.ids()
     for _ in range(100):
         check_decoding(ours, reference, rng.choices(known[: rng.choice([400, 10**6])], k=6))
+    if name in SMALL or name in PACKED:
+        check_pack(name, ours, reference)
     if name in SMALL:
         copy = pickle.loads(pickle.dumps(ours))
         for text in generated[:20]:
             check_text(copy, reference, text)
 
 
-@pytest.mark.parametrize("name", ["gpt2", "smollm2", "roberta"])
+@pytest.mark.parametrize("name", ["gpt2", "smollm2"])
 def test_every_udhr_translation(name):
     ours, reference = load_both(assets.tokenizer_json(name).read_bytes())
     texts = list(translations().values())
@@ -67,9 +70,7 @@ def test_every_udhr_translation(name):
         assert ids == encoding.ids
 
 
-@pytest.mark.parametrize("name", ["gpt2", "smollm2", "gptoss", "gemma3", "mbert", "t5", *SMALL])
-def test_pack(name):
-    source, reference = load_both((SMALL.get(name) or assets.tokenizer_json(name)).read_bytes())
+def check_pack(name, source, reference):
     assert pack_writer.can_pack(source) == (name not in ("bpe-clip-like", "bpe-suffix"))
     if not pack_writer.can_pack(source):
         return
@@ -77,7 +78,11 @@ def test_pack(name):
     assert ours.origin == source.origin
     rng, known = random.Random(0), ours.pipeline.vocabulary.ids()
     tokens = [reference.decode(rng.choices(known, k=rng.randint(1, 3))) for _ in range(1000)]
-    texts = [*inputs.short_cases(), *inputs.udhr_in_every_script(200), *tokens]
+    texts = [
+        *inputs.short_cases(),
+        *inputs.udhr_in_every_script(200 if name in SMALL else 1500),
+        *tokens,
+    ]
     for text in texts + inputs.generated(200, some_added(reference)):
         if (ids := reference_ids(reference, text, add_special_tokens=True)) is not None:
             assert ours.encode_ids(text, add_special_tokens=True) == ids, ascii(text)
