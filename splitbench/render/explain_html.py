@@ -10,6 +10,8 @@ from splitbench.render import explain
 from splitbench.render.escape import for_html
 from splitbench.render.html import stripes_css
 
+# Up to this many pieces or merges are a lesson, to be read whole. More are for looking things up.
+_FEW = 12
 _OPEN_PIECES = 3
 _TINTS = 6
 _LEDES = {
@@ -52,6 +54,12 @@ def _chip(token: str, classes: str, note: str = "") -> str:
     return f'<span class="sb-chip {classes}"><bdi>{for_html(token)}</bdi>{small}</span>'
 
 
+def _piece_chip(piece: Piece, byte_level: bool) -> str:
+    """Bytes beyond ASCII are unreadable, so the text that they spell is set under them."""
+    unreadable = byte_level and not piece.source.isascii()
+    return _chip(piece.text, "sb-plain", f"<bdi>{for_html(piece.source)}</bdi>" * unreadable)
+
+
 def _chips(tokens: Sequence[str], ids: Sequence[int] | None = None) -> str:
     chips = (
         _chip(token, f"sb-{at % _TINTS}", "" if ids is None else str(ids[at]))
@@ -65,16 +73,18 @@ def _stages(explanation: Explanation) -> Iterator[tuple[str, str]]:
     if explanation.training:
         label = f"{len(explanation.training):,} merges, the most frequent pair first"
         table = explain.training_table(explanation).to_html()
-        yield "Training", f"<details><summary>{label}</summary>{table}</details>"
+        opened = " open" * (len(explanation.training) <= _FEW)
+        yield "Training", f"<details{opened}><summary>{label}</summary>{table}</details>"
     if added := [piece.tokens[0] for piece in pieces if piece.added]:
         yield "Added tokens", _chips(added) + _why("Taken out first; the model never sees them.")
     if explanation.changes:
         yield "Normalized", f'<p class="sb-changes">{"".join(_changes(explanation))}</p>'
-    plain = "".join(_chip(piece.text, "sb-plain") for piece in pieces)
+    plain = "".join(_piece_chip(piece, explanation.byte_level) for piece in pieces)
     note = _why(explain.BYTE_LEVEL_NOTE) if explanation.byte_level else ""
     yield f"Pieces ({len(pieces):,})", f'<span class="sb-chips">{plain}</span>{note}'
     if explanation.model:
-        yield "Steps", _why(_LEDES[explanation.model]) + "".join(_pieces(explanation))
+        steps = "".join(_pieces(explanation))
+        yield "Steps", f'{_why(_LEDES[explanation.model])}<div class="sb-pieces">{steps}</div>'
     elif pieces:
         yield "Rule", _why(pieces[0].steps[0].note.capitalize() + ".")
     tokens = _chips(explanation.tokens, explanation.ids)
@@ -95,8 +105,9 @@ def _changes(explanation: Explanation) -> Iterator[str]:
 
 def _pieces(explanation: Explanation) -> Iterator[str]:
     """The first few pieces with something to show start open."""
-    unopened = _OPEN_PIECES
-    for piece in explain.distinct_pieces(explanation):
+    pieces = explain.distinct_pieces(explanation)
+    unopened = _OPEN_PIECES if len(pieces) <= _FEW else 1
+    for piece in pieces:
         opened = unopened > 0 and len(piece.steps) + len(piece.candidates) > 2
         unopened -= opened
         source = piece.source.strip()

@@ -12,21 +12,28 @@ _SHOWN_CHARACTERS = 40
 
 
 class _Shortened(Column):
-    """Brackets show a token's edge spaces. The longest tokens would not fit on a screen."""
+    """The longest tokens would not fit on a screen."""
 
     def show(self, row: Row) -> str:
         value: str = row[self.key]
         if self.key == "bytes":
             return value if len(value) < 3 * _SHOWN_BYTES else value[: 3 * _SHOWN_BYTES] + "…"
-        return f"[{value[:_SHOWN_CHARACTERS]}{'…' * (len(value) > _SHOWN_CHARACTERS)}]"
+        return value[:_SHOWN_CHARACTERS] + "…" * (len(value) > _SHOWN_CHARACTERS)
 
 
-def entries_table(entries: Iterable[Entry]) -> Table:
+class _Bracketed(_Shortened):
+    def show(self, row: Row) -> str:
+        return f"[{super().show(row)}]"
+
+
+def entries_table(entries: Iterable[Entry], *, bracketed: bool = True) -> Table:
+    """Brackets show a token's edge spaces where there is no box to do it."""
+    token = _Bracketed if bracketed else _Shortened
     columns = (
         Column("tokenizer", "tokenizer"),
         Column("id", "id", "d"),
-        _Shortened("text", "text"),
-        _Shortened("token", "in the vocabulary"),
+        token("text", "text"),
+        token("token", "in the vocabulary"),
         Column("script", "script"),
         Column("length_bytes", "length", "d"),
         _Shortened("bytes", "bytes"),

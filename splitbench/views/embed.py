@@ -1,6 +1,7 @@
 """What a `<split-bench>` element shows: a fragment of HTML, and the CSS that it needs."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from splitbench.errors import SplitbenchError
 from splitbench.measure.benchmark import run_benchmark
@@ -14,8 +15,8 @@ from splitbench.views import session
 MAX_CHARACTERS = 20_000
 
 
-def draw(view: str, keys: list[str], text: str) -> dict[str, str]:
-    """The named view of `text` under each of the tokenizers `keys`."""
+def draw(view: str, keys: list[str], text: str, teaching: dict[str, Any]) -> dict[str, str]:
+    """The named view of `text` under the tokenizers `keys`, with the element's settings."""
     if view not in _VIEWS:
         raise SplitbenchError(f"There is no view {view!r}. Choose from {', '.join(_VIEWS)}.")
     if len(text) > MAX_CHARACTERS:
@@ -23,7 +24,8 @@ def draw(view: str, keys: list[str], text: str) -> dict[str, str]:
             f"This text has {len(text):,} characters, and an embedded view draws at most "
             f"{MAX_CHARACTERS:,}. Shorten it, or use the full site."
         )
-    html, css = _VIEWS[view]((session.tokenizer(key, text) for key in keys), text)
+    settings = session.Teaching(**teaching)
+    html, css = _VIEWS[view]((session.tokenizer(key, text, settings) for key in keys), text)
     return {"html": html, "css": css}
 
 

@@ -1,6 +1,6 @@
 """The Languages view: hold surveys and texts, measure what is missing, and draw the dashboard.
 
-The page hands over each survey once, under a name, and then says which of them to draw together.
+The page hands over each survey once, under a key, and then says which of them to draw together.
 """
 
 import json
@@ -23,7 +23,8 @@ from splitbench.render.escape import for_terminal, to_json
 from splitbench.render.html import stripes_html
 from splitbench.render.report.survey import ranking_notes
 from splitbench.render.survey import ranking_table, rows_table, survey_csv, vocabulary_table
-from splitbench.render.survey_text import ranking_section
+from splitbench.render.survey_languages import head_to_head
+from splitbench.render.survey_text import failures, ranking_section
 from splitbench.render.table import Table
 from splitbench.sources.corpora.base import Corpus, MemoryCorpus
 from splitbench.sources.corpora.code import CodeCorpus
@@ -32,7 +33,8 @@ from splitbench.sources.corpora.layout import is_ignored, sort_files
 from splitbench.sources.corpora.udhr import UdhrCorpus
 from splitbench.sources.languages import PRESETS, aliases, language
 from splitbench.teaching import DEFAULT_CORPUS
-from splitbench.views import _tables, session
+from splitbench.views import session
+from splitbench.views._tables import exported, in_order
 
 _OPENING = (
     *("eng_Latn", "cmn_Hani", "spa_Latn", "hin_Deva", "arb_Arab", "rus_Cyrl"),
@@ -43,7 +45,7 @@ _EXCERPT_CHARACTERS = 1_000
 _ROWS_SHOWN = 1_000
 _PANELS_SHOWN = 120
 
-_surveys: dict[str, Survey] = {}
+_surveys: dict[str, tuple[str, Survey]] = {}
 _corpora: dict[str, Corpus] = {"code": CodeCorpus()}
 
 
@@ -81,14 +83,14 @@ def hold_files(
     return _offer({key: language(key).name for key in corpus.languages})
 
 
-def hold_survey(name: str, data: bytes) -> None:
-    """Take a saved survey."""
-    _surveys[name] = survey_of(parse_saved(data, name))
+def hold_survey(key: str, name: str, data: bytes) -> None:
+    """Take a saved survey. `name` is for messages: two files may share one."""
+    _surveys[key] = name, survey_of(parse_saved(data, name))
 
 
 def offer(surveys: list[str]) -> dict[str, object]:
     """The languages of held surveys, which must be fit to merge."""
-    merged = merge_surveys([(name, _surveys[name]) for name in surveys])
+    merged = merge_surveys([_surveys[key] for key in surveys])
     return _offer({row.language: row.language_name for row in merged.rows})
 
 
@@ -106,48 +108,44 @@ def measure(
         yield {"fraction": progress.done / progress.total, "label": for_terminal(progress.label)}
 
 
-def dashboard(choice: dict[str, Any], metrics: dict[str, str], phone: bool) -> dict[str, object]:
+def dashboard(
+    choice: dict[str, Any], metrics: dict[str, str], phone: bool, versus: str | None = None
+) -> dict[str, object]:
     """Everything that the view shows. `metrics` has the user's choice for each chart, if any."""
     survey = _chosen(**choice)
     grid = Grid(survey)
-    menu = {metric.key: metric.label for metric in grid.offered()}
-    charts, drawn = vocabulary_specs(survey), {}
-    if menu:
-        for name, preferred in PREFERRED_METRIC.items():
-            key = metrics.get(name)
-            drawn[name] = grid.metric(key if key in menu else None, preferred=preferred).key
-        charts["heatmap"] = heatmap(grid, CHART_METRICS[drawn["heatmap"]], phone=phone)
-        charts["bars"] = bars(grid.first(_PANELS_SHOWN), CHART_METRICS[drawn["bars"]])
+    versus = versus if versus in grid.tokenizers else next(iter(grid.tokenizers), "")
     tables = {
         name: Table(table.columns, table.rows[:_ROWS_SHOWN]).to_html() if table.rows else ""
         for name, table in _all_tables(survey).items()
     }
-    corpora = survey.signature.get("corpora", [])
+    corpora, failed = survey.signature.get("corpora", []), list(failures(survey))
     return {
         "answer": for_terminal(ranking_section(survey).heading),
         "tables": tables,
         "rowsLeftOut": max(0, len(survey.rows) - _ROWS_SHOWN),
-        "panelsLeftOut": max(0, len(grid.places) - _PANELS_SHOWN),
-        "charts": {name: for_phone(spec) if phone else spec for name, spec in charts.items()},
-        "metrics": list(menu.items()),
-        "drawn": drawn,
-        "notes": _plain(ranking_notes(survey)),
+        "duel": _duel(survey, versus),
+        "failures": _plain(failed),
+        "notes": _plain(note for note in ranking_notes(survey) if note not in failed),
         "credits": _plain(f"{c['name']}: {c['credit']}" for c in corpora if c.get("credit")),
         "tokenizers": grid.tokenizers,
-        "tokenizerLabels": _plain(grid.tokenizers),
         "places": [
             {"corpus": at.rows[0].corpus, "language": at.rows[0].language, "label": at.label}
             for at in grid.places
         ],
+        **_charts(survey, grid, metrics, phone),
     }
 
 
-def export(choice: dict[str, Any], table: str, format: str) -> str:
+def export(choice: dict[str, Any], table: str, format: str, order: Sequence[int] = ()) -> str:
     """A table as CSV or Markdown. JSON is the whole result file, for `splitbench report`."""
     survey = _chosen(**choice)
+    if format == "json":
+        return to_json(survey.to_dict(), indent=2)
     if (table, format) == ("rows", "csv"):
-        return survey_csv(survey)
-    return _tables.exported(_all_tables(survey)[table], format, to_json(survey.to_dict(), indent=2))
+        return survey_csv(replace(survey, rows=in_order(survey.rows, order)))
+    shown = _all_tables(survey)[table]
+    return exported(Table(shown.columns, in_order(shown.rows, order)), format, "")
 
 
 def stripes(tokenizers: list[str], corpus: str, language: str, document: int) -> dict[str, object]:
@@ -179,11 +177,39 @@ def previews(
 
 def _chosen(surveys: Sequence[str], languages: Sequence[str], **ranking: Any) -> Survey:
     # Cutting each survey down first keeps the merge small.
-    parts = [(name, reranked(_surveys[name], languages=set(languages))) for name in surveys]
+    held = (_surveys[key] for key in surveys)
+    parts = [(name, reranked(survey, languages=set(languages))) for name, survey in held]
     merged = merge_surveys(parts)
     order = {key: position for position, key in enumerate(languages)}
     rows = tuple(sorted(merged.rows, key=lambda row: order[row.language]))
     return reranked(replace(merged, rows=rows), **ranking)
+
+
+def _charts(survey: Survey, grid: Grid, metrics: dict[str, str], phone: bool) -> dict[str, object]:
+    menu = {metric.key: metric.label for metric in grid.offered()}
+    charts, drawn = vocabulary_specs(survey), {}
+    if menu:
+        for name, preferred in PREFERRED_METRIC.items():
+            key = metrics.get(name)
+            drawn[name] = grid.metric(key if key in menu else None, preferred=preferred).key
+        charts["heatmap"] = heatmap(grid, CHART_METRICS[drawn["heatmap"]], phone=phone)
+        charts["bars"] = bars(grid.first(_PANELS_SHOWN), CHART_METRICS[drawn["bars"]])
+    return {
+        "charts": {name: for_phone(spec) if phone else spec for name, spec in charts.items()},
+        "metrics": list(menu.items()),
+        "drawn": drawn,
+        "panelsLeftOut": max(0, len(grid.places) - _PANELS_SHOWN),
+    }
+
+
+def _duel(survey: Survey, tokenizer: str) -> dict[str, object] | None:
+    """Where `tokenizer` beats or trails each of the others."""
+    rows = tuple(sorted(survey.rows, key=lambda row: row.tokenizer != tokenizer))
+    section = next(head_to_head(replace(survey, rows=rows)), None)
+    measured = any(row.tokenizer == tokenizer and row.error is None for row in rows)
+    if not (section and section.table and measured):
+        return None
+    return {"of": tokenizer, "table": section.table.to_html(), "notes": _plain(section.remarks)}
 
 
 def _all_tables(survey: Survey) -> dict[str, Table]:

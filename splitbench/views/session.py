@@ -13,7 +13,9 @@ from splitbench.teaching.base import TrainableTokenizer
 from splitbench.tokenizer import Tokenizer
 
 
-class _Teaching(NamedTuple):
+class Teaching(NamedTuple):
+    """The settings of the tokenizers that learn."""
+
     num_merges: int = NaiveBpeTokenizer().num_merges
     max_token_length: int = ToyUnigramTokenizer().max_token_length
     vocab_size: int = ToyUnigramTokenizer().vocab_size
@@ -29,7 +31,7 @@ class _Teaching(NamedTuple):
 
 listeners: list[Callable[[str], None]] = []
 _loaded: dict[str, Tokenizer] = {}
-_teaching = _Teaching()
+_teaching = Teaching()
 
 
 def add(key: str, data: bytes, source: str, pattern: str | None = None) -> None:
@@ -47,17 +49,17 @@ def remove(key: str) -> None:
 def configure(**settings: int | str) -> None:
     """Set num_merges, max_token_length, vocab_size and training_text. Those left out are reset."""
     global _teaching
-    chosen = _Teaching(**settings)  # type: ignore[arg-type]
+    chosen = Teaching(**settings)  # type: ignore[arg-type]
     for key in TEACHING:
         chosen.create(key)  # A bad value is refused now, and the old settings stay.
     _teaching = chosen
 
 
-def tokenizer(key: str, text: str = "") -> Tokenizer:
+def tokenizer(key: str, text: str = "", teaching: Teaching | None = None) -> Tokenizer:
     """The tokenizer called `key`. One that learns is trained on the training text, else on `text`.
 
-    With neither it comes new and untrained. Ask for a tokenizer just before using it: if the
-    worker hangs, the page blames the one that was asked for last.
+    With neither it comes new and untrained. `teaching` takes the place of the page's settings.
+    Ask just before use: if the worker hangs, the page blames the one that was asked for last.
     """
     for listener in listeners:
         listener(key)
@@ -65,16 +67,15 @@ def tokenizer(key: str, text: str = "") -> Tokenizer:
         return _loaded[key]
     if key not in TEACHING:
         raise SplitbenchError(f"The tokenizer {key!r} is not loaded. Add it, or choose another.")
-    new = _teaching.create(key)
-    corpus = _teaching.training_text or text
-    return (
-        _trained(key, _teaching, corpus) if isinstance(new, TrainableTokenizer) and corpus else new
-    )
+    teaching = teaching or _teaching
+    new, corpus = teaching.create(key), teaching.training_text or text
+    learns = isinstance(new, TrainableTokenizer) and corpus
+    return _trained(key, teaching, corpus) if learns else new
 
 
 # Room for both tokenizers that learn. More would only keep old texts alive.
 @lru_cache(maxsize=2)
-def _trained(key: str, teaching: _Teaching, corpus: str) -> Tokenizer:
+def _trained(key: str, teaching: Teaching, corpus: str) -> Tokenizer:
     new = teaching.create(key)
     assert isinstance(new, TrainableTokenizer)
     new.train(corpus)

@@ -16,8 +16,10 @@ from splitbench.measure.speed.rows import SpeedResult, read_rows
 from splitbench.measure.speed.run import Plan, Text, speed_steps
 from splitbench.measure.speed.scenarios import select_cases
 from splitbench.render.document import json_document
+from splitbench.render.report.speed import speed_rows
 from splitbench.render.speed import describe_run, speed_markdown, speed_notes, speed_tables
 from splitbench.render.speed_charts import speed_charts
+from splitbench.render.speed_race import answers
 from splitbench.render.table import data_table
 from splitbench.sources import textfile
 from splitbench.version import __version__
@@ -73,11 +75,7 @@ def read(name: str, data: bytes) -> str:
 def draw(files: list[tuple[str, str]]) -> dict[str, object]:
     """The charts, tables and notes of some result files, given as (name, text)."""
     results = [_speed_result(text.encode(), name) for name, text in files]
-    rows = [
-        row | ({"run": saved.name} if len(results) > 1 else {})
-        for saved in results
-        for row in saved.results
-    ]
+    rows = speed_rows(results)
     charts = speed_charts(rows)
     sections = [
         {"title": title, "chart": charts.get(title.partition(":")[0]), "table": table.to_html()}
@@ -85,7 +83,12 @@ def draw(files: list[tuple[str, str]]) -> dict[str, object]:
     ]
     sections.sort(key=lambda section: section["chart"] is not None)  # the winners first
     about = [describe_run(saved.signature) for saved in results]
-    return {"sections": sections, "notes": speed_notes(rows), "about": about}
+    return {
+        "sections": sections,
+        "notes": speed_notes(rows),
+        "about": about,
+        "answers": answers(rows),
+    }
 
 
 def export(file: str, format: str) -> str:

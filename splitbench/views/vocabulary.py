@@ -39,7 +39,7 @@ def search(key: str, page: int, **filters: str) -> dict[str, Any]:
     index, places = _found(key, **filters)
     page = max(0, min(page, (len(places) - 1) // PAGE_SIZE))
     shown = places[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
-    table = vocabulary.entries_table(index.entries(shown))
+    table = vocabulary.entries_table(index.entries(shown), bracketed=False)
     return {
         "html": Table(table.columns[1:], table.rows).to_html() if shown else "",
         "page": page,
@@ -49,12 +49,12 @@ def search(key: str, page: int, **filters: str) -> dict[str, Any]:
     }
 
 
-def export(key: str, form: str, **filters: str) -> str:
+def export(key: str, format: str, **filters: str) -> str:
     """All the tokens that pass `filters`, as the command writes them."""
     index, places = _found(key, **filters)
     table = vocabulary.entries_table(index.entries(places))
-    rows = [{"section": "tokens", **row} for row in table.rows] if form == "json" else []
-    return exported(table, form, json_document("vocab", make_signature([index.tokenizer]), rows))
+    rows = [{"section": "tokens", **row} for row in table.rows] if format == "json" else []
+    return exported(table, format, json_document("vocab", make_signature([index.tokenizer]), rows))
 
 
 def decode(key: str, ids: str) -> dict[str, str]:

@@ -4,7 +4,8 @@ import themes from "../../../splitbench/render/charts/themes.json";
 import { theme } from "../shell/theme.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
-import { download } from "./files.js";
+import { download } from "./exports.js";
+import { fitted } from "./fit.js";
 import { NoticeArea } from "./notice.js";
 
 /** @typedef {(datum: any) => void} OnClick */
@@ -32,8 +33,8 @@ export class Chart {
     const downloads = h(
       "div",
       { class: "exports row", role: "group", "aria-label": `Download ${name}` },
-      button("SVG", () => this.#save("svg"), "quiet"),
-      button("PNG", () => this.#save("png"), "quiet"),
+      button("Download SVG", () => this.#save("svg"), "quiet"),
+      button("Download PNG", () => this.#save("png"), "quiet"),
     );
     const parts = [this.#notices.element, this.#frame, downloads];
     this.element = h("figure", { class: "chart", hidden: true }, ...parts);
@@ -44,11 +45,7 @@ export class Chart {
     }).observe(this.element);
   }
 
-  /**
-   * `width: "container"` fills the width. A facet's `columns` is fitted to it if the spec has
-   * `usermeta: {panelWidth, margin}`.
-   * @param {object | undefined} spec Undefined hides the chart.
-   */
+  /** @param {object | undefined} spec Undefined hides the chart. */
   show(spec) {
     this.#spec = spec;
     this.element.hidden = !spec;
@@ -77,9 +74,8 @@ export class Chart {
   async #save(format) {
     const view = this.#drawn?.view;
     if (!view) return;
-    const filename = `splitbench-${this.#name.toLowerCase().replaceAll(" ", "-")}.${format}`;
-    if (format === "svg") download(filename, await view.toSVG());
-    else (await view.toCanvas(2)).toBlob((png) => png && download(filename, png));
+    if (format === "svg") download(this.#name, format, await view.toSVG());
+    else (await view.toCanvas(2)).toBlob((png) => png && download(this.#name, format, png));
   }
 }
 
@@ -102,17 +98,4 @@ async function embed(holder, spec) {
     renderer: "svg",
     config: /** @type {any} */ (themes[theme.value]),
   });
-}
-
-/**
- * @param {any} spec
- * @param {number} width
- */
-function fitted(spec, width) {
-  const { panelWidth, margin = 0 } = spec.usermeta ?? {};
-  if (panelWidth && "columns" in spec) {
-    return { ...spec, columns: Math.max(1, Math.floor((width - margin) / panelWidth)) };
-  }
-  if (spec.width !== "container") return spec;
-  return { ...spec, width, autosize: { type: "fit-x", contains: "padding" } };
 }

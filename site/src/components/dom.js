@@ -18,8 +18,21 @@ export function h(tag, attributes = {}, ...children) {
     else if (value === true) element.setAttribute(name, "");
     else if (value !== false && value !== undefined) element.setAttribute(name, String(value));
   }
-  for (const child of children) if (child) element.append(child);
+  for (const child of children)
+    if (child) element.append(typeof child === "string" ? spelled(child) : child);
   return element;
+}
+
+/**
+ * Write out control codes and direction overrides, as the Python renderers do. One in a file's
+ * name or in a link would otherwise turn the sentence around it backwards.
+ * @param {string} text
+ */
+export function spelled(text) {
+  return text.replace(/[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu, (mark) => {
+    const code = mark.charCodeAt(0).toString(16);
+    return code.length > 2 ? `\\u${code}` : `\\x${code.padStart(2, "0")}`;
+  });
 }
 
 /**

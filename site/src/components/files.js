@@ -1,34 +1,34 @@
-/** Files and text going in and out: choosing, dropping, downloading and copying. */
+/** Files coming in: choosing, dropping and reading them. A folder arrives as the files in it. */
 
+import { Failure } from "../runtime/index.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
 import { toast } from "./notice.js";
 
-/**
- * @typedef {(files: File[]) => unknown} OnFiles
- * @typedef {{multiple?: boolean, accept?: string, kind?: string}} FileOptions
- */
+/** @typedef {(files: File[]) => unknown} OnFiles */
+
+const MB = 2 ** 20;
 
 /**
  * A button that opens the file chooser.
  * @param {string} label
  * @param {OnFiles} onFiles
- * @param {FileOptions} [options]
+ * @param {{multiple?: boolean, accept?: string, folder?: boolean}} [options]
  */
-export function fileButton(label, onFiles, { multiple, accept, kind } = {}) {
-  const input = h("input", { type: "file", hidden: true, multiple, accept });
+export function fileButton(label, onFiles, { multiple, accept, folder: webkitdirectory } = {}) {
+  const input = h("input", { type: "file", hidden: true, multiple, accept, webkitdirectory });
   input.addEventListener("change", () => {
     const files = [...(input.files ?? [])];
     // Otherwise choosing the same file again would be no change.
     input.value = "";
     if (files.length > 0) onFiles(files);
   });
-  const opener = button(label, () => input.click(), kind);
+  const opener = button(label, () => input.click());
   return h("span", {}, opener, input);
 }
 
 /**
- * Let files be dropped on `element`. Dragged text keeps its usual behaviour.
+ * Let files and folders be dropped on `element`. Dragged text keeps its usual behaviour.
  * @param {HTMLElement} element
  * @param {OnFiles} onFiles
  */
@@ -39,51 +39,73 @@ export function acceptDrops(element, onFiles) {
       event.preventDefault();
       event.stopPropagation();
       element.classList.toggle("dropping", type === "dragover");
-      if (type === "drop") onFiles([...event.dataTransfer.files]);
+      if (type !== "drop") return;
+      droppedFiles(event.dataTransfer).then(
+        (files) => (files.length > 0 ? onFiles(files) : toast("That folder holds no files.")),
+        () => toast("The browser could not read that folder."),
+      );
     });
   }
 }
 
 /**
- * A dashed area that takes dropped files, with a button for choosing them.
- * @param {string} label The button's.
- * @param {string} hint
+ * A dashed area that takes drops.
  * @param {OnFiles} onFiles
- * @param {FileOptions} [options]
+ * @param {string} hint
+ * @param {...HTMLElement} controls The ways for those who don't drag.
  */
-export function dropArea(label, hint, onFiles, options) {
-  const chooser = fileButton(label, onFiles, options);
-  const area = h("div", { class: "drop-area row" }, chooser, h("span", { class: "hint" }, hint));
+export function dropArea(onFiles, hint, ...controls) {
+  const note = h("span", { class: "hint" }, hint);
+  const area = h("div", { class: "drop-area row" }, ...controls, note);
   acceptDrops(area, onFiles);
   return area;
 }
 
 /**
- * @param {string} filename
- * @param {BlobPart} content
+ * The bytes of some files, end to end. Past the limit they are refused before any is read.
+ * @param {Blob[]} files
+ * @param {number} limitMb
+ * @param {string} subject Names the files in the message.
  */
-export function download(filename, content) {
-  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-  h("a", { href, download: filename }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-/**
- * @param {string} text
- * @returns {Promise<boolean>} Whether the browser allowed it; a toast says so too.
- */
-export async function copy(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-    toast("Copied");
-    return true;
-  } catch {
-    toast("The browser refused to copy. Select the text, or download it.");
-    return false;
-  }
+export async function readWithin(files, limitMb, subject) {
+  const whole = new Blob(files);
+  if (whole.size <= limitMb * MB) return new Uint8Array(await whole.arrayBuffer());
+  const way = "Use a sample, or the splitbench command, which takes far more.";
+  throw new Failure("input", `${subject} is larger than the limit of ${limitMb} MB. ${way}`);
 }
 
 /** @param {number} bytes */
 export function fileSize(bytes) {
-  return bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} kB` : `${(bytes / 2 ** 20).toFixed(1)} MB`;
+  return bytes < MB ? `${Math.ceil(bytes / 1024)} kB` : `${(bytes / MB).toFixed(1)} MB`;
+}
+
+/** @param {DataTransfer} transfer It is emptied once its event is over, so it is read at once. */
+async function droppedFiles(transfer) {
+  const found = [...transfer.items].map((item) => {
+    const entry = item.webkitGetAsEntry();
+    return entry?.isDirectory ? filesIn(entry) : (item.getAsFile() ?? []);
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/**
+ * Each file gets the `webkitRelativePath` that the folder chooser would have given it.
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<File[]>}
+ */
+async function filesIn(entry) {
+  if (entry.isFile) {
+    const source = /** @type {FileSystemFileEntry} */ (entry);
+    const file = await new Promise((resolve, reject) => source.file(resolve, reject));
+    return [Object.defineProperty(file, "webkitRelativePath", { value: entry.fullPath.slice(1) })];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const files = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return files.flat();
+    // Nothing hidden is ever used, and .git alone may hold thousands of files.
+    files.push(...(await Promise.all(batch.filter(({ name }) => name[0] !== ".").map(filesIn))));
+  }
 }

@@ -2,7 +2,7 @@
 
 import { isAbort, messageOf, retry } from "../runtime/index.js";
 import { button } from "./controls.js";
-import { byId, h } from "./dom.js";
+import { byId, h, spelled } from "./dom.js";
 
 const TOAST_MS = 3000;
 let toastTimer = 0;
@@ -51,7 +51,7 @@ export class NoticeArea {
 /** @param {string} message */
 export function toast(message) {
   const element = byId("toast");
-  element.textContent = message;
+  element.textContent = spelled(message);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => element.replaceChildren(), TOAST_MS);
 }

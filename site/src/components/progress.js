@@ -1,7 +1,7 @@
 /** A progress bar with a Cancel button, shown while a task runs. */
 
 import { button } from "./controls.js";
-import { h } from "./dom.js";
+import { h, spelled } from "./dom.js";
 
 /** @typedef {(fraction: number, label?: string) => void} Report */
 
@@ -27,7 +27,7 @@ export class Progress {
     const report = (fraction, detail = label) => {
       if (running.signal.aborted) return;
       this.#bar.value = Number.isFinite(fraction) ? fraction : 0;
-      this.#label.textContent = detail;
+      this.#label.textContent = spelled(detail);
     };
     report(0);
     this.element.hidden = false;

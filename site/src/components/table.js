@@ -1,57 +1,20 @@
 /** A table that Python rendered, made sortable, with Copy and Download. */
 
-import { messageOf } from "../runtime/index.js";
 import { button } from "./controls.js";
 import { fromHtml, h } from "./dom.js";
-import { copy, download } from "./files.js";
-import { toast } from "./notice.js";
-
-/** Each format's label and file extension. @type {Record<string, [string, string]>} */
-const FORMATS = {
-  csv: ["CSV", "csv"],
-  markdown: ["Markdown", "md"],
-  json: ["JSON", "json"],
-  text: ["Plain", "txt"],
-  svg: ["SVG", "svg"],
-  html: ["HTML", "html"],
-};
-
-/** @typedef {(format: string) => string | Promise<string>} Exported Gives Python's rendering. */
+import { exportBar } from "./exports.js";
 
 /**
- * A choice of format with a Copy and a Download button.
- * @param {string} name Names the controls and the file.
- * @param {Exported} exported
- * @param {string[]} [formats]
+ * Gives Python's rendering. Where the reader has sorted, `order` numbers the rows as they stand.
+ * @typedef {(format: string, order?: number[]) => Promise<string>} Exported
  */
-export function exportBar(name, exported, formats = ["csv", "markdown", "json"]) {
-  const options = formats.map((format) => h("option", { value: format }, FORMATS[format][0]));
-  const choice = h("select", { "aria-label": `${name} format` }, ...options);
-  const stem = `splitbench-${name.toLowerCase().replaceAll(" ", "-")}`;
-  /** @param {(text: string, format: string) => unknown} deliver */
-  const action = (deliver) => async () => {
-    const format = choice.value;
-    try {
-      await deliver(await exported(format), format);
-    } catch (error) {
-      toast(messageOf(error));
-    }
-  };
-  const save = action((text, format) => download(`${stem}.${FORMATS[format][1]}`, text));
-  return h(
-    "div",
-    { class: "exports row", role: "group", "aria-label": `Export ${name}` },
-    choice,
-    button("Copy", action(copy), "quiet"),
-    button("Download", save, "quiet"),
-  );
-}
 
 export class DataTable {
   /** Kept from one `show` to the next. @type {{key?: string, sign: number} | undefined} */
   #order;
   #frame;
-  #html = "";
+  /** As Python ordered them. @type {HTMLTableRowElement[]} */
+  #rows = [];
 
   /**
    * @param {string} name
@@ -60,7 +23,7 @@ export class DataTable {
    */
   constructor(name, exported, formats) {
     this.#frame = h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": name });
-    const bar = exported && exportBar(name, exported, formats);
+    const bar = exported && exportBar(name, (format) => exported(format, this.#places()), formats);
     this.element = h("div", { class: "data-table", hidden: true }, this.#frame, bar);
   }
 
@@ -68,7 +31,7 @@ export class DataTable {
   show(html) {
     const focused = this.#frame.querySelector("th:focus-within")?.getAttribute("data-key");
     this.#frame.replaceChildren(fromHtml(html));
-    this.#html = html;
+    this.#rows = [...(this.#frame.querySelector("tbody")?.rows ?? [])];
     this.element.hidden = !html;
     for (const head of this.#heads()) {
       const sorter = button(head.textContent, () => this.#sortBy(head.dataset.key));
@@ -89,20 +52,24 @@ export class DataTable {
   #sortBy(key) {
     const sign = this.#order && this.#order.key === key ? this.#order.sign : 0;
     this.#order = sign < 0 ? undefined : { key, sign: sign ? -1 : 1 };
-    if (this.#order) this.#sort();
-    else this.show(this.#html);
+    this.#sort();
   }
 
   #sort() {
+    const { key, sign = 0 } = this.#order ?? {};
     const heads = this.#heads();
-    const body = this.#frame.querySelector("tbody");
-    const column = heads.findIndex((head) => head.dataset.key === this.#order?.key);
-    if (!this.#order || !body || column < 0) return;
-    const { sign } = this.#order;
-    for (const head of heads) head.removeAttribute("aria-sort");
-    heads[column].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-    const rows = [...body.rows].sort((a, b) => order(a.cells[column], b.cells[column], sign));
-    for (const row of rows) body.append(row);
+    const column = heads.findIndex((head) => head.dataset.key === key);
+    const direction = sign > 0 ? "ascending" : "descending";
+    for (const [at, head] of heads.entries()) head.ariaSort = at === column ? direction : null;
+    const rows = [...this.#rows];
+    if (column >= 0) rows.sort((a, b) => order(a.cells[column], b.cells[column], sign));
+    this.#frame.querySelector("tbody")?.append(...rows);
+  }
+
+  #places() {
+    if (!this.#order) return undefined;
+    const rows = [...(this.#frame.querySelector("tbody")?.rows ?? [])];
+    return rows.map((row) => this.#rows.indexOf(row));
   }
 }
 

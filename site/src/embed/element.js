@@ -1,27 +1,43 @@
 /** <split-bench>: its text, cut by tokenizers. All of a page's elements share one worker. */
 
+import { button } from "../components/controls.js";
+import { h, spelled } from "../components/dom.js";
+// @ts-expect-error The bundler reads the file as text.
+import stepperCss from "../components/stepper.css" with { type: "text" };
+import { addSteppers } from "../components/stepper.js";
 import { build } from "../runtime/build.js";
 import { call, retry } from "../runtime/calls.js";
 import { Failure, isAbort, messageOf } from "../runtime/errors.js";
+import { TEACHING_PARAMETERS, teachingSettings } from "../runtime/teaching.js";
 // @ts-expect-error The bundler reads the file as text.
 import ownCss from "./element.css" with { type: "text" };
 import { themeAround } from "./theme.js";
+
+export const ATTRIBUTES = ["tokenizers", "view", "editable", "theme", ...TEACHING_PARAMETERS];
 
 /** @type {Map<string, CSSStyleSheet>} */
 const sheets = new Map();
 
 class SplitBench extends HTMLElement {
-  static observedAttributes = ["tokenizers", "view", "editable", "theme"];
+  static observedAttributes = ATTRIBUTES;
 
   #root = this.attachShadow({ mode: "open" });
-  #source = create(this.#root, "div", { className: "source" });
-  #slot = create(this.#source, "slot");
-  #box = create(this.#root, "div", { className: "box" });
-  #editor = create(this.#box, "textarea", { className: "editor", dir: "auto", spellcheck: false });
-  #output = create(this.#box, "div", { className: "output", tabIndex: 0 });
-  #notice = create(this.#box, "p", { className: "notice" });
-  #message = create(this.#notice, "span");
-  #again = create(this.#notice, "button", { textContent: "Try again", hidden: true });
+  #slot = h("slot");
+  #source = h("div", { class: "source" }, this.#slot);
+  #editor = h("textarea", {
+    class: "editor",
+    dir: "auto",
+    spellcheck: "false",
+    "aria-label": "Text",
+  });
+  #output = h("div", { class: "output", tabindex: 0 });
+  #message = h("span", { role: "status" });
+  #again = button("Try again", () => {
+    retry();
+    this.#draw();
+  });
+  #notice = h("p", { class: "notice" }, this.#message, this.#again);
+  #box = h("div", { class: "box" }, this.#editor, this.#output, this.#notice);
   /** Undefined until the reader types. @type {string | undefined} */
   #typed;
   /** Undefined until the element has been in view. @type {AbortController | undefined} */
@@ -30,18 +46,13 @@ class SplitBench extends HTMLElement {
   constructor() {
     super();
     this.#root.adoptedStyleSheets = [sheetOf(ownCss)];
-    this.#editor.setAttribute("aria-label", "Text");
-    this.#message.setAttribute("role", "status");
+    this.#root.append(this.#source, this.#box);
     this.#editor.addEventListener("input", () => {
       this.#typed = this.#editor.value;
       this.#draw();
     });
-    // To the host, typing here is a key on a plain element, which sets off its shortcuts.
-    this.#editor.addEventListener("keydown", (event) => event.stopPropagation());
-    this.#again.addEventListener("click", () => {
-      retry();
-      this.#draw();
-    });
+    // To the host, a key in here is a key on a plain element, which sets off its shortcuts.
+    this.#box.addEventListener("keydown", (event) => event.stopPropagation());
     this.#source.addEventListener("transitionend", () => this.#applyTheme());
     new IntersectionObserver((entries) => this.#onVisibility(entries)).observe(this);
     new MutationObserver(() => {
@@ -78,10 +89,16 @@ class SplitBench extends HTMLElement {
     if (this.#typed === undefined) this.#editor.value = text;
     if (this.dataset.state !== "ready") this.#show("loading", "Loading the tokenizers…");
     try {
-      const drawn = await call("embed.draw", { view, keys, text }, { tokenizers: keys, signal });
-      this.#root.adoptedStyleSheets = [sheetOf(ownCss), sheetOf(drawn.css)];
+      const teaching = teachingSettings((name) => this.getAttribute(name));
+      const drawn = await call(
+        "embed.draw",
+        { view, keys, text, teaching },
+        { tokenizers: keys, signal },
+      );
+      this.#root.adoptedStyleSheets = [ownCss, stepperCss, drawn.css].map(sheetOf);
       // Python's renderers escape the text.
       this.#output.innerHTML = drawn.html;
+      addSteppers(this.#output);
       this.#show("ready", "");
     } catch (error) {
       if (isAbort(error)) return;
@@ -103,7 +120,7 @@ class SplitBench extends HTMLElement {
    */
   #show(state, message, offerRetry = false) {
     this.dataset.state = state;
-    this.#message.textContent = message;
+    this.#message.textContent = spelled(message);
     this.#again.hidden = !offerRetry;
     this.#slot.hidden = state === "ready" || !this.#editor.hidden;
   }
@@ -121,18 +138,6 @@ function sheetOf(css) {
     sheets.set(css, sheet);
   }
   return sheet;
-}
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {ParentNode} parent
- * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
- */
-function create(parent, tag, properties = {}) {
-  const element = parent.appendChild(document.createElement(tag));
-  Object.assign(element, properties);
-  return element;
 }
 
 if (!customElements.get("split-bench")) customElements.define("split-bench", SplitBench);

@@ -1,15 +1,12 @@
 /** embed.html: one element, set up by the URL's fragment, that tells the host page its height. */
 
-import "./element.js";
-
-/** The element's attribute for each parameter. */
-const ATTRIBUTES = { t: "tokenizers", view: "view", theme: "theme", editable: "editable" };
+import { ATTRIBUTES } from "./element.js";
 
 function show() {
   const parameters = new URLSearchParams(location.hash.slice(1));
   const element = document.createElement("split-bench");
-  for (const [parameter, attribute] of Object.entries(ATTRIBUTES)) {
-    const value = parameters.get(parameter);
+  for (const attribute of ATTRIBUTES) {
+    const value = parameters.get(attribute === "tokenizers" ? "t" : attribute);
     if (value !== null) element.setAttribute(attribute, value);
   }
   element.textContent = parameters.get("text");

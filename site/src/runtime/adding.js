@@ -43,15 +43,15 @@ export async function addFromHub(spec, options = {}) {
 /**
  * Add a tokenizer from a file, which never leaves the browser.
  * @param {File} file
- * @param {{pattern?: string}} [options] A rank file holds no split pattern of its own.
+ * @param {{name: string, pattern?: string}} options A rank file holds no split pattern of its own.
  * @returns {Promise<Addition>}
  */
-export async function addFile(file, { pattern } = {}) {
+export async function addFile(file, { name, pattern }) {
   checkSize(file.name, file.size);
   await restored();
   // A copy, since a File can no longer be read once it has changed on disk.
   const copy = new Blob([await file.arrayBuffer()]);
-  return add({ key: freeKey(file.name), source: file.name, file: copy, pattern });
+  return add({ key: freeKey(name), source: file.name, file: copy, pattern });
 }
 
 /** @param {string} key */
@@ -77,11 +77,11 @@ async function add(record) {
 
 /**
  * Most tokenizer files have the same name, and a comma would split the key in a URL.
- * @param {string} filename
+ * @param {string} wanted
  */
-function freeKey(filename) {
+function freeKey(wanted) {
   const taken = new Set(tokenizers.value.map((entry) => entry.key));
-  const name = filename.replaceAll(",", "_").trim();
+  const name = wanted.replace(/[,\p{Cc}\p{Bidi_Control}]/gu, "_").trim() || "_";
   let key = name;
   for (let copy = 2; taken.has(key); copy++) key = `${name} (${copy})`;
   return key;

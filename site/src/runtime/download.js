@@ -8,21 +8,12 @@ import { Watched } from "./watched.js";
 export const used = new Watched(/** @type {string[]} */ ([]));
 
 /**
- * A file that a view's step in `tools/site/data` made at build time.
+ * A file that the build made for a view.
  * @param {string} name "<view>/<file>"
- * @param {(fraction: number) => void} [onProgress]
  */
-export async function dataBytes(name, onProgress) {
+export async function dataBytes(name) {
   if (!Object.hasOwn(build.data, name)) throw new Failure("absent", `This site has no ${name}.`);
-  return downloadBuilt(build.data[name], name, onProgress);
-}
-
-/**
- * @param {string} name "<view>/<file>"
- * @returns {Promise<any>}
- */
-export async function dataJson(name) {
-  return JSON.parse(new TextDecoder().decode(await dataBytes(name)));
+  return downloadBuilt(build.data[name], name);
 }
 
 /**

@@ -6,21 +6,14 @@ import { siteUrl } from "./build.js";
  * @typedef {object} Embedding
  * @property {string[]} tokenizers Keys of teaching or carried tokenizers.
  * @property {string} text
- * @property {"stripes" | "table" | "explain"} [view]
- * @property {boolean} [editable]
- * @property {"auto" | "light" | "dark"} [theme]
+ * @property {[string, string][]} settings The other attributes, which are also the frame's parameters.
  */
 
 /**
  * @param {Embedding} embedding
  * @returns {{element: string, iframe: string}}
  */
-export function embedSnippets({ tokenizers, text, view = "stripes", editable, theme = "auto" }) {
-  /** @type {[string, string][]} */
-  const settings = [];
-  if (view !== "stripes") settings.push(["view", view]);
-  if (theme !== "auto") settings.push(["theme", theme]);
-  if (editable) settings.push(["editable", ""]);
+export function embedSnippets({ tokenizers, text, settings }) {
   const names = tokenizers.join(",");
   const attributes = [["tokenizers", names], ...settings]
     .map(([name, value]) => (value ? `${name}="${escapeHtml(value)}"` : name))
@@ -44,5 +37,5 @@ export function embedSnippets({ tokenizers, text, view = "stripes", editable, th
  */
 function escapeHtml(text) {
   const escaped = text.replaceAll("&", "&amp;");
-  return escaped.replace(/[<>"\n\r\t]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return escaped.replace(/[<>"\p{Cc}\p{Bidi_Control}]/gu, (mark) => `&#${mark.charCodeAt(0)};`);
 }

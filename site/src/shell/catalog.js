@@ -2,10 +2,17 @@
 
 import { button, field, openDialog } from "../components/controls.js";
 import { h } from "../components/dom.js";
-import { acceptDrops, dropArea, fileSize } from "../components/files.js";
+import { acceptDrops, dropArea, fileButton, fileSize } from "../components/files.js";
 import { NoticeArea, toast } from "../components/notice.js";
 import { Progress } from "../components/progress.js";
-import { addFile, addFromHub, removeTokenizer, restored, tokenizers } from "../runtime/index.js";
+import {
+  addFile,
+  addFromHub,
+  removeTokenizer,
+  restored,
+  tokenizerFiles,
+  tokenizers,
+} from "../runtime/index.js";
 import { state } from "./state.js";
 
 /** @typedef {import("../runtime/tokenizers.js").TokenizerEntry} Entry */
@@ -16,6 +23,12 @@ const GROUPS = {
   teaching: "For teaching",
   hub: "Downloaded from the Hugging Face Hub when chosen",
 };
+const TEACHING_RULES = new Map([
+  ["whitespace", "Words and the gaps between"],
+  ["char", "One token a character"],
+  ["naive-bpe", "Learns merges from your text"],
+  ["toy-unigram", "Learns pieces from your text"],
+]);
 
 /** @param {{spec?: string, error?: unknown, files?: File[]}} [start] What the reader tried. */
 export function openCatalog({ spec = "", error, files } = {}) {
@@ -32,23 +45,35 @@ class Catalog {
   #spec = h("input", { placeholder: "owner/model", required: true, spellcheck: "false" });
   #token = h("input", { type: "password", placeholder: "hf_…", autocomplete: "off" });
   #pattern = h("input", { placeholder: "A regular expression, or a preset such as o200k" });
+  #name = h("input", { placeholder: "By default, that of the folder or file" });
   #dialog;
 
   /** @param {string} spec */
   constructor(spec) {
     this.#spec.value = spec;
-    const hint = "or drop it here: tokenizer.json, SentencePiece, tiktoken or Tekken";
+    const hint =
+      "Or drop it here: tokenizer.json, SentencePiece, tiktoken or Tekken. It stays in this browser.";
     /** @param {File[]} files */
     const addFiles = (files) => this.addFiles(files);
-    const patternField = field("Split pattern", this.#pattern);
+    const options = h(
+      "div",
+      { class: "hub-form row" },
+      field("Name for a file", this.#name),
+      field("Split pattern of a tiktoken rank file", this.#pattern),
+    );
     this.#dialog = openDialog(
       "Choose tokenizers",
       h("div", { class: "stack catalog-news" }, this.notices.element, this.#progress.element),
       this.#lists,
       h("h3", {}, "Any other tokenizer"),
       this.#hubForm(),
-      dropArea("Choose a tokenizer file", hint, addFiles, { multiple: true }),
-      h("details", {}, h("summary", { class: "hint" }, "For a tiktoken rank file"), patternField),
+      dropArea(
+        addFiles,
+        hint,
+        fileButton("Choose a tokenizer file", addFiles, { multiple: true }),
+        fileButton("Choose its folder", addFiles, { folder: true }),
+      ),
+      h("details", {}, h("summary", { class: "hint" }, "Name and split pattern"), options),
     );
     acceptDrops(this.#dialog, addFiles);
     this.#draw();
@@ -58,8 +83,13 @@ class Catalog {
   /** @param {File[]} files */
   async addFiles(files) {
     const pattern = this.#pattern.value;
-    for (const file of files) {
-      if (!(await this.#add(`Reading ${file.name}`, () => addFile(file, { pattern })))) return;
+    try {
+      for (const { file, name } of tokenizerFiles(files)) {
+        const options = { name: this.#name.value.trim() || name, pattern };
+        if (!(await this.#add(`Reading ${file.name}`, () => addFile(file, options)))) return;
+      }
+    } catch (error) {
+      return this.notices.fail(error);
     }
     this.#dialog.close();
   }
@@ -130,7 +160,12 @@ class Catalog {
     };
     const checked = state.tokenizers.includes(key);
     const box = h("input", { type: "checkbox", value: key, checked, onchange });
-    const facts = [title !== key && title, bytes && fileSize(bytes), gated && "needs a token"];
+    const facts = [
+      TEACHING_RULES.get(key),
+      title !== key && title,
+      bytes && fileSize(bytes),
+      gated && "needs a token",
+    ];
     const about = h("span", { class: "hint" }, facts.filter(Boolean).join(" · "));
     const forget = async () => {
       drop();

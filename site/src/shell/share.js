@@ -2,10 +2,10 @@
 
 import { button, field, openDialog, toggle } from "../components/controls.js";
 import { byId, h } from "../components/dom.js";
-import { copy } from "../components/files.js";
+import { copy, exportBar } from "../components/exports.js";
 import { notice } from "../components/notice.js";
-import { exportBar } from "../components/table.js";
 import { call, embedSnippets, tokenizers } from "../runtime/index.js";
+import { TEACHING_PARAMETERS } from "../runtime/teaching.js";
 import { loadChosen } from "./chosen.js";
 import { link, state } from "./state.js";
 import { currentView } from "./views.js";
@@ -32,10 +32,16 @@ function openEmbed() {
   const script = snippet("Script tag", "Live. All the elements on a page share one worker.");
   const iframe = snippet("Iframe", "Live, for a page with a strict Content-Security-Policy.");
   const draw = () => {
-    const options = { view: view.value, theme: theme.value, editable: editable.input.checked };
-    const snippets = embedSnippets(
-      /** @type {any} */ ({ tokenizers: state.tokenizers, text: state.text, ...options }),
+    const chosen = {
+      view: view.selectedIndex > 0 ? view.value : undefined,
+      theme: theme.selectedIndex > 0 ? theme.value : undefined,
+      editable: editable.input.checked ? "" : undefined,
+      ...Object.fromEntries(TEACHING_PARAMETERS.map((name) => [name, state.get(name)])),
+    };
+    const settings = /** @type {[string, string][]} */ (
+      Object.entries(chosen).filter(([, value]) => value !== undefined)
     );
+    const snippets = embedSnippets({ tokenizers: state.tokenizers, text: state.text, settings });
     script.show(snippets.element);
     iframe.show(snippets.iframe);
   };
@@ -44,10 +50,10 @@ function openEmbed() {
   const editable = toggle("Readers can edit", draw);
   if (currentView() === "explain") view.value = "explain";
   draw();
-  const settings = [field("View", view), field("Theme", theme), editable.element];
+  const controls = [field("View", view), field("Theme", theme), editable.element];
   openDialog(
     "Embed",
-    h("div", { class: "row hub-form" }, ...settings),
+    h("div", { class: "row hub-form" }, ...controls),
     notCarried("A live embed can use only what this site carries, and so not"),
     script.element,
     iframe.element,

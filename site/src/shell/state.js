@@ -2,6 +2,7 @@
 
 import { byId } from "../components/dom.js";
 import { build } from "../runtime/index.js";
+import { TEACHING_PARAMETERS } from "../runtime/teaching.js";
 
 /** A longer value stays in memory only: browsers and chat programs cut long addresses. */
 const MAX_LINKED_CHARACTERS = 20_000;
@@ -30,7 +31,7 @@ export const state = {
 
   /** Changes when the teaching tokenizers' settings do, and so their results. */
   get teaching() {
-    return JSON.stringify(["merges", "vocab", "maxlen", "train"].map(state.get));
+    return JSON.stringify(TEACHING_PARAMETERS.map(state.get));
   },
 
   /**

@@ -4,26 +4,9 @@ import { button, field } from "../components/controls.js";
 import { byId, h } from "../components/dom.js";
 import { NoticeArea } from "../components/notice.js";
 import { call } from "../runtime/index.js";
+import { bounded, RANGES, teachingSettings } from "../runtime/teaching.js";
 import { state } from "./state.js";
 
-/** By URL parameter. The upper ends also bound what a link can ask of the page. */
-const SLIDERS = {
-  merges: { label: "Merges (naive-bpe)", option: "num_merges", min: 0, usual: 100, max: 1000 },
-  vocab: {
-    label: "Vocabulary size (toy-unigram)",
-    option: "vocab_size",
-    min: 1,
-    usual: 200,
-    max: 2000,
-  },
-  maxlen: {
-    label: "Longest token (toy-unigram)",
-    option: "max_token_length",
-    min: 1,
-    usual: 5,
-    max: 16,
-  },
-};
 const LEARNERS = ["naive-bpe", "toy-unigram"];
 
 const notices = new NoticeArea();
@@ -31,7 +14,11 @@ const notices = new NoticeArea();
 let configured = JSON.stringify([null, null, null, null]);
 
 export function mountTeaching() {
-  const sliders = Object.entries(SLIDERS).map(([name, shape]) => slider(name, shape));
+  const sliders = [
+    slider("merges", "Merges (naive-bpe)"),
+    slider("vocab", "Vocabulary size (toy-unigram)"),
+    slider("maxlen", "Longest token (toy-unigram)"),
+  ];
   const corpus = h("textarea", {
     rows: 2,
     dir: "auto",
@@ -59,15 +46,11 @@ export function mountTeaching() {
   state.watch(configureTeaching);
 }
 
-/**
- * Tell Python the settings, if they changed. It answers in order, so later calls see them.
- */
+/** Tell Python the settings, if they changed. It answers in order, so later calls see them. */
 export function configureTeaching() {
   if (state.teaching === configured) return;
   configured = state.teaching;
-  const numbers = Object.entries(SLIDERS).map(([name, shape]) => [shape.option, read(name, shape)]);
-  const settings = { ...Object.fromEntries(numbers), training_text: state.get("train") ?? "" };
-  call("session.configure", settings, { keep: "teaching" }).then(
+  call("session.configure", teachingSettings(state.get), { keep: "teaching" }).then(
     () => notices.clear(),
     (error) => {
       configured = "";
@@ -76,28 +59,17 @@ export function configureTeaching() {
   );
 }
 
-/** @typedef {typeof SLIDERS.merges} Shape */
-
 /**
- * @param {string} name
- * @param {Shape} shape
+ * @param {keyof typeof RANGES} name
+ * @param {string} label
  */
-function read(name, { min, usual, max }) {
-  const value = Number.parseInt(state.get(name) ?? "", 10);
-  return Number.isNaN(value) ? usual : Math.min(max, Math.max(min, value));
-}
-
-/**
- * @param {string} name
- * @param {Shape} shape
- */
-function slider(name, shape) {
-  const input = h("input", { type: "range", min: shape.min, max: shape.max });
+function slider(name, label) {
+  const input = h("input", { type: "range", min: RANGES[name].min, max: RANGES[name].max });
   input.addEventListener("input", () => state.set({ [name]: input.value }));
   const output = h("output", { "aria-hidden": "true" });
   const show = () => {
-    input.value = String(read(name, shape));
+    input.value = String(bounded(name, state.get));
     if (output.value !== input.value) output.value = input.value;
   };
-  return { element: field(shape.label, input, h("div", { class: "row" }, input, output)), show };
+  return { element: field(label, input, h("div", { class: "row" }, input, output)), show };
 }

@@ -66,7 +66,7 @@ export function mountViews() {
   acceptDrops(document.body, (files) => {
     const view = mounted.get(shown);
     if (view?.drop) view.drop(files);
-    else toast("Drop a tokenizer's file on the row of chosen tokenizers.");
+    else toast("Drop a tokenizer's file or folder on the row of chosen tokenizers.");
   });
   state.watch(() => {
     if (currentView() !== shown) show(currentView());

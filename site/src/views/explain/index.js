@@ -1,11 +1,11 @@
 /** The Explain view: each chosen tokenizer's way from the text to its tokens. */
 
 import { fromHtml, h, NoticeArea } from "../../components/index.js";
+import { addSteppers } from "../../components/stepper.js";
 import { call } from "../../runtime/index.js";
 import { loadChosen, state } from "../../shell/index.js";
-import { addStepper } from "./stepper.js";
 import "../../../../splitbench/render/explain.css";
-import "./explain.css";
+import "../../components/stepper.css";
 
 /** @param {HTMLElement} root */
 export function mount(root) {
@@ -30,7 +30,8 @@ export function mount(root) {
     );
     if (signal.aborted) return;
     const done = replies.flatMap((reply) => (reply.status === "fulfilled" ? [reply.value] : []));
-    cards.replaceChildren(...done.map(({ html }) => explanationCard(html)));
+    cards.replaceChildren(...done.map(({ html }) => h("div", { class: "card" }, fromHtml(html))));
+    addSteppers(cards);
     const failed = replies.find((reply) => reply.status === "rejected");
     if (failed) {
       drawn = "";
@@ -47,11 +48,4 @@ export function mount(root) {
   }
 
   return { update };
-}
-
-/** @param {string} html */
-function explanationCard(html) {
-  const element = h("div", { class: "card" }, fromHtml(html));
-  for (const moves of element.querySelectorAll(".sb-moves")) addStepper(moves);
-  return element;
 }

@@ -3,7 +3,7 @@
 import { button, field, fromHtml, h, NoticeArea, openDialog } from "../../components/index.js";
 import { call } from "../../runtime/index.js";
 import { state } from "../../shell/index.js";
-import { Texts } from "./sources.js";
+import { Texts } from "./texts.js";
 
 /**
  * @param {import("./sources.js").Source} source
@@ -16,7 +16,7 @@ export function openCell(source, { choice, drawing }, placeIndex, tokenizerIndex
     drawing.places.map(({ label }) => label),
     placeIndex,
   );
-  const tokenizerMenu = menu([...drawing.tokenizerLabels, "All of them"], tokenizerIndex);
+  const tokenizerMenu = menu([...drawing.tokenizers, "All of them"], tokenizerIndex);
   const number = h("input", { type: "number", min: 1, value: 1 });
   const notices = new NoticeArea();
   const output = h("div", { class: "stack language-cell" });

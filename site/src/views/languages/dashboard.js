@@ -1,8 +1,9 @@
 /** The cards that show a survey. Python makes every table and spec in them. */
 
-import { button, Chart, card, DataTable, field, h } from "../../components/index.js";
+import { button, Chart, card, DataTable, field, h, notice } from "../../components/index.js";
 import { call } from "../../runtime/index.js";
 import { state } from "../../shell/index.js";
+import { Duel } from "./duel.js";
 
 /**
  * @typedef {{corpus: string, language: string, label: string}} Place
@@ -22,10 +23,11 @@ import { state } from "../../shell/index.js";
  * @property {Record<string, object>} charts
  * @property {[string, string][]} metrics
  * @property {Record<string, string>} drawn
+ * @property {import("./duel.js").Result | null} duel
+ * @property {string[]} failures
  * @property {string[]} notes
  * @property {string[]} credits
  * @property {string[]} tokenizers
- * @property {string[]} tokenizerLabels With hidden characters spelled out.
  * @property {Place[]} places
  *
  * @typedef {{choice: Choice, drawing: Drawing}} Shown
@@ -43,8 +45,10 @@ const THEMES = {
 export class Dashboard {
   /** @type {Shown | undefined} */
   #shown;
-  #answer = h("p", { class: "language-answer", role: "status" });
-  #notes = h("ul", { class: "hint language-notes" });
+  #answer = h("p", { class: "answer", role: "status" });
+  #notes = h("ul", { class: "notes" });
+  #failures = h("div", { class: "stack" });
+  #duel = new Duel();
   #leftOut = h("p", { class: "hint" });
   #panelsLeftOut = h("p", { class: "hint" });
   #credits = h("p", { class: "hint" });
@@ -59,10 +63,11 @@ export class Dashboard {
   #vocabularies;
 
   /**
+   * @param {HTMLElement} rankingTool Set beside the ranking's title.
    * @param {HTMLElement} terms The controls that change the ranking.
    * @param {(shown: Shown, place: number, tokenizer: number) => void} onCell
    */
-  constructor(terms, onCell) {
+  constructor(rankingTool, terms, onCell) {
     /** @param {{place?: number, order?: number}} cell */
     const onClick = ({ place, order }) => {
       if (this.#shown && place !== undefined && order !== undefined)
@@ -81,14 +86,23 @@ export class Dashboard {
       "div",
       { class: "row" },
       h("span", { class: "hint" }, "Click a cell to see its tokens."),
-      button("Browse the cells", () => onClick({ place: 0, order: 0 }), "quiet"),
+      button("Browse the cells", () => onClick({ place: 0, order: 0 })),
     );
     const vocabularyParts = [charts.size, charts.scripts, charts["scripts-used"], vocabulary];
     this.#vocabularies = card("Vocabularies", null, ...vocabularyParts.map((part) => part.element));
     this.element = h(
       "div",
       { class: "stack language-dashboard", hidden: true },
-      card("Ranking", null, this.#answer, ranking.element, this.#notes, terms),
+      card(
+        "Ranking",
+        rankingTool,
+        this.#answer,
+        this.#failures,
+        ranking.element,
+        terms,
+        this.#notes,
+      ),
+      this.#duel.element,
       card(
         "Heat map",
         field("Heat map metric", this.#menus.heatmap),
@@ -116,9 +130,11 @@ export class Dashboard {
     const { drawing } = shown;
     this.#answer.textContent = drawing.answer;
     this.#notes.replaceChildren(...drawing.notes.map((note) => h("li", {}, note)));
+    this.#failures.replaceChildren(...drawing.failures.map((text) => notice(text, "warning")));
+    this.#duel.show(drawing.duel, drawing.tokenizers);
     this.#credits.textContent = drawing.credits.join(" ");
     this.#leftOut.hidden = drawing.rowsLeftOut === 0;
-    this.#leftOut.textContent = `${drawing.rowsLeftOut} more rows are in the download.`;
+    this.#leftOut.textContent = `${drawing.rowsLeftOut} more rows follow these in the download.`;
     this.#panelsLeftOut.hidden = drawing.panelsLeftOut === 0;
     this.#panelsLeftOut.textContent = `The last ${drawing.panelsLeftOut} languages are in the heat map only.`;
     this.#vocabularies.hidden = !drawing.tables.vocabulary;
@@ -157,8 +173,8 @@ export class Dashboard {
    * @param {string} table
    */
   #table(title, table) {
-    return new DataTable(title, (format) =>
-      call("languages.export", { choice: this.#shown?.choice, table, format }),
+    return new DataTable(title, (format, order) =>
+      call("languages.export", { choice: this.#shown?.choice, table, format, order }),
     );
   }
 }

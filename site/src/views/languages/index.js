@@ -1,19 +1,20 @@
 /** The Languages view: the survey's dashboard. */
 
 import "./languages.css";
-import { card, field, h, NoticeArea, Progress } from "../../components/index.js";
-import { call, isAbort, restored } from "../../runtime/index.js";
-import { state } from "../../shell/index.js";
+import { button, card, h, NoticeArea, Progress } from "../../components/index.js";
+import { call, isAbort, restored, tokenizers } from "../../runtime/index.js";
+import { amount, amountField, state } from "../../shell/index.js";
 import { readLanguages, readWeights } from "./address.js";
 import { openCell } from "./cell.js";
 import { Dashboard } from "./dashboard.js";
+import { challenger } from "./duel.js";
 import { Origin } from "./origin.js";
 import { LanguagePicker } from "./picker.js";
-import { Results, Texts } from "./sources.js";
+import { Results } from "./sources.js";
+import { Texts } from "./texts.js";
 
 /** @typedef {import("./sources.js").Source} Source */
 
-const LARGEST_FIGURE = 1e12;
 const PHONE_PIXELS = 640;
 
 /**
@@ -30,7 +31,7 @@ class LanguagesView {
   #progress = new Progress();
   #hints = new NoticeArea();
   #trouble = new NoticeArea();
-  #figures = { price: figureInput("price"), context: figureInput("context") };
+  #addRest = button("", () => state.choose([...state.tokenizers, ...unchosen()]), "add");
   #dashboard;
   #root;
   #updates = 0;
@@ -43,18 +44,14 @@ class LanguagesView {
 
   /** @param {HTMLElement} root */
   constructor(root) {
-    const { price, context } = this.#figures;
-    const figures = [
-      field("Price per million tokens", price),
-      field("Context size, in tokens", context),
-    ];
     const terms = h(
       "div",
       { class: "stack" },
-      h("div", { class: "language-controls" }, ...figures),
+      h("div", { class: "language-controls" }, amountField("price"), amountField("context")),
       this.#picker.weights,
     );
     this.#dashboard = new Dashboard(
+      this.#addRest,
       terms,
       (...cell) => this.#source && openCell(this.#source, ...cell),
     );
@@ -80,9 +77,6 @@ class LanguagesView {
   async update() {
     const update = ++this.#updates;
     const isLatest = () => update === this.#updates;
-    for (const [name, input] of Object.entries(this.#figures)) {
-      if (input !== document.activeElement) input.value = String(state.positive(name) ?? "");
-    }
     this.#root.ariaBusy = "true";
     try {
       await this.#refresh(isLatest);
@@ -112,6 +106,8 @@ class LanguagesView {
     if (!isLatest()) return;
     const { keys, unknown } = readLanguages(source.offer);
     this.#picker.show(source.offer, keys);
+    this.#addRest.hidden = source instanceof Results || unchosen().length === 0;
+    this.#addRest.textContent = `Rank ${new Intl.ListFormat("en-GB").format(unchosen())} too`;
     const { surveys, waiting } = await source.gather(keys);
     if (!isLatest()) return;
     this.#hint(source, keys, unknown);
@@ -133,11 +129,12 @@ class LanguagesView {
       surveys,
       languages,
       weights: weights.size > 0 ? Object.fromEntries(weights) : undefined,
-      price: state.positive("price"),
-      context: state.positive("context"),
+      price: amount("price"),
+      context: amount("context"),
     };
     const parameters = {
       choice,
+      versus: challenger(),
       phone: this.#root.clientWidth < PHONE_PIXELS,
       metrics: { heatmap: state.get("heatmap"), bars: state.get("bars") },
     };
@@ -215,11 +212,8 @@ class LanguagesView {
   }
 }
 
-/** @param {string} name Its URL parameter. */
-function figureInput(name) {
-  const input = h("input", { type: "number", min: 0, max: LARGEST_FIGURE, step: "any" });
-  input.addEventListener("input", () => {
-    if (input.validity.valid) state.set({ [name]: input.value || undefined });
-  });
-  return input;
+/** The site's tokenizers that are not chosen. One who looks for the best wants to see them all. */
+function unchosen() {
+  const carried = tokenizers.value.filter(({ kind }) => kind === "carried").map(({ key }) => key);
+  return carried.filter((key) => !state.tokenizers.includes(key));
 }

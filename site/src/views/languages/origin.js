@@ -1,6 +1,6 @@
 /** The choice of what to show: the site's texts, published results, or the user's own files. */
 
-import { field, fileButton, h, NoticeArea, toggle } from "../../components/index.js";
+import { dropArea, field, fileButton, h, NoticeArea, toggle } from "../../components/index.js";
 import { state } from "../../shell/index.js";
 import {
   BUILT_IN_TITLE,
@@ -29,22 +29,17 @@ export class Origin {
   field = field("Texts", this.#menu);
 
   constructor() {
-    const folder = fileButton("Choose a folder", (files) => this.#openTexts(files));
-    folder.querySelector("input")?.setAttribute("webkitdirectory", "");
-    const hint =
-      "Or drop them here: hindi.txt, de.jsonl, source files, or results from splitbench survey. " +
-      "They never leave this browser.";
-    const area = h(
-      "div",
-      { class: "drop-area row" },
-      fileButton("Choose text files", (files) => this.#openTexts(files), { multiple: true }),
-      folder,
-      fileButton("Open results", (files) => this.#openResults(files), {
-        multiple: true,
-        accept: ".json",
-      }),
+    /** @param {File[]} files */
+    const texts = (files) => this.#openTexts(files);
+    /** @param {File[]} files */
+    const results = (files) => this.#openResults(files);
+    const area = dropArea(
+      (files) => this.drop(files),
+      "Or drop your own: hindi.txt, de.jsonl, a folder of code, or results of splitbench survey. They stay in this browser.",
+      fileButton("Choose text files", texts, { multiple: true }),
+      fileButton("Choose a folder", texts, { folder: true }),
+      fileButton("Open results", results, { multiple: true, accept: ".json" }),
       this.#parallel.element,
-      h("span", { class: "hint" }, hint),
     );
     this.element = h("div", { class: "stack" }, area, this.#notices.element);
     this.#drawMenu();

@@ -5,9 +5,11 @@ import {
   card,
   dropArea,
   exportBar,
+  fileButton,
   h,
   NoticeArea,
   Progress,
+  readWithin,
 } from "../../components/index.js";
 import { call, dataBytes, dataNames, isAbort } from "../../runtime/index.js";
 import { fileOf, isTeaching } from "../../runtime/tokenizers.js";
@@ -41,14 +43,16 @@ class SpeedView {
 
   /** @param {HTMLElement} root */
   constructor(root) {
-    const hint = "Or drop JSON files from “splitbench speed -o”, to draw them beside this browser.";
-    const options = { multiple: true, accept: ".json" };
-    const opener = dropArea("Open saved results", hint, (files) => this.drop(files), options);
+    const hint =
+      "Or drop them here. To set tokenizers, tiktoken and sentencepiece beside splitbench, run “splitbench speed -t gpt2 --engines -o speed.json”.";
+    /** @param {File[]} files */
+    const open = (files) => this.drop(files);
+    const chooser = fileButton("Open saved results", open, { multiple: true, accept: ".json" });
     const actions = h("div", { class: "row speed-actions" }, this.#start, this.#exports);
     const parts = [this.#settings.element, actions, this.#progress.element, this.#notices.element];
     root.append(
       card("What to time", null, ...parts),
-      opener,
+      dropArea(open, hint, chooser),
       this.#fileNotices.element,
       this.#results.element,
     );
@@ -70,12 +74,7 @@ class SpeedView {
   async drop(files) {
     this.#fileNotices.clear();
     for (const file of files) {
-      if (file.size > RESULT_LIMIT_MB * 2 ** 20) {
-        const message = `${file.name} is larger than ${RESULT_LIMIT_MB} MB, the limit for a result.`;
-        this.#fileNotices.show(message, "error");
-      } else {
-        await this.#open(file.name, async () => new Uint8Array(await file.arrayBuffer()));
-      }
+      await this.#open(file.name, () => readWithin([file], RESULT_LIMIT_MB, file.name));
     }
   }
 

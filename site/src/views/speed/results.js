@@ -4,7 +4,7 @@ import { button, Chart, card, DataTable, h } from "../../components/index.js";
 
 /**
  * @typedef {{title: string, chart: object | null, table: string}} Section
- * @typedef {{sections: Section[], notes: string[], about: string[]}} Drawn
+ * @typedef {{sections: Section[], notes: string[], about: string[], answers: string[]}} Drawn
  */
 
 const BEFORE_ANY_RUN =
@@ -27,7 +27,7 @@ export class Results {
    * @param {string[]} names
    * @param {Drawn} drawn
    */
-  async show(names, { sections, notes, about }) {
+  async show(names, { sections, notes, about, answers }) {
     if (names.length === 0) {
       return this.element.replaceChildren(h("p", { class: "hint" }, BEFORE_ANY_RUN));
     }
@@ -38,32 +38,39 @@ export class Results {
     });
     const noted = notes.map((note) => h("li", {}, note));
     const lists = [h("ul", { class: "speed-runs" }, ...runs)];
-    if (noted.length > 0) lists.push(h("ul", { class: "speed-notes hint" }, ...noted));
-    const cards = sections.map(({ title }) => this.#section(title));
-    this.element.replaceChildren(card("Runs", null, ...lists), ...cards.map((one) => one.element));
+    if (noted.length > 0) lists.push(h("ul", { class: "notes" }, ...noted));
+    const cards = sections.map((content) => this.#section(content));
+    this.element.replaceChildren(
+      card("Runs", null, ...answers.map((text) => h("p", { class: "answer" }, text)), ...lists),
+      ...cards.map((one) => one.element),
+    );
     await Promise.all(cards.map((one, index) => one.show(sections[index])));
   }
 
-  /** @param {string} title */
-  #section(title) {
-    const found = this.#sections.get(title) ?? section(title);
+  /** @param {Section} content */
+  #section({ title, chart }) {
+    const found = this.#sections.get(title) ?? section(title, chart !== null);
     this.#sections.set(title, found);
     return found;
   }
 }
 
-/** @param {string} title */
-function section(title) {
+/**
+ * @param {string} title
+ * @param {boolean} charted Under a chart, the table is folded away.
+ */
+function section(title, charted) {
   const name = title.split(":")[0];
   const chart = new Chart(`${name} chart`);
   const table = new DataTable(`${name} table`);
-  const figures = h("details", {}, h("summary", {}, "Figures"), table.element);
+  const figures = charted
+    ? h("details", {}, h("summary", {}, "Figures"), table.element)
+    : table.element;
   return {
     element: card(title, null, chart.element, figures),
     /** @param {Section} content */
     show(content) {
       table.show(content.table);
-      figures.open ||= !content.chart;
       return chart.show(content.chart ?? undefined);
     },
   };

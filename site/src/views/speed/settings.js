@@ -1,6 +1,14 @@
 /** What a run times. All of it but the user's own text is in the URL. */
 
-import { button, fileButton, fileSize, h, toggle } from "../../components/index.js";
+import {
+  button,
+  fileButton,
+  fileSize,
+  h,
+  readWithin,
+  spelled,
+  toggle,
+} from "../../components/index.js";
 import { state } from "../../shell/index.js";
 
 const SCENARIOS = {
@@ -37,9 +45,9 @@ export class Settings {
   #boxes = Object.keys(SCENARIOS).map((value) =>
     h("input", { type: "checkbox", value, onchange: () => this.#storeScenarios() }),
   );
-  #thorough = urlToggle("Thorough: 7 values a case, not 3", "thorough");
+  #thorough = urlToggle("Thorough: time each case 7 times, not 3", "thorough");
   #synthetic = urlToggle("Add synthetic BPE of 1,000 to 50,000 tokens", "synthetic");
-  #textName = h("span", { class: "muted" });
+  #textName = h("span", { class: "hint" });
   #forget = button("Use pseudo-English", () => this.#use(undefined));
 
   /** @param {import("../../components/index.js").NoticeArea} notices */
@@ -65,7 +73,7 @@ export class Settings {
     this.#synthetic.input.checked = synthetic;
     const text = this.#text;
     const name = text ? `${text.filename}, ${fileSize(text.data.length)}` : "seeded pseudo-English";
-    this.#textName.textContent = `Timed on ${name}`;
+    this.#textName.textContent = `Timed on ${spelled(name)}`;
     this.#forget.hidden = !text;
   }
 
@@ -87,12 +95,12 @@ export class Settings {
 
   /** @param {File} file */
   async #read(file) {
-    if (file.size > TEXT_LIMIT_MB * 2 ** 20) {
-      const message = `${file.name} is larger than ${TEXT_LIMIT_MB} MB, the limit for a text in a page.`;
-      return this.#notices.show(`${message} “splitbench speed -f” takes more.`, "error");
-    }
     this.#notices.clear();
-    this.#use({ filename: file.name, data: new Uint8Array(await file.arrayBuffer()) });
+    try {
+      this.#use({ filename: file.name, data: await readWithin([file], TEXT_LIMIT_MB, file.name) });
+    } catch (error) {
+      this.#notices.fail(error);
+    }
   }
 
   /** @param {{filename: string, data: Uint8Array} | undefined} text */

@@ -1,6 +1,6 @@
 /** Searching one vocabulary and decoding its ids. Every control is a parameter of the URL. */
 
-import { button, card, DataTable, field, h } from "../../components/index.js";
+import { button, card, exportBar, field, fromHtml, h, spelled } from "../../components/index.js";
 import { call } from "../../runtime/index.js";
 import { state } from "../../shell/index.js";
 
@@ -40,7 +40,7 @@ export class Browser {
   #script = menu("script");
   #relation = menu("relation");
   #order = menu("order");
-  #ids = textBox("ids", "15496, 995");
+  #ids = textBox("ids", "e.g. 15496, 995");
   #decoded = h("output", { class: "decoded", "aria-label": "Decoded text" });
   #count = h("span", { class: "muted", role: "status" });
   #page = 0;
@@ -48,7 +48,11 @@ export class Browser {
   #next = button("Next", () => this.#turn(1), "quiet");
   /** @type {Record<string, string>} */
   #filters = {};
-  #table = new DataTable("Tokens", (form) => call("vocabulary.export", { ...this.#filters, form }));
+  // Not sortable by its headings, which would order this page alone.
+  #table = h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": "Tokens" });
+  #exports = exportBar("Tokens", (format) =>
+    call("vocabulary.export", { ...this.#filters, format }),
+  );
 
   /** @param {import("../../components/notice.js").NoticeArea} notices */
   constructor(notices) {
@@ -72,7 +76,7 @@ export class Browser {
     this.element = h(
       "div",
       { class: "stack vocabulary" },
-      card("Tokens", pager, filters, this.#table.element),
+      card("Tokens", pager, filters, h("div", { class: "data-table" }, this.#table, this.#exports)),
       card("Ids to text", false, decoder),
     );
   }
@@ -121,7 +125,12 @@ export class Browser {
       n.toLocaleString("en"),
     );
     this.#page = found.page + 1;
-    this.#table.show(found.html);
+    this.#table.replaceChildren(fromHtml(found.html));
+    this.#table.scrollTop = 0;
+    this.#exports.hidden = found.total === 0;
+    for (const cell of this.#table.querySelectorAll("td:is(:nth-child(2), :nth-child(3))")) {
+      cell.replaceChildren(h("bdi", { class: "vocabulary-token" }, cell.textContent));
+    }
     this.#count.textContent = found.total ? `${first} to ${last} of ${total}` : "No token matches.";
     this.#previous.ariaDisabled = found.page === 0 ? "true" : null;
     this.#next.ariaDisabled = found.last === found.total ? "true" : null;
@@ -131,7 +140,7 @@ export class Browser {
   async #decode(key) {
     const options = { tokenizers: [key], channel: "vocabulary.decode" };
     const decoded = await call("vocabulary.decode", { key, ids: this.#ids.value }, options);
-    this.#decoded.textContent = decoded.problem ?? decoded.text;
+    this.#decoded.textContent = spelled(decoded.problem ?? decoded.text);
     this.#decoded.classList.toggle("problem", "problem" in decoded);
   }
 

@@ -39,6 +39,7 @@ export function mount(root) {
         return call("vocabulary.overview", { keys }, { tokenizers: keys, signal, onProgress });
       });
       makeup.show(overview.makeup);
+      shadeShares(makeup.element);
       overlap.show(overview.overlap);
       shared.hidden = !overview.overlap;
       content.hidden = !overview.makeup;
@@ -66,4 +67,15 @@ export function mount(root) {
   }
 
   return { update };
+}
+
+/**
+ * Tint each share. The root lets a small one show beside Latin.
+ * @param {HTMLElement} table
+ */
+function shadeShares(table) {
+  for (const cell of table.querySelectorAll("td")) {
+    if (cell.dataset.value)
+      cell.style.setProperty("--shade", String(Math.sqrt(Number(cell.dataset.value))));
+  }
 }

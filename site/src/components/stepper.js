@@ -1,17 +1,23 @@
 /** Back and Forward for a piece's list of steps. The steps after the current one are veiled. */
 
-import { button, h } from "../../components/index.js";
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+
+/** @param {Element} explanations */
+export function addSteppers(explanations) {
+  for (const list of explanations.querySelectorAll(".sb-moves")) addStepper(list);
+}
 
 /** @param {Element} list */
-export function addStepper(list) {
+function addStepper(list) {
   const steps = [...list.children];
   if (steps.length < 2) return;
   const last = steps.length - 1;
   let current = last;
-  const position = h("output", { class: "muted", "aria-live": "off" });
-  const start = button("Start", () => go(0), "quiet");
-  const back = button("Back", () => go(current - 1), "quiet");
-  const forward = button("Forward", () => go(current + 1), "quiet");
+  const position = h("output", { "aria-live": "off" });
+  const start = button("Start", () => go(0));
+  const back = button("Back", () => go(current - 1));
+  const forward = button("Forward", () => go(current + 1));
 
   /** @param {number} to */
   function go(to) {
@@ -30,13 +36,7 @@ export function addStepper(list) {
   }
 
   const onfocusin = () => position.setAttribute("aria-live", "polite");
-  const group = {
-    class: "stepper row",
-    role: "group",
-    "aria-label": "Steps",
-    onkeydown,
-    onfocusin,
-  };
+  const group = { class: "stepper", role: "group", "aria-label": "Steps", onkeydown, onfocusin };
   list.before(h("div", group, start, back, forward, position));
   go(last);
 }
