@@ -5,7 +5,9 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, Locator, Page, expect
 from tokenizers import Tokenizer
@@ -21,9 +23,8 @@ def build_site(out: Path, *options: str | Path, **variables: str) -> subprocess.
     """Run a build as `python build.py` does once it has its environment."""
     command = [sys.executable, "-m", "tools.site.build", "--out", out, *options]
     if "SPLITBENCH_SITE" in os.environ:
-        command.append(
-            "--quick"
-        )  # Whoever tests a ready-made site does not want to wait for packs.
+        # Whoever tests a ready-made site does not want to wait for packs.
+        command.append("--quick")
     environment = {**os.environ, **variables}
     return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
 
@@ -56,7 +57,48 @@ def expect_count(scope: Page | Locator, key: str, tokens: int) -> None:
     expect(scope.locator(f'[data-tokenizer="{key}"]')).to_have_attribute("data-count", str(tokens))
 
 
+def go(page: Page, **parameters: object) -> Page:
+    """Replace the URL's fragment, as a link within the page does."""
+    page.evaluate("hash => { location.hash = hash }", urlencode(parameters))
+    return page
+
+
+def group(page: Page, name: str) -> Locator:
+    """A table, a chart or a set of controls."""
+    return page.get_by_role("group", name=name, exact=True)
+
+
+def give(page: Page, label: str, files: object) -> None:
+    """Press a button that asks for files, and choose these."""
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name=label).click()
+    chooser.value.set_files(files)
+
+
+def drop(target: Locator, *paths: Path) -> None:
+    """Drag real files or folders onto an element. A script's own event can hold no folder."""
+    target.scroll_into_view_if_needed()
+    box = target.bounding_box()
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    browser = target.page.context.new_cdp_session(target.page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        event = {"type": step, "x": box["x"] + 5, "y": box["y"] + 5, "data": data}
+        browser.send("Input.dispatchDragEvent", event)
+    browser.detach()
+
+
+def saved_from(page: Page, tools: str, label: str = "Download") -> Path:
+    """The file that a button of the group `tools` downloads."""
+    with page.expect_download() as download:
+        group(page, tools).get_by_role("button", name=label).click()
+    return download.value.path()
+
+
 def reference_count(model: str, text: str) -> int:
     """How many tokens the `tokenizers` library makes of `text`."""
-    reference = Tokenizer.from_file(str(assets.tokenizer_json(model)))
-    return len(reference.encode(text, add_special_tokens=False).ids)
+    return len(_reference(model).encode(text, add_special_tokens=False).ids)
+
+
+@cache
+def _reference(model: str) -> Tokenizer:
+    return Tokenizer.from_file(str(assets.tokenizer_json(model)))

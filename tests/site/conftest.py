@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from playwright.sync_api import Browser, Page, Playwright, expect, sync_playwright
 
-from tests.site.browsers import PATIENCE_MS, build_site, checked_page, wait_ready
+from tests.site.browsers import PATIENCE_MS, build_site, checked_page, go, wait_ready
 from tools.browsers import launch
 from tools.site.server import PagesServer
 
@@ -59,13 +60,32 @@ def firefox_page(playwright: Playwright) -> Iterator[Page]:
         yield blank
 
 
-@pytest.fixture
-def open_site(page: Page, site: PagesServer) -> Callable[..., Page]:
-    """Open the site at a URL fragment, and wait for Python."""
-
-    def visit(fragment: str = "") -> Page:
-        page.goto(f"{site.url}#{fragment.removeprefix('#')}")
+@pytest.fixture(scope="session")
+def booted_page(browser: Browser, site: PagesServer) -> Iterator[Page]:
+    with checked_page(browser, permissions=["clipboard-read", "clipboard-write"]) as page:
+        page.goto(f"{site.url}#t=char")
         wait_ready(page)
-        return page
+        yield page
 
-    return visit
+
+@pytest.fixture
+def live_page(booted_page: Page) -> Iterator[Page]:
+    """One boot for most tests: a new fragment replaces nearly all of the page's state."""
+    page = booted_page
+    yield page
+    page.keyboard.press("Escape")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.emulate_media(color_scheme="light")
+    go(page, t="char", text="")
+    # What a test has added would take the name that the next one expects.
+    page.evaluate("""() => {
+      document.querySelector("#picker .add").click();
+      for (const forget of document.querySelectorAll("dialog li button")) forget.click();
+      document.querySelector("dialog[open]").close();
+    }""")
+
+
+@pytest.fixture
+def visit(live_page: Page) -> Callable[..., Page]:
+    """Give the live page these URL parameters."""
+    return partial(go, live_page)

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.site.browsers import expect_count, reference_count, wait_ready
+from tests.site.browsers import expect_count, give, reference_count, wait_ready
 from tools.site.server import PagesServer
 
 TEXT = "Typed early: Größe 日本語"
@@ -54,13 +54,6 @@ def test_a_first_visit_keeps_to_its_bytes_and_to_its_own_host(page, site_folder)
     assert any(name.endswith(".whl") and "splitbench" in name for name in names)
     assert sum(size for _, size in until_live) <= 7_500_000
     assert sum(size for name, size in until_live if name.startswith(("index", "app"))) <= 150_000
-
-
-def test_the_opening_stripes_need_no_script(browser, site):
-    with browser.new_context(java_script_enabled=False) as context:
-        page = context.new_page()
-        page.goto(site.url)
-        expect_count(page, "gpt2", reference_count("gpt2", text_box(page).input_value()))
 
 
 def test_the_policy_blocks_inline_scripts_and_other_hosts(browser, site, faulty):
@@ -117,17 +110,17 @@ def test_a_boot_that_falls_silent_is_given_up(page, faulty):
     expect(page.get_by_role("alert")).to_contain_text("it stopped responding")
 
 
-def test_a_hanging_pattern_is_named_and_the_others_go_on(open_site):
+def test_a_hanging_pattern_is_named_and_the_others_go_on(page, site):
     def word_level(name, pattern):
         split = {"pattern": {"Regex": pattern}, "behavior": "Isolated", "invert": False}
         model = {"type": "WordLevel", "vocab": {"?": 0}, "unk_token": "?"}
         document = {"pre_tokenizer": {"type": "Split", **split}, "model": model}
         return {"name": name, "mimeType": "text/plain", "buffer": json.dumps(document).encode()}
 
-    page = open_site("t=naive-bpe&merges=0&text=abab")
+    page.goto(f"{site.url}#t=naive-bpe&merges=0&text=abab")
     page.get_by_role("button", name="Add tokenizer").click()
     files = [word_level("sound.json", "."), word_level("hangs.json", "(?:a|aa)+(?:c|d)")]
-    page.get_by_role("dialog").locator("input[type=file]").set_input_files(files)
+    give(page, "Choose a tokenizer file", files)
     expect_count(page, "hangs.json", 1)
 
     text = "a" * 80

@@ -6,7 +6,7 @@ import random
 import subprocess
 import sys
 from pathlib import Path
-from urllib.parse import parse_qs, urlencode, urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -16,34 +16,13 @@ from splitbench.render.html import stripes_html
 from splitbench.views.compare import OPENING_TEXT
 from tests.golden.cases import CASES, without_timings
 from tests.site.accessibility import serious_findings
-from tests.site.browsers import checked_page, expect_count, reference_count, wait_ready
+from tests.site.browsers import checked_page, expect_count, go, reference_count, wait_ready
 from tests.sources.corpora.udhr_texts import translations
 from tools import assets
 
 HOSTILE = '<img src=x onerror="window.hacked=1"></script>=1+1'
 BOXES = """row => [...row.querySelectorAll(".sb-tokens span")]
     .map((box) => [box.textContent, box.className, box.dataset.n])"""
-
-
-@pytest.fixture(scope="module")
-def live_page(browser, site):
-    """One boot for most of these tests: a new fragment replaces all of the page's state."""
-    with checked_page(browser, permissions=["clipboard-read", "clipboard-write"]) as page:
-        page.goto(site.url)
-        wait_ready(page)
-        yield page
-
-
-@pytest.fixture
-def visit(live_page):
-    yield lambda **parameters: go(live_page, **parameters)
-    live_page.set_viewport_size({"width": 1280, "height": 720})
-    live_page.emulate_media(color_scheme="light")
-
-
-def go(page, **parameters):
-    page.evaluate("hash => { location.hash = hash }", urlencode(parameters))
-    return page
 
 
 def text_box(page):
@@ -258,7 +237,7 @@ def test_hostile_text_names_and_parameters_stay_text(visit):
     name = "=" + HOSTILE.replace("/", "")
     file = {"name": name, "mimeType": "", "buffer": assets.tokenizer_json("bert").read_bytes()}
     page.get_by_role("button", name="Add tokenizer").click()
-    page.locator("dialog input[type=file]").set_input_files(file)
+    page.locator("dialog input[type=file]").first.set_input_files(file)
     expect(column(page, 1)).to_have_text(["whitespace", name])
     assert list(csv.reader(downloaded(page, "Figures", "CSV").splitlines()))[2][0] == f"'{name}"
     page.get_by_role("button", name="Embed").click()

@@ -134,6 +134,19 @@ def test_the_element_waits_its_turn_and_keeps_to_itself(page, snippets, tmp_path
         assert element.inner_text() == markup.upper()
         assert page.evaluate("indexedDB.databases()") == []
 
+        page.evaluate("(html) => { document.body.innerHTML = html }", snippets["lesson"])
+        check_lesson(*map(drawn, element.all()))
+
+
+def check_lesson(two_merges, five_merges):
+    """Worked by hand: w+e occurs four times in the training text, and then l+o three times."""
+    expect(two_merges.locator("tbody td:nth-child(2)")).to_have_text(["[w] + [e]", "[l] + [o]"])
+    expect(five_merges.locator("tbody tr")).to_have_count(5)
+    latest = two_merges.locator(".sb-steps > li:visible").last.locator(".sb-chip")
+    expect(latest).to_have_text(["s", "lo", "we", "r", ""])
+    two_merges.get_by_role("button", name="Back").click()
+    expect(latest).to_have_text(["s", "l", "o", "we", "r", ""])
+
 
 def test_the_element_reads_without_javascript(browser, snippets, tmp_path):
     with (
@@ -159,21 +172,22 @@ def test_the_iframe_sizes_itself_under_a_strict_policy(page, snippets, tmp_path)
     assert len(heights) == 2
 
 
-def test_the_embed_button_writes_these_snippets(open_site, snippets, tmp_path):
-    def offered(text):
-        page.get_by_label("Text", exact=True).fill(text)
-        page.get_by_role("button", name="Embed").click()
-        found = [page.get_by_role("group", name=way).inner_text() for way in ("Script", "Iframe")]
-        page.keyboard.press("Escape")
+def test_the_embed_button_writes_these_snippets(visit, page, snippets, tmp_path):
+    def offered(text, **settings):
+        site = visit(t="gpt2,char", text=text, **settings)
+        expect(site.get_by_label("Text", exact=True)).to_have_value(text)
+        site.get_by_role("button", name="Embed").click()
+        found = [site.get_by_role("group", name=way).inner_text() for way in ("Script", "Iframe")]
+        site.keyboard.press("Escape")
         return found
 
-    page = open_site("t=gpt2,char")
     assert offered(PANGRAM.text) == [snippets["element"], snippets["iframe"]]
 
     awkward = 'a *b* &lt; "c"\n\n    </split-bench>\t_d_'
-    (tmp_path / "post.html").write_text(markdown(offered(awkward)[0]))
+    (tmp_path / "post.html").write_text(markdown(offered(awkward, merges=7)[0]))
     # From a file, where a worker has to be started in yet another way.
     page.goto((tmp_path / "post.html").as_uri())
+    expect(page.locator("split-bench")).to_have_attribute("merges", "7")
     assert page.locator("split-bench").evaluate("(element) => element.textContent") == awkward
     expect_count(drawn(page.locator("split-bench")), "gpt2", reference_count("gpt2", awkward))
 

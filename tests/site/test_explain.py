@@ -1,18 +1,16 @@
 """The Explain and Vocabulary views, against the golden files and the reference library."""
 
-from urllib.parse import quote
-
 from playwright.sync_api import expect
 from tokenizers import Tokenizer
 
 from tests.golden.cases import CASES
 from tests.site.accessibility import serious_findings
-from tests.site.browsers import expect_count
+from tests.site.browsers import expect_count, saved_from
 from tools import assets
 
 
-def test_explain(open_site):
-    page = open_site("view=explain&t=naive-bpe&text=low%20lower")
+def test_explain(visit):
+    page = visit(view="explain", t="naive-bpe", text="low lower")
     piece = page.locator(".sb-piece").first
     shown = piece.locator(".sb-steps > li:visible .sb-chips")
     expect(shown).to_have_count(3)
@@ -28,18 +26,15 @@ def test_explain(open_site):
     assert page.locator("#view-explain img").count() == 0
 
     for case in CASES:
-        page.evaluate(
-            "hash => location.hash = hash",
-            f"view=explain&t={','.join(case.tokenizers)}&text={quote(case.text)}",
-        )
+        visit(view="explain", t=",".join(case.tokenizers), text=case.text)
         for name, figures in case.figures.items():
             expect_count(page.locator("#view-explain"), name, figures["tokens"])
     assert serious_findings(page) == []
 
 
-def test_vocabulary(open_site):
+def test_vocabulary(visit):
     vocab = Tokenizer.from_file(str(assets.tokenizer_json("gpt2"))).get_vocab()
-    page = open_site("view=vocabulary&t=gpt2,bert,char&ids=15496,995")
+    page = visit(view="vocabulary", t="gpt2,bert,char", ids="15496,995")
     view = page.locator("#view-vocabulary")
     status = view.locator(".card-head").get_by_role("status")
     first_id = view.get_by_role("group", name="Tokens", exact=True).locator("td").first
@@ -54,6 +49,9 @@ def test_vocabulary(open_site):
     expect(first_id).to_have_text(str(vocab["token"]))
     view.get_by_label("Compared with").select_option("shared:bert")
     expect(first_id).to_have_text(str(vocab["Ġtoken"]))
+    expect(view.locator(".vocabulary-token").nth(1)).to_have_text("Ġtoken")
+    exported = saved_from(page, "Export Tokens").read_text(encoding="utf-8").splitlines()
+    assert exported[1].startswith(f"gpt2,{vocab['Ġtoken']}, token,Ġtoken,")
     view.get_by_label("Search").fill("995")
     expect(first_id).to_have_text("995")
 

@@ -1,15 +1,23 @@
 """A site built with no Hub at hand, whose visitors add tokenizers from a stand-in for it."""
 
-import gzip
 import json
+import shutil
 from http.server import BaseHTTPRequestHandler
 
 import pytest
 from playwright.sync_api import expect
 
-from splitbench.cli.main import main
 from splitbench.sources.catalog import CATALOG
-from tests.site.browsers import build_site, expect_count, reference_count, wait_ready
+from tests.results import kept
+from tests.site.browsers import (
+    build_site,
+    checked_page,
+    expect_count,
+    go,
+    group,
+    reference_count,
+    wait_ready,
+)
 from tools import assets
 from tools.site.server import PagesServer, serving
 
@@ -61,30 +69,47 @@ def hub(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bare(hub, tmp_path_factory):
-    """The site's folder, what its build said, and the result file that it publishes."""
+    """The site's folder and what its build said. It publishes a survey and a speed result."""
     folder = tmp_path_factory.mktemp("bare")
-    results = folder / "my run.json"
-    (folder / "corpus").mkdir()
-    (folder / "corpus" / "en.txt").write_text("one two three\n")
-    main(["survey", "-t", "char", "--corpus", str(folder / "corpus"), "-o", str(results)])
+    survey = shutil.copy(kept.path_of("survey"), folder / "my run.json")
+    results = ["--results", survey, "--results", kept.path_of("speed")]
     no_hub = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(folder / "empty")}
-    done = build_site(folder / "site", "--hub", hub.url, "--results", results, **no_hub)
+    done = build_site(folder / "site", "--hub", hub.url, *results, **no_hub)
     assert done.returncode == 0, done.stderr
-    return folder / "site", done.stderr, results
+    return folder / "site", done.stderr
 
 
-def test_the_build_names_what_it_left_out_and_publishes_results(bare):
-    folder, said, results = bare
+@pytest.fixture(scope="module")
+def page(browser, bare):
+    with serving(bare[0]) as url, checked_page(browser) as page:
+        page.goto(url)
+        wait_ready(page)
+        yield page
+
+
+def test_the_build_names_what_it_left_out(bare):
+    folder, said = bare
     credits = (folder / "credits.html").read_text(encoding="utf-8")
     assert not (folder / "packs").exists()
     for name, entry in CATALOG.items():
         assert f"Left out {name}:" in said
         assert entry.hub_id in credits.partition("Tokenizers left out")[2]
-    (published,) = folder.glob("data/results-survey-my-run-*")
-    assert gzip.decompress(published.read_bytes()) == results.read_bytes()
 
 
-def test_tokenizers_come_from_the_hub_and_are_remembered_without_the_token(page, hub, bare):
+def test_published_results_are_drawn(page):
+    go(page, view="languages", t="")
+    page.get_by_label("Texts", exact=True).select_option("Published: my run.json")
+    ranked = [standing["tokenizer"] for standing in kept.document_of("survey")["ranking"]]
+    expect(group(page, "Ranking").locator("td:nth-child(2)")).to_have_text(ranked)
+    page.wait_for_url(lambda url: "results=my%20run.json" in url)
+
+    go(page, view="speed", t="")
+    expect(page.locator(".speed-runs b")).to_have_text(["speed.json"])
+    row, *_ = kept.document_of("speed")["results"]
+    expect(group(page, "encode chart")).to_contain_text(f"{row['bytes_per_second'] / 1e6:.3g}")
+
+
+def test_tokenizers_come_from_the_hub_and_are_remembered_without_the_token(page, hub):
     def add(spec, token=""):
         if not page.get_by_role("dialog").count():
             page.get_by_role("button", name="Add tokenizer").click()
@@ -92,46 +117,44 @@ def test_tokenizers_come_from_the_hub_and_are_remembered_without_the_token(page,
         page.get_by_label("Access token").fill(token)
         page.get_by_role("button", name="Add", exact=True).click()
 
-    with serving(bare[0]) as url:
-        page.goto(f"{url}#t=gpt2,char&text={TEXT}")
-        wait_ready(page)
-        expect_count(page, "char", len(TEXT))
-        assert hub.requests == []
-        page.get_by_role("button", name="Get it from the Hub").click()
-        expect_count(page, "gpt2", reference_count("gpt2", TEXT))
+    go(page, t="gpt2,char", text=TEXT)
+    expect_count(page, "char", len(TEXT))
+    assert hub.requests == []
+    page.get_by_role("button", name="Get it from the Hub").click()
+    expect_count(page, "gpt2", reference_count("gpt2", TEXT))
 
-        for spec, message in [
-            ("no id", "neither a catalog name nor a Hub id"),
-            ("acme/mistyped", "no public repository acme/mistyped"),
-            ("acme/older@gone", "Check the id and revision"),
-            ("acme/gated@v2", "acme/gated@v2 is gated"),
-        ]:
-            add(spec)
-            expect(page.get_by_role("alert")).to_contain_text(message)
-        add("acme/gated@v2", f" {TOKEN} ")
-        expect_count(page, "acme/gated@v2", reference_count("bert", TEXT))
-        add("acme/older")
-        expect_count(page, "acme/older", reference_count("t5", TEXT))
+    for spec, message in [
+        ("no id", "neither a catalog name nor a Hub id"),
+        ("acme/mistyped", "no public repository acme/mistyped"),
+        ("acme/older@gone", "Check the id and revision"),
+        ("acme/gated@v2", "acme/gated@v2 is gated"),
+    ]:
+        add(spec)
+        expect(page.get_by_role("alert")).to_contain_text(message)
+    add("acme/gated@v2", f" {TOKEN} ")
+    expect_count(page, "acme/gated@v2", reference_count("bert", TEXT))
+    add("acme/older")
+    expect_count(page, "acme/older", reference_count("t5", TEXT))
 
-        with_token = [path for path, headers in hub.requests if TOKEN in str(headers)]
-        assert with_token == ["/acme/gated/resolve/v2/tokenizer.json"]
-        assert not any("Referer" in headers for _, headers in hub.requests)
-        stored = page.evaluate(STORED)
-        assert "acme/gated@v2" in stored
-        assert TOKEN not in stored + page.url
+    with_token = [path for path, headers in hub.requests if TOKEN in str(headers)]
+    assert with_token == ["/acme/gated/resolve/v2/tokenizer.json"]
+    assert not any("Referer" in headers for _, headers in hub.requests)
+    stored = page.evaluate(STORED)
+    assert "acme/gated@v2" in stored
+    assert TOKEN not in stored + page.url
 
-        page.get_by_role("button", name="Add tokenizer").click()
-        page.get_by_role("button", name="Forget acme/older").click()
-        expect(page.get_by_role("button", name="Forget acme/older")).to_have_count(0)
-        hub.requests.clear()
-        page.reload()
-        expect_count(page, "acme/gated@v2", reference_count("bert", TEXT))
-        expect_count(page, "gpt2", reference_count("gpt2", TEXT))
-        assert hub.requests == []
-        assert [record["key"] for record in json.loads(page.evaluate(STORED))["added"]] == [
-            "acme/gated@v2",
-            "gpt2",
-        ]
+    page.get_by_role("button", name="Add tokenizer").click()
+    page.get_by_role("button", name="Forget acme/older").click()
+    expect(page.get_by_role("button", name="Forget acme/older")).to_have_count(0)
+    hub.requests.clear()
+    page.reload()
+    expect_count(page, "acme/gated@v2", reference_count("bert", TEXT))
+    expect_count(page, "gpt2", reference_count("gpt2", TEXT))
+    assert hub.requests == []
+    assert [record["key"] for record in json.loads(page.evaluate(STORED))["added"]] == [
+        "acme/gated@v2",
+        "gpt2",
+    ]
 
 
 STORED = """async () => {

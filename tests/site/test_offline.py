@@ -4,7 +4,8 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.site.browsers import build_site, expect_count, reference_count, wait_ready
+from tests.site.browsers import build_site, expect_count, go, group, reference_count, wait_ready
+from tests.sources.corpora.udhr_texts import udhr_corpus
 from tools import assets
 from tools.site.server import PagesServer
 
@@ -21,7 +22,23 @@ def clear_http_cache(page):
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
 
 
-def test_what_was_used_works_offline_and_one_button_stores_the_rest(page, site_folder):
+def check_the_other_views(page):
+    """None of them was opened while the server ran."""
+    go(page, view="languages", t="gpt2,char", languages="yor_Latn", heatmap="tokens")
+    articles = udhr_corpus().sample("yor_Latn").documents
+    from_build = sum(reference_count("gpt2", text) for text in articles)
+    for tokens in (from_build, sum(map(len, articles))):
+        expect(group(page, "Heat map")).to_contain_text(f"{tokens:,}")
+    go(page, view="speed", t="gpt2", scenarios="cold-start")
+    page.get_by_role("button", name="Run", exact=True).click()
+    expect(group(page, "cold-start chart")).to_contain_text("gpt2")
+    go(page, view="explain", t="gpt2", text=TEXT)
+    expect_count(page.locator("#view-explain"), "gpt2", reference_count("gpt2", TEXT))
+    go(page, view="vocabulary", t="bert", ids="7592")
+    expect(page.get_by_label("Decoded text")).to_have_text("hello")
+
+
+def test_every_view_works_offline_and_one_button_stores_the_rest(page, site_folder):
     with PagesServer(site_folder) as server:
         visit_and_store(page, f"{server.url}#t=gpt2&text={TEXT}")
         page.goto(f"{server.url}#t=gpt2,bert&text={TEXT}")
@@ -32,6 +49,9 @@ def test_what_was_used_works_offline_and_one_button_stores_the_rest(page, site_f
     expect_count(page, "gpt2", reference_count("gpt2", TEXT))
     expect_count(page, "bert", reference_count("bert", TEXT))
     expect(page.get_by_role("alert")).to_contain_text("Could not download t5")
+
+    check_the_other_views(page)
+    go(page, t="t5", text=TEXT)
 
     store = page.get_by_role("button", name="Store the rest")
     store.click()

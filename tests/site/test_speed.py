@@ -1,7 +1,6 @@
 """The Speed view. The figures of a live run vary, so only their relations are checked."""
 
 import json
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -11,27 +10,28 @@ from splitbench.measure.speed.pseudo_english import pseudo_english
 from tests.measure.speed.clocks import hurried
 from tests.measure.speed.results import file_of, timed
 from tests.site.accessibility import serious_findings
+from tests.site.browsers import give, saved_from
 
 TEXT = pseudo_english(1000)
 
 
-def give(page, label, name, content):
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name=label).click()
-    chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": content})
+def file(name, content):
+    return {"name": name, "mimeType": "text/plain", "buffer": content}
 
 
 def downloaded(page):
-    with page.expect_download() as download:
-        page.get_by_role("group", name="Export Speed").get_by_text("Download").click()
-    return json.loads(Path(download.value.path()).read_bytes())
+    return json.loads(saved_from(page, "Export Speed").read_bytes())
 
 
-def test_a_run_on_my_text_with_a_saved_result_beside_it(open_site):
-    page = open_site("view=speed&t=gpt2,char&scenarios=decode")
+def test_a_run_on_my_text_with_a_saved_result_beside_it(visit):
+    page = visit(view="speed", t="gpt2,char", scenarios="decode")
     view = page.locator("#view-speed")
     page.get_by_role("checkbox", name="cold-start").check()
-    give(page, "Use my own text", "Mine.TXT", b"\xef\xbb\xbf" + TEXT.replace("\n", "\r\n").encode())
+    give(
+        page,
+        "Use my own text",
+        file("Mine.TXT", TEXT.replace("\n", "\r\n").encode("utf-8-sig")),
+    )
     expect(view).to_contain_text("Timed on Mine.TXT")
     page.get_by_role("button", name="Run", exact=True).click()
     chart = page.get_by_role("group", name="decode chart", exact=True)
@@ -55,7 +55,7 @@ def test_a_run_on_my_text_with_a_saved_result_beside_it(open_site):
 
     name = "<img src=x onerror=alert(1)>"
     saved = file_of(timed("tiktoken", [0.008] * 3, tokenizer=name))
-    give(page, "Open saved results", "desk.json", saved.encode())
+    give(page, "Open saved results", file("desk.json", saved.encode()))
     expect(chart).to_contain_text("gpt2 · splitbench · this browser")
     expect(chart).to_contain_text("125")
     view.get_by_text("Figures").last.click()
@@ -65,20 +65,24 @@ def test_a_run_on_my_text_with_a_saved_result_beside_it(open_site):
     page.set_viewport_size({"width": 390, "height": 800})
     page.emulate_media(color_scheme="dark")
     page.wait_for_function("() => document.documentElement.scrollWidth <= innerWidth")
+    page.wait_for_function(
+        "(chart) => chart.scrollWidth <= chart.clientWidth", arg=chart.element_handle()
+    )
     assert serious_findings(page) == []
 
     page.get_by_role("button", name="Remove desk.json").click()
     expect(chart).not_to_contain_text("tiktoken")
+    page.get_by_role("button", name="Remove this browser").click()
 
 
-def test_mistakes_get_a_message_and_cancel_keeps_what_is_finished(open_site):
-    page = open_site("view=speed&t=char&scenarios=encode,decode,<b>&thorough=1&synthetic=1")
+def test_mistakes_get_a_message_and_cancel_keeps_what_is_finished(visit):
+    page = visit(view="speed", t="char", scenarios="encode,decode,<b>", thorough=1, synthetic=1)
     view, run = page.locator("#view-speed"), page.get_by_role("button", name="Run", exact=True)
     expect(view.get_by_role("checkbox", checked=True)).to_have_count(4)
 
-    give(page, "Open saved results", "notes.json", b"[1, 2")
+    give(page, "Open saved results", file("notes.json", b"[1, 2"))
     expect(view.get_by_role("alert")).to_contain_text("notes.json is not JSON")
-    give(page, "Use my own text", "old.txt", "café".encode("latin-1"))
+    give(page, "Use my own text", file("old.txt", "café".encode("latin-1")))
     expect(view).to_contain_text("Timed on old.txt")
     run.click()
     expect(view.get_by_role("alert").first).to_contain_text("old.txt")
@@ -92,3 +96,4 @@ def test_mistakes_get_a_message_and_cancel_keeps_what_is_finished(open_site):
     rows = downloaded(page)["results"]
     assert 1 <= len(rows) < 4 * 12
     assert len(rows[0]["values_ms"].split()) == 7
+    page.get_by_role("button", name="Remove this browser").click()
