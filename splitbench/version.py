@@ -1,3 +1,4 @@
-"""The package's version, which every saved result records."""
+"""The versions that every saved result records: the package's, and that of the result format."""
 
 __version__ = "0.1.0"
+RESULT_FORMAT = 1

@@ -8,9 +8,8 @@ from typing import Any
 
 from splitbench.errors import SplitbenchError
 from splitbench.sources import textfile
-from splitbench.version import __version__
+from splitbench.version import RESULT_FORMAT, __version__
 
-NEWEST_FORMAT = 1
 KINDS = ("survey", "speed", "compare")
 SIZE_LIMIT = 64 * textfile.MB
 
@@ -68,10 +67,10 @@ def saved_from(document: object, name: str) -> Saved:
     """Check the envelope of a result that is already parsed."""
     if not isinstance(document, dict) or type(document.get("format")) is not int:
         raise SplitbenchError(f"{name} is JSON, but not a splitbench result. {_HOW_TO_SAVE}")
-    if document["format"] > NEWEST_FORMAT:
+    if document["format"] > RESULT_FORMAT:
         raise SplitbenchError(
             f"{name} is in result format {document['format']!r:.20}, and splitbench {__version__} "
-            f"reads up to format {NEWEST_FORMAT}. Upgrade splitbench to open it."
+            f"reads up to format {RESULT_FORMAT}. Upgrade splitbench to open it."
         )
     if document["format"] < 1:
         raise damaged(name, f"there is no format {document['format']!r:.20}")

@@ -4,9 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from splitbench.render.escape import for_html, to_json
 from splitbench.render.table import Row, Table
-from splitbench.version import __version__
-
-RESULT_FORMAT = 1
+from splitbench.version import RESULT_FORMAT, __version__
 
 # The page has all that it needs, so the browser may fetch nothing for it.
 _POLICY = (

@@ -1,4 +1,4 @@
-"""Time and peak memory of the teaching tokenizers, `token_spans` and `compare`, at 1x and 10x.
+"""Time and peak memory of the teaching tokenizers, `token_spans` and the commands, at 1x and 10x.
 
 Each figure comes from a new process. Memory is that process's peak, less the peak of the same
 job on a few characters.
@@ -23,6 +23,8 @@ from splitbench.sources.load import load
 from splitbench.tokenizer import Tokenizer, token_spans
 
 Job = Callable[[Path], Callable[[], object]]
+
+_SURVEY = ("survey", "-t", "gpt2", "--workers", "1", "--no-cache")
 
 
 class LowerWords:
@@ -54,6 +56,18 @@ def _comparing(*options: str) -> Job:
     return lambda path: partial(command, ["compare", "-f", str(path), *options])
 
 
+def _surveying(path: Path) -> Callable[[], object]:
+    return partial(command, [*_SURVEY, "--corpus", str(path), "--sample-mb", "100"])
+
+
+def _reporting(path: Path) -> Callable[[], object]:
+    """The survey has a language for each 10,000 characters. Another process makes it."""
+    languages, saved = 1 + path.stat().st_size // 10_000, str(path.with_suffix(".json"))
+    survey = [*_SURVEY, "-t", "char,whitespace", "--natural", str(languages), "-o", saved]
+    subprocess.run([sys.executable, "-m", "splitbench", *survey], capture_output=True, check=True)
+    return partial(command, ["report", saved, "-o", str(path.with_suffix(".html"))])
+
+
 JOBS: dict[str, Job] = {
     "whitespace, encode": _encoding("whitespace"),
     "char, encode": _encoding("char"),
@@ -64,6 +78,8 @@ JOBS: dict[str, Job] = {
     "token_spans, a user's own tokenizer": _placing(LowerWords),
     "compare, teaching tokenizers": _comparing("--iterations", "1"),
     "compare, gpt2": _comparing("--iterations", "1", "-t", "gpt2"),
+    "survey, gpt2": _surveying,
+    "report, a language for each 10,000 characters": _reporting,
 }
 COLUMNS = (
     Column("job", "job"),

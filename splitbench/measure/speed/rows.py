@@ -8,6 +8,7 @@ from typing import Any, get_args
 from splitbench.errors import SplitbenchError
 from splitbench.measure.notebook import ShownAsHtml
 from splitbench.measure.signature import Signature
+from splitbench.version import RESULT_FORMAT
 
 StoredRow = Mapping[str, Any]
 
@@ -83,7 +84,7 @@ class SpeedResult(ShownAsHtml):
     def to_dict(self) -> dict[str, Any]:
         """The document that `splitbench speed --format json` writes."""
         return {
-            "format": 1,
+            "format": RESULT_FORMAT,
             "kind": "speed",
             "signature": self.signature,
             "results": self.to_rows(),

@@ -12,6 +12,7 @@ from typing import Any, Literal, TypeVar, get_args, get_type_hints
 
 from splitbench.errors import SplitbenchError
 from splitbench.measure.notebook import ShownAsHtml
+from splitbench.version import RESULT_FORMAT
 
 # Above this `lost_rate` a tokenizer is marked, and ranked after those that keep the text.
 LOSS_LIMIT = 0.01
@@ -120,7 +121,7 @@ class Survey(ShownAsHtml):
     def to_dict(self) -> dict[str, Any]:
         """The document that `splitbench survey --format json` writes."""
         return {
-            "format": 1,
+            "format": RESULT_FORMAT,
             "kind": "survey",
             "signature": self.signature,
             "results": [dict(vars(row)) for row in self.rows],
