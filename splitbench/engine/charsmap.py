@@ -110,6 +110,9 @@ class Precompiled(ClusterRewriter):
             return "".join(map(self._graphemes.__getitem__, self.clusters(text)))
         return text.translate(self._chars)
 
+    def apply_to_cluster(self, cluster: str) -> str:
+        return self._graphemes[cluster]
+
     def passes(self, char: str) -> bool:
         if self._chars[ord(char)] != char or unicode.contains("grapheme_prepend", char):
             return False

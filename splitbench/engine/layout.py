@@ -77,6 +77,5 @@ class Layout:
             if model.unknown_id is not None:
                 lost += [(s, e) for id_, s, e in model.place(text) if id_ == model.unknown_id]
             for start, end in lost:
-                for at in range(start, end):
-                    places.update(range(starts[at], ends[at]))
+                places.update(*map(range, starts[start:end], ends[start:end]))
         return {at for at in places if original[at] not in unicode.WHITESPACE}

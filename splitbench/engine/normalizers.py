@@ -3,6 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
+from itertools import accumulate
 
 from splitbench.engine import unicode
 from splitbench.engine.byte_alphabet import spell
@@ -168,12 +169,14 @@ class ClusterRewriter(Rewriter):
 
     def edits(self, text: str) -> Iterable[Edit]:
         if self.apply(text) == text:
-            return
-        start = 0
-        for cluster in self.clusters(text):
-            if (new := self.apply(cluster)) != cluster:
-                yield start, start + len(cluster), new
-            start += len(cluster)
+            return ()
+        clusters = self.clusters(text)
+        changed = {old: new for old in set(clusters) if (new := self.apply_to_cluster(old)) != old}
+        places = zip(accumulate(map(len, clusters)), clusters, strict=True)
+        return [(end - len(old), end, changed[old]) for end, old in places if old in changed]
+
+    def apply_to_cluster(self, cluster: str) -> str:
+        return self.apply(cluster)
 
     def stream(self) -> StageStream:
         return _ClusterStream(self)

@@ -30,13 +30,19 @@ class Split(Splitter):
         self.removes = behavior == "Removed"
         self._keeps_matches = not self.joins and (invert or not self.removes)
         self._quick: Callable[[str], list[str]] = self._slice
-        if behavior == "Isolated":
-            self._quick = pattern.isolate
-        elif self._keeps_matches and pattern.covers:
+        if self._keeps_matches and pattern.covers:
             self._quick = pattern.findall
+        elif behavior == "Isolated":
+            self._quick = pattern.isolate
 
     def split(self, text: str) -> list[str]:
         return self._quick(text)
+
+    def run(self, pieces: Iterable[str]) -> list[str]:
+        parts: list[str] = []
+        for piece in pieces:
+            parts += self._quick(piece)
+        return parts
 
     def _slice(self, text: str) -> list[str]:
         literal = self.pattern.text

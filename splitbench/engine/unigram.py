@@ -1,9 +1,10 @@
 """Unigram: of all ways to cover a piece with tokens, the one whose scores add up highest."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain, compress, groupby, repeat
+from itertools import compress, count, repeat
+from operator import itemgetter, setitem
 
 from splitbench.engine.byte_alphabet import BYTE_TOKENS
 from splitbench.engine.model import Model, Placement
@@ -22,26 +23,23 @@ def with_prefixes(scores: dict[str, float]) -> dict[str, float]:
     return scores
 
 
-def _trie(ids: dict[str, int], node_count: int) -> tuple[dict[str, dict[int, int]], int]:
-    """`steps[char][node]` is the next node, and how many there are. A token's node is its id.
+def _trie(ids: dict[str, int], spare: Iterator[int]) -> dict[str, dict[int, int]]:
+    """`steps[char][node]` is the next node. A token's node is its id, any other's one of `spare`.
 
-    A table for each character takes far less memory than one for each node.
+    A table for each character takes far less memory than one for each node. It is built from the
+    longest tokens down, since one length's table is small enough to stay in the processor's cache.
     """
+    levels: dict[int, dict[str, int]] = defaultdict(dict)
+    for token, id_ in ids.items():
+        levels[len(token)][token] = id_
+    levels[0] = {"": _ROOT}
     steps: dict[str, dict[int, int]] = defaultdict(dict)
-    by_length = {size: [*group] for size, group in groupby(sorted(ids, key=len), len)}
-    find = ids.get
-    prefixes: dict[str, int] = {}
-    for size in range(max(by_length, default=0), 0, -1):
-        tokens = by_length.get(size, [])
-        level = chain(zip(tokens, map(ids.__getitem__, tokens), strict=True), prefixes.items())
-        prefixes = {}
-        for text, node in level:
-            head = text[:-1]
-            if (parent := find(head) if head else _ROOT) is None:
-                parent = prefixes.setdefault(head, node_count)
-                node_count += parent == node_count
-            steps[text[-1]][parent] = node
-    return dict(steps), node_count
+    for size in range(max(levels), 0, -1):
+        level = levels.pop(size)
+        parents = map(levels[size - 1].setdefault, map(itemgetter(slice(-1)), level), spare)
+        tables = map(steps.__getitem__, map(itemgetter(-1), level))
+        deque(map(setitem, tables, parents, level.values()), maxlen=0)
+    return dict(steps)
 
 
 class Unigram(Model):
@@ -62,13 +60,11 @@ class Unigram(Model):
         self.unknown_score = min(scores, default=0.0) - UNKNOWN_PENALTY
         self.byte_fallback = byte_fallback
         self._stranger = len(tokens)  # the node of a character that begins no token
-        self._steps, node_count = _trie(self.ids, self._stranger + 1)
+        self._steps = _trie(self.ids, count(self._stranger + 1))
         self._first = {char: table[_ROOT] for char, table in self._steps.items() if _ROOT in table}
-        spare = node_count - len(tokens)
-        self._scores = [*scores, *repeat(NO_TOKEN, spare)]
-        for node in (self._stranger, *self._first.values()):
-            if node >= self._stranger:
-                self._scores[node] = self.unknown_score
+        # Of the nodes that are no token, only a single character's is ever scored: as unknown.
+        spare = max([self._stranger, *self._first.values()]) + 1 - len(tokens)
+        self._scores = [*scores, *repeat(self.unknown_score, spare)]
         # How many characters each node's token keeps: none if it is unknown.
         self._kept = [*map(len, tokens), *repeat(0, spare)]
         if unknown_id is not None:
@@ -92,21 +88,22 @@ class Unigram(Model):
         Only a strictly better sum replaces a path, so the longer last token wins a tie.
         """
         steps = [*map(self._steps.get, piece, repeat(_NO_STEPS)), _NO_STEPS]
-        scores = self._scores
+        scores, stranger = self._scores, self._stranger
         best = [NO_TOKEN] * len(steps)
-        last = [self._stranger] * len(steps)
+        last = [stranger] * len(steps)
         best[0], after = 0.0, 0
         node: int | None
-        for node, base in zip(map(self._first.get, piece, repeat(self._stranger)), best):  # noqa: B905 (a keyword costs more than a character does)
+        nodes = map(self._first.get, piece, repeat(stranger))
+        for node, base in zip(nodes, best):  # noqa: B905 (a keyword is dear on a short word)
             end = after = after + 1
-            while True:
-                if base + scores[node] > best[end]:
-                    best[end] = base + scores[node]
-                    last[end] = node
-                node = steps[end].get(node)
-                if node is None:
-                    break
+            if (total := base + scores[node]) > best[end]:
+                best[end] = total
+                last[end] = node
+            while (node := steps[end].get(node)) is not None:
                 end += 1
+                if node < stranger and (total := base + scores[node]) > best[end]:
+                    best[end] = total
+                    last[end] = node
         if self.unknown_id is None:  # the reference fails even where the best path avoids these
             for char in compress(piece, map(self._stranger.__le__, last[1:])):
                 self.require_unknown(char)

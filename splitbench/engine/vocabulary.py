@@ -61,6 +61,13 @@ class Vocabulary:
     def id_of(self, token: str) -> int | None:
         return self._added_by_string.get(token, self._model.ids.get(token))
 
+    @cached_property
+    def space_ids(self) -> frozenset[int]:
+        """The tokens that stand for nothing but spaces."""
+        signs = f" ▁Ġ<0x20>{self._model.prefix}{self._model.suffix}"
+        likely = [id_ for id_, token in self.tokens.items() if not token.strip(signs)]
+        return frozenset(id_ for id_ in likely if not self.token_bytes(id_).strip(b" "))
+
     def with_raw_bytes(self, ids: Iterable[int]) -> list[int]:
         """Those of `ids` that may stand for part of a character."""
         tokens = self.tokens

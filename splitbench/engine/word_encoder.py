@@ -1,7 +1,7 @@
 """A quicker encoder for stages that treat each word on its own, as BERT's and XLM-R's do."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import repeat, takewhile
 
 from splitbench.engine.encoder import Encoder
 from splitbench.engine.memo import PieceCache
@@ -33,45 +33,58 @@ class WordEncoder(Encoder):
         self.cache = PieceCache(self._encode_word)
         # A word of plain characters only gets a prefix, if that, so it can go to the model at once.
         probe = run_all(stages, " a")
-        whole = len(probe) == 1 and all(stage.passes("a") for stage in stages)
-        self._prefix = probe[0][:-1] if whole else None
+        self._takes_plain = len(probe) == 1 and all(stage.passes("a") for stage in stages)
+        self._prefix = probe[0][:-1] if self._takes_plain else ""
         self._plain: set[str] = set()
         self._judged: set[str] = set()
         self._lines_are_words = _keep_line_ends_blank(stages)
 
     def _encode_word(self, word: str) -> Sequence[int]:
-        if self._prefix is not None and word:
-            if self._plain.issuperset(word):
-                return self.model.encode(self._prefix + word)
-            if not self._judged.issuperset(word):
-                new = set(word) - self._judged
-                self._plain.update(c for c in new if all(stage.passes(c) for stage in self.back))
-                self._judged |= new
+        if self._plain.issuperset(word) and word:
+            return self.model.encode(self._prefix + word)
+        if bare := self._plain_after_line_end(word):
+            return self.cache.get(bare)
+        if self._takes_plain and not self._judged.issuperset(word):
+            new = set(word) - self._judged
+            self._plain.update(c for c in new if all(stage.passes(c) for stage in self.back))
+            self._judged |= new
         ids: list[int] = []
         self.inner.encode(" " + word, ids)
         return ids
 
+    def _plain_after_line_end(self, word: str) -> str:
+        """The plain word that begins a line, which is the same as after a space, or ""."""
+        return (
+            word[1:]
+            if word[:1] == "\n" and self._lines_are_words and self._plain.issuperset(word[1:])
+            else ""
+        )
+
     def count_unknown(self, word: str, ids: Sequence[int]) -> int | None:
         """How many characters of a word with these ids become unknown; None if it is rewritten."""
-        if self._prefix is None:
-            return None
-        model, skip = self.model, len(self._prefix)
+        count, skip = self.model.count_unknown, len(self._prefix)
+        word = self._plain_after_line_end(word) or word
         if self._plain.issuperset(word):
-            return model.count_unknown(self._prefix + word, ids, skip)
-        pieces = run_all(self.back, " " + word)
-        if [piece[:skip] for piece in pieces] != [self._prefix] * len(pieces):
+            return count(self._prefix + word, ids, skip)
+        pieces = run_all(self.inner.front, " " + word)
+        if self.inner.back or not all(map(str.startswith, pieces, repeat(self._prefix))):
             return None
         if "".join([piece[skip:] for piece in pieces]) != "".join(word.split()):
             return None
-        return sum(model.count_unknown(piece, model.encode(piece), skip) for piece in pieces)
+        return sum(map(count, pieces, self.inner.cache.get_each(pieces), repeat(skip)))
 
     def words(self, text: str) -> list[str]:
         """Cut at spaces. A space before a line end changes nothing, but makes more words known."""
         return (text.replace("\n", " \n") if self._lines_are_words else text).split(" ")
 
+    def apart(self, text: str) -> tuple[str, list[str]]:
+        """The first word if it may matter that no space stands before it, and all the others."""
+        words = self.words(text)
+        return "" if self._plain.issuperset(words[0]) else words.pop(0), words
+
     def encode(self, text: str, ids: list[int]) -> None:
-        words = iter(self.words(text))
-        if first := next(words):
+        first, words = self.apart(text)
+        if first:
             self.inner.encode(first, ids)
         self.cache.extend(ids, words)
 

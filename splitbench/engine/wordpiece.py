@@ -1,10 +1,9 @@
 """Models that look words up: WordPiece by longest matches, WordLevel whole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 from splitbench.engine.model import Model, Placement
-
-_SHORT = 6  # a token of up to this length is always tried
 
 
 class WordLevel(Model):
@@ -36,39 +35,41 @@ class WordPiece(Model):
         self.prefix = prefix
         self.max_word_length = max_word_length
         cut = len(prefix)
-        self._continuations = {t[cut:]: id_ for t, id_ in ids.items() if t[:cut] == prefix}
-        # By its first two characters, how long a token can be. Longer ones are written last.
-        by_length = sorted([t for t in (*ids, *self._continuations) if len(t) > _SHORT], key=len)
-        self._longest = {token[:2]: len(token) for token in by_length}
+        continuations = {t[cut:]: id_ for t, id_ in ids.items() if t.startswith(prefix)}
+        self._firsts = ids, _longest(ids)
+        self._others = continuations, _longest(continuations)
 
     def encode(self, piece: str) -> Sequence[int]:
         ids = []
-        table, rest = self.ids, piece if len(piece) <= self.max_word_length else ""
+        table, longest = self._firsts
+        rest = piece if len(piece) <= self.max_word_length else ""
         while rest:
-            if rest in table:
-                ids.append(table[rest])
-                return ids
-            token = rest[: self._longest.get(rest[:2], _SHORT)]
+            token = rest[: longest.get(rest[:2], 1)]
+            while token not in table:
+                if not (token := token[:-1]):
+                    return (self.require_unknown(piece),)
+            ids.append(table[token])
+            rest = rest[len(token) :]
+            table, longest = self._others
+        return ids or (self.require_unknown(piece),)
+
+    def place(self, piece: str) -> list[Placement]:
+        placed: list[Placement] = []
+        (table, longest), start = self._firsts, 0
+        while len(piece) <= self.max_word_length:
+            token = piece[start : start + longest.get(piece[start : start + 2], 1)]
             while token and token not in table:
                 token = token[:-1]
             if not token:
                 break
-            ids.append(table[token])
-            table, rest = self._continuations, rest[len(token) :]
-        return (self.require_unknown(piece),)
-
-    def place(self, piece: str) -> list[Placement]:
-        size = len(piece)
-        placed: list[Placement] = []
-        table, start = self.ids, 0
-        while size <= self.max_word_length:
-            rest = piece[start : start + self._longest.get(piece[start : start + 2], _SHORT)]
-            while rest and rest not in table:
-                rest = rest[:-1]
-            if not rest:
-                break
-            placed.append((table[rest], start, start + len(rest)))
-            table, start = self._continuations, start + len(rest)
-            if start == size:
+            placed.append((table[token], start, start + len(token)))
+            (table, longest), start = self._others, start + len(token)
+            if start == len(piece):
                 return placed
-        return [(self.require_unknown(piece), 0, size)]
+        return [(self.require_unknown(piece), 0, len(piece))]
+
+
+def _longest(tokens: Iterable[str]) -> dict[str, int]:
+    """How long a token can be, by its first two characters. Longer ones are written last."""
+    by_length = sorted(tokens, key=len)
+    return dict(zip(map(itemgetter(slice(2)), by_length), map(len, by_length), strict=True))

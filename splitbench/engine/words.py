@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.word_encoder import WordEncoder
@@ -13,11 +13,14 @@ _BATCH = 128
 def encode_words(pipeline: Pipeline, words: Iterable[str]) -> Iterator[Sequence[int]]:
     """`pipeline.encode(" " + word)` for each word, looking for added tokens a batch at a time."""
     waiting = iter(words)
-    while batch := [*islice(waiting, _BATCH)]:
-        if pipeline.is_plain(" " + " ".join(batch)):
-            yield from pipeline.encoder.encode_words(batch)
-        else:
-            yield from (pipeline.encode(" " + word) for word in batch)
+    batches = iter(lambda: [*islice(waiting, _BATCH)], [])
+    return chain.from_iterable(_encode_batch(pipeline, batch) for batch in batches)
+
+
+def _encode_batch(pipeline: Pipeline, words: list[str]) -> Sequence[Sequence[int]]:
+    if pipeline.is_plain(" " + " ".join(words)):
+        return pipeline.encoder.encode_words(words)
+    return [pipeline.encode(" " + word) for word in words]
 
 
 def lost_in_texts(pipeline: Pipeline, texts: Iterable[str]) -> int:
@@ -28,9 +31,12 @@ def lost_in_texts(pipeline: Pipeline, texts: Iterable[str]) -> int:
     words: Counter[str] = Counter()
     lost = 0
     for text in texts:
-        first, *others = encoder.words(text) if pipeline.is_plain(text) else [text]
-        lost += pipeline.lost_characters(first)
-        words.update(others)
+        if pipeline.is_plain(text):
+            first, others = encoder.apart(text)
+            lost += pipeline.lost_characters(first)
+            words.update(others)
+        else:
+            lost += pipeline.lost_characters(text)
     for word, ids in zip(words, encoder.encode_words([*words]), strict=True):
         if unknown in ids:
             count = encoder.count_unknown(word, ids)

@@ -11,7 +11,6 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from typing import Any
 
 from splitbench.engine.pipeline import Pipeline
@@ -118,7 +117,7 @@ def _read_document(document: Any) -> tuple[Pipeline, str]:
 
 def _parse_json(data: bytes) -> Any:
     try:
-        return json.loads(data, parse_float=cache(tokenizer_json.read_float))  # scores repeat
+        return json.loads(data, parse_float=tokenizer_json.read_float)
     except ValueError as error:
         raise SplitbenchError(mistakes.describe_json_error(error)) from error
 

@@ -1,7 +1,6 @@
 """A tokenizer.json's model. Vocabularies are checked whole, in C, which keeps loading quick."""
 
 from collections.abc import Callable, Iterable
-from itertools import chain
 from math import isfinite
 from typing import Any
 
@@ -80,10 +79,10 @@ def _merger(spec: Spec, ids: dict[str, int]) -> PairMerger:
 
 def _unigram(spec: Spec) -> Model:
     entries = spec.get("vocab", list)
-    if not _are_scored(entries):
-        bad = next(entry for entry in entries if not _are_scored([entry]))
+    if not (columns := _tokens_and_scores(entries)):
+        bad = next(entry for entry in entries if not _tokens_and_scores([entry]))
         raise spec.error("vocab", f"has {bad!r:.80}, which is not a token and its score")
-    return unigram_with(spec, [e[0] for e in entries], [float(e[1]) for e in entries])
+    return unigram_with(spec, *columns)
 
 
 def unigram_with(spec: Spec, tokens: list[str], scores: list[float]) -> Unigram:
@@ -94,14 +93,14 @@ def unigram_with(spec: Spec, tokens: list[str], scores: list[float]) -> Unigram:
     return Unigram(tokens, scores, unknown_id, byte_fallback=spec.get("byte_fallback", bool, False))
 
 
-def _are_scored(entries: list[Any]) -> bool:
-    if not (set(map(type, entries)) <= {list} and set(map(len, entries)) <= {2}):
-        return False
-    fields = [*chain.from_iterable(entries)]
+def _tokens_and_scores(entries: list[Any]) -> tuple[list[str], list[float]] | None:
+    """None unless each entry is a text and a finite number."""
     try:
-        return is_text(fields[::2]) and all(map(isfinite, fields[1::2]))
-    except (TypeError, OverflowError):
-        return False
+        tokens = [token for token, _ in entries]
+        scores = [score * 1.0 for _, score in entries]
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return (tokens, scores) if is_text(tokens) and all(map(isfinite, scores)) else None
 
 
 def _word_piece(spec: Spec) -> Model:

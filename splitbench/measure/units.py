@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import dropwhile
 from typing import Literal
 
-from splitbench.engine.memo import Memo
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.engine.words import encode_words
 from splitbench.teaching.naive_bpe import NaiveBpeTokenizer
@@ -117,10 +116,9 @@ def _token_counts(tokenizer: Tokenizer, units: Iterable[str]) -> Iterable[int]:
         return map(len, tokenizer.cut_words(units))
     if not isinstance(tokenizer, PretrainedTokenizer):
         return map(len, map(tokenizer.encode, units))
-    token_bytes = tokenizer.pipeline.vocabulary.token_bytes
-    is_space = Memo[int, bool](lambda token_id: not token_bytes(token_id).strip(b" ")).__getitem__
+    spaces = tokenizer.pipeline.vocabulary.space_ids
     # A vocabulary holds most words with the space before them; bare, they would seem split.
-    return (
-        len([*dropwhile(is_space, ids)]) if ids and is_space(ids[0]) else len(ids)
+    return [
+        len([*dropwhile(spaces.__contains__, ids)]) if ids and ids[0] in spaces else len(ids)
         for ids in encode_words(tokenizer.pipeline, units)
-    )
+    ]

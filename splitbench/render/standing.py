@@ -60,7 +60,12 @@ def visible_length(text: str) -> int:
 def _remark(score: Score, fewest: int, *, alone: bool) -> str:
     if score.lossy:
         return f"loses {score.lost_rate:.0%} of the text"
-    if alone or not fewest:
+    loss = f"loses {max(score.lost_rate, 0.001):.1%}" if score.lost_rate else ""
+    return ", ".join(filter(None, ["" if alone else _gap(score, fewest), loss]))
+
+
+def _gap(score: Score, fewest: int) -> str:
+    if not fewest:
         return ""
     if score.tokens == fewest:
         return "fewest"

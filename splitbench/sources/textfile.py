@@ -32,11 +32,14 @@ def read_bytes(path: str | os.PathLike[str], *, limit: int = TEXT_LIMIT) -> byte
 
 def read_stream(stream: BinaryIO, name: str, *, limit: int = TEXT_LIMIT) -> bytes:
     """The rest of `stream`. A pipe has no size to ask for, so it is read up to the limit."""
+    size = 0
     if stream.seekable():
         position = stream.tell()
-        check_size(stream.seek(0, os.SEEK_END) - position, name, limit)
+        size = max(0, stream.seek(0, os.SEEK_END) - position)
+        check_size(size, name, limit)
         stream.seek(position)
-    data = io.BytesIO()
+    data = io.BytesIO(stream.read(size))
+    data.seek(0, os.SEEK_END)
     while chunk := stream.read(MB):
         check_size(data.tell() + len(chunk), name, limit)
         data.write(chunk)

@@ -33,9 +33,11 @@ class Subject:
             return Score(tally.tokens, lost / self._visible if lost else 0.0)
         return None
 
-    def count(self, key: str) -> Generator[float, None, Tally]:
+    def count(self, key: str) -> Generator[float | None, None, Tally]:
         edition = edition_of(key)
         if edition not in self._tallies:
+            if learns_from_text(key):
+                yield from session.learning(key, self.text)
             steps = tally_steps(session.tokenizer(key, self.text), self.text)
             self._tallies[edition] = yield from steps
         return self._tallies[edition]
@@ -48,13 +50,14 @@ class Subject:
 
     def _measure(self, key: str) -> Generator[float | None, None, BenchmarkResult]:
         yield None
-        tokenizer = session.tokenizer(key, self.text)
         if not self.is_long:
+            tokenizer = session.tokenizer(key, self.text)
             passes = min(_MOST_PASSES, 1 + _TIMED_CHARACTERS // len(self.text))
             return run_benchmark([tokenizer], self.text, iterations=passes, train=False)[0]
         tally = yield from self.count(key)
         if self._units is None:
             self._units = yield from unit_steps(self.text)
+        tokenizer = session.tokenizer(key, self.text)
         return (yield from result_steps(tokenizer, self.text, tally, self._units))
 
     @cached_property

@@ -30,7 +30,7 @@ from splitbench.views._canvas import (
 )
 from splitbench.views._cutting import Cutting, cut
 from splitbench.views._subject import LONG_TEXT, Subject, learns_from_text
-from splitbench.views._tables import exported
+from splitbench.views._tables import exported, in_order
 
 PAGE_TEXT_LIMIT = 16 * MB
 OPENING_TEXT = (
@@ -106,7 +106,7 @@ def draw(
     }
 
 
-def count(key: str, text: str | None) -> Generator[float, None, None]:
+def count(key: str, text: str | None) -> Generator[float | None, None, None]:
     """Count a long text, yielding the share that is done."""
     yield from _subject(text).count(key)
 
@@ -130,8 +130,12 @@ def figures(
     price: float | None = None,
     context: float | None = None,
     form: str = "html",
+    order: Sequence[int] = (),
 ) -> Generator[float | None, None, str]:
-    """The table, as "html", "text", "csv", "markdown" or "json". `price` is per million tokens."""
+    """The table, as "html", "text", "csv", "markdown" or "json". `price` is per million tokens.
+
+    The rows are in the order of `keys` or, where the reader has sorted them, in `order`.
+    """
     subject, special = _subject(text), "special" in show
     results: list[BenchmarkResult] = []
     for done, key in enumerate(keys if subject.text else ()):
@@ -139,6 +143,7 @@ def figures(
         result = yield from subject.result(key)
         added = _added_tokens(key) if special else 0
         results.append(replace(result, token_count=result.token_count + added))
+    results = [*in_order(results, order)]
     if form == "text":
         return render_summary_table(results) + "\n"
     table = _priced_table(results, price, context)
@@ -155,7 +160,7 @@ def figures(
 
 def export(
     keys: list[str], text: str | None, form: str, position: int = 0
-) -> Generator[float, None, str]:
+) -> Generator[float | None, None, str]:
     """The stripes as "text", "svg" or "html": all of a short text, else the window on show."""
     from splitbench.render.svg import rows_svg
 

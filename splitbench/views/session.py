@@ -3,9 +3,8 @@
 The page calls `add`, `remove` and `configure`; the other views call `tokenizer`.
 """
 
-from collections.abc import Callable
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Generator
+from typing import NamedTuple, cast
 
 from splitbench.errors import SplitbenchError
 from splitbench.teaching import TEACHING, NaiveBpeTokenizer, ToyUnigramTokenizer
@@ -32,6 +31,8 @@ class Teaching(NamedTuple):
 listeners: list[Callable[[str], None]] = []
 _loaded: dict[str, Tokenizer] = {}
 _teaching = Teaching()
+# The last training of each tokenizer that learns. More would only keep old texts alive.
+_trained: dict[str, tuple[tuple[Teaching, str], Tokenizer]] = {}
 
 
 def add(key: str, data: bytes, source: str, pattern: str | None = None) -> None:
@@ -67,16 +68,23 @@ def tokenizer(key: str, text: str = "", teaching: Teaching | None = None) -> Tok
         return _loaded[key]
     if key not in TEACHING:
         raise SplitbenchError(f"The tokenizer {key!r} is not loaded. Add it, or choose another.")
+    steps = learning(key, text, teaching)
+    while True:
+        try:
+            next(steps)
+        except StopIteration as done:
+            return cast(Tokenizer, done.value)
+
+
+def learning(
+    key: str, text: str, teaching: Teaching | None = None
+) -> Generator[None, None, Tokenizer]:
+    """`tokenizer` for a teaching tokenizer, with pauses in which its training can be given up."""
     teaching = teaching or _teaching
     new, corpus = teaching.create(key), teaching.training_text or text
-    learns = isinstance(new, TrainableTokenizer) and corpus
-    return _trained(key, teaching, corpus) if learns else new
-
-
-# Room for both tokenizers that learn. More would only keep old texts alive.
-@lru_cache(maxsize=2)
-def _trained(key: str, teaching: Teaching, corpus: str) -> Tokenizer:
-    new = teaching.create(key)
-    assert isinstance(new, TrainableTokenizer)
-    new.train(corpus)
-    return new
+    if not (isinstance(new, TrainableTokenizer) and corpus):
+        return new
+    if key not in _trained or _trained[key][0] != (teaching, corpus):
+        yield from new.train_steps(corpus)
+        _trained[key] = (teaching, corpus), new
+    return _trained[key][1]

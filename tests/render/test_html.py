@@ -116,7 +116,7 @@ def test_hostile_text_and_names_stay_text():
 def test_ranks_put_ties_together_and_losers_of_text_last():
     ranked = standings([Score(12), Score(3, 0.5), Score(10), Score(10, 0.01), Score(25)])
     assert [one.rank for one in ranked] == [3, 5, 1, 1, 4]
-    remarks = ["+20%", "loses 50% of the text", "fewest", "fewest", "2.5×"]
+    remarks = ["+20%", "loses 50% of the text", "fewest", "fewest, loses 1.0%", "2.5×"]
     assert [one.remark for one in ranked] == remarks
     assert standing.LOSS_LIMIT == results.LOSS_LIMIT
 

@@ -106,6 +106,8 @@ class Pattern:
 
     def findall(self, text: str) -> list[str]:
         """The matched strings."""
+        if text.isascii() and not self._may_be_empty:
+            return self._ascii.whole.findall(text)
         programs, subject, swapped = self._prepare(text)
         if self._may_be_empty or (swapped and not self.covers):
             return [text[start:end] for start, end in self._scan(programs.whole, subject, 0)]

@@ -1,12 +1,11 @@
 /** The table under the stripes. Timing takes a while, so it waits for a pause in the typing. */
 
-import { card, DataTable, field, h, NoticeArea, Progress } from "../../components/index.js";
+import { card, DataTable, h, NoticeArea, Progress } from "../../components/index.js";
 import { call } from "../../runtime/index.js";
-import { state } from "../../shell/index.js";
+import { amount, amountField } from "../../shell/index.js";
 
 const PAUSE_MS = 400;
-/** Keeps a cost finite, whatever a link says. */
-const LARGEST = 1e12;
+const FORMATS = ["csv", "markdown", "json", "text"];
 
 /** @typedef {{keys: string[], text: string | null, show: string[]}} Question */
 
@@ -16,19 +15,13 @@ export class Figures {
   /** @type {Question | undefined} */
   #question;
   #running = new AbortController();
-  #table = new DataTable("Figures", (form) => this.#ask(form), ["csv", "markdown", "json", "text"]);
+  #table = new DataTable("Figures", (form, order) => this.#ask(form, { order }), FORMATS);
   #notices = new NoticeArea();
   #progress = new Progress();
-  #inputs = { price: amount("price", "2.50"), context: amount("context", "128000") };
 
   element = card(
     "Figures",
-    h(
-      "div",
-      { class: "row amounts" },
-      field("Price per million tokens", this.#inputs.price),
-      field("Context size", this.#inputs.context),
-    ),
+    h("div", { class: "row amounts" }, amountField("price"), amountField("context")),
     this.#notices.element,
     this.#progress.element,
     this.#table.element,
@@ -41,12 +34,6 @@ export class Figures {
         "flatters their counts.",
     ),
   );
-
-  readAddress() {
-    for (const [name, input] of Object.entries(this.#inputs)) {
-      if (input !== document.activeElement) input.value = String(bounded(name) ?? "");
-    }
-  }
 
   stop() {
     this.#running.abort();
@@ -82,9 +69,12 @@ export class Figures {
   async #fill(signal) {
     /** @type {(cancel: AbortSignal, report: (fraction: number) => void) => Promise<string>} */
     const watched = (cancel, report) =>
-      this.#ask("html", AbortSignal.any([signal, cancel]), (done) => done && report(done));
+      this.#ask("html", {
+        signal: AbortSignal.any([signal, cancel]),
+        onProgress: (done) => done && report(done),
+      });
     const isFile = this.#question?.text === null;
-    const html = isFile ? this.#progress.run("Measuring", watched) : this.#ask("html", signal);
+    const html = isFile ? this.#progress.run("Measuring", watched) : this.#ask("html", { signal });
     this.#table.show(await html);
     this.#table.element.ariaBusy = "false";
     this.#notices.clear();
@@ -92,28 +82,11 @@ export class Figures {
 
   /**
    * @param {string} form
-   * @param {AbortSignal} [signal]
-   * @param {(done: number | null) => void} [onProgress]
+   * @param {{order?: number[], signal?: AbortSignal, onProgress?: (done: number | null) => void}} how
    */
-  #ask(form, signal, onProgress) {
-    const amounts = { price: bounded("price"), context: bounded("context") };
+  #ask(form, { order, signal, onProgress }) {
+    const amounts = { price: amount("price"), context: amount("context") };
     const options = { tokenizers: this.#question?.keys, signal, onProgress };
-    return call("compare.figures", { ...this.#question, ...amounts, form }, options);
+    return call("compare.figures", { ...this.#question, ...amounts, form, order }, options);
   }
-}
-
-/** @param {string} name */
-function bounded(name) {
-  const value = state.positive(name);
-  return value && value >= 1 / LARGEST && value <= LARGEST ? value : undefined;
-}
-
-/**
- * @param {string} name The URL parameter.
- * @param {string} example
- */
-function amount(name, example) {
-  const input = h("input", { type: "number", min: 0, step: "any", placeholder: `e.g. ${example}` });
-  input.addEventListener("input", () => state.set({ [name]: input.value || undefined }));
-  return input;
 }

@@ -69,7 +69,6 @@ class Compare {
     if (!this.#root.isConnected) return;
     this.#source.show();
     for (const { name, input } of this.#switches) input.checked = shown().includes(name);
-    this.#figures.readAddress();
     if (!this.#live) this.#rows.setStale(!isOpening() || this.#source.text === null);
     this.#outdated = true;
     this.#drawing ??= this.#drawUntilCurrent();
@@ -149,7 +148,7 @@ class Compare {
    * @param {string | null} text
    */
   #count(uncounted, text) {
-    // One that must first learn from the whole text is slow and cannot pause, so it goes last.
+    // One that must first learn from the whole text is slow, so it goes last.
     const { key } = uncounted.find((row) => row.edit) ?? uncounted[0];
     const question = JSON.stringify([key, text ?? this.#source.opened, state.teaching]);
     if (question === this.#counting) return;

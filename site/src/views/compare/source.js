@@ -1,7 +1,7 @@
 /** Where the text comes from: the text box, or a file too long for it, which Python holds. */
 
 import { byId } from "../../components/dom.js";
-import { button, fileButton, fileSize, h, NoticeArea } from "../../components/index.js";
+import { button, fileButton, fileSize, h, NoticeArea, readWithin } from "../../components/index.js";
 import { call } from "../../runtime/index.js";
 import { state } from "../../shell/index.js";
 
@@ -72,13 +72,9 @@ export class Source {
    * @param {string} [encoding]
    */
   async open(file, encoding) {
-    if (file.size > LIMIT_MB * 2 ** 20) {
-      const way = "Use a sample, or the splitbench command, which takes far more.";
-      return this.#notices.fail(`${file.name} is larger than the limit of ${LIMIT_MB} MB. ${way}`);
-    }
     this.#notices.show(`Reading ${file.name}…`);
     try {
-      const data = new Uint8Array(await file.arrayBuffer());
+      const data = await readWithin([file], LIMIT_MB, file.name);
       const parameters = { name: file.name, encoding };
       this.#take(file, await call("compare.open_file", parameters, { data, keep: "file" }));
     } catch (error) {
@@ -107,7 +103,8 @@ export class Source {
    */
   #refuse(file, error) {
     this.#notices.clear();
-    if (error.kind !== "input" || file.size === 0) return this.#notices.fail(error);
+    const wasDecoded = file.size > 0 && file.size <= LIMIT_MB * 2 ** 20;
+    if (error.kind !== "input" || !wasDecoded) return this.#notices.fail(error);
     const ways = Object.entries(OTHER_ENCODINGS).map(([label, encoding]) => {
       return [label, () => this.open(file, encoding)];
     });
