@@ -1,10 +1,10 @@
 """The stripes that the Compare view shows, kept so that a redraw sends only what changed."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
+from itertools import count, repeat
 from typing import TypedDict
 
 from splitbench.engine.pretrained import PretrainedTokenizer
@@ -30,12 +30,16 @@ class Edit(TypedDict):
 
 @dataclass
 class Strip:
-    """One tokenizer's boxes for the window that begins at `start`."""
+    """One tokenizer's boxes for the window that begins at `start`.
+
+    `faded` says of each box whether all rows cut it alike, and is empty if nobody asks.
+    """
 
     boxes: list[Box]
     start: int
     version: int = field(default_factory=lambda: next(_versions))
-    markup: list[str] = field(default_factory=list)
+    look: Look = field(default_factory=Look)
+    faded: list[bool] = field(default_factory=list)
 
     @cached_property
     def edges(self) -> list[int]:
@@ -56,10 +60,17 @@ class Strip:
         return first, min(len(self.boxes), bisect_left(self.edges, end))
 
     def edit_from(self, shown: "Strip | None") -> Edit:
-        old, new = shown.markup if shown else [], self.markup
-        head, tail = common_ends(old, new)
-        html = "".join(new[head : len(new) - tail])
+        head = tail = 0
+        if shown and shown.look == self.look:
+            head, tail = common_ends(shown._marked(), self._marked())
+        drawers = box_drawer(self.look), box_drawer(self.look._replace(faded=True))
+        changed = slice(head, len(self.boxes) - tail)
+        boxes = zip(self.boxes[changed], self.faded[changed] or repeat(False), strict=False)
+        html = "".join([drawers[faded](box) for box, faded in boxes])
         return {"version": self.version, "head": head, "tail": tail, "html": html}
+
+    def _marked(self) -> Sequence[object]:
+        return [*zip(self.boxes, self.faded, strict=True)] if self.faded else self.boxes
 
 
 def window_of(boxes: list[Box], edges: list[int], start: int) -> Strip:
@@ -88,18 +99,14 @@ def special_boxes(tokenizer: Tokenizer) -> tuple[list[Box], list[Box]]:
 
 
 def paint(strips: Collection[Strip], look: Look, *, differences: bool) -> None:
-    """Give each strip its markup. With `differences`, what all of them cut alike is faded."""
-    plain = box_drawer(look)
-    if not differences or not strips:
-        for strip in strips:
-            strip.markup = list(map(plain, strip.boxes))
-        return
-    cuts = [_cuts(strip) for strip in strips]
-    alike = {None, *set.intersection(*map(set, cuts))}
-    faded = box_drawer(look._replace(faded=True))
-    for strip, own in zip(strips, cuts, strict=True):
-        pairs = zip(strip.boxes, own, strict=True)
-        strip.markup = [faded(box) if cut in alike else plain(box) for box, cut in pairs]
+    """Give each strip its look. With `differences`, what all of them cut alike is faded."""
+    for strip in strips:
+        strip.look = look
+    if differences and strips:
+        cuts = [_cuts(strip) for strip in strips]
+        alike = {None, *set.intersection(*map(set, cuts))}
+        for strip, own in zip(strips, cuts, strict=True):
+            strip.faded = [*map(alike.__contains__, own)]
 
 
 def _cuts(strip: Strip) -> list[tuple[int, int, int, bool] | None]:

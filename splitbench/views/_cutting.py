@@ -5,11 +5,11 @@ boxes near an edit are spliced into the old ones, and the result is used if its 
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import compress, count
-from operator import ne
+from itertools import accumulate
+from typing import NamedTuple
 
 from splitbench.render.boxes import Box, boxes_of, edges_of, plain_boxes, tokens_of
 from splitbench.render.cells import text_cells
@@ -18,10 +18,33 @@ from splitbench.tokenizer import Tokenizer
 from splitbench.views import session
 from splitbench.views._subject import edition_of, learns_from_text
 
-# The longest change that counts as typing, and the text that is cut again on each side of it.
-_KEYSTROKE, _MARGIN = 32, 16
+# The longest change that counts as typing; the text that is cut again on each side of it; and the
+# further text that gives the tokenizer its context, whose boxes are thrown away.
+_KEYSTROKE, _MARGIN, _CONTEXT = 32, 16, 4
 # Learning from a text of up to this many characters fits between two keystrokes.
 _QUICKLY_LEARNED = 400
+
+
+class Row(NamedTuple):
+    """Boxes, with what is asked of each at every keystroke. Plain lists are quick to splice."""
+
+    boxes: list[Box]
+    lengths: list[int]
+    token_counts: list[int]
+    tokens: list[str]
+
+    @classmethod
+    def of(cls, boxes: list[Box]) -> "Row":
+        lengths, counts = [len(box.text) for box in boxes], [len(box.tokens) for box in boxes]
+        return cls(boxes, lengths, counts, tokens_of(boxes))
+
+    def replaced(self, first: int, end: int, middle: "Row") -> "Row":
+        """With `middle` in place of the boxes from `first` up to `end`."""
+        row = Row._make(map(list.copy, self))
+        token_start = sum(self.token_counts[:first])
+        row.tokens[token_start : token_start + sum(self.token_counts[first:end])] = middle.tokens
+        row.boxes[first:end], row.lengths[first:end], row.token_counts[first:end], _ = middle
+        return row
 
 
 @dataclass(frozen=True)
@@ -31,13 +54,12 @@ class Cutting:
     edition: str
     tokenizer: Tokenizer
     text: str
-    boxes: list[Box]
-    token_count: int
+    row: Row
     provisional: bool = False
 
     @cached_property
     def edges(self) -> list[int]:
-        return edges_of(self.boxes)
+        return [*accumulate(self.row.lengths, initial=0)]
 
 
 def cut(key: str, text: str, before: Cutting | None, *, typing: bool) -> Cutting:
@@ -47,24 +69,26 @@ def cut(key: str, text: str, before: Cutting | None, *, typing: bool) -> Cutting
         if before.text == text and (typing or not before.provisional):
             return before
         hurried = typing and len(text) > _QUICKLY_LEARNED
-        boxes = _spliced(before, text) if hurried or not learns else None
-        tokens = tokens_of(boxes or ())
-        if boxes and (learns or tokens == before.tokenizer.encode(text)):
-            return Cutting(edition, before.tokenizer, text, boxes, len(tokens), provisional=learns)
+        row = _spliced(before, text) if hurried or not learns else None
+        if row and (learns or row.tokens == before.tokenizer.encode(text)):
+            return Cutting(edition, before.tokenizer, text, row, provisional=learns)
     tokenizer = session.tokenizer(key, text)
-    boxes = _boxes(tokenizer, text)
-    return Cutting(edition, tokenizer, text, boxes, len(tokens_of(boxes)))
+    return Cutting(edition, tokenizer, text, Row.of(_boxes(tokenizer, text)))
 
 
-def common_ends(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+def common_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
     """How many items the two share at the start, and how many others at the end."""
-    most = min(len(old), len(new))
-    head = _agreeing(old, new, most)
-    return head, min(most - head, _agreeing(reversed(old), reversed(new), most))
+    head = _agreeing(old, new)
+    return head, _agreeing(old[head:][::-1], new[head:][::-1])
 
 
-def _agreeing(old: Iterable[str], new: Iterable[str], most: int) -> int:
-    return next(compress(count(), map(ne, old, new)), most)
+def _agreeing(old: Sequence[object], new: Sequence[object]) -> int:
+    """By halving: comparing two slices is far quicker than comparing their items in turn."""
+    low, high = 0, min(len(old), len(new))
+    while low < high:
+        middle = (low + high + 1) // 2
+        low, high = (middle, high) if old[low:middle] == new[low:middle] else (low, middle - 1)
+    return low
 
 
 _common_text = lru_cache(maxsize=1)(common_ends)
@@ -76,29 +100,26 @@ def _boxes(tokenizer: Tokenizer, text: str) -> list[Box]:
     return boxes_of(text_cells(tokenizer, text))
 
 
-def _spliced(before: Cutting, text: str) -> list[Box] | None:
+def _spliced(before: Cutting, text: str) -> Row | None:
     """None if the change is large, or the new boxes do not meet the old ones."""
     head, tail = _common_text(before.text, text)
     if max(len(before.text), len(text)) - head - tail > _KEYSTROKE:
         return None
     edges, growth = before.edges, len(text) - len(before.text)
-    start, end = _widened(edges, head, len(before.text) - tail)
-    # A further margin gives the tokenizer its context; those boxes are thrown away.
-    outer_start, outer_end = _widened(edges, start, end)
+    start, end = _widened(edges, head, len(before.text) - tail, _MARGIN)
+    outer_start, outer_end = _widened(edges, start, end, _CONTEXT)
     near = _boxes(before.tokenizer, text[outer_start : outer_end + growth])
     near_edges = edges_of(near, outer_start)
     if start not in near_edges or end + growth not in near_edges:
         return None
     middle = near[_ending_by(near_edges, start) : _ending_by(near_edges, end + growth)]
-    return (
-        before.boxes[: _ending_by(edges, start)] + middle + before.boxes[_ending_by(edges, end) :]
-    )
+    return before.row.replaced(_ending_by(edges, start), _ending_by(edges, end), Row.of(middle))
 
 
-def _widened(edges: list[int], start: int, end: int) -> tuple[int, int]:
+def _widened(edges: list[int], start: int, end: int, margin: int) -> tuple[int, int]:
     """The nearest edges that lie a margin outside `start` and `end`."""
-    first = max(0, bisect_right(edges, start - _MARGIN) - 1)
-    return edges[first], edges[min(len(edges) - 1, bisect_left(edges, end + _MARGIN))]
+    first = max(0, bisect_right(edges, start - margin) - 1)
+    return edges[first], edges[min(len(edges) - 1, bisect_left(edges, end + margin))]
 
 
 def _ending_by(edges: list[int], edge: int) -> int:

@@ -189,8 +189,8 @@ def _short(subject: Subject, keys: list[str], start: int, typing: bool) -> _Draw
     strips, scores = {}, {}
     for key in keys:
         whole = _cuttings[key] = cut(key, subject.text, before.get(key), typing=typing)
-        strips[key] = window_of(whole.boxes, whole.edges, start)
-        scores[key] = Score(whole.token_count, lost_rate(whole.boxes))
+        strips[key] = window_of(whole.row.boxes, whole.edges, start)
+        scores[key] = Score(len(whole.row.tokens), lost_rate(whole.row.boxes))
     return strips, scores
 
 

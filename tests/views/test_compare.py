@@ -10,6 +10,7 @@ import pytest
 import tokenizers
 
 import splitbench as sb
+from splitbench.teaching.base import TrainableTokenizer
 from splitbench.views import _cutting, compare, session
 from tests.golden.cases import CASES, without_timings
 from tests.sources.corpora.udhr_texts import translations
@@ -202,3 +203,18 @@ def test_a_long_file_is_counted_on_request_as_the_command_reads_it():
 def test_bad_files_are_refused_by_name(data, cause):
     with pytest.raises(sb.SplitbenchError, match=f"notes.txt.*{cause}"):
         compare.open_file(data, "notes.txt")
+
+
+@pytest.mark.parametrize("key", ["naive-bpe", "toy-unigram"])
+def test_training_on_a_long_file_pauses_and_can_be_given_up(key, monkeypatch):
+    text = " ".join(f"word{number}" for number in range(12_000))
+    expected = len(sb.load(key).encode(text))
+    # Training in one go is what would keep the page from cancelling.
+    monkeypatch.delattr(TrainableTokenizer, "train")
+    compare.open_file(text.encode(), "long.txt")
+    steps = compare.count(key, None)
+    assert next(steps) is None
+    steps.close()
+    assert not compare.draw([key], None)["rows"][0]["counted"]
+    finish(compare.count(key, None))
+    assert f'data-count="{expected}"' in compare.draw([key], None)["rows"][0]["frame"]
