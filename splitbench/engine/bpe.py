@@ -1,7 +1,7 @@
 """Byte-pair encoding: a piece starts as its characters, which then merge by rank."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -27,7 +27,7 @@ class BPE(Model):
 
     def __init__(
         self,
-        ids: dict[str, int],
+        ids: Mapping[str, int],
         merger: Merger | PairMerger,
         *,
         whole_pieces: bool = False,
@@ -50,7 +50,7 @@ class BPE(Model):
         self._spells_all = byte_fallback and all(map(ids.__contains__, BYTE_TOKENS))
         self._spelled = Memo(self._spell)
         # What can be looked up whole. A pack knows the tokens that merging is sure to reach.
-        self.shortcuts = ids if whole_pieces else {}
+        self.shortcuts: Container[str] = ids if whole_pieces else {}
         self.head_start: HeadStart | None = None
 
     def encode(self, piece: str) -> Sequence[int]:

@@ -1,6 +1,6 @@
 """The ids-only path from a stretch of plain text to ids, built around caches of pieces."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from itertools import pairwise
 
@@ -18,7 +18,7 @@ class Encoder:
         self.model = model
         self.front = _without_idle_splits(stages)
         self.back: list[Stage] = []
-        compute = model.encode
+        compute: Callable[[str], Sequence[int]] = model.encode
         if stages and isinstance(stages[-1], ByteLevel):
             self.back.append(self.front.pop())
             compute = model.encode_bytes

@@ -7,6 +7,7 @@ and for all, unless a token that crosses one of the character's edges ranks as e
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, chain, pairwise, repeat
 from operator import add
 
@@ -17,6 +18,8 @@ from splitbench.engine.merging import NO_RANK
 # In the byte alphabet, a character or what a token has of one.
 _FOLLOWERS = re.escape(ALPHABET[0x80:0xC0])
 _CHARACTER = re.compile(f"[^{_FOLLOWERS}][{_FOLLOWERS}]*|[{_FOLLOWERS}]+")
+
+_Neighbours = dict[str, list[tuple[str, int]]]
 
 
 @dataclass(slots=True)
@@ -40,12 +43,7 @@ class HeadStart:
 
     def __init__(self, ranks: Mapping[str, int], early: list[str]) -> None:
         self._ranks = ranks
-        self._heads_after: dict[str, list[tuple[str, int]]] = {}
-        self._tails_before: dict[str, list[tuple[str, int]]] = {}
-        for token in early:
-            for tail, head in pairwise(_CHARACTER.findall(token)):
-                self._heads_after.setdefault(tail, []).append((head, ranks[token]))
-                self._tails_before.setdefault(head, []).append((tail, ranks[token]))
+        self._early = early
         self._characters = Memo(self._study)
 
     def symbols(self, text: str) -> list[str]:
@@ -65,13 +63,25 @@ class HeadStart:
     def clear_cache(self) -> None:
         self._characters.clear()
 
+    @cached_property
+    def _neighbours(self) -> tuple[_Neighbours, _Neighbours]:
+        """What early tokens have after each tail, and before each head, with their ranks."""
+        heads_after: _Neighbours = {}
+        tails_before: _Neighbours = {}
+        for token in self._early:
+            for tail, head in pairwise(_CHARACTER.findall(token)):
+                heads_after.setdefault(tail, []).append((head, self._ranks[token]))
+                tails_before.setdefault(head, []).append((tail, self._ranks[token]))
+        return heads_after, tails_before
+
     def _study(self, char: str) -> _Character:
         spelled = spell(char.encode())
         tokens, latest = _merge_alone(spelled, self._ranks)
         heads = [*accumulate(spelled)]
         tails = [spelled[start:] for start in range(len(spelled))]
-        following = chain.from_iterable(filter(None, map(self._heads_after.get, tails)))
-        preceding = chain.from_iterable(filter(None, map(self._tails_before.get, heads)))
+        heads_after, tails_before = self._neighbours
+        following = chain.from_iterable(filter(None, map(heads_after.get, tails)))
+        preceding = chain.from_iterable(filter(None, map(tails_before.get, heads)))
         bad_heads = {head for head, rank in following if rank <= latest}
         bad_tails = {tail for tail, rank in preceding if rank <= latest}
         return _Character(spelled, tokens, heads, tails, bad_heads, bad_tails)

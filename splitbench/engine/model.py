@@ -1,7 +1,7 @@
 """What a model is: the step that turns one piece into ids."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from splitbench.engine.byte_alphabet import spell
@@ -20,7 +20,7 @@ class Model(ABC):
     """A vocabulary, and a rule for covering a piece with its tokens."""
 
     kind: str
-    ids: dict[str, int]
+    ids: Mapping[str, int]
     unknown_id: int | None = None
     byte_fallback = False
     prefix = ""  # marks a token that continues a word

@@ -1,6 +1,6 @@
 """A quicker encoder for stages that treat each word on its own, as BERT's and XLM-R's do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import repeat, takewhile
 
 from splitbench.engine.encoder import Encoder
@@ -77,10 +77,11 @@ class WordEncoder(Encoder):
         """Cut at spaces. A space before a line end changes nothing, but makes more words known."""
         return (text.replace("\n", " \n") if self._lines_are_words else text).split(" ")
 
-    def apart(self, text: str) -> tuple[str, list[str]]:
+    def apart(self, text: str) -> tuple[str, Iterable[str]]:
         """The first word if it may matter that no space stands before it, and all the others."""
         words = self.words(text)
-        return "" if self._plain.issuperset(words[0]) else words.pop(0), words
+        first = "" if self._plain.issuperset(words[0]) else words.pop(0)
+        return first, filter(None, words)  # in indented code most are empty
 
     def encode(self, text: str, ids: list[int]) -> None:
         first, words = self.apart(text)
@@ -117,7 +118,7 @@ class _WordStream:
         if len(words) == 1:
             return self._inner.feed(text, final)
         ids = self._inner.feed(words[0], True)
-        self._cache.extend(ids, words[1:-1])
+        self._cache.extend(ids, filter(None, words[1:-1]))
         return ids + self._inner.feed(" " + words[-1], final)
 
 

@@ -21,7 +21,9 @@ class Pack(NamedTuple):
 
 def differences(numbers: Iterable[int]) -> "array[int]":
     """Small and much alike, so they compress well. `accumulate` gets the numbers back."""
-    return array("i", [later - earlier for earlier, later in pairwise(chain([0], numbers))])
+    steps = [later - earlier for earlier, later in pairwise(chain([0], numbers))]
+    widest = max(map(abs, steps), default=0)
+    return array("b" if widest < 2**7 else "h" if widest < 2**15 else "i", steps)
 
 
 def to_bytes(pack: Pack) -> bytes:
@@ -37,19 +39,19 @@ def to_bytes(pack: Pack) -> bytes:
 
 def from_bytes(data: bytes) -> Pack:
     """Raises ValueError for damage, which would otherwise give wrong ids and no error."""
-    view = memoryview(data)
-    if _checksum(view[:-4]) != data[-4:]:
+    if _checksum(memoryview(data)[:-4]) != data[-4:]:
         raise ValueError("wrong checksum")
     start = data.index(b"\n", len(MAGIC)) + 1
     header, separator, marker, blob_size, rows = json.loads(data[len(MAGIC) : start])
     tokens = _read_tokens(data, start, start + blob_size, separator, marker)
     numbers, start = {}, start + blob_size
     for name, typecode, length in rows:
-        row = numbers[name] = array(typecode, [0]) * length
-        with memoryview(row).cast("B") as raw:
-            for plane in range(row.itemsize):
-                raw[plane :: row.itemsize] = view[start : start + length]
-                start += length
+        row = numbers[name] = array(typecode)
+        raw = bytearray(length * row.itemsize)
+        for plane in range(row.itemsize):
+            raw[plane :: row.itemsize] = data[start : start + length]
+            start += length
+        row.frombytes(raw)
     return Pack(header, tokens, numbers)
 
 

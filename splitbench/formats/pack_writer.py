@@ -1,6 +1,7 @@
 """Make a pack, when the site is built. `pack` says what it holds."""
 
 from array import array
+from collections.abc import Iterable
 from dataclasses import astuple
 from itertools import accumulate, chain
 from operator import itemgetter
@@ -23,7 +24,7 @@ def can_pack(tokenizer: PretrainedTokenizer) -> bool:
         plain = not (model.prefix or model.suffix) and model.stand_ins_never_merge
         if not (plain and isinstance(model.merger, PairMerger) and _distinct_ids(model)):
             return False
-    return tokenizer.pipeline.recipe is not None and max(model.ids.values(), default=0) < 2**31
+    return tokenizer.pipeline.recipe is not None and max(model.ids.values(), default=0) < 2**30
 
 
 def _distinct_ids(model: Model) -> bool:
@@ -42,7 +43,7 @@ def write_pack(tokenizer: PretrainedTokenizer) -> bytes:
         numbers["scores"] = array("d", model.scores_by_id)
     else:
         tokens = [*dict.fromkeys(chain(ranks, sorted(model.ids, key=model.ids.__getitem__)))]
-        numbers["ids"] = differences(map(model.ids.__getitem__, tokens))
+        numbers["id edges"] = differences(_run_edges(map(model.ids.__getitem__, tokens)))
     # An added token that the model has is named by its place; the others follow the tokens.
     extra = [token.content for token in added if token.content not in model.ids]
     place = {token: at for at, token in enumerate(tokens + extra)}
@@ -57,6 +58,9 @@ def write_pack(tokenizer: PretrainedTokenizer) -> bytes:
     if isinstance(model, BPE):
         header["word pattern"] = model.word_pattern
         numbers["ranks"] = differences(ranks.values())
+        numbers["unmade places"] = differences(
+            place[token] for token in tokens if len(token) > 1 and token not in ranks
+        )
         moved = _out_of_order([model.ids[token] for token in ranks])
         numbers["moved places"], numbers["moved to"] = (
             differences(moved),
@@ -65,6 +69,17 @@ def write_pack(tokenizer: PretrainedTokenizer) -> bytes:
         if pipeline.vocabulary.byte_level:
             numbers["early places"] = differences(map(place.__getitem__, early_tokens(ranks)))
     return to_bytes(Pack(header, tokens, numbers))
+
+
+def _run_edges(ids: Iterable[int]) -> list[int]:
+    """The start and the stop of each run of ids that count up by one."""
+    edges: list[int] = []
+    for id_ in ids:
+        if edges and edges[-1] == id_:
+            edges[-1] += 1
+        else:
+            edges += id_, id_ + 1
+    return edges
 
 
 def _out_of_order(ids: list[int]) -> dict[int, int]:

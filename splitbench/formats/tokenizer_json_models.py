@@ -1,6 +1,6 @@
 """A tokenizer.json's model. Vocabularies are checked whole, in C, which keeps loading quick."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from math import isfinite
 from typing import Any
 
@@ -37,7 +37,7 @@ def _bpe(spec: Spec) -> Model:
     return bpe_with(spec, ids, _merger(spec, ids))
 
 
-def bpe_with(spec: Spec, ids: dict[str, int], merger: Merger | PairMerger) -> BPE:
+def bpe_with(spec: Spec, ids: Mapping[str, int], merger: Merger | PairMerger) -> BPE:
     """The BPE model with the options in `spec`."""
     return BPE(
         ids,

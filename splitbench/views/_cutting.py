@@ -40,7 +40,7 @@ class Row(NamedTuple):
 
     def replaced(self, first: int, end: int, middle: "Row") -> "Row":
         """With `middle` in place of the boxes from `first` up to `end`."""
-        row = Row._make(map(list.copy, self))
+        row = Row(self.boxes[:], self.lengths[:], self.token_counts[:], self.tokens[:])
         token_start = sum(self.token_counts[:first])
         row.tokens[token_start : token_start + sum(self.token_counts[first:end])] = middle.tokens
         row.boxes[first:end], row.lengths[first:end], row.token_counts[first:end], _ = middle

@@ -10,21 +10,25 @@ import resource
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
+from typing import Any
 
 from splitbench.measure.survey.cell import measure_cell
 from splitbench.measure.survey.run import run_survey
-from splitbench.render.table import Column, Table
 from splitbench.sources.corpora.base import Corpus, Sample, sample_bytes, take
 from splitbench.sources.languages import DEFAULT_NATURAL
 from splitbench.sources.load import load
 from tools.assets import tokenizer_json
-from tools.bench.texts import TEXT_NAMES, documents
+from tools.bench.sides import Ratio, in_turn, print_machine, print_table
+from tools.bench.texts import documents
 
 TOKENIZERS = ("gpt2", "smollm2", "xlm-r", "mbert")
+TEXTS = ("prose", "code", "bengali", "udhr")
 LANGUAGE_COUNTS = (4, 24)
+
+Row = dict[str, Any]
 
 
 class _Repeated(Corpus):
@@ -35,7 +39,7 @@ class _Repeated(Corpus):
         self._size = size
 
     def sample(self, language: str) -> Sample:
-        name = TEXT_NAMES[self.languages.index(language) % len(TEXT_NAMES)]
+        name = TEXTS[self.languages.index(language) % len(TEXTS)]
         copies = (text.encode().decode() for text in _texts(name, self._size))
         return Sample(self.name, language, tuple(copies))
 
@@ -50,55 +54,64 @@ def _seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def _one_core(name: str, text: str, size: int, repeats: int) -> dict[str, object]:
+def _one_core(name: str, size: int, rounds: int) -> Iterator[Row]:
     """Every metric of a cell, against the reference's quickest way to the ids alone."""
     import tokenizers
 
     ours = load(tokenizer_json(name))
-    sample = Sample("bench", "eng_Latn", _texts(text, size))
-    texts = list(sample.documents)
     reference = tokenizers.Tokenizer.from_file(str(tokenizer_json(name)))
     reference.no_truncation()
-    encode = partial(reference.encode_batch_fast, texts, add_special_tokens=False)
-    same = measure_cell(ours, sample)["document_tokens"] == list(map(len, encode()))
-    our_times, their_times = [], []
-    for _ in range(repeats):
+
+    def encode(sample: Sample) -> list[int]:
+        encodings = reference.encode_batch_fast(list(sample.documents), add_special_tokens=False)
+        return list(map(len, encodings))
+
+    def time_reference(sample: Sample) -> float:
         # A cell empties our piece cache as it ends; theirs must start empty too.
         if hasattr(reference.model, "_clear_cache"):
             reference.model._clear_cache()
-        their_times.append(_seconds(encode))
-        our_times.append(_seconds(lambda: measure_cell(ours, sample)))
-    return {
-        "tokenizer": name,
-        "text": text,
-        "mb": sample.bytes / 1e6,
-        "ours": median(our_times),
-        "theirs": median(their_times),
-        "ratio": median(our_times) / median(their_times),
-        "same": same,
-    }
+        return _seconds(partial(encode, sample))
+
+    for text in TEXTS:
+        sample = Sample("bench", "eng_Latn", _texts(text, size))
+        if measure_cell(ours, sample)["document_tokens"] != encode(sample):
+            raise AssertionError(f"{name} counts {text} otherwise than the reference")
+        measure = partial(_seconds, partial(measure_cell, ours, sample))
+        times = in_turn({"ours": measure, "theirs": partial(time_reference, sample)}, rounds)
+        yield {
+            "tokenizer": name,
+            "text": text,
+            "MB": f"{sample.bytes / 1e6:.1f}",
+            "all metrics, s": round(median(times["ours"]), 2),
+            "tokenizers, s": round(median(times["theirs"]), 2),
+            "ratio": Ratio.of(times["ours"], times["theirs"]),
+        }
 
 
-def _workers(size: int) -> Table:
-    survey = partial(run_survey, load(tokenizer_json("gpt2")), _Repeated(12, size), cache=False)
-    one, two = (_seconds(partial(survey, workers=workers)) for workers in (1, 2))
-    columns = [
-        Column("one", "One worker, s", ".2f"),
-        Column("two", "Two workers, s", ".2f"),
-        Column("gain", "Speed-up (aim: 1.6)", ".2f"),
-    ]
-    return Table(columns, [{"one": one, "two": two, "gain": one / two}])
+def _total(rows: list[Row]) -> Row:
+    ours, theirs = (sum(row[key] for row in rows) for key in ("all metrics, s", "tokenizers, s"))
+    sums = {"all metrics, s": f"{ours:.2f}", "tokenizers, s": f"{theirs:.2f}"}
+    return {"tokenizer": "all", "text": "", "MB": "", **sums, "ratio": f"{ours / theirs:.2f}"}
 
 
-def _memory(sample_mb: float) -> Table:
+def _workers(size: int, rounds: int) -> Row:
+    corpus = _Repeated(LANGUAGE_COUNTS[-1], size)
+    survey = partial(run_survey, load(tokenizer_json("gpt2")), corpus, cache=False)
+    tasks = {str(n): partial(_seconds, partial(survey, workers=n)) for n in (1, 2)}
+    one, two = in_turn(tasks, rounds).values()
+    seconds = {"one worker, s": f"{median(one):.1f}", "two, s": f"{median(two):.1f}"}
+    return {**seconds, "speed-up": Ratio.of(one, two)}
+
+
+def _memory(sample_mb: float) -> list[Row]:
     command = [sys.executable, "-m", "tools.bench.survey", f"--sample-mb={sample_mb}"]
     # The children only measure memory, so they may run side by side.
     children = {
         count: subprocess.Popen([*command, f"--peak-of={count}"], stdout=subprocess.PIPE)
         for count in LANGUAGE_COUNTS
     }
-    rows = [{"n": n, "mb": float(child.communicate()[0])} for n, child in children.items()]
-    return Table([Column("n", "Languages", "d"), Column("mb", "Peak memory, MB", ".0f")], rows)
+    peaks = {count: float(child.communicate()[0]) for count, child in children.items()}
+    return [{"languages": count, "peak, MB": f"{peak:.0f}"} for count, peak in peaks.items()]
 
 
 def _peak_mb(count: int, size: int) -> float:
@@ -110,7 +123,7 @@ def _peak_mb(count: int, size: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sample-mb", type=float, default=2)
-    parser.add_argument("--repeats", type=int, default=1)
+    parser.add_argument("-n", "--rounds", type=int, default=3)
     parser.add_argument("--peak-of", type=int, help=argparse.SUPPRESS)
     args = parser.parse_args()
     size = sample_bytes(args.sample_mb)
@@ -118,20 +131,12 @@ def main() -> None:
         print(_peak_mb(args.peak_of, size))
         return
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    print_machine()
     # First, because a child's peak starts from its parent's size.
-    memory = _memory(args.sample_mb)
-    rows = [_one_core(n, text, size, args.repeats) for n in TOKENIZERS for text in TEXT_NAMES]
-    columns = [
-        Column("tokenizer", "Tokenizer"),
-        Column("text", "Text"),
-        Column("mb", "MB", ".2f"),
-        Column("ours", "All metrics, s", ".2f"),
-        Column("theirs", "tokenizers encode, s", ".2f"),
-        Column("ratio", "Ratio (aim: 1 or less)", ".2f"),
-        Column("same", "Same counts"),
-    ]
-    for table in (Table(columns, rows), _workers(size), memory):
-        print(table.to_markdown(), end="\n\n")
+    print_table("Memory", _memory(args.sample_mb))
+    print_table(f"{LANGUAGE_COUNTS[-1]} languages with GPT-2", [_workers(size, args.rounds)])
+    rows = [row for name in TOKENIZERS for row in _one_core(name, size, args.rounds)]
+    print_table("All metrics on one core: our time over theirs", [*rows, _total(rows)])
 
 
 if __name__ == "__main__":
