@@ -1,6 +1,7 @@
 """A quicker encoder for stages that treat each word on its own, as BERT's and XLM-R's do."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from itertools import repeat, takewhile
 
 from splitbench.engine.encoder import Encoder
@@ -37,20 +38,35 @@ class WordEncoder(Encoder):
         self._prefix = probe[0][:-1] if self._takes_plain else ""
         self._plain: set[str] = set()
         self._judged: set[str] = set()
-        self._lines_are_words = _keep_line_ends_blank(stages)
+        # A word such as "f(x)" must be split, but can skip the rewriters before the splitter.
+        self._unchanged: set[str] = set()
+        self._rewriters = [*takewhile(lambda stage: isinstance(stage, Rewriter), stages)]
+        self._after_rewriters = copy(self.inner)
+        self._after_rewriters.front = self.inner.front[len(self._rewriters) :]
+        self._lines_are_words = _keep_line_ends_blank(self._rewriters)
 
     def _encode_word(self, word: str) -> Sequence[int]:
         if self._plain.issuperset(word) and word:
             return self.model.encode(self._prefix + word)
+        ids: list[int] = []
+        if self._unchanged.issuperset(word) and word:
+            self._after_rewriters.encode(word, ids)
+            return ids
         if bare := self._plain_after_line_end(word):
             return self.cache.get(bare)
         if self._takes_plain and not self._judged.issuperset(word):
-            new = set(word) - self._judged
-            self._plain.update(c for c in new if all(stage.passes(c) for stage in self.back))
-            self._judged |= new
-        ids: list[int] = []
+            self._judge(set(word) - self._judged)
         self.inner.encode(" " + word, ids)
         return ids
+
+    def _judge(self, chars: set[str]) -> None:
+        for char in chars:
+            # CR LF is one grapheme, which no single character's test can show.
+            if char not in "\r\n" and all(stage.passes(char) for stage in self._rewriters):
+                self._unchanged.add(char)
+            if all(stage.passes(char) for stage in self.back):
+                self._plain.add(char)
+        self._judged |= chars
 
     def _plain_after_line_end(self, word: str) -> str:
         """The plain word that begins a line, which is the same as after a space, or ""."""
@@ -122,9 +138,8 @@ class _WordStream:
         return ids + self._inner.feed(" " + words[-1], final)
 
 
-def _keep_line_ends_blank(stages: Sequence[Stage]) -> bool:
+def _keep_line_ends_blank(rewriters: Sequence[Stage]) -> bool:
     """Whether each kind of line end is still whitespace after each stage up to the splitter."""
-    rewriters = [*takewhile(lambda stage: isinstance(stage, Rewriter), stages)]
     return all(
         (text := "".join(run_all(rewriters[:count], end))) and not text.strip(" \r\n")
         for count in range(len(rewriters) + 1)

@@ -7,6 +7,7 @@ from splitbench.engine.regex.nodes import Atomic, Choice, Look, Node, Repeat, Se
 from splitbench.engine.unicode.charset import CharSet
 
 _GREED = {"greedy": "", "lazy": "?", "possessive": "+"}
+_AT_END = r"\Z"
 _JUMP_TO_END = "(?s:.*+)"
 
 
@@ -50,7 +51,8 @@ class Emitter:
                     self.partial(item, maybe_past or n > 0) for n, item in enumerate(items)
                 )
             case Choice(options):
-                return f"(?:{'|'.join(self.partial(option, maybe_past) for option in options)})"
+                # With \Z apart, an option can start with a class, which `re` passes over quickly.
+                return f"(?:{'|'.join([*map(self.partial, options), *[_AT_END] * maybe_past])})"
             case Atomic(body):
                 return f"(?>{self.partial(body, maybe_past)})"
             case Repeat():

@@ -7,6 +7,8 @@ import { h } from "../../components/index.js";
 
 /** A block ends at a line's end. Past these lengths it may end at a sentence, a word, anywhere. */
 const [SENTENCE, WORD, ANYWHERE] = [200, 400, 480];
+/** With more boxes than this, a row scrolls. */
+const LONG_ROW = 300;
 
 export class Blocks {
   /** In the text's order. @type {Element[]} */
@@ -42,6 +44,7 @@ export class Blocks {
     }
     this.boxes = this.boxes.slice(0, head).concat(added, this.boxes.slice(end));
     divide(block);
+    this.element.classList.toggle("long", this.boxes.length > LONG_ROW);
   }
 
   #first() {
