@@ -219,12 +219,11 @@ def test_rows_are_ranked_and_the_table_sorts_and_exports(visit):
     for order in (["3", "5", "13"], ["13", "5", "3"], ["5", "13", "3"]):
         page.get_by_role("button", name="tokens", exact=True).press("Enter")
         expect(column(page, 2)).to_have_text(order)
-    page.get_by_role("button", name="tokens", exact=True).press("Enter")
-    counts = [("gpt2", 3), ("whitespace", 5), ("char", 13)]
-    as_csv = csv.DictReader(downloaded(page, "Figures", "CSV").splitlines())
+        as_csv = csv.DictReader(downloaded(page, "Figures", "CSV").splitlines())
+        assert [one["tokens"] for one in as_csv] == order
     as_json = json.loads(downloaded(page, "Figures", "JSON"))["results"]
-    for rows in (as_csv, as_json):
-        assert [(one["tokenizer"], int(one["tokens"])) for one in rows] == counts
+    counts = {"char": 13, "whitespace": 5, "gpt2": 3}
+    assert {one["tokenizer"]: one["tokens"] for one in as_json} == counts
     assert "| gpt2       |      3 |" in downloaded(page, "Figures", "Markdown")
     assert 'data-tokenizer="gpt2" data-count="3"' in downloaded(page, "Stripes", "SVG")
 

@@ -7,8 +7,8 @@ import { h } from "../../components/index.js";
 
 /** A block ends at a line's end. Past these lengths it may end at a sentence, a word, anywhere. */
 const [SENTENCE, WORD, ANYWHERE] = [200, 400, 480];
-/** With more boxes than this, a row scrolls. */
-const LONG_ROW = 300;
+/** How many lines a row shows before it scrolls, and the most characters that one holds. */
+const [LINES_IN_SIGHT, LONGEST_LINE] = [8, 100];
 
 export class Blocks {
   /** In the text's order. @type {Element[]} */
@@ -44,7 +44,16 @@ export class Blocks {
     }
     this.boxes = this.boxes.slice(0, head).concat(added, this.boxes.slice(end));
     divide(block);
-    this.element.classList.toggle("long", this.boxes.length > LONG_ROW);
+    this.#markBelow();
+  }
+
+  /** The top of a row is always drawn, so that a picture of the whole page has it. */
+  #markBelow() {
+    let lines = 0;
+    for (const block of this.element.children) {
+      const below = block.classList.toggle("below", lines >= LINES_IN_SIGHT);
+      if (!below) lines += Math.ceil(block.textContent.length / LONGEST_LINE);
+    }
   }
 
   #first() {
