@@ -49,6 +49,8 @@ def checked_page(browser: Browser, **options: object) -> Iterator[Page]:
         yield page
     finally:
         context.close()
+    # Pyodide throws this itself if the worker outlives a failed boot, which the page reports.
+    problems = [line for line in problems if "python_stdlib.zip': request failed" not in line]
     assert not problems, problems
 
 
