@@ -37,8 +37,9 @@ def wait_ready(page: Page) -> None:
 
 
 @contextmanager
-def checked_page(browser: Browser, **options: object) -> Iterator[Page]:
-    """A page in a new profile. An uncaught error or a breach of the CSP fails the test."""
+def checked_page(browser: Browser, provoked: str = "", **options: object) -> Iterator[Page]:
+    """A page in a new profile. An uncaught error or a breach of the CSP fails the test,
+    unless it holds the text `provoked`."""
     context = browser.new_context(**options)
     context.set_default_timeout(PATIENCE_MS)
     page = context.new_page()
@@ -49,8 +50,7 @@ def checked_page(browser: Browser, **options: object) -> Iterator[Page]:
         yield page
     finally:
         context.close()
-    # Pyodide throws this itself if the worker outlives a failed boot, which the page reports.
-    problems = [line for line in problems if "python_stdlib.zip': request failed" not in line]
+    problems = [line for line in problems if not (provoked and provoked in line)]
     assert not problems, problems
 
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.site.browsers import expect_count, give, reference_count, wait_ready
+from tests.site.browsers import checked_page, expect_count, give, reference_count, wait_ready
 from tools.site.server import PagesServer
 
 TEXT = "Typed early: Größe 日本語"
@@ -73,7 +73,15 @@ def test_the_policy_blocks_inline_scripts_and_other_hosts(browser, site, faulty)
     assert faulty.sent == []
 
 
-def test_a_failed_boot_and_a_failed_download_can_be_tried_again(page, faulty):
+@pytest.fixture
+def page_without_stdlib(browser):
+    """Pyodide throws this itself if the worker outlives the failed boot."""
+    with checked_page(browser, provoked="python_stdlib.zip': request failed") as page:
+        yield page
+
+
+def test_a_failed_boot_and_a_failed_download_can_be_tried_again(page_without_stdlib, faulty):
+    page = page_without_stdlib
     faulty.faults = {"python_stdlib.zip": None, "packs/gpt2": None}
     page.goto(f"{faulty.url}#t=gpt2,char")
     text_box(page).fill(TEXT)
