@@ -2,7 +2,7 @@
 
 import splitbench as sb
 
-RELEASES = {"0.1.0": "09cff9f"}
+RELEASES = {"0.1.0": "09cff9f", "0.2.0": "2b57926"}
 
 
 def numbers(version):

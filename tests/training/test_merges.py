@@ -13,7 +13,7 @@ from tokenizers import Regex, Tokenizer, models, pre_tokenizers, trainers
 import splitbench as sb
 from splitbench.engine.byte_alphabet import ALPHABET, unspell
 from splitbench.formats.patterns import NAMED_PATTERNS
-from splitbench.sources.texts.documents.file import PART_BYTES
+from splitbench.sources.texts.documents.reading import PART_BYTES
 from tests.training.corpora import END, nasty, prose, reference, twin, unreachable
 
 ENGINES = ("python", "native")

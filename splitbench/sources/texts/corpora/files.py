@@ -20,9 +20,10 @@ from splitbench.sources.texts.corpora.by_column import ColumnCorpus
 from splitbench.sources.texts.corpora.by_language import is_ignored, sort_files
 from splitbench.sources.texts.corpora.reading import FileReading, ReadOptions
 from splitbench.sources.texts.documents.account import Account
+from splitbench.sources.texts.documents.columns import NoColumnError, columns_of
 from splitbench.sources.texts.documents.file import InputFile, uncompressed
 from splitbench.sources.texts.documents.folders import walk
-from splitbench.sources.texts.documents.tables import CSV, KINDS, NoColumnError, columns_of, kind_of
+from splitbench.sources.texts.documents.tables import CSV, KINDS, kind_of
 from splitbench.sources.texts.languages import describe, find_language, language
 from splitbench.sources.texts.textfile import readable
 

@@ -18,16 +18,12 @@ from splitbench.sources.texts.documents.cells import (
     label_in,
     no_language,
 )
+from splitbench.sources.texts.documents.columns import NoColumnError, columns_of
 from splitbench.sources.texts.documents.csv_rows import RowWithCR
 from splitbench.sources.texts.documents.document import place_of
-from splitbench.sources.texts.documents.file import (
-    BadRow,
-    DamagedError,
-    InputFile,
-    NotHeldError,
-    Reading,
-)
-from splitbench.sources.texts.documents.tables import KINDS, NoColumnError, columns_of, kind_of
+from splitbench.sources.texts.documents.file import BadRow, DamagedError, InputFile, NotHeldError
+from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.documents.tables import KINDS, kind_of
 from splitbench.sources.texts.textfile import LINE_ENDS_CHANGED, NotTextError, TextReader
 
 

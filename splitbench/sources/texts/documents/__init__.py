@@ -16,9 +16,9 @@ or a row of empty cells is a document with no contents.
 
 from splitbench.sources.texts.documents.account import Account
 from splitbench.sources.texts.documents.document import Document, LongText
-from splitbench.sources.texts.documents.file import Reading
 from splitbench.sources.texts.documents.found import Found, open_held, open_paths, open_sources
 from splitbench.sources.texts.documents.parts import Part
+from splitbench.sources.texts.documents.reading import Reading
 
 __all__ = [
     "Account",

@@ -6,8 +6,9 @@ from itertools import chain, islice, tee
 from typing import NamedTuple
 
 from splitbench.errors import Remedy, SplitbenchError
-from splitbench.sources.texts.documents.cells import DEFAULT_COLUMNS, is_encodable, key_for
-from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile, Reading
+from splitbench.sources.texts.documents.cells import is_encodable, key_for
+from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile
+from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.textfile import TEXT_LIMIT
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
@@ -50,7 +51,7 @@ def header_of(file: InputFile, reading: Reading) -> Header:
         ]
     if not headers:
         raise SplitbenchError(f"The header of {file.name} is not CSV. {_QUOTING}")
-    wanted = reading.columns or DEFAULT_COLUMNS
+    wanted = reading.wanted
     best = max(headers, key=lambda h: (any(key_for(c, h.names) for c in wanted), len(h.names)))
     if not is_encodable("".join(best.names)):
         raise SplitbenchError(f"The header of {file.name} does not decode. {Remedy.ENCODING}")

@@ -7,7 +7,8 @@ from typing import BinaryIO, NamedTuple
 
 from splitbench.chat.messages import Chat
 from splitbench.sources.texts.documents.account import Account
-from splitbench.sources.texts.documents.file import FileRange, InputFile, Reading
+from splitbench.sources.texts.documents.file import FileRange, InputFile
+from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.textfile import NotTextError
 
 

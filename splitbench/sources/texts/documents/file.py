@@ -5,38 +5,17 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import BinaryIO, NamedTuple
 
 from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.textfile import MIB, TextReader, read_bytes, readable
+from splitbench.sources.texts.textfile import TextReader, read_bytes, readable
 
-PART_BYTES = 2 * MIB
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD}
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How to read. With `whole_files` nothing is a table. Parts have about `part_bytes` each."""
-
-    columns: tuple[str, ...] = ()
-    skip_bad: bool = False
-    encoding: str = "utf-8"
-    keep_line_ends: bool = False
-    whole_files: bool = False
-    part_bytes: int = PART_BYTES
-    language_column: str | None = None
-    outputs: frozenset[str] = frozenset()  # the real paths that the run writes, and never reads
-
-    def signature(self) -> dict[str, object]:
-        """What a result depends on."""
-        fields = asdict(self)
-        del fields["part_bytes"], fields["outputs"]
-        return {key: value for key, value in fields.items() if value is not None}
 
 
 class FileRange(NamedTuple):

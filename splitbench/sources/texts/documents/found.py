@@ -17,8 +17,9 @@ from splitbench.chat.messages import Chat, plain, texts_of
 from splitbench.errors import Remedy, SplitbenchError
 from splitbench.sources.texts.documents.account import Account
 from splitbench.sources.texts.documents.cells import DEFAULT_COLUMNS, is_message, key_for
+from splitbench.sources.texts.documents.columns import FIRST_ROWS, NoColumnError, columns_of
 from splitbench.sources.texts.documents.document import Document
-from splitbench.sources.texts.documents.file import BadRow, InputFile, Reading
+from splitbench.sources.texts.documents.file import BadRow, InputFile
 from splitbench.sources.texts.documents.folders import IgnoreRules, walk
 from splitbench.sources.texts.documents.parts import (
     Carried,
@@ -28,16 +29,8 @@ from splitbench.sources.texts.documents.parts import (
     TextFiles,
     documents_in,
 )
-from splitbench.sources.texts.documents.tables import (
-    FIRST_ROWS,
-    JSON,
-    JSON_LINES,
-    KINDS,
-    PARQUET,
-    NoColumnError,
-    columns_of,
-    kind_of,
-)
+from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.documents.tables import JSON, JSON_LINES, KINDS, PARQUET, kind_of
 from splitbench.sources.texts.textfile import NotTextError, check_encoding, readable
 
 IGNORED = "Files and folders that .gitignore leaves out ({count}): {}."

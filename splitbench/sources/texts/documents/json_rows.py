@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from splitbench.sources.texts.documents.cells import is_message
 from splitbench.sources.texts.documents.document import line_start
-from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile, Reading
+from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile
+from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.textfile import MIB, TextReader, check_size
 
 _DECODER = json.JSONDecoder()

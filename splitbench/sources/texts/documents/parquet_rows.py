@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from splitbench.sources.texts.documents.cells import BESIDE_A_CHAT, UNDECODED, key_for
-from splitbench.sources.texts.documents.file import FileRange, InputFile, Reading, library
+from splitbench.sources.texts.documents.cells import UNDECODED, key_for
+from splitbench.sources.texts.documents.file import FileRange, InputFile, library
+from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.textfile import MIB
 
 _BATCH_ROWS = 256
@@ -25,8 +26,7 @@ def parquet_rows(
             if at < stop and at + rows > start
         ]
         names = table.schema_arrow.names
-        named = [*reading.columns, *filter(None, [reading.language_column])]
-        wanted = [*named, *(name.partition(".")[0] for name in named), *BESIDE_A_CHAT]
+        wanted = reading.needed
         columns = sorted({key for name in wanted if (key := key_for(name, names)) is not None})
         for index, at in groups:
             for batch in table.iter_batches(_BATCH_ROWS, [index], columns, use_threads=False):
@@ -55,7 +55,7 @@ def parquet_spans(file: InputFile, reading: Reading) -> Iterator[FileRange]:
         start = stop
 
 
-def parquet_outline(file: InputFile) -> dict[str, object]:
+def parquet_outline(file: InputFile, reading: Reading) -> dict[str, object]:
     """A row with every column and no values."""
     with _opened(file) as table:
         return {field.name: _outline(field.type) for field in table.schema_arrow}

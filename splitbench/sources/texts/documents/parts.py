@@ -17,13 +17,8 @@ from splitbench.sources.texts.documents.cells import (
 )
 from splitbench.sources.texts.documents.csv_rows import RowWithCR
 from splitbench.sources.texts.documents.document import Content, Document, LongText, place_of
-from splitbench.sources.texts.documents.file import (
-    BadRow,
-    DamagedError,
-    FileRange,
-    InputFile,
-    Reading,
-)
+from splitbench.sources.texts.documents.file import BadRow, DamagedError, FileRange, InputFile
+from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.documents.tables import PARQUET, TableKind
 from splitbench.sources.texts.textfile import HEAD_BYTES, LINE_ENDS_CHANGED, NotTextError
 
