@@ -259,7 +259,6 @@ def test_what_makes_a_row_s_chats_longer_than_expected_is_noted(suffix):
     rows = [{"messages": CHAT, "more": CHAT, "tools": each} for each in tools]
     name = write({f"a{suffix}": table(suffix, rows)})
     notes = read(name)[1]
-    assert ("null fields, which are counted (2)" in notes) == (suffix == ".parquet")
     assert "several chats" not in notes and "whole prompt (2)" in read(name, "messages", "more")[1]
 
 
@@ -386,19 +385,6 @@ def test_a_column_of_a_frame_holds_texts_and_paths_hold_nothing_else():
     assert contents(pandas.Series(["data"])) == [("data",)]
     with pytest.raises(SplitbenchError, match="None stands among paths"):
         read([Path("data"), None])
-
-
-def test_null_fields_are_noted_where_parquet_added_them():
-    def notes(*rows):
-        return read(write({"a.parquet": table(".parquet", rows)}))[1]
-
-    def calling(arguments):
-        call = {"function": {"name": "f", "arguments": arguments}}
-        return {"messages": [*CHAT, {"role": "assistant", "tool_calls": [call]}]}
-
-    assert "null fields" in notes(calling({"a": 1}), calling({"b": 1}))
-    assert "null fields" not in notes(calling({"a": 1}), calling({"a": 2}))
-    assert "null fields" not in notes({"messages": CHAT, "tools": '[{"default": null}]'})
 
 
 def test_a_row_that_continues_its_last_message_is_refused():

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from splitbench.errors import Remedy, SplitbenchError
+from splitbench.sources.texts.signatures import BINARY, type_of
 
 MB = 10**6
 MIB = 2**20  # only limits on files are in this unit
@@ -100,11 +101,19 @@ def decode_text(
     notes: list[str] | None = None,
 ) -> str:
     """All of `data` as `TextReader` reads it. What a user should know of that goes into `notes`."""
+    found = type_of(data[:HEAD_BYTES], io.BytesIO(data), name, encoding)
+    if found and found is not BINARY:  # With no signature, it is text if it decodes.
+        raise NotTextError(found.told_of(name))
     reader = TextReader(io.BytesIO(data), name, encoding)
     text = "".join(reader.blocks(keep_line_ends=keep_line_ends))
     if notes is not None:
         notes += [remark.format(name) for remark in reader.remarks]
     return text
+
+
+def with_lf(text: str) -> str:
+    """CRLF and CR as LF, for text that was inside a cell."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 class TextReader:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from splitbench.sources.texts.documents.cells import UNDECODED, key_for
+from splitbench.sources.texts.documents.arrow_rows import BATCH_ROWS, needed_columns, outline_of
+from splitbench.sources.texts.documents.arrow_values import python_rows
 from splitbench.sources.texts.documents.file import FileRange, InputFile, library
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.textfile import MIB
 
-_BATCH_ROWS = 256
 # To reach the middle of a row group, a worker must decode all that is before it.
 _MOST_PARTS_OF_A_GROUP = 8
 
@@ -25,14 +25,12 @@ def parquet_rows(
             for index, (at, rows, _) in enumerate(_groups(table))
             if at < stop and at + rows > start
         ]
-        names = table.schema_arrow.names
-        wanted = reading.needed
-        columns = sorted({key for name in wanted if (key := key_for(name, names)) is not None})
+        columns = needed_columns(table.schema_arrow, reading)
         for index, at in groups:
-            for batch in table.iter_batches(_BATCH_ROWS, [index], columns, use_threads=False):
+            for batch in table.iter_batches(BATCH_ROWS, [index], columns, use_threads=False):
                 if (skip := max(0, start - at)) < len(batch):
                     rows = batch.slice(skip, stop - at - skip)
-                    yield from enumerate(_as_python(rows), at + skip + 1)
+                    yield from enumerate(python_rows(rows, reading.wanted), at + skip + 1)
                 if (at := at + len(batch)) >= stop:
                     return
 
@@ -58,14 +56,7 @@ def parquet_spans(file: InputFile, reading: Reading) -> Iterator[FileRange]:
 def parquet_outline(file: InputFile, reading: Reading) -> dict[str, object]:
     """A row with every column and no values."""
     with _opened(file) as table:
-        return {field.name: _outline(field.type) for field in table.schema_arrow}
-
-
-def _outline(kind: Any) -> object:
-    if hasattr(kind, "value_field"):
-        return [_outline(kind.value_type)]
-    fields = [kind.field(index) for index in range(kind.num_fields)]
-    return {field.name: _outline(field.type) for field in fields} or ""
+        return outline_of(table.schema_arrow)
 
 
 def _groups(table: Any) -> Iterator[tuple[int, int, int]]:
@@ -74,15 +65,6 @@ def _groups(table: Any) -> Iterator[tuple[int, int, int]]:
     for group in map(table.metadata.row_group, range(table.metadata.num_row_groups)):
         yield at, group.num_rows, group.total_byte_size
         at += group.num_rows
-
-
-def _as_python(batch: Any) -> list[object]:
-    try:
-        return list(batch.to_pylist())
-    except UnicodeDecodeError:
-        if len(batch) == 1:
-            return [UNDECODED]
-        return [row for at in range(len(batch)) for row in _as_python(batch.slice(at, 1))]
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from splitbench.errors import SplitbenchError
+from splitbench.sources.texts.documents.arrow_rows import arrow_outline, arrow_rows
 from splitbench.sources.texts.documents.cells import key_for
 from splitbench.sources.texts.documents.csv_rows import csv_rows, csv_spans, header_of
 from splitbench.sources.texts.documents.file import FileRange, InputFile
@@ -43,11 +44,13 @@ JSON_LINES = TableKind(line_rows, line_spans)
 JSON = TableKind(value_rows, None)
 CSV = TableKind(csv_rows, csv_spans, "line", _csv_outline)
 PARQUET = TableKind(parquet_rows, parquet_spans, "row", parquet_outline)
+ARROW = TableKind(arrow_rows, None, "row", arrow_outline)
 KINDS = {
-    **dict.fromkeys((".jsonl", ".ndjson"), JSON_LINES),
+    **dict.fromkeys((".jsonl", ".ndjson", ".jsonlines"), JSON_LINES),
     **dict.fromkeys((".csv", ".tsv"), CSV),
     ".json": JSON,
     ".parquet": PARQUET,
+    **dict.fromkeys((".arrow", ".feather"), ARROW),
 }
 
 

@@ -1,0 +1,83 @@
+"""The rows of Arrow data: a file in the stream or the file format, or a table in memory."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from splitbench.sources.texts.documents.arrow_values import python_rows, without_padding
+from splitbench.sources.texts.documents.cells import key_for
+from splitbench.sources.texts.documents.file import FileRange, InputFile, library
+from splitbench.sources.texts.documents.reading import Reading
+
+__all__ = ["dataset_rows", "python_rows", "without_padding"]
+
+BATCH_ROWS = 256
+
+
+def dataset_rows(dataset: Any, columns: tuple[str, ...] = ()) -> Iterator[object]:
+    """The rows of a `datasets.Dataset`, a Table or a RecordBatch, as its file would give them.
+
+    Pictures and sound are not decoded, and a format or a transform that is set has no effect.
+    """
+    if hasattr(dataset, "with_format"):
+        batches = dataset.with_format("arrow").iter(BATCH_ROWS)
+    else:
+        batches = (dataset.slice(at, BATCH_ROWS) for at in range(0, len(dataset), BATCH_ROWS))
+    for batch in batches:
+        yield from python_rows(batch, columns)
+
+
+def arrow_rows(
+    file: InputFile, span: FileRange | None, reading: Reading
+) -> Iterator[tuple[int, object]]:
+    """Each row with its number, and only the columns that `reading` needs."""
+    at = 0
+    with _opened(file) as (schema, batches):
+        columns = needed_columns(schema, reading)
+        for batch in batches:
+            start, stop = (span.start - at, span.stop - at) if span else (0, len(batch))
+            for first in range(max(start, 0), min(stop, len(batch)), BATCH_ROWS):
+                rows = batch.select(columns).slice(first, min(BATCH_ROWS, stop - first))
+                yield from enumerate(python_rows(rows, reading.wanted), at + first + 1)
+            at += len(batch)
+            if span and at >= span.stop:
+                return
+
+
+def arrow_outline(file: InputFile, reading: Reading) -> dict[str, object]:
+    with _opened(file) as (schema, _):
+        return outline_of(schema)
+
+
+def needed_columns(schema: Any, reading: Reading) -> list[str]:
+    keys = {key_for(name, schema.names) for name in reading.needed}
+    return [name for name in dict.fromkeys(schema.names) if name in keys]
+
+
+def outline_of(schema: Any) -> dict[str, object]:
+    """A row with every column and no values."""
+    return {field.name: _outline(field.type) for field in schema}
+
+
+def _outline(kind: Any) -> object:
+    if hasattr(kind, "value_field"):
+        return [_outline(kind.value_type)]
+    return outline_of(map(kind.field, range(kind.num_fields))) or ""
+
+
+@contextmanager
+def _opened(file: InputFile) -> Iterator[tuple[Any, Iterator[Any]]]:
+    """The schema and the batches."""
+    arrow = library("pyarrow", file.name)
+    with file.open() as stream:
+        is_stream = stream.read(6) != b"ARROW1"
+        stream.seek(0)
+        try:
+            if is_stream:
+                reader = arrow.ipc.open_stream(stream)
+                yield reader.schema, iter(reader)
+            else:
+                reader = arrow.ipc.open_file(stream)
+                yield reader.schema, map(reader.get_batch, range(reader.num_record_batches))
+        except (arrow.ArrowException, OSError) as error:
+            raise file.damaged(error) from error

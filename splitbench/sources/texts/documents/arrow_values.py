@@ -1,0 +1,121 @@
+"""Arrow's values as JSON has them, so that the way in which rows are stored changes no count."""
+
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, datetime, time
+from functools import partial
+from typing import Any
+
+from splitbench.sources.texts.documents.cells import UNDECODED, key_for
+
+Restore = Callable[[Any], object]
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+
+
+def python_rows(table: Any, columns: Sequence[str] = ()) -> list[object]:
+    """The rows of a Table or a RecordBatch. One with bytes that don't decode is `UNDECODED`.
+
+    A null in a struct stands for a key that the row lacked, and is dropped. It stays in a whole
+    column, and in the dotted `columns`, where it is an empty cell.
+    """
+    try:
+        rows = table.to_pylist()
+    except UnicodeDecodeError:
+        if len(table) == 1:
+            return [UNDECODED]
+        return [row for at in range(len(table)) for row in python_rows(table.slice(at, 1), columns)]
+    for field in table.schema:
+        if restore := _restorer(field.type, field.name, _inside(field.name, columns)):
+            for row in rows:
+                if (value := row[field.name]) is not None:
+                    row[field.name] = restore(value)
+    return list(rows)
+
+
+def without_padding(value: object) -> object:
+    """A cell that came from Arrow by way of another library, less the nulls in its structs.
+
+    With the schema gone, a null that was written can't be told from one that was added.
+    """
+    if isinstance(value, Mapping):
+        return {key: without_padding(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple) or getattr(value, "shape", None):  # pandas gives arrays
+        return [without_padding(item) for item in value]  # type: ignore[attr-defined]
+    return time_text(value) if isinstance(value, date | time) else value
+
+
+def time_text(value: date | time) -> str:
+    """Arrow makes a timestamp of a string in ISO 8601, and of a bare date one at midnight."""
+    if isinstance(value, datetime) and not value.tzinfo and value.time() == time():
+        return value.date().isoformat()
+    return value.isoformat()
+
+
+def _restorer(kind: Any, name: str, columns: Sequence[str]) -> Restore | None:
+    """What mends a value of this type, which is not null. None if it needs nothing."""
+    from pyarrow import types
+
+    if getattr(kind, "extension_name", None) == "arrow.json":
+        return _content if name == "content" else _decoded
+    if types.is_struct(kind):
+        return _struct_restorer(list(kind), columns)
+    if types.is_map(kind):
+        item = _restorer(kind.item_type, "", ())
+        return lambda pairs: {key: _restored(item, value) for key, value in pairs}
+    if types.is_dictionary(kind):
+        return _restorer(kind.value_type, name, columns)
+    if hasattr(kind, "value_field"):
+        paths = [re.sub(r"^\d+\.", "", column) for column in columns]
+        item = _restorer(kind.value_type, "", paths)
+        return item and (lambda values: list(map(partial(_restored, item), values)))
+    if types.is_timestamp(kind) or types.is_date(kind) or types.is_time(kind):
+        return time_text
+    return float if types.is_decimal(kind) else None
+
+
+def _struct_restorer(fields: list[Any], columns: Sequence[str]) -> Restore:
+    names = [field.name for field in fields]
+    inner = {f.name: _restorer(f.type, f.name, _inside(f.name, columns)) for f in fields}
+    asked = {key_for(column.partition(".")[0], names) for column in columns}
+    # A field with no value in any row exists only because a row spelled out its null, as in
+    # `"default": null`. That is taken to be so of each row which has all the other fields.
+    spelled = {field.name for field in fields if str(field.type) == "null"}
+
+    def restore(struct: dict[str, object]) -> object:
+        gaps = {name for name, value in struct.items() if value is None}
+        dropped = gaps - asked if gaps != spelled or len(gaps) == len(names) else ()
+        return {k: _restored(inner[k], value) for k, value in struct.items() if k not in dropped}
+
+    return restore
+
+
+def _restored(restore: Restore | None, value: object) -> object:
+    return restore(value) if restore and value is not None else value
+
+
+def _inside(name: str, columns: Sequence[str]) -> list[str]:
+    """What follows `name` and a dot in `columns`."""
+    parts = (column.partition(".") for column in columns)
+    return [rest for head, _, rest in parts if rest and key_for(head, [name]) is not None]
+
+
+def _decoded(text: str) -> object:
+    """Arrow does not check that JSON is JSON, and `datasets` takes the rest for plain text."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
+
+
+def _content(text: str) -> object:
+    """`datasets` stores a string that happens to be JSON, as a tool's result is, without quotes.
+
+    A message's content is text or a list of parts. An object that `datasets` encoded has no spaces.
+    """
+    value = _decoded(text)
+    if isinstance(value, list) and all(isinstance(p, dict) and "type" in p for p in value):
+        return value
+    if isinstance(value, list | dict):
+        return text if re.search(r"\s", _STRING.sub("", text)) else value
+    return value if value is None or isinstance(value, str) else text
