@@ -85,8 +85,16 @@ def texts_of(message: Message) -> Iterator[tuple[Message, str]]:
     parts = (
         [part for part in content if isinstance(part, dict)] if isinstance(content, list) else []
     )
-    places = [*((message, key) for key in (*REASONING, "content")), *((p, "text") for p in parts)]
+    places = [(message, key) for key in (*REASONING, "content")]
+    places += ((part, key) for part in parts for key in ("thinking", "text"))
     return ((holder, key) for holder, key in places if isinstance(holder.get(key), str))
+
+
+def media_of(message: Message) -> list[str]:
+    """The type of each of its parts that is no text, such as "image"."""
+    content = message.get("content")
+    parts = content if isinstance(content, list) else ()
+    return [part["type"] for part in parts if "text" not in part]
 
 
 def plain(value: Any, depth: int = 0) -> Any:
@@ -102,10 +110,10 @@ def plain(value: Any, depth: int = 0) -> Any:
     if isinstance(value, list | tuple):
         return [plain(item, depth + 1) for item in value]
     if is_dataclass(value) and not isinstance(value, type):
-        return plain(asdict(value))
+        return plain(asdict(value), depth + 1)
     for method in ("model_dump", "tolist"):  # pydantic's models, and NumPy's values
         if callable(getattr(value, method, None)):
-            return plain(getattr(value, method)())
+            return plain(getattr(value, method)(), depth + 1)
     raise SplitbenchError(
         f"A chat holds only JSON values, and this one has a {type(value).__name__}."
     )

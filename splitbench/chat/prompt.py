@@ -2,22 +2,27 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 
-from splitbench.chat.messages import REASONING, Chat, ChatError, checked_messages, texts_of
+from splitbench.chat.fields import as_json
+from splitbench.chat.fitting import fitted_messages
+from splitbench.chat.messages import REASONING, Chat, ChatError, Message, plain, texts_of
 from splitbench.chat.templates import ChatFormat
+from splitbench.chat.tools import function_of
 
 # Two characters of private use that no template treats specially, around a message's number.
 _OPEN, _CLOSE = "\U0010fffc", "\U0010fffd"
 _MARK = re.compile(f"({_OPEN}|{_CLOSE})(\\d+)\\1")
-
-# OpenAI's published rule: so many tokens around each message, for a name, and to start the reply.
-HOSTED_PER_MESSAGE, HOSTED_PER_NAME, HOSTED_FOR_REPLY = 3, 1, 3
+# Reasoning in an answer's own text: <think>, <seed:think>, [THINK] and the like.
+_THINK_TAG = re.compile(r"[<\[◁]/?(?:\w+:)?think(?:ing)?[>\]▷]", re.IGNORECASE)
+_KINDS = {"system": "system", "developer": "system", "tool": "tool results"}
+# SmolLM3 takes these out of a system prompt, and acts on them.
+_SWITCHES = ("/think", "/no_think", "/system_override")
 
 
 class Said(NamedTuple):
@@ -28,11 +33,20 @@ class Said(NamedTuple):
     role: str
 
 
+class Content(NamedTuple):
+    """A text of a chat, or a tool or a call as JSON. `role` is empty for those two."""
+
+    text: str
+    kind: str
+    role: str = ""
+
+
 class Prompt(NamedTuple):
     """All of `text` but what is `said` is the template's: tools' schemas and calls too."""
 
     text: str
     said: list[Said]
+    dropped: Sequence[Content] = ()
 
     def role_of(self, start: int, end: int) -> str | None:
         """Whose text a stretch holds some of. An empty stretch goes with what follows it."""
@@ -41,52 +55,151 @@ class Prompt(NamedTuple):
         return self.said[at].role if reaches else None
 
 
+class _Place(NamedTuple):
+    """Where some of the content with this number stands in the prompt."""
+
+    start: int
+    end: int
+    number: int
+
+
 def prompt_of(model: ChatFormat, chat: Chat) -> Prompt:
     """Render the chat a second time with marks around each text, and see where they land."""
-    text = model.render(chat)
+    text = model.run(chat, fitted_messages(model, chat))
     # Whitespace around a text is the message's too, but marks outside it stop a template's `trim`.
     for core_of in (str, str.strip):
-        parts, cores = _marked(model, chat, core_of)
-        if "".join(parts[::3]) == text:
-            return Prompt(text, [*_by_marks(parts, cores)] if parts else [])
-    # A template that looks at how a text begins or ends notices the marks.
-    return Prompt(text, [*_by_search(text, cores)])
+        marked = _Marked(model, chat, core_of)
+        if is_same := marked.text == text:
+            break
+    contents, places = marked.contents, [*marked.places()]
+    dropped = [*_dropped(marked, places, text, is_same)]
+    if not is_same:  # A template that looks at how a text begins or ends notices the marks.
+        places = [*_by_search(text, contents)]
+    roles = (contents[place.number].role for place in places)
+    said = [Said(p.start, p.end, role) for p, role in zip(places, roles, strict=True) if role]
+    return Prompt(text, said, dropped)
 
 
-def _marked(
-    model: ChatFormat, chat: Chat, core_of: Callable[[str], str]
-) -> tuple[list[str], list[tuple[str, str]]]:
-    """The prompt, split at its marks, and the text and role that each number stands for."""
-    messages, cores = checked_messages(chat.messages), list[tuple[str, str]]()
-    for message in messages:
-        numbers: dict[str, int] = {}  # reasoning is there under several names
+class _Marked:
+    """A prompt with marks around each text, and around the name of each tool and call."""
+
+    def __init__(self, model: ChatFormat, chat: Chat, core_of: Callable[[str], str]) -> None:
+        self.contents: list[Content] = []
+        self.cores: list[str] = []
+        messages, tools = fitted_messages(model, chat), plain(chat.tools)
+        for message, original in zip(messages, chat.messages, strict=True):
+            self._mark_texts(message, original["role"], core_of)
+            for call in message.get("tool_calls", ()):
+                self._mark_name(call, "tool calls")
+        for tool in tools or ():
+            self._mark_name(tool, "tools")
+        try:
+            # Text, a mark, its number, text and so on.
+            self._parts = _MARK.split(
+                model.run(replace(chat, tools=tools) if tools else chat, messages)
+            )
+        except ChatError:
+            self._parts = [""]
+        self.text = "".join(self._parts[::3])
+
+    def _mark_texts(self, message: Message, role: str, core_of: Callable[[str], str]) -> None:
+        reasoning = ""  # it is there under several names
         for holder, key in texts_of(message):
-            if core := core_of(holder[key]):
-                if (number := numbers.setdefault(core, len(cores))) == len(cores):
-                    cores.append((core, message["role"]))
-                marked = f"{_OPEN}{number}{_OPEN}{core}{_CLOSE}{number}{_CLOSE}"
-                holder[key] = holder[key].replace(core, marked, 1)
-    try:
-        return _MARK.split(model.render(replace(chat, messages=messages))), cores
-    except ChatError:
-        return [], cores
+            if not (core := core_of(holder[key])):
+                continue
+            if key in REASONING:
+                reasoning = reasoning or self._around(core, Content(core, "reasoning", role))
+                marked = reasoning
+            else:
+                marked = self._around(
+                    core, Content(core, _KINDS.get(role) or f"role {role!r:.40}", role)
+                )
+            holder[key] = holder[key].replace(core, marked, 1)
+
+    def _mark_name(self, entry: Message, kind: str) -> None:
+        function = function_of(entry)
+        if isinstance(name := function.get("name"), str) and name:
+            whole = as_json(entry if kind == "tools" else function)
+            function["name"] = self._around(name, Content(whole, kind))
+
+    def _around(self, core: str, content: Content) -> str:
+        number = len(self.cores)
+        self.cores.append(core)
+        self.contents.append(content)
+        return f"{_OPEN}{number}{_OPEN}{core}{_CLOSE}{number}{_CLOSE}"
+
+    def places(self) -> Iterator[_Place]:
+        """A template may cut off either mark."""
+        parts, cores, start = self._parts, self.cores, 0
+        numbers = [*map(int, parts[2::3])]
+        if numbers and max(numbers) >= len(cores):
+            return  # the chat has such marks of its own
+        marks = [("", -1), *zip(parts[1::3], numbers, strict=True), ("", -1)]
+        for part, ((before, opened), (after, closed)) in zip(
+            parts[::3], pairwise(marks), strict=True
+        ):
+            end = start + len(part)
+            if before == _OPEN and (after, closed) == (_CLOSE, opened):
+                yield from [_Place(start, end, opened)] if part else ()
+            else:
+                head = _shared(part, cores[opened]) if before == _OPEN else 0
+                rest = part[head:][::-1]
+                tail = _shared(rest, cores[closed][::-1]) if after == _CLOSE else 0
+                yield from [_Place(start, start + head, opened)] if head else ()
+                yield from [_Place(end - tail, end, closed)] if tail else ()
+            start = end
 
 
-def _by_marks(parts: Sequence[str], cores: Sequence[tuple[str, str]]) -> Iterator[Said]:
-    """`parts` has text, a mark, its number, text and so on. A template may cut off either mark."""
-    marks = [("", -1), *zip(parts[1::3], map(int, parts[2::3]), strict=True), ("", -1)]
-    start = 0
-    for part, ((before, opened), (after, closed)) in zip(parts[::3], pairwise(marks), strict=True):
-        end = start + len(part)
-        if before == _OPEN and (after, closed) == (_CLOSE, opened):
-            yield from [Said(start, end, cores[opened][1])] if part else ()
+def _dropped(
+    marked: _Marked, places: Sequence[_Place], text: str, is_same: bool
+) -> Iterator[Content]:
+    """What the marks show to be missing, less what the template wrote anew without them."""
+    written: dict[int, str] = defaultdict(str)
+    for start, end, number in places:
+        written[number] += marked.text[start:end]
+    unclaimed = None
+    for number, (core, content) in enumerate(zip(marked.cores, marked.contents, strict=True)):
+        shown = written[number]
+        if len(shown) >= len(core) or (shown and not content.role):
+            continue
+        if is_same and not shown and not _THINK_TAG.search(core):
+            yield from [content] if core.strip() else ()
+            continue
+        if unclaimed is None:
+            unclaimed = _outside(text, places) if is_same else text
+        for piece, is_thought in _missing(core, shown):
+            if piece in unclaimed:
+                unclaimed = unclaimed.replace(piece, "", 1)
+            elif not content.role:
+                yield content
+            elif is_thought and content.role == "assistant":
+                yield Content(piece, "reasoning", content.role)
+            elif piece not in _SWITCHES and as_json(piece)[1:-1] not in unclaimed:
+                yield content._replace(text=piece)
+
+
+def _missing(core: str, shown: str) -> Iterator[tuple[str, bool]]:
+    """The pieces of a text that are not shown, and whether each is between tags of reasoning."""
+    pieces = _THINK_TAG.split(core)
+    if len(pieces) == 1:
+        head = _shared(core, shown)
+        tail = _shared(core[head:][::-1], shown[head:][::-1])
+        pieces = [core[head : len(core) - tail]]
+        shown = ""
+    closes = ["/" in tag for tag in _THINK_TAG.findall(core)]
+    # From the end, since what is shown is the answer, which may repeat the reasoning's words.
+    for piece, is_thought in reversed(
+        [*zip(map(str.strip, pieces), [*closes, False], strict=True)]
+    ):
+        if piece in shown:
+            shown = shown.replace(piece, "", 1)
         else:
-            head = _shared(part, cores[opened][0]) if before == _OPEN else 0
-            rest = part[head:][::-1]
-            tail = _shared(rest, cores[closed][0][::-1]) if after == _CLOSE else 0
-            yield from [Said(start, start + head, cores[opened][1])] if head else ()
-            yield from [Said(end - tail, end, cores[closed][1])] if tail else ()
-        start = end
+            yield piece, is_thought
+
+
+def _outside(text: str, places: Sequence[_Place]) -> str:
+    edges = [0, *(edge for place in places for edge in place[:2]), len(text)]
+    return "\0".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def _shared(text: str, other: str) -> int:
@@ -94,32 +207,8 @@ def _shared(text: str, other: str) -> int:
     return sum(takewhile(bool, map(str.__eq__, text, other)))
 
 
-def _by_search(text: str, cores: Sequence[tuple[str, str]]) -> Iterator[Said]:
+def _by_search(text: str, contents: Sequence[Content]) -> Iterator[_Place]:
     done = 0
-    for core, role in cores:
-        if (start := text.find(core, done)) >= 0:
-            yield Said(start, done := start + len(core), role)
-
-
-def hosted_tokens(chat: Chat, count: Callable[[str], int]) -> tuple[Counter[str], int]:
-    """The contents' tokens by role, and the overhead, by OpenAI's rule. It leaves out tools."""
-    by_role, overhead = Counter[str](), HOSTED_FOR_REPLY
-    for message in checked_messages(chat.messages):
-        texts = (holder[key] for holder, key in texts_of(message) if key not in REASONING)
-        by_role[message["role"]] += sum(map(count, texts))
-        overhead += HOSTED_PER_MESSAGE + count(message["role"])
-        if "name" in message:
-            overhead += HOSTED_PER_NAME + count(str(message["name"]))
-    return by_role, overhead
-
-
-def is_all_text(chat: Chat) -> bool:
-    """Whether OpenAI's rule covers all of it: no tools, calls, images or sound."""
-    for message in chat.messages:
-        content = message.get("content", "")
-        for part in content if isinstance(content, list) else [{"text": content}]:
-            if not (isinstance(part, dict) and isinstance(part.get("text"), str)):
-                return False
-        if message.keys() - {"role", "content", "name"}:
-            return False
-    return not chat.tools
+    for number, content in enumerate(contents):
+        if content.role and (start := text.find(content.text, done)) >= 0:
+            yield _Place(start, done := start + len(content.text), number)

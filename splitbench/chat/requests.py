@@ -1,27 +1,18 @@
-"""A chat as files hold it: a JSON list of messages, or the body of a request."""
+"""A chat as files hold it: a list of messages or the body of a request, in any dialect."""
 
-import json
 from collections.abc import Mapping
-from contextlib import suppress
-from math import isfinite
 from typing import Any
 
-from splitbench.chat.messages import (
-    EXAMPLE,
-    REASONING,
-    Chat,
-    Message,
-    checked_messages,
-    checked_tools,
-)
+from splitbench.chat.fields import given, parse_json, structured
+from splitbench.chat.messages import EXAMPLE, Chat, Message, plain
+from splitbench.chat.tools import standard_tools
+from splitbench.chat.turns import is_message, role_of, standard_messages
 from splitbench.errors import SplitbenchError
 
-_SETTINGS = {
-    "add_generation_prompt": (bool, "true or false"),
-    "chat_template": (str, "a template's text"),
-    "chat_template_kwargs": (Mapping, "an object of names and values"),
-}
-_SAYING = ("content", "tool_calls", "function_call", "refusal", "tools", *REASONING)
+__all__ = ["chat_from", "is_message", "parse_request", "role_of"]
+
+# In a table's cell a truth value is text.
+_TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 
 
 def parse_request(text: str, name: str) -> Chat:
@@ -35,65 +26,76 @@ def parse_request(text: str, name: str) -> Chat:
         raise SplitbenchError(f"{name}: {error}") from None
 
 
-def parse_json(text: str, name: str) -> Any:
-    try:
-        return json.loads(text, parse_float=_finite, parse_constant=_finite)
-    except json.JSONDecodeError as error:
-        more = " It must hold one list or object, not one to a line." * (error.msg == "Extra data")
-        place = f"line {error.lineno}, column {error.colno}"
-        reason = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise SplitbenchError(f"{name} is not valid JSON at {place}: {reason}.{more}") from None
-    except (ValueError, RecursionError):
-        raise SplitbenchError(
-            f"{name} is nested too deeply, or holds a number that is out of range."
-        ) from None
-
-
 def chat_from(document: object) -> Chat:
-    """The chat in parsed JSON: a list of messages, or an object with `messages` and `tools`."""
+    """The chat in a list of messages, or in an object with `messages` and perhaps `tools`.
+
+    It is in the form that `transformers` documents, whether it was written for OpenAI or
+    Anthropic, or as ShareGPT's turns. Every message has a `content`, which may be "".
+    """
     body: Any = document if isinstance(document, Mapping) else {"messages": document}
     if "messages" not in body:
         raise SplitbenchError(f'This object has no "messages". They look like {EXAMPLE}.')
-    messages = checked_messages(body["messages"])
-    for number, message in enumerate(messages, 1):
-        _check(message, number)
-        _parse_arguments(message)
-    if body.get("system"):  # where Anthropic's requests keep it
-        messages[:0] = checked_messages([{"role": "system", "content": body["system"]}])
-    for key, (kind, words) in _SETTINGS.items():
-        if body.get(key) is not None and not isinstance(body[key], kind):
-            raise SplitbenchError(f'"{key}" must be {words}, not {body[key]!r:.40}.')
-    variables = body.get("chat_template_kwargs") or {}
-    if body.get("continue_final_message"):
-        variables = {**variables, "continue_final_message": True}
+    turns = structured(body["messages"])
+    if not isinstance(turns, list):
+        raise SplitbenchError(f"A chat is a list of one message or more, as in {EXAMPLE}.")
+    messages = [
+        message
+        for number, turn in enumerate(turns, 1)
+        for message in standard_messages(turn, f"Message {number}")
+    ]
+    if len(body) == 1:
+        return Chat(messages)
+    tools = [tool for key in ("tools", "functions") for tool in standard_tools(body.get(key), key)]
+    variables = _variables(body)
     return Chat(
-        messages,
-        checked_tools(body.get("tools", body.get("functions"))),
-        bool(body.get("add_generation_prompt")),
-        body.get("chat_template") or None,
+        _with_system(messages, given(body.get("system"))),
+        tools or None,
+        _is_set(body, "add_generation_prompt"),
+        _template(given(body.get("chat_template"))),
         variables.get("date"),
         variables,
     )
 
 
-def _check(message: Message, number: int) -> None:
-    """A template would pass over these in silence, and the count would be too low."""
-    if not any(key in message for key in _SAYING):
-        raise SplitbenchError(f'Message {number} has no "content". A chat looks like {EXAMPLE}.')
-    if isinstance(content := message.get("content"), int | float):
-        raise SplitbenchError(f"Message {number} has {json.dumps(content)} for text: quote it.")
-    if not isinstance(message.get("tool_calls", []), list):
-        raise SplitbenchError(f'Message {number} has "tool_calls" that are not a list.')
+def _with_system(messages: list[Message], system: object) -> list[Message]:
+    """Anthropic and many data sets keep it beside the messages, and some in both places."""
+    if system is None:
+        return messages
+    [beside, *_] = standard_messages({"role": "system", "content": system}, '"system"')
+    if messages[0]["role"] not in ("system", "developer"):
+        return [beside, *messages] if beside["content"] else messages
+    if beside["content"] == messages[0]["content"]:
+        return messages
+    # Two that differ become one, since most templates read only the first.
+    contents = [beside["content"], messages[0]["content"]]
+    parts = [part for one in contents for part in (one if isinstance(one, list) else [one])]
+    return [*standard_messages({**messages[0], "content": parts}, '"system"'), *messages[1:]]
 
 
-def _parse_arguments(message: Message) -> None:
-    """A request holds a call's arguments as JSON text. Servers parse that for the template."""
-    for call in message.get("tool_calls", ()):
-        with suppress(TypeError, LookupError, SplitbenchError):
-            call["function"]["arguments"] = parse_json(call["function"]["arguments"], "arguments")
+def _variables(body: Mapping[str, Any]) -> dict[str, Any]:
+    found = structured(body.get("chat_template_kwargs"))
+    if not isinstance(found, dict | None):
+        raise _wrong("chat_template_kwargs", "an object of names and values", found)
+    variables = {name: value for name, value in plain(found or {}).items() if value is not None}
+    if _is_set(body, "continue_final_message"):
+        variables["continue_final_message"] = True
+    return variables
 
 
-def _finite(literal: str) -> float:
-    if not isfinite(number := float(literal)):
-        raise ValueError(literal)
-    return number
+def _is_set(body: Mapping[str, Any], key: str) -> bool:
+    if (value := given(body.get(key))) is None:
+        return False
+    truth = _TRUTHS.get(value.lower()) if isinstance(value, str) else value
+    if truth not in (True, False):
+        raise _wrong(key, "true or false", value)
+    return bool(truth)
+
+
+def _template(value: object) -> str | None:
+    if not isinstance(value, str | None):
+        raise _wrong("chat_template", "a template's text", value)
+    return value
+
+
+def _wrong(key: str, words: str, value: object) -> SplitbenchError:
+    return SplitbenchError(f'"{key}" must be {words}, not {plain(value)!r:.40}.')

@@ -1,10 +1,17 @@
 """A model's chat format, and the prompt that it makes of a chat."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from splitbench.chat.messages import Chat, ChatError, checked_messages, checked_tools, plain
+from splitbench.chat.messages import (
+    Chat,
+    ChatError,
+    Message,
+    checked_messages,
+    checked_tools,
+    plain,
+)
 from splitbench.errors import Remedy
 
 BATCH_SETTINGS = ("model_max_length", "padding_side", "truncation_side", "model_input_names")
@@ -22,6 +29,10 @@ class ChatFormat:
     """Whether a template may lie on the Hub, which could not be asked."""
     passed_on: Mapping[str, Any] = field(default_factory=dict)
     """Settings of `transformers` that change no id here, for a tokenizer that extends this one."""
+    hosted_model: str = ""
+    """A hosted model's name in lower case, which says whether OpenAI's rule is stated for it."""
+    estimate: str = ""
+    """Why the count of any chat with tools is an estimate, where the model's code rewrites them."""
 
     def template_for(self, chat: Chat) -> str:
         if chat.template is not None:
@@ -53,11 +64,16 @@ class ChatFormat:
 
     def render(self, chat: Chat) -> str:
         """What `apply_chat_template` of `transformers` gives."""
+        self.template_for(chat)  # a model that has none says so before the chat is judged
+        return self.run(chat, checked_messages(chat.messages))
+
+    def run(self, chat: Chat, messages: Sequence[Message]) -> str:
+        """The template's text for `messages` just as they are, in place of the chat's own."""
         template = self.template_for(chat)
         from splitbench.chat.sandbox import run_template  # the site loads Jinja when first needed
 
         names = {"documents": None, **self.special_tokens, **plain(chat.variables)}
-        names |= {"messages": checked_messages(chat.messages), "tools": checked_tools(chat.tools)}
+        names |= {"messages": messages, "tools": checked_tools(chat.tools)}
         names["add_generation_prompt"] = chat.add_generation_prompt
         return run_template(template, names, chat.date)
 

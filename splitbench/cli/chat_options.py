@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from splitbench.chat.fields import parse_json
 from splitbench.chat.messages import Chat
-from splitbench.chat.requests import parse_json, parse_request
+from splitbench.chat.requests import parse_request
 from splitbench.cli import options
 from splitbench.errors import SplitbenchError
 

@@ -1,22 +1,32 @@
 """What one chat costs under one tokenizer: the messages' own tokens, and those around them."""
 
 from collections import Counter
-from contextlib import suppress
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from splitbench.chat.messages import Chat, ChatError, checked_messages, texts_of
-from splitbench.chat.prompt import Prompt, hosted_tokens, is_all_text, prompt_of
+from splitbench.chat.fitting import habits_of
+from splitbench.chat.hosted import hosted_tokens, why_estimated
+from splitbench.chat.messages import Chat, media_of
+from splitbench.chat.prompt import Prompt, prompt_of
 from splitbench.tokenizer import Prepared
+
+_MEDIA = {"image": "pictures"}
 
 
 class ChatCount(NamedTuple):
-    """With no `prompt` it is by OpenAI's rule, which is `exact` only for messages of plain text."""
+    """With no `prompt` it is by OpenAI's rule.
+
+    `dropped` has the tokens that the template leaves out, by kind: "tools", "tool calls", "tool
+    results", "reasoning", "system" or "role 'x'". `estimate` says why the total is not exact, and
+    `unmeasured` names what is meant for the model but has no tokens in it. Each may be empty.
+    """
 
     by_role: Counter[str]
     overhead: int
     prompt: Prompt | None
-    exact: bool = True
+    dropped: Counter[str]
+    estimate: str = ""
+    unmeasured: str = ""
 
     @property
     def total(self) -> int:
@@ -24,30 +34,43 @@ class ChatCount(NamedTuple):
 
 
 def count_chat(tokenizer: Prepared, chat: Chat) -> ChatCount:
-    """A token that holds any of a message's text is its role's. It may raise `ChatError`."""
-    if tokenizer.chat.hosted and chat.template is None:
-        by_role, overhead = hosted_tokens(chat, lambda text: len(tokenizer.codes(text)))
-        return ChatCount(by_role, overhead, None, is_all_text(chat))
-    prompt = prompt_of(tokenizer.chat, chat)
-    roles = [prompt.role_of(span.start, span.end) for span in tokenizer.spans(prompt.text)]
-    return ChatCount(Counter(r for r in roles if r is not None), roles.count(None), prompt)
+    """Of a chat that `chat_from` gave. It may raise `ChatError`.
+
+    A token that holds any of a message's text is its role's.
+    """
+    model, dropped = tokenizer.chat, Counter[str]()
+
+    def count(text: str) -> int:
+        return len(tokenizer.codes(text))
+
+    unmeasured = [_MEDIA.get(kind, kind) for one in chat.messages for kind in media_of(one)]
+    if model.hosted and chat.template is None:
+        prompt, estimate = None, why_estimated(chat, model.hosted_model)
+        by_role, overhead = hosted_tokens(chat, model.hosted_model, count)
+        # A request to these models has no place for it.
+        for message in chat.messages:
+            if reasoning := message.get("reasoning_content"):
+                dropped["reasoning"] += count(reasoning)
+    else:
+        prompt, estimate = prompt_of(model, chat), model.estimate if chat.tools else ""
+        roles = [prompt.role_of(span.start, span.end) for span in tokenizer.spans(prompt.text)]
+        by_role, overhead = Counter(r for r in roles if r is not None), roles.count(None)
+        for content in prompt.dropped:
+            dropped[content.kind] += count(content.text)
+        if unmeasured and not estimate:
+            estimate = f"only a placeholder is counted for {_listed(unmeasured)}"
+        if dropped:
+            unmeasured += _unknown_roles(model.template_for(chat), prompt, by_role)
+    return ChatCount(by_role, overhead, prompt, dropped, estimate, _listed(unmeasured))
 
 
-def ignored_roles(chat: Chat, count: ChatCount) -> str:
-    """The roles of which no text is counted, quoted. Many templates skip one they don't know."""
-    roles = {
-        message["role"]: None
-        for message in checked_messages(chat.messages)
-        if not count.by_role[message["role"]]
-        and any(holder[key].strip() for holder, key in texts_of(message))
-    }
-    return ", ".join(f"{role!r:.40}" for role in roles) if count.prompt else ""
+def _unknown_roles(template: str, prompt: Prompt, by_role: Counter[str]) -> Iterator[str]:
+    """Many templates pass over a message whose role they don't name."""
+    for _, kind, role in prompt.dropped:
+        is_unsaid = role and kind != "reasoning" and not by_role[role]
+        if is_unsaid and not habits_of(template).knows(role):
+            yield f"messages of role {role!r:.40}"
 
 
-def ignores_tools(tokenizer: Prepared, chat: Chat, count: ChatCount) -> bool:
-    """Such a model's prompt would otherwise pass for the shortest."""
-    if chat.tools:
-        with suppress(ChatError):
-            bare = replace(chat, tools=None)
-            return count.prompt is None or tokenizer.chat.render(bare) == count.prompt.text
-    return False
+def _listed(names: list[str]) -> str:
+    return ", ".join(dict.fromkeys(names))

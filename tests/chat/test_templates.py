@@ -6,11 +6,12 @@ import pytest
 from transformers import PreTrainedTokenizerFast
 
 import splitbench as sb
+from splitbench.chat.hosted import hosted_tokens
 from splitbench.chat.messages import Chat
-from splitbench.chat.prompt import hosted_tokens, prompt_of
+from splitbench.chat.prompt import prompt_of
 from splitbench.chat.requests import chat_from
 from splitbench.chat.templates import ChatFormat
-from tests.chat.conversations import CONVERSATIONS
+from tests.chat.conversations import CONVERSATIONS, TOOLS
 from tools import assets
 
 SPECIAL = {"bos_token": "<|endoftext|>", "eos_token": "<|endoftext|>"}
@@ -128,7 +129,7 @@ def test_tools_choose_their_own_template_and_a_request_s_arguments_are_parsed():
     called = "{{ messages[0].tool_calls[0].function.arguments.pier }}"
     model = ChatFormat({"default": "plain", "tool_use": called})
     calls = [{"function": {"name": "f", "arguments": '{"pier": "Süd"}'}}]
-    body = {"messages": [{"role": "assistant", "tool_calls": calls}], "tools": []}
+    body = {"messages": [{"role": "assistant", "tool_calls": calls}], "tools": TOOLS}
     assert [model.render(chat_from(given)) for given in (body, body["messages"])] == [
         "Süd",
         "plain",
@@ -158,7 +159,7 @@ def test_a_message_s_text_is_told_from_the_same_words_in_the_template(written, e
 
 def test_a_template_that_notices_the_marks_is_searched():
     model = ChatFormat({"default": "{{ messages[0].content | length }}: {{ messages[0].content }}"})
-    assert prompt_of(model, Chat(HELLO)) == ("5: Hello", [(3, 8, "user")])
+    assert prompt_of(model, Chat(HELLO)) == ("5: Hello", [(3, 8, "user")], [])
 
 
 def test_the_rule_for_hosted_models():
@@ -167,4 +168,4 @@ def test_the_rule_for_hosted_models():
         {"role": "user", "name": "Al", "content": "d"},
     ]
     overhead = (3 + len("system")) + (3 + len("user") + 1 + len("Al")) + 3
-    assert hosted_tokens(Chat(messages), len) == ({"system": 3, "user": 1}, overhead)
+    assert hosted_tokens(Chat(messages), "gpt-4o", len) == ({"system": 3, "user": 1}, overhead)

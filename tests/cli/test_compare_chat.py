@@ -130,7 +130,7 @@ def test_a_model_that_fails_takes_no_other_down_and_the_saved_result_opens(run, 
 
 
 def test_a_failure_is_told_once_and_a_rule_leaves_no_empty_stripe(run, monkeypatch):
-    models = [model("hosted", hosted=True), model("base")]
+    models = [model("hosted", hosted=True, hosted_model="gpt-4"), model("base")]
     monkeypatch.setattr("splitbench.cli.options.prepare_all", lambda *_: models)
     out, err = run("compare --chat chat.json -t any", status=1)
     assert [said.count("no chat template") for said in (out, err)] == [0, 1]
@@ -142,12 +142,12 @@ def test_a_failure_is_told_once_and_a_rule_leaves_no_empty_stripe(run, monkeypat
 @pytest.mark.parametrize("tools", [None, TOOLS])
 def test_the_hosted_rule_is_exact_only_without_tools(tools):
     chat = chat_from({"messages": MESSAGES, "tools": tools})
-    models = [model("hosted", hosted=True)]
+    models = [model("hosted", hosted=True, hosted_model="gpt-4o")]
     result = compare_chat(models, chat, source="", options={}, start=0, size=99)
     assert result.rows[0]["exact"] is (tools is None)
     for form in ("text", "markdown", "html", "svg"):
         assert "published rule" in write(result, form)
-        assert ("at least" in write(result, form)) is bool(tools)
+        assert ("an estimate" in write(result, form)) is bool(tools)
 
 
 def test_a_template_that_has_no_place_for_the_tools_is_named():
@@ -156,18 +156,22 @@ def test_a_template_that_has_no_place_for_the_tools_is_named():
     chat = chat_from({"messages": MESSAGES, "tools": TOOLS})
     result = compare_chat(models, chat, source="", options={}, start=0, size=0)
     assert [row["ignores_tools"] for row in result.rows] == [False, True]
-    assert "without: its chat template leaves out the tools." in write(result, "text")
+    assert [row["dropped_tokens"] for row in result.rows] == [
+        0,
+        tokens := length(json.dumps(TOOLS[0], ensure_ascii=False)),
+    ]
+    assert f"of the count: tools ({tokens})." in write(result, "text")
 
 
 def test_a_role_that_a_template_leaves_out_is_named():
     only_users = "{% for m in messages if m.role == 'user' %}{{ m.content }}{% endfor %}"
-    said = {"user": "a", "User": "b", "tool": " "}
+    said = {"user": "a", "Critic": "b", "tool": " "}
     chat = chat_from([{"role": role, "content": text} for role, text in said.items()])
     templates = {"all": TEMPLATE, "some": only_users}
     models = [model(name, templates={"default": text}) for name, text in templates.items()]
     result = compare_chat(models, chat, source="", options={}, start=0, size=0)
-    assert [row["ignores_roles"] for row in result.rows] == [None, "'User'"]
-    assert "some: its chat template leaves out all that is said as 'User'." in write(result, "text")
+    assert [row["ignores_roles"] for row in result.rows] == [None, "'Critic'"]
+    assert "some: not measured: messages of role 'Critic'." in write(result, "text")
 
 
 def test_special_tokens_are_drawn_and_counted(run):

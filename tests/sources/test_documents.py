@@ -189,7 +189,7 @@ def test_a_cell_may_be_long_and_a_table_in_another_encoding():
         ("a.jsonl", b'{"body": {"a": 1}}', r"has no column 'text'.*body, body\.a"),
         ("a.jsonl", b'{"text": 7}', "has no text in 'text'"),
         ("a.jsonl", b'{"text": "\\ud83d"}', "holds bytes.*surrogate"),
-        ("a.jsonl", b'{"text": [{"role": "user"}, 1]}', "is not a chat.*Message 2"),
+        ("a.jsonl", b'{"text": [{"role": "user", "content": ""}, 1]}', "is not a chat.*Message 2"),
         ("a.csv", b"1,Gr\xfc\xdfe", "holds bytes that don't decode"),
         ("a.csv", b"1,a,b", "has the wrong number of cells"),
         ("a.csv", b'1,"a"b', "has text after a closing quote"),

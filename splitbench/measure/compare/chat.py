@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from splitbench.chat.messages import Chat, ChatError
-from splitbench.measure.chats import ChatCount, count_chat, ignored_roles, ignores_tools
+from splitbench.measure.chats import ChatCount, count_chat
 from splitbench.measure.compare.cells import Stripe, window_cells
 from splitbench.measure.compare.results import ROLE_KEY, ChatComparison, Extent
 from splitbench.measure.compare.run import costs
@@ -40,10 +40,8 @@ def compare_chat(
             rows.append({"tokenizer": tokenizer.name, "tokens": None, "error": str(error)})
             continue
         stripe = _stripe(tokenizer, count, start, size)
-        ignored = ignores_tools(tokenizer, dated, count)
-        stripes.append(stripe._replace(note=stripe.note + ", without the tools" * ignored))
-        ignores = {"ignores_tools": ignored, "ignores_roles": ignored_roles(chat, count) or None}
-        rows.append({**_row(stripe, count, chat, options), **ignores})
+        stripes.append(stripe)
+        rows.append(_row(stripe, count, chat, options))
         if count.prompt:
             prompts[tokenizer.name] = count.prompt
             templates[tokenizer.name] = tokenizer.chat.template_for(chat)
@@ -63,15 +61,20 @@ def compare_chat(
 
 def _stripe(tokenizer: Prepared, count: ChatCount, start: int, size: int) -> Stripe:
     parts = f"{count.by_role.total():,} content + {count.overhead:,} overhead"
+    remarks = ", an estimate" if count.estimate else ""
+    if count.dropped:
+        remarks += f"; {count.dropped.total():,} dropped"
     if not (prompt := count.prompt):
-        rule = f"{'' if count.exact else 'at least '}{parts}, by OpenAI's rule"
+        rule = f"{parts}, by OpenAI's rule{remarks}"
         return Stripe(tokenizer.name, count.total, (), note=rule)
     cells = [
         cell._replace(template=prompt.role_of(cell.start, cell.end) is None)
         for cell in (window_cells(tokenizer, prompt.text, start, size).cells if size else ())
     ]
     loss = loss_of(tokenizer, prompt.text).rate
-    return Stripe(tokenizer.name, count.total, cells, loss, tokenizer.teaching, note=parts)
+    return Stripe(
+        tokenizer.name, count.total, cells, loss, tokenizer.teaching, note=parts + remarks
+    )
 
 
 def _row(stripe: Stripe, count: ChatCount, chat: Chat, options: Mapping[str, Any]) -> Record:
@@ -83,10 +86,28 @@ def _row(stripe: Stripe, count: ChatCount, chat: Chat, options: Mapping[str, Any
         **{ROLE_KEY + m["role"]: count.by_role[m["role"]] for m in chat.messages},
         **costs(count.total, options.get("price"), options.get("context")),
         "method": "template" if count.prompt else "published rule",
-        "exact": count.exact,
+        "exact": not count.estimate,
+        "estimate": count.estimate or None,
+        "unmeasured": count.unmeasured or None,
+        **_dropped(count),
         "round_trip_loss": stripe.loss,
         "teaching": stripe.teaching,
         "error": None,
+    }
+
+
+def _dropped(count: ChatCount) -> Record:
+    kinds = ", ".join(f"{kind} ({tokens:,})" for kind, tokens in count.dropped.most_common())
+    roles = dict.fromkeys(
+        content.role
+        for content in (count.prompt.dropped if count.prompt else ())
+        if content.role and not count.by_role[content.role]
+    )
+    return {
+        "dropped_tokens": count.dropped.total(),
+        "dropped": kinds or None,
+        "ignores_tools": "tools" in count.dropped,
+        "ignores_roles": ", ".join(f"{role!r:.40}" for role in roles) or None,
     }
 
 

@@ -82,6 +82,7 @@ class _ChatFigures:
     tokens: int | None
     content_tokens: int | None
     overhead: int | None
+    dropped_tokens: int | None
     cost: float | None
     context_used: float | None
     method: str | None

@@ -20,9 +20,8 @@ from splitbench.steps import finish
 from splitbench.tokenizer import Prepared
 
 REFUSED_CHATS = "Chats skipped for every tokenizer, as a template refuses them ({count}): {}."
-_ESTIMATED = "OpenAI's rule leaves out tools and pictures, so these are too low ({count}): {}."
-_IGNORED = "Prompts from which the template leaves out all that a role says ({count}): {}."
-_NO_TOOLS = "Prompts from which the template leaves out the tools ({count}): {}."
+_ESTIMATED = "Chats whose count is an estimate ({count}): {}."
+_IGNORED = "Prompts from which the template leaves out some content ({count}): {}."
 _STRETCHES_IN_A_PART = 8
 # Loss is judged on the starts of texts: on so many characters of a part, and a share of the rest.
 _SAMPLE_OF_A_TEXT, _SAMPLE_OF_A_PART, _SAMPLED_SHARE = 2000, 4000, 0.002
@@ -163,7 +162,7 @@ class PartCounter:
 
     def _chats(self, chats: Sequence[Chat], document: Document) -> list[list[int]]:
         """Nothing is tallied until every template has taken every chat."""
-        from splitbench.measure.chats import ChatCount, count_chat, ignored_roles, ignores_tools
+        from splitbench.measure.chats import ChatCount, count_chat
 
         def counted(tokenizer: Prepared, chat: Chat) -> ChatCount:
             try:
@@ -184,12 +183,10 @@ class PartCounter:
             for tokenizer, one in zip(tokenizers, row, strict=True):
                 tally = self._counts.of(document.file)[tokenizer.name]
                 tally.add_chat(Counter(one.by_role), one.overhead)
-                if roles := ignored_roles(chat, one):
-                    where = f"{document.place} ({tokenizer.name}, {roles})"
+                if one.dropped:
+                    where = f"{document.place} ({tokenizer.name}, {', '.join(one.dropped)})"
                     self._counts.account.add(_IGNORED, where)
-                if one.prompt and ignores_tools(tokenizer, chat, one):
-                    self._counts.account.add(_NO_TOOLS, f"{document.place} ({tokenizer.name})")
-            if not all(one.exact for one in row):
+            if any(one.estimate for one in row):
                 self._counts.account.add(_ESTIMATED, document.place)
         return [[one.total for one in row] for row in table]
 

@@ -151,17 +151,17 @@ def test_the_signature_has_the_day_that_a_template_printed(both):
 def test_tools_that_a_template_leaves_out_are_noted(both, written):
     rows = [{"messages": CHATS[0][:1], "tools": tools} for tools in (None, [{"name": "f"}])]
     result = sb.count(both[0], rows, template=written + "{{ messages[0].content }}")
-    noted = [note.partition("the tools ")[2] for note in result.warnings]
-    assert noted == ([] if written else ["(1): item 2 of the input (gpt2)."])
+    noted = [note.partition("some content ")[2] for note in result.warnings]
+    assert noted == ([] if written else ["(1): item 2 of the input (gpt2, tools)."])
 
 
 def test_a_role_that_a_template_leaves_out_is_named(both):
     template = "{% for m in messages if m.role == 'user' %}{{ m.content }}{% endfor %}"
-    chats = [[{"role": role, "content": "Hello"}] for role in ("user", "User", "user")]
+    chats = [[{"role": role, "content": "Hello"}] for role in ("user", "Critic", "user")]
     result = sb.count(both[0], chats, template=template)
     assert each(result, "gpt2") == [2]
     (note,) = result.warnings
-    assert note.endswith("a role says (1): item 2 of the input (gpt2, 'User').")
+    assert note.endswith("some content (1): item 2 of the input (gpt2, role 'Critic').")
 
 
 @pytest.mark.slow

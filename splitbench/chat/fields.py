@@ -1,0 +1,66 @@
+"""The fields of a request, as JSON, a data frame or a table's cell keeps them."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from math import isfinite
+from typing import Any
+
+from splitbench.chat.messages import plain
+from splitbench.errors import SplitbenchError
+
+
+def parse_json(text: str, name: str) -> Any:
+    try:
+        return json.loads(text, parse_float=_finite, parse_constant=_finite)
+    except json.JSONDecodeError as error:
+        more = " It must hold one list or object, not one to a line." * (error.msg == "Extra data")
+        place = f"line {error.lineno}, column {error.colno}"
+        reason = error.msg.removesuffix(" at").removesuffix(" starting")
+        raise SplitbenchError(f"{name} is not valid JSON at {place}: {reason}.{more}") from None
+    except (ValueError, RecursionError):
+        raise SplitbenchError(
+            f"{name} is nested too deeply, or holds a number that is out of range."
+        ) from None
+
+
+def given(value: Any) -> Any:
+    """The value, or None for any way to write that there is none: NaN, "" and [] too.
+
+    A list or an object is not looked into, since it may hold a picture's bytes.
+    """
+    if not isinstance(value, dict | list | str):
+        value = plain(value)
+    return None if value in ("", []) or value != value else value
+
+
+def filled(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that are `given`. Arrow pads each object with the keys of all the others."""
+    return {key: found for key, value in fields.items() if (found := given(value)) is not None}
+
+
+def structured(value: Any) -> Any:
+    """As `given`, with JSON text parsed: CSV has no lists, and Parquet none of mixed types."""
+    if isinstance(value, str) and value.lstrip().startswith(("[", "{", "null")):
+        with suppress(SplitbenchError):
+            value = parse_json(value, "")
+    return given(value)
+
+
+def objects(value: Any) -> list[dict[str, Any]] | None:
+    """A list of objects, or a lone one, in any of these forms. None if it is something else."""
+    value = structured(value)
+    items = [*map(structured, value)] if isinstance(value, list) else [value]
+    items = [item for item in items if item is not None]
+    return items if all(isinstance(item, dict) for item in items) else None
+
+
+def as_json(value: object) -> str:
+    """As a template's `tojson` writes it."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _finite(literal: str) -> float:
+    if not isfinite(number := float(literal)):
+        raise ValueError(literal)
+    return number

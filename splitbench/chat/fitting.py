@@ -1,0 +1,175 @@
+"""Give a template a chat in the form that it reads, as a server does.
+
+Templates differ in what they take, and one that is given another form writes Python's repr of it,
+or nothing. So each is tried once on a few small chats, to see which forms come through.
+"""
+
+from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache
+from itertools import product
+from typing import Any
+
+from splitbench.chat.fields import as_json
+from splitbench.chat.messages import REASONING, Chat, ChatError, Message, checked_messages, media_of
+from splitbench.chat.templates import ChatFormat
+
+# vLLM and llama.cpp both join text parts with a line break.
+_BETWEEN_PARTS = "\n"
+_MEDIA_TYPES = {
+    "image": ("image", "image_url"),
+    "audio": ("audio", "audio_url", "input_audio"),
+    "video": ("video", "video_url"),
+}
+_ONE, _TWO, _LEAK = "Qone", "Qtwo", "Qleak"
+_SCHEMA = {"type": "object", "properties": {"x": {"type": "string", "description": "An x"}}}
+_FUNCTION = {"name": "f", "description": "An f", "parameters": _SCHEMA | {"required": ["x"]}}
+_TOOLS = [{"type": "function", "function": _FUNCTION}]
+_CALL_ID = "call12345"  # Mistral's templates want nine characters
+_USER = {"role": "user", "content": "Hello"}
+_SPECIAL_TOKENS = {"bos_token": "<s>", "eos_token": "</s>"}
+# The ways to say that a message with calls has no text.
+_NO_TEXT: tuple[Message, ...] = ({"content": ""}, {}, {"content": None})
+_CALLER = "assistant with calls"
+
+
+def fitted_messages(model: ChatFormat, chat: Chat) -> list[Message]:
+    """Copies of the chat's messages, for `model.run`."""
+    habits = habits_of(model.template_for(chat))
+    return [habits.fitted(message) for message in checked_messages(chat.messages)]
+
+
+@lru_cache(maxsize=32)
+def habits_of(template: str) -> "Habits":
+    return Habits(template)
+
+
+class Habits:
+    """What one template takes. Each thing is tried when a chat first needs it."""
+
+    def __init__(self, template: str) -> None:
+        self._template = template
+        self._model = ChatFormat({"default": template}, _SPECIAL_TOKENS)
+        self._takes_parts = cache(self._try_parts)
+        self._needs_parts = cache(self._try_strings)
+        self._media_type = cache(self._try_media)
+
+    def knows(self, role: str) -> bool:
+        return f"'{role}'" in self._template or f'"{role}"' in self._template
+
+    def fitted(self, message: Message) -> Message:
+        """Changes the message, and returns it."""
+        if message["role"] == "developer" and not self.knows("developer"):
+            message["role"] = "system"
+        calls = message.get("tool_calls")
+        place = _CALLER if calls else message["role"]
+        content = message.get("content", "")
+        if isinstance(content, list):
+            content = self._parts(message, place)
+        elif self._needs_parts(place):
+            content = [_text(content)]
+        if "reasoning_content" in message and self._thinks_in_parts:
+            thought = {"type": "thinking", "thinking": message["reasoning_content"]}
+            content = [thought, *(content if isinstance(content, list) else [_text(content)])]
+            message = {key: value for key, value in message.items() if key not in REASONING}
+        message["content"] = content
+        if calls:
+            no_text, as_text = self._calling
+            for function in (call["function"] for call in calls if as_text):
+                if not isinstance(function["arguments"], str):
+                    function["arguments"] = as_json(function["arguments"])
+            if not content:
+                del message["content"]
+                message |= no_text
+        return message
+
+    def _parts(self, message: Message, place: str) -> str | list[Message]:
+        parts: list[Message] = message["content"]
+        if not (media := media_of(message)):
+            if self._takes_parts(place):
+                return parts
+            return _BETWEEN_PARTS.join(part["text"] for part in parts)
+        for kind in media:
+            if self._media_type(place, kind) is None:
+                raise ChatError(
+                    f"its chat template has no place for a part of type {kind!r} in a message of "
+                    f"role {message['role']!r:.40}."
+                )
+        return [p if "text" in p else {"type": self._media_type(place, p["type"])} for p in parts]
+
+    def _try_strings(self, place: str) -> bool:
+        """Whether it must have parts, as some templates for pictures do."""
+        return _ONE not in self._with(place, _ONE) and self._takes_parts(place)
+
+    def _try_parts(self, place: str) -> bool:
+        prompt = self._with(place, [_text(_ONE) | {"note": _LEAK}, _text(_TWO)])
+        return _ONE in prompt and _TWO in prompt and _LEAK not in prompt
+
+    def _try_media(self, place: str, kind: str) -> str | None:
+        """The type of part for which it writes a placeholder."""
+        bare = self._with(place, [_text(_ONE)])
+        for name in _MEDIA_TYPES.get(kind, (kind,)):
+            prompt = self._with(place, [{"type": name, "note": _LEAK}, _text(_ONE)])
+            if _ONE in prompt and _LEAK not in prompt and prompt.split() != bare.split():
+                return name
+        return None
+
+    @cached_property
+    def _thinks_in_parts(self) -> bool:
+        """Whether it reads reasoning only as a part of the content, as Mistral's do."""
+        answer = {"role": "assistant", "content": _TWO}
+        if _ONE in self._prompt([_USER, answer | dict.fromkeys(REASONING, _ONE)]):
+            return False
+        thought = {"type": "thinking", "thinking": _ONE, "note": _LEAK}
+        prompt = self._with("assistant", [thought, _text(_TWO)])
+        return _ONE in prompt and _LEAK not in prompt
+
+    @cached_property
+    def _calling(self) -> tuple[Message, bool]:
+        """How to say that a call comes with no text, and whether its arguments are JSON text."""
+        for as_text, no_text in product((False, True), _NO_TEXT):
+            arguments = {"x": _ONE}
+            prompt = self._prompt(
+                [_USER, _caller(as_json(arguments) if as_text else arguments) | no_text]
+            )
+            if _ONE in prompt and repr(arguments) not in prompt:
+                return no_text, as_text
+        return _NO_TEXT[0], False
+
+    def _with(self, place: str, content: object) -> str:
+        """The prompt of the least chat that has this content in this place."""
+        message = {"role": place, "content": content}
+        asking = (
+            [{**_USER, "content": [_text("Hello")]}]
+            if place != "user" and self._needs_parts("user")
+            else [_USER]
+        )
+        if place in ("system", "developer"):
+            return self._prompt([message, *asking])
+        if place == "user":
+            return self._prompt([message])
+        if place not in (_CALLER, "tool"):
+            return self._prompt([*asking, message])
+        no_text, as_text = self._calling
+        caller = _caller("{}" if as_text else {})
+        if place == _CALLER:
+            return self._prompt([*asking, caller | {"content": content}])
+        result = message | {"name": "f", "tool_call_id": _CALL_ID}
+        return self._prompt([*asking, caller | no_text, result])
+
+    def _prompt(self, messages: Sequence[Message]) -> str:
+        """Empty if it fails. Some templates fail on any chat that has no tools."""
+        for tools in None, _TOOLS:
+            try:
+                return self._model.run(Chat(messages, tools, date="2026-01-31"), messages)
+            except ChatError:
+                continue
+        return ""
+
+
+def _text(text: str) -> Message:
+    return {"type": "text", "text": text}
+
+
+def _caller(arguments: Any) -> Message:
+    call = {"id": _CALL_ID, "type": "function", "function": {"name": "f", "arguments": arguments}}
+    return {"role": "assistant", "tool_calls": [call]}
