@@ -38,6 +38,8 @@ PROSE = [TEXTS[name] for name in ("texts/en.txt", "texts/de.txt", "texts/hi.txt"
 # Of the offline cache it takes only names: the content is the site and other people's files.
 DUMP = """async () => {
   const done = (job) => new Promise((resolve) => { job.onsuccess = () => resolve(job.result); });
+  const spelled = async (blob) =>
+    ({ base64: btoa(String.fromCharCode(...new Uint8Array(await blob.arrayBuffer()))) });
   const databases = await indexedDB.databases(), cached = {};
   for (const entry of databases) {
     const database = await done(indexedDB.open(entry.name));
@@ -46,8 +48,8 @@ DUMP = """async () => {
       const store = database.transaction(name).objectStore(name);
       const records = await done(store.getAll());
       for (const record of records) {
-        const bytes = new Uint8Array(await record.file.arrayBuffer());
-        record.file = { base64: btoa(String.fromCharCode(...bytes)) };
+        record.file = await spelled(record.file);
+        for (const pair of record.companions ?? []) pair[1] = await spelled(pair[1]);
       }
       entry.stores.push({ name, keyPath: store.keyPath, records });
     }
@@ -158,16 +160,16 @@ def names(path):
         }
 
     listings = {line: listing(line, key) for line, key in LISTINGS.items()}
-    _write(path, {"__all__": sb.__all__, **listings})
+    write_entries(path, {"__all__": sb.__all__, **listings})
 
 
 def library(path):
     calls = test_library.lines(test_library.CALLS)
-    _write(path, {call: described(_as_a_user(test_library.answer, call)) for call in calls})
+    write_entries(path, {call: described(_as_a_user(test_library.answer, call)) for call in calls})
 
 
 def flags(path):
-    _write(path, {line: _as_a_user(test_command.shown_by, line) for line in FLAGS})
+    write_entries(path, {line: _as_a_user(test_command.shown_by, line) for line in FLAGS})
 
 
 def site(path):
@@ -186,7 +188,7 @@ def site(path):
             with checked_page(launch(driver.chromium)) as page:
                 page.goto(f"{url}#t=bert")
                 found = {"storage": _storage(page), "links": _links(page), "embeds": _embeds(page)}
-    _write(path, json.loads(json.dumps(found).replace(url, ADDRESS)))
+    write_entries(path, json.loads(json.dumps(found).replace(url, ADDRESS)))
 
 
 def _storage(page):
@@ -208,16 +210,16 @@ def _storage(page):
 
 def _links(page):
 
-    return {name: _offered(page, LINKS[name], "Share", {}, "Link")["Link"] for name in LINKS}
+    return {name: offered(page, LINKS[name], "Share", {}, "Link")["Link"] for name in LINKS}
 
 
 def _embeds(page):
 
     ways = "Script tag", "Iframe"
-    return {name: _offered(page, LINKS["compare"], "Embed", EMBEDS[name], *ways) for name in EMBEDS}
+    return {name: offered(page, LINKS["compare"], "Embed", EMBEDS[name], *ways) for name in EMBEDS}
 
 
-def _offered(page, parameters, button, choices, *titles):
+def offered(page, parameters, button, choices, *titles):
 
     page.evaluate("hash => { location.hash = hash }", urlencode(parameters))
     page.get_by_role("button", name=button, exact=True).click()
@@ -234,7 +236,7 @@ def _as_a_user(function, *arguments):
         return function(*arguments)
 
 
-def _write(path, entries):
+def write_entries(path, entries):
     """An entry to a line."""
     lines = (json.dumps({key: entries[key]}, ensure_ascii=False)[1:-1] for key in entries)
     path.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
@@ -251,10 +253,16 @@ MAKERS = {
     "site.json": site,
 }
 
-if __name__ == "__main__":
-    unchanged = ["git", "diff", "--quiet", RELEASE, "--", "splitbench", "site", "tools"]
+
+def make_missing(release, folder, makers):
+    unchanged = ["git", "diff", "--quiet", release, "--", "splitbench", "site", "tools"]
     if subprocess.call(unchanged, cwd=ROOT) or not Path(sb.__file__).is_relative_to(ROOT):
-        sys.exit(f"Only commit {RELEASE} makes samples. Run this in a checkout of it.")
-    for name, make in MAKERS.items():
-        if not (SAMPLES / name).exists():
-            make(SAMPLES / name)
+        sys.exit(f"Only commit {release} makes samples. Run this in a checkout of it.")
+    folder.mkdir(exist_ok=True)
+    for name, make in makers.items():
+        if not (folder / name).exists():
+            make(folder / name)
+
+
+if __name__ == "__main__":
+    make_missing(RELEASE, SAMPLES, MAKERS)

@@ -81,7 +81,8 @@ REMEMBERED = {
 
 SEED = """async ({ databases, local, cached }) => {
   const done = (job) => new Promise((resolve) => { job.onsuccess = () => resolve(job.result); });
-  const revived = (value) => value?.base64 === undefined ? value
+  const revived = (value) => Array.isArray(value) ? value.map(revived)
+    : value?.base64 === undefined ? value
     : new Blob([Uint8Array.from(atob(value.base64), (byte) => byte.charCodeAt(0))]);
   for (const { name, version, stores } of databases) {
     const opening = indexedDB.open(name, version);
@@ -101,8 +102,8 @@ SEED = """async ({ databases, local, cached }) => {
 }"""
 
 
-def released(part, url):
-    return json.loads(json.dumps(sample("site.json")[part]).replace(ADDRESS, url))
+def released(part, url, file="site.json"):
+    return json.loads(json.dumps(sample(file)[part]).replace(ADDRESS, url))
 
 
 def counts():
