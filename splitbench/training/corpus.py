@@ -48,7 +48,6 @@ class PieceCounts:
         self._by_weight: dict[Fraction, Counter[str]] = defaultdict(Counter)
         self.languages: dict[str, LanguageText] = {}
         self.notes: list[str] = []
-        self.repeats = Fraction(1)  # how much longer whole-numbered weights make the text
         self.unit = Fraction(1)  # what one of a weighted count stands for
 
     def read(self, parts: Sequence[CorpusPart]) -> Generator[int, None, None]:
@@ -79,9 +78,6 @@ class PieceCounts:
         """Take out each piece that has a pair, as `StartingPoint.symbols`, with a whole count."""
         scale = lcm(*(weight.denominator for weight in self._by_weight))
         self.unit = Fraction(gcd(*(int(w * scale) for w in self._by_weight)) or 1, scale)
-        if plain := sum(text.trained_bytes for text in self.languages.values()):
-            weighed = sum(text.weighted_bytes for text in self.languages.values())
-            self.repeats = weighed / self.unit / plain
         pieces: dict[str, int] = defaultdict(int)
         for weight, counts in self._by_weight.items():
             times = int(weight / self.unit)

@@ -17,11 +17,11 @@ from splitbench.training.start import StartingPoint
 
 
 class LearnedMerge(NamedTuple):
-    """Two ids, and how often they were neighbours. The native trainer doesn't tell that."""
+    """Two ids, and how often they were neighbours."""
 
     left: int
     right: int
-    times: int | None
+    times: int
 
 
 class Merges:
@@ -38,7 +38,7 @@ class Merges:
     def __len__(self) -> int:
         return len(self.learned)
 
-    def add(self, left: int, right: int, times: int | None = None) -> int | None:
+    def add(self, left: int, right: int, times: int) -> int | None:
         """The id of the token that joins two neighbours, or None if it is refused."""
         if left not in self.tokens or right not in self.tokens:
             return None

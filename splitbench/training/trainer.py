@@ -1,4 +1,4 @@
-"""Our trainer. A merge visits only the pieces that hold its pair, and recounts only beside it.
+"""The trainer. A merge visits only the pieces that hold its pair, and recounts only beside it.
 
 A piece is a string with an id in each character, so that `str.replace` does the merging.
 """

@@ -59,7 +59,7 @@ def run(
 ) -> Generator[object, None, dict[str, int]]:
     """Train on the site's texts in these `languages`, or on `files`. Gives the range of sizes."""
     _latest.clear()
-    training = TrainRun(TrainOptions(**options, engine="python", or_fewer=True))
+    training = TrainRun(TrainOptions(**options, or_fewer=True))
     with ExitStack() as stack:
         if languages:
             texts, sources = built_in_texts(languages)

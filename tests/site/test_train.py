@@ -57,7 +57,7 @@ def test_the_slider_moves_the_stripes_the_merges_and_the_curve(visit):
     }
 
     def trained(size):
-        return sb.train(texts, size, held_out=0.2, tokenizers="gpt2", engine="python")
+        return sb.train(texts, size, held_out=0.2, tokenizers="gpt2")
 
     page = visit(view="train", t="gpt2,char", languages="en,hi", size=700, text=TEXT)
     view, marker = page.locator("#view-train"), page.locator("[class*=marker] path").last
@@ -104,7 +104,7 @@ def test_a_dropped_folder_gives_the_command_s_tokenizer(visit, tmp_path):
     rows = (json.dumps({"text": line}) for line in prose(1, 200, "कखगघ"))
     (corpus / "hi.jsonl").write_text("\n".join(rows))
     text, options = f"{prose(2, 1)[0]}{END}", {"special_tokens": END, "weights": {"hindi": 2.5}}
-    theirs = sb.train(corpus, 400, engine="python", **options)
+    theirs = sb.train(corpus, 400, **options)
     page, view = waiting_for_files(visit, special=END, weigh="hindi=2.5", text=text)
     drop(view.locator(".drop-area"), corpus)
     expect(view).to_contain_text("The text can fill a vocabulary of")
@@ -130,7 +130,7 @@ def test_a_dropped_folder_gives_the_command_s_tokenizer(visit, tmp_path):
 
 
 def test_a_saved_training_opens(visit, tmp_path):
-    sb.train({"<i>x": prose(1)}, 50_300, tmp_path / "mine", extend="gpt2", engine="python")
+    sb.train({"<i>x": prose(1)}, 50_300, tmp_path / "mine", extend="gpt2")
     page, view = waiting_for_files(visit)
     give(page, "Open a saved training", tmp_path / "mine" / "tiktoken.json")
     expect(view.get_by_role("alert")).to_contain_text("tiktoken.json")

@@ -24,10 +24,9 @@ def write(folder, files):
         (folder / name).write_text(text, encoding="utf-8")
 
 
-@pytest.mark.parametrize("engine", ["python", "native"])
-def test_each_point_is_what_the_tokenizer_of_that_size_makes_of_the_held_out_text(engine):
+def test_each_point_is_what_the_tokenizer_of_that_size_makes_of_the_held_out_text():
     texts = {"eng_Latn": prose(1, 150), "odd": [*nasty(1, 150), f"to{END}be"]}
-    options = {"held_out": 0.2, "special_tokens": END, "engine": engine}
+    options = {"held_out": 0.2, "special_tokens": END}
     rows = sb.train(texts, 700, **options).rows
     sizes = sorted({row.vocab_size for row in rows})
     assert len(sizes) == 7
@@ -185,7 +184,6 @@ def test_tables_chats_and_a_column_of_languages_give_what_their_texts_give(tmp_p
         (["abc"], 257, {"pattern": "gpt3"}, "There is no pattern 'gpt3'"),
         (["abc"], 257, {"pattern": "a*"}, "can match empty text"),
         (["abc"], 257, {"pattern": "(a|b"}, "pattern"),
-        (["abc"], 257, {"engine": "rust"}, "auto, python or native"),
     ],
 )
 def test_refusals(texts, size, options, message):

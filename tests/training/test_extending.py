@@ -37,10 +37,9 @@ def check(spec, folder, more=150, **options):
     return result, theirs
 
 
-@pytest.mark.parametrize("engine", ["python", "native"])
 @pytest.mark.parametrize("ignore_merges", [False, True])
 def test_a_folder_keeps_its_settings_and_the_added_tokens_after_its_vocabulary(
-    ignore_merges, engine, tmp_path
+    ignore_merges, tmp_path
 ):
     from tokenizers import normalizers, processors
 
@@ -52,7 +51,7 @@ def test_a_folder_keeps_its_settings_and_the_added_tokens_after_its_vocabulary(
     base.save(str(tmp_path / "tokenizer.json"))
     settings = {"bos_token": END, "chat_template": "{{ bos_token }}{{ messages[0].content }}"}
     (tmp_path / "tokenizer_config.json").write_text(json.dumps(settings))
-    result, theirs = check(tmp_path, tmp_path / "new", special_tokens="<new>", engine=engine)
+    result, theirs = check(tmp_path, tmp_path / "new", special_tokens="<new>")
     assert theirs.encode(f"abab{END}<new>").ids == [300, 301, 300, 452]
     assert result.tokenizer.render_chat(CHAT) == f"{END}Hello"
     assert "There is no rank file" in result.warnings[0]
@@ -88,16 +87,13 @@ def test_a_rank_file_loads_with_the_settings_beside_it(tmp_path):
         sb.load(path)
 
 
-@pytest.mark.parametrize("engine", ["python", "native"])
-def test_ranks_that_no_merge_makes_give_the_same_ids_in_both_libraries(
-    engine, tmp_path, in_tiktoken
-):
+def test_ranks_that_no_merge_makes_give_the_same_ids_in_both_libraries(tmp_path, in_tiktoken):
     unmade = [b"aaa", b"abab", b"bab", "กข".encode(), b"\n\n\n"]
     tokens = [*(bytes([byte]) for byte in range(256)), b"ll", *unmade]
     (old := tmp_path / "old.tiktoken").write_bytes(
         ranks.write({t: n for n, t in enumerate(tokens)})
     )
-    _, theirs = check(old, tmp_path / "new", 300, pattern="cl100k", engine=engine)
+    _, theirs = check(old, tmp_path / "new", 300, pattern="cl100k")
     ranked = in_tiktoken(tmp_path / "new")
     for text in [*UNSEEN, *TEXTS["odd"], "xaaa xabab"]:
         assert ranked(text) == theirs.encode(text).ids
@@ -136,7 +132,7 @@ def test_real_tokenizers(name, tmp_path, in_tiktoken):
         spec = assets.llama_cpp_models() / "ggml-vocab-starcoder.gguf"
     else:
         spec = assets.rank_file(name) if name == "r50k" else assets.hub_folder(name)
-    result, theirs = check(spec, tmp_path, engine="native" if name == "r50k" else "python")
+    result, theirs = check(spec, tmp_path)
     auto = AutoTokenizer.from_pretrained(tmp_path)
     assert auto(UNSEEN)["input_ids"] == [one.ids for one in theirs.encode_batch(UNSEEN)]
     assert result.languages[1].gain > 0.5

@@ -16,7 +16,6 @@ from splitbench.formats.patterns import NAMED_PATTERNS
 from splitbench.sources.texts.documents.reading import PART_BYTES
 from tests.training.corpora import END, nasty, prose, reference, twin, unreachable
 
-ENGINES = ("python", "native")
 GAPS = r"[ab]+(?= )|'\w+|\s+$"
 
 
@@ -43,21 +42,19 @@ def test_the_merges_and_their_counts_are_the_twin_s(seed):
     weighted = [(text, weights[key]) for key in texts for text in texts[key]]
     expected = twin(weighted, NAMED_PATTERNS[name], 10_000)
     options = {"pattern": name, "special_tokens": END, "weights": weights, "held_out": 0}
-    result = filled(texts, engine="python", **options)
+    result = filled(texts, **options)
     assert merges_of(result) == [(left, right) for left, right, _ in expected]
     assert [merge.count for merge in result.merges] == [count for *_, count in expected[:100]]
 
 
-@pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("pattern", ["gpt2", "cl100k", "o200k", "kimi-k2", GAPS])
 def test_every_token_is_reached_and_every_library_gives_the_same_ids(
-    pattern, engine, tmp_path, in_tiktoken
+    pattern, tmp_path, in_tiktoken
 ):
     for seed in range(2):
-        options = {"pattern": pattern, "special_tokens": [END, "Ã©"], "engine": engine}
+        options = {"pattern": pattern, "special_tokens": [END, "Ã©"]}
         texts = {"one": nasty(f"{pattern}{seed}"), "two": nasty(-1, 10)}
         result = filled(texts, held_out=0, weights={"two": 1 + 2 * seed}, **options)
-        assert result.signature["options"]["engine"].startswith(engine.replace("native", "tok"))
         result.save(tmp_path)
         theirs, ranked = reference(result), in_tiktoken(tmp_path)
         assert unreachable(theirs) == []
@@ -68,21 +65,18 @@ def test_every_token_is_reached_and_every_library_gives_the_same_ids(
             assert "Ã©" in text or result.tokenizer.decode_ids(ids) == text
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_what_the_pattern_would_cut_is_not_learned_but_what_it_leads_to_is(engine):
-    result = filled(["we're you're they're"], pattern="gpt2", held_out=0, engine=engine)
+def test_what_the_pattern_would_cut_is_not_learned_but_what_it_leads_to_is():
+    result = filled(["we're you're they're"], pattern="gpt2", held_out=0)
     tokens = reference(result).get_vocab()
     assert "'re" in tokens and "'r" not in tokens
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_a_smaller_size_is_the_start_of_a_larger(engine):
-    small, large = (sb.train(nasty(3, 200), size, engine=engine) for size in (300, 400))
+def test_a_smaller_size_is_the_start_of_a_larger():
+    small, large = (sb.train(nasty(3, 200), size) for size in (300, 400))
     assert merges_of(small) == merges_of(large)[:44]
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_compression_is_within_half_a_percent_of_the_library_s_own(engine):
+def test_compression_is_within_half_a_percent_of_the_library_s_own():
     texts, unseen = prose(1, 1500) + nasty(1, 100), prose(2) + nasty(1, 130)[100:]
     theirs = Tokenizer(models.BPE())
     split = pre_tokenizers.Split(Regex(NAMED_PATTERNS["o200k"]), "isolated")
@@ -90,7 +84,7 @@ def test_compression_is_within_half_a_percent_of_the_library_s_own(engine):
     theirs.pre_tokenizer = pre_tokenizers.Sequence([split, in_bytes])
     settings = {"vocab_size": 1500, "initial_alphabet": [*ALPHABET], "show_progress": False}
     theirs.train_from_iterator(texts, trainers.BpeTrainer(**settings))
-    ours = sb.train(texts, 1500, held_out=0, engine=engine).tokenizer
+    ours = sb.train(texts, 1500, held_out=0).tokenizer
     tokens = sum(len(theirs.encode(text).ids) for text in unseen)
     assert sum(map(len, ours.encode_ids_batch(unseen))) == pytest.approx(tokens, rel=0.005)
 
@@ -102,29 +96,27 @@ def test_special_tokens_come_last_and_are_not_learned_as_text():
 
 
 @pytest.mark.slow
-def test_neither_order_nor_hash_seed_nor_threads_change_a_byte(tmp_path):
+def test_neither_order_nor_hash_seed_changes_a_byte(tmp_path):
     for name, lines in {"en": prose(1), "xx": nasty(1, 200), "de": prose(2)}.items():
         (tmp_path / f"{name}.txt").write_text("\n".join(lines), encoding="utf-8")
     script = (
         "import sys, hashlib, splitbench as sb\n"
-        "for engine in 'python', 'native':\n"
-        "    files = sb.train(sys.argv[1:], 700, weights={'de': 2}, engine=engine).files()\n"
-        "    print(hashlib.sha256(repr(files).encode()).hexdigest())"
+        "files = sb.train(sys.argv[1:], 700, weights={'de': 2}).files()\n"
+        "print(hashlib.sha256(repr(files).encode()).hexdigest())"
     )
 
     def hashes(number, paths):
-        settings = dict.fromkeys(("PYTHONHASHSEED", "RAYON_NUM_THREADS"), number)
+        settings = {"PYTHONHASHSEED": number}
         call = [sys.executable, "-c", script, *paths]
         return subprocess.check_output(call, env=os.environ | settings).split()
 
     paths = sorted(tmp_path.iterdir())
-    assert len(first := hashes("1", paths)) == 2
+    assert len(first := hashes("1", paths)) == 1
     assert hashes("3", paths[::-1]) == first
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_a_huge_piece_is_learned_from_in_parts(engine):
-    result = filled(["a" * 64_000], held_out=0, engine=engine)
+def test_a_huge_piece_is_learned_from_in_parts():
+    result = filled(["a" * 64_000], held_out=0)
     assert [len(left + right) for left, right in merges_of(result)] == [2**n for n in range(1, 9)]
 
 
@@ -133,7 +125,7 @@ def test_memory_follows_the_distinct_pieces_and_not_the_text():
 
     def peak(copies):
         tracemalloc.start()
-        sb.train((f"{text} {n % 7}" for n in range(copies)), 300, held_out=0, engine="python")
+        sb.train((f"{text} {n % 7}" for n in range(copies)), 300, held_out=0)
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most
@@ -142,16 +134,8 @@ def test_memory_follows_the_distinct_pieces_and_not_the_text():
     assert peak(280) - peak(140) < 140 * len(text) / 4
 
 
-def test_weights_that_the_library_could_only_be_fed_by_repeating_are_left_to_our_trainer():
-    options = {"weights": {"en": 0.001}, "held_out": 0}
-    texts = {"en": prose(1, 20), "de": prose(2, 20)}
-    assert sb.train(texts, 260, **options).signature["options"]["engine"] == "python"
-    with pytest.raises(sb.SplitbenchError, match="tokenizers can't do this training"):
-        sb.train(texts, 260, engine="native", **options)
-
-
-def test_without_the_library_ours_trains(monkeypatch):
+def test_the_files_are_the_same_with_and_without_tokenizers_installed(monkeypatch):
+    texts = prose(1) + nasty(1, 100)
+    installed = sb.train(texts, 900).files()
     monkeypatch.setitem(sys.modules, "tokenizers", None)
-    assert sb.train(prose(1, 20), 260).signature["options"]["engine"] == "python"
-    with pytest.raises(sb.SplitbenchError, match="not installed"):
-        sb.train(prose(1, 20), 260, engine="native")
+    assert sb.train(texts, 900).files() == installed

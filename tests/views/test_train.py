@@ -33,7 +33,7 @@ def test_the_slider_s_stripes_are_those_of_the_whole_tokenizer_of_that_size():
     data = "\n".join(json.dumps({"text": text}) for text in texts).encode()
     finish(train.run("q", options, files=[("a.jsonl", len(data))], data=data))
     for size in 258, 300, 399, 400:
-        whole = sb.train(texts, size, special_tokens=END, engine="python").tokenizer
+        whole = sb.train(texts, size, special_tokens=END).tokenizer
         assert train.at("q", size, [], unseen)["stripes"] == stripes_html([whole], unseen)
 
 

@@ -70,17 +70,12 @@ def _rival(path: Path, size: int) -> str:
     return str(tokenizer.to_str())
 
 
-def _ours(path: Path, size: int, engine: str = "python") -> str:
+def _ours(path: Path, size: int) -> str:
     """The whole of `sb.train`, up to the files' bytes, on all of the text."""
-    return sb.train(path, size, held_out=0, engine=engine).files()["tokenizer.json"].decode()
+    return sb.train(path, size, held_out=0).files()["tokenizer.json"].decode()
 
 
-def _native(path: Path, size: int) -> str:
-    with one_thread(["tokenizers"]):
-        return _ours(path, size, "native")
-
-
-SIDES: dict[str, Callable[[Path, int], str]] = {RIVAL: _rival, "python": _ours, "native": _native}
+SIDES: dict[str, Callable[[Path, int], str]] = {RIVAL: _rival, "splitbench": _ours}
 
 
 def _here(side: str, path: Path, size: int) -> Run:
@@ -121,7 +116,7 @@ def _memory_row(path: Path, texts: list[str], size: int) -> dict[str, object]:
     return {
         "text MB": f"{sum(len(text.encode()) for text in texts) / 1e6:.1f}",
         "distinct pieces": f"{len(pieces):,}",
-        "peak MB": f"{_run('python', _written(path, texts), size).peak_mb:.0f}",
+        "peak MB": f"{_run('splitbench', _written(path, texts), size).peak_mb:.0f}",
     }
 
 

@@ -31,7 +31,6 @@ from splitbench.measure.train.results import TrainProgress
 from splitbench.measure.train.run import train
 from splitbench.render.train.tables import progress_text
 from splitbench.result import Result
-from splitbench.sources.tokenizers.native.choice import ENGINES
 from splitbench.training.start import DEFAULT_PATTERN
 
 SUMMARY = "train a byte-level BPE, and see what each size buys"
@@ -107,13 +106,6 @@ def _add_training(group: argparse._ActionsContainer) -> None:
         metavar="SHARE",
         help="the share of documents kept for the figures (default: %(default)s)",
     )
-    add(
-        "--engine",
-        choices=ENGINES,
-        default="auto",
-        help="what trains: splitbench's own code (python) or tokenizers (native); auto, the "
-        "default, takes tokenizers if it is installed and can",
-    )
 
 
 def run(args: argparse.Namespace) -> Result:
@@ -137,7 +129,6 @@ def run(args: argparse.Namespace) -> Result:
             whole_files=args.whole_files,
             encoding=args.encoding,
             keep_line_ends=args.keep_line_ends,
-            engine=args.engine,
             progress=show,
         )
     args.closing_notes.append(

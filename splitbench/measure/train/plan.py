@@ -29,7 +29,7 @@ from splitbench.sources.texts.languages import language
 from splitbench.sources.tokenizers.native.library import UnfitError
 from splitbench.steps import reporting
 from splitbench.tokenizer import Prepared, require_at_least
-from splitbench.training import native, trainer
+from splitbench.training import trainer
 from splitbench.training.corpus import CorpusPart, PieceCounts
 from splitbench.training.folder import tiktoken_files
 from splitbench.training.languages import Weights
@@ -51,7 +51,6 @@ class TrainOptions(NamedTuple):
     special_tokens: Sequence[str] = ()
     weights: Mapping[str, float] | None = None
     held_out: float = HELD_OUT
-    engine: str = "auto"
     name: str = "trained"
     or_fewer: bool = False
 
@@ -66,7 +65,6 @@ class TrainRun:
             )
         self._options, self._base = options, base
         self._others: Sequence[Prepared] = ()
-        self._library = native.installed(options.engine)
         special = options.special_tokens
         self.start = (
             StartingPoint.extending(base, special)
@@ -132,9 +130,7 @@ class TrainRun:
         """The new merges, counted from 0."""
         unit, tokens = self._corpus.unit, self.merges.tokens
         return [
-            EarlyMerge(
-                tokens[left], tokens[right], n if n is None or unit == 1 else float(n * unit)
-            )
+            EarlyMerge(tokens[left], tokens[right], n if unit == 1 else float(n * unit))
             for left, right, n in self.merges.learned[start:stop]
         ]
 
@@ -179,12 +175,7 @@ class TrainRun:
 
     def _merging(self, wanted: int) -> Generator[None, None, None]:
         pieces = yield from self._corpus.weighted()
-        engine, repeats = self._options.engine, self._corpus.repeats
-        self._library = native.fit_for(self._library, engine, pieces, repeats)
-        if self._library:
-            yield from native.learn(self._library, pieces, self.merges, wanted)
-        else:
-            yield from trainer.learn(pieces, self.merges, wanted)
+        yield from trainer.learn(pieces, self.merges, wanted)
         if not self.merges:
             raise SplitbenchError(
                 f"The text can fill only the {self.size:,} tokens that training starts with: what "
@@ -270,7 +261,6 @@ class TrainRun:
             "extend": self._base and self._base.name,
             "weights": dict(sorted((given.weights or {}).items())),
             "held_out": given.held_out,
-            "engine": str(self._library or "python"),
         }
         source = ", ".join(sorted(sources)) or "the given texts"
         corpora = [

@@ -59,7 +59,10 @@ class TrainedLanguage:
 
 @dataclass(frozen=True)
 class EarlyMerge:
-    """Two tokens in the byte alphabet, and how often they were neighbours, if that is known."""
+    """Two tokens in the byte alphabet, and how often they were neighbours.
+
+    A saved result of release 0.2.0 may have no counts.
+    """
 
     left: str
     right: str

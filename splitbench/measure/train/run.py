@@ -40,7 +40,6 @@ def train(
     whole_files: bool = False,
     encoding: str = "utf-8",
     keep_line_ends: bool = False,
-    engine: str = "auto",
     progress: Callable[[TrainProgress], object] | None = None,
 ) -> Trained:
     """Learn a byte-level BPE, and measure every size up to `vocab_size` on held-out text.
@@ -67,7 +66,7 @@ def train(
         base = None if extend is None else _base(extend, pattern, target)
         others, notes = _others(listed_specs(tokenizers), pattern)
         special = listed(special_tokens)
-        options = TrainOptions(vocab_size, pattern, special, weights, held_out, engine, name)
+        options = TrainOptions(vocab_size, pattern, special, weights, held_out, name)
         run = TrainRun(options, base)
         for step in chain(run.steps(parts), run.comparing(others)):
             if progress:
