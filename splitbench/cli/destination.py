@@ -1,16 +1,20 @@
 """--format and -o: which form a result takes, and where it may be written."""
 
 import argparse
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from splitbench.cli import inputs, output
 from splitbench.errors import SplitbenchError
+from splitbench.formats.table import USUAL_NAMES
 from splitbench.render.renderer import Display
 from splitbench.render.sections import text_blocks
 from splitbench.render.writer import renderer_of, write_bytes
 from splitbench.result import Result
 from splitbench.sources.files import WriteError, check_writable
+from splitbench.sources.results import is_saved
+from splitbench.sources.tokenizers.folder import Folder
 
 FORMATS = ("text", "json", "csv", "markdown", "html")
 _SUFFIX_OF_FORMAT = {"text": "txt", "markdown": "md"}
@@ -21,6 +25,12 @@ _KNOWN_FORMATS = {
     *("svg", "png", "jpg", "jpeg", "gif", "webp", "pdf", "docx", "pptx", "xls", "xlsx", "ods"),
     *("tsv", "jsonl", "parquet", "xml", "yaml", "yml", "tex"),
 }
+# Beside a tokenizer, a file of one of these names is obeyed as soon as it exists.
+_SETTINGS = (
+    *("config.json", "generation_config.json", "tokenizer_config.json", "tiktoken.json"),
+    *("special_tokens_map.json", "added_tokens.json", "chat_template.json", "chat_template.jinja"),
+)
+_PARTS = ("vocab.json", "vocab.txt", "merges.txt")
 
 
 def add_arguments(parser: argparse.ArgumentParser, formats: Sequence[str] = FORMATS) -> None:
@@ -44,6 +54,7 @@ def settle(args: argparse.Namespace) -> None:
     args.format = args.format or _format_of(args.output, args.formats)
     if args.output:
         inputs.protect(args)
+        _protect_models(args.output)
         check_writable(args.output)
     elif output.stdout_was_closed():
         raise WriteError("Standard output is closed. Name a file for the result with -o.")
@@ -73,6 +84,18 @@ def deliver(result: Result, args: argparse.Namespace) -> None:
             output.note(note, wrap=True)
         for error in renderer.errors():
             output.error(error)
+
+
+def _protect_models(path: Path) -> None:
+    """A result under one of these names would spoil the model in its folder, input or not."""
+    name, folder = path.name.lower(), Folder(path.parent)
+    is_part = name in (*USUAL_NAMES, *_SETTINGS) or (name in _PARTS and path.exists())
+    if not is_part or is_saved(path) or not os.access(path.parent, os.R_OK):
+        return
+    if folder.find(*USUAL_NAMES, "tokenizer_config.json", "merges.txt"):
+        raise SplitbenchError(
+            f"{path} is read as a part of the tokenizer in its folder. Write to another file."
+        )
 
 
 def _format_of(path: Path | None, formats: Sequence[str]) -> str:

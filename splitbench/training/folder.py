@@ -1,31 +1,26 @@
-"""The files that a training writes, and the folders that it may write them to."""
+"""The files that a training writes."""
 
-import os
 from collections.abc import Mapping
 from hashlib import sha256
-from pathlib import Path
 
 from splitbench.engine.byte_alphabet import ALPHABET, unspell
 from splitbench.engine.models.bpe import BPE
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.pre_tokenizers.splitters import Split
-from splitbench.errors import SplitbenchError
 from splitbench.formats import ranks
 from splitbench.formats.byte_bpe import TOKENIZER, json_file
-from splitbench.formats.folder.config import CONFIG, TEMPLATES
+from splitbench.formats.folder.config import CONFIG
 from splitbench.formats.patterns import for_tiktoken
-from splitbench.sources.files import check_folder, write_together
-from splitbench.sources.results import read_saved
 from splitbench.sources.tokenizers.native.library import UnfitError
 from splitbench.sources.tokenizers.native.with_tiktoken import longer_tokens
 
 RANKS, RANK_SETTINGS, RESULT = "tokenizer.tiktoken", ranks.SETTINGS, "train.json"
 NAMES = (TOKENIZER, CONFIG, RANKS, RANK_SETTINGS, RESULT)
-# Beside a tokenizer.json, these would change what it does.
-_OVERRIDING = (
-    *("special_tokens_map.json", "added_tokens.json", "chat_template.jinja", "chat_template.json"),
-    TEMPLATES,
-)
+
+
+def hashes(files: Mapping[str, bytes]) -> dict[str, str]:
+    """What a result records of its files, so that a later training can tell them from a user's."""
+    return {name: sha256(data).hexdigest() for name, data in files.items()}
 
 
 def tiktoken_files(pipeline: Pipeline) -> dict[str, bytes]:
@@ -60,33 +55,3 @@ def tiktoken_files(pipeline: Pipeline) -> dict[str, bytes]:
     data = ranks.write({unspell(token): model.ids[token] for token in tokens})
     settings = {"sha256": sha256(data).hexdigest(), "pat_str": pattern, "special_tokens": added}
     return {RANKS: data, RANK_SETTINGS: json_file(settings)}
-
-
-def check(folder: Path) -> None:
-    """Refuse a folder in which anything but an earlier training would be replaced or obeyed."""
-    check_folder(folder, NAMES)
-    names = _OVERRIDING if _holds_a_training(folder) else (*NAMES, *_OVERRIDING)
-    if found := [name for name in names if os.path.lexists(folder / name)]:
-        raise SplitbenchError(
-            f"{folder} already holds {', '.join(found)}, which no training wrote. "
-            "Write to another folder."
-        )
-
-
-def places(folder: Path | None) -> frozenset[str]:
-    """The real paths of the files that are written."""
-    return frozenset(os.path.realpath(folder / name) for name in NAMES) if folder else frozenset()
-
-
-def write(folder: Path, files: Mapping[str, bytes]) -> None:
-    check(folder)
-    write_together(folder, files)
-    for name in set(NAMES) - files.keys():  # the rank file of an earlier training
-        (folder / name).unlink(missing_ok=True)
-
-
-def _holds_a_training(folder: Path) -> bool:
-    try:
-        return (folder / RESULT).is_file() and read_saved(folder / RESULT).kind == "train"
-    except SplitbenchError:
-        return False

@@ -111,7 +111,7 @@ def test_a_rank_file_of_an_earlier_run_does_not_outlive_it(train):
         (["corpus", "-o", "model"], "already holds tokenizer.json, which no training wrote"),
         (["corpus", "-o", "corpus/en.txt"], "is a file"),
         (["mine/tokenizer.json", "-o", "mine"], "is an input"),
-        (["corpus", "-o", "mine", "--extend", "mine"], "holds the tokenizer to extend"),
+        (["corpus", "-o", "mine", "--extend", "mine"], "which this training reads"),
         (["corpus", "-o", "new/deep", "--held-out", "0.9999"], "can fill only"),
     ],
 )

@@ -54,8 +54,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "(default: 1000,10000,50000,128000)",
     )
     parser.add_argument("--quick", action="store_true", help="take 3 values of each case, not 7")
-    parser.add_argument(
-        "--baseline", type=Path, metavar="FILE", help="compare with a result saved as JSON"
+    options.add_input(
+        parser, "--baseline", type=Path, metavar="FILE", help="compare with a result saved as JSON"
     )
     group = parser.add_argument_group("text (default: seeded pseudo-English)")
     source = group.add_mutually_exclusive_group()

@@ -8,6 +8,7 @@ examples:
 
 The folder gets tokenizer.json and tokenizer_config.json for `transformers` and `tokenizers`,
 tokenizer.tiktoken with its pattern and special tokens in tiktoken.json, and the result, train.json.
+Only an unchanged earlier training is replaced, and never one with a model beside it.
 
 Documents are held out by a hash of their content. A document is a cell, a message or a text file.
 In a language with some text files but under 100, and in any text of over 100,000 characters, it is

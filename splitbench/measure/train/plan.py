@@ -31,7 +31,7 @@ from splitbench.steps import reporting
 from splitbench.tokenizer import Prepared, require_at_least
 from splitbench.training import trainer
 from splitbench.training.corpus import CorpusPart, PieceCounts
-from splitbench.training.folder import tiktoken_files
+from splitbench.training.folder import hashes, tiktoken_files
 from splitbench.training.languages import Weights
 from splitbench.training.merges import Merges
 from splitbench.training.start import DEFAULT_PATTERN, LARGEST_SIZE, StartingPoint
@@ -156,7 +156,7 @@ class TrainRun:
             files = files | tiktoken_files(tokenizer.pipeline)
         except UnfitError as error:
             notes.append(f"There is no rank file, because of a limit of tiktoken's: {error}.")
-        signature = self._signature(tokenizer, size, sources)
+        signature = self._signature(tokenizer, size, sources) | {"files": hashes(files)}
         figures = replace(self.figures(size), signature=signature)
         return Trained(**vars(figures), tokenizer=tokenizer, _files=files).with_warnings(notes)
 

@@ -97,6 +97,7 @@ class Trained(Training):
 
     tokenizer: "PretrainedTokenizer"
     _files: Mapping[str, bytes] = field(compare=False)
+    _inputs: frozenset[str] = field(default=frozenset(), compare=False)
 
     def files(self) -> dict[str, bytes]:
         """What `save` writes, by name."""
@@ -105,10 +106,14 @@ class Trained(Training):
         return {**self._files, RESULT: Displayable.write(self, "json").encode()}
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write the tokenizer and this result to a folder, whole or not at all."""
-        from splitbench.training.folder import write
+        """Write the tokenizer and this result to a folder, whole or not at all.
 
-        write(Path(folder), self.files())
+        Only an unchanged earlier training is replaced. A folder with a model, with another
+        tokenizer or with an input of this training is refused.
+        """
+        from splitbench.training.saving import write
+
+        write(Path(folder), self.files(), self._inputs)
 
 
 def training_of(saved: Saved) -> Training:

@@ -19,8 +19,9 @@ from splitbench.sources.texts.textfile import readable
 from splitbench.sources.tokenizers.names import TokenizerSpec, split_label
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed, listed_specs, prepare
 from splitbench.tokenizer import Prepared, require_text
-from splitbench.training import folder
+from splitbench.training import saving
 from splitbench.training.corpus import CorpusPart
+from splitbench.training.folder import NAMES
 
 
 def train(
@@ -57,22 +58,28 @@ def train(
         require_text(name, "name of a column")
     target = None if output is None else Path(output)
     if target:
-        folder.check(target)
+        saving.check(target)
     reading = Reading(columns, skip_bad, encoding, keep_line_ends, whole_files)
-    reading = replace(reading, language_column=language_column, outputs=folder.places(target))
+    reading = replace(reading, language_column=language_column, outputs=saving.places(target))
     name = (target and readable(target.resolve().name)) or "trained"
     with ExitStack() as stack:
         parts = corpus_parts(sources, reading, stack)
-        base = None if extend is None else _base(extend, pattern, target)
-        others, notes = _others(listed_specs(tokenizers), pattern)
+        base = None if extend is None else _base(extend, pattern)
+        specs = listed_specs(tokenizers)
+        others, notes = _others(specs, pattern)
+        paths = [] if isinstance(sources, Mapping) or parts[0].found.size is None else sources
+        inputs = frozenset(map(os.path.realpath, named_paths(paths)))
+        inputs |= _files_of([*specs, extend], [*others, base])
+        if target:
+            saving.check(target, inputs)
         special = listed(special_tokens)
         options = TrainOptions(vocab_size, pattern, special, weights, held_out, name)
         run = TrainRun(options, base)
         for step in chain(run.steps(parts), run.comparing(others)):
             if progress:
                 progress(step)
-        paths = [] if isinstance(sources, Mapping) or parts[0].found.size is None else sources
         result = run.result(run.size, named_paths(paths)).with_warnings(notes)
+    result = replace(result, _inputs=inputs)
     if target:
         result.save(target)
     return result
@@ -90,16 +97,21 @@ def corpus_parts(sources: object, reading: Reading, stack: ExitStack) -> list[Co
     return parts
 
 
-def _base(spec: TokenizerSpec, pattern: str | None, target: Path | None) -> Prepared:
+def _base(spec: TokenizerSpec, pattern: str | None) -> Prepared:
     base = prepare(spec, pattern)
     known = base.describe()
     if pattern is not None and known.get("format") != "tiktoken":
         raise SplitbenchError(f"{base.name} keeps its own pattern when it is extended. Give none.")
-    given = split_label(spec)[1]
-    paths = [os.fspath(given), f"{given}/{folder.RESULT}"] if isinstance(given, str | Path) else []
-    if folder.places(target).intersection(map(os.path.realpath, paths)):
-        raise SplitbenchError(f"{target} holds the tokenizer to extend. Write to another folder.")
     return base
+
+
+def _files_of(specs: Iterable[TokenizerSpec | None], loaded: Iterable[Prepared | None]) -> set[str]:
+    """The real paths that these may have been read from, whether given by name or as objects."""
+    given = [split_label(spec)[1] for spec in specs if spec is not None]
+    places = [getattr(one, "name_or_path", one) for one in given]  # as `transformers` calls it
+    places += [one.describe().get("source") for one in loaded if one]
+    paths = [Path(place) for place in places if place and isinstance(place, str | os.PathLike)]
+    return {os.path.realpath(path / name) for path in paths for name in ("", *NAMES)}
 
 
 def _others(
