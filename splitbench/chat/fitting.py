@@ -4,10 +4,10 @@ Templates differ in what they take, and one that is given another form writes Py
 or nothing. So each is tried once on a few small chats, to see which forms come through.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
 from splitbench.chat.fields import as_json
 from splitbench.chat.messages import REASONING, Chat, ChatError, Message, checked_messages, media_of
@@ -26,10 +26,18 @@ _FUNCTION = {"name": "f", "description": "An f", "parameters": _SCHEMA | {"requi
 _TOOLS = [{"type": "function", "function": _FUNCTION}]
 _CALL_ID = "call12345"  # Mistral's templates want nine characters
 _USER = {"role": "user", "content": "Hello"}
-_SPECIAL_TOKENS = {"bos_token": "<s>", "eos_token": "</s>"}
+_SPECIAL_TOKEN = re.compile(r"\b\w+_token\b")
 # The ways to say that a message with calls has no text.
 _NO_TEXT: tuple[Message, ...] = ({"content": ""}, {}, {"content": None})
 _CALLER = "assistant with calls"
+
+
+class _Calling(NamedTuple):
+    """Whether a call's arguments are JSON text, and what stands for an empty or absent text."""
+
+    as_text: bool
+    empty: Message
+    absent: Message
 
 
 def fitted_messages(model: ChatFormat, chat: Chat) -> list[Message]:
@@ -48,9 +56,10 @@ class Habits:
 
     def __init__(self, template: str) -> None:
         self._template = template
-        self._model = ChatFormat({"default": template}, _SPECIAL_TOKENS)
+        special_tokens = dict.fromkeys(_SPECIAL_TOKEN.findall(template), "<special>")
+        self._model = ChatFormat({"default": template}, special_tokens)
         self._takes_parts = cache(self._try_parts)
-        self._needs_parts = cache(self._try_strings)
+        self._takes_strings = cache(self._try_strings)
         self._media_type = cache(self._try_media)
 
     def knows(self, role: str) -> bool:
@@ -58,34 +67,34 @@ class Habits:
 
     def fitted(self, message: Message) -> Message:
         """Changes the message, and returns it."""
-        if message["role"] == "developer" and not self.knows("developer"):
+        if message["role"] == "developer" and not self._has_developer:
             message["role"] = "system"
         calls = message.get("tool_calls")
         place = _CALLER if calls else message["role"]
-        content = message.get("content", "")
-        if isinstance(content, list):
+        if calls and self._calling.as_text:
+            for function in (call["function"] for call in calls):
+                if not isinstance(function["arguments"], str):
+                    function["arguments"] = as_json(function["arguments"])
+        if isinstance(content := message.get("content", ""), list):
             content = self._parts(message, place)
-        elif self._needs_parts(place):
+        elif content and self._needs_parts(place):
             content = [_text(content)]
         if "reasoning_content" in message and self._thinks_in_parts:
             thought = {"type": "thinking", "thinking": message["reasoning_content"]}
             content = [thought, *(content if isinstance(content, list) else [_text(content)])]
             message = {key: value for key, value in message.items() if key not in REASONING}
+        if calls and not content:
+            was_absent = message.pop("content", None) is None
+            return message | (self._calling.absent if was_absent else self._calling.empty)
         message["content"] = content
-        if calls:
-            no_text, as_text = self._calling
-            for function in (call["function"] for call in calls if as_text):
-                if not isinstance(function["arguments"], str):
-                    function["arguments"] = as_json(function["arguments"])
-            if not content:
-                del message["content"]
-                message |= no_text
         return message
 
     def _parts(self, message: Message, place: str) -> str | list[Message]:
         parts: list[Message] = message["content"]
         if not (media := media_of(message)):
-            if self._takes_parts(place):
+            # A template for translating, say, reads a part's other keys and takes nothing else.
+            has_more = any(part.keys() - {"type", "text"} for part in parts)
+            if self._takes_parts(place) or (has_more and not self._takes_strings(place)):
                 return parts
             return _BETWEEN_PARTS.join(part["text"] for part in parts)
         for kind in media:
@@ -96,9 +105,12 @@ class Habits:
                 )
         return [p if "text" in p else {"type": self._media_type(place, p["type"])} for p in parts]
 
+    def _needs_parts(self, place: str) -> bool:
+        """As some templates for pictures do."""
+        return not self._takes_strings(place) and self._takes_parts(place)
+
     def _try_strings(self, place: str) -> bool:
-        """Whether it must have parts, as some templates for pictures do."""
-        return _ONE not in self._with(place, _ONE) and self._takes_parts(place)
+        return _ONE in self._with(place, _ONE)
 
     def _try_parts(self, place: str) -> bool:
         prompt = self._with(place, [_text(_ONE) | {"note": _LEAK}, _text(_TWO)])
@@ -114,6 +126,11 @@ class Habits:
         return None
 
     @cached_property
+    def _has_developer(self) -> bool:
+        """For any other model it is OpenAI's newer name for the system."""
+        return self.knows("developer") and _ONE in self._with("developer", _ONE)
+
+    @cached_property
     def _thinks_in_parts(self) -> bool:
         """Whether it reads reasoning only as a part of the content, as Mistral's do."""
         answer = {"role": "assistant", "content": _TWO}
@@ -124,37 +141,35 @@ class Habits:
         return _ONE in prompt and _LEAK not in prompt
 
     @cached_property
-    def _calling(self) -> tuple[Message, bool]:
-        """How to say that a call comes with no text, and whether its arguments are JSON text."""
-        for as_text, no_text in product((False, True), _NO_TEXT):
-            arguments = {"x": _ONE}
-            prompt = self._prompt(
-                [_USER, _caller(as_json(arguments) if as_text else arguments) | no_text]
-            )
-            if _ONE in prompt and repr(arguments) not in prompt:
-                return no_text, as_text
-        return _NO_TEXT[0], False
+    def _calling(self) -> _Calling:
+        arguments = {"x": _ONE}
+        for as_text in False, True:
+            caller = _caller(as_json(arguments) if as_text else arguments)
+            prompts = [self._prompt([_USER, caller | no_text]) for no_text in _NO_TEXT]
+            sound = [_ONE in prompt and repr(arguments) not in prompt for prompt in prompts]
+            if any(sound):
+                empty = _NO_TEXT[sound.index(True)]
+                # A few write an empty text and a missing one differently.
+                return _Calling(
+                    as_text, empty, {} if sound[1] and prompts[1] != prompts[0] else empty
+                )
+        return _Calling(False, _NO_TEXT[0], _NO_TEXT[0])
 
     def _with(self, place: str, content: object) -> str:
         """The prompt of the least chat that has this content in this place."""
         message = {"role": place, "content": content}
-        asking = (
-            [{**_USER, "content": [_text("Hello")]}]
-            if place != "user" and self._needs_parts("user")
-            else [_USER]
-        )
-        if place in ("system", "developer"):
-            return self._prompt([message, *asking])
         if place == "user":
             return self._prompt([message])
+        user = self.fitted(dict(_USER))
+        if place in ("system", "developer"):
+            return self._prompt([message, user])
         if place not in (_CALLER, "tool"):
-            return self._prompt([*asking, message])
-        no_text, as_text = self._calling
-        caller = _caller("{}" if as_text else {})
+            return self._prompt([user, message])
+        caller = _caller("{}" if self._calling.as_text else {})
         if place == _CALLER:
-            return self._prompt([*asking, caller | {"content": content}])
+            return self._prompt([user, caller | {"content": content}])
         result = message | {"name": "f", "tool_call_id": _CALL_ID}
-        return self._prompt([*asking, caller | no_text, result])
+        return self._prompt([user, caller | self._calling.empty, result])
 
     def _prompt(self, messages: Sequence[Message]) -> str:
         """Empty if it fails. Some templates fail on any chat that has no tools."""

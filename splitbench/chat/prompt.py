@@ -1,5 +1,6 @@
 """A model's whole prompt, with the places where the messages' own text stands in it."""
 
+import json
 import re
 from bisect import bisect_right
 from collections import defaultdict
@@ -18,11 +19,15 @@ from splitbench.chat.tools import function_of
 # Two characters of private use that no template treats specially, around a message's number.
 _OPEN, _CLOSE = "\U0010fffc", "\U0010fffd"
 _MARK = re.compile(f"({_OPEN}|{_CLOSE})(\\d+)\\1")
+# As a template writes them in JSON that is all ASCII, or in Python's repr.
+_ESCAPED_MARKS = {
+    write(mark)[1:-1]: mark for mark in (_OPEN, _CLOSE) for write in (json.dumps, ascii)
+}
 # Reasoning in an answer's own text: <think>, <seed:think>, [THINK] and the like.
 _THINK_TAG = re.compile(r"[<\[◁]/?(?:\w+:)?think(?:ing)?[>\]▷]", re.IGNORECASE)
 _KINDS = {"system": "system", "developer": "system", "tool": "tool results"}
 # SmolLM3 takes these out of a system prompt, and acts on them.
-_SWITCHES = ("/think", "/no_think", "/system_override")
+_SWITCH = re.compile(r"/(think|no_think|system_override)\b")
 
 
 class Said(NamedTuple):
@@ -94,12 +99,12 @@ class _Marked:
         for tool in tools or ():
             self._mark_name(tool, "tools")
         try:
-            # Text, a mark, its number, text and so on.
-            self._parts = _MARK.split(
-                model.run(replace(chat, tools=tools) if tools else chat, messages)
-            )
+            prompt = model.run(replace(chat, tools=tools) if tools else chat, messages)
         except ChatError:
-            self._parts = [""]
+            prompt = ""
+        for escaped, mark in _ESCAPED_MARKS.items():
+            prompt = prompt.replace(escaped, mark)
+        self._parts = _MARK.split(prompt)  # text, a mark, its number, text and so on
         self.text = "".join(self._parts[::3])
 
     def _mark_texts(self, message: Message, role: str, core_of: Callable[[str], str]) -> None:
@@ -167,14 +172,15 @@ def _dropped(
             continue
         if unclaimed is None:
             unclaimed = _outside(text, places) if is_same else text
-        for piece, is_thought in _missing(core, shown):
+        texts = [_SWITCH.sub("", one) if content.kind == "system" else one for one in (core, shown)]
+        for piece, is_thought in _missing(*texts):
             if piece in unclaimed:
                 unclaimed = unclaimed.replace(piece, "", 1)
             elif not content.role:
                 yield content
             elif is_thought and content.role == "assistant":
                 yield Content(piece, "reasoning", content.role)
-            elif piece not in _SWITCHES and as_json(piece)[1:-1] not in unclaimed:
+            elif as_json(piece)[1:-1] not in unclaimed:
                 yield content._replace(text=piece)
 
 

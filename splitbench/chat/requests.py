@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from splitbench.chat.fields import given, parse_json, structured
+from splitbench.chat.fields import given, objects, parse_json, structured
 from splitbench.chat.messages import EXAMPLE, Chat, Message, plain
 from splitbench.chat.tools import standard_tools
 from splitbench.chat.turns import is_message, role_of, standard_messages
@@ -30,7 +30,7 @@ def chat_from(document: object) -> Chat:
     """The chat in a list of messages, or in an object with `messages` and perhaps `tools`.
 
     It is in the form that `transformers` documents, whether it was written for OpenAI or
-    Anthropic, or as ShareGPT's turns. Every message has a `content`, which may be "".
+    Anthropic, or as ShareGPT's turns. Only a message with calls may lack `content`.
     """
     body: Any = document if isinstance(document, Mapping) else {"messages": document}
     if "messages" not in body:
@@ -61,13 +61,15 @@ def _with_system(messages: list[Message], system: object) -> list[Message]:
     """Anthropic and many data sets keep it beside the messages, and some in both places."""
     if system is None:
         return messages
-    [beside, *_] = standard_messages({"role": "system", "content": system}, '"system"')
+    if (blocks := objects(system)) and all(block.get("type") == "text" for block in blocks):
+        system = blocks  # a cell keeps them as JSON text
+    [*_, beside] = standard_messages({"role": "system", "content": system}, '"system"')
     if messages[0]["role"] not in ("system", "developer"):
         return [beside, *messages] if beside["content"] else messages
-    if beside["content"] == messages[0]["content"]:
+    if beside["content"] == messages[0].get("content"):
         return messages
     # Two that differ become one, since most templates read only the first.
-    contents = [beside["content"], messages[0]["content"]]
+    contents = [beside["content"], messages[0].get("content")]
     parts = [part for one in contents for part in (one if isinstance(one, list) else [one])]
     return [*standard_messages({**messages[0], "content": parts}, '"system"'), *messages[1:]]
 

@@ -12,7 +12,7 @@ _ARGUMENTS = ("arguments", "input", "parameters", "args")
 def standard_tools(value: object, key: str) -> list[Message]:
     if (tools := objects(value)) is None:
         raise SplitbenchError(f'"{key}" must be a list of JSON schemas, one for each tool.')
-    return [_tool(filled(plain(tool))) for tool in tools]
+    return [_tool(plain(tool)) for tool in tools]
 
 
 def standard_calls(value: object) -> list[Message] | None:
@@ -31,7 +31,7 @@ def function_of(entry: Message) -> Message:
 
 def _tool(tool: Message) -> Message:
     """Templates write a tool as JSON, so its keys stay in their order."""
-    tool.pop("cache_control", None)
+    tool = {key: item for key, item in tool.items() if item is not None and key != "cache_control"}
     if isinstance(function := structured(tool.get("function")), dict):
         wrapper = tool if "type" in tool else {"type": "function", **tool}
         return {**wrapper, "function": _schema(function)}

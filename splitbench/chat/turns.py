@@ -64,7 +64,7 @@ def standard_messages(turn: object, name: str) -> list[Message]:
 
 def _written_role(turn: Mapping[str, Any]) -> str:
     roles = turn.get("role"), turn.get("from")
-    return next((role for role in roles if role and isinstance(role, str)), "")
+    return next((role for role in roles if isinstance(role, str) and role), "")
 
 
 def _messages(turn: Message, role: str) -> list[Message]:
@@ -88,6 +88,8 @@ def _messages(turn: Message, role: str) -> list[Message]:
     message = {"role": role, "content": blocks.content, **plain(fields)}
     if calls := calls + blocks.calls:
         message["tool_calls"] = calls
+        if not blocks.content and not isinstance(turn.get("content"), str):
+            del message["content"]
     if thoughts := [message[key] for key in REASONING if key in message][:1] + blocks.thoughts:
         if not all(isinstance(thought, str) for thought in thoughts):
             raise _TurnError("has reasoning that is not text.")
@@ -159,16 +161,16 @@ class _Blocks:
     @property
     def content(self) -> str | list[Message]:
         """A lone text is a string, so that it counts the same in every dialect."""
-        if len(self.parts) == 1 and "text" in self.parts[0]:
+        if len(self.parts) == 1 and self.parts[0].keys() == {"type", "text"}:
             return str(self.parts[0]["text"])
         return self.parts or ""
 
     def _add(self, block: Message) -> None:
         kinds = (key for key in _PARTS if block.get(key) is not None)
-        match kind := given(block.get("type")) or next(kinds, None):
+        match kind := plain(given(block.get("type"))) or next(kinds, None):
             case _ if kind in _TEXTS:
                 if text := _text(block, "text", "refusal", "content", "value"):
-                    self.parts.append({"type": "text", "text": text})
+                    self.parts.append({"type": "text", "text": text, **_labels(block)})
             case str() if kind in _MEDIA:
                 self.parts.append({"type": _MEDIA[kind]})
             case "thinking" | "reasoning":
@@ -186,11 +188,17 @@ class _Blocks:
 
 def _text(block: Message, *keys: str) -> str:
     if not any(key in block for key in keys):
-        raise _TurnError(f'has a part of type {block["type"]!r} with no "{keys[0]}".')
+        raise _TurnError(f'has a part of type {block.get("type")!r} with no "{keys[0]}".')
     text = next((found for key in keys if (found := given(block.get(key))) is not None), "")
     if not isinstance(text, str):
         raise _TurnError(f'has a part whose "{keys[0]}" is not text.')
     return text
+
+
+def _labels(block: Message) -> Message:
+    """What else a text part has that a template may read, such as its language."""
+    others = (key for key in block if key not in ("type", "text", "refusal", "content", "value"))
+    return {key: block[key] for key in others if isinstance(block[key], str) and block[key]}
 
 
 def _result(block: Message) -> Message:
