@@ -15,9 +15,10 @@ class Remedy(StrEnum):
     UTF16 = "Save it as UTF-8, or name its encoding, such as utf-16-le or utf-16-be."
     LINE_ENDS = "Keeping the line ends may change the counts."
     SAMPLE_SIZE = "Choose another sample size to change that."
-    TEXT_FIELD = "Name the text field that the records have."
     COLUMN = "Name the column that holds the text."
-    AS_TABLE = "Name a column to read data files by the row."
+    WHOLE_FILES = "Or have each file read as one text."
+    ROW = "Choose one by its number."
+    SKIP_FILES = "Or have such files skipped."
     SKIP_BAD = "Mend it, or have broken rows skipped."
     PATTERN = "Give its pattern: a regular expression or a preset's name."
     CHAT_TEMPLATE = "Choose a chat model, or give a template."
@@ -35,7 +36,8 @@ _KEYWORDS = {
     Remedy.ENCODING: "encoding",
     Remedy.UTF16: "encoding",
     Remedy.SAMPLE_SIZE: "sample_mb",
-    Remedy.TEXT_FIELD: "text_field",
+    Remedy.WHOLE_FILES: "whole_files",
+    Remedy.SKIP_FILES: "skip_bad",
     Remedy.COLUMN: "column",
     Remedy.SKIP_BAD: "skip_bad",
     Remedy.PATTERN: "pattern",

@@ -23,7 +23,6 @@ SLICE_SECONDS = 0.02
 _WORDS = {
     Remedy.ENCODING: "Choose its encoding, or save it as UTF-8.",
     Remedy.UTF16: "Choose its encoding, or save it as UTF-8.",
-    Remedy.TEXT_FIELD: "Name the column that holds the text.",
     Remedy.PATTERN: "It needs its split pattern: a regular expression or a preset's name.",
     Remedy.TOKENIZER_NAMES: "",
     Remedy.NATURAL_CORPUS: "Choose other languages, or open your own text.",

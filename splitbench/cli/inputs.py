@@ -1,7 +1,6 @@
 """Keep a result from taking the place of anything that the command line names as an input."""
 
 import argparse
-import glob
 import os
 import sys
 from collections.abc import Iterator
@@ -51,11 +50,11 @@ def _named(args: argparse.Namespace) -> Iterator[tuple[InputKind, Path]]:
 def _inside(args: argparse.Namespace) -> Iterator[Path]:
     """The files that a named folder, pattern or tokenizer brings with it."""
     from splitbench.sources.texts.corpora.files import text_files
+    from splitbench.sources.texts.documents.folders import matches
     from splitbench.sources.tokenizers.folder import tokenizer_files
 
     for pattern in (given for kind, given in _given(args) if kind == "documents"):
-        matches = glob.glob(pattern, recursive=True)  # noqa: PTH207 (may be absolute)
-        for found in map(Path, [pattern, *matches]):  # a folder's name may have brackets
+        for found in (Path(pattern), *matches(pattern)):  # a folder's name may have brackets
             yield args.output if found.resolve() in args.output.resolve().parents else found
     for kind, path in _named(args):
         with suppress(OSError, SplitbenchError):  # Whoever reads it will say what is wrong.

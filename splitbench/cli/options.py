@@ -202,21 +202,27 @@ def add_reading(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_documents(group: argparse._ActionsContainer) -> None:
-    """--column, --whole-files and --skip-bad."""
-    group.add_argument(
+def add_documents(group: argparse._ActionsContainer, *, may_skip: bool = True) -> None:
+    """--column, --whole-files and --skip-bad, of which a sample has no need."""
+    add = group.add_argument
+    add(
         "--column",
         action="append",
         type=argument_text,
         metavar="NAME",
-        help="a table's column, with dots for a nested field; several add up "
-        "(default: text, messages or conversations)",
+        help="a table's column, with dots for a nested field; repeat it or use commas (default: "
+        "a text, a chat, a prompt and its answers, Alpaca's columns or a batch request)",
     )
-    for flag, meaning in (
-        ("--whole-files", "take every file as one text, and none as a table"),
-        ("--skip-bad", "go on past broken rows, and report how many"),
-    ):
-        group.add_argument(flag, action="store_true", help=meaning)
+    add("--whole-files", action="store_true", help="take every file as one text, none as a table")
+    if may_skip:
+        meaning = "leave out broken rows and files that can't be read as text, and say how many"
+        add("--skip-bad", action="store_true", help=meaning)
+
+
+def reading_options(args: argparse.Namespace) -> dict[str, Any]:
+    """What `add_documents` and `add_reading` set, as the library's keywords."""
+    names = ("column", "whole_files", "skip_bad", "encoding", "keep_line_ends")
+    return {name: getattr(args, name) for name in names if name in args}
 
 
 def add_text(parser: argparse.ArgumentParser, purpose: str) -> argparse._ActionsContainer:

@@ -3,6 +3,7 @@
 import argparse
 
 from splitbench.cli.options import (
+    add_documents,
     add_engine,
     add_input,
     argument_text,
@@ -115,19 +116,9 @@ def _add_text(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--parallel", action="store_true", help="line i is the same sentence in each of your files"
     )
+    add_documents(group, may_skip=False)
     group.add_argument(
-        "--text-field",
-        default="text",
-        type=argument_text,
-        metavar="NAME",
-        help="the field of .jsonl records to read (default: %(default)s)",
-    )
-    group.add_argument(
-        "--column",
-        action="append",
-        type=argument_text,
-        metavar="NAME",
-        help="the column of any table to read, dotted if nested; repeat it to join several",
+        "--text-field", default="text", type=argument_text, metavar="NAME", help="as --column"
     )
     group.add_argument(
         "--language-column",

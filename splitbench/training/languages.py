@@ -10,7 +10,7 @@ from pathlib import PurePath, PurePosixPath
 from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.corpora.by_language import language_of
 from splitbench.sources.texts.documents.file import uncompressed
-from splitbench.sources.texts.documents.parts import Entry
+from splitbench.sources.texts.documents.listing import Entry
 from splitbench.sources.texts.languages import key_of
 
 UNNAMED = "text"

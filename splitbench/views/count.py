@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from splitbench.measure.count.counter import NoTemplateError
+from splitbench.measure.count.counts import NoTemplateError
 from splitbench.measure.count.plan import CountOptions, CountProgress, CountRun
 from splitbench.measure.count.results import Count, count_of
 from splitbench.measure.survey.tokenizers import SurveyTokenizers
@@ -13,20 +13,19 @@ from splitbench.render.renderer import Display
 from splitbench.render.results.count import CountRenderer
 from splitbench.render.writer import write
 from splitbench.sources.results import parse_saved
-from splitbench.sources.texts.documents.parts import TextFiles
+from splitbench.sources.texts.documents import Account
+from splitbench.sources.texts.documents.listing import held_entries
 from splitbench.steps import reporting
 from splitbench.tokenizer import Prepared
 from splitbench.views import session
-from splitbench.views._files import Listing, names_in, open_listed
+from splitbench.views._files import Listing, held_files, open_listed
 
-_latest: dict[str, tuple[CountRun, list[str], list[str]]] = {}
+_latest: dict[str, tuple[CountRun, list[str]]] = {}
 
 
 def wanted(files: Listing, data: bytes) -> list[str]:
     """The paths that .gitignore leaves in. Only those files need have their content."""
-    with open_listed(files, data, whole_files=True) as found:
-        parts = (part for part in found.parts() if isinstance(part, TextFiles))
-        return [entry.file.name for part in parts for entry in part.entries]
+    return [entry.file.name for entry in held_entries(held_files(files, data), Account())]
 
 
 def run(
@@ -47,7 +46,7 @@ def run(
             yield from reporting(counting.steps(counting.jobs), _report)
         left_out = ", ".join(one.name for one in chosen if one not in tokenizers)
         notes = [f"Left out, for lack of a chat template: {left_out}."] if left_out else []
-        _latest[question] = counting, names_in(files), notes
+        _latest[question] = counting, notes
 
     try:
         yield from counted(chosen)
@@ -62,9 +61,9 @@ def result(question: str, max_length: int | None = None, price: float | None = N
     """The result file, or None if that question is still to be `run`."""
     if question not in _latest:
         return None
-    counting, sources, notes = _latest[question]
+    counting, notes = _latest[question]
     counting.ask(max_length=max_length, price=price)
-    return write(counting.result(sources).with_warnings(notes), "json")
+    return write(counting.result().with_warnings(notes), "json")
 
 
 def read(name: str, data: bytes) -> str:

@@ -33,11 +33,13 @@ from splitbench.sources.results import parse_saved
 from splitbench.sources.texts.corpora.base import Corpus, MemoryCorpus
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from splitbench.sources.texts.corpora.files import bytes_to_read, corpus_from_files
+from splitbench.sources.texts.corpora.sampling import Sampling
 from splitbench.sources.texts.corpora.udhr import UdhrCorpus
 from splitbench.sources.texts.languages import PRESETS, aliases, language
 from splitbench.steps import reporting
 from splitbench.teaching import DEFAULT_CORPUS
 from splitbench.views import session
+from splitbench.views._files import Listing, held_files
 
 _OPENING = (
     *("eng_Latn", "cmn_Hani", "spa_Latn", "hin_Deva", "arb_Arab", "rus_Cyrl"),
@@ -50,7 +52,8 @@ _PANELS_SHOWN = 120
 # For the remedies that this view has no control for.
 _WORDS = {
     Remedy.SAMPLE_SIZE: "The splitbench command can measure more.",
-    Remedy.TEXT_FIELD: "Name it under Text column.",
+    Remedy.COLUMN: "Name it under Text column.",
+    Remedy.WHOLE_FILES: "",
 }
 
 _surveys: dict[str, tuple[str, Survey]] = {}
@@ -79,21 +82,17 @@ def built_in_texts(keys: list[str]) -> tuple[dict[str, str], list[str]]:
     return texts, [*dict.fromkeys(f"{corpus.name}: {corpus.credit}" for corpus in corpora)]
 
 
-def wanted_bytes(sizes: dict[str, int], **reading: Any) -> dict[str, int]:
+def wanted_bytes(files: Listing, data: bytes, root: str, **reading: Any) -> dict[str, int]:
     """How much of each file a survey may come to, so that the page reads no more."""
-    return bytes_to_read(sizes, **reading)
+    return bytes_to_read(held_files(files, data), root, Sampling.checked(**reading))
 
 
 def hold_files(
-    key: str, files: list[tuple[str, int, int]], data: bytes, **reading: Any
+    key: str, files: Listing, data: bytes, root: str, **reading: Any
 ) -> dict[str, object]:
-    """Take the user's texts: each path with its size and how much of it `data` has, end to end."""
-    starts, at = [], 0
-    for path, _, held in files:
-        starts.append((path, data[at : at + held]))
-        at += held
-    sizes = {path: size for path, size, _ in files}
-    corpus = _corpora[key] = corpus_from_files(starts, sizes=sizes, **reading)
+    """Take the user's texts, which lie in a folder called `root` if that is not empty."""
+    held = held_files(files, data)
+    corpus = _corpora[key] = corpus_from_files(held, root, Sampling.checked(**reading))
     for one in corpus.languages:
         # Reading makes the notes. A survey reports a language that can't be read.
         with suppress(SplitbenchError):

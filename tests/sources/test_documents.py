@@ -25,9 +25,9 @@ from splitbench.sources.texts.documents import (
     LongText,
     Reading,
     open_held,
-    open_paths,
     open_sources,
 )
+from splitbench.sources.texts.documents.file import InputFile
 
 PIECES = [
     "a",
@@ -65,7 +65,7 @@ def write(files):
     for name, content in files.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return list(files)
+    return [*map(Path, files)]
 
 
 def table(suffix, rows):
@@ -83,6 +83,10 @@ def table(suffix, rows):
     for row in rows:
         writer.writerow({k: json.dumps(v) if isinstance(v, list) else v for k, v in row.items()})
     return text.getvalue().encode()
+
+
+def in_a_page(files, reading):
+    return open_held([InputFile(name, data, len(data)) for name, data in files], reading)
 
 
 def read(sources, *columns, opener=open_sources, **options):
@@ -253,15 +257,6 @@ def test_chats_in_both_forms(suffix):
     assert contents(names) == [(Chat(CHAT, tools),), (Chat([system, *CHAT]),)]
 
 
-@pytest.mark.parametrize("suffix", [".jsonl", ".parquet"])
-def test_what_makes_a_row_s_chats_longer_than_expected_is_noted(suffix):
-    tools = [[{"name": "f", "parameters": {key: "string"}}] for key in "ab"]
-    rows = [{"messages": CHAT, "more": CHAT, "tools": each} for each in tools]
-    name = write({f"a{suffix}": table(suffix, rows)})
-    notes = read(name)[1]
-    assert "several chats" not in notes and "whole prompt (2)" in read(name, "messages", "more")[1]
-
-
 @pytest.mark.parametrize("first", ["{", '"a"', '{"id": 1}'])
 def test_a_broken_first_row_does_not_decide_how_a_table_is_read(first):
     write({"r/a.jsonl": first + '\n{"text": "b"}'})
@@ -277,18 +272,17 @@ def test_a_json_file_may_be_one_chat_or_lines_or_just_a_file():
 
 
 def test_in_a_folder_the_notes_say_what_is_a_file_and_what_a_table():
-    files = {"r/a.csv": "text\nb\n", "r/b.jsonl": '{"text": "c"}', "r/c.jsonl": "{}", "r/d.py": "d"}
-    files |= {"r/e.png": b"\x89PNG\0", "r/f.txt": b"\xff", "r/.gitignore": "x", "r/x/y": "y"}
+    files = {"r/a.csv": "text\nb\n", "r/b.jsonl": '{"text": "c"}', "r/d.py": "d"}
+    files |= {"r/e.png": b"\x89PNG\0", "r/.gitignore": "x", "r/x/y": "y"}
     write(files | {"r/.git/HEAD": "h"})
     held = [(name, Path(name).read_bytes()) for name in sorted(files)]
-    for documents, notes, _ in (read("r"), read(held, opener=open_held)):
-        assert [d.contents[0] for d in documents] == ["x", "text\nb\n", "c", "{}", "d"]
-        for note in ("(2): r/a.csv, r/c.jsonl", "text (1): r/b.jsonl", "(1): r/e.png", "(1): r/x."):
+    for documents, notes, _ in (read("r"), read(held, opener=in_a_page)):
+        assert [d.contents[0] for d in documents] == ["x", "b", "c", "d"]
+        for note in ("text (2): r/a.csv, r/b.jsonl", "(1): r/e.png", "(1): r/x."):
             assert note in notes
-        assert "not decode (1): r/f.txt" in notes
-    Path("r/c.jsonl").unlink()
     assert contents("r", "text") == contents("**/*.[cj]*") == [("b",), ("c",)]
-    assert contents(["r/a.csv", "r/../r/a.csv"], whole_files=True) == [("text\nb\n",)]
+    twice = [Path("r/a.csv"), Path("r/../r/a.csv")]
+    assert contents(twice, whole_files=True) == [("text\nb\n",)]
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -328,7 +322,7 @@ def test_a_long_text_comes_in_chunks():
     write({"a.txt": "\ufeff" + text, "b.txt": b"a\n" * 500 + b"\xff"})
     ((long,),) = contents("a.txt", part_bytes=100)
     assert "".join(long.chunks()) == Path("a.txt").read_text("utf-8-sig")
-    assert len(contents("*.txt", part_bytes=100)) == 1
+    assert len(contents("*.txt", part_bytes=100, skip_bad=True)) == 1
 
 
 @pytest.mark.slow
@@ -338,7 +332,7 @@ def test_memory_does_not_grow_with_the_input(suffix):
     data = table(".jsonl" if suffix in (".txt", ".jsonl.gz") else suffix, rows)
     write({f"a{suffix}": gzip.compress(data) if "gz" in suffix else data})
     tracemalloc.start()
-    with open_paths([f"a{suffix}"], Reading(part_bytes=50_000)) as found:
+    with open_sources(f"a{suffix}", Reading(part_bytes=50_000)) as found:
         texts = (d.contents[0] for part in found.parts() for d in part.read(found.account))
         size = sum(sum(map(len, t.chunks())) if isinstance(t, LongText) else len(t) for t in texts)
     _, peak = tracemalloc.get_traced_memory()
@@ -354,10 +348,20 @@ def test_stdin_is_a_table_if_a_column_is_named(monkeypatch, suffix, size):
     assert contents("-", "q", part_bytes=size) == [("a",), ("b",), ("c",)]
 
 
-def test_with_no_column_stdin_is_text_and_a_note_says_so_of_json(monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b'{"text": "a"}')))
-    (document,), notes, _ = read("-")
-    assert document.contents == ('{"text": "a"}',) and "plain text" in notes
+@pytest.mark.parametrize("suffix", [".jsonl", ".json", ".csv", ".parquet"])
+def test_stdin_is_a_table_if_its_rows_have_a_known_shape(monkeypatch, suffix):
+    data = table(suffix, [{"id": 1, "messages": CHAT}] * 2)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+    assert contents("-") == [(Chat(CHAT),)] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['{"name": "a"}', "[INST] Hi", "text\nmore", "Hello, text\n", '{"text": "a"}\nWhy?', "[1, 2]"],
+)
+def test_any_other_stdin_is_one_text(monkeypatch, text):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+    assert contents("-") == [(text,)]
 
 
 def test_iterables_of_texts_chats_and_rows():
@@ -372,19 +376,21 @@ def test_iterables_of_texts_chats_and_rows():
 
 
 @pytest.mark.parametrize("kind", [list, tuple, set, iter])
-def test_paths_are_read_from_any_iterable_and_a_mistyped_one_is_noted(kind):
-    write({"c/a.txt": "a"})
-    assert contents(kind(["c/a.txt"])) == [("a",)]
-    for given in (["c/aa.txt", "c/a.txt"], ["none/*.jsonl"], ["c/a.txt", "c", "a text"]):
-        assert given[0] in read(kind(given))[1].partition("Counted as text: ")[2]
+def test_in_a_collection_a_string_is_a_text_and_a_path_is_a_file(kind):
+    write({"c/a.txt": "in the file"})
+    assert contents(kind([Path("c/a.txt")])) == contents(kind([Path("c")])) == [("in the file",)]
+    assert contents(kind(["c"])) == [("c",)]
+    (document,), notes, _ = read(kind(["c/a.txt"]))
+    assert document.contents == ("c/a.txt",) and "give a Path" in notes
     assert not read(kind(["a", "example.com", "See a.txt"]))[1]
 
 
-def test_a_column_of_a_frame_holds_texts_and_paths_hold_nothing_else():
+def test_a_list_may_have_both_paths_and_texts():
     write({"data/a.txt": "a"})
     assert contents(pandas.Series(["data"])) == [("data",)]
-    with pytest.raises(SplitbenchError, match="None stands among paths"):
-        read([Path("data"), None])
+    assert contents(["data", Path("data")]) == [("a",), ("data",)]
+    with pytest.raises(SplitbenchError, match="Item 2 of the input is a path"):
+        read(iter(["data", Path("data")]))
 
 
 def test_a_row_that_continues_its_last_message_is_refused():
@@ -399,8 +405,8 @@ def test_a_missing_value_of_pandas_is_an_empty_cell():
 
 
 def test_a_column_of_a_file_that_is_no_table_by_its_name():
-    notes = read(write({"a.txt": '{"text": "a"}'}), "text")[1]
-    assert "A table's name ends in one of .jsonl" in notes and "column" not in notes
+    with pytest.raises(SplitbenchError, match=r"A table's name ends in one of \.jsonl"):
+        read(write({"a.txt": '{"text": "a"}'}), "text")
 
 
 @pytest.mark.parametrize("name", ["a.parquet", "a.jsonl.zst"])
@@ -408,7 +414,7 @@ def test_a_page_says_what_it_cannot_read(monkeypatch, name):
     for module in ("pyarrow.parquet", "backports.zstd", "compression.zstd"):
         monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(SplitbenchError, match="pip install"):
-        read([(name, b"x")], opener=open_held)
+        read([(name, b"x")], opener=in_a_page)
     monkeypatch.setattr(sys, "platform", "emscripten")
     with pytest.raises(SplitbenchError, match=f"A page cannot read {name}"):
-        read([(name, b"x")], opener=open_held)
+        read([(name, b"x")], opener=in_a_page)

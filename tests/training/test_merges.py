@@ -100,8 +100,9 @@ def test_neither_order_nor_hash_seed_changes_a_byte(tmp_path):
     for name, lines in {"en": prose(1), "xx": nasty(1, 200), "de": prose(2)}.items():
         (tmp_path / f"{name}.txt").write_text("\n".join(lines), encoding="utf-8")
     script = (
-        "import sys, hashlib, splitbench as sb\n"
-        "files = sb.train(sys.argv[1:], 700, weights={'de': 2}).files()\n"
+        "import sys, hashlib, pathlib, splitbench as sb\n"
+        "paths = map(pathlib.Path, sys.argv[1:])\n"
+        "files = sb.train(paths, 700, weights={'de': 2}).files()\n"
         "print(hashlib.sha256(repr(files).encode()).hexdigest())"
     )
 

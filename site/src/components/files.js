@@ -61,6 +61,14 @@ export function dropArea(onFiles, hint, ...controls) {
   return area;
 }
 
+/**
+ * Whether a file says what git ignores or tracks. Python needs these before it can choose the rest.
+ * @param {string} path
+ */
+export function isGits(path) {
+  return /(^|\/)\.git(ignore|\/(info\/exclude|index|sharedindex\.\w+))$/.test(path);
+}
+
 /** The most that a saved result may have, as for the command. */
 export const RESULT_LIMIT_MIB = 64;
 
@@ -116,6 +124,8 @@ async function filesIn(entry) {
  * A hidden folder may hold thousands of files. Only a view that says so has a use for them.
  * @param {FileSystemEntry} entry
  */
-function isUsed({ name }) {
-  return document.querySelector("[data-takes-hidden-files]") ? name !== ".git" : name[0] !== ".";
+function isUsed({ name, fullPath }) {
+  if (isGits(fullPath) || /\/\.git(\/info)?$/.test(fullPath)) return true;
+  if (fullPath.includes("/.git/")) return false;
+  return name[0] !== "." || Boolean(document.querySelector("[data-takes-hidden-files]"));
 }

@@ -5,7 +5,7 @@ export { button, card, field, openDialog, scrollBox, toggle } from "./controls.j
 export { Decoding } from "./decoding.js";
 export { fromHtml, h, spelled } from "./dom.js";
 export { exportBar } from "./exports.js";
-export { dropArea, fileButton, fileSize, RESULT_LIMIT_MIB, readWithin } from "./files.js";
+export { dropArea, fileButton, fileSize, isGits, RESULT_LIMIT_MIB, readWithin } from "./files.js";
 export { NoticeArea, notice, toast } from "./notice.js";
 export { Progress } from "./progress.js";
 export { DataTable } from "./table.js";

@@ -67,11 +67,7 @@ def run(args: argparse.Namespace) -> Result:
             corpus,
             fail_on=kinds,
             examples=args.examples,
-            column=args.column,
-            skip_bad=args.skip_bad,
-            whole_files=args.whole_files,
-            encoding=args.encoding,
-            keep_line_ends=args.keep_line_ends,
+            **options.reading_options(args),
             pattern=args.pattern,
             progress=lambda progress: show(*progress),
         )

@@ -3,7 +3,8 @@
 examples:
   cat prompt.txt | splitbench count -t gpt-4
   splitbench count -t smollm3,gpt-4 src docs --by file
-  splitbench count -t smollm3 "data/*.jsonl" --column question --column answer --max-length 2048
+  splitbench count -t smollm3 chats.jsonl --max-length 2048 --fail-on too-long
+  splitbench count -t smollm3 "data/*.parquet" --column question,answer
   splitbench count -t gpt-4 prompts --price 2.5 --budget 128k
 
 A document is a file, a row of a table or a chat. With one tokenizer, no other question and a pipe
@@ -18,7 +19,7 @@ from splitbench.cli import chat_options, destination, options, output
 from splitbench.cli.progress import byte_progress
 from splitbench.cli.survey_options import figure_or_figures, whole_tokens
 from splitbench.measure.cluster import connected
-from splitbench.measure.count.results import GROUPINGS
+from splitbench.measure.count.results import GROUPINGS, TOO_LONG
 from splitbench.measure.count.run import count
 from splitbench.result import Result
 
@@ -73,7 +74,8 @@ def _add_questions(group: argparse._ActionsContainer) -> None:
         "--max-length",
         type=whole_tokens,
         metavar="N",
-        help="show the documents over N tokens, as in 8192 or 8k, and what truncation would lose",
+        help="show the documents over N tokens, as in 8192 or 8k, special tokens included, and "
+        "what truncation would lose",
     )
     add(
         "--price",
@@ -81,7 +83,17 @@ def _add_questions(group: argparse._ActionsContainer) -> None:
         metavar="P",
         help="the price of a million tokens: 2.5, or for each tokenizer: gpt-4=2.5,smollm3=1",
     )
-    add("--budget", type=whole_tokens, metavar="N", help="exit with 1 if a total is over N tokens")
+    add(
+        "--budget",
+        type=whole_tokens,
+        metavar="N",
+        help="exit with 1 if a total is over N tokens, or some of the input was not measured",
+    )
+    add(
+        "--fail-on",
+        choices=[TOO_LONG],
+        help="likewise if a document is over --max-length",
+    )
 
 
 def run(args: argparse.Namespace) -> Result:
@@ -97,17 +109,14 @@ def run(args: argparse.Namespace) -> Result:
         return count(
             tokenizers,
             paths,
-            column=args.column,
+            **options.reading_options(args),
             by=args.by,
             max_length=args.max_length,
             price=args.price,
             budget=args.budget,
+            fail_on=args.fail_on or (),
             special_tokens=args.special_tokens,
             match_special=args.match_special,
-            skip_bad=args.skip_bad,
-            whole_files=args.whole_files,
-            encoding=args.encoding,
-            keep_line_ends=args.keep_line_ends,
             template=chat_options.given_template(args),
             add_generation_prompt=args.generation_prompt,
             variables=dict(args.chat_variable or ()) | date,

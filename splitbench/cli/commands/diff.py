@@ -58,11 +58,7 @@ def run(args: argparse.Namespace) -> Result:
             args.a,
             args.b,
             corpus=corpus,
-            column=args.column,
-            skip_bad=args.skip_bad,
-            whole_files=args.whole_files,
-            encoding=args.encoding,
-            keep_line_ends=args.keep_line_ends,
+            **options.reading_options(args),
             pattern=args.pattern,
             progress=lambda step: show(step.done / step.total, step.label),
         )

@@ -74,6 +74,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="A,B",
         help="the corpus's languages (default: all of its usual ones; of a download, the first)",
     )
+    options.add_documents(group, may_skip=False)
     options.add_reading(parser)
     destination.add_arguments(parser)
 
@@ -113,11 +114,11 @@ def _text(args: argparse.Namespace) -> Text | None:
     if args.corpus is None:
         return None
     from splitbench.measure.speed.corpus_text import corpus_text
-    from splitbench.sources.texts.corpora.reading import ReadOptions
+    from splitbench.sources.texts.corpora.sampling import Sampling
 
-    reading = ReadOptions(encoding=args.encoding, keep_line_ends=args.keep_line_ends)
+    sampling = Sampling.checked(**options.reading_options(args))
     return corpus_text(
-        args.corpus, options.split_commas(args.languages), reading, args.warnings.append
+        args.corpus, options.split_commas(args.languages), sampling, args.warnings.append
     )
 
 

@@ -15,8 +15,7 @@ from splitbench.measure.audit.results import Audit, AuditFinding, Checked, not_a
 from splitbench.measure.audit.usage import Usage, read_corpus
 from splitbench.measure.signature import make_signature
 from splitbench.sources.texts.documents import Found, Reading, open_sources
-from splitbench.sources.texts.textfile import readable
-from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed, prepare_all
+from splitbench.sources.tokenizers.prepare import TokenizerSpecs, prepare_all
 from splitbench.steps import finish, reporting
 from splitbench.teaching import DEFAULT_CORPUS
 from splitbench.tokenizer import Prepared, require_at_least, require_names
@@ -58,11 +57,15 @@ def audit(
     """
     kinds = checked_kinds(require_names(fail_on, "kind"), has_corpus=corpus is not None)
     require_at_least(0, examples, "examples")
-    columns = tuple(dict.fromkeys(require_names(listed(column or ()), "name of a column")))
-    reading = Reading(columns, skip_bad, encoding, keep_line_ends, whole_files)
+    reading = Reading.checked(
+        column,
+        skip_bad=skip_bad,
+        whole_files=whole_files,
+        encoding=encoding,
+        keep_line_ends=keep_line_ends,
+    )
     with nullcontext() if corpus is None else open_sources(corpus, reading) as found:
-        given: Sequence[Any] = corpus if isinstance(corpus, list | tuple) else [corpus]
-        paths = map(readable, given[:20]) if found and found.size is not None else ["texts"]
+        paths = (found and found.names) or ["texts"]
         steps = audit_steps(
             prepare_all(tokenizers, pattern), found, ", ".join(paths), examples, kinds
         )

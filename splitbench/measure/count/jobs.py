@@ -36,11 +36,15 @@ def _stretches(part: Part, found: Found, tokenizers: Sequence[Prepared]) -> list
     step = found.reading.part_bytes
     if not isinstance(part, TextFiles) or part.size <= step:
         return []
-    (entry,) = part.entries
-    text = LongText(entry.file, found.reading)
+    (file,) = part.files
+    # The reader may leave the file out, or take only some of it. Then it is read again to say so.
+    document = next(part.read(Account()), None) if file.can_split(found.reading.encoding) else None
+    if not document or not any(isinstance(content, LongText) for content in document.contents):
+        return []
+    text = LongText(file, found.reading)
     stretches, start = [], 0
-    with entry.file.open() as stream:
-        for at in range(step, part.size if text.can_split else 0, step):
+    with file.open() as stream:
+        for at in range(step, part.size, step):
             stream.seek(at)
             window = stream.read(min(step, _SEARCHED_BYTES)).decode("utf-8", "surrogateescape")
             if seam := find_seam(tokenizers, window):
@@ -49,9 +53,6 @@ def _stretches(part: Part, found: Found, tokenizers: Sequence[Prepared]) -> list
                 start = cut
     stretches.append(_stretch(text, start, part.size, ""))
     if not start or max(one.size for one in stretches) > _MOST_PARTS_IN_A_STRETCH * step:
-        return []
-    # The reader may yet leave the file out, as binary. Then it is read again to say so.
-    if not any(part.read(Account())):
         return []
     found.account.has_text = True
     return stretches

@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from splitbench.errors import SplitbenchError
-from splitbench.measure.count.counter import PartCounter, Rules
+from splitbench.measure.count.counter import PartCounter
+from splitbench.measure.count.counts import Rules
 from splitbench.measure.count.jobs import jobs_of
-from splitbench.measure.count.results import GROUPINGS, Count
+from splitbench.measure.count.results import GROUPINGS, TOO_LONG, Count
 from splitbench.measure.count.total import Total
 from splitbench.measure.signature import make_signature
 from splitbench.measure.survey.ranking import PerTokenizer, check_figures
@@ -33,6 +34,7 @@ class CountOptions:
     max_length: int | None = None
     price: PerTokenizer = None
     budget: int | None = None
+    fail_on: tuple[str, ...] = ()
     special_tokens: bool = False
     match_special: bool = False
     chat: Mapping[str, Any] = field(default_factory=dict)
@@ -44,6 +46,11 @@ class CountOptions:
             require_at_least(1, self.max_length, "The maximum length")
         if self.budget is not None:
             require_at_least(0, self.budget, "The budget")
+        for name in self.fail_on:
+            if name != TOO_LONG:
+                raise SplitbenchError(f"A count can fail on {TOO_LONG}, not on {name!r:.40}.")
+            if self.max_length is None:
+                raise SplitbenchError(f"To fail on {TOO_LONG}, give a maximum length.")
         check_figures(price=self.price)
 
 
@@ -80,9 +87,9 @@ class CountRun:
             steps = reporting(PartCounter(self.rules).steps(part), partial(self.progress, part))
             self.total.add(part, (yield from steps))
 
-    def result(self, sources: Iterable[str]) -> Count:
+    def result(self) -> Count:
         options = vars(self._options) | {"price": self._price} | self._found.reading.signature()
-        corpora = [{"name": name} for name in sources]
+        corpora = [{"name": name} for name in self._found.names]
         trained = filter(None, [self._tokenizers.training_text])
         ready, price = self.rules.tokenizers, self._price
         chat = self._options.chat
@@ -96,6 +103,7 @@ class CountRun:
 
 
 def is_packed(part: Part) -> bool:
-    files = [part.file] if isinstance(part, Rows) else []
-    files += [entry.file for entry in part.entries] if isinstance(part, TextFiles) else []
-    return any(file.compression or file.suffix == ".parquet" for file in files)
+    """Whether its size on disk says little about how much text it has."""
+    if isinstance(part, Rows):
+        return bool(part.file.compression) or part.file.suffix in (".parquet", ".xlsx")
+    return isinstance(part, TextFiles) and part.is_compressed

@@ -12,14 +12,12 @@ from splitbench.measure.count.workers import work
 from splitbench.measure.survey.ranking import PerTokenizer
 from splitbench.measure.survey.tokenizers import SurveyTokenizers
 from splitbench.sources.texts.documents import Reading, open_sources
-from splitbench.sources.texts.textfile import readable
-from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed, listed_specs
-from splitbench.tokenizer import require_at_least, require_text
+from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed_specs
+from splitbench.tokenizer import require_at_least, require_names
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_SOURCES_NAMED = 20
 _NOT_SHARED = "A pipe's text lies on this machine alone, so the cluster was not used."
 
 
@@ -32,6 +30,7 @@ def count(
     max_length: int | None = None,
     price: PerTokenizer = None,
     budget: int | None = None,
+    fail_on: str | Iterable[str] = (),
     special_tokens: bool = False,
     match_special: bool = False,
     skip_bad: bool = False,
@@ -55,20 +54,25 @@ def count(
     ({'smollm3': 3}, 1)
 
     The options are those of `splitbench count`; `template`, `add_generation_prompt` and
-    `variables` are those of `render_chat`. One string alone is a path. A large input is shared
-    among all cores, unless `workers` says otherwise or an `executor` or a Dask client is given.
-    Going over the `budget` raises nothing: those totals are in `result.failed`.
+    `variables` are those of `render_chat`. One string alone is a path; in a list, a string is a
+    text and a `Path` is a file. A large input is shared among all cores, unless `workers` says
+    otherwise or an `executor` or a Dask client is given. `budget` and `fail_on` raise nothing:
+    the totals that don't pass are in `result.failed`.
     """
-    columns = tuple(dict.fromkeys([] if column is None else listed(column)))
-    for name in columns:
-        require_text(name, "name of a column")
     if workers is not None:
         require_at_least(1, workers, "workers")
     chat = {"template": template, "add_generation_prompt": add_generation_prompt}
     chat_settings = chat | {"variables": variables, "date": (variables or {}).get("date")}
     given = {key: value for key, value in chat_settings.items() if value}
-    options = CountOptions(by, max_length, price, budget, special_tokens, match_special, given)
-    reading = Reading(columns, skip_bad, encoding, keep_line_ends, whole_files)
+    gates = budget, tuple(require_names(fail_on or (), "condition to fail on"))
+    options = CountOptions(by, max_length, price, *gates, special_tokens, match_special, given)
+    reading = Reading.checked(
+        column,
+        skip_bad=skip_bad,
+        whole_files=whole_files,
+        encoding=encoding,
+        keep_line_ends=keep_line_ends,
+    )
     chosen = SurveyTokenizers(listed_specs(tokenizers), pattern, train)
     with open_sources(sources, reading) as found:
         chosen.use_engine(engine, _rough_bytes(sources) if found.size is None else found.size)
@@ -77,8 +81,7 @@ def count(
         if stays_here := threads is not None and found.is_local:
             executor = threads = None
         work(run, workers or threads, executor, progress or (lambda _: None))
-        paths = [] if found.size is None else named_paths(sources)
-        return run.result(paths).with_warnings([_NOT_SHARED] * stays_here)
+        return run.result().with_warnings([_NOT_SHARED] * stays_here)
 
 
 def _rough_bytes(items: object) -> float:
@@ -87,8 +90,3 @@ def _rough_bytes(items: object) -> float:
         return inf
     first = items[:100]
     return sum(len(str(item)) for item in first) * len(items) / len(first)
-
-
-def named_paths(sources: object) -> list[str]:
-    named = sources if isinstance(sources, list | tuple) else [sources]
-    return [readable(one) for one in named[:_SOURCES_NAMED] if isinstance(one, str | os.PathLike)]

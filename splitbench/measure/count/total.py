@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from splitbench.errors import SplitbenchError
-from splitbench.measure.count.counter import Counts, Rules
+from splitbench.measure.count.counts import Counts, Rules
 from splitbench.measure.count.jobs import Stretch
 from splitbench.measure.count.lengths import bin_edges, binned
 from splitbench.measure.count.results import Count, Counted, LengthBin
@@ -42,7 +42,8 @@ class Total:
         for remark in later.account.counts.keys() - counts.account.counts.keys():
             counts.account.add(remark, file)
         if not part.seam:
-            counts.add(Document(file, ()), *counts.pending)
+            sizes = map(self._rules.text_size, lengths, self._rules.around_a_text)
+            counts.add(Document(file, ()), sizes, counts.pending[1])
             self._found.account.update(counts.account)
             fresh = Counts(self._rules)
             counts.pending, counts.account = fresh.pending, fresh.account
@@ -72,6 +73,9 @@ class Total:
         ]
         if self._rules.chat and not self.has_chats:
             notes.append("The input holds no chat, so the settings for chats changed nothing.")
+        for total in totals:
+            if total.estimate:
+                notes.append(f"The count of {total.tokenizer} is an estimate: {total.estimate}.")
         edges = bin_edges(tally.lengths for tally in whole.values())
         return Count(
             signature,
@@ -80,4 +84,5 @@ class Total:
             [LengthBin(name, *one) for name in whole for one in binned(whole[name].lengths, edges)],
             [document for tally in whole.values() for document in tally.longest],
             notes,
+            self._found.account.missed,
         )

@@ -5,7 +5,8 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from splitbench.errors import WorkFailedError
-from splitbench.measure.count.counter import Counts, Rules, count_part
+from splitbench.measure.count.counter import count_part
+from splitbench.measure.count.counts import Counts, Rules
 from splitbench.measure.count.plan import CountProgress, CountRun, is_packed
 from splitbench.measure.parallel import WorkerDiedError, all_cores, run_jobs
 from splitbench.sources.texts.documents import Part

@@ -18,11 +18,10 @@ from splitbench.measure.diff.structure import TokenChanges, structure_rows, toke
 from splitbench.measure.diff.token_texts import TokenTexts
 from splitbench.measure.signature import make_signature
 from splitbench.sources.texts.documents import Found, Reading, open_sources
-from splitbench.sources.texts.textfile import readable
-from splitbench.sources.tokenizers.prepare import TokenizerSpec, listed, prepare_all
+from splitbench.sources.tokenizers.prepare import TokenizerSpec, prepare_all
 from splitbench.steps import finish, reporting
 from splitbench.teaching import DEFAULT_CORPUS
-from splitbench.tokenizer import Prepared, require_names
+from splitbench.tokenizer import Prepared
 
 _STRIDE = 101  # so that a search that stops early has seen tokens from all over the vocabulary
 
@@ -57,13 +56,18 @@ def diff(
     `corpus` is more text to try: whatever `count` takes, read with the same options. `pattern` is
     for a rank file. Where either has no ids, tokens are compared as they are spelled.
     """
-    columns = tuple(dict.fromkeys(require_names(listed(column or ()), "name of a column")))
-    reading = Reading(columns, skip_bad, encoding, keep_line_ends, whole_files)
+    reading = Reading.checked(
+        column,
+        skip_bad=skip_bad,
+        whole_files=whole_files,
+        encoding=encoding,
+        keep_line_ends=keep_line_ends,
+    )
     with nullcontext() if corpus is None else open_sources(corpus, reading) as found:
         steps = diff_steps(prepare_all([a, b], pattern), found)
         result = finish(reporting(steps, progress or (lambda _: None)))
-    if found and found.size is not None:
-        result.signature["corpora"] = [{"name": readable(path)} for path in listed(corpus)[:20]]
+    if found and found.names:
+        result.signature["corpora"] = [{"name": name} for name in found.names]
     return result
 
 

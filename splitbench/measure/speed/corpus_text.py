@@ -7,16 +7,16 @@ from splitbench.errors import SplitbenchError
 from splitbench.measure.speed.run import Text
 from splitbench.sources.texts.corpora.base import Corpus
 from splitbench.sources.texts.corpora.opening import CorpusSpec, open_corpora
-from splitbench.sources.texts.corpora.reading import ReadOptions
+from splitbench.sources.texts.corpora.sampling import Sampling
 from splitbench.sources.texts.corpora.streamed import StreamedCorpus
 from splitbench.sources.texts.languages import describe, select_languages
 
 
 def corpus_text(
-    spec: CorpusSpec, languages: Sequence[str], reading: ReadOptions, warn: Callable[[str], None]
+    spec: CorpusSpec, languages: Sequence[str], sampling: Sampling, warn: Callable[[str], None]
 ) -> Text:
     """The languages' documents in turn, so that every stretch of the text holds the same mix."""
-    (corpus,) = open_corpora([spec], reading)
+    (corpus,) = open_corpora([spec], sampling)
     samples = [corpus.sample(key).documents for key in _keys(corpus, languages)]
     for note in corpus.notes:
         warn(note)

@@ -21,7 +21,7 @@ from splitbench.sources.texts.corpora.opening import (
     open_corpora,
     or_short_sample,
 )
-from splitbench.sources.texts.corpora.reading import ReadOptions
+from splitbench.sources.texts.corpora.sampling import Sampling
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed, listed_specs
 from splitbench.tokenizer import require_at_least, require_names, require_text
 
@@ -47,6 +47,7 @@ def run_survey(
     text_field: str = "text",
     column: str | Iterable[str] | None = None,
     language_column: str | None = None,
+    whole_files: bool = False,
     encoding: str = "utf-8",
     keep_line_ends: bool = False,
     pattern: str | None = None,
@@ -74,17 +75,20 @@ def run_survey(
     Bad options raise SplitbenchError before any work. A language or tokenizer that fails raises
     nothing: it has rows in `survey.failed`, with the reason.
     """
-    columns = () if column is None else tuple(require_names(column, "name of a column"))
-    if language_column is not None:
-        require_text(language_column, "name of the language's column")
-    reading = ReadOptions(
-        sample_mb, parallel, text_field, encoding, keep_line_ends, columns, language_column
+    sampling = Sampling.checked(
+        sample_mb,
+        parallel,
+        column=column or (None if text_field == "text" else text_field),
+        language_column=language_column,
+        whole_files=whole_files,
+        encoding=encoding,
+        keep_line_ends=keep_line_ends,
     )
     names = None if languages is None else require_names(languages, "name of a language")
     weights, price, context = map(_from_series, (weights, price, context))
     if train is not None:
         require_text(train, "training text")
-    corpora = open_corpora(listed([corpus] if is_by_name(corpus) else corpus), reading)
+    corpora = open_corpora(listed([corpus] if is_by_name(corpus) else corpus), sampling)
     plan_for = partial(make_plan, languages=names, natural=natural, code=code, reference=reference)
     plan = plan_for(corpora)
     if corpus is DEFAULT_CORPORA:
@@ -98,7 +102,7 @@ def run_survey(
     collector = Collector(chosen, plan, weights=weights, price=price, context=context)
     finished = FinishedJobs(chosen, collector.notes) if cache else None
     _work(collector, chosen, finished, workers, executor, progress or (lambda _: None))
-    return collector.result(**reading.signature(), pattern=pattern)
+    return collector.result(**sampling.signature(), text_field=text_field, pattern=pattern)
 
 
 def _from_series(figures: Any) -> Any:

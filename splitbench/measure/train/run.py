@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from splitbench.errors import Remedy, SplitbenchError
-from splitbench.measure.count.run import named_paths
 from splitbench.measure.survey.tokenizers import SurveyTokenizers
 from splitbench.measure.train.plan import HELD_OUT, TrainOptions, TrainRun
 from splitbench.measure.train.results import Trained, TrainProgress
 from splitbench.sources.texts.documents import Reading, open_sources
+from splitbench.sources.texts.documents.objects import is_splits
 from splitbench.sources.texts.languages import key_of
 from splitbench.sources.texts.textfile import readable
 from splitbench.sources.tokenizers.names import TokenizerSpec, split_label
@@ -53,22 +53,26 @@ def train(
     options are those of `splitbench train`. The files go to the folder `output` if there is one,
     or later wherever `result.save` is told.
     """
-    columns = tuple(dict.fromkeys([] if column is None else listed(column)))
-    for name in (*columns, *filter(None, [language_column])):
-        require_text(name, "name of a column")
     target = None if output is None else Path(output)
     if target:
         saving.check(target)
-    reading = Reading(columns, skip_bad, encoding, keep_line_ends, whole_files)
-    reading = replace(reading, language_column=language_column, outputs=saving.places(target))
+    reading = Reading.checked(
+        column,
+        language_column=language_column,
+        skip_bad=skip_bad,
+        whole_files=whole_files,
+        encoding=encoding,
+        keep_line_ends=keep_line_ends,
+        outputs=saving.places(target),
+    )
     name = (target and readable(target.resolve().name)) or "trained"
     with ExitStack() as stack:
         parts = corpus_parts(sources, reading, stack)
         base = None if extend is None else _base(extend, pattern)
         specs = listed_specs(tokenizers)
         others, notes = _others(specs, pattern)
-        paths = [] if isinstance(sources, Mapping) or parts[0].found.size is None else sources
-        inputs = frozenset(map(os.path.realpath, named_paths(paths)))
+        paths = [] if isinstance(sources, Mapping) else parts[0].found.names
+        inputs = frozenset(os.path.realpath(name) for part in parts for name in part.found.names)
         inputs |= _files_of([*specs, extend], [*others, base])
         if target:
             saving.check(target, inputs)
@@ -78,7 +82,7 @@ def train(
         for step in chain(run.steps(parts), run.comparing(others)):
             if progress:
                 progress(step)
-        result = run.result(run.size, named_paths(paths)).with_warnings(notes)
+        result = run.result(run.size, paths).with_warnings(notes)
     result = replace(result, _inputs=inputs)
     if target:
         result.save(target)
@@ -86,7 +90,7 @@ def train(
 
 
 def corpus_parts(sources: object, reading: Reading, stack: ExitStack) -> list[CorpusPart]:
-    if not isinstance(sources, Mapping):
+    if not isinstance(sources, Mapping) or is_splits(sources):
         return [CorpusPart(stack.enter_context(open_sources(sources, reading)))]
     parts = []
     for name, given in sources.items():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from splitbench.measure.count.results import Count, Counted, LengthBin, flat
+from splitbench.measure.count.results import Count, Counted, CountedDocument, LengthBin, flat
 from splitbench.render.figures import LOSS_MARK, money, share, size
 from splitbench.render.grouping import grouped
 from splitbench.render.sections import Section
@@ -21,6 +21,12 @@ _LENGTHS = (
 )
 _EXCESS = (Column("too_long", "documents over", ","), Column("truncated", "tokens cut off", ","))
 _PLACE = Column("place", "place")
+_INPUT = Column("input_length", "longest input", ",")
+_DROPPED = Column("dropped_tokens", "dropped", ",")
+_WHOLE_INPUT = (
+    "The limit is on a model's whole input: a text with the special tokens around it, and each of "
+    "a row's answers with its prompt."
+)
 
 
 def summary(count: Count) -> Section:
@@ -30,6 +36,8 @@ def summary(count: Count) -> Section:
     remarks = _rules(count)
     if any(total.lossy for total in count.totals):
         remarks.insert(0, f"{LOSSY_NOTE} That is judged on a sample.")
+    if estimated := [total.tokenizer for total in count.totals if total.estimate]:
+        remarks.insert(0, f"An estimate, and no exact count: {', '.join(estimated)}.")
     return Section(f"Tokens in {documents}, {size(first.bytes)}", table, remarks)
 
 
@@ -52,28 +60,40 @@ def excess(count: Count) -> Section | None:
     ]
     shares = Column("of_documents", "share", share), Column("of_tokens", "share", share)
     columns = [_TOKENIZER, _EXCESS[0], shares[0], _EXCESS[1], shares[1]]
-    return Section(f"Over {limit:,} tokens", Table(columns, rows))
+    remarks = [_WHOLE_INPUT] if _differs_from_tokens(count.longest) else []
+    return Section(f"Over {limit:,} tokens", Table(columns, rows), remarks)
 
 
 def longest(count: Count) -> Section | None:
     if count.option("max_length") is None or count.totals[0].documents == 1:
         return None
-    table = _table([_TOKENIZER, _FILE, _PLACE, _TOKENS], count.longest)
+    whole = [_INPUT] if _differs_from_tokens(count.longest) else []
+    table = _table([_TOKENIZER, _FILE, _PLACE, _TOKENS, *whole], count.longest)
     return Section("The longest documents", table, labels=2)
 
 
 def roles(count: Count) -> Section | None:
-    if count.totals[0].overhead is None:
+    if not (totals := [total for total in count.totals if total.overhead is not None]):
         return None
     said = dict.fromkeys(role for total in count.totals for role in total.roles)
     columns = [Column(f"role_{role}", role, ",", "0") for role in said]
     columns += [Column("overhead", "template", ","), Column("added", "template's share", share)]
     rows = [
         _marked(total) | {"added": added / (added + sum(total.roles.values()) or 1)}
-        for total in count.totals
+        for total in totals
         for added in [total.overhead or 0]
     ]
     return Section("Chats by role", Table([_TOKENIZER, *columns], rows))
+
+
+def dropped(count: Count) -> Section | None:
+    if not (totals := [total for total in count.totals if total.dropped_tokens]):
+        return None
+    kinds = dict.fromkeys(kind for total in totals for kind in total.dropped)
+    columns = [Column(f"dropped_{kind}", kind, ",", "0") for kind in kinds]
+    table = Table([_TOKENIZER, _DROPPED, *columns], [*map(_marked, totals)])
+    remark = "The model never sees these tokens, and they are in no other figure."
+    return Section("Left out by the template", table, [remark])
 
 
 def each(count: Count) -> Section | None:
@@ -81,6 +101,8 @@ def each(count: Count) -> Section | None:
     if (by := count.option("by")) == "total":
         return None
     columns = [_PLACE, _TOKENIZER, _TOKENS, _BYTES]
+    if any(total.dropped_tokens for total in count.totals):
+        columns.append(_DROPPED)
     if by == "file":
         several = any(vars(row)["documents"] > 1 for row in count.rows)
         figures = [_TOKENS, _DOCUMENTS, _BYTES, *_LENGTHS] if several else [_TOKENS, _BYTES]
@@ -111,20 +133,27 @@ def bin_label(one: LengthBin) -> str:
     return f"{one.least:,}" + f"–{one.most:,}" * (one.most > one.least)
 
 
+def _differs_from_tokens(documents: Sequence[CountedDocument]) -> bool:
+    return any(one.input_length not in (None, one.tokens) for one in documents)
+
+
 def _rules(count: Count) -> list[str]:
     """What was done about special tokens."""
-    total, rules = count.totals[0], []
-    chats = total.overhead is not None
-    if chats:
+    rules = []
+    if any(total.overhead is not None for total in count.totals):
         rules.append(
             "A chat is its whole prompt, with the special tokens that stand in it."
             " Its bytes are only those of its messages."
         )
-    if not chats or total.tokens > (total.overhead or 0) + sum(total.roles.values()):
+    if any(map(_has_texts, count.totals)):
         added = "Special tokens are" if count.option("special_tokens") else "No special tokens are"
         spelled = "that token" if count.option("match_special") else "ordinary text"
         rules.append(f"{added} added to a text, and text that spells one counts as {spelled}.")
     return rules
+
+
+def _has_texts(total: Counted) -> bool:
+    return total.overhead is None or total.tokens > total.overhead + sum(total.roles.values())
 
 
 def _table(columns: Sequence[Column], rows: Sequence[object]) -> Table:

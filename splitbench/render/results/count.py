@@ -34,6 +34,7 @@ class CountRenderer(Renderer[Count]):
             "excess": tables.excess(self.result),
             "longest": tables.longest(self.result),
             "roles": tables.roles(self.result),
+            "dropped": tables.dropped(self.result),
             "each": each,
         }
         return {name: section for name, section in found.items() if section}
@@ -60,12 +61,22 @@ class CountRenderer(Renderer[Count]):
         return sections_html(self.parts(page=True).values())
 
     def errors(self) -> list[str]:
-        budget = self.result.option("budget")
-        return [
+        result = self.result
+        budget, limit = result.option("budget"), result.option("max_length")
+        errors = [
             f"{total.tokenizer}: {total.tokens:,} tokens are {total.tokens - budget:,} over the "
             f"budget of {budget:,}."
-            for total in self.result.failed
+            for total in result.over_budget
         ]
+        errors += (
+            f"{total.tokenizer}: {total.too_long:,} of {total.documents:,} documents "
+            f"{'is' if total.too_long == 1 else 'are'} over {limit:,} tokens."
+            for total in result.over_length
+        )
+        if result.is_unproved and not errors:
+            said = "The limit is not shown to hold, as some of the input was not measured."
+            errors.append(" ".join([said, *result.unmeasured]))
+        return errors
 
     def charts(self) -> dict[str, Spec]:
         from splitbench.render.count.chart import length_histogram

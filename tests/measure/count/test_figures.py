@@ -26,7 +26,7 @@ def both():
 @pytest.mark.slow
 def test_every_format_gives_the_lengths_of_transformers(both):
     paths = in_every_format()
-    sources = paths[:-1]
+    sources = [*map(Path, paths[:-1])]
     for given in (*paths, iter(TEXTS), TEXTS):
         result = sb.count(both, given, by="document", workers=1)
         assert [each(result, name) for name in result.tokens] == [lengths("gpt2"), lengths("bert")]
@@ -50,7 +50,7 @@ def test_rows_and_one_huge_text_give_the_counts_of_tiktoken(workers, engine):
     ranks = load_tiktoken_bpe(str(path))
     theirs = tiktoken.Encoding("", pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
     Path("huge.txt").write_text(huge := "".join(TEXTS), "utf-8")
-    sources = ["huge.txt", *in_every_format()[:6]]
+    sources = [*map(Path, ["huge.txt", *in_every_format()[:6]])]
     result = sb.count(path, sources, by="document", workers=workers, engine=engine)
     expected = [len(theirs.encode_ordinary(text)) for text in (huge, *TEXTS * 6)]
     assert [row.tokens for row in result.rows] == expected
@@ -62,8 +62,9 @@ def test_the_figures(both):
         known = numpy.array(lengths(total.tokenizer))
         ranked = numpy.percentile(known, [50, 95, 99, 100], method="inverted_cdf")
         assert [total.median, total.p95, total.p99, total.max] == [*ranked]
-        assert (total.mean, total.too_long) == (known.mean(), (known > 60).sum())
-        assert total.truncated == known.sum() - known.clip(max=60).sum()
+        whole = numpy.array(lengths(total.tokenizer, special_tokens=True))
+        assert (total.mean, total.too_long) == (known.mean(), (whole > 60).sum())
+        assert total.truncated == whole.sum() - whole.clip(max=60).sum()
         assert total.bytes_per_token == total.bytes / known.sum()
         longest = [one.place for one in result.longest if one.tokenizer == total.tokenizer]
         assert longest == [f"item {at + 1}" for at in numpy.argsort(-known, kind="stable")[:5]]
@@ -94,7 +95,7 @@ def test_special_tokens_in_short_texts_and_in_one_that_is_cut(both, special_toke
     huge, options = "".join(TEXTS), {"special_tokens": special_tokens}
     options["match_special"] = match_special
     Path("huge.txt").write_bytes(huge.replace("\n", "\r\n").encode("utf-8-sig"))
-    sources = ["huge.txt", json_lines("a.jsonl", [{"text": text} for text in TEXTS])]
+    sources = [Path("huge.txt"), Path(json_lines("a.jsonl", [{"text": text} for text in TEXTS]))]
     result = sb.count(both, sources, by="document", workers=1, **options)
     for name in result.tokens:
         assert each(result, name) == lengths(name, [huge, *TEXTS], **options)
@@ -151,8 +152,8 @@ def test_the_signature_has_the_day_that_a_template_printed(both):
 def test_tools_that_a_template_leaves_out_are_noted(both, written):
     rows = [{"messages": CHATS[0][:1], "tools": tools} for tools in (None, [{"name": "f"}])]
     result = sb.count(both[0], rows, template=written + "{{ messages[0].content }}")
-    noted = [note.partition("some content ")[2] for note in result.warnings]
-    assert noted == ([] if written else ["(1): item 2 of the input (gpt2, tools)."])
+    noted = [note.partition("something out ")[2] for note in result.warnings]
+    assert noted == ([] if written else ["(1): item 2 of the input (gpt2: tools)."])
 
 
 def test_a_role_that_a_template_leaves_out_is_named(both):
@@ -160,8 +161,9 @@ def test_a_role_that_a_template_leaves_out_is_named(both):
     chats = [[{"role": role, "content": "Hello"}] for role in ("user", "Critic", "user")]
     result = sb.count(both[0], chats, template=template)
     assert each(result, "gpt2") == [2]
-    (note,) = result.warnings
-    assert note.endswith("some content (1): item 2 of the input (gpt2, role 'Critic').")
+    assert result.totals[0].dropped == {"role 'Critic'": 1}
+    (note,) = result.unmeasured
+    assert note.endswith("(1): item 2 of the input (gpt2: messages of role 'Critic').")
 
 
 @pytest.mark.slow

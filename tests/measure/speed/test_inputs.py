@@ -13,7 +13,7 @@ from splitbench.measure.speed.pseudo_english import COMMON_WORDS, pseudo_english
 from splitbench.measure.speed.scenarios import CASES, select_cases
 from splitbench.measure.speed.synthetic import synthetic_bpe
 from splitbench.sources.texts.corpora.base import MemoryCorpus
-from splitbench.sources.texts.corpora.reading import ReadOptions
+from splitbench.sources.texts.corpora.sampling import Sampling
 
 
 def reference(size):
@@ -99,7 +99,7 @@ def test_a_short_text_gives_a_smaller_pool_cut_on_characters():
 
 def test_a_corpus_gives_its_languages_in_turn():
     corpus = MemoryCorpus("mine", {"eng_Latn": ["one", "two"], "deu_Latn": ["eins"]})
-    assert corpus_text(corpus, [], ReadOptions(), print).content == "one\neins\ntwo"
-    assert corpus_text(corpus, ["German"], ReadOptions(), print).content == "eins"
+    assert corpus_text(corpus, [], Sampling.checked(), print).content == "one\neins\ntwo"
+    assert corpus_text(corpus, ["German"], Sampling.checked(), print).content == "eins"
     with pytest.raises(SplitbenchError, match="mine has no Hindi"):
-        corpus_text(corpus, ["hi"], ReadOptions(), print)
+        corpus_text(corpus, ["hi"], Sampling.checked(), print)

@@ -17,7 +17,8 @@ from splitbench.sources.texts.corpora.files import (
     corpus_from_path,
 )
 from splitbench.sources.texts.corpora.opening import open_corpora
-from splitbench.sources.texts.corpora.reading import ReadOptions
+from splitbench.sources.texts.corpora.sampling import Sampling
+from splitbench.sources.texts.documents.file import InputFile
 
 BINARY = b"\x89PNG\r\n\x1a\n\0\0\0\xff"
 
@@ -35,7 +36,14 @@ def folder(tmp_path):
 
 
 def read(path, **options):
-    return texts(corpus_from_path(path, ReadOptions(**options)))
+    return texts(corpus_from_path(path, Sampling.checked(**options)))
+
+
+def held(files, lengths=None):
+    """As a page holds them: whole, or only so much of each."""
+    contents = {name: v.encode() if isinstance(v, str) else v for name, v in files.items()}
+    lengths = lengths or {}
+    return [InputFile(name, v[: lengths.get(name)], len(v)) for name, v in contents.items()]
 
 
 def texts(corpus):
@@ -79,8 +87,7 @@ def texts(corpus):
 )
 def test_a_layout_reads_alike_from_a_folder_and_from_picked_files(folder, files, expected):
     assert read(folder(files)) == expected
-    picked = [(name, v.encode() if isinstance(v, str) else v) for name, v in files.items()]
-    assert texts(corpus_from_files(picked)) == expected
+    assert texts(corpus_from_files(held(files), "", Sampling.checked())) == expected
 
 
 def test_a_single_file_or_a_folder_may_name_the_language(folder):
@@ -90,7 +97,7 @@ def test_a_single_file_or_a_folder_may_name_the_language(folder):
 
 
 def test_files_that_are_left_out_are_named(folder):
-    corpus = corpus_from_path(folder({"en.txt": "a", "de.docx": BINARY}), ReadOptions())
+    corpus = corpus_from_path(folder({"en.txt": "a", "de.docx": BINARY}), Sampling.checked())
     assert "de.docx" in corpus.notes[0]
 
 
@@ -108,7 +115,7 @@ def test_another_encoding_is_named_and_line_ends_can_be_kept(folder):
 
 def test_a_long_text_is_cut_with_a_note(folder):
     corpus = corpus_from_path(
-        folder({"ja/1.txt": "日" * 30, "ja/2.txt": b"\xff"}), ReadOptions(2e-5)
+        folder({"ja/1.txt": "日" * 30, "ja/2.txt": b"\xff"}), Sampling.checked(2e-5)
     )
     assert texts(corpus) == {"jpn_Jpan": ["日" * 6]}
     assert "sample size" in corpus.notes[0]
@@ -148,24 +155,24 @@ def test_a_page_needs_only_the_start_of_a_folder_for_the_same_samples(folder):
     files["en.jsonl"] = (json.dumps({"text": "é" * 500}) + "\n") * 3_000
     files["fr.jsonl"] = (json.dumps({"text": "peu", "vector": "0" * 9_000}) + "\n") * 1_000
     sizes = {name: len(text.encode()) for name, text in files.items()}
-    wanted = bytes_to_read(sizes)
+    unread = held(files, dict.fromkeys(files, 0))
+    wanted = bytes_to_read(unread, "", Sampling.checked())
     assert [*wanted.values()] == [3_000_000, 0, 4, 0, 8_000_000, 8_000_000]
-    starts = [(name, text.encode()[: wanted[name]]) for name, text in files.items()]
-    picked, whole = corpus_from_files(starts, sizes=sizes), read(folder(files))
+    picked = corpus_from_files(held(files, wanted), "", Sampling.checked())
+    whole = read(folder(files))
     assert texts(picked) == whole | {"fra_Latn": ["peu"] * (8_000_000 // 9_030)}
     assert picked.sample("hin_Deva").full_bytes == 5_000_004
     assert "files: The sample ends early, as a page reads only so far: fr.jsonl." in picked.notes
-    assert bytes_to_read(sizes, parallel=True) == sizes | {"a.png": 0}
+    assert bytes_to_read(unread, "", Sampling.checked(parallel=True)) == sizes | {"a.png": 0}
 
 
 def test_files_that_are_not_text_are_left_out_and_the_rest_is_measured(folder):
     files = {"a.py": "# é".encode("latin-1"), "b.py": "b\r\n", "de/1.txt": "ab".encode("utf-16-le")}
-    corpus = corpus_from_path(folder(files | {"de/2.txt": "c"}, "in"), ReadOptions())
+    corpus = corpus_from_path(folder(files | {"de/2.txt": "c"}, "in"), Sampling.checked())
     assert texts(corpus) == texts(corpus) == {"python": ["b\n"], "deu_Latn": ["c"]}
-    assert [note.partition(". ")[0] for note in corpus.notes] == [
-        "in: Left out, not being utf-8 text: de/1.txt, a.py",
-        "in: CRLF or CR line ends were read as LF in b.py",
-    ]
+    skipped, line_ends = corpus.notes
+    assert "skipped (2): de/1.txt is not utf-8 text" in skipped and " a.py is not utf-8" in skipped
+    assert line_ends.startswith("in: CRLF or CR line ends were read as LF in b.py")
 
 
 def test_names_that_are_not_utf8_stay_apart(folder):
@@ -188,7 +195,7 @@ def test_each_json_line_is_a_document(folder, end):
     documents = ["a\u2028b", "c\r\nd"]
     lines = (json.dumps({"id": 1, "body": text}, ensure_ascii=False) for text in documents)
     root = folder({"EN.JSONL": "\ufeff" + end.join(lines) + end})
-    assert read(root, text_field="body") == {"eng_Latn": documents}
+    assert read(root, column="body") == {"eng_Latn": documents}
 
 
 @pytest.mark.parametrize(
@@ -196,25 +203,27 @@ def test_each_json_line_is_a_document(folder, end):
     [
         ('{"text": "a"', "is not JSON"),
         pytest.param("[" * 100_000, "is not JSON", id="deep"),
-        ('["a"]', "is not an object"),
-        ('{"body": "a"}', "body.*Name the text field"),
-        ('{"text": null}', "has no text"),
+        ("[7]", "is no text or chat"),
+        ('{"body": "a"}', "body.*Name the column"),
+        ('{"text": 7}', "has no text"),
         ('{"text": "\\ud83d"}', "surrogate"),
         ('{"text": "Grüße"}', "don't decode.*encoding"),
     ],
 )
 def test_a_bad_record_is_left_out_and_fails_only_a_language_with_no_other(folder, line, message):
     line = line.encode("latin-1")
-    corpus = corpus_from_path(folder({"en.jsonl": b'\n%s\n{"text": "a"}' % line}), ReadOptions())
+    corpus = corpus_from_path(
+        folder({"en.jsonl": b'\n%s\n{"text": "a"}' % line}), Sampling.checked()
+    )
     assert texts(corpus) == {"eng_Latn": ["a"]}
-    assert "Left out" in corpus.notes[0] and corpus.notes[0].endswith("line 2 of en.jsonl.")
-    with pytest.raises(SplitbenchError, match=rf"Line 2 of en\.jsonl .*{message}"):
+    assert "skipped (1): line 2 of en.jsonl" in corpus.notes[0]
+    with pytest.raises(SplitbenchError, match=rf"en\.jsonl .*{message}"):
         read(folder({"en.jsonl": b"\n" + line}))
 
 
 def test_a_bad_record_takes_its_translations_with_it(folder):
     files = {"en.txt": "a\nb\nc", "de.jsonl": '{"text": "x"}\n{"text": null}\n{"text": "z"}'}
-    corpus = corpus_from_path(folder(files), ReadOptions(parallel=True))
+    corpus = corpus_from_path(folder(files), Sampling.checked(parallel=True))
     assert texts(corpus) == {"eng_Latn": ["a", "c"], "deu_Latn": ["x", "z"]}
     assert "line 2 of de.jsonl" in corpus.notes[1]
 
@@ -245,11 +254,11 @@ def test_parallel_files_of_unequal_length_are_refused_with_both_counts(folder):
 def test_translations_that_are_named_one_by_one_are_one_corpus(folder, english, german, given):
     root = folder({english: "a\nb\n", german: "x\ny\n"})
     specs = [root / name for name in given]
-    (corpus,) = open_corpora(specs, ReadOptions(parallel=True))
+    (corpus,) = open_corpora(specs, Sampling.checked(parallel=True))
     assert texts(corpus) == {"eng_Latn": ["a", "b"], "deu_Latn": ["x", "y"]}
     folder({german: "x\ny\nz\n"})
     with pytest.raises(SplitbenchError, match=f"{german} has 3 lines and {english} has 2"):
-        open_corpora(specs, ReadOptions(parallel=True))
+        open_corpora(specs, Sampling.checked(parallel=True))
 
 
 def test_parallel_files_are_cut_at_the_same_line(folder):
@@ -261,32 +270,33 @@ def test_a_folder_with_no_text_and_an_unknown_corpus_are_refused(folder):
     with pytest.raises(SplitbenchError, match="no text to measure"):
         read(folder({"a.png": BINARY}))
     with pytest.raises(SplitbenchError, match="Did you mean fineweb"):
-        open_corpora(["finweb"], ReadOptions())
+        open_corpora(["finweb"], Sampling.checked())
 
 
 def test_corpora_get_names_of_their_own(folder):
     paths = [folder({"en.txt": "a"}, name) for name in ("a/texts", "b/texts", "code")]
-    names = [corpus.name for corpus in open_corpora([*paths, "CODE"], ReadOptions())]
+    names = [corpus.name for corpus in open_corpora([*paths, "CODE"], Sampling.checked())]
     assert names == ["texts", "texts (2)", "code (3)", "code"]
 
 
 def test_tables_and_compressed_files_give_the_sample_that_json_lines_does(folder):
     records = '{"text": "a"}\n{"text": "b\\nc"}'
     files = {"en.jsonl": records, "de.csv": 'id;Text\r\n1;a\r\n2;"b\r\nc"', "meta.csv": "id\n1"}
-    files |= {"fr.jsonl.gz": gzip.compress(records.encode()), "en.tsv": "text\nother"}
+    files |= {"fr.jsonl.gz": gzip.compress(records.encode())}
     files["hi.parquet"] = pandas.DataFrame({"text": ["a", "b\nc"]}).to_parquet()
     expected = dict.fromkeys(["eng_Latn", "deu_Latn", "fra_Latn", "hin_Deva"], ["a", "b\nc"])  # noqa: RUF024
     assert read(folder(files)) == expected
-    picked = [(name, v.encode() if isinstance(v, str) else v) for name, v in files.items()]
-    assert texts(corpus_from_files(picked)) == expected
+    assert texts(corpus_from_files(held(files), "", Sampling.checked())) == expected
 
 
-def test_in_a_source_tree_data_files_are_tables_only_for_a_named_column(folder):
-    root = folder({"a.py": "a", "de.json": '[{"text": "b", "c": "d"}]', "fr.csv": "text\ne"})
-    assert read(root) == {"python": ["a"], "json": ['[{"text": "b", "c": "d"}]']}
+def test_in_a_source_tree_a_table_is_a_table_and_other_json_is_code(folder):
+    files = {"a.py": "a", "de.json": '[{"text": "b", "c": "d"}]', "fr.csv": "text\ne"}
+    root = folder(files | {"package.json": '{"name": "x"}'})
+    expected = {"python": ["a"], "json": ['{"name": "x"}'], "deu_Latn": ["b"], "fra_Latn": ["e"]}
+    assert read(root) == expected
     assert read(root / "de.json") == {"deu_Latn": ["b"]}
-    assert read(root / "de.json", columns=("text", "c")) == {"deu_Latn": ["b\nd"]}
-    assert read(root, columns=("text",)) == {"python": ["a"], "deu_Latn": ["b"], "fra_Latn": ["e"]}
+    assert read(root / "de.json", column=("text", "c")) == {"deu_Latn": ["b\nd"]}
+    assert read(root, column="text") == expected
 
 
 def test_a_column_gives_each_row_its_language(folder):
@@ -294,7 +304,7 @@ def test_a_column_gives_each_row_its_language(folder):
     survey = run_survey("char", root, column="body", language_column="lang", cache=False)
     sizes = {row.language: row.bytes for row in survey.rows}
     assert sizes == {"deu_Latn": 5, "hin_Deva": 1, "legal": 2}
-    assert any("no language in 'lang': line 5 of all.csv" in note for note in survey.notes)
+    assert any("5 of all.csv has no language in 'lang'" in note for note in survey.notes)
     with pytest.raises(SplitbenchError, match=r"no column 'tongue'\. Its columns: Lang, body"):
         run_survey("char", root, column="body", language_column="tongue")
 
@@ -302,7 +312,7 @@ def test_a_column_gives_each_row_its_language(folder):
 def test_a_table_of_something_else_beside_texts_is_not_read(tmp_path):
     (tmp_path / "de.csv").write_text("key,value\na,Hallo\n")
     with pytest.raises(SplitbenchError, match="no column 'text'"):
-        corpus_from_path(tmp_path, ReadOptions()).sample("deu_Latn")
+        corpus_from_path(tmp_path, Sampling.checked()).sample("deu_Latn")
     (tmp_path / "en.txt").write_text("hello")
-    corpus = corpus_from_path(tmp_path, ReadOptions())
+    corpus = corpus_from_path(tmp_path, Sampling.checked())
     assert [*corpus.languages] == ["eng_Latn"] and "de.csv" in " ".join(corpus.notes)

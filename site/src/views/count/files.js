@@ -1,13 +1,12 @@
 /** The chosen files, as Python takes them. */
 
-import { dropArea, fileButton, readWithin } from "../../components/index.js";
+import { dropArea, fileButton, isGits, readWithin } from "../../components/index.js";
 import { call, loadJinja } from "../../runtime/index.js";
 
 const LIMIT_MIB = 128;
 const NAMES_SHOWN = 4;
-const RULES = /\/\.gitignore$|\/\.git\/info\/exclude$/;
 /** What may hold chats, or take a library that comes with Jinja. */
-const NOT_PLAIN = /(^|\/)[^.]*$|\.(gitignore|(nd)?json|jsonl|[ct]sv|gz|bz2|xz|zst)$/i;
+const NOT_PLAIN = /(^|\/)[^.]*$|\.(gitignore|(nd)?json|jsonl(ines)?|[ct]sv|xlsx|gz|bz2|xz|zst)$/i;
 
 /** @param {File} file */
 const pathOf = (file) => file.webkitRelativePath || file.name;
@@ -36,7 +35,7 @@ export function namesOf(files) {
 }
 
 /**
- * Every path, with the content of those that .gitignore leaves in.
+ * Every path, with the content of those that git's rules leave in.
  * @param {File[]} chosen
  * @param {AbortSignal} signal
  */
@@ -44,11 +43,11 @@ export async function contentsOf(chosen, signal) {
   /** @param {(path: string) => boolean} isNeeded */
   const read = async (isNeeded) => {
     const blobs = chosen.map((file) => (isNeeded(pathOf(file)) ? file : new Blob()));
-    const files = chosen.map((file, at) => [pathOf(file), blobs[at].size]);
+    const files = chosen.map((file, at) => [pathOf(file), file.size, blobs[at].size]);
     return { files, data: await readWithin(blobs, LIMIT_MIB, "What you chose") };
   };
   if (chosen.some((file) => NOT_PLAIN.test(pathOf(file)))) await loadJinja();
-  const { files, data } = await read((path) => RULES.test(path));
+  const { files, data } = await read(isGits);
   const wanted = new Set(await call("count.wanted", { files }, { data, signal }));
-  return read((path) => wanted.has(path) || RULES.test(path));
+  return read((path) => wanted.has(path) || isGits(path));
 }

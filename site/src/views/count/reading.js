@@ -4,7 +4,10 @@ import { Decoding, field, h, toggle } from "../../components/index.js";
 import { state } from "../../shell/index.js";
 
 /** By their names in the parameter `with`. */
-const SWITCHES = { "skip-bad": "Skip broken rows", "whole-files": "Read no file as a table" };
+const SWITCHES = {
+  "skip-bad": "Skip broken rows and unreadable files",
+  "whole-files": "Read no file as a table",
+};
 
 /** @param {string} name */
 export function listed(name) {
@@ -28,11 +31,7 @@ export function parameterField(name, label, placeholder) {
 }
 
 export class Reading {
-  column = parameterField(
-    "column",
-    "Columns, with commas between",
-    "text, messages or conversations",
-  );
+  column = parameterField("column", "Columns, with commas between", "found by themselves");
   #decoding;
 
   /**
@@ -57,10 +56,10 @@ export class Reading {
     ];
   }
 
-  /** The fields of Python's `Reading`. */
+  /** The arguments of Python's `Reading.checked`. */
   get options() {
     const on = listed("with");
     const rules = { skip_bad: on.includes("skip-bad"), whole_files: on.includes("whole-files") };
-    return { columns: listed("column"), ...rules, ...this.#decoding.options };
+    return { column: state.get("column")?.trim() || null, ...rules, ...this.#decoding.options };
   }
 }

@@ -133,7 +133,7 @@ export class Origin {
     const { id, files } = this.#texts;
     const options = {
       parallel: this.#parallel.input.checked,
-      columns: this.#column.value ? [this.#column.value] : [],
+      column: this.#column.value ? [this.#column.value] : [],
       language_column: this.#languageColumn.value,
       ...this.#decoding.options,
     };
@@ -155,7 +155,7 @@ export class Origin {
     this.#decoding.element.hidden = !reading;
     this.#columns.hidden = !hasTables(reading?.files ?? []);
     if (!reading) return;
-    this.#column.value = reading.options.columns.join();
+    this.#column.value = reading.options.column.join();
     this.#languageColumn.value = reading.options.language_column;
     this.#parallel.input.checked = reading.options.parallel;
     this.#decoding.options = reading.options;

@@ -1,7 +1,7 @@
 /** Where the dashboard's figures come from: the site's texts, the user's, or saved results. */
 
-import { RESULT_LIMIT_MIB, readWithin } from "../../components/index.js";
-import { call, dataBytes, dataNames } from "../../runtime/index.js";
+import { isGits, RESULT_LIMIT_MIB, readWithin } from "../../components/index.js";
+import { call, dataBytes, dataNames, loadJinja } from "../../runtime/index.js";
 import { hold, once } from "./held.js";
 import { Texts } from "./texts.js";
 
@@ -19,7 +19,7 @@ import { Texts } from "./texts.js";
  * @typedef {object} Reading The user's files, and how they were read.
  * @property {string} corpus Their key in Python.
  * @property {File[]} files
- * @property {{parallel: boolean, columns: string[], language_column: string, encoding: string, keep_line_ends: boolean}} options
+ * @property {{parallel: boolean, column: string[], language_column: string, encoding: string, keep_line_ends: boolean}} options
  * @property {string[]} notes
  */
 
@@ -98,13 +98,20 @@ export async function openTexts(corpus, files, options) {
   const [first] = whole[0].split("/");
   const root = whole.every((path) => path.startsWith(`${first}/`)) ? first : "";
   const paths = root ? whole.map((path) => path.slice(root.length + 1)) : whole;
-  const sizes = Object.fromEntries(paths.map((path, index) => [path, files[index].size]));
+  /** @param {(path: string, size: number) => number} lengthOf */
+  const read = async (lengthOf) => {
+    const starts = files.map((file, at) => file.slice(0, lengthOf(paths[at], file.size)));
+    const data = await readWithin(starts, TEXT_LIMIT_MIB, "What a survey reads of these files");
+    const listing = paths.map((path, at) => [path, files[at].size, starts[at].size]);
+    return { data, parameters: { files: listing, root, ...options } };
+  };
+  // The library that reads git's rules comes with Jinja.
+  if (paths.some(isGits)) await loadJinja();
+  const rules = await read((path, size) => (isGits(path) ? size : 0));
   /** @type {Record<string, number>} */
-  const wanted = await call("languages.wanted_bytes", { sizes, root, ...options });
-  const starts = files.map((file, index) => file.slice(0, wanted[paths[index]]));
-  const data = await readWithin(starts, TEXT_LIMIT_MIB, "What a survey reads of these files");
-  const held = paths.map((path, index) => [path, files[index].size, starts[index].size]);
-  const parameters = { key: corpus, files: held, root, ...options };
+  const wanted = await call("languages.wanted_bytes", rules.parameters, { data: rules.data });
+  const held = await read((path, size) => (isGits(path) ? size : (wanted[path] ?? 0)));
+  const [parameters, data] = [{ key: corpus, ...held.parameters }, held.data];
   const keep = `languages files ${corpus}`;
   const { offer, notes } = await call("languages.hold_files", parameters, { data, keep });
   const title = root || listed([...new Set(paths.map((path) => path.split("/")[0]))]);

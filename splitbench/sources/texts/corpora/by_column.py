@@ -4,10 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from splitbench.errors import Remedy, SplitbenchError
-from splitbench.sources.texts.corpora.base import Corpus, Sample, sample_bytes, take
-from splitbench.sources.texts.corpora.reading import FileReading, ReadOptions
+from splitbench.errors import SplitbenchError
+from splitbench.sources.texts.corpora.base import Corpus, Sample, take
+from splitbench.sources.texts.corpora.sampling import Sampling
+from splitbench.sources.texts.documents.account import Account
 from splitbench.sources.texts.documents.file import InputFile
+from splitbench.sources.texts.documents.layout import is_table
 from splitbench.sources.texts.languages import describe, key_of
 
 _MOST_LANGUAGES = 5000
@@ -17,32 +19,41 @@ class ColumnCorpus(Corpus):
     """Any row may be in a new language, so the tables are read once, whole, and samples kept."""
 
     def __init__(
-        self, name: str, source: str, files: Iterable[InputFile], options: ReadOptions
+        self,
+        name: str,
+        source: str,
+        files: Iterable[InputFile],
+        sampling: Sampling,
+        account: Account,
     ) -> None:
-        if options.parallel:
+        if sampling.parallel:
             raise SplitbenchError("Translations need a file for each language, not a column.")
-        self._size = sample_bytes(options.sample_mb)
+        self._size = sampling.size
         self._kept: dict[str, list[str]] = defaultdict(list)
         self._sizes: Counter[str] = Counter()
-        reading = FileReading(options)
+        tables = []
+        for file in files:
+            if is_table(file, sampling.reading):
+                tables.append(file)
+            else:
+                account.add("Not read, being no table: {}.", file.name)
         key_for = cache(key_of)
-        for label, text in reading.labelled(files):
+        for label, text in sampling.texts(tables, account):
             if self._sizes[key := key_for(label)] < self._size:
                 self._kept[key].append(text[: self._size])
             self._sizes[key] += len(text.encode())
             if len(self._sizes) > _MOST_LANGUAGES:
                 raise SplitbenchError(
-                    f"The column {options.language_column!r} has over {_MOST_LANGUAGES:,} "
-                    "different values. Name the one that holds the language."
+                    f"The column {sampling.reading.language_column!r} has over "
+                    f"{_MOST_LANGUAGES:,} different values. Name the one that holds the language."
                 )
         if not self._kept:
-            raise SplitbenchError(reading.fault or f"There is no table with text in {source}.")
+            raise SplitbenchError(account.fault or f"There is no table with text in {source}.")
         super().__init__(name, sorted(self._kept), source=source)
-        cut = f"Only the first {options.sample_mb:g} MB of {{}} were measured. "
         for key in self.languages:
             if self._sizes[key] >= self._size:
-                reading.findings.add(cut + Remedy.SAMPLE_SIZE, describe(key))
-        self.notes = [f"{name}: {remark}" for remark in reading.findings]
+                account.add(sampling.cut_remark, describe(key))
+        self.notes = [f"{name}: {remark}" for remark in account]
 
     def sample(self, language: str) -> Sample:
         documents, _ = take(self._kept[language], self._size)

@@ -1,15 +1,14 @@
 """Tell from their paths which language each of a user's files is in."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from pathlib import PurePosixPath
 
 from splitbench.sources.texts.documents.file import uncompressed
 from splitbench.sources.texts.documents.tables import KINDS
 from splitbench.sources.texts.languages import DEFAULT_NATURAL, as_key, find_language, language
 
-JSON_LINES = (".jsonl", ".ndjson")
-TEXT = (".txt", *JSON_LINES)
+_TEXT = ".txt"
 # These hold text only where a name gives their language; FLORES has `deu_Latn.devtest`.
 _MAYBE_TEXT = ("", ".text", ".md", ".rst", ".dev", ".devtest")
 
@@ -63,62 +62,38 @@ def is_ignored(name: str) -> bool:
 
 
 def sort_files(
-    paths: Iterable[PurePosixPath], root: str = "", *, parallel: bool = False, tables: bool = False
+    paths: Iterable[PurePosixPath], root: str, tables: Set[PurePosixPath], *, parallel: bool
 ) -> dict[str, list[PurePosixPath]]:
-    """Group relative paths by language key, leaving out what is neither text nor source.
+    """Group relative paths by language key, leaving out what is no text, table or source.
 
-    `root` is the name of the folder that holds them, which may be a language's too. CSV, Parquet
-    and compressed files serve a language that has no others, outside source trees. With `tables`
-    they always do, and so does .json.
+    `root` is the name of the folder that holds them, which may be a language's too.
     """
-    paths = list(paths)
-    by_plain_name: dict[PurePosixPath, list[PurePosixPath]] = defaultdict(list)
-    for path in sorted(paths):
-        by_plain_name[_plain_name(path, tables)].append(path)
-    everything = {
-        key: [path for name in names for path in by_plain_name[name]]
-        for key, names in _sorted(by_plain_name, root, parallel).items()
-    }
-    if tables:
-        return everything
-    groups = _sorted(paths, root, parallel)
-    if groups and (parallel or any(key in _EXTENSIONS and key != "markdown" for key in groups)):
-        return groups
-    # Beside texts, metadata.csv is no language.
-    return {k: v for k, v in everything.items() if not groups or language(k).script} | groups
-
-
-def language_of(path: PurePosixPath, root: str) -> str | None:
-    """The language that a relative path states, by a name in it or as a source file."""
-    plain = _plain_name(path, tables=True)
-    return _named_language(plain, root) or _source_language(plain) or _translation_language(plain)
-
-
-def _plain_name(path: PurePosixPath, tables: bool) -> PurePosixPath:
-    """The name that a data file would have as JSON Lines or text, with no compression."""
-    inner = uncompressed(path)
-    suffix = inner.suffix.lower()
-    if suffix in KINDS and (suffix != ".json" or tables or inner != path):
-        return inner if suffix in JSON_LINES else inner.with_suffix(".jsonl")
-    return inner if suffix in TEXT else path
-
-
-def _sorted(
-    paths: Iterable[PurePosixPath], root: str, parallel: bool
-) -> dict[str, list[PurePosixPath]]:
     named: dict[str, list[PurePosixPath]] = defaultdict(list)
     labelled: dict[str, list[PurePosixPath]] = defaultdict(list)
     for path in sorted(paths):
+        plain = _plain_name(path, is_table=path in tables)
         # A README or a script beside parallel files is no translation of them.
-        by_extension = _translation_language(path) if parallel else _source_language(path)
-        if key := _named_language(path, root) or by_extension:
+        by_extension = _translation_language(plain) if parallel else _source_language(plain)
+        if key := _named_language(plain, root) or by_extension:
             named[key].append(path)
-        elif path.suffix.lower() in TEXT:
-            labelled[path.parts[0] if len(path.parts) > 1 else path.stem].append(path)
+        elif plain.suffix.lower() == _TEXT:
+            labelled[plain.parts[0] if len(plain.parts) > 1 else plain.stem].append(path)
     # In a source tree, requirements.txt is no language.
     sources = sum(len(named.get(key, ())) for key in _EXTENSIONS if key != "markdown")
     is_source_tree = sources > 0 and sources >= sum(map(len, labelled.values()))
     return dict(named) if is_source_tree and not parallel else {**labelled, **named}
+
+
+def language_of(path: PurePosixPath, root: str) -> str | None:
+    """The language that a relative path states, by a name in it or as a source file."""
+    plain = _plain_name(path, is_table=uncompressed(path).suffix.lower() in KINDS)
+    return _named_language(plain, root) or _source_language(plain) or _translation_language(plain)
+
+
+def _plain_name(path: PurePosixPath, *, is_table: bool) -> PurePosixPath:
+    """The name that a table or a compressed text would have as a plain text."""
+    inner = uncompressed(path)
+    return inner.with_suffix(_TEXT) if is_table or inner.suffix.lower() == _TEXT else path
 
 
 def _translation_language(path: PurePosixPath) -> str | None:
@@ -135,16 +110,16 @@ def _source_language(path: PurePosixPath) -> str | None:
 def _named_language(path: PurePosixPath, root: str) -> str | None:
     """The language that a text file's folder, or else its own name, states."""
     suffix = path.suffix.lower()
-    if suffix in TEXT:
+    if suffix == _TEXT:
         stems = [path.stem, path.stem.rpartition(".")[2]]
     elif suffix in _MAYBE_TEXT:
         stems = [path.stem]
     else:
         return None
     for name in (*path.parts[:-1], *stems, root):
-        key = _plain_language(name, is_stem=suffix in TEXT and name == path.stem)
+        key = _plain_language(name, is_stem=suffix == _TEXT and name == path.stem)
         # python/README.md is Markdown, but de/intro.md is German.
-        if key and (suffix in TEXT or not language(key).is_code):
+        if key and (suffix == _TEXT or not language(key).is_code):
             return key
     return None
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from splitbench.errors import Remedy, SplitbenchError
 from splitbench.sources.texts.corpora import short_sample
-from splitbench.sources.texts.corpora.base import Corpus, sample_bytes
+from splitbench.sources.texts.corpora.base import Corpus
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from splitbench.sources.texts.corpora.files import (
     corpus_from_path,
     corpus_from_translations,
 )
 from splitbench.sources.texts.corpora.given import corpus_from_texts, is_by_name
-from splitbench.sources.texts.corpora.reading import ReadOptions
+from splitbench.sources.texts.corpora.sampling import Sampling
 from splitbench.sources.texts.corpora.streamed import FineWebCorpus, StarCoderCorpus
 from splitbench.sources.texts.corpora.udhr import UdhrCorpus
 from splitbench.sources.texts.languages import find_language
@@ -33,11 +33,11 @@ _BUILT_IN: dict[str, Callable[[int], Corpus]] = {
 }
 
 
-def open_corpora(specs: Iterable[CorpusSpec], reading: ReadOptions) -> list[Corpus]:
+def open_corpora(specs: Iterable[CorpusSpec], sampling: Sampling) -> list[Corpus]:
     """Each corpus, under a name of its own. A built-in name wins over a folder: write `./code`."""
     corpora: list[Corpus] = []
-    for spec in _translations_joined(list(specs), reading) if reading.parallel else specs:
-        corpus = _open(spec, reading)
+    for spec in _translations_joined(list(specs), sampling) if sampling.parallel else specs:
+        corpus = _open(spec, sampling)
         taken = {other.name for other in corpora}
         if corpus.name in taken or (_own_path(spec) and corpus.name in _BUILT_IN):
             corpus.name = f"{corpus.name} ({len(corpora) + 1})"
@@ -58,7 +58,7 @@ def _own_path(spec: CorpusSpec) -> Path | None:
     return None if isinstance(spec, str) and spec.lower() in _BUILT_IN else Path(spec)
 
 
-def _translations_joined(specs: list[CorpusSpec], reading: ReadOptions) -> list[CorpusSpec]:
+def _translations_joined(specs: list[CorpusSpec], sampling: Sampling) -> list[CorpusSpec]:
     """`en.txt` and `de.txt`, or the folders `en` and `de`, are the two sides of one corpus."""
     sides = {
         index: path
@@ -68,21 +68,20 @@ def _translations_joined(specs: list[CorpusSpec], reading: ReadOptions) -> list[
     if len(sides) < 2:
         return specs
     others = [spec for index, spec in enumerate(specs) if index not in sides]
-    return [*others, corpus_from_translations(list(sides.values()), reading)]
+    return [*others, corpus_from_translations(list(sides.values()), sampling)]
 
 
-def _open(spec: CorpusSpec, reading: ReadOptions) -> Corpus:
-    size = sample_bytes(reading.sample_mb)
+def _open(spec: CorpusSpec, sampling: Sampling) -> Corpus:
     if isinstance(spec, Corpus):
         return spec
     if not isinstance(spec, str | os.PathLike):
         if is_by_name(spec):
-            return corpus_from_texts(spec, parallel=reading.parallel)
+            return corpus_from_texts(spec, parallel=sampling.parallel)
         raise SplitbenchError(f"A {type(spec).__name__} is no corpus. {Remedy.OWN_TEXTS}")
     if isinstance(spec, str) and spec.lower() in _BUILT_IN:
-        return _BUILT_IN[spec.lower()](size)
+        return _BUILT_IN[spec.lower()](sampling.size)
     if path := _own_path(spec):
-        return corpus_from_path(path, reading)
+        return corpus_from_path(path, sampling)
     near = get_close_matches(os.fspath(spec).lower(), _BUILT_IN, n=1)
     advice = f"Did you mean {near[0]}?" if near else f"The built-in ones: {', '.join(_BUILT_IN)}."
     raise SplitbenchError(

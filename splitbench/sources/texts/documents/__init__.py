@@ -1,6 +1,6 @@
-"""Documents from files, tables, folders, globs, stdin and iterables, in parts for workers to read.
+"""The one reader: documents from files, folders, stdin and objects, in parts for workers to read.
 
-    with open_paths(["src", "data/*.jsonl", "-"], Reading(columns=("question", "answer"))) as found:
+    with open_sources([Path("src"), Path("data/*.jsonl")], Reading.checked("question")) as found:
         found.size                       # bytes in all, or None for an iterable
         for part in found.parts():       # lazy; a part is small and picklable, and has a `size`
             account = Account()          # these three lines may run in any process
@@ -12,11 +12,14 @@
 `open_sources` takes what a Python caller gives, and `open_held` a page's files. Each of a
 document's `contents` is a `str`, a `Chat` or a `LongText`, and their tokens add up. An empty file
 or a row of empty cells is a document with no contents.
+
+On the way, `listing` finds the files, `data_sets` leaves out what only describes them, `layout`
+says which are tables, `tables` gives their rows, and `shapes` what each row says.
 """
 
 from splitbench.sources.texts.documents.account import Account
 from splitbench.sources.texts.documents.document import Document, LongText
-from splitbench.sources.texts.documents.found import Found, open_held, open_paths, open_sources
+from splitbench.sources.texts.documents.found import Found, document_at, open_held, open_sources
 from splitbench.sources.texts.documents.parts import Part
 from splitbench.sources.texts.documents.reading import Reading
 
@@ -27,7 +30,7 @@ __all__ = [
     "LongText",
     "Part",
     "Reading",
+    "document_at",
     "open_held",
-    "open_paths",
     "open_sources",
 ]

@@ -9,18 +9,27 @@ _NAMES_SHOWN = 4
 class Account:
     """Remarks, each with `{}` for the files or lines that it is about, of which a few are named.
 
-    `{count}` in a remark stands for how many there are.
+    `{count}` in a remark stands for how many there are. `fault` says in full why the first thing
+    was left out, for when nothing else is found.
     """
 
     def __init__(self) -> None:
         self._names: dict[str, list[str]] = defaultdict(list)
+        self._missed: set[str] = set()
         self.counts: Counter[str] = Counter()
         self.has_text = False
+        self.fault = ""
 
     def add(self, remark: str, name: object) -> None:
         self.counts[remark] += 1
         if len(names := self._names[remark]) < _NAMES_SHOWN:
             names.append(str(name))
+
+    def miss(self, remark: str, name: object, fault: str = "") -> None:
+        """A remark on input that may have tokens, and was not measured. No gate passes on that."""
+        self.add(remark, name)
+        self._missed.add(remark)
+        self.fault = self.fault or fault
 
     def named(self, remark: str) -> list[str]:
         return self._names.get(remark, [])
@@ -28,11 +37,23 @@ class Account:
     def update(self, other: "Account") -> None:
         self.counts.update(other.counts)
         self.has_text |= other.has_text
+        self.fault = self.fault or other.fault
+        self._missed |= other._missed
         for remark, names in other._names.items():
             self._names[remark] = [*self._names[remark], *names][:_NAMES_SHOWN]
 
+    @property
+    def missed(self) -> list[str]:
+        return [self._written(remark) for remark in self._names if remark in self._missed]
+
     def __iter__(self) -> Iterator[str]:
-        for remark, names in self._names.items():
-            more = self.counts[remark] - len(names)
-            listed = ", ".join(names) + f" and {more:,} more" * (more > 0)
-            yield remark.replace("{count}", f"{self.counts[remark]:,}", 1).replace("{}", listed, 1)
+        return map(self._written, self._names)
+
+    def _written(self, remark: str) -> str:
+        names, count = self._names[remark], self.counts[remark]
+        more = count - len(names)
+        if remark.endswith("{}"):  # The names are whole sentences.
+            listed = " ".join(names) + (f" And {more:,} more." if more else "")
+        else:
+            listed = ", ".join(names) + (f" and {more:,} more" if more else "")
+        return remark.replace("{count}", f"{count:,}", 1).replace("{}", listed, 1)

@@ -7,9 +7,11 @@ from typing import BinaryIO, NamedTuple
 
 from splitbench.chat.messages import Chat
 from splitbench.sources.texts.documents.account import Account
-from splitbench.sources.texts.documents.file import FileRange, InputFile
+from splitbench.sources.texts.documents.file import FileRange, InputFile, NotHeldError
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.textfile import NotTextError
+
+ENDS_EARLY = "The sample ends early, as a page reads only so far: {}."
 
 
 @dataclass(frozen=True)
@@ -19,11 +21,7 @@ class LongText:
     file: InputFile
     reading: Reading
     account: Account = field(default_factory=Account, compare=False)
-    span: FileRange | None = None  # only these bytes of it, if it `can_split`
-
-    @property
-    def can_split(self) -> bool:
-        return self.file.can_split(self.reading.encoding)
+    span: FileRange | None = None  # only these bytes of it, if the file `can_split`
 
     def chunks(self) -> Iterator[str]:
         """The text, cut anywhere."""
@@ -34,9 +32,24 @@ class LongText:
                 deque(self._blocks(None), 0)
             raise
 
-    def _blocks(self, span: FileRange | None) -> Iterator[str]:
+    def start(self, size: int) -> str:
+        """At least `size` bytes of it, if it has that many and a page holds them."""
+        blocks = []
+        try:
+            for block in self._blocks(None, size):
+                blocks.append(block)
+        except NotHeldError:
+            if not blocks:
+                raise
+            self.account.add(ENDS_EARLY, self.file.name)
+        return "".join(blocks)
+
+    def _blocks(self, span: FileRange | None, size: int | None = None) -> Iterator[str]:
         with self.file.text(self.reading.encoding, span) as reader:
-            yield from reader.blocks(keep_line_ends=self.reading.keep_line_ends)
+            for block in reader.blocks(keep_line_ends=self.reading.keep_line_ends):
+                yield block
+                if size is not None and (size := size - len(block.encode())) <= 0:
+                    break
         for remark in reader.remarks:
             if self.file.name not in self.account.named(remark):
                 self.account.add(remark, self.file.name)
@@ -53,6 +66,7 @@ class Document(NamedTuple):
     number: int | None = None
     unit: str = "line"
     language: str = ""  # as the reading's column for that has it
+    separate: bool = False  # Each content is a model's whole input, as a preference's two are.
 
     @property
     def place(self) -> str:

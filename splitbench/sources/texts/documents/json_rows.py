@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from splitbench.sources.texts.documents.cells import is_message
+from splitbench.chat.requests import is_message
 from splitbench.sources.texts.documents.document import line_start
 from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile
 from splitbench.sources.texts.documents.reading import Reading

@@ -1,36 +1,38 @@
 """The shares of the input that a worker reads by itself."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from functools import cached_property
+from itertools import islice, takewhile
+from typing import Protocol
 
-from splitbench.chat.messages import Chat
 from splitbench.errors import Remedy, SplitbenchError
 from splitbench.sources.texts.documents.account import Account
-from splitbench.sources.texts.documents.cells import (
-    CHAT_COLUMNS,
-    cell,
-    contents_of,
-    is_encodable,
-    label_in,
-    no_language,
-)
+from splitbench.sources.texts.documents.cells import is_encodable, label_in
 from splitbench.sources.texts.documents.csv_rows import RowWithCR
 from splitbench.sources.texts.documents.document import Content, Document, LongText, place_of
-from splitbench.sources.texts.documents.file import BadRow, DamagedError, FileRange, InputFile
-from splitbench.sources.texts.documents.reading import Reading
-from splitbench.sources.texts.documents.tables import PARQUET, TableKind
-from splitbench.sources.texts.textfile import HEAD_BYTES, LINE_ENDS_CHANGED, NotTextError
-
-BINARY = "Binary files left out ({count}): {}."
-UNDECODED = "Files left out, as they do not decode ({count}): {}. " + Remedy.ENCODING
-BAD_ROWS = "Broken rows skipped ({count}): {}."
-EMPTY_CELLS = "Null or empty cells, which count as no text ({count}): {}."
-_SEVERAL_CHATS = "Rows with several chats, each counted as a whole prompt ({count}): {}."
-_NULL_FIELDS = (
-    "Tools or calls with null fields, which are counted ({count}): {}. Parquet adds those where "
-    "rows have different fields, unless they are stored as JSON text."
+from splitbench.sources.texts.documents.file import (
+    BadRow,
+    DamagedError,
+    FileRange,
+    InputFile,
+    NotHeldError,
 )
+from splitbench.sources.texts.documents.file_types import UnreadableError, file_type
+from splitbench.sources.texts.documents.layout import Layout, layout_of
+from splitbench.sources.texts.documents.notebook import notebook_text
+from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.documents.shapes import NO_OBJECT, RIVALS_OF_TEXT, contents_of
+from splitbench.sources.texts.signatures import ARCHIVE, COMPRESSED, DATABASE
+from splitbench.sources.texts.textfile import LINE_ENDS_CHANGED, NotTextError
+
+PACKED = (ARCHIVE, COMPRESSED, DATABASE)  # what may have text in it, or none
+_BINARY = "Files left out, as they hold no text ({count}): {}."
+_PACKED = "Archives and databases, which are not opened ({count}): {}. Unpack any that has text."
+_SKIPPED = "Files skipped ({count}): {}"
+_BAD_ROWS = "Broken rows skipped ({count}): {}."
+_EMPTY_CELLS = "Null or empty cells, which count as no text ({count}): {}."
 
 
 class Part(Protocol):
@@ -42,65 +44,58 @@ class Part(Protocol):
         """Its documents, in order. What is left out or worth a remark goes into `account`."""
 
 
-class Entry(NamedTuple):
-    """A file, and whether the user named it or it was only met in a folder or by a pattern."""
-
-    file: InputFile
-    named: bool = True
-    in_folder: bool = False
-
-
 @dataclass(frozen=True)
 class TextFiles:
-    """Files that are a document each."""
+    """Files that are a document each. If it is `alone`, skipping the file would be no remedy."""
 
-    entries: tuple[Entry, ...]
+    files: tuple[InputFile, ...]
     reading: Reading
+    alone: bool = False
 
-    @property
+    @cached_property
     def size(self) -> int:
-        return sum(entry.file.size for entry in self.entries)
+        return sum(file.size for file in self.files)
+
+    @cached_property
+    def is_compressed(self) -> bool:
+        return any(file.compression for file in self.files)
 
     def read(self, account: Account) -> Iterator[Document]:
-        for file, named, _ in self.entries:
-            may_skip = self.reading.skip_bad or not named
-            try:
-                if may_skip and self._is_binary(file):
-                    account.add(BINARY, file.name)
+        for file in self.files:
+            with forgiving(self.reading, account, alone=self.alone):
+                if other := file_type(file, self.reading.encoding):
+                    if other.has_text or self.alone:
+                        raise UnreadableError(other.told_of(file.name))
+                    if other in PACKED:
+                        account.miss(_PACKED, file.name, other.told_of(file.name))
+                    else:
+                        account.add(_BINARY, file.name)
                     continue
-                content = self._content(LongText(file, self.reading, account), check=may_skip)
-            except (NotTextError, DamagedError) as error:
-                if not may_skip:
-                    raise
-                account.add(UNDECODED if isinstance(error, NotTextError) else BINARY, file.name)
-                continue
-            account.has_text |= bool(content)
-            yield Document(file.name, (content,) if content else ())
+                content = self._content(LongText(file, self.reading, account))
+                account.has_text |= bool(content)
+                yield Document(file.name, (content,) if content else ())
 
-    def _is_binary(self, file: InputFile) -> bool:
-        """As git decides it, where text has no NUL of its own."""
-        with file.open() as stream:
-            head = stream.read(HEAD_BYTES)
-        return b"\0" in head and b"\0" not in "a".encode(self.reading.encoding)
-
-    def _content(self, text: LongText, *, check: bool) -> Content:
-        """With `check` a long text is read through, since half a document can't be taken back."""
+    def _content(self, text: LongText) -> Content:
+        """A long text that may be skipped is read through: half a document can't be taken back."""
+        if text.file.suffix == ".ipynb":
+            return notebook_text(text.file, self.reading)
+        if self.reading.sample_bytes is not None:
+            return text.start(self.reading.sample_bytes)
         blocks, room = [], self.reading.part_bytes
         for block in text.chunks():
             if (room := room - len(block)) >= 0:
                 blocks.append(block)
-            elif not check:
+            elif not self.reading.skip_bad:
                 break
         return "".join(blocks) if room >= 0 else text
 
 
 @dataclass(frozen=True)
 class Rows:
-    """A table, or a span of it. `reading` has the columns that this table is read by."""
+    """A table, or a span of it."""
 
     file: InputFile
-    kind: TableKind
-    reading: Reading
+    layout: Layout
     span: FileRange | None = None
 
     @property
@@ -108,8 +103,26 @@ class Rows:
         return (self.span or self.file).size
 
     def read(self, account: Account) -> Iterator[Document]:
-        rows = self.kind.rows(self.file, self.span, self.reading)
-        return documents_in(rows, self.file.name, self.kind.unit, self.reading, account)
+        return filter(None, self.each(account))
+
+    def each(self, account: Account) -> Iterator[Document | None]:
+        """With None in the place of each row that is skipped."""
+        kind, reading, keys = self.layout
+        rows = kind.rows(self.file, self.span, reading)
+        return documents_in(rows, self.file.name, kind.unit, reading, account, bool(keys))
+
+    def document_at(self, number: int | None) -> Document:
+        """The row of that number, or with None the only one. No other row's fault matters."""
+        (kind, reading, _), name = self.layout, self.file.name
+        rows = kind.rows(self.file, None, reading)
+        if number is not None:
+            rows = (row for row in takewhile(lambda at: at[0] <= number, rows) if row[0] == number)
+        found = list(islice(rows, 2))
+        if len(found) > 1 and number is None:
+            raise SplitbenchError(f"{name} has several rows. {Remedy.ROW}")
+        if not found:
+            raise SplitbenchError(f"There is nothing in {place_of(name, number, kind.unit)}.")
+        return next(filter(None, documents_in(found[:1], name, kind.unit, reading, Account())))
 
 
 @dataclass(frozen=True)
@@ -123,52 +136,63 @@ class Carried:
         return iter(self.documents)
 
 
+def part_of(file: InputFile, reading: Reading) -> Rows | TextFiles:
+    layout = layout_of(file, reading)
+    return Rows(file, layout) if layout else TextFiles((file,), reading)
+
+
+@contextmanager
+def forgiving(reading: Reading, account: Account, *, alone: bool = False) -> Iterator[None]:
+    """Leave out a file that can't be read, if the reading allows it. Or else say how it could."""
+    try:
+        yield
+    except NotHeldError:
+        raise
+    except SplitbenchError as error:
+        is_bad_file = isinstance(error, NotTextError | DamagedError | UnreadableError)
+        if reading.sample_bytes is not None or (is_bad_file and reading.skip_bad):
+            account.miss(_SKIPPED, error, str(error))
+        elif is_bad_file and not alone:
+            raise type(error)(f"{error} {Remedy.SKIP_FILES}") from error
+        else:
+            raise
+
+
 def documents_in(
-    rows: Iterable[tuple[int, object]], name: str, unit: str, reading: Reading, account: Account
-) -> Iterator[Document]:
-    only = reading.columns[0] if len(reading.columns) == 1 else None
+    rows: Iterable[tuple[int, object]],
+    name: str,
+    unit: str,
+    reading: Reading,
+    account: Account,
+    are_objects: bool = False,
+) -> Iterator[Document | None]:
+    """A document for each row, or None for one that is skipped."""
     by = reading.language_column
-    only = None if by or str(only).lower() in CHAT_COLUMNS else only
+    is_usual = not by and reading.columns in ((), ("text",))
     for number, row in rows:
         if type(row) is RowWithCR:
             account.add(LINE_ENDS_CHANGED, place_of(name, number, unit))
         # Nearly every row is one text, and for short ones the general way takes as long as parsing.
-        text = row.get(only) if only and isinstance(row, dict) else None
-        if text and isinstance(text, str) and is_encodable(text):
-            account.has_text = True
-            yield Document(name, (text,), number, unit)
-            continue
-        found = contents_of(row, reading.columns)
+        if is_usual and isinstance(row, dict) and RIVALS_OF_TEXT.isdisjoint(row):
+            text = row.get("text")
+            if text and isinstance(text, str) and is_encodable(text):
+                account.has_text = True
+                yield Document(name, (text,), number, unit)
+                continue
+        is_stray = are_objects and not isinstance(row, dict | BadRow)
+        found = NO_OBJECT if is_stray else contents_of(row, reading.columns)
         language = label_in(row, by) if by else ""
         if by and not language and not isinstance(found, BadRow):
-            found = no_language(by)
+            found = BadRow(f"has no language in {by!r}", "Name the column that has it.")
         if isinstance(found, BadRow):
             fault = f"{place_of(name, number, unit)} {found.cause}"
+            message = f"{fault[0].upper()}{fault[1:]}. {found.advice}"
             if not reading.skip_bad:
-                message = f"{fault[0].upper()}{fault[1:]}. {found.advice} {Remedy.SKIP_BAD}"
-                raise SplitbenchError(message)
-            is_last = "after it" in found.advice
-            account.add(BAD_ROWS, fault + " (and all after it is lost)" * is_last)
+                raise SplitbenchError(f"{message} {Remedy.SKIP_BAD}")
+            account.miss(_BAD_ROWS, fault, message)
+            yield None
             continue
-        contents, empty = found
-        for _ in range(empty):
-            account.add(EMPTY_CELLS, place_of(name, number, unit))
-        if sum(isinstance(each, Chat) for each in contents) > 1:
-            account.add(_SEVERAL_CHATS, place_of(name, number, unit))
-        if unit == PARQUET.unit and _has_null_in_tools(row, reading.columns, contents):
-            account.add(_NULL_FIELDS, place_of(name, number, unit))
-        if contents:
-            account.has_text = True
-        yield Document(name, tuple(contents), number, unit, language)
-
-
-def _has_null_in_tools(row: object, columns: Iterable[str], contents: Iterable[Content]) -> bool:
-    """In a chat's tools or the arguments of its calls, as they are stored."""
-    places = ("tools", *(f"{column}.tool_calls.function.arguments" for column in columns))
-    is_chat = any(isinstance(each, Chat) for each in contents)
-    return is_chat and any(_has_null(cell(row, place, []) or []) for place in places)
-
-
-def _has_null(value: object) -> bool:
-    inner = [*value.values()] if isinstance(value, dict) else value
-    return any(map(_has_null, inner)) if isinstance(inner, list) else value is None
+        for _ in range(found.empty_cells):
+            account.add(_EMPTY_CELLS, place_of(name, number, unit))
+        account.has_text |= bool(found.items)
+        yield Document(name, tuple(found.items), number, unit, language, found.separate)

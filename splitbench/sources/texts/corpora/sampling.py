@@ -1,0 +1,99 @@
+"""How much of a user's files makes a sample, and their documents as the texts that it holds."""
+
+from collections.abc import Generator, Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from splitbench.chat.messages import Chat, texts_of
+from splitbench.errors import Remedy
+from splitbench.sources.texts.corpora.base import DEFAULT_SAMPLE_MB, sample_bytes
+from splitbench.sources.texts.documents import Account, Document, Reading
+from splitbench.sources.texts.documents.document import ENDS_EARLY
+from splitbench.sources.texts.documents.file import InputFile, NotHeldError
+from splitbench.sources.texts.documents.file_types import check_readable
+from splitbench.sources.texts.documents.parts import Rows, forgiving, part_of
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """With `parallel`, line i says the same in every language."""
+
+    reading: Reading
+    sample_mb: float
+    parallel: bool
+
+    @classmethod
+    def checked(
+        cls, sample_mb: float = DEFAULT_SAMPLE_MB, parallel: bool = False, **reading: Any
+    ) -> Self:
+        """A sample need not be whole, so what can't be read is left out of it."""
+        lenient = Reading.checked(**reading, skip_bad=True, sample_bytes=sample_bytes(sample_mb))
+        return cls(lenient, sample_mb, parallel)
+
+    @property
+    def size(self) -> int:
+        return sample_bytes(self.sample_mb)
+
+    @property
+    def cut_remark(self) -> str:
+        return f"Only the first {self.sample_mb:g} MB of {{}} were measured. {Remedy.SAMPLE_SIZE}"
+
+    def signature(self) -> dict[str, Any]:
+        """What was not asked for is left out, so that results of every release can be merged."""
+        reading = self.reading
+        asked = {
+            "column": [*reading.columns],
+            "language_column": reading.language_column,
+            "whole_files": reading.whole_files,
+        }
+        return {
+            "sample_mb": self.sample_mb,
+            "parallel": self.parallel,
+            "encoding": reading.encoding,
+            "keep_line_ends": reading.keep_line_ends,
+        } | {key: value for key, value in asked.items() if value}
+
+    def texts(
+        self, files: Iterable[InputFile], account: Account
+    ) -> Generator[tuple[str, str], None, None]:
+        """Each document's language, if a column has it, and its text."""
+        room = self.size
+        for file in files:
+            reading = replace(self.reading, sample_bytes=max(room, 1))
+            try:
+                with forgiving(reading, account):
+                    for document in part_of(file, reading).read(account):
+                        if text := _text_of(document):
+                            room -= len(text.encode())
+                            yield document.language, text
+            except NotHeldError as error:
+                account.miss(ENDS_EARLY, file.name, str(error))
+
+    def lines(
+        self, files: Iterable[InputFile], account: Account
+    ) -> Generator[str | None, None, None]:
+        """Each line or row, but for a file's last blank lines. A row with no text is None."""
+        for file in files:
+            if isinstance(part := part_of(file, self.reading), Rows):
+                yield from ((row and _text_of(row)) or None for row in part.each(account))
+                continue
+            check_readable(file, self.reading.encoding)
+            blank: list[str] = []
+            with file.text(self.reading.encoding) as reader:
+                for line in reader.lines():
+                    blank.append(line)
+                    if line.strip():
+                        yield from blank
+                        blank.clear()
+
+
+def _text_of(document: Document) -> str:
+    """Several cells, or a chat's messages, are the lines of one text."""
+    lines: list[str] = []
+    for content in document.contents:
+        if isinstance(content, Chat):
+            lines += (part[key] for message in content.messages for part, key in texts_of(message))
+        else:
+            assert isinstance(content, str)  # A sample's text is never too long to hold.
+            lines.append(content)
+    return "\n".join(lines)

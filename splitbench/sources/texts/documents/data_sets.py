@@ -1,0 +1,156 @@
+"""Tell a data set's data from the card and the metadata that lie in its folder."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+
+from splitbench.errors import SplitbenchError
+from splitbench.sources.texts.documents.account import Account
+from splitbench.sources.texts.documents.file import InputFile, uncompressed
+from splitbench.sources.texts.documents.file_types import file_type
+from splitbench.sources.texts.documents.layout import is_table
+from splitbench.sources.texts.documents.listing import Entry
+from splitbench.sources.texts.documents.parts import PACKED
+from splitbench.sources.texts.documents.reading import Reading
+
+Files = Mapping[PurePosixPath, InputFile]  # by their paths from the folder in question
+
+CARD = "README.md"
+CARD_BYTES = 2**18
+_METADATA = "Left out, as a data set's card or metadata ({count}): {}."
+_ABOUT = re.compile(r"(?i)(readme|licen[cs]e|copying|citation|notice|changelog)(\.\w+)?")
+_BOOKKEEPING = ("dataset_info.json", "dataset_infos.json", "dataset_dict.json")
+_FRONT_MATTER = re.compile(r"\s*---\s*\n(.*?)(\n---|\Z)", re.DOTALL)
+_KEYS_OF_A_CARD = re.compile(
+    r"^(configs|dataset_info|task_categories|size_categories|source_datasets|pretty_name):", re.M
+)
+_CONFIGS = re.compile(r"^configs:(.*?)(?=^\w|\Z)", re.DOTALL | re.MULTILINE)
+_CONFIG_NAME = re.compile(r"config_name:\s*[\"']?([^\s\"']+)")
+_CHOOSE = "Name the files or the folder of the one that you mean."
+
+
+def data_of(entries: Sequence[Entry], reading: Reading, account: Account) -> list[Entry]:
+    """Less the files that describe a data set. A README that was singled out by name stays."""
+    if reading.whole_files:
+        return list(entries)
+    by_top: dict[str | None, dict[PurePosixPath, InputFile]] = defaultdict(dict)
+    for entry in entries:
+        by_top[entry.top][PurePosixPath(entry.file.name)] = entry.file
+    others = {name for top, files in by_top.items() for name in _others(top, files, reading)}
+    for entry in entries:
+        if entry.file.name in others:
+            account.add(_METADATA, entry.file.name)
+    return [entry for entry in entries if entry.file.name not in others]
+
+
+def _others(top: str | None, files: Files, reading: Reading) -> Iterator[str]:
+    """The names of what is not data, from the innermost data sets outwards."""
+    rest = dict(files)
+    marks = (*_BOOKKEEPING, CARD) if top else _BOOKKEEPING
+    folders = {path.parent for path in files if path.name in marks}
+    for folder in sorted(folders, key=lambda path: (-len(path.parts), path)):
+        if folder / "dataset_info.json" in rest:
+            inside = _within(folder, rest)
+            data = _saved(inside)
+        elif (card := _card(rest.get(folder / CARD))) or folder / "dataset_infos.json" in rest:
+            inside = _within(folder, rest)
+            data = _published(folder, inside, card, reading)
+        else:
+            continue
+        for path in inside.keys() - data if data else ():
+            yield rest.pop(folder / path).name
+    inside = _within(PurePosixPath(top), rest) if top else {}
+    about = {path for path in inside if _is_about(path)}
+    if about and _are_data([file for path, file in inside.items() if path not in about], reading):
+        yield from (inside[path].name for path in about)
+    else:
+        yield from (file.name for path, file in rest.items() if _heads_splits(path, rest))
+
+
+def _are_data(files: Sequence[InputFile], reading: Reading) -> bool:
+    """Whether they are tables or archives, with no text or code among them. Pictures may be."""
+    has_data = False
+    for file in files:
+        if is_table(file, reading):
+            has_data = True
+        elif file.compression or not (other := file_type(file, reading.encoding)):
+            return False
+        else:
+            has_data |= other in PACKED
+    return has_data
+
+
+def _within(folder: PurePosixPath, files: Files) -> dict[PurePosixPath, InputFile]:
+    return {p.relative_to(folder): file for p, file in files.items() if p.is_relative_to(folder)}
+
+
+def _is_about(path: PurePosixPath) -> bool:
+    is_hidden = any(part.startswith(".") for part in path.parts)
+    return is_hidden or path.name in _BOOKKEEPING or bool(_ABOUT.fullmatch(path.name))
+
+
+def _heads_splits(path: PurePosixPath, files: Files) -> bool:
+    """Whether it is the list of splits that a `DatasetDict` saves above them."""
+    return path.name == "dataset_dict.json" and any(
+        other.suffix == ".arrow" and other.parent.parent == path.parent for other in files
+    )
+
+
+def _saved(files: Files) -> set[PurePosixPath]:
+    """What `save_to_disk` wrote last. Older shards may lie there too, and caches of `map`."""
+    if not (arrows := {p for p in files if p.suffix == ".arrow" and len(p.parts) == 1}):
+        return set()
+    shards = {path for path in arrows if not path.name.startswith("cache-")}
+    if state := files.get(PurePosixPath("state.json")):
+        with suppress(ValueError, LookupError, TypeError):
+            listed = json.loads(_start(state))["_data_files"]
+            shards = {PurePosixPath(shard["filename"]) for shard in listed}
+            if missing := sorted(shards - arrows):
+                raise SplitbenchError(
+                    f"{state.name} lists {missing[0]}, which is not among the files. "
+                    "Get the data set again, or name the files to read."
+                )
+    return shards | {path for path in files if len(path.parts) > 1}
+
+
+def _published(
+    folder: PurePosixPath, files: Files, card: str, reading: Reading
+) -> set[PurePosixPath]:
+    """The files that its card names, or else its tables, or else all but the card's kind."""
+    candidates = {path for path in files if not _is_about(path)}
+    configs = found[1] if (found := _CONFIGS.search(card)) else ""
+    wants_a_total = reading.sample_bytes is None
+    if wants_a_total and len(names := _CONFIG_NAME.findall(configs)) > 1:
+        raise SplitbenchError(
+            f"{folder} is a data set in {len(names)} configurations, which may repeat each other: "
+            f"{', '.join(names):.300}. {_CHOOSE}"
+        )
+    patterns = re.findall(r"[^\s\"',]*[./*][^\s\"',]*", configs)
+    patterns = [pattern.strip("[]").removeprefix("./").replace("**/", "*") for pattern in patterns]
+    if named := {p for p in candidates if any(fnmatchcase(str(p), one) for one in patterns)}:
+        return named
+    tables = {path for path in candidates if is_table(files[path], reading)}
+    forms = sorted({uncompressed(path).suffix.lower() for path in tables})
+    if wants_a_total and len(forms) > 1:
+        raise SplitbenchError(
+            f"{folder} is a data set with {' and '.join(forms)} files, which may hold the same "
+            f"rows. {_CHOOSE} A pattern such as {folder / '**' / ('*' + forms[0])} will do."
+        )
+    texts = {path for path in candidates if uncompressed(path).suffix.lower() == ".txt"}
+    return tables | texts or candidates
+
+
+def _card(readme: InputFile | None) -> str:
+    """The settings at the head of a README, if they are a data set's."""
+    found = _FRONT_MATTER.match(_start(readme)) if readme else None
+    return found[1] if found and _KEYS_OF_A_CARD.search(found[1]) else ""
+
+
+def _start(file: InputFile) -> str:
+    with file.open() as stream:
+        data = stream.read(min(file.size, CARD_BYTES))
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")

@@ -1,0 +1,130 @@
+"""The files that git would pass over: those that its rules match, unless it tracks them."""
+
+import os
+import re
+import struct
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path, PurePath, PurePosixPath
+from typing import Any
+
+from splitbench.sources.texts.documents.file import library
+
+Reader = Callable[[PurePath], bytes]  # gives no bytes for an absent file
+
+_EXTENDED, _LENGTH = 0x4000, 0xFFF  # in the flags of an index entry
+
+
+class IgnoreRules:
+    """The .gitignore files from `top` down."""
+
+    def __init__(self, top: PurePath, read: Reader) -> None:
+        self._top, self._read = top, read
+        self._patterns: dict[PurePath, list[tuple[Any, bool]]] = {}
+        self._tracked = cache(lambda folder: _tracked_paths(folder, read))
+        self._is_ignored_folder = cache(lambda folder: self._is_ignored(folder, True))
+
+    @classmethod
+    def around(cls, folder: Path) -> "IgnoreRules":
+        """The rules of an absolute path's repository, unless they leave out the folder itself."""
+        top = next((path for path in (folder, *folder.parents) if (path / ".git").exists()), folder)
+        rules = cls(top, _read_if_there)
+        return cls(folder, _read_if_there) if rules._is_ignored_folder(folder) else rules
+
+    def leaves_out(self, path: PurePath, is_folder: bool) -> bool:
+        if not self._is_ignored(path, is_folder):
+            return False
+        for folder in path.parents:
+            if (tracked := self._tracked(folder)) is not None:
+                return path.relative_to(folder).as_posix() not in tracked
+        return True
+
+    def _is_ignored(self, path: PurePath, is_folder: bool) -> bool:
+        if path == self._top:
+            return False
+        return self._is_ignored_folder(path.parent) or self._matches(path, is_folder)
+
+    def _matches(self, path: PurePath, is_folder: bool) -> bool:
+        """For a path whose own folder is not ignored: the nearest file's last match decides."""
+        for depth in range(len(path.parts) - 1, len(self._top.parts) - 1, -1):
+            relative = "/".join(path.parts[depth:])
+            folder = path.parents[len(path.parts) - depth - 1]
+            for pattern, only_folders in self._patterns_in(folder):
+                # pathspec also matches what is inside a matching folder, and marks that with a
+                # group. Git does not: after `*.log`, `!src` brings back no src/a.log.
+                match = (is_folder or not only_folders) and pattern.regex.search(relative)
+                if match and not match.lastgroup:
+                    return bool(pattern.include)
+        return False
+
+    def _patterns_in(self, folder: PurePath) -> list[tuple[Any, bool]]:
+        if folder not in self._patterns:
+            names = (".git/info/exclude", ".gitignore")
+            texts = (os.fsdecode(self._read(folder / name)) for name in names)
+            lines = [line for text in texts for line in text.removeprefix("\ufeff").split("\n")]
+            self._patterns[folder] = [*filter(None, map(_pattern, filter(None, reversed(lines))))]
+        return self._patterns[folder]
+
+
+def _tracked_paths(folder: PurePath, read: Reader) -> frozenset[str] | None:
+    """The files in a repository's index, and their folders. None if `folder` is no repository."""
+    pointer = os.fsdecode(read(folder / ".git"))  # a file, in a submodule or a second work tree
+    home = folder / (pointer.removeprefix("gitdir:").strip() or ".git")
+    if not (index := read(home / "index")):
+        return None
+    names, more = _index_names(index)
+    if more.startswith(b"link"):  # A split index names the file that has most of its entries.
+        shared = more[8 : 8 + 20].hex(), more[8 : 8 + 32].hex()
+        names += _index_names(b"".join(read(home / f"sharedindex.{one}") for one in shared))[0]
+    paths = {os.fsdecode(name) for name in names}
+    folders = {path.rpartition("/")[0] for path in paths}
+    above = (parent.as_posix() for one in folders for parent in PurePosixPath(one).parents)
+    return frozenset([*paths, *folders, *above])
+
+
+def _index_names(index: bytes) -> tuple[list[bytes], bytes]:
+    """The entries' names and what follows them, as gitformat-index(5) lays out versions 2 to 4.
+
+    Git is not asked, since a page has none, and it would run a repository's own commands.
+    """
+    for hash_bytes in (20, 32):  # Only the repository's settings say which.
+        with suppress(ValueError, IndexError, struct.error):
+            version, count = struct.unpack_from(">4xII", index)
+            names, name, at = [], b"", 12
+            for _ in range(count):
+                (flags,) = struct.unpack_from(">H", index, start := at + 40 + hash_bytes)
+                start += 4 if flags & _EXTENDED else 2
+                dropped = len(name)
+                if version == 4:  # Each name is the last one, less so many bytes, plus its own.
+                    dropped = index[start] & 127
+                    while index[start] & 128:
+                        start += 1
+                        dropped = (dropped + 1) << 7 | index[start] & 127
+                    start += 1
+                end = index.index(0, start)
+                names.append(name := name[: len(name) - dropped] + index[start:end])
+                if min(len(name), _LENGTH) != flags & _LENGTH:
+                    raise ValueError(name)
+                at = end + 1 if version == 4 else at + (end - at + 8) // 8 * 8
+            return names, index[at:]
+    return [], b""
+
+
+def _pattern(line: str) -> tuple[Any, bool] | None:
+    """A line's pattern, and whether it is for folders only."""
+    line = line.removesuffix("\r")
+    only_folders = line.rstrip(" ").endswith("/")
+    module = library("pathspec.patterns.gitignore.spec", ".gitignore")
+    try:
+        pattern = module.GitIgnoreSpecPattern(line.rstrip(" ")[:-1] if only_folders else line)
+    except (ValueError, re.error):  # Git passes over what it can't read.
+        return None
+    return None if pattern.include is None else (pattern, only_folders)
+
+
+def _read_if_there(path: PurePath) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError:
+        return b""

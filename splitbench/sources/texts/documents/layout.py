@@ -1,0 +1,173 @@
+"""The one rule for whether a file is a table, and the columns that it is read by."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+from splitbench.chat.requests import is_message
+from splitbench.errors import Remedy, SplitbenchError
+from splitbench.sources.texts.documents.cells import ABSENT, cell, lacking
+from splitbench.sources.texts.documents.file import BadRow, DamagedError, InputFile, NotHeldError
+from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.documents.shapes import shape_of, shapeless
+from splitbench.sources.texts.documents.tables import (
+    CSV,
+    JSON,
+    JSON_LINES,
+    KINDS,
+    TableKind,
+    kind_of,
+)
+from splitbench.sources.texts.textfile import NotTextError
+
+_FIRST_ROWS = 100  # enough to tell what a table holds, though some are broken
+
+
+class NoColumnError(SplitbenchError):
+    """A table lacks a column."""
+
+
+class Layout(NamedTuple):
+    """A table's kind, how to read it, and the keys of its first row that are read."""
+
+    kind: TableKind
+    reading: Reading
+    keys: tuple[str, ...]
+
+
+def is_table(file: InputFile, reading: Reading) -> bool:
+    """Its suffix decides, however it was come by.
+
+    A .json file, and a pipe or a file with no suffix, go by what they hold.
+    """
+    by_suffix = KINDS.get(file.suffix)
+    if reading.whole_files or (file.suffix and not by_suffix):
+        return False
+    try:
+        return by_suffix not in (None, JSON) or _holds_rows(file, kind_of(file, reading), reading)
+    except (NotTextError, NotHeldError, DamagedError):
+        return False
+
+
+def layout_of(file: InputFile, reading: Reading) -> Layout | None:
+    """None for a file that is no table."""
+    if not is_table(file, reading):
+        return None
+    kind = kind_of(file, reading)
+    if by := reading.language_column:
+        columns_of(file, replace(reading, columns=(by,)))
+    if not reading.columns:
+        return Layout(kind, reading, _shape_keys(file, kind, reading))
+    columns = columns_of(file, reading)
+    return Layout(kind, replace(reading, columns=columns), columns)
+
+
+def columns_in(row: object, names: Sequence[str]) -> tuple[str, ...]:
+    """Commas separate columns, unless one column has them in its name."""
+    columns: list[str] = []
+    for name in names:
+        parts = [*filter(None, map(str.strip, name.split(",")))]
+        columns += parts if parts and cell(row, name, ABSENT) is ABSENT else [name]
+    return tuple(dict.fromkeys(columns))
+
+
+def _holds_rows(file: InputFile, kind: TableKind, reading: Reading) -> bool:
+    """JSON does if it is a run of objects, texts or chats, or one object with something to read.
+
+    What may be CSV does only if its header has the columns, since any text would parse.
+    """
+    if kind not in (CSV, JSON, JSON_LINES):
+        return True
+    if kind is CSV:
+        try:
+            header = kind.outline(file, reading) if kind.outline else {}
+        except SplitbenchError:
+            return False
+        if not _has_columns(header, reading) or not (reading.columns or len(header) > 1):
+            return False
+    rows = _first_rows(file, kind, reading)
+    if kind is not CSV and len(rows) == 1 and isinstance(rows[0], dict):
+        with file.text(reading.encoding) as reader:
+            if b"[" not in reader.head.partition(b"{")[0]:
+                return _has_columns(rows[0], reading) or _wraps_rows(rows[0], reading)
+    records = sum(map(_is_record, rows))
+    if file.suffix:
+        return 0 < records == sum(row is not None and not isinstance(row, BadRow) for row in rows)
+    return 2 * records > len(rows)
+
+
+def _is_record(row: object) -> bool:
+    if isinstance(row, list):
+        return any(map(is_message, row[:2]))
+    return isinstance(row, dict | str)
+
+
+def _has_columns(row: dict[str, Any], reading: Reading) -> bool:
+    if reading.columns:
+        return any(cell(row, name) is not ABSENT for name in columns_in(row, reading.columns))
+    if not (shape := shape_of(row)):
+        return False
+    # Settings have objects under "messages" and "text". So has what pandas saves, but by number.
+    value = cell(row, shape.keys[0])
+    if not isinstance(value, dict) or is_message(value):
+        return isinstance(value, str | list | dict)
+    return "messages" in value or all(key.isdecimal() for key in value)
+
+
+def _wraps_rows(row: dict[str, Any], reading: Reading) -> bool:
+    """As in {"data": [{"text": ...}]}, which is neither a row nor meant as one text."""
+    firsts = (value[0] for value in row.values() if isinstance(value, list) and value)
+    return not reading.columns and any(isinstance(f, dict) and shape_of(f) for f in firsts)
+
+
+def _first_rows(file: InputFile, kind: TableKind, reading: Reading) -> list[object]:
+    rows = []
+    try:
+        for _, row in islice(kind.rows(file, None, reading), _FIRST_ROWS):
+            rows.append(row)
+    except (DamagedError, NotHeldError):
+        if not rows and KINDS.get(file.suffix) not in (None, JSON):
+            raise
+    return rows
+
+
+def _shape_keys(file: InputFile, kind: TableKind, reading: Reading) -> tuple[str, ...]:
+    outline = kind.outline(file, reading) if kind.outline else None
+    rows = [row for row in _first_rows(file, kind, reading) if not isinstance(row, BadRow)]
+    objects = [row for row in rows if isinstance(row, dict)]
+    if shape := next(filter(None, map(shape_of, objects)), None):
+        return shape.keys
+    example = outline or (objects[0] if objects else None)
+    if example is None or (not objects and shape_of(example)) or (rows and rows[0] not in objects):
+        return ()  # It is empty or holds bare values, or reading it will tell what is wrong.
+    raise _no_column(file, kind, shapeless(example), Remedy.WHOLE_FILES)
+
+
+def columns_of(file: InputFile, reading: Reading) -> tuple[str, ...]:
+    """The named ones, once each is seen. JSON may lack a key in any row, so all may be read."""
+    kind = kind_of(file, reading)
+    example, unseen, columns = None, [*reading.columns], reading.columns
+    for row in _examples(file, kind, reading):
+        if example is None:
+            example, columns = row, columns_in(row, columns)
+            unseen = [*columns]
+        if not (unseen := [name for name in unseen if cell(row, name, ABSENT) is ABSENT]):
+            return columns
+    if example is None:
+        return columns
+    raise _no_column(file, kind, lacking(unseen, example))
+
+
+def _examples(file: InputFile, kind: TableKind, reading: Reading) -> Iterator[dict[str, Any]]:
+    if not kind.outline:
+        yield from (row for _, row in kind.rows(file, None, reading) if isinstance(row, dict))
+    elif outline := kind.outline(file, reading):
+        yield outline
+        # A column may hold JSON, whose keys no header or schema has.
+        yield from (row for row in _first_rows(file, kind, reading) if isinstance(row, dict))
+
+
+def _no_column(file: InputFile, kind: TableKind, bad: BadRow, *more: str) -> NoColumnError:
+    title = ["The header must be the first row, with no title above it."] if kind is CSV else []
+    return NoColumnError(" ".join([f"{file.name} {bad.cause}.", bad.advice, *more, *title]))

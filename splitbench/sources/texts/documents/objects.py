@@ -1,0 +1,141 @@
+"""The documents in what a program hands over: lists, data frames and the objects of `datasets`."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any
+
+from splitbench.chat.messages import Chat, plain, texts_of
+from splitbench.chat.requests import is_message
+from splitbench.errors import SplitbenchError
+from splitbench.sources.texts.documents.account import Account
+from splitbench.sources.texts.documents.arrow_rows import dataset_rows
+from splitbench.sources.texts.documents.arrow_values import without_padding
+from splitbench.sources.texts.documents.document import Document
+from splitbench.sources.texts.documents.file import BadRow
+from splitbench.sources.texts.documents.layout import columns_in
+from splitbench.sources.texts.documents.parts import Carried, documents_in
+from splitbench.sources.texts.documents.reading import Reading
+
+Items = Iterator[tuple[str, int, object]]  # each with the name of its source, and its number there
+
+_INPUT = "the input"
+_AS_TEXT = "Counted as text: {}. To read a file, give a Path."
+_FIRST_STRINGS = 100
+_FILE_NAME = re.compile(r"[\w./\\*-]+\.(txt|md|jsonl?|ndjson|[ct]sv|parquet|arrow|xlsx)(\.\w+)?")
+
+
+def paths_and_items(sources: Any) -> tuple[list[str], Items | None]:
+    """One string is a path. In a collection, a string is a text and a `Path` is a file."""
+    if isinstance(sources, str | os.PathLike):
+        return [os.fspath(sources)], None
+    if is_splits(sources):
+        splits = sources.items()
+        return [], chain.from_iterable(_numbered(str(name), _rows(one)) for name, one in splits)
+    rows = _rows(sources)
+    first = list(islice(rows, 1))
+    if first and is_message(first[0]):
+        return [], _numbered(_INPUT, [[*first, *rows]])
+    items = _numbered(_INPUT, chain(first, rows))
+    if first and not isinstance(first[0], os.PathLike) and not isinstance(sources, list | tuple):
+        return [], items  # It may be endless.
+    listed = list(items)
+    paths = [os.fspath(item) for _, _, item in listed if isinstance(item, os.PathLike)]
+    others = [one for one in listed if not isinstance(one[2], os.PathLike)]
+    return paths, iter(others) if others else None
+
+
+def is_splits(sources: object) -> bool:
+    """Whether it is a `DatasetDict`, or the streamed form of one."""
+    return isinstance(sources, Mapping) and _library_of(sources) == "datasets"
+
+
+def carried(items: Items, reading: Reading, account: Account) -> Iterator[Carried]:
+    batch: list[Document] = []
+    size = 0
+    for name, number, item in items:
+        if number <= _FIRST_STRINGS and isinstance(item, str) and _seems_a_path(item):
+            account.add(_AS_TEXT, item)
+        if document := _document(name, number, item, reading, account):
+            batch.append(document)
+            size += sum(map(_weight, document.contents))
+        if size + 64 * len(batch) >= reading.part_bytes:
+            yield Carried(tuple(batch), size)
+            batch, size = [], 0
+    if batch:
+        yield Carried(tuple(batch), size)
+
+
+def _seems_a_path(text: str) -> bool:
+    is_a_name = len(text) < 300 and any(map(str.isalnum, text)) and "\0" not in text
+    return is_a_name and bool(_FILE_NAME.fullmatch(text) or os.path.lexists(text))
+
+
+def _library_of(value: object) -> str:
+    return type(value).__module__.partition(".")[0]
+
+
+def _rows(sources: Any) -> Iterator[object]:
+    library = _library_of(sources)
+    if library in ("datasets", "pyarrow") and hasattr(sources, "num_rows"):
+        return dataset_rows(sources)
+    if isinstance(sources, bytes | Mapping) or not isinstance(sources, Iterable):
+        raise SplitbenchError(
+            f"A {type(sources).__name__} is no input. Give paths, or a list of texts or chats."
+        )
+    if hasattr(sources, "to_dict") and hasattr(sources, "columns"):  # a frame iterates its header
+        names = list(sources.columns)
+        cells = zip(*(sources[name] for name in names), strict=True)  # type: ignore[index]
+        sources = (dict(zip(names, row, strict=True)) for row in cells)
+    is_from_arrow = library in ("datasets", "pandas", "polars")
+    return map(_unpadded, sources) if is_from_arrow else iter(sources)
+
+
+def _unpadded(item: object) -> object:
+    row = _plain_row(item)
+    if isinstance(row, dict):
+        return {key: without_padding(value) for key, value in row.items()}
+    return without_padding(row)
+
+
+def _numbered(name: str, items: Iterable[object]) -> Items:
+    return ((name, number, item) for number, item in enumerate(items, 1))
+
+
+def _document(
+    name: str, number: int, item: object, reading: Reading, account: Account
+) -> Document | None:
+    if isinstance(item, Chat):
+        account.has_text = True
+        return Document(name, (item,), number, "item")
+    row = _plain_row(item)
+    if any("," in column for column in reading.columns):
+        reading = replace(reading, columns=columns_in(row, reading.columns))
+    return next(documents_in([(number, row)], name, "item", reading, account))
+
+
+def _plain_row(item: object) -> object:
+    """JSON's types. A row's other columns may hold anything, such as dates and pictures."""
+    if isinstance(item, str | BadRow):
+        return item
+    if isinstance(item, os.PathLike):
+        return BadRow("is a path", "Give paths and texts together in a list.")
+    if isinstance(item, Mapping):
+        return {key: _plain_cell(value) for key, value in item.items()}
+    return _plain_cell(item)
+
+
+def _plain_cell(value: object) -> object:
+    try:
+        return value if isinstance(value, BadRow) else plain(value)
+    except SplitbenchError as error:
+        return BadRow("is no text or chat", str(error))
+
+
+def _weight(content: object) -> int:
+    if isinstance(content, Chat):
+        places = (place for message in content.messages for place in texts_of(message))
+        return sum(len(holder[key]) for holder, key in places)
+    return len(content) if isinstance(content, str) else 0
