@@ -131,9 +131,7 @@ def test_an_array_is_read_across_its_window():
     texts = ["é😀\\" * (7**power) for power in (1, 5, 6, 2, 5)] * 2
     write({"a.json": json.dumps([{"n": 1e-30, "text": text} for text in texts], indent=0)})
     documents = read("a.json")[0]
-    assert [(d.number, *d.contents) for d in documents] == [
-        *zip(range(2, 42, 4), texts, strict=True)
-    ]
+    assert [(d.number, *d.contents) for d in documents] == [*enumerate(texts, 1)]
 
 
 @pytest.mark.parametrize(
@@ -166,16 +164,9 @@ def test_any_header_leaves_the_rows_that_pandas_reads(seed):
 def test_a_line_end_that_is_changed_in_a_cell_is_noted():
     name = write({"a.csv": 'text\r\na\r\n"b\r\nc\rd"\r\n'})
     documents, notes, _ = read(name)
-    assert documents[1].contents == ("b\nc\nd",) and "read as LF in line 3 of a.csv." in notes
+    assert documents[1].contents == ("b\nc\nd",) and "read as LF in row 3 of a.csv." in notes
     documents, notes, _ = read(name, keep_line_ends=True)
     assert documents[1].contents == ("b\r\nc\rd",) and "LF" not in notes
-
-
-def test_a_skipped_row_names_the_lines_that_its_quote_took_in():
-    name = write({"a.csv": 'text,id\n"a,1\nb,2\nc,3\n"d",4\ne,5\n'})
-    (document,), notes, _ = read(name, skip_bad=True)
-    assert document.number == 6
-    assert "line 2 of a.csv opens a quote that takes in all up to line 5" in notes
 
 
 def test_a_cell_may_be_long_and_a_table_in_another_encoding():
@@ -202,19 +193,20 @@ def test_a_cell_may_be_long_and_a_table_in_another_encoding():
 def test_a_broken_row_is_placed_from_the_middle_of_a_file(name, bad, cause):
     head, good = (b"id,text\n", b'1,"a\nb"\n') if "csv" in name else (b"\n", b'{"text":"a"}\n\n')
     write({name: head + good * 20 + bad + b"\n" + good})
-    with pytest.raises(SplitbenchError, match=f"Line 42 of {name} {cause}"):
+    place, numbers = ("row 22", range(2, 22)) if "csv" in name else ("line 42", range(2, 42, 2))
+    with pytest.raises(SplitbenchError, match=f"{place.capitalize()} of {name} {cause}"):
         read(name, part_bytes=50)
     documents, notes, _ = read(name, part_bytes=50, skip_bad=True)
-    assert [document.number for document in documents] == [*range(2, 42, 2), 43]
-    assert f"Broken rows skipped (1): line 42 of {name}" in notes
+    assert [document.number for document in documents] == [*numbers, numbers.stop + 1]
+    assert f"Broken rows skipped (1): {place} of {name}" in notes
 
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.json", '[{"text": "a"},\n{"text": "b"}', "Line 2 of a.json is not JSON"),
-        ("a.json", '[{"text": "a"},\n\n{"text": b}]', "Line 3 of a.json is not JSON"),
-        ("a.csv", 'text\na\n"b\nc', "Line 3 of a.csv opens a quote"),
+        ("a.json", '[{"text": "a"},\n{"text": "b"}', r"a.json is damaged.*\(line 2\)"),
+        ("a.json", '[{"text": "a"},\n\n{"text": b}]', r"Item 2 of a.json .*\(line 3\)"),
+        ("a.csv", 'text\na\n"b\nc', "Row 3 of a.csv opens a quote"),
         ("a.csv", "text,text\na,b", "two columns"),
         ("a.csv", "id;body\n1;a", "no column 'text' or .* Its columns: id, body"),
         ("a.parquet", table(".parquet", [{"a": {"b": "c"}}]), "Its columns: a, a.b"),

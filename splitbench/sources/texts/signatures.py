@@ -51,6 +51,7 @@ COMPRESSED = FileType(
 DATABASE = FileType("an SQLite database", _AS_ROWS, False)
 PICTURE = FileType("a picture", _NO_TEXT, False)
 RECORDING = FileType("sound or video", _NO_TEXT, False)
+LOCK_FILE = FileType("Office's mark that a document is open", "Give the document itself.", False)
 BINARY = FileType("a binary file", _NO_TEXT, False)
 
 # These may be ASCII from end to end.
@@ -99,12 +100,16 @@ def type_of(head: bytes, stream: BinaryIO, name: str, encoding: str = "utf-8") -
     controls = len(head) - len(head.translate(None, _CONTROLS))
     if not controls and not head.startswith((b"\x89PNG", b"\xff\xd8\xff")):
         return None
+    if PurePosixPath(name).name.startswith("~$"):
+        return LOCK_FILE
     if head.startswith((b"PK\3\4", b"PK\5\6")):
         return _zip_type(head, stream, suffix)
     if head.startswith(b"\xd0\xcf\x11\xe0"):
         return _OLE_SUFFIXES.get(suffix, OFFICE)
     if found := _first_match(_SIGNATURES, head):
         return found
+    if head.startswith((codecs.BOM_LE, codecs.BOM_BE)):
+        return None
     if controls <= max(1, len(head) / (100 if b"\0" in head else 20)):
         return None
     if b"\0" not in head and _decoded(head, "utf-8"):
@@ -138,6 +143,10 @@ def _decoded(head: bytes, encoding: str) -> str:
 
 
 def _is_legible(text: str) -> bool:
-    """Whether nearly all of it is what people write. Python's tables call joiners unprintable."""
-    odd = re.sub(r"[\s\x1b\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]", "", text)
-    return bool(text) and sum(not each.isprintable() for each in odd) <= len(text) / 50
+    """Whether it looks like what people write."""
+    # Weights of 16 bits read as UTF-16 are Chinese and Korean, of all sorts and with no pause.
+    if len(set(text)) > 500 and len(re.findall(r"[\s。，]", text)) < len(text) / 500:
+        return False
+    # Python calls joiners and marks of direction unprintable.
+    rest = re.sub(r"[\s\x1b\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]", "", text)
+    return bool(text) and sum(not each.isprintable() for each in rest) <= len(text) / 50

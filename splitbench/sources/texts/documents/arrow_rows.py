@@ -1,7 +1,8 @@
 """The rows of Arrow data: a file in the stream or the file format, or a table in memory."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import pairwise
 from typing import Any
 
 from splitbench.sources.texts.documents.arrow_values import python_rows, without_padding
@@ -12,6 +13,8 @@ from splitbench.sources.texts.documents.reading import Reading
 __all__ = ["dataset_rows", "python_rows", "without_padding"]
 
 BATCH_ROWS = 256
+# To reach its rows, a worker passes over all before them, which takes time if they are compressed.
+_MOST_PARTS = 64
 
 
 def dataset_rows(dataset: Any, columns: tuple[str, ...] = ()) -> Iterator[object]:
@@ -36,12 +39,31 @@ def arrow_rows(
         columns = needed_columns(schema, reading)
         for batch in batches:
             start, stop = (span.start - at, span.stop - at) if span else (0, len(batch))
-            for first in range(max(start, 0), min(stop, len(batch)), BATCH_ROWS):
-                rows = batch.select(columns).slice(first, min(BATCH_ROWS, stop - first))
+            if firsts := range(max(start, 0), min(stop, len(batch)), BATCH_ROWS):
+                needed = batch.select([schema.names.index(name) for name in columns])
+                needed.validate(full=True)  # Arrow trusts a file's offsets, and would crash.
+            for first in firsts:
+                rows = needed.slice(first, min(BATCH_ROWS, stop - first))
                 yield from enumerate(python_rows(rows, reading.wanted), at + first + 1)
             at += len(batch)
             if span and at >= span.stop:
                 return
+
+
+def arrow_spans(file: InputFile, reading: Reading) -> Iterator[FileRange]:
+    """Equal shares of the rows."""
+    with _opened(file) as (_, batches):
+        total = sum(map(len, batches))
+    parts = min(file.size // reading.part_bytes + 1, _MOST_PARTS)
+    return row_spans(file, (total * (part + 1) // parts for part in range(parts)))
+
+
+def row_spans(file: InputFile, stops: Iterable[int]) -> Iterator[FileRange]:
+    """The rows up to each stop, of which the greatest is their number, with shares of the size."""
+    bounds = sorted({0, *stops})
+    for start, stop in pairwise(bounds):
+        size = file.size * stop // bounds[-1] - file.size * start // bounds[-1]
+        yield FileRange(start, stop, start + 1, size)
 
 
 def arrow_outline(file: InputFile, reading: Reading) -> dict[str, object]:
@@ -69,10 +91,12 @@ def _outline(kind: Any) -> object:
 def _opened(file: InputFile) -> Iterator[tuple[Any, Iterator[Any]]]:
     """The schema and the batches."""
     arrow = library("pyarrow", file.name)
-    with file.open() as stream:
+    with file.open() as stream, ExitStack() as cleanup:
         is_stream = stream.read(6) != b"ARROW1"
         stream.seek(0)
         try:
+            if file.can_split("utf-8"):  # Mapped, a batch that is passed over is never read.
+                stream = cleanup.enter_context(arrow.memory_map(file.place))
             if is_stream:
                 reader = arrow.ipc.open_stream(stream)
                 yield reader.schema, iter(reader)

@@ -1,27 +1,30 @@
 """The rows of CSV and TSV, as programs and spreadsheets write them."""
 
-import csv
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from itertools import chain, islice, tee
 from typing import NamedTuple
 
 from splitbench.errors import Remedy, SplitbenchError
 from splitbench.sources.texts.documents.cells import is_encodable, key_for
-from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile
+from splitbench.sources.texts.documents.csv_quotes import signs_in
+from splitbench.sources.texts.documents.csv_records import QUOTING, Records, fits
+from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile, NotHeldError
 from splitbench.sources.texts.documents.reading import Reading
-from splitbench.sources.texts.textfile import TEXT_LIMIT
+from splitbench.sources.texts.textfile import MIB, with_lf
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-_QUOTING = 'A cell with a separator, a line break or a " goes in quotes, with each " in it doubled.'
 _HEAD_LINES = 1000
 
 
 class Header(NamedTuple):
-    """The columns, how they are separated, and the line where they begin."""
+    """The columns, how they are separated, and where they stand."""
 
     names: list[str]
     delimiter: str
-    line: int
+    lines_before: int
+    row: int
     spaced: bool = False  # A space follows each separator, as in `id, text`.
 
 
@@ -33,24 +36,26 @@ def header_of(file: InputFile, reading: Reading) -> Header:
     """The first row that is not empty, cut where that gives a wanted column, or else the most."""
     delimiters = sorted(_DELIMITERS, key=lambda d: d != ("\t" if file.suffix == ".tsv" else ","))
     with file.text(reading.encoding) as reader:
-        lines, first = islice(reader.lines_with_ends(""), _HEAD_LINES), 0
+        lines, before, row = islice(reader.lines_with_ends(""), _HEAD_LINES), 0, 1
         for line in lines:
-            first += 1
             if line.lower().startswith("sep=") and len(line.rstrip("\r\n")) == 5:  # Excel's hint
                 delimiters = [line[4]]
             elif line.strip(',;|" \t\r\n'):
                 break
+            else:
+                row += 1
+            before += 1
         else:
-            return Header([], ",", first)
+            return Header([], ",", before, row)
         copies = zip(delimiters, tee(chain([line], lines), len(delimiters)), strict=True)
         headers = [
-            Header(row, delimiter, first)
+            Header(names, delimiter, before, row)
             for delimiter, copy in copies
-            for _, row in islice(_records(copy, delimiter, first), 1)
-            if not isinstance(row, BadRow)
+            for names in islice(Records(copy, delimiter), 1)
+            if not isinstance(names, BadRow)
         ]
     if not headers:
-        raise SplitbenchError(f"The header of {file.name} is not CSV. {_QUOTING}")
+        raise SplitbenchError(f"The header of {file.name} is not CSV. {QUOTING}")
     wanted = reading.wanted
     best = max(headers, key=lambda h: (any(key_for(c, h.names) for c in wanted), len(h.names)))
     if not is_encodable("".join(best.names)):
@@ -64,63 +69,84 @@ def header_of(file: InputFile, reading: Reading) -> Header:
 def csv_rows(
     file: InputFile, span: FileRange | None, reading: Reading
 ) -> Iterator[tuple[int, object]]:
-    """Each row by column, with the line where it begins. Rows with nothing in them are no rows."""
-    names, delimiter, first, spaced = header_of(file, reading)
+    """Each row by column, with its number in a spreadsheet. Rows with nothing in them are none."""
+    header = header_of(file, reading)
+    names, is_start = header.names, not (span and span.start)
+    bare_quotes = span.bare_quotes if span else _has_bare_quotes(file, header, reading)
     with file.text(reading.encoding, span) as reader:
-        lines = reader.lines_with_ends("")
-        for line, row in _records(lines, delimiter, span.first if span else 1, spaced):
-            if line <= first:
+        lines = islice(reader.lines_with_ends(""), header.lines_before * is_start, None)
+        records = Records(lines, header.delimiter, len(names), header.spaced, bare_quotes)
+        for number, row in enumerate(records, span.first if span and span.start else header.row):
+            if number == header.row:
                 continue
             if isinstance(row, BadRow):
-                yield line, row
+                yield number, row
             elif not any(row) or (len(row) != len(names) and not "".join(row).strip()):
                 continue
-            elif len(row) < len(names) or any(row[len(names) :]):
+            elif not fits(row, len(names)):
                 cells = f"It has {len(row)} and the header {len(names)}, separated by "
-                cells += f"{_DELIMITERS.get(delimiter, delimiter)}. {_QUOTING}"
-                yield line, BadRow("has the wrong number of cells", cells)
-            elif reading.keep_line_ends or "\r" not in "".join(row):
-                yield line, dict(zip(names, row, strict=False))
+                cells += f"{_DELIMITERS.get(header.delimiter, header.delimiter)}. {QUOTING}"
+                yield number, BadRow("has the wrong number of cells", cells)
             else:
-                texts = (text.replace("\r\n", "\n").replace("\r", "\n") for text in row)
-                yield line, RowWithCR(zip(names, texts, strict=False))
+                yield number, named_cells(names, row, reading)
+
+
+def named_cells(names: list[str], cells: list[str], reading: Reading) -> dict[str, str]:
+    if reading.keep_line_ends or "\r" not in "".join(cells):
+        return dict(zip(names, cells, strict=False))
+    return RowWithCR(zip(names, map(with_lf, cells), strict=False))
+
+
+def header_outline(names: list[str], place: str, reading: Reading) -> dict[str, object]:
+    """A row with every column and no values."""
+    for column in reading.wanted:
+        if (key := key_for(column, names)) is not None and names.count(key) > 1:
+            raise SplitbenchError(f"{place} has two columns named {key!r}. Rename one.")
+    return dict.fromkeys(names, "")
+
+
+def csv_outline(file: InputFile, reading: Reading) -> dict[str, object]:
+    return header_outline(header_of(file, reading).names, file.name, reading)
 
 
 def csv_spans(file: InputFile, reading: Reading) -> Iterator[FileRange]:
     """Runs of whole rows. Only the parser knows which line breaks are quoted, so it runs here."""
-    _, delimiter, _, spaced = header_of(file, reading)
-    start, first, at, count = 0, 1, 0, 0
+    header = header_of(file, reading)
+    bare_quotes = _has_bare_quotes(file, header, reading)
+    start, first, at = 0, header.row, 0
 
     def measured(lines: Iterable[str]) -> Iterator[str]:
-        nonlocal at, count
+        nonlocal at
         for line in lines:
-            at, count = at + len(line), count + 1
-            yield line if count > 1 else line.removeprefix("\xef\xbb\xbf")
+            at += len(line)
+            yield line if at > len(line) else line.removeprefix("\xef\xbb\xbf")
 
     with file.text("latin-1") as reader:  # a character for each byte
-        for _ in _records(measured(reader.lines_with_ends("")), delimiter, 1, spaced):
-            if at - start >= reading.part_bytes:
-                yield FileRange(start, at, first, at - start)
-                start, first = at, count + 1
+        lines = islice(measured(reader.lines_with_ends("")), header.lines_before, None)
+        records = Records(lines, header.delimiter, len(header.names), header.spaced, bare_quotes)
+        for number, _ in enumerate(records, header.row):
+            if at - start >= reading.part_bytes and not records.is_behind:
+                yield FileRange(start, at, first, at - start, bare_quotes)
+                start, first = at, number + 1
     if at > start:
-        yield FileRange(start, at, first, at - start)
+        yield FileRange(start, at, first, at - start, bare_quotes)
 
 
-def _records(
-    lines: Iterable[str], delimiter: str, first: int, spaced: bool = False
-) -> Iterator[tuple[int, list[str] | BadRow]]:
-    csv.field_size_limit(max(csv.field_size_limit(), TEXT_LIMIT))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
-    while True:
-        line = first + reader.line_num
-        try:
-            yield line, next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            if (last := first + reader.line_num - 1) > line:
-                yield line, BadRow(f"opens a quote that takes in all up to line {last}", _QUOTING)
-            elif "expected after" in str(error):
-                yield line, BadRow("has text after a closing quote", _QUOTING)
-            else:
-                yield line, BadRow("opens a quote that is never closed", _QUOTING)
+def _has_bare_quotes(file: InputFile, header: Header, reading: Reading) -> bool:
+    """Commas and semicolons are too common in text for a writer to do without quoting."""
+    if header.delimiter not in "\t|" or header.spaced:
+        return False
+    with suppress(NotHeldError), file.open() as stream:  # This is much quicker than parsing.
+        if not any(b'"' in block for block in iter(partial(stream.read, MIB), b"")):
+            return False
+    with file.text(reading.encoding) as reader:
+        lines = islice(reader.lines_with_ends(""), header.lines_before, None)
+        signs = signs_in(lines, header.delimiter, len(header.names))
+    wanted = {key_for(column, header.names) for column in reading.wanted}
+    if unclear := [header.names[at] for at in signs.unclear() if header.names[at] in wanted]:
+        raise SplitbenchError(
+            f"Every cell of {unclear[0]!r} in {file.name} stands in quotes, which may or may not "
+            "be part of its text. If they are not, put the header's names in quotes too. If they "
+            "are, save it as CSV or JSON Lines."
+        )
+    return signs.are_of_bare_quotes()

@@ -15,16 +15,17 @@ from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.textfile import TextReader, read_bytes, readable
 
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
-COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD}
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD, ".zstd": _ZSTD}
 
 
 class FileRange(NamedTuple):
-    """Some of a table: bytes, or Parquet's rows. `first` numbers its first line or row."""
+    """Some of a table: bytes, or Arrow's or Parquet's rows. `first` is its first line or row."""
 
     start: int
     stop: int
     first: int
     size: int
+    bare_quotes: bool = False  # as decided for the whole of a TSV
 
 
 class BadRow(NamedTuple):
@@ -92,7 +93,7 @@ class InputFile:
                 module = library(self.compression, self.name)
                 own = [getattr(module, name, EOFError) for name in ("LZMAError", "ZstdError")]
                 try:
-                    with module.open(stored) as stream:
+                    with module.open(stored, **_options(module)) as stream:
                         yield stream
                 except (EOFError, OSError, zlib.error, *own) as error:
                     raise self.damaged(error) from error
@@ -117,12 +118,20 @@ class InputFile:
                 raise SplitbenchError(f"{self.name} changed while it was read. Run again.")
             yield TextReader(io.BytesIO(data), self.name, encoding, at_start=not span.start)
 
-    def damaged(self, error: Exception) -> DamagedError:
+    def damaged(self, error: Exception | str) -> DamagedError:
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         return DamagedError(
             f"{self.name} is damaged, cut short or not what its name says ({cause}). "
             "Get the file again."
         )
+
+
+def _options(module: ModuleType) -> dict[str, object]:
+    """Unless told otherwise, zstd refuses the windows of over 128 MiB that `--long=31` makes."""
+    if module.__name__ != _ZSTD:
+        return {}
+    window = module.DecompressionParameter.window_log_max
+    return {"options": {window: window.bounds()[1]}}
 
 
 def uncompressed(path: PurePosixPath) -> PurePosixPath:
@@ -138,6 +147,6 @@ def library(module: str, name: str) -> ModuleType:
         if sys.platform == "emscripten":
             message = f"A page cannot read {name}. Use the splitbench command, or JSON Lines."
         else:
-            package = module.removesuffix(".parquet")
+            package = module if module == _ZSTD else module.partition(".")[0]
             message = f"Reading {name} needs {package}. Run `pip install {package}`."
         raise SplitbenchError(message) from error

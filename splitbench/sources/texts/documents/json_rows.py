@@ -1,16 +1,24 @@
 """The rows of JSON Lines, and of one JSON value."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from splitbench.chat.requests import is_message
 from splitbench.sources.texts.documents.document import line_start
 from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile
+from splitbench.sources.texts.documents.json_recovery import (
+    OPENING_CHARACTERS,
+    is_last_item,
+    next_item,
+)
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.textfile import MIB, TextReader, check_size
 
 _DECODER = json.JSONDecoder()
 _SPACE = " \t\r\n"
+_SEPARATOR = re.compile(r"[ \t\r\n]*(,?)")
+_LOOK_AHEAD = MIB // 4
 
 
 def line_rows(
@@ -46,16 +54,16 @@ def line_spans(file: InputFile, reading: Reading) -> Iterator[FileRange]:
 def value_rows(
     file: InputFile, span: FileRange | None, reading: Reading
 ) -> Iterator[tuple[int, object]]:
-    """Each item of an array with its line. A list of messages, or any other value, is one row."""
+    """Each item of an array with its number. A list of messages, or any other value, is one row."""
     with file.text(reading.encoding) as reader:
-        items = _Values(reader, file.name).items()
-        for line, item in items:
+        items = enumerate(_Values(reader, file).items(), 1)
+        for number, item in items:
             if is_message(item) and not reading.columns:
                 rest = list(items)
                 broken = [row for row in rest if isinstance(row[1], BadRow)]
-                yield broken[0] if broken else (line, [item, *(other for _, other in rest)])
+                yield number, broken[0][1] if broken else [item, *(other for _, other in rest)]
                 return
-            yield line, item
+            yield number, item
             break
         yield from items
 
@@ -63,7 +71,7 @@ def value_rows(
 def holds_lines(file: InputFile, reading: Reading) -> bool:
     """Whether a .json file is JSON Lines, as many data sets' are."""
     with file.text(reading.encoding) as reader:
-        values = _Values(reader, file.name)
+        values = _Values(reader, file)
         if values.peek() != "{":
             return False
         line = values.line
@@ -74,41 +82,51 @@ def _parsed(line: str) -> object:
     try:
         return _DECODER.decode(line)
     except (ValueError, RecursionError) as error:
-        return _not_json(error, "A .jsonl file holds one object on each line.")
+        return _not_json(error, advice="A .jsonl file holds one object on each line. ")
 
 
-def _not_json(error: Exception, advice: str) -> BadRow:
+def _not_json(error: Exception, place: str = "", advice: str = "") -> BadRow:
     cause = error.msg if isinstance(error, json.JSONDecodeError) else "Too deep or too long"
-    return BadRow("is not JSON", f"{advice} The parser says: {cause.removesuffix(' at')}.")
+    advice += f"The parser says: {cause.removesuffix(' at')}."
+    return BadRow(f"is not JSON{place}", advice)
+
+
+def _past_separator(text: str, end: int) -> int:
+    """Where an item that ends at `end` has had its comma, unless it is the last."""
+    match = _SEPARATOR.match(text, end)
+    if match and (match[1] or text.startswith("]", match.end())):
+        return match.end()
+    raise json.JSONDecodeError("Expecting ',' or ']'", text, match.end() if match else end)
 
 
 class _Values:
     """JSON values from a stream. The standard parser does the work, on a window that slides."""
 
-    def __init__(self, reader: TextReader, name: str) -> None:
+    def __init__(self, reader: TextReader, file: InputFile) -> None:
         self._blocks = reader.blocks(keep_line_ends=False, errors="surrogateescape")
-        self._name, self._text, self._at, self.line = name, "", 0, 1
+        self._file, self._text, self._at, self.line = file, "", 0, 1
+        self._opening = ""  # of the last sound item
 
-    def items(self) -> Iterator[tuple[int, object]]:
-        """After a fault nothing tells where the next item begins, so it is the last."""
-        lost = "Nothing after it can be read."
-        is_array = self.peek() == "["
-        self._advance(self._at + is_array)
-        more = self.peek() != "]" if is_array else bool(self.peek())
-        while more:
-            line, item = self.line, self.take()
-            yield self.line if isinstance(item, BadRow) else line, item
+    def items(self) -> Iterator[object]:
+        """Those of an array, or else the values that follow one another."""
+        if self.peek() != "[":
+            while self.peek():
+                yield (value := self.take())
+                if isinstance(value, BadRow):
+                    self._skip_value()
+            return
+        self._advance(self._at + 1)
+        while self.peek() != "]":
+            item, size = self._parse(in_array=True)
             if isinstance(item, BadRow):
-                return
-            if more := self.peek() == "," if is_array else bool(self.peek()):
-                self._advance(self._at + is_array)
-                self.peek()
-        if is_array and self.peek() != "]":
-            yield self.line, BadRow("is not JSON", f"A comma or the closing ] is missing. {lost}")
-        elif is_array:
-            self._advance(self._at + 1)
-            if self.peek():
-                yield self.line, BadRow("is not JSON", "More follows the array's closing ].")
+                self._skip_item(item, size)
+            else:
+                self._opening = self._text[self._at : self._at + OPENING_CHARACTERS]
+                self._advance(self._at + size)
+            yield item
+        self._advance(self._at + 1)
+        if self.peek():
+            raise self._file.damaged(f"more follows the array's closing ] in line {self.line}")
 
     def peek(self) -> str:
         """The next character that is no space."""
@@ -120,20 +138,49 @@ class _Values:
         return ""
 
     def take(self) -> object:
+        """The next value. A broken one stays unread."""
+        value, size = self._parse(in_array=False)
+        if not isinstance(value, BadRow):
+            self._advance(self._at + size)
+        return value
+
+    def _parse(self, *, in_array: bool) -> tuple[object, int]:
+        """The next value and its length with any comma, or the fault and how far off that is."""
         while True:
             try:
                 value, end = _DECODER.raw_decode(self._text, self._at)
+                if in_array:
+                    end = _past_separator(self._text, end)
             except json.JSONDecodeError as error:
                 at_edge = error.msg.startswith("Unterminated") or error.pos > len(self._text) - 16
                 if at_edge and self._extend():
                     continue
-                self._advance(error.pos)
-                return _not_json(error, "Nothing after it can be read.")
+                line = self.line + self._text.count("\n", self._at, error.pos)
+                return _not_json(error, f" (line {line})"), error.pos - self._at
             except (ValueError, RecursionError) as error:
-                return _not_json(error, "Nothing after it can be read.")
+                return _not_json(error, f" (line {self.line})"), 0
             if end < len(self._text) - 16 or not self._extend():  # a number may go on
-                self._advance(end)
-                return value
+                return value, end - self._at
+
+    def _skip_item(self, bad: BadRow, fault: int) -> None:
+        while len(self._text) - self._at < fault + _LOOK_AHEAD and self._extend():
+            pass
+        while (at := next_item(self._text, self._at, self._at + fault, self._opening)) is None:
+            if self._extend():
+                continue
+            rest = self._text[self._at :].rstrip()
+            if not is_last_item(rest):
+                cause = f"an item {bad.cause}, and the array's end was not found after it"
+                raise self._file.damaged(cause)
+            at = self._at + len(rest) - 1
+            break
+        self._advance(at)
+
+    def _skip_value(self) -> None:
+        """Programs that write one value after another begin each on a new line."""
+        while (at := self._text.find("\n{", self._at)) < 0 and self._extend():
+            pass
+        self._advance(len(self._text) if at < 0 else at)
 
     def _advance(self, to: int) -> None:
         self.line += self._text.count("\n", self._at, to)
@@ -142,7 +189,7 @@ class _Values:
     def _extend(self) -> bool:
         """At least double what is unread, so that a long value is parsed only a few times."""
         pieces = [self._text[self._at :]]
-        check_size(len(pieces[0]), f"A value in {self._name}")
+        check_size(len(pieces[0]), f"A value in {self._file.name}")
         room = max(len(pieces[0]), MIB // 8)
         while room > 0 and (block := next(self._blocks, "")):
             pieces.append(block)

@@ -21,7 +21,7 @@ def notebook_text(file: InputFile, reading: Reading) -> str:
     except (ValueError, RecursionError) as error:
         raise file.damaged(error) from error
     except (KeyError, TypeError, AttributeError) as error:
-        raise file.damaged(ValueError("it has no list of cells, as a notebook does")) from error
+        raise file.damaged("it has no list of cells, as a notebook does") from error
     return text if reading.keep_line_ends else with_lf(text)
 
 

@@ -4,7 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from splitbench.sources.texts.documents.arrow_rows import BATCH_ROWS, needed_columns, outline_of
+from splitbench.sources.texts.documents.arrow_rows import (
+    BATCH_ROWS,
+    needed_columns,
+    outline_of,
+    row_spans,
+)
 from splitbench.sources.texts.documents.arrow_values import python_rows
 from splitbench.sources.texts.documents.file import FileRange, InputFile, library
 from splitbench.sources.texts.documents.reading import Reading
@@ -45,12 +50,7 @@ def parquet_spans(file: InputFile, reading: Reading) -> Iterator[FileRange]:
             pieces = max(1, min(size // reading.part_bytes, _MOST_PARTS_OF_A_GROUP))
             stops += [at + rows * (piece + 1) // pieces for piece in range(pieces)]
             weight = 0
-    start = 0
-    for stop in sorted({*stops, total} - {0}):
-        yield FileRange(
-            start, stop, start + 1, file.size * stop // total - file.size * start // total
-        )
-        start = stop
+    return row_spans(file, [*stops, total])
 
 
 def parquet_outline(file: InputFile, reading: Reading) -> dict[str, object]:

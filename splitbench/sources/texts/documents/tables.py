@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.documents.arrow_rows import arrow_outline, arrow_rows
-from splitbench.sources.texts.documents.cells import key_for
-from splitbench.sources.texts.documents.csv_rows import csv_rows, csv_spans, header_of
+from splitbench.sources.texts import signatures
+from splitbench.sources.texts.documents.arrow_rows import arrow_outline, arrow_rows, arrow_spans
+from splitbench.sources.texts.documents.csv_rows import csv_outline, csv_rows, csv_spans
 from splitbench.sources.texts.documents.file import FileRange, InputFile
+from splitbench.sources.texts.documents.file_types import check_readable, file_type
 from splitbench.sources.texts.documents.json_rows import (
     holds_lines,
     line_rows,
@@ -20,6 +20,7 @@ from splitbench.sources.texts.documents.parquet_rows import (
     parquet_spans,
 )
 from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.documents.xlsx_rows import xlsx_outline, xlsx_rows
 
 
 class TableKind(NamedTuple):
@@ -32,32 +33,36 @@ class TableKind(NamedTuple):
     outline: Callable[[InputFile, Reading], dict[str, object]] | None = None
 
 
-def _csv_outline(file: InputFile, reading: Reading) -> dict[str, object]:
-    names = header_of(file, reading).names
-    for column in reading.wanted:
-        if (key := key_for(column, names)) is not None and names.count(key) > 1:
-            raise SplitbenchError(f"{file.name} has two columns named {key!r}. Rename one.")
-    return dict.fromkeys(names, "")
-
-
 JSON_LINES = TableKind(line_rows, line_spans)
-JSON = TableKind(value_rows, None)
-CSV = TableKind(csv_rows, csv_spans, "line", _csv_outline)
+JSON = TableKind(value_rows, None, "item")
+CSV = TableKind(csv_rows, csv_spans, "row", csv_outline)
+XLSX = TableKind(xlsx_rows, None, "row", xlsx_outline)
 PARQUET = TableKind(parquet_rows, parquet_spans, "row", parquet_outline)
-ARROW = TableKind(arrow_rows, None, "row", arrow_outline)
+ARROW = TableKind(arrow_rows, arrow_spans, "row", arrow_outline)
 KINDS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".jsonlines"), JSON_LINES),
     **dict.fromkeys((".csv", ".tsv"), CSV),
+    **dict.fromkeys((".xlsx", ".xlsm"), XLSX),
     ".json": JSON,
     ".parquet": PARQUET,
     **dict.fromkeys((".arrow", ".feather"), ARROW),
 }
+_BY_TYPE = {signatures.XLSX: XLSX, signatures.PARQUET: PARQUET, signatures.ARROW: ARROW}
 
 
 def kind_of(file: InputFile, reading: Reading) -> TableKind:
-    """By the suffix. What has none, as a pipe, goes by how it begins."""
-    if (kind := KINDS.get(file.suffix)) is None:
+    """By its signature, or else by the suffix. Text with none, as a pipe, goes by how it begins.
+
+    What is known to be something else, such as a PDF, is refused as `check_readable` does it.
+    """
+    found = file_type(file, reading.encoding)
+    if found in _BY_TYPE:
+        return _BY_TYPE[found]
+    kind = KINDS.get(file.suffix)
+    if found and not (kind and found is signatures.BINARY):  # That one is a damaged table.
+        check_readable(file, reading.encoding)
+    if kind is None:
         with file.text(reading.encoding) as reader:
             head = reader.head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
-        kind = PARQUET if head[:4] == b"PAR1" else JSON if head[:1] in (b"{", b"[") else CSV
+        kind = JSON if head[:1] in (b"{", b"[") else CSV
     return JSON_LINES if kind is JSON and holds_lines(file, reading) else kind

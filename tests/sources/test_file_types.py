@@ -1,0 +1,154 @@
+"""Files are known by their content: documents, binary files, notebooks and long zstd windows."""
+
+import gzip
+import io
+import json
+import sys
+import tarfile
+import zipfile
+from importlib import import_module
+from pathlib import Path
+from random import Random
+
+import numpy
+import pytest
+
+from splitbench import SplitbenchError
+from splitbench.sources.texts.documents.file import COMPRESSIONS, DamagedError, InputFile
+from splitbench.sources.texts.documents.file_types import (
+    BinaryError,
+    UnreadableError,
+    check_readable,
+)
+from splitbench.sources.texts.documents.notebook import notebook_text
+from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.textfile import decode_text
+from tests.sources.table_rows import rows_of, saved, texts_of
+
+OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
+
+
+def held(name, data):
+    return InputFile(name, data, len(data))
+
+
+def zipped(*names, mimetype=None):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        if mimetype:
+            archive.writestr("mimetype", f"application/{mimetype}")
+        for name in names:
+            archive.writestr(name, "text")
+    return data.getvalue()
+
+
+def tarred():
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w") as archive:
+        archive.addfile(tarfile.TarInfo("a.txt"))
+    return data.getvalue()
+
+
+DOCUMENTS = {
+    "PDF.*pdftotext": b"%PDF-1.4\n1 0 obj\n<< /Type /Catalog >>\nendobj\n%%EOF\n",
+    "Word.*plain text": zipped("[Content_Types].xml", "word/document.xml"),
+    "PowerPoint": zipped("[Content_Types].xml", "ppt/presentation.xml"),
+    "OpenDocument text": zipped("content.xml", mimetype="vnd.oasis.opendocument.text"),
+    "OpenDocument spreadsheet.*CSV": zipped(mimetype="vnd.oasis.opendocument.spreadsheet"),
+    "EPUB": zipped("META-INF/container.xml", mimetype="epub+zip"),
+    "RTF": rb"{\rtf1\ansi Hello}",
+    "Office document": OLE,
+}
+
+
+@pytest.mark.parametrize("told", DOCUMENTS)
+def test_a_document_is_named_under_any_name(tmp_path, told):
+    data = DOCUMENTS[told]
+    for file in (held("stdin", data), held("a.txt", data), held("a.gz", gzip.compress(data))):
+        with pytest.raises(UnreadableError, match=told):
+            check_readable(file)
+    with pytest.raises(UnreadableError, match=told):
+        rows_of(saved(tmp_path / "a.csv", data))
+    with pytest.raises(SplitbenchError, match=told):
+        decode_text(data, "stdin")
+
+
+@pytest.mark.parametrize(("name", "told"), [("a.doc", "Word"), ("a.xls", "Excel.*xlsx")])
+def test_an_old_office_document_goes_by_its_suffix(name, told):
+    with pytest.raises(UnreadableError, match=told):
+        check_readable(held(name, OLE))
+
+
+BINARIES = {
+    "a.zip": (zipped("a.txt"), "archive.*Unpack"),
+    "a.tar": (tarred(), "archive.*Unpack"),
+    "a.tar.gz": (gzip.compress(tarred()), "archive.*Unpack"),
+    "stdin": (gzip.compress(b"text"), "compressed"),
+    "a.png": (b"\x89PNG\r\n\x1a\n", "picture"),
+    "a.wav": (b"RIFF\x24\0\0\0WAVEfmt ", "sound"),
+    "a.pt": (zipped("model/data.pkl"), "binary"),
+    "a.bin": (numpy.random.default_rng(0).normal(size=3000).astype("float16").tobytes(), "binary"),
+    "noise": (Random(0).randbytes(300), "binary"),
+    "zeros": (bytes(300), "binary"),
+    "python": (Path(sys.executable).read_bytes()[:9000], "binary"),
+    "Thumbs.db": (OLE, "binary"),
+    "~$a.xlsx": (b"\x03Ann" + b" " * 50 + b"\x03\0A\0n\0n\0", "document is open"),
+}
+
+
+@pytest.mark.parametrize("name", BINARIES)
+def test_what_holds_no_text_is_named(name):
+    data, told = BINARIES[name]
+    with pytest.raises(BinaryError, match=told):
+        check_readable(held(name, data))
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_no_text_is_taken_for_something_else(encoding):
+    texts = [
+        "",
+        "a",
+        "Grüße – “so”\r\n" * 900,
+        "日本語の文章。" * 900,
+        "Привет",
+        "می\u200cخواهم 😀",
+    ]
+    texts += ["\x1b[1mbold\x1b[0m\f\n", "PAR1 and ID3", "%PDF-1.4 begins a PDF", "a" * 300 + "\0"]
+    for text in texts:
+        assert check_readable(held("a.txt", text.encode(encoding, "replace"))) is None
+
+
+def test_a_notebook_is_the_sources_of_its_cells():
+    plot = {"output_type": "display_data", "data": {"image/png": "iVBOR" * 999}}
+    cells = [
+        {
+            "cell_type": "markdown",
+            "source": ["# A\r\n", "b"],
+            "attachments": {"a.png": plot["data"]},
+        },
+        {"cell_type": "code", "source": [], "outputs": []},
+        {"cell_type": "code", "source": "plot()", "outputs": [plot]},
+    ]
+    old = {"worksheets": [{"cells": [cells[0], {"input": ["plot()"], "outputs": [plot]}]}]}
+    for notebook in ({"cells": cells}, old):
+        file = held("a.ipynb", json.dumps(notebook).encode())
+        assert notebook_text(file, Reading()) == "# A\nb\n\nplot()"
+    assert notebook_text(file, Reading(keep_line_ends=True)) == "# A\r\nb\n\nplot()"
+
+
+@pytest.mark.parametrize("data", [b"{", b"{}", b"[1]", b"7", b'{"cells": [{"source": [1]}]}'])
+def test_what_is_no_notebook_is_damaged(data):
+    with pytest.raises(DamagedError, match=r"a\.ipynb is damaged"):
+        notebook_text(held("a.ipynb", data), Reading())
+
+
+def test_zstd_with_a_long_window(tmp_path):
+    zstd = import_module(COMPRESSIONS[".zst"])
+    with zstd.open(path := tmp_path / "a.jsonlines.zst", "wb") as file:
+        file.write(b'{"text": "a"}\n')
+    # The frame's sixth byte gives its window as a power of two, less 10, in the upper five bits.
+    data = path.read_bytes()
+    saved(path, data[:5] + bytes([(31 - 10) << 3]) + data[6:])
+    with pytest.raises(zstd.ZstdError, match="too much memory"), zstd.open(path) as file:
+        file.read()
+    assert texts_of(path) == ["a"]
