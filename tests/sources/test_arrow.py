@@ -9,9 +9,10 @@ import pyarrow.feather
 import pyarrow.parquet
 import pytest
 
+from splitbench import SplitbenchError
 from splitbench.sources.texts.documents.arrow_rows import dataset_rows, python_rows, without_padding
 from splitbench.sources.texts.documents.file import DamagedError
-from tests.sources.table_rows import numbered_rows, rows_of, saved
+from tests.sources.table_rows import numbered_rows, rows_of, saved, texts_of
 
 
 def chat(properties, arguments, result):
@@ -55,6 +56,15 @@ def test_json_columns_are_decoded_at_any_depth(tmp_path):
     dataset = from_lines(tmp_path, MIXED)
     assert "arrow.json" in str(dataset.data.schema.field("tools").type)
     expect_every_store_to_give(MIXED, dataset, tmp_path)
+
+
+def test_a_pyarrow_that_knows_no_json_columns_reads_only_other_files(tmp_path, monkeypatch):
+    from_lines(tmp_path, MIXED).to_parquet(tmp_path / "a.parquet")
+    datasets.Dataset.from_list(TEXTS).to_parquet(tmp_path / "b.parquet")
+    monkeypatch.setattr(pyarrow, "__version__", "17.0.0")
+    assert texts_of(tmp_path / "b.parquet") == [row["text"] for row in TEXTS]
+    with pytest.raises(SplitbenchError, match="upgrade pyarrow"):
+        rows_of(tmp_path / "a.parquet")
 
 
 def test_the_nulls_that_pad_structs_are_no_data(tmp_path):

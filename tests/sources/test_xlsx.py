@@ -66,7 +66,8 @@ def test_escapes_are_undone_once(tmp_path):
 
 def test_strings_that_are_shared_as_excel_stores_them(tmp_path):
     strings = (
-        f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>_x005F_x000D_ a_x000D_\nb</t></si><si><r><t>東</t></r>'
+        f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>_x005F_x000D_ a_x000D_\nb</t></si>'
+        "<si><r><t>東</t></r>"
         '<r><rPr><b/></rPr><t>京</t></r><rPh sb="0" eb="2"><t>トウキョウ</t></rPh></si></sst>'
     )
     part = f'<Override PartName="/xl/strings.xml" ContentType="{SHARED_STRINGS}"/></Types>'

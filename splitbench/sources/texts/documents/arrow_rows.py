@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 from typing import Any
 
+from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.documents.arrow_values import python_rows, without_padding
 from splitbench.sources.texts.documents.cells import key_for
 from splitbench.sources.texts.documents.file import FileRange, InputFile, library
@@ -71,6 +72,17 @@ def arrow_outline(file: InputFile, reading: Reading) -> dict[str, object]:
         return outline_of(schema)
 
 
+def check_version(schema: Any, file: InputFile) -> None:
+    """Before version 21, pyarrow gives what `datasets` stored as JSON as bytes or text."""
+    version = library("pyarrow", file.name).__version__
+    features = (schema.metadata or {}).get(b"huggingface", b"")
+    if int(version.partition(".")[0]) < 21 and b'"_type": "Json"' in features:
+        raise SplitbenchError(
+            f"{file.name} has JSON columns, which pyarrow {version} may misread. "
+            "Run `pip install --upgrade pyarrow`."
+        )
+
+
 def needed_columns(schema: Any, reading: Reading) -> list[str]:
     keys = {key_for(name, schema.names) for name in reading.needed}
     return [name for name in dict.fromkeys(schema.names) if name in keys]
@@ -99,9 +111,11 @@ def _opened(file: InputFile) -> Iterator[tuple[Any, Iterator[Any]]]:
                 stream = cleanup.enter_context(arrow.memory_map(file.place))
             if is_stream:
                 reader = arrow.ipc.open_stream(stream)
-                yield reader.schema, iter(reader)
+                batches = iter(reader)
             else:
                 reader = arrow.ipc.open_file(stream)
-                yield reader.schema, map(reader.get_batch, range(reader.num_record_batches))
+                batches = map(reader.get_batch, range(reader.num_record_batches))
+            check_version(reader.schema, file)
+            yield reader.schema, batches
         except (arrow.ArrowException, OSError) as error:
             raise file.damaged(error) from error

@@ -6,6 +6,7 @@ from typing import Any
 
 from splitbench.sources.texts.documents.arrow_rows import (
     BATCH_ROWS,
+    check_version,
     needed_columns,
     outline_of,
     row_spans,
@@ -73,6 +74,8 @@ def _opened(file: InputFile) -> Iterator[Any]:
     with file.open() as stream:
         try:
             # With a buffer pyarrow reads page by page; without, it reads a whole row group.
-            yield parquet.ParquetFile(stream, buffer_size=MIB, pre_buffer=False)
+            table = parquet.ParquetFile(stream, buffer_size=MIB, pre_buffer=False)
+            check_version(table.schema_arrow, file)
+            yield table
         except (arrow.ArrowException, OSError) as error:
             raise file.damaged(error) from error
