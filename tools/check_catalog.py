@@ -65,7 +65,9 @@ def main(arguments: list[str] | None = None) -> int:
     """The exit status: 1 if any name failed."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="default: every entry and its relatives")
-    everything = [name for entry in CATALOG.values() for name in (entry.name, *entry.relatives)]
+    everything = [
+        name for entry in CATALOG.values() for name in (entry.name, *entry.relatives, *entry.bases)
+    ]
     passed = [*map(_report, parser.parse_args(arguments).names or everything)]
     return int(not all(passed))
 

@@ -15,6 +15,7 @@ from splitbench.result import Result
 from splitbench.sources.files import WriteError, check_writable
 from splitbench.sources.results import is_saved
 from splitbench.sources.tokenizers.folder import Folder
+from splitbench.sources.tokenizers.model_names import repositories_behind
 
 FORMATS = ("text", "json", "csv", "markdown", "html")
 _SUFFIX_OF_FORMAT = {"text": "txt", "markdown": "md"}
@@ -80,7 +81,8 @@ def deliver(result: Result, args: argparse.Namespace) -> None:
             output.emit(write_bytes(renderer, "text"))
         raise
     finally:
-        for note in (*renderer.notes(), *args.closing_notes):
+        origins = repositories_behind(result.signature.get("tokenizers", ()))
+        for note in (*origins, *renderer.notes(), *args.closing_notes):
             output.note(note, wrap=True)
         for error in renderer.errors():
             output.error(error)

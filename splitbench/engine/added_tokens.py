@@ -76,6 +76,8 @@ class AddedTokens:
     the blanks that a token swallowed, and inside a match that is no word.
     """
 
+    matches_special = True
+
     def __init__(self, by_spelling: Mapping[str, AddedToken], resumes: bool) -> None:
         self._resumes = resumes
         self._tokens = dict(by_spelling)
@@ -117,7 +119,7 @@ class AddedTokens:
         if not self._tokens:
             return [text]
         parts: list[Any] = [""]
-        if match_special and not self._looks_around:
+        if match_special and self.matches_special and not self._looks_around:
             parts = self._pattern.split(text)
             parts[1::2] = [self._tokens[spelling].id for spelling in parts[1::2]]
             return parts
@@ -146,7 +148,7 @@ class AddedTokens:
                 if stop == len(text) or overlaps:
                     limit = start
                     break
-            if token.special and not match_special:
+            if token.special and not (match_special and self.matches_special):
                 pass
             elif token.single_word and _touches_word(text, start, resume):
                 resume = start + 1 if self._resumes else resume

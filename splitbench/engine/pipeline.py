@@ -4,8 +4,9 @@ added tokens > normalizers > normalized added tokens > pre-tokenizers > model > 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from itertools import takewhile
-from typing import Any
+from typing import Any, Self
 
 from splitbench.engine.added_tokens import AddedToken, AddedTokens
 from splitbench.engine.decoders.decoding import Decoder
@@ -83,6 +84,15 @@ class Pipeline:
         self._before_marker = before if len(before) < len(stages) else None
         # True for most: the text between added tokens goes to the encoder as it is.
         self._direct = self._before_marker is None and not self.normalized_added
+
+    def with_special_as_text(self) -> Self:
+        """The same, but a special token's spelling is ordinary text whatever a caller asks."""
+        changed = copy(self)
+        changed.raw_added, changed.normalized_added = map(
+            copy, (self.raw_added, self.normalized_added)
+        )
+        changed.raw_added.matches_special = changed.normalized_added.matches_special = False
+        return changed
 
     def first_piece_probe(self) -> FirstPieceProbe | None:
         """A probe for the first stretch of text, if some stage treats its beginning specially."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from splitbench.chat.templates import ChatFormat
 from splitbench.engine.pretrained import PretrainedTokenizer, Provenance
 from splitbench.errors import SplitbenchError
 from splitbench.formats.files import MAX_FILE_BYTES, FetchError, File, InMemory, Loaded
@@ -40,7 +41,15 @@ def read_file(file: File, *, name: str, source: str) -> PretrainedTokenizer:
     digest.update(changes)
     alone = not (config and config.files) and not (row.name == "tiktoken" and parts)
     provenance = Provenance(source, digest.hexdigest(), row.name, file_sha256=of_file, alone=alone)
-    return PretrainedTokenizer(name, pipeline, provenance, chat, warnings)
+    return PretrainedTokenizer(name, pipeline, provenance, with_estimate(chat), warnings)
+
+
+def with_estimate(chat: ChatFormat) -> ChatFormat:
+    """Kimi K2.5's code hands its template the tools as TypeScript, in this variable. With the
+    template alone they are JSON, which the model is never shown."""
+    if not any("tools_ts_str" in template for template in chat.templates.values()):
+        return chat
+    return replace(chat, estimate="the model's own code, which is never run, rewrites the tools")
 
 
 def config_beside(file: File) -> Config | None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from splitbench.chat.templates import ChatFormat
+from splitbench.chat.templates import NO_CHAT, ChatFormat
 from splitbench.engine.added_tokens import AddedToken
 from splitbench.engine.byte_alphabet import unspell
 from splitbench.engine.decoders.steps import Unspell, Utf8
@@ -58,8 +58,11 @@ def rank_file(holder: PretrainedTokenizer, preset: str) -> bytes:
     return data
 
 
-def as_encoding(holder: PretrainedTokenizer, encoding: str, chat: str) -> PretrainedTokenizer:
-    """What `tiktoken.get_encoding` gives. The chat format is "own", "hosted" or "none"."""
+def as_encoding(
+    holder: PretrainedTokenizer, encoding: str, chat: str, model: str
+) -> PretrainedTokenizer:
+    """What `tiktoken.get_encoding` gives. The chat format is "own", "hosted" or "none", and
+    `model` is the name as OpenAI spells it."""
     preset, more = ENCODINGS[encoding]
     ranked = holder
     if holder.provenance.sha256 != PRESETS[preset].sha256:
@@ -73,6 +76,8 @@ def as_encoding(holder: PretrainedTokenizer, encoding: str, chat: str) -> Pretra
         pre_tokenizers=ranked.pipeline.pre_tokenizers,
         decoders=[Unspell(), Utf8()],
     )
-    chat_format = holder.chat if chat == "own" else ChatFormat(hosted=chat == "hosted")
+    chat_format = holder.chat if chat == "own" else NO_CHAT
+    if chat == "hosted":
+        chat_format = ChatFormat(hosted=True, hosted_model=model)
     provenance = replace(ranked.provenance, variant=encoding if more else "", alone=False)
     return PretrainedTokenizer(holder.name, pipeline, provenance, chat_format)

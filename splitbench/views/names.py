@@ -6,11 +6,14 @@ from splitbench.sources.tokenizers import model_names
 from splitbench.sources.tokenizers.catalog import CatalogEntry
 
 
-def find(name: str) -> dict[str, Any]:
-    """The `entry` that a name stands for, under that very name, or why it is `closed`."""
-    if entry := model_names.resolve(name):
+def find(name: str, linked: bool = False) -> dict[str, Any]:
+    """The `entry` that a name stands for, under that very name, or why it is `closed`.
+
+    A family's name is in a link only if it stood for the catalog's entry when the link was made.
+    """
+    if entry := model_names.resolve(name) or (model_names.member_of(name) if linked else None):
         return {"entry": _described(entry) | {"key": name}}
-    return {"closed": model_names.not_public(name)}
+    return {"closed": model_names.why_refused(name)}
 
 
 def search(words: str, others: list[str]) -> dict[str, object]:
@@ -18,7 +21,7 @@ def search(words: str, others: list[str]) -> dict[str, object]:
     return {
         "entries": [*map(_described, model_names.search(words))],
         "others": [name for name in others if model_names.mentions(words, name)],
-        "closed": model_names.not_public(words),
+        "closed": model_names.why_refused(words),
     }
 
 

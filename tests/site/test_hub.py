@@ -225,3 +225,18 @@ def test_an_openai_model_is_made_of_a_vocabulary_on_the_hub_and_remembered(page)
     expect_count(page, "gpt-4o-mini", count)
     page.reload()
     expect_count(page, "gpt-4o-mini", count)
+
+
+def test_an_adapters_folder_gets_its_base_models_tokenizer(page, tmp_path):
+    (folder := tmp_path / "tuned").mkdir()
+    (folder / "adapter_config.json").write_text('{"base_model_name_or_path": "gpt2"}')
+    go(page, view="compare", t="char", text=TEXT)
+    page.get_by_role("button", name="Add tokenizer").click()
+    with page.expect_file_chooser() as chooser:
+        page.get_by_text("Choose its folder").click()
+    chooser.value.set_files(folder)
+    expect_count(page, "tuned", reference_count("gpt2", TEXT))
+    page.wait_for_url(lambda url: "tuned" in url)
+    page.reload()
+    expect_count(page, "tuned", reference_count("gpt2", TEXT))
+    expect(page.locator("#origins")).to_have_text("tuned is openai-community/gpt2")

@@ -31,6 +31,19 @@ def test_a_link_says_what_is_closed_elsewhere_or_a_senders_own(visit):
     expect(page.get_by_role("button", name="Get it from the Hub")).to_have_count(1)
 
 
+def test_the_page_names_each_repository_and_opens_a_link_to_a_family(visit):
+    page = visit(t="olmo2,llama3.1,falcon-h1,char", text=TEXT)
+    expect(page.locator("#origins")).to_have_text(
+        "olmo2 is allenai/OLMo-2-0425-1B-Instruct · llama3.1 is meta-llama/Llama-3.1-8B-Instruct · "
+        "falcon-h1 is tiiuae/Falcon-H1-34B-Instruct"
+    )
+    expect(page.get_by_role("button", name="Get it from the Hub")).to_have_count(2)
+    page.get_by_role("button", name="Add tokenizer").click()
+    page.get_by_label("Hub id").fill("hunyuan")
+    page.get_by_role("button", name="Add", exact=True).click()
+    expect(page.get_by_role("dialog")).to_contain_text("Choose one: hunyuan-7b, hunyuan-0.5b")
+
+
 def test_the_picker_searches_the_names_of_the_command(visit):
     page = visit(t="char", text=TEXT)
     page.get_by_role("button", name="Add tokenizer").click()

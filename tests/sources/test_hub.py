@@ -298,7 +298,7 @@ def test_a_mirrors_bare_404_is_a_missing_file(hub, python, load):
     found, missing = load("me/words", "me/empty")
     assert found[2:] == ["vocab.txt", [1]]
     assert "The Hub has no model me/empty" in missing
-    assert not any("config" in request for request in hub.requests)
+    assert not any("config" in request for request in hub.requests if "me/words" in request)
 
 
 @pytest.mark.slow

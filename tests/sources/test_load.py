@@ -107,12 +107,12 @@ def test_a_folder_with_none_or_several_says_so(tmp_path):
     assert "several tokenizers: a.model, b.model" in refusal(tmp_path)
 
 
-def test_a_name_wins_over_a_folder_unless_written_as_a_path(trained, tmp_path, monkeypatch):
+def test_a_folder_that_is_called_like_a_tokenizer_is_written_as_a_path(trained, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
     Path("char").mkdir()
     trained.save("char/tokenizer.json")
-    assert sb.load("char").encode("the") == ["t", "h", "e"]
+    assert sb.load("name:char").encode("the") == ["t", "h", "e"]
     for spec in "./char", "~/char", Path("char"):
         assert sb.load(spec).encode("the") == trained.encode("the").tokens
 

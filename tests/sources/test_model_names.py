@@ -11,12 +11,13 @@ from tiktoken.model import MODEL_PREFIX_TO_ENCODING, MODEL_TO_ENCODING
 from tiktoken_ext import openai_public
 
 import splitbench as sb
+from splitbench.sources.tokenizers import finding
 from splitbench.sources.tokenizers import load as loading
 from splitbench.sources.tokenizers.catalog import CATALOG
 from splitbench.sources.tokenizers.model_names import resolve
 from splitbench.sources.tokenizers.prepare import prepare
+from splitbench.views import names as page_names
 from tests.engine.inputs import cases, udhr_in_every_script
-from tests.formats import samples
 from tests.sources.test_hub import files, hub, load, python  # noqa: F401 (fixtures)
 from tests.sources.test_load import refusal
 from tools import assets, check_catalog
@@ -43,7 +44,9 @@ def probe(encoding):
 
 
 def test_every_name_and_prefix_of_tiktoken_has_its_encoding():
-    prefixed = [prefix + end for prefix in MODEL_PREFIX_TO_ENCODING for end in ("", "20b", "x:1")]
+    ends = {"-": "0613", "5": ".2-codex"}
+    prefixed = [prefix + ends.get(prefix[-1], ":acme::x1") for prefix in MODEL_PREFIX_TO_ENCODING]
+    prefixed += ["gpt-4-1106-vision-preview", "gpt-4-32k-0314", "gpt-4-turbo-2024-04-09"]
     for name in (*MODEL_TO_ENCODING, *prefixed):
         wanted = tiktoken.encoding_name_for_model(name)
         for typed in name, name.upper():
@@ -51,6 +54,42 @@ def test_every_name_and_prefix_of_tiktoken_has_its_encoding():
             # gpt-4 is cl100k_base, and the two markers that this name has always had.
             assert (entry.encoding or entry.name) == ("cl100k_im" if name == "gpt-4" else wanted)
     assert all(map(resolve, tiktoken.list_encoding_names()))
+
+
+@pytest.mark.parametrize(
+    ("typed", "model"),
+    [
+        ("ft:gpt-4.1-mini-2025-04-14:acme:instruct:x1", "gpt-4.1-mini-2025-04-14"),
+        ("ft:gpt-4.1:acme::x1", "gpt-4.1"),
+        ("ft:o4-mini-2025-04-16:acme::x1", "o4-mini-2025-04-16"),
+        ("gpt-4-1-mini", "gpt-4.1-mini"),
+        ("gpt-41-nano", "gpt-4.1-nano"),
+        ("GPT 4 1", "gpt-4.1"),
+        ("gpt-4-5-preview", "gpt-4.5-preview"),
+        ("gpt-4-o-mini", "gpt-4o-mini"),
+        ("gpt4o", "gpt-4o"),
+        ("gpt-3-5-turbo", "gpt-3.5-turbo"),
+    ],
+)
+def test_another_spelling_or_a_fine_tune_has_the_models_encoding(typed, model):
+    entry = resolve(typed)
+    assert (entry.encoding, entry.chat) == (tiktoken.encoding_name_for_model(model), "hosted")
+    assert entry.name == (typed if typed.startswith("ft:") else model)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["gpt-4-2", "gpt-4-omni", "gpt-50", "gpt-5x", "ft:gpt-4.2:a::b", "ft:gpt-4x", "ft:qwen3"],
+)
+def test_a_name_that_only_begins_like_openais_is_unknown(name):
+    assert resolve(name) is None
+
+
+@pytest.mark.slow
+def test_the_hosted_rule_is_told_which_model_it_is_for():
+    names = ["GPT4", "gpt-3-5-turbo", "ft:gpt-4-0613:acme::X1", "cl100k_base"]
+    models = ["gpt-4", "gpt-3.5-turbo", "ft:gpt-4-0613:acme::x1", ""]
+    assert [sb.load(name).chat.hosted_model for name in names] == models
 
 
 @pytest.mark.slow
@@ -138,7 +177,19 @@ def test_only_chat_models_have_the_hosted_rule():
         ("GPT2", "openai-community/gpt2"),
         ("Gemma 3", "google/gemma-3-27b-it"),
         ("qwen3:8b", "Qwen/Qwen3-8B"),
-        ("llama-3.1-8b", "meta-llama/Llama-3.1-8B"),
+        ("llama3.1", "meta-llama/Llama-3.1-8B-Instruct"),
+        ("llama3.1:8b", "meta-llama/Llama-3.1-8B-Instruct"),
+        ("llama3:70b", "meta-llama/Meta-Llama-3-70B-Instruct"),
+        ("llama2:70b", "meta-llama/Llama-2-70b-chat-hf"),
+        ("llama3.2:1b", "meta-llama/Llama-3.2-1B-Instruct"),
+        ("qwen2.5:72b", "Qwen/Qwen2.5-72B-Instruct"),
+        ("gemma2:9b", "google/gemma-2-9b-it"),
+        ("falcon-h1:7b", "tiiuae/Falcon-H1-7B-Instruct"),
+        ("llama3.1-base", "meta-llama/Llama-3.1-8B"),
+        ("qwen2.5:72b-base", "Qwen/Qwen2.5-72B"),
+        ("llama2:70b-base", "meta-llama/Llama-2-70b-hf"),
+        ("llama-2-7b-hf", "meta-llama/Llama-2-7b-hf"),
+        ("Llama-3.1-8B", "meta-llama/Llama-3.1-8B"),
         ("llama-3.1-8b-instruct", "meta-llama/Llama-3.1-8B-Instruct"),
     ],
 )
@@ -153,9 +204,11 @@ def test_no_name_hides_another():
             resolve(name).name == entry.name for name in (entry.name.upper(), *entry.aliases)
         )
         assert all(resolve(name).hub_id == f"{owner}/{name}" for name in entry.relatives)
+        for base in map(resolve, entry.bases):
+            assert base.hub_id == f"{owner}/{base.title}" == resolve(base.name).hub_id
     for hub_id in ("gpt2-xl", "distilgpt2", "bert-base-cased", "roberta-base", "t5-base", "ctrl"):
         assert not resolve(hub_id)
-        assert not loading._nearest(hub_id)
+        assert not finding._nearest(hub_id)
 
 
 def test_an_unlisted_relative_is_not_taken_for_its_family(hub, load):  # noqa: F811
@@ -170,12 +223,23 @@ def test_a_closed_tokenizer_is_said_to_be_so(name):
     assert "is not public" in refusal(name)
 
 
-def test_a_path_wins_over_all_but_the_first_names(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name in "olmo2", "gpt-4o", "GPT2", "claude", "gpt2":
-        Path(name).mkdir()
-        Path(name, "tekken.json").write_bytes(samples.tekken_file())
-        assert (sb.load(name).provenance.format == "tekken") == (name != "gpt2")
+@pytest.mark.parametrize(
+    ("family", "former"),
+    [
+        ("Falcon-H1", "tiiuae/Falcon-H1-34B-Instruct"),
+        ("hunyuan", "tencent/Hunyuan-7B-Instruct"),
+        ("phi3", "microsoft/Phi-3-mini-4k-instruct"),
+        ("sarvam", "sarvamai/sarvam-30b"),
+    ],
+)
+def test_a_family_of_several_tokenizers_offers_them_and_keeps_its_links(family, former):
+    choices = refusal(family).partition("Choose one: ")[2].removesuffix(".").split(", ")
+    assert len({resolve(choice).hub_id for choice in choices}) == len(choices) > 2
+    assert page_names.find(family) == {"closed": refusal(family)}
+    assert page_names.find(family, linked=True)["entry"]["hubId"] == former
+
+
+def test_what_looks_like_a_path_is_no_name():
     assert "No such file" in refusal("gpt-5-mine.json")
     assert not resolve("gpt-5-lab/model")
 

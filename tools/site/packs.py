@@ -12,10 +12,12 @@ from splitbench.formats.detect import config_beside, read_file
 from splitbench.formats.files import File
 from splitbench.formats.pack.bundle import write_bundle
 from splitbench.formats.pack.writer import can_pack, write_pack
-from splitbench.sources.tokenizers.catalog import BEFORE_FILES, CATALOG, CatalogEntry
+from splitbench.sources.tokenizers.catalog import CATALOG, CatalogEntry
+from splitbench.sources.tokenizers.folder import holds_tokenizer, tokenizer_files
 from splitbench.sources.tokenizers.hub import cached_file
 from splitbench.sources.tokenizers.load import load, locate, open_file
 from splitbench.sources.tokenizers.model_names import hub_ids, resolve
+from splitbench.sources.tokenizers.names import AS_NAME
 from splitbench.teaching import TEACHING
 from tools.site.archives import gzipped
 from tools.site.cache import CACHE, PACKAGE, Cache, digest, say
@@ -77,13 +79,14 @@ def carry_chosen(specs: list[str], store: Cache) -> tuple[list[Carried], dict[st
 
 
 def is_local(spec: str) -> bool:
-    """Whether it is a file or folder."""
-    return spec not in BEFORE_FILES and Path(spec).expanduser().exists()
+    """Whether it is a file or folder, other than a name's namesake that holds no tokenizer."""
+    path = Path(spec).expanduser()
+    return path.exists() and (holds_tokenizer(path) or not resolve(spec))
 
 
 def entry_of(spec: str) -> CatalogEntry | None:
     """The catalog's entry, unless a file or folder of that name comes first."""
-    return None if is_local(spec) else resolve(spec)
+    return None if is_local(spec) else resolve(spec.removeprefix(AS_NAME))
 
 
 def _download(name: str, retry: bool) -> Path | None:
@@ -122,7 +125,10 @@ def _packed(spec: str, path: Path, store: Cache) -> Carried:
         return gzipped(write_pack(loaded) if can_pack(loaded) else _unpacked(open_file(spec)))
 
     config_beside(file := open_file(spec))
-    settings = [path.parent / companion.name for companion in file.companions]
+    beside = (path.parent / companion.name for companion in file.companions)
+    # An adapter's own settings don't lie beside its base model's vocabulary.
+    own = tokenizer_files(Path(spec).expanduser()) if local else []
+    settings = [*filter(Path.exists, beside), *own]
     # Not even a quick build can use a pack of another layout.
     inputs = [path, *settings, *sorted((PACKAGE / "formats" / "pack").glob("*.py"))]
     pack = store.get(f"the pack of {name}", make, inputs, code=["engine", "formats"])

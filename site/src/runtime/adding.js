@@ -41,7 +41,7 @@ export async function addFromHub(spec, options = {}) {
   };
   try {
     const source = hubSource(entry?.hubId ?? id, { ...options, onProgress });
-    return await add(key, source, options.pattern || entry?.pattern, options.signal);
+    return await add(key, source, options.pattern || entry?.pattern, options);
   } catch (error) {
     setStatus(key, { status: "idle" });
     throw error;
@@ -51,12 +51,13 @@ export async function addFromHub(spec, options = {}) {
 /**
  * Add a tokenizer from the user's files, which never leave the browser.
  * @param {import("./calls.js").Source} source
- * @param {{name: string, pattern?: string}} options A rank file holds no split pattern of its own.
+ * @param {{name: string, pattern?: string, token?: string}} options A rank file holds no split
+ *   pattern of its own. The token is for an adapter's base model, which comes from the Hub.
  * @returns {Promise<Addition>}
  */
-export async function addOwn(source, { name, pattern }) {
+export async function addOwn(source, { name, pattern, token }) {
   await recallMore();
-  return add(freeKey(name), source, pattern || undefined);
+  return add(freeKey(name), source, pattern || undefined, { token });
 }
 
 /** @param {string} key */
@@ -68,13 +69,13 @@ export async function removeTokenizer(key) {
 /**
  * @param {string} key
  * @param {import("./calls.js").Source} from
- * @param {string} [pattern]
- * @param {AbortSignal} [signal]
+ * @param {string | undefined} pattern
+ * @param {import("./hub.js").HubOptions} options
  */
-async function add(key, from, pattern, signal) {
-  const { source, files } = await installFrom(key, { ...from, pattern }, signal);
+async function add(key, from, pattern, options) {
+  const { source, base, files } = await installFrom(key, { ...from, pattern }, options);
   const [[filename, file], ...companions] = files;
-  const record = await identified({ key, source, file, filename, companions, pattern });
+  const record = await identified({ key, source, base, file, filename, companions, pattern });
   const remembered = await remember(record).then(
     () => true,
     () => false,

@@ -1,6 +1,7 @@
 /** Calls to Python that survive a restart of the worker. */
 
 import { Failure } from "./errors.js";
+import { hubSource } from "./hub.js";
 import { Python } from "./python.js";
 import {
   addedBytes,
@@ -32,6 +33,8 @@ import {
  *   bytes of a file or all of it, or nothing if there is no such file.
  */
 
+/** Parts the Hub id of an adapter's base model from its file, as in splitbench/views/loading.py. */
+const IN_REPOSITORY = "//";
 const PATIENCE_MS = 10_000;
 /** A long text, or the first use of a big vocabulary, is slow but no hang. */
 const PATIENCE_MS_PER_BYTE = { input: 0.01, tokenizer: 0.002 };
@@ -103,10 +106,11 @@ export function load(key) {
  * Give Python whatever it asks of a source, until it has read a tokenizer or refused.
  * @param {string} key
  * @param {Source & {pattern?: string}} source
- * @param {AbortSignal} [signal]
- * @returns {Promise<{source: string, files: [string, Blob][]}>} The files used, the main one first.
+ * @param {import("./hub.js").HubOptions} options They serve for an adapter's base model too.
+ * @returns {Promise<{source: string, base?: string, files: [string, Blob][]}>} The files used, the
+ *   main one first.
  */
-export async function installFrom(key, { read, ...about }, signal) {
+export async function installFrom(key, { read, ...about }, options) {
   /** @type {Map<string, {blob?: Blob, whole: boolean}>} */
   const fetched = new Map();
   for (;;) {
@@ -116,17 +120,22 @@ export async function installFrom(key, { read, ...about }, signal) {
     const {
       wants,
       source,
+      base,
       used,
       size: kept,
-    } = await install(key, { ...about, held, data }, signal);
+    } = await install(key, { ...about, held, data }, options.signal);
     if (!wants) {
-      const files = used.map((/** @type {string} */ name) => [name, fetched.get(name)?.blob]);
+      const files = used.map((/** @type {string} */ name) => [
+        name.split(IN_REPOSITORY).at(-1),
+        fetched.get(name)?.blob,
+      ]);
       // What was read of a GGUF may reach into its weights.
       files[0][1] = files[0][1].slice(0, kept);
-      return { source, files };
+      return { source, base, files };
     }
     const [name, size] = wants;
-    const blob = await read(name, size);
+    const [repository, file] = name.split(IN_REPOSITORY);
+    const blob = await (file ? hubSource(repository, options).read(file, size) : read(name, size));
     fetched.set(name, { blob, whole: blob?.size !== size });
   }
 }
@@ -155,10 +164,11 @@ export async function uninstall(key) {
 /**
  * What the page knows of a name, once it has asked Python about one that is not listed.
  * @param {string} key
+ * @param {boolean} [linked] Whether it was chosen earlier, and not typed just now.
  */
-export async function lookUp(key) {
+export async function lookUp(key, linked = false) {
   if (isUnlisted(key)) {
-    const { entry, closed } = await call("names.find", { name: key });
+    const { entry, closed } = await call("names.find", { name: key, linked });
     if (closed) throw new Failure("absent", closed);
     if (entry) addName(entry);
   }
@@ -170,7 +180,7 @@ async function fetchAndInstall(key) {
   start();
   try {
     await restored();
-    await lookUp(key);
+    await lookUp(key, true);
     setStatus(key, { status: "loading", fraction: 0 });
     const file = await fileOf(key, (fraction) => setStatus(key, { status: "loading", fraction }));
     await install(key, file);

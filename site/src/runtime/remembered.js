@@ -9,6 +9,7 @@ import { Watched } from "./watched.js";
  * @typedef {object} Added
  * @property {string} key
  * @property {string} source The Hub id or the file's name.
+ * @property {string} [base] For an adapter, the Hub id of the model whose tokenizer it has.
  * @property {Blob} file
  * @property {string} [filename]
  * @property {[string, Blob][]} [companions] The other files that Python read, with their names.

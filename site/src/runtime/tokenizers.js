@@ -20,6 +20,7 @@ import { Watched } from "./watched.js";
  * @property {boolean} [own] Whether it came from the user's files.
  * @property {number} [bytes] The size of its download or file.
  * @property {string} [hubId]
+ * @property {string} [repository] The Hub repository whose tokenizer it is.
  * @property {string} [licence]
  * @property {boolean} [gated]
  * @property {string[]} [warnings] What its files leave in doubt, known once it is loaded.
@@ -233,12 +234,15 @@ function entries() {
  */
 export function listing(described) {
   const { key } = described;
-  const { title, teaching, pack, hubId, licence, gated } = built.get(key) ?? withPack(described);
+  const { title, teaching, pack, hubId, encoding, licence, gated } =
+    built.get(key) ?? withPack(described);
   const record = added.get(key);
   const kind = teaching ? "teaching" : record ? "added" : pack ? "carried" : "hub";
   const status = statuses.get(key) ?? { status: teaching ? "ready" : "idle" };
   const own = record && isOwn(record);
   const bytes = addedBytes(key) || pack?.bytes;
-  const about = { hubId, licence, gated, warnings: warnings.get(key) };
+  // OpenAI's encodings are only made of a repository's vocabulary.
+  const repository = own ? record.base : encoding ? undefined : (record?.source ?? hubId);
+  const about = { hubId, repository, licence, gated, warnings: warnings.get(key) };
   return { key, title: own ? key : title, kind, own, bytes, ...about, ...status };
 }

@@ -109,7 +109,8 @@ class Catalog {
     const pattern = this.#pattern.value;
     try {
       for (const from of await tokenizerSources(files)) {
-        const options = { name: this.#name.value.trim() || from.source, pattern };
+        const name = this.#name.value.trim() || from.source;
+        const options = { name, pattern, token: this.#token.value };
         if (!(await this.#add(`Reading ${from.source}`, () => addOwn(from, options)))) return;
       }
     } catch (error) {

@@ -1,4 +1,4 @@
-/** The row of chosen tokenizers. */
+/** The row of chosen tokenizers, and the repositories that their names stand for. */
 
 import { button } from "../components/controls.js";
 import { byId, h } from "../components/dom.js";
@@ -32,6 +32,11 @@ export function mountPicker() {
       element.dataset.status = entry?.status ?? "idle";
       element.style.setProperty("--loaded", `${100 * (entry?.fraction ?? 0)}%`);
     }
+    const origins = state.tokenizers.flatMap((key) => {
+      const repository = tokenizers.value.find((entry) => entry.key === key)?.repository;
+      return repository && repository !== key ? `${key} is ${repository}` : [];
+    });
+    byId("origins").textContent = origins.join(" · ");
   };
 
   let drawn = "";

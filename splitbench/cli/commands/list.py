@@ -16,7 +16,7 @@ from splitbench.cli import destination
 from splitbench.result import PlainResult, Result
 from splitbench.sources.tokenizers.catalog import CatalogEntry
 from splitbench.sources.tokenizers.hub import cached_file
-from splitbench.sources.tokenizers.model_names import mentions, not_public, search
+from splitbench.sources.tokenizers.model_names import mentions, search, why_refused
 from splitbench.sources.tokenizers.rank_files import RankFile
 from splitbench.teaching import TEACHING
 from splitbench.version import __version__
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> Result:
     rows = [_Listed(name, name) for name in TEACHING if mentions(words, name)]
     rows += map(_listed, search(words))
     nothing = f"No name matches {words!r:.60}. Any model on the Hub can be given as owner/model."
-    notes = [] if rows else [not_public(words) or nothing]
+    notes = [] if rows else [why_refused(words) or nothing]
     return PlainResult("list", {"splitbench": __version__}, rows, notes)
 
 

@@ -53,7 +53,7 @@ def amended(alone: Pipeline, config: Config, name: str | None) -> Loaded:
         warnings.append(f"{error} It gets what tokenizer.json says.")
     pipeline = alone
     if (stages, added, around) != (own, [*alone.added], alone.post_processor):
-        pipeline = _rebuilt(alone, stages, added, around)
+        pipeline = rebuilt(alone, stages, added, around)
     if theirs and (text := _parting(pipeline, stages, theirs)):
         warnings.append(
             f"its tokenizer.json, which is followed here, cuts {text!r} otherwise than "
@@ -81,7 +81,7 @@ def post_processor_field(around: PostProcessor, name: Callable[[int], str] = str
     }
 
 
-def _rebuilt(
+def rebuilt(
     old: Pipeline, stages: Stages, added: Sequence[AddedToken], around: PostProcessor
 ) -> Pipeline:
     fields = {**(old.recipe or {}), **stages.fields()}
@@ -133,7 +133,7 @@ def _parting(pipeline: Pipeline, ours: Stages, theirs: Stages) -> str | None:
     ):
         return None
     special = [token for token in pipeline.added if token.special][:1]
-    rival = _rebuilt(pipeline, theirs, pipeline.added, PostProcessor())
+    rival = rebuilt(pipeline, theirs, pipeline.added, PostProcessor())
     probes = [*_PROBES, *(f"{token.content}Low" for token in special)]
     try:
         return next((text for text in probes if rival.encode(text) != pipeline.encode(text)), None)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from splitbench.engine.pipeline import Pipeline
 from splitbench.errors import Remedy, SplitbenchError
 from splitbench.formats.files import File, Loaded
-from splitbench.formats.folder import kept
+from splitbench.formats.folder import kept, mistral
 from splitbench.formats.folder.amended import amended
 from splitbench.formats.folder.classes import CLASSES, GENERIC, class_name, names_code
 from splitbench.formats.folder.config import CONFIG, Config
@@ -17,7 +17,6 @@ from splitbench.formats.presets import PRESETS, preset_for
 from splitbench.formats.table import MARIAN, PAIR, WORD_LIST, Format, format_of
 
 _CODE = "is code in its repository (auto_map), which splitbench never runs"
-_ALONE = "Give the path of the file itself to read that alone."
 
 
 def read_folder(file: File, config: Config) -> tuple[Format, Loaded]:
@@ -28,7 +27,9 @@ def read_folder(file: File, config: Config) -> tuple[Format, Loaded]:
     if name and file.name == "vocab.json" and not file.files.find("merges.txt"):
         raise _refusal(file, PAIR, config, name)
     row = format_of(file)
-    return row, _read(file, row.name, row.read, config, name)
+    loaded = _read(file, row.name, row.read, config, name)
+    in_its_place = [part for part in file.companions if part.name.lower() == mistral.TEKKEN]
+    return format_of(in_its_place[0]) if in_its_place else row, loaded
 
 
 def _read(
@@ -38,11 +39,9 @@ def _read(
     config: Config,
     name: str | None,
 ) -> Loaded:
-    if config.settings.fields.get("split_special_tokens"):
-        raise SplitbenchError(f"its {CONFIG} sets split_special_tokens, not supported. {_ALONE}")
     alone, about_tokenizer = None, config.settings.fields or config.templates
     if format_name == "tokenizer.json":
-        loaded = amended(alone := reader(file), config, name)
+        loaded = mistral.mended(amended(alone := reader(file), config, name), file, config)
     elif file.name.lower() == MARIAN and (vocabulary := file.beside("vocab.json")):
         loaded = kept.marian(reader(file), vocabulary, config)
     elif format_name == "tiktoken" and about_tokenizer:
@@ -56,7 +55,9 @@ def _read(
     elif built := _by_class(file, format_name, config, name):
         loaded = built
     else:
-        return Loaded(reader(file))
+        loaded = Loaded(alone := reader(file))
+    if config.settings.get("split_special_tokens", bool, False):
+        loaded = loaded._replace(pipeline=loaded.pipeline.with_special_as_text())
     if alone and (alone is loaded.pipeline or _outline(alone) == _outline(loaded.pipeline)):
         return loaded
     return loaded._replace(changes=json.dumps(_outline(loaded.pipeline), sort_keys=True).encode())
@@ -67,6 +68,8 @@ def _outline(pipeline: Pipeline) -> list[object]:
     recipe = JsonObject(dict(pipeline.recipe or {}), "")
     added = sorted(token._replace(special=True) for token in pipeline.added)
     model = [recipe.fields.get("model"), pipeline.model.size, bool(pipeline.raw_added)]
+    if not pipeline.raw_added.matches_special:
+        model.append("split_special_tokens")
     return [added, [[*side] for side in pipeline.post_processor], Stages.of(recipe)[:2], model]
 
 

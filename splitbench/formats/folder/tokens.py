@@ -39,6 +39,8 @@ class Tokens:
     def chat(self) -> ChatFormat:
         fields = self._config.settings.fields
         passed_on = {key: fields[key] for key in BATCH_SETTINGS if key in fields}
+        if fields.get("split_special_tokens"):
+            passed_on["split_special_tokens"] = True
         if extra := self.extra or _extra(self._config.special_tokens):
             passed_on["additional_special_tokens"] = [token.content for token in extra]
         special = {role: self.text(role) for role in self.named}

@@ -18,6 +18,8 @@ from splitbench.formats.pack.binary import Pack, differences, to_bytes
 def can_pack(tokenizer: PretrainedTokenizer) -> bool:
     """Whether it came from a tokenizer.json and, if it is BPE, merges pairs of plain text."""
     model = tokenizer.pipeline.model
+    if not tokenizer.pipeline.raw_added.matches_special:  # a recipe can't say so
+        return False
     if isinstance(model, BPE):
         plain = not (model.prefix or model.suffix) and model.stand_ins_never_merge
         distinct_ids = len(set(model.ids.values())) == len(model.ids)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError
@@ -12,7 +13,7 @@ from splitbench.formats.files import File
 from splitbench.formats.gguf.metadata import Metadata
 from splitbench.measure.speed import synthetic
 from splitbench.measure.speed.loading import NO_FILE, TimedTokenizer
-from splitbench.sources.tokenizers.names import TokenizerSpec
+from splitbench.sources.tokenizers.names import TokenizerSpec, exists
 from splitbench.sources.tokenizers.prepare import prepare, prepare_all
 from splitbench.tokenizer import Prepared
 
@@ -44,7 +45,7 @@ def _file_of(tokenizer: Prepared, pattern: str | None) -> Content | None:
         return None
     file = tokenizer.tokenizer.provenance
     try:
-        path = locate(file.source)
+        path = locate(Path(file.source) if exists(file.source) else file.source)
         found = File(Folder(path.parent), path.name)
         data = Metadata(found.read).data if file.format == "gguf" else found.data
     except SplitbenchError:

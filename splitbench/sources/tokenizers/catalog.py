@@ -8,12 +8,6 @@ from typing import Literal
 
 from splitbench.formats.table import USUAL_NAMES
 
-# Only these win over a file or folder of the same name, so a new entry can't hide a user's file.
-BEFORE_FILES = (
-    *("gpt2", "gpt-4", "gpt-oss", "llama3", "gemma3", "qwen3", "deepseek-v3", "kimi-k2"),
-    *("smollm2", "bert", "mbert", "xlm-r", "t5"),
-)
-
 
 @dataclass(frozen=True)
 class CatalogEntry:
@@ -36,6 +30,10 @@ class CatalogEntry:
     """More names for this very repository."""
     relatives: Sequence[str] = ()
     """The owner's other repositories. Each is read itself: templates and special tokens vary."""
+    bases: Sequence[str] = ()
+    """Those of the owner's base models that are named like their chat models, less a suffix."""
+    family: str | None = None
+    """A name that it shares with models of other vocabularies, and that so stands for none."""
     encoding: str | None = None
     """The encoding of OpenAI's that is made of the repository's vocabulary."""
     chat: Literal["own", "hosted", "none"] = "own"

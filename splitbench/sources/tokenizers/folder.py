@@ -5,9 +5,19 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from splitbench.formats.files import MAX_FILE_BYTES, FileSet
+from splitbench.errors import SplitbenchError
+from splitbench.formats.files import MAX_FILE_BYTES, File, FileSet
+from splitbench.formats.folder.adapter import is_adapter
 from splitbench.formats.folder.config import TEMPLATES
-from splitbench.formats.table import SUFFIX, USUAL_NAMES, is_companion
+from splitbench.formats.table import (
+    FORMATS,
+    SUFFIX,
+    USUAL_NAMES,
+    format_of,
+    has_tokenizer,
+    is_companion,
+    pick,
+)
 from splitbench.sources.texts.textfile import read_bytes
 
 
@@ -35,6 +45,21 @@ class Folder(FileSet):
         if name not in self._whole:
             self._whole[name] = read_bytes(path, limit=MAX_FILE_BYTES)
         return self._whole[name]
+
+
+def holds_tokenizer(path: Path) -> bool:
+    """Whether a file or folder is meant as a tokenizer, even a damaged one, or is an adapter."""
+    try:
+        if path.is_dir():
+            if has_tokenizer(folder := Folder(path)) or is_adapter(folder):
+                return True
+            path /= pick(folder, str(path))
+        if not path.is_file():
+            return True  # a pipe can be read only once
+        file = File(Folder(path.parent), path.name)
+        return bool(any(row.seems(file) for row in FORMATS) or format_of(file))
+    except (SplitbenchError, OSError, RecursionError):
+        return False
 
 
 def tokenizer_files(path: Path) -> list[Path]:

@@ -1,54 +1,46 @@
 """Turn what a user types after -t into a tokenizer."""
 
 import os
-import re
 import warnings
+from contextlib import suppress
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
-from typing import Literal, NamedTuple, overload
+from typing import Literal, overload
 
 from splitbench.engine.pretrained import PretrainedTokenizer
-from splitbench.errors import Remedy, SplitbenchError, TokenizerWarning
+from splitbench.errors import SplitbenchError, TokenizerWarning
 from splitbench.formats.encodings import as_encoding
 from splitbench.formats.files import File
+from splitbench.formats.folder.adapter import BORROWED
 from splitbench.formats.folder.config import CONFIG
-from splitbench.formats.table import FORMATS, HUB_NAMES, SUFFIX, pick
-from splitbench.sources.refusals import NotOnHubError
+from splitbench.formats.table import HUB_NAMES
 from splitbench.sources.texts.textfile import readable
-from splitbench.sources.tokenizers.catalog import BEFORE_FILES, CATALOG, CatalogEntry, entry_at
-from splitbench.sources.tokenizers.folder import Folder
-from splitbench.sources.tokenizers.hub import Repository
-from splitbench.sources.tokenizers.hub_gguf import HubGguf
+from splitbench.sources.tokenizers.finding import (
+    TokenizerFiles,
+    find_local,
+    find_named,
+    is_hub_id,
+    name_and_revision,
+)
+from splitbench.sources.tokenizers.folder import holds_tokenizer
+from splitbench.sources.tokenizers.hub import Repository, cached_file
 from splitbench.sources.tokenizers.kept import read_or_recall
-from splitbench.sources.tokenizers.model_names import family_of, not_public, resolve
-from splitbench.sources.tokenizers.names import LibraryTokenizer, library_of
+from splitbench.sources.tokenizers.model_names import is_listed, resolve, why_refused
+from splitbench.sources.tokenizers.names import (
+    AS_NAME,
+    LibraryTokenizer,
+    ambiguous,
+    exists,
+    library_of,
+    teaching_name,
+)
 from splitbench.sources.tokenizers.objects import converted
-from splitbench.sources.tokenizers.rank_files import RankFile
+from splitbench.sources.tokenizers.sameness import are_same
 from splitbench.teaching import TEACHING
 from splitbench.teaching.base import TeachingTokenizer, TrainableTokenizer
 from splitbench.tokenizer import Tokenizer
 
 NameOrPath = str | os.PathLike[str]
-
-_HUB_ID = re.compile(r"(?!.*(?:--|\.\.))(?:\w[\w.-]{0,94}\w/|\w/)?\w(?:[\w.-]{0,94}\w)?", re.ASCII)
-
-
-class _Found(NamedTuple):
-    files: Folder
-    filename: str
-    name: str
-    source: str
-    pattern: str | None = None
-    alone: bool = False
-    entry: CatalogEntry | None = None
-
-    def file(self, pattern: str | None = None) -> File:
-        return File(self.files, self.filename, self.pattern or pattern, alone=self.alone)
-
-    @property
-    def path(self) -> Path:
-        return self.files.path(self.filename)
 
 
 # A type checker can't tell which strings name a teaching tokenizer unless they are written out.
@@ -68,19 +60,24 @@ def load(spec: NameOrPath | LibraryTokenizer, *, pattern: str | None = None) -> 
     """Load a tokenizer by its name or its model's, by Hub id[@revision], or from a file or folder.
 
     `spec` may also be a tokenizer of `transformers`, `tokenizers`, `tiktoken` or `sentencepiece`.
-    Write `./qwen3` for a file that is called like a tokenizer. A tiktoken rank file that is none of
-    the well-known ones needs `pattern`, its split pattern or a preset's name.
+    If a folder `qwen3` holds another tokenizer than that name's, write `./qwen3` or `name:qwen3`.
+    A tiktoken rank file that is none of the well-known ones needs `pattern`, its split pattern or a
+    preset's name.
 
     >>> load("smollm3").encode("Hello world")
     ['Hello', 'Ġworld']
     """
-    if isinstance(spec, str) and spec in TEACHING:
-        return TEACHING[spec]()
+    if name := teaching_name(spec):
+        return TEACHING[name]()
     if not isinstance(spec, str | os.PathLike):
         if library := library_of(spec):
             return converted(spec, library)
         raise SplitbenchError(f"Give one name or path to load, not a {type(spec).__name__}.")
-    found = _find(spec)
+    found = _find(spec, pattern)
+    return _announced(_read(found, pattern), found)
+
+
+def _read(found: TokenizerFiles, pattern: str | None) -> PretrainedTokenizer:
     try:
         file = found.file(pattern)
         tokenizer = read_or_recall(file, found.path, name=found.name, source=found.source)
@@ -90,19 +87,24 @@ def load(spec: NameOrPath | LibraryTokenizer, *, pattern: str | None = None) -> 
         raise SplitbenchError(
             f"{error} If the cached copy is damaged, delete {found.path.resolve()} and run again."
         ) from error
-    if found.entry and found.entry.encoding:
-        tokenizer = as_encoding(tokenizer, found.entry.encoding, found.entry.chat)
-    return _announced(tokenizer, found)
+    if (entry := found.entry) and entry.encoding:
+        tokenizer = as_encoding(tokenizer, entry.encoding, entry.chat, entry.name)
+    return tokenizer
 
 
-def _announced(tokenizer: PretrainedTokenizer, found: _Found) -> PretrainedTokenizer:
+def _announced(tokenizer: PretrainedTokenizer, found: TokenizerFiles) -> PretrainedTokenizer:
     """Say what the files beside it did to a tokenizer, and what is in doubt."""
     if tokenizer.provenance.file_sha256 and not isinstance(found.files, Repository):
         tokenizer.provenance = replace(tokenizer.provenance, source=readable(found.files.folder))
     # The catalog's vocabularies are chosen to stand alone.
-    if CONFIG in found.files.unfetched and not found.entry:
+    if (
+        any(CONFIG in files.unfetched for files in (found.files, *found.adapters))
+        and not found.entry
+    ):
         doubt = f"its {CONFIG} is not in the Hub cache and could not be fetched, so ids may differ."
         tokenizer.warnings = [doubt, *tokenizer.warnings]
+    if found.adapters:
+        tokenizer.warnings = [BORROWED.format(found.source), *tokenizer.warnings]
     for warning in tokenizer.warnings:
         warnings.warn(f"{tokenizer.name}: {warning}", TokenizerWarning, stacklevel=3)
     return tokenizer
@@ -118,108 +120,43 @@ def open_file(spec: NameOrPath) -> File:
     return _find(spec).file()
 
 
-def _find(spec: NameOrPath) -> _Found:
+def _find(spec: NameOrPath, pattern: str | None = None) -> TokenizerFiles:
+    """A string that is both a path to a tokenizer and a name must mean one tokenizer."""
     if not isinstance(spec, str):
-        return _find_local(Path(spec))
-    name, _, revision = spec.removeprefix("https://huggingface.co/").partition("@")
-    if spec in BEFORE_FILES:
-        return _find_in_catalog(spec, CATALOG[spec], None)
-    # Unlike Path.exists, os.access is also False for a string that is too long to be a path.
-    if "\0" not in spec and os.access(spec, os.F_OK):
-        return _find_local(Path(spec))
-    # A mistyped path, whose folder exists, is nothing to ask the Hub about.
-    if (gguf := HubGguf.named(spec)) and not os.access(gguf.hub_id, os.F_OK):
-        return _find_gguf(gguf)
-    if entry := resolve(name):
-        return _find_in_catalog(spec, entry, revision or None)
-    if not SUFFIX.search(name) and (statement := not_public(name)):
-        raise SplitbenchError(statement)
-    if not name.strip():
-        raise _unknown(spec)
-    if not _HUB_ID.fullmatch(name) or SUFFIX.search(name):
-        return _find_local(Path(os.path.expanduser(spec)))  # noqa: PTH111 (Path's can raise)
-    if "/" not in name and _nearest(name):
-        raise _unknown(name)
-    return _find_on_hub(spec, name, revision or None)
+        return find_local(Path(spec))
+    if spec.startswith(AS_NAME):
+        return find_named(spec.removeprefix(AS_NAME))
+    if not exists(spec):
+        return find_named(spec)
+    if not holds_tokenizer(Path(spec)):
+        return _find_past_namesake(spec)
+    local = find_local(Path(spec))
+    if _is_name(spec):
+        ours = _read(local, pattern)
+        try:
+            named = _read(find_named(spec), pattern)
+        except SplitbenchError as error:
+            raise SplitbenchError(f"{ambiguous(spec)} The name's can't be had: {error}") from error
+        if not are_same(ours, named):
+            raise SplitbenchError(ambiguous(spec))
+    return local
 
 
-def _find_local(path: Path) -> _Found:
-    try:
-        file = path / pick(Folder(path), str(path)) if path.is_dir() else path
-        file.stat()
-    except (OSError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise SplitbenchError(
-            f"Can't load {path}: {cause}. Give a short name, a Hub id such as owner/model, a "
-            f"file or a folder. {Remedy.TOKENIZER_NAMES}"
-        ) from error
-    # Most files are called tokenizer.json or the like, and only their folder tells them apart.
-    is_generic = any(file.name.lower() in row.usual_names for row in FORMATS)
-    name = file.parent.resolve().name if is_generic or path.is_dir() else file.name
-    names = readable(name or file.name), readable(file)
-    return _Found(Folder(file.parent), file.name, *names, alone=not path.is_dir())
+def _find_past_namesake(spec: str) -> TokenizerFiles:
+    """The file or folder `spec` holds no tokenizer, which is said only if it is no name either."""
+    name, _ = name_and_revision(spec)
+    if _is_name(spec) or why_refused(name):
+        return find_named(spec)
+    if is_hub_id(name) and Path(spec).is_dir():
+        with suppress(SplitbenchError):
+            return find_named(spec)
+    return find_local(Path(spec))
 
 
-def _find_gguf(gguf: HubGguf) -> _Found:
-    try:
-        path = gguf.fetch()
-    except NotOnHubError as error:
-        raise SplitbenchError(f"There is no local file {gguf}. {error}") from error
-    return _Found(Folder(path.parent), path.name, str(gguf), str(gguf))
-
-
-def _find_in_catalog(spec: str, entry: CatalogEntry, revision: str | None) -> _Found:
-    """A name stands for a vocabulary that doesn't change, so a cached copy is never checked."""
-    if entry.chat != "own" and not revision:
-        (ranks := RankFile(entry)).fetch()
-        source = ranks.name.removesuffix(".tiktoken")
-        return _Found(ranks, ranks.name, spec, source, ranks.preset, alone=True, entry=entry)
-    files = Repository(entry.hub_id, revision, trust_cache=True)
-    return _find_in(files, spec, entry)._replace(entry=entry)
-
-
-def _find_on_hub(spec: str, hub_id: str, revision: str | None) -> _Found:
-    try:
-        return _find_in(Repository(hub_id, revision, trust_cache=False), spec, entry_at(hub_id))
-    except NotOnHubError as error:
-        raise _unknown(hub_id, str(error)) from error
-    except SplitbenchError as error:
-        if "/" in hub_id:
-            raise
-        raise _unknown(hub_id, f"As a Hub id: {error}") from error
-
-
-def _find_in(files: Repository, spec: str, entry: CatalogEntry | None) -> _Found:
-    wanted = entry.filenames if entry else HUB_NAMES
-    if not (filename := files.find(*wanted)):
-        raise SplitbenchError(
-            f"{files.hub_id} has no tokenizer file on the Hub: looked for {', '.join(wanted)}. "
-            f"For a GGUF, give {files.hub_id}/FILE.gguf. For a file with another name, download it "
-            "and give its path."
-        )
-    source = f"{files.hub_id}@{files.revision}" if files.revision else files.hub_id
-    return _Found(files, filename, spec, source, entry.pattern if entry else None)
-
-
-def _unknown(name: str, hub_answer: str = "") -> SplitbenchError:
-    family = None if "/" in name else family_of(name)
-    nearest = None if family else _nearest(name, cutoff=0.6)
-    parts = (
-        f"Unknown tokenizer {name!r}: it is no short name, file or folder.",
-        f"Did you mean {nearest}?" if nearest else "",
-        f"It may be a relative of {family.name} ({family.hub_id}), but its template and special "
-        "tokens may differ: give its own Hub id."
-        if family
-        else "",
-        hub_answer,
-        f"{Remedy.TOKENIZER_NAMES} A Hub id has the form owner/model.",
-    )
-    return SplitbenchError(" ".join(filter(None, parts)))
-
-
-def _nearest(name: str, cutoff: float = 0.75) -> str | None:
-    """The known name or Hub id that is most like `name`, if any is close."""
-    hub_ids = [entry.hub_id for entry in CATALOG.values()]
-    known = {each.lower(): each for each in (hub_ids if "/" in name else [*TEACHING, *CATALOG])}
-    close = get_close_matches(name.lower(), known, n=1, cutoff=cutoff)
-    return known[close[0]] if close else None
+def _is_name(spec: str) -> bool:
+    """Most relative paths have the form of a Hub id, and the Hub is not to hear of them all. So an
+    id counts if the catalog or the Hub cache has it."""
+    name, revision = name_and_revision(spec)
+    if resolve(name) or is_listed(name):
+        return True
+    return is_hub_id(name) and cached_file(name, HUB_NAMES, revision) is not None

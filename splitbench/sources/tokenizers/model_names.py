@@ -1,45 +1,20 @@
 """What a model's name stands for, however it is typed. The command and the site both ask here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from splitbench.formats.encodings import ENCODINGS
 from splitbench.formats.table import SUFFIX
+from splitbench.sources.tokenizers import openai_names
 from splitbench.sources.tokenizers.catalog import CATALOG, CatalogEntry
 
 # For each rank file, an entry whose vocabulary holds its tokens under the same ids.
 _HOLDERS = {"r50k": "gpt2", "p50k": "gpt2", "cl100k": "olmo2", "o200k": "gpt-oss"}
-_GPT3 = ("ada", "babbage", "curie", "davinci")
-# As in tiktoken 0.14. A name that ends in * is a prefix, and the first that fits counts.
-_OPENAI = {
-    "o200k_base": (
-        *("gpt-5*", "gpt-4.5-*", "gpt-4.1", "gpt-4.1-*", "gpt-4o-*", "chatgpt-4o-*", "ft:gpt-4o*"),
-        *("o1", "o1-*", "o3", "o3-*", "o4-mini", "o4-mini-*"),
-    ),
-    "o200k_harmony": ("gpt-oss-*",),
-    "cl100k_base": (
-        *("gpt-4-*", "gpt-3.5", "ft:gpt-4*", "ft:gpt-3.5-turbo*"),
-        *(f"gpt-{version}-turbo{more}" for version in ("3.5", "35") for more in ("", "-*")),
-        *("davinci-002", "babbage-002", "ft:davinci-002*", "ft:babbage-002*"),
-        *(f"text-embedding-{kind}" for kind in ("3-small", "3-large", "ada-002")),
-    ),
-    "p50k_base": (
-        *("text-davinci-002", "text-davinci-003", "davinci-codex", "cushman-codex"),
-        *(f"code-{size}-00{number}" for size in ("davinci", "cushman") for number in "12"),
-    ),
-    "p50k_edit": ("text-davinci-edit-001", "code-davinci-edit-001"),
-    "r50k_base": (
-        *_GPT3,
-        *(f"text-{use}{size}-001" for use in ("", "similarity-") for size in _GPT3),
-        *(f"text-search-{size}-doc-001" for size in _GPT3),
-        *(f"code-search-{size}-code-001" for size in _GPT3[:2]),
-    ),
-}
-# Those that OpenAI's rule for messages is for. The snapshot 0301 had another rule.
-_HOSTED_CHAT = re.compile(r"(?!.*(instruct|0301))(ft:)?((chat)?gpt-\d|o\d\b)")
+# What a chat model's repository adds to the model's bare name.
+_TRIMMINGS = re.compile(r"^meta-|-(instruct|it|chat|chat-hf)$", re.IGNORECASE)
 _CLOSED = {
     "claude|(sonnet|opus|haiku)(-?\\d|$)": ("Claude", "Anthropic's API can count them."),
     "gemini": ("Gemini", "Google's API can count them; its SDK counts some versions as gemma3."),
@@ -50,19 +25,24 @@ _CLOSED = {
 def resolve(name: str) -> CatalogEntry | None:
     """The entry that `name` stands for, which may be made for it.
 
-    >>> resolve("Llama-3.3-70B").hub_id, resolve("GPT-4o-mini").encoding
-    ('meta-llama/Llama-3.3-70B-Instruct', 'o200k_base')
+    A bare name means the chat model. A base model has `-base`, or its repository's very spelling.
+
+    >>> resolve("llama3.1:70b").hub_id, resolve("llama3.1:70b-base").hub_id
+    ('meta-llama/Llama-3.1-70B-Instruct', 'meta-llama/Llama-3.1-70B')
+    >>> resolve("GPT-4o-mini").encoding
+    'o200k_base'
     """
     if name in CATALOG:
         return CATALOG[name]
     if "/" in name or SUFFIX.search(name):
         return None
-    known, name = _known().get(_folded(name)), name.lower()
-    prefixed = (code for code, names in _OPENAI.items() if any(_fits(name, one) for one in names))
+    known = _bases().get(name) or _known().get(_folded(name))
+    if not (model := openai_names.recognized(name)):
+        return known
     if not known:
-        return next((_openai(name, encoding) for encoding in prefixed), None)
+        return _openai(*model)
     # A repository that tiktoken names too keeps its template, and gets tiktoken's special tokens.
-    return replace(known, encoding=known.encoding or next(prefixed, None))
+    return replace(known, encoding=known.encoding or model[1])
 
 
 def search(words: str) -> list[CatalogEntry]:
@@ -90,8 +70,14 @@ def hub_ids(entry: CatalogEntry) -> list[str]:
     return [*dict.fromkeys([entry.hub_id, _holder(entry.encoding).hub_id])]
 
 
-def not_public(name: str) -> str | None:
-    """What to say of a model whose tokenizer nobody outside its maker has."""
+def why_refused(name: str) -> str | None:
+    """What to say of a name that covers several tokenizers, or one that only its maker has."""
+    if family := member_of(name):
+        choices = [family.name, *(_TRIMMINGS.sub("", one).lower() for one in family.relatives)]
+        return (
+            f"The models called {family.family} have different tokenizers. "
+            f"Choose one: {', '.join(choices)}."
+        )
     for pattern, (model, remedy) in _CLOSED.items():
         if re.match(rf"((anthropic|google|x-ai)[/.])?({pattern})[^/]*$", name.strip().lower()):
             return (
@@ -99,6 +85,41 @@ def not_public(name: str) -> str | None:
                 f"and it gives no estimate. {remedy}"
             )
     return None
+
+
+def member_of(family: str) -> CatalogEntry | None:
+    """The catalog's entry for one of the models that share this name."""
+    named = (entry for entry in CATALOG.values() if entry.family)
+    return next((one for one in named if _folded(one.family or "") == _folded(family)), None)
+
+
+def repositories_behind(tokenizers: Iterable[Mapping[str, Any]]) -> list[str]:
+    """A sentence for each of a signature's `tokenizers` whose name doesn't tell its repository.
+
+    >>> repositories_behind([{"name": "olmo3", "source": "allenai/Olmo-3-7B-Instruct"}])
+    ['olmo3 is allenai/Olmo-3-7B-Instruct.']
+    """
+    sentences = []
+    for one in tokenizers:
+        name, source = one["name"], str(one.get("source"))
+        if is_listed(source.partition("@")[0]) and not f"/{source}".endswith(f"/{name}"):
+            sentences.append(f"{name} is {source}.")
+    return sentences
+
+
+def with_owner(repository: str) -> str:
+    """The Hub id of one of the Hub's oldest models, which files still name without an owner.
+
+    >>> with_owner("gpt2"), with_owner("bert"), with_owner("me/gpt2")
+    ('openai-community/gpt2', 'bert', 'me/gpt2')
+    """
+    entry = resolve(repository)
+    return entry.hub_id if entry and entry.hub_id.endswith(f"/{repository}") else repository
+
+
+def is_listed(hub_id: str) -> bool:
+    """Whether some name stands for this repository."""
+    return any(entry.hub_id == hub_id for entry in _known().values())
 
 
 def family_of(name: str) -> CatalogEntry | None:
@@ -112,10 +133,6 @@ def _folded(name: str) -> str:
     return re.sub(r"(?<=\D)-(?=.)|-(?=\D)", "", re.sub("[_ :]", "-", name.lower()))
 
 
-def _fits(name: str, pattern: str) -> bool:
-    return pattern.endswith("*") and name.startswith(pattern[:-1])
-
-
 @cache
 def _known() -> dict[str, CatalogEntry]:
     known: dict[str, CatalogEntry] = {}
@@ -125,22 +142,44 @@ def _known() -> dict[str, CatalogEntry]:
 
 
 def _names() -> Iterator[tuple[str, CatalogEntry]]:
+    """Where two share a name, the first has it."""
     yield from CATALOG.items()
+    models = []
     for entry in CATALOG.values():
-        owner, repository = entry.hub_id.split("/")
-        yield from ((name, entry) for name in (repository, *entry.aliases))
-        for name in entry.relatives:
-            relative = CatalogEntry(
-                name.lower(), name, f"{owner}/{name}", "see its page", entry.gated, False
-            )
-            yield name, replace(relative, filename=entry.filename, pattern=entry.pattern)
-    for encoding, names in _OPENAI.items():
-        yield from ((n, _openai(n, encoding)) for n in (encoding, *names) if not n.endswith("*"))
+        yield from ((alias, entry) for alias in entry.aliases)
+        models.append((entry.hub_id.partition("/")[2], entry))
+        models += [(name, _relative(entry, name, name)) for name in entry.relatives]
+    yield from models
+    yield from ((_TRIMMINGS.sub("", name), model) for name, model in models)
+    for repository, base in _bases().items():
+        yield from ((name, base) for name in (base.name, f"{repository}-base", repository))
+    for entry in CATALOG.values():
+        for repository in entry.bases[:1]:
+            for name in (entry.name, *entry.aliases):
+                yield f"{name}-base", _bases()[repository]
+    for encoding, names in openai_names.MODELS.items():
+        yield from ((name, _openai(name, encoding)) for name in (encoding, *names))
+
+
+@cache
+def _bases() -> dict[str, CatalogEntry]:
+    """The base models, by their repositories' names."""
+    return {
+        name: _relative(entry, name, _TRIMMINGS.sub("", name).removesuffix("-hf") + "-base")
+        for entry in CATALOG.values()
+        for name in entry.bases
+    }
+
+
+def _relative(entry: CatalogEntry, repository: str, name: str) -> CatalogEntry:
+    hub_id = f"{entry.hub_id.partition('/')[0]}/{repository}"
+    relative = CatalogEntry(name.lower(), repository, hub_id, "see its page", entry.gated, False)
+    return replace(relative, filename=entry.filename, pattern=entry.pattern)
 
 
 def _openai(name: str, encoding: str) -> CatalogEntry:
-    holder = replace(_holder(encoding), aliases=(), relatives=())
-    chat: Literal["hosted", "none"] = "hosted" if _HOSTED_CHAT.match(name) else "none"
+    holder = replace(_holder(encoding), aliases=(), relatives=(), bases=())
+    chat: Literal["hosted", "none"] = "hosted" if openai_names.is_chat_model(name) else "none"
     return replace(holder, name=name, title=f"OpenAI's {encoding}", encoding=encoding, chat=chat)
 
 

@@ -4,12 +4,16 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, count
+from pathlib import Path
 from typing import Any, Protocol
 
 from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.textfile import readable
+from splitbench.teaching import TEACHING
 from splitbench.tokenizer import Tokenizer
 
+# Before a name, this rules out a path, as ./ rules out a name.
+AS_NAME = "name:"
 _LIBRARY_OF_CLASS = {
     "PreTrainedTokenizerBase": "transformers",
     "Tokenizer": "tokenizers",
@@ -61,7 +65,7 @@ def split_label(spec: TokenizerSpec) -> tuple[str, BareSpec]:
     """
     if isinstance(spec, Labelled):
         return spec.label, spec.spec
-    if not isinstance(spec, str) or "=" not in spec or _exists(spec):
+    if not isinstance(spec, str) or "=" not in spec or exists(spec):
         return "", spec
     label, bare = map(str.strip, spec.split("=", 1))
     if "/" in label or os.sep in label:
@@ -92,6 +96,27 @@ def as_typed(spec: TokenizerSpec) -> str:
     return os.fspath(bare) if isinstance(bare, str | os.PathLike) and not label else ""
 
 
-def _exists(typed: str) -> bool:
+def teaching_name(spec: object) -> str | None:
+    """The teaching tokenizer that `spec` names, if any. No file holds the same as one of those."""
+    if not isinstance(spec, str) or (name := spec.removeprefix(AS_NAME)) not in TEACHING:
+        return None
+    if name == spec and exists(spec):
+        from splitbench.sources.tokenizers.folder import holds_tokenizer  # a page never needs it
+
+        if holds_tokenizer(Path(spec)):
+            raise SplitbenchError(ambiguous(spec))
+    return name
+
+
+def ambiguous(spec: str) -> str:
+    """What to say of a name when a file or folder that is called so holds a tokenizer too."""
+    kind = "folder" if Path(spec).is_dir() else "file"
+    return (
+        f"{spec} is both a tokenizer's name and a {kind} here that holds a tokenizer. "
+        f"Write ./{spec} for the {kind}, or {AS_NAME}{spec} for the name."
+    )
+
+
+def exists(typed: str) -> bool:
     # Unlike Path.exists, os.access is also False for a string that is too long to be a path.
     return "\0" not in typed and os.access(typed, os.F_OK)

@@ -11,7 +11,7 @@ from splitbench.engine.encoding.stream import StreamEncoder
 from splitbench.engine.foreign import AskedPipeline
 from splitbench.engine.pretrained import PretrainedTokenizer, Provenance
 from splitbench.errors import SplitbenchError
-from splitbench.formats.detect import read_tokenizer
+from splitbench.formats.detect import read_tokenizer, with_estimate
 
 
 class AskedTokenizer(PretrainedTokenizer):
@@ -88,5 +88,6 @@ def _of_transformers(given: Any, name: str, source: str) -> PretrainedTokenizer:
     passed_on = {key: getattr(given, key) for key in BATCH_SETTINGS}
     roles = [*given.special_tokens_map.values()]
     passed_on["additional_special_tokens"] = [t for t in given.all_special_tokens if t not in roles]
-    tokenizer.chat = ChatFormat(named, dict(given.special_tokens_map), passed_on=passed_on)
+    chat = ChatFormat(named, dict(given.special_tokens_map), passed_on=passed_on)
+    tokenizer.chat = with_estimate(chat)
     return tokenizer

@@ -15,9 +15,10 @@ from splitbench.sources.tokenizers.names import (
     distinct_names,
     library_of,
     split_label,
+    teaching_name,
 )
 from splitbench.sources.tokenizers.names import TokenizerSpec as TokenizerSpec
-from splitbench.teaching import TEACHING, TeachingSettings
+from splitbench.teaching import TeachingSettings
 from splitbench.teaching.base import TeachingTokenizer
 from splitbench.teaching.prepared import PreparedLesson
 from splitbench.tokenizer import Prepared, Span, Tokenizer, require_text
@@ -38,8 +39,8 @@ def prepare(
 
 
 def _unlabelled(spec: BareSpec, pattern: str | None, teaching: TeachingSettings | None) -> Prepared:
-    if teaching and isinstance(spec, str) and spec in TEACHING:
-        return prepare(teaching.create(spec)).learn(teaching.training_text)
+    if teaching and (name := teaching_name(spec)):
+        return prepare(teaching.create(name)).learn(teaching.training_text)
     if isinstance(spec, str | os.PathLike) or library_of(spec):
         # A page, which is handed its tokenizers, should not wait for this import.
         from splitbench.sources.tokenizers.load import load

@@ -128,7 +128,7 @@ def test_a_command_says_it_once_and_keeps_it_in_the_result(command, tmp_path, ca
         ({"vocab.json": {"a": 0}}, {"tokenizer_class": "VitsTokenizer"}, "class is VitsTokenizer"),
         (WORDS, CODE, "auto_map"),
         ({"tiktoken.model": samples.rank_file()}, CODE, "split pattern is code"),
-        (JSON, {"split_special_tokens": True}, "split_special_tokens"),
+        (JSON, {"split_special_tokens": "yes"}, "split_special_tokens must be true or false"),
         (WORDS, {"do_lower_case": "no"}, "do_lower_case must be true or false"),
         ({"vocab.txt": "low\n"}, {"do_lower_case": True}, r"no line '\[UNK\]'"),
         (WORDS, {}, "nor a vocab.txt with its tokenizer_config.json"),

@@ -1,0 +1,94 @@
+"""What is both a name and a path, and what the output says that a name stood for."""
+
+import json
+from pathlib import Path
+
+import pytest
+from transformers import AutoTokenizer
+
+import splitbench as sb
+from splitbench.sources.tokenizers.catalog import CATALOG
+from splitbench.sources.tokenizers.prepare import prepare
+from splitbench.teaching import TeachingSettings
+from tests.formats import samples
+from tests.formats.folder.folders import write
+from tests.release.released import run
+from tests.sources.test_hub import files, hub, load, python  # noqa: F401 (fixtures)
+from tests.sources.test_load import refusal
+from tools import assets
+
+BERT = CATALOG["bert"].hub_id
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["bert", "GPT2", "xlm-roberta", "davinci", "char", BERT])
+def test_two_readings_that_differ_are_refused_and_each_can_be_written(name):
+    write(Path(name), files(7))
+    assert f"Write ./{name} for the folder, or name:{name} for the name." in refusal(name)
+    assert sb.load(f"./{name}").encode_ids("word") == sb.load(Path(name)).encode_ids("word") == [7]
+    if name != "xlm-roberta":
+        assert len(sb.load(f"name:{name}").encode("low tide")) > 1
+
+
+def test_a_file_is_a_reading_too_and_a_teaching_name_keeps_its_settings():
+    Path("naive-bpe").write_bytes(samples.tekken_file())
+    settings = TeachingSettings(num_merges=1, training_text="aaaa aaaa")
+    with pytest.raises(sb.SplitbenchError, match=r"\./naive-bpe for the file"):
+        prepare("naive-bpe", teaching=settings)
+    assert prepare("name:naive-bpe", teaching=settings).encode("aaaa")[:2] == ["aa", "aa"]
+
+
+def test_what_holds_no_tokenizer_is_no_reading():
+    write(Path("bert"), {"results.json": {"loss": 1}, "config.json": {}})
+    write(Path("char"), {"notes.txt": "low"})
+    Path("gpt2").write_text("Notes on a run")
+    assert sb.load("bert").provenance.source == BERT
+    assert sb.load("char").encode("low") == [*"low"]
+    assert sb.load("gpt2").provenance.source == CATALOG["gpt2"].hub_id
+
+
+def test_a_damaged_tokenizer_does_not_yield_to_the_name():
+    write(Path("bert"), {"tokenizer.json": '{"model": {'})
+    assert "bert/tokenizer.json" in refusal("bert")
+
+
+@pytest.mark.parametrize("name", ["bert", "gpt2"])
+def test_a_saved_copy_is_the_same_tokenizer_until_it_is_changed(name):
+    copy = AutoTokenizer.from_pretrained(assets.hub_folder(name))
+    copy.save_pretrained(name)
+    assert sb.load(name).encode_ids("Low tide") == copy.encode("Low tide", add_special_tokens=False)
+    write(Path(name), {"chat_template.jinja": "{{ messages }}"})
+    assert "is both" in refusal(name)
+    Path(name, "chat_template.jinja").unlink()
+    copy.add_tokens(["<ebb>"])
+    copy.save_pretrained(name)
+    assert "is both" in refusal(name)
+
+
+def test_a_hub_id_is_a_reading_once_it_is_known_and_no_path_is_sent(hub, load):  # noqa: F811
+    hub.add("acme/one", files(1))
+    write(Path("acme/one"), files(2))
+    assert load("acme/one")[0][3] == [2]
+    assert not hub.requests
+    named, bare = load("name:acme/one", "acme/one")
+    assert named[3] == [1] and "is both" in bare
+    hub.add("acme/two", files(3))
+    write(Path("acme/two"), {"log.txt": "done"})
+    write(Path("olmo3"), files(2))
+    past, unreachable = load("acme/two", "olmo3")
+    assert past[3] == [3] and "./olmo3" in unreachable and "can't be had" in unreachable
+
+
+@pytest.mark.parametrize("command", ["count t.txt", "compare low", "explain low", "vocab"])
+def test_every_command_names_the_repository(command):
+    Path("t.txt").write_text("low tide")
+    _, out, err = run(f"{command} -t mine=bert")
+    assert f"mine is {BERT}.\n" in err
+    assert out == "2\n" or not command.startswith("count")
+    _, out, err = run(f"{command} -t {BERT} --format json")
+    assert json.loads(out)["signature"]["tokenizers"][0]["source"] == BERT
+    assert f"is {BERT}" not in err
