@@ -107,7 +107,7 @@ def test_a_folder_with_none_or_several_says_so(tmp_path):
     assert "several tokenizers: a.model, b.model" in refusal(tmp_path)
 
 
-def test_a_folder_that_is_called_like_a_tokenizer_is_written_as_a_path(trained, tmp_path, monkeypatch):
+def test_a_folder_that_shares_a_name_is_written_as_a_path(trained, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
     Path("char").mkdir()
