@@ -10,14 +10,22 @@ from splitbench.chat.messages import plain
 from splitbench.errors import SplitbenchError
 
 
+class SeveralValuesError(SplitbenchError):
+    """JSON text goes on after its first value, as JSON Lines does."""
+
+
 def parse_json(text: str, name: str) -> Any:
+    """NaN, which pandas has for a missing value, is read as null."""
     try:
-        return json.loads(text, parse_float=_finite, parse_constant=_finite)
+        return json.loads(text, parse_float=_finite, parse_constant=_constant)
     except json.JSONDecodeError as error:
-        more = " It must hold one list or object, not one to a line." * (error.msg == "Extra data")
         place = f"line {error.lineno}, column {error.colno}"
         reason = error.msg.removesuffix(" at").removesuffix(" starting")
-        raise SplitbenchError(f"{name} is not valid JSON at {place}: {reason}.{more}") from None
+        message = f"{name} is not valid JSON at {place}: {reason}."
+        if error.msg == "Extra data":
+            more = "It must hold one list or object, not one to a line."
+            raise SeveralValuesError(f"{message} {more}") from None
+        raise SplitbenchError(message) from None
     except (ValueError, RecursionError):
         raise SplitbenchError(
             f"{name} is nested too deeply, or holds a number that is out of range."
@@ -58,6 +66,10 @@ def objects(value: Any) -> list[dict[str, Any]] | None:
 def as_json(value: object) -> str:
     """As a template's `tojson` writes it."""
     return json.dumps(value, ensure_ascii=False)
+
+
+def _constant(literal: str) -> float | None:
+    return None if literal == "NaN" else _finite(literal)
 
 
 def _finite(literal: str) -> float:

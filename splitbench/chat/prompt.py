@@ -38,7 +38,7 @@ class Said(NamedTuple):
     role: str
 
 
-class Content(NamedTuple):
+class ChatContent(NamedTuple):
     """A text of a chat, or a tool or a call as JSON. `role` is empty for those two."""
 
     text: str
@@ -51,7 +51,7 @@ class Prompt(NamedTuple):
 
     text: str
     said: list[Said]
-    dropped: Sequence[Content] = ()
+    dropped: Sequence[ChatContent] = ()
 
     def role_of(self, start: int, end: int) -> str | None:
         """Whose text a stretch holds some of. An empty stretch goes with what follows it."""
@@ -89,7 +89,7 @@ class _Marked:
     """A prompt with marks around each text, and around the name of each tool and call."""
 
     def __init__(self, model: ChatFormat, chat: Chat, core_of: Callable[[str], str]) -> None:
-        self.contents: list[Content] = []
+        self.contents: list[ChatContent] = []
         self.cores: list[str] = []
         messages, tools = fitted_messages(model, chat), plain(chat.tools)
         for message, original in zip(messages, chat.messages, strict=True):
@@ -113,11 +113,11 @@ class _Marked:
             if not (core := core_of(holder[key])):
                 continue
             if key in REASONING:
-                reasoning = reasoning or self._around(core, Content(core, "reasoning", role))
+                reasoning = reasoning or self._around(core, ChatContent(core, "reasoning", role))
                 marked = reasoning
             else:
                 marked = self._around(
-                    core, Content(core, _KINDS.get(role) or f"role {role!r:.40}", role)
+                    core, ChatContent(core, _KINDS.get(role) or f"role {role!r:.40}", role)
                 )
             holder[key] = holder[key].replace(core, marked, 1)
 
@@ -125,9 +125,9 @@ class _Marked:
         function = function_of(entry)
         if isinstance(name := function.get("name"), str) and name:
             whole = as_json(entry if kind == "tools" else function)
-            function["name"] = self._around(name, Content(whole, kind))
+            function["name"] = self._around(name, ChatContent(whole, kind))
 
-    def _around(self, core: str, content: Content) -> str:
+    def _around(self, core: str, content: ChatContent) -> str:
         number = len(self.cores)
         self.cores.append(core)
         self.contents.append(content)
@@ -157,7 +157,7 @@ class _Marked:
 
 def _dropped(
     marked: _Marked, places: Sequence[_Place], text: str, is_same: bool
-) -> Iterator[Content]:
+) -> Iterator[ChatContent]:
     """What the marks show to be missing, less what the template wrote anew without them."""
     written: dict[int, str] = defaultdict(str)
     for start, end, number in places:
@@ -179,7 +179,7 @@ def _dropped(
             elif not content.role:
                 yield content
             elif is_thought and content.role == "assistant":
-                yield Content(piece, "reasoning", content.role)
+                yield ChatContent(piece, "reasoning", content.role)
             elif as_json(piece)[1:-1] not in unclaimed:
                 yield content._replace(text=piece)
 
@@ -213,7 +213,7 @@ def _shared(text: str, other: str) -> int:
     return sum(takewhile(bool, map(str.__eq__, text, other)))
 
 
-def _by_search(text: str, contents: Sequence[Content]) -> Iterator[_Place]:
+def _by_search(text: str, contents: Sequence[ChatContent]) -> Iterator[_Place]:
     done = 0
     for number, content in enumerate(contents):
         if content.role and (start := text.find(content.text, done)) >= 0:

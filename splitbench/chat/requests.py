@@ -3,27 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from splitbench.chat.fields import given, objects, parse_json, structured
+from splitbench.chat.fields import given, objects, structured
 from splitbench.chat.messages import EXAMPLE, Chat, Message, plain
 from splitbench.chat.tools import standard_tools
 from splitbench.chat.turns import is_message, role_of, standard_messages
 from splitbench.errors import SplitbenchError
 
-__all__ = ["chat_from", "is_message", "parse_request", "role_of"]
+__all__ = ["chat_from", "is_message", "role_of"]
 
 # In a table's cell a truth value is text.
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
-
-
-def parse_request(text: str, name: str) -> Chat:
-    """The chat in JSON text that messages call `name`."""
-    if not text.strip():
-        raise SplitbenchError(f"{name} is empty. A chat looks like {EXAMPLE}.")
-    document = parse_json(text, name)
-    try:
-        return chat_from(document)
-    except SplitbenchError as error:
-        raise SplitbenchError(f"{name}: {error}") from None
 
 
 def chat_from(document: object) -> Chat:

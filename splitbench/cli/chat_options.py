@@ -10,11 +10,13 @@ from typing import Any
 
 from splitbench.chat.fields import parse_json
 from splitbench.chat.messages import Chat
-from splitbench.chat.requests import parse_request
 from splitbench.cli import options
 from splitbench.errors import SplitbenchError
+from splitbench.measure.compare.row import Inputs, inputs_of, parse_row
+from splitbench.sources.texts.documents import Reading, document_at
+from splitbench.sources.texts.documents.tables import KINDS
 
-_SETTINGS = ("chat_template", "generation_prompt", "chat_variable", "chat_date")
+_SETTINGS = ("chat_template", "generation_prompt", "chat_variable", "chat_date", "row", "column")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,12 +42,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def refuse_without_chat(args: argparse.Namespace, needed: str) -> None:
     for name in _SETTINGS:
-        if getattr(args, name):
+        if getattr(args, name, None):
             raise SplitbenchError(f"--{name.replace('_', '-')} is for a chat. Give {needed}.")
 
 
-def read_chat(path: Path, args: argparse.Namespace) -> Chat:
-    return with_settings(parse_request(*_read(path, args)), args, given_template(args))
+def read_inputs(path: Path, args: argparse.Namespace) -> Inputs:
+    """Those of a request, or of the row of a data set that --row names."""
+    is_data = path.suffix.lower() != ".json" and any(one.lower() in KINDS for one in path.suffixes)
+    if args.row or args.column or is_data or path.is_dir():
+        reading = Reading.checked(**options.reading_options(args))
+        row = document_at(path, reading, args.row)
+        inputs = inputs_of(row.contents, row.separate, row.place[0].upper() + row.place[1:])
+    else:
+        inputs = parse_row(*_read(path, args))
+    template = given_template(args)
+    return [one if isinstance(one, str) else with_settings(one, args, template) for one in inputs]
 
 
 def with_settings(chat: Chat, args: argparse.Namespace, template: str | None) -> Chat:

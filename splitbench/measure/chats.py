@@ -8,6 +8,7 @@ from splitbench.chat.fitting import habits_of
 from splitbench.chat.hosted import hosted_tokens, why_estimated
 from splitbench.chat.messages import Chat, media_of
 from splitbench.chat.prompt import Prompt, prompt_of
+from splitbench.sources.texts.documents.shapes import Instruction
 from splitbench.tokenizer import Prepared
 
 _MEDIA = {"image": "pictures"}
@@ -31,6 +32,14 @@ class ChatCount(NamedTuple):
     @property
     def total(self) -> int:
         return self.by_role.total() + self.overhead
+
+
+def as_seen_by(tokenizer: Prepared, given: str | Chat) -> str | Chat:
+    """A model with no template learns a chat that was made of a row's strings as one text."""
+    model = tokenizer.chat
+    if model.templates or model.hosted or model.unfetched or not isinstance(given, Instruction):
+        return given
+    return given if given.template else given.text
 
 
 def count_chat(tokenizer: Prepared, chat: Chat) -> ChatCount:

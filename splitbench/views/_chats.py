@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 
-from splitbench.chat.requests import parse_request
-from splitbench.errors import SplitbenchError
+from splitbench.errors import Remedy, SplitbenchError, reworded
 from splitbench.measure.compare.chat import compare_chat
 from splitbench.measure.compare.results import ChatComparison
+from splitbench.measure.compare.row import parse_row
 from splitbench.render.stripes.html import Look
 from splitbench.teaching import TeachingSettings
 from splitbench.tokenizer import Prepared
@@ -14,6 +14,10 @@ from splitbench.views import session
 
 # A chat is counted whole at every keystroke.
 _MOST_CHARACTERS = 1 << 20
+_WORDS = {
+    Remedy.ROW: "Keep only the one to look at.",
+    Remedy.COLUMN: "Keep only the messages to look at.",
+}
 
 
 def compared(
@@ -35,9 +39,12 @@ def compared(
             tokenizer.name = key
             yield tokenizer
 
-    request = parse_request(chat, "The chat")
+    try:
+        inputs = parse_row(chat, "The chat")
+    except SplitbenchError as error:
+        raise SplitbenchError(reworded(str(error), _WORDS)) from None
     return compare_chat(
-        tokenizers(), request, source="CHAT", options=amounts, start=start, size=size
+        tokenizers(), *inputs, source="CHAT", options=amounts, start=start, size=size
     )
 
 

@@ -2,13 +2,14 @@
 
 import json
 import re
+from copy import deepcopy
 from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
-from tests.chat.conversations import CONVERSATIONS
+from tests.chat.conversations import CONVERSATIONS, DIALECTS, STANDARD
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import drop, expect_count, go, reference_count, wait_ready
 from tests.site.test_compare import column, downloaded, text_box
@@ -42,9 +43,13 @@ def test_a_sample_of_llama_cpp_s_templates_renders_as_in_transformers(visit):
     paths = sorted((assets.llama_cpp_models() / "templates").glob("*.jinja"))
     for path in paths[::5]:
         template, chat = path.read_text(encoding="utf-8"), CONVERSATIONS["empty call"]
+        messages = deepcopy(chat["messages"])
+        if path.stem.endswith("functionary-medium-v3.2"):  # it needs the arguments as JSON text
+            function = messages[1]["tool_calls"][0]["function"]
+            function["arguments"] = json.dumps(function["arguments"], ensure_ascii=False)
         try:
             expected = reference.apply_chat_template(
-                chat["messages"], chat["tools"], chat_template=template, tokenize=False
+                messages, chat["tools"], chat_template=template, tokenize=False
             )
         except Exception:
             expected = None
@@ -102,6 +107,36 @@ def test_an_edit_leaves_the_request_s_numbers_as_they_were_written(visit):
     prompt = json.dumps(json.loads(numbers)) + "Hi"
     expect(column(page, 2)).to_have_text([str(reference_count("gpt2", prompt))])
     assert json.loads(downloaded(page, "Figures", "JSON"))["prompts"] == {"gpt2": prompt}
+
+
+def test_the_editor_takes_a_data_set_s_row_and_loses_none_of_it(visit, length, tmp_path):
+    sharegpt = DIALECTS["ShareGPT"]
+    row = {"id": 7, "conversations": sharegpt["messages"], "tools": sharegpt["tools"]}
+    messages = [{"content": ""} | message for message in STANDARD["messages"]]
+    page = visit(t="smollm2", chat=json.dumps(row))
+    expect_count(page, "smollm2", length(messages))
+    expect(page.get_by_text("left out of its prompt, and so of the count: tools")).to_be_visible()
+    expect(page.get_by_role("columnheader", name="dropped")).to_be_visible()
+    page.get_by_label("Message 2", exact=True).fill("When is it?")
+    press(page, "Add a message")
+    page.keyboard.type("Thanks")
+    messages[1] = {"role": "user", "content": "When is it?"}
+    expect_count(page, "smollm2", length([*messages, {"role": "user", "content": "Thanks"}]))
+    turns = [*row["conversations"], {"from": "human", "value": "Thanks"}]
+    turns[1] = {"from": "human", "value": "When is it?"}
+    request = page.get_by_label("The request's JSON")
+    assert json.loads(request.input_value()) == row | {"conversations": turns}
+
+    longer = [*HELLO, {"role": "assistant", "content": "Not today, thank you"}]
+    pair = {"prompt": HELLO, "chosen": "Hi", "rejected": longer[1]["content"]}
+    (tmp_path / "row.json").write_text(json.dumps(pair))
+    drop(page.locator("#stripes-card"), tmp_path / "row.json")
+    expect_count(page, "smollm2", length(longer))
+    expect(page.get_by_text("the longer of the row's sides")).to_be_visible()
+    assert json.loads(request.input_value()) == pair
+    expect(page.get_by_role("button", name="Add a message")).to_be_hidden()
+    request.fill(json.dumps([pair, pair]))
+    expect(page.get_by_text("has several rows. Keep only the one")).to_be_visible()
 
 
 def test_links_embeds_and_exports_hold_the_chat(visit, page, length):

@@ -7,12 +7,14 @@ examples:
   splitbench compare -t smollm3,naive-bpe "Hello, wörld"
   splitbench compare -t smollm3,gpt-4 -f chapter.txt -o chapter.html
   splitbench compare -t smollm3,olmo2 --chat request.json --generation-prompt
+  splitbench compare -t smollm3 --chat train.jsonl --row 12
   cat notes.txt | splitbench compare --train corpus.txt --num-merges 500 --format json
 """
 
 import argparse
 from pathlib import Path
 
+from splitbench.chat.messages import Chat
 from splitbench.cli import chat_options, destination, options, output
 from splitbench.errors import SplitbenchError
 from splitbench.measure.compare.chat import compare_chat
@@ -36,7 +38,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--chat",
         type=Path,
         metavar="FILE",
-        help="a JSON list of messages, or a request with messages and tools; - is stdin",
+        names="documents",
+        help="a JSON list of messages, a request, or a data set with --row; - is stdin",
+    )
+    parser.add_argument(
+        "--row",
+        type=options.positive_int,
+        metavar="N",
+        help="the row of --chat's data set, by the number that `count` shows for it",
+    )
+    parser.add_argument(
+        "--column",
+        action="append",
+        type=options.argument_text,
+        metavar="NAME",
+        help="the column of that row, where `count` needs one",
     )
     options.add_tokenizers(parser, default_help="the four teaching tokenizers")
     parser.add_argument(
@@ -77,18 +93,19 @@ def run(args: argparse.Namespace) -> Result:
 
 
 def _run_chat(args: argparse.Namespace) -> Result:
-    chat = chat_options.read_chat(args.chat, args)
-    if not args.tokenizers and chat.template is None:
+    inputs = chat_options.read_inputs(args.chat, args)
+    if not args.tokenizers and isinstance(inputs[0], Chat) and inputs[0].template is None:
         raise SplitbenchError("Name the chat models with -t. `splitbench list` shows their names.")
     if args.special_tokens:
         output.note("--special-tokens adds none to a chat: its template writes them all.")
     if args.iterations:
         output.note("--iterations has no effect on a chat, which is not timed.")
+    chosen = {key: value for key, value in [("row", args.row), ("columns", args.column)] if value}
     result = compare_chat(
         options.load_tokenizers(args, default=list(TEACHING)),
-        chat,
+        *inputs,
         source=readable(args.chat),
-        options={"train": args.train and readable(args.train), "pattern": args.pattern},
+        options={"train": args.train and readable(args.train), "pattern": args.pattern} | chosen,
         start=args.start,
         size=_LONG_TEXT if args.window is None else args.window,
     )

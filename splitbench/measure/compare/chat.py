@@ -1,55 +1,66 @@
 """`compare` for a chat: each model's own prompt, cut and counted."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
 from splitbench.chat.messages import Chat, ChatError
-from splitbench.measure.chats import ChatCount, count_chat
+from splitbench.chat.prompt import Prompt, Said
+from splitbench.measure.chats import ChatCount, as_seen_by, count_chat
 from splitbench.measure.compare.cells import Stripe, window_cells
 from splitbench.measure.compare.results import ROLE_KEY, ChatComparison, Extent
+from splitbench.measure.compare.row import Inputs
 from splitbench.measure.compare.run import costs
 from splitbench.measure.loss import loss_of
 from splitbench.measure.signature import describe_text, make_signature
 from splitbench.result import Record
 from splitbench.tokenizer import Prepared, text_sha256
 
+# The method, and the role, of a row that is no chat.
+_TEXT = "text"
+
 
 def compare_chat(
     tokenizers: Iterable[Prepared],
-    chat: Chat,
-    *,
+    *inputs: str | Chat,
     source: str,
     options: Mapping[str, Any],
     start: int,
     size: int,
 ) -> ChatComparison:
-    """A model that makes no prompt gets a row with its `error`.
+    """Of several `inputs`, such as a preference's two sides, each model shows its longest.
 
-    `options` go into the signature, and may hold `price` and `context`.
+    A model that makes no prompt gets a row with its `error`. `options` go into the signature,
+    and may hold `price` and `context`.
     """
-    dated = replace(chat, date=chat.date or date.today().isoformat())
+    today = date.today().isoformat()
+    dated = [
+        one if isinstance(one, str) else replace(one, date=one.date or today) for one in inputs
+    ]
     used, rows, stripes, prompts, templates = [], list[Record](), [], {}, {}
     for tokenizer in tokenizers:
         used.append(tokenizer)
+        seen = [as_seen_by(tokenizer, one) for one in dated]
         try:
-            count = count_chat(tokenizer, dated)
+            counts = [_counted(tokenizer, one) for one in seen]
         except ChatError as error:
             rows.append({"tokenizer": tokenizer.name, "tokens": None, "error": str(error)})
             continue
-        stripe = _stripe(tokenizer, count, start, size)
-        stripes.append(stripe)
-        rows.append(_row(stripe, count, chat, options))
+        shown, count = max(zip(seen, counts, strict=True), key=lambda pair: pair[1].total)
+        stripes.append(stripe := _stripe(tokenizer, count, start, size))
+        sides = {"sides": " and ".join(f"{one.total:,}" for one in counts)} if counts[1:] else {}
+        rows.append({**_row(stripe, count, shown, options), **sides})
         if count.prompt:
             prompts[tokenizer.name] = count.prompt
-            templates[tokenizer.name] = tokenizer.chat.template_for(chat)
-    prints_date = any(tokenizer.chat.prints_date(chat.template) for tokenizer in used)
+        if count.prompt and isinstance(shown, Chat):
+            templates[tokenizer.name] = tokenizer.chat.template_for(shown)
     signature = make_signature(
         used,
-        options={**options, **_settings(dated if prints_date else chat)},
-        corpora=[_described(chat, source)],
+        options={**options, **_settings(inputs, used, today)},
+        corpora=[_described(inputs, source)],
     )
     for entry in signature["tokenizers"]:
         if entry["name"] in templates:
@@ -57,6 +68,14 @@ def compare_chat(
     longest = max((len(prompt.text) for prompt in prompts.values()), default=0)
     extent = Extent(min(start, longest), min(start + size, longest), longest)
     return ChatComparison(signature, rows, stripes if size else (), extent, prompts=prompts)
+
+
+def _counted(tokenizer: Prepared, given: str | Chat) -> ChatCount:
+    """A row may be a text, which is its own prompt."""
+    if isinstance(given, Chat):
+        return count_chat(tokenizer, given)
+    prompt = Prompt(given, [Said(0, len(given), _TEXT)])
+    return ChatCount(Counter({_TEXT: len(tokenizer.codes(given))}), 0, prompt, Counter())
 
 
 def _stripe(tokenizer: Prepared, count: ChatCount, start: int, size: int) -> Stripe:
@@ -77,15 +96,20 @@ def _stripe(tokenizer: Prepared, count: ChatCount, start: int, size: int) -> Str
     )
 
 
-def _row(stripe: Stripe, count: ChatCount, chat: Chat, options: Mapping[str, Any]) -> Record:
+def _row(stripe: Stripe, count: ChatCount, shown: str | Chat, options: Mapping[str, Any]) -> Record:
+    if isinstance(shown, str):
+        method, roles = _TEXT, []
+    else:
+        method = "template" if count.prompt else "published rule"
+        roles = [message["role"] for message in shown.messages]
     return {
         "tokenizer": stripe.name,
         "tokens": count.total,
         "content_tokens": count.by_role.total(),
         "overhead": count.overhead,
-        **{ROLE_KEY + m["role"]: count.by_role[m["role"]] for m in chat.messages},
+        **{ROLE_KEY + role: count.by_role[role] for role in roles},
         **costs(count.total, options.get("price"), options.get("context")),
-        "method": "template" if count.prompt else "published rule",
+        "method": method,
         "exact": not count.estimate,
         "estimate": count.estimate or None,
         "unmeasured": count.unmeasured or None,
@@ -111,16 +135,25 @@ def _dropped(count: ChatCount) -> Record:
     }
 
 
-def _settings(chat: Chat) -> dict[str, Any]:
+def _settings(inputs: Inputs, tokenizers: Sequence[Prepared], today: str) -> dict[str, Any]:
+    if isinstance(chat := inputs[0], str):
+        return {}
+    prints_date = any(tokenizer.chat.prints_date(chat.template) for tokenizer in tokenizers)
     return {
         "add_generation_prompt": chat.add_generation_prompt,
         "variables": dict(chat.variables),
-        "date": chat.date,
+        "date": chat.date or (today if prints_date else None),
     }
 
 
-def _described(chat: Chat, source: str) -> dict[str, Any]:
+def _described(inputs: Inputs, source: str) -> dict[str, Any]:
     """Counts compare only where all of this is the same."""
-    content = [chat.messages, chat.tools, chat.add_generation_prompt, chat.variables]
+    content: list[object] = []
+    for one in inputs:
+        if isinstance(one, str):
+            content.append(one)
+        else:
+            content += one.messages, one.tools, one.add_generation_prompt, one.variables
+    chat = Chat([]) if isinstance(inputs[0], str) else inputs[0]
     sizes = {"messages": len(chat.messages), "tools": len(chat.tools or ())}
     return describe_text("chat", source, json.dumps(content)) | sizes

@@ -36,9 +36,15 @@ class ChatRenderer(ComparisonRenderer):
             *cost_columns(rows),
             *(Column(key, key.removeprefix(ROLE_KEY), ",d") for key in roles if len(roles) > 1),
         ]
-        if any(row.get("method") == "published rule" or row.get("estimate") for row in rows):
+        if any(
+            row.get("method") in ("published rule", "text") or row.get("estimate") for row in rows
+        ):
             columns.append(Column("counted", "counted by"))
-        ways = {"template": "its template", "published rule": "OpenAI's rule"}
+        ways = {
+            "template": "its template",
+            "published rule": "OpenAI's rule",
+            "text": "no template",
+        }
         shown = []
         for row in rows:
             way = ways.get(row.get("method") or "")
@@ -70,6 +76,8 @@ class ChatRenderer(ComparisonRenderer):
 
 
 def _caveats_of(row: Record) -> Iterator[str]:
+    if sides := row.get("sides"):
+        yield f"this is the longer of the row's sides, which have {sides} tokens in their order."
     if row.get("method") == "published rule":
         yield _RULE
     if row.get("method") and not row.get("exact"):

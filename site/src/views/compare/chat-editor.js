@@ -1,6 +1,7 @@
 /**
  * The chat editor. The state holds a request's JSON, and every control here edits that text, so
- * whatever a pasted request has beyond roles, texts and tools is kept.
+ * whatever a pasted request has beyond roles, texts and tools is kept. A data set's row that has no
+ * list of messages is edited as JSON alone.
  */
 
 import {
@@ -17,6 +18,16 @@ import { state } from "../../shell/index.js";
 import { parsed, written } from "./exact-json.js";
 
 const ROLES = ["system", "user", "assistant", "tool"];
+const LISTS = ["messages", "conversations"];
+/** What a row may have beside its messages that is counted and has no control. */
+const BESIDE = [
+  "system",
+  "functions",
+  "chosen",
+  "rejected",
+  "chat_template",
+  "chat_template_kwargs",
+];
 const LIMIT_MIB = 1;
 const TOOL = {
   type: "function",
@@ -27,14 +38,17 @@ const TOOL = {
   },
 };
 
-/** @typedef {{role?: unknown, content?: unknown}} Message */
-/** @typedef {{messages: Message[], tools?: unknown, add_generation_prompt?: unknown}} Body */
+/** @typedef {Record<string, unknown>} Message */
+/** @typedef {Record<string, any>} Body */
 
 export class ChatEditor {
   /** The JSON that the controls stand for. @type {string | undefined} */
   #source;
-  /** Undefined while the JSON is no request. @type {Body | undefined} */
+  /** Undefined while the JSON has no list of messages. @type {Body | undefined} */
   #body;
+  /** The body's key for its messages. */
+  #key = LISTS[0];
+  #beside = h("p", { class: "hint" });
   #notices = new NoticeArea();
   #list = h("div", { class: "chat-messages" });
   #add = button("Add a message", () => this.#addMessage());
@@ -53,6 +67,7 @@ export class ChatEditor {
     { class: "stack" },
     this.#list,
     this.#toolsField,
+    this.#beside,
     h(
       "div",
       { class: "row" },
@@ -111,16 +126,25 @@ export class ChatEditor {
     this.#source = source;
     const given = parsed(source);
     const body = Array.isArray(given) ? { messages: given } : given;
-    const sound = Array.isArray(body?.messages) && body.messages.every(isObject);
+    this.#key = LISTS.find((key) => Array.isArray(body?.[key])) ?? LISTS[0];
+    const sound = Array.isArray(body?.[this.#key]) && body[this.#key].every(isMessage);
     this.#body = sound ? body : undefined;
     this.#fold.open ||= !sound;
     this.#controls.hidden = !sound;
     this.#drawControls();
   }
 
+  /** @returns {Message[]} */
+  get #messages() {
+    return this.#body?.[this.#key] ?? [];
+  }
+
   #drawControls() {
-    const { messages = [], tools, add_generation_prompt: prompt } = this.#body ?? {};
-    this.#list.replaceChildren(...messages.map((message, at) => this.#row(message, at + 1)));
+    const { tools, add_generation_prompt: prompt } = this.#body ?? {};
+    this.#list.replaceChildren(...this.#messages.map((message, at) => this.#row(message, at + 1)));
+    const beside = BESIDE.filter((key) => this.#body?.[key]).join(", ");
+    this.#beside.textContent = `Also counted, and to edit in the request: ${beside}`;
+    this.#beside.hidden = !beside;
     this.#prompt.input.checked = prompt === true;
     this.#toolsField.hidden = !tools;
     this.#tools.value = typeof tools === "string" ? tools : tools ? pretty(tools) : "";
@@ -131,18 +155,19 @@ export class ChatEditor {
    * @param {number} number
    */
   #row(message, number) {
-    const { role, content, ...rest } = message;
+    const [roleKey, textKey] = keysOf(message);
+    const { [roleKey]: role, [textKey]: content, ...rest } = message;
     const roles = [...new Set([...ROLES, String(role ?? "")])];
     const options = roles.map((name) => h("option", { value: name }, name));
     const menu = h("select", { "aria-label": `Role of message ${number}` }, ...options);
     menu.value = String(role ?? "");
-    menu.addEventListener("change", () => this.#change({ role: menu.value }, message));
+    menu.addEventListener("change", () => this.#change({ [roleKey]: menu.value }, message));
     const isText = typeof (content ?? "") === "string";
     const label = `Message ${number}`;
     const box = h("textarea", { dir: "auto", rows: 1, spellcheck: "false", "aria-label": label });
     box.value = isText ? String(content ?? "") : written(content);
     box.readOnly = !isText;
-    box.addEventListener("input", () => this.#change({ content: box.value }, message));
+    box.addEventListener("input", () => this.#change({ [textKey]: box.value }, message));
     const remove = button("Remove", () => this.#remove(message), "quiet");
     remove.ariaLabel = `Remove message ${number}`;
     const more = [...(isText ? [] : ["content in parts"]), ...Object.keys(rest)].join(", ");
@@ -151,15 +176,18 @@ export class ChatEditor {
   }
 
   #addMessage() {
-    const messages = this.#body?.messages ?? [];
-    const role = messages.at(-1)?.role === "user" ? "assistant" : "user";
-    this.#change({ messages: [...messages, { role, content: "" }] });
+    const last = this.#messages.at(-1) ?? {};
+    const [roleKey, textKey] = keysOf(last);
+    const [user, assistant] = roleKey === "from" ? ["human", "gpt"] : ["user", "assistant"];
+    const role = /^(user|human)$/i.test(String(last[roleKey])) ? assistant : user;
+    this.#change({ [this.#key]: [...this.#messages, { [roleKey]: role, [textKey]: "" }] });
     this.#drawControls();
     this.focus();
   }
 
   #addTool() {
-    const tools = this.#body?.tools ?? [];
+    const given = this.#body?.tools || [];
+    const tools = typeof given === "string" ? parsed(given) : given;
     if (Array.isArray(tools)) this.#change({ tools: [...tools, TOOL] });
     this.#drawControls();
     this.#tools.focus();
@@ -169,7 +197,7 @@ export class ChatEditor {
   #remove(message) {
     // A step of its own, so that Back brings the message back.
     state.open("compare");
-    this.#change({ messages: this.#body?.messages.filter((other) => other !== message) });
+    this.#change({ [this.#key]: this.#messages.filter((other) => other !== message) });
     this.#drawControls();
     this.#add.focus();
   }
@@ -196,8 +224,17 @@ function pretty(value) {
 }
 
 /** @param {unknown} value */
-function isObject(value) {
-  return typeof value === "object" && value !== null;
+function isMessage(value) {
+  const isObject = typeof value === "object" && value !== null;
+  return isObject && ["role", "content", "from"].some((key) => key in value);
+}
+
+/**
+ * Where a message has its role and its text: ShareGPT has other names for them.
+ * @param {Message} message
+ */
+function keysOf(message) {
+  return message.from && !message.role ? ["from", "value"] : ["role", "content"];
 }
 
 /**
