@@ -8,9 +8,8 @@ from functools import cache
 from math import gcd, lcm
 from typing import NamedTuple
 
-from splitbench.chat.messages import Chat, texts_of
 from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.documents import Account, Document, Found, LongText
+from splitbench.sources.texts.documents import Account, Document, Found
 from splitbench.sources.texts.languages import key_of
 from splitbench.training.held_out import HeldOut, lines
 from splitbench.training.languages import UNNAMED, Weights, languages_of
@@ -146,14 +145,8 @@ def _with_few_texts(found: Found, by_file: dict[str, str]) -> set[str]:
 
 
 def _kept_for_training(document: Document, held_out: HeldOut, *, by_line: bool) -> Iterator[str]:
-    texts: list[str | LongText] = []
-    for content in document.contents:
-        if isinstance(content, Chat):
-            texts += (part[key] for turn in content.messages for part, key in texts_of(turn))
-        else:
-            texts.append(content)
     # Each cell and message is held out by itself, as rows often share a prompt.
-    for text in filter(None, texts):
+    for text in filter(None, document.texts()):
         if not by_line and isinstance(text, str) and len(text) <= _LONGEST_DOCUMENT:
             yield from () if held_out.takes(text) else (text,)
             continue

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import json
 import lzma
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from playwright.sync_api import expect
 
 from splitbench.cli.main import main
 from tests.measure.count.data import CHATS, TEXTS, in_every_format, json_lines, lengths
+from tests.measure.count.rows import SHAPES, expected, rows_of, text_files
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import drop, expect_share_to_say, give, go, group, saved_from
 
@@ -97,6 +99,36 @@ def test_tables_columns_chats_and_a_saved_count(visit, command):
     expect(page.locator("#stripes")).to_be_visible()
     drop(page.locator("#lede"), Path("saved.json").resolve())
     expect_as_saved(page, saved)
+    page.get_by_role("button", name="Remove", exact=True).click()
+
+
+def test_every_shape_in_every_file_that_a_page_reads(visit, command):
+    names = [name for shape in SHAPES for name in text_files(rows_of(shape), shape)]
+    known = sum(sum(row) for shape in SHAPES for row in expected(shape)) * len(names) // len(SHAPES)
+    give(page := visit(view="count", t="smollm2", **{"with": "by-file"}), "Choose files", names)
+    expect(group(page, "Count summary")).to_contain_text(f"{known:,}")
+    expect_as_saved(page, command("-t", "smollm2", *sorted(names), "--by", "file"))
+    page.get_by_role("button", name="Remove", exact=True).click()
+
+
+def test_a_dropped_repository_and_data_set_are_what_the_command_reads(visit, command):
+    files = {".gitignore": "*.log", "kept.log": "one two", "other.log": "no", "secret.txt": "no"}
+    files |= {"set/README.md": "---\npretty_name: Tides\n---\n", "set/a.csv": "text\nthree"}
+    subprocess.run(["git", "init", "-q", "repo"], check=True)
+    for name, text in (files | {".git/info/exclude": "secret.txt"}).items():
+        Path("repo", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("repo", name).write_text(text)
+    subprocess.run(["git", "-C", "repo", "add", "-f", "kept.log"], check=True)
+    page = visit(view="count", t="char")
+    drop(page.locator("#view-count .drop-area"), Path("repo").resolve())
+    expect(page.locator("#view-count")).to_contain_text("Tokens in 3 documents, 17 B")
+    expect_as_saved(page, command("-t", "char", "repo"))
+
+    Path("repo/set.pdf").write_bytes(b"%PDF-1.4\n%%EOF\n")
+    drop(page.locator("#view-count .drop-area"), Path("repo").resolve())
+    expect(page.get_by_role("alert")).to_contain_text("repo/set.pdf is a PDF document")
+    page.get_by_label("Skip broken rows and unreadable files").check()
+    expect(page.locator("#view-count")).to_contain_text("Files skipped (1): repo/set.pdf")
     page.get_by_role("button", name="Remove", exact=True).click()
 
 

@@ -282,7 +282,19 @@ def test_a_folder_holds_what_git_lists(seed):
     chance, names = Random(seed), ["a", "b", "c d"]
     folders = ["r", *(f"r/{a}" for a in names), *(f"r/{a}/{b}" for a in names for b in names)]
     write({f"{at}/{name}": "x" for at in folders for name in ("x.log", "y", "#z", "a.txt")})
-    steps = [*names, "*", "**", "*.log", "y", "[ab]", "?", "\\#z", "a*"]
+    steps = [
+        *names,
+        "*",
+        "**",
+        "*.log",
+        "y",
+        "[ab]",
+        "?",
+        "\\#z",
+        "a*",
+        "[[:lower:]]",
+        "[![:alpha:]]z",
+    ]
 
     def rule():
         body = "/".join(chance.choices(steps, k=chance.choice([1, 1, 2, 3])))

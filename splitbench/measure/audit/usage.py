@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Generator, Iterator, Sequence
 from itertools import chain, pairwise
 
-from splitbench.chat.messages import Chat, texts_of
 from splitbench.engine.encoding.stream import StreamEncoder
 from splitbench.engine.prepared import PART_CHARACTERS
 from splitbench.errors import SplitbenchError
@@ -60,7 +59,7 @@ def read_corpus(corpus: Found, usages: Sequence[Usage]) -> Generator[float, None
     digest, done, total = hashlib.sha256(), 0, corpus.size or 0
     for part in corpus.parts():
         account, characters = Account(), 0
-        for text in _texts(part.read(account)):
+        for text in chain.from_iterable(map(Document.texts, part.read(account))):
             for number, (block, following) in enumerate(pairwise(chain(_blocks(text), [""]))):
                 digest.update(block.encode("utf-8", "surrogatepass"))
                 for usage in usages:
@@ -71,15 +70,6 @@ def read_corpus(corpus: Found, usages: Sequence[Usage]) -> Generator[float, None
         corpus.account.update(account)
         done += part.size
     return digest.hexdigest()
-
-
-def _texts(documents: Iterator[Document]) -> Iterator[str | LongText]:
-    """Of a chat, what its messages say."""
-    for content in (content for document in documents for content in document.contents):
-        if isinstance(content, Chat):
-            yield from (holder[key] for one in content.messages for holder, key in texts_of(one))
-        else:
-            yield content
 
 
 def _blocks(text: str | LongText) -> Iterator[str]:

@@ -3,15 +3,17 @@
 from collections.abc import Generator, Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from operator import sub
 
-from splitbench.chat.messages import Chat, texts_of
+from splitbench.chat.messages import Chat
 from splitbench.measure.count.counts import Counts, Rules
 from splitbench.measure.count.jobs import Stretch
 from splitbench.measure.count.long_text import RunningCount
 from splitbench.measure.count.tally import Size
 from splitbench.measure.loss import loss_of
 from splitbench.sources.texts.documents import Document, LongText, Part
+from splitbench.sources.texts.documents.document import said_in
 from splitbench.steps import finish
 
 _STRETCHES_IN_A_PART = 8
@@ -60,10 +62,8 @@ class PartCounter:
             if (table := chat_sizes(chats, document, self._rules, self._counts)) is None:
                 return None
             columns += table
-            for message in (message for chat in chats for message in chat.messages):
-                # Reasoning stands in a message under several names.
-                for said in dict.fromkeys(holder[key] for holder, key in texts_of(message)):
-                    self._see(said)
+            for said in chain.from_iterable(map(said_in, chats)):
+                self._see(said)
         for text in document.contents or ("",):
             if isinstance(text, Chat):
                 continue

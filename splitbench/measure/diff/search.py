@@ -139,13 +139,9 @@ class Search:
         for content in document.contents:
             if isinstance(content, Chat) and self._pair.compares_chats:
                 yield from self._chat(content, own, document.place)
-            texts: Iterable[Any] = [content]
-            if isinstance(content, Chat):
-                texts = [m.get("content") for m in content.messages if isinstance(m, dict)]
-            for text in texts:
-                if isinstance(text, str | LongText):
-                    chunks = text.chunks() if isinstance(text, LongText) else [text]
-                    own.differing += yield from self._long_text(chunks, own.what, document.place)
+        for text in document.texts():
+            chunks = text.chunks() if isinstance(text, LongText) else [text]
+            own.differing += yield from self._long_text(chunks, own.what, document.place)
         tally.count += 1
         tally.differing += bool(own.differing)
 

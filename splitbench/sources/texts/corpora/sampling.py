@@ -4,7 +4,6 @@ from collections.abc import Generator, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from splitbench.chat.messages import Chat, texts_of
 from splitbench.errors import Remedy
 from splitbench.sources.texts.corpora.base import DEFAULT_SAMPLE_MB, sample_bytes
 from splitbench.sources.texts.documents import Account, Document, Reading
@@ -89,11 +88,5 @@ class Sampling:
 
 def _text_of(document: Document) -> str:
     """Several cells, or a chat's messages, are the lines of one text."""
-    lines: list[str] = []
-    for content in document.contents:
-        if isinstance(content, Chat):
-            lines += (part[key] for message in content.messages for part, key in texts_of(message))
-        else:
-            assert isinstance(content, str)  # A sample's text is never too long to hold.
-            lines.append(content)
-    return "\n".join(lines)
+    # With `sample_bytes`, no text is too long to hold.
+    return "\n".join(text for text in document.texts() if isinstance(text, str))

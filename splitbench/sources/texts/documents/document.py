@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import BinaryIO, NamedTuple
 
-from splitbench.chat.messages import Chat
+from splitbench.chat.messages import REASONING, Chat, texts_of
 from splitbench.sources.texts.documents.account import Account
 from splitbench.sources.texts.documents.file import FileRange, InputFile, NotHeldError
 from splitbench.sources.texts.documents.reading import Reading
@@ -71,6 +71,19 @@ class Document(NamedTuple):
     @property
     def place(self) -> str:
         return place_of(self.file, self.number, self.unit)
+
+    def texts(self) -> Iterator[str | LongText]:
+        """Its contents, with what the messages say in the place of a chat."""
+        for content in self.contents:
+            yield from said_in(content) if isinstance(content, Chat) else (content,)
+
+
+def said_in(chat: Chat) -> Iterator[str]:
+    """Reasoning stands in a message under several names, and is given once."""
+    for message in chat.messages:
+        places = list(texts_of(message))
+        yield from dict.fromkeys(holder[key] for holder, key in places if key in REASONING)
+        yield from (holder[key] for holder, key in places if key not in REASONING)
 
 
 def place_of(file: str, number: int | None, unit: str) -> str:

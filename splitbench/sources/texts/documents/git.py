@@ -14,6 +14,17 @@ from splitbench.sources.texts.documents.file import library
 Reader = Callable[[PurePath], bytes]  # gives no bytes for an absent file
 
 _EXTENDED, _LENGTH = 0x4000, 0xFFF  # in the flags of an index entry
+# pathspec does not know the classes that may stand in brackets, as in [[:upper:]].
+_CLASSES = {
+    "alnum": "A-Za-z0-9",
+    "alpha": "A-Za-z",
+    "blank": " \t",
+    "digit": "0-9",
+    "lower": "a-z",
+    "space": " \t",
+    "upper": "A-Z",
+    "xdigit": "0-9A-Fa-f",
+}
 
 
 class IgnoreRules:
@@ -113,7 +124,9 @@ def _index_names(index: bytes) -> tuple[list[bytes], bytes]:
 
 def _pattern(line: str) -> tuple[Any, bool] | None:
     """A line's pattern, and whether it is for folders only."""
-    line = line.removesuffix("\r")
+    line = re.sub(
+        r"\[:(\w+):\]", lambda name: _CLASSES.get(name[1], name[0]), line.removesuffix("\r")
+    )
     only_folders = line.rstrip(" ").endswith("/")
     module = library("pathspec.patterns.gitignore.spec", ".gitignore")
     try:

@@ -9,6 +9,7 @@ from splitbench.chat.requests import is_message
 from splitbench.errors import Remedy, SplitbenchError
 from splitbench.sources.texts.documents.cells import ABSENT, cell, lacking
 from splitbench.sources.texts.documents.file import BadRow, DamagedError, InputFile, NotHeldError
+from splitbench.sources.texts.documents.file_types import BinaryError, UnreadableError
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.documents.shapes import shape_of, shapeless
 from splitbench.sources.texts.documents.tables import (
@@ -46,7 +47,7 @@ def is_table(file: InputFile, reading: Reading) -> bool:
         return False
     try:
         return by_suffix not in (None, JSON) or _holds_rows(file, kind_of(file, reading), reading)
-    except (NotTextError, NotHeldError, DamagedError):
+    except (NotTextError, NotHeldError, DamagedError, UnreadableError, BinaryError):
         return False
 
 

@@ -1,6 +1,7 @@
 """The files that a user's paths stand for, or a page's choice: each once, less what git ignores."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -22,6 +23,8 @@ from splitbench.sources.texts.textfile import readable
 _IGNORED = "Files and folders that .gitignore leaves out ({count}): {}."
 _TWICE = "Reached more than once, and read once ({count}): {}."
 _DANGLING = "Links that lead to nothing ({count}): {}."
+_LEFT_BY_PROGRAMS = "Copies and locks that Jupyter, Office or macOS keeps, left out ({count}): {}."
+_LITTER = re.compile(r"\.ipynb_checkpoints|__MACOSX|\._.+|~\$.+\.(xls|doc|ppt)[xm]?")
 
 PassOver = Callable[[str], bool]  # is told the name of a file or folder
 
@@ -76,6 +79,8 @@ class Listing:
     def _at(self, path: Path, given: str, top: Path | None) -> Iterator[Entry]:
         if given == "-":
             yield Entry(self._spooled(sys.stdin.buffer, "stdin"))
+        elif (top or path != Path(given)) and _is_litter(path, self._account):
+            return
         elif path.is_dir():
             is_named = path == Path(given)
             is_covered = not is_named and given.endswith(("**", "**/*"))
@@ -94,7 +99,7 @@ class Listing:
         rules = IgnoreRules.around(whole)
 
         def leave_out(path: Path, is_folder: bool) -> bool:
-            if path.name == ".git" or self._pass_over(path.name):
+            if path.name == ".git" or self._pass_over(path.name) or _is_litter(path, self._account):
                 return True
             # To git, a link to a folder is a file.
             is_folder = is_folder and not path.is_symlink()
@@ -156,6 +161,9 @@ def held_entries(
     for path, file in held:
         if ".git" in path.parts or any(map(pass_over, path.parts)):
             continue
+        if any(map(_LITTER.fullmatch, path.parts)):
+            account.add(_LEFT_BY_PROGRAMS, path)
+            continue
         way = [*reversed(path.parents[:-1]), path]
         if (first := next((p for p in way if rules.leaves_out(p, p != path)), None)) is None:
             entries.append(Entry(file, len(way) > 1, "." if has_loose else path.parts[0]))
@@ -177,6 +185,12 @@ def _given_whole(paths: Iterable[Path]) -> set[Path]:
         and os.access(folder, os.R_OK)
         and all(path.name in names or path.name[0] == "." for path in folder.iterdir())
     }
+
+
+def _is_litter(path: Path, account: Account) -> bool:
+    if is_litter := bool(_LITTER.fullmatch(path.name)):
+        account.add(_LEFT_BY_PROGRAMS, readable(path))
+    return is_litter
 
 
 def _is_link(file: InputFile) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
-from splitbench.chat.messages import Chat, plain, texts_of
+from splitbench.chat.messages import Chat, plain
 from splitbench.chat.requests import is_message
 from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.documents.account import Account
@@ -60,7 +60,7 @@ def carried(items: Items, reading: Reading, account: Account) -> Iterator[Carrie
             account.add(_AS_TEXT, item)
         if document := _document(name, number, item, reading, account):
             batch.append(document)
-            size += sum(map(_weight, document.contents))
+            size += sum(len(text) for text in document.texts() if isinstance(text, str))
         if size + 64 * len(batch) >= reading.part_bytes:
             yield Carried(tuple(batch), size)
             batch, size = [], 0
@@ -132,10 +132,3 @@ def _plain_cell(value: object) -> object:
         return value if isinstance(value, BadRow) else plain(value)
     except SplitbenchError as error:
         return BadRow("is no text or chat", str(error))
-
-
-def _weight(content: object) -> int:
-    if isinstance(content, Chat):
-        places = (place for message in content.messages for place in texts_of(message))
-        return sum(len(holder[key]) for holder, key in places)
-    return len(content) if isinstance(content, str) else 0

@@ -19,7 +19,7 @@ from splitbench.sources.texts.documents.file import (
     InputFile,
     NotHeldError,
 )
-from splitbench.sources.texts.documents.file_types import UnreadableError, file_type
+from splitbench.sources.texts.documents.file_types import BinaryError, UnreadableError, file_type
 from splitbench.sources.texts.documents.layout import Layout, layout_of
 from splitbench.sources.texts.documents.notebook import notebook_text
 from splitbench.sources.texts.documents.reading import Reading
@@ -149,7 +149,7 @@ def forgiving(reading: Reading, account: Account, *, alone: bool = False) -> Ite
     except NotHeldError:
         raise
     except SplitbenchError as error:
-        is_bad_file = isinstance(error, NotTextError | DamagedError | UnreadableError)
+        is_bad_file = isinstance(error, NotTextError | DamagedError | UnreadableError | BinaryError)
         if reading.sample_bytes is not None or (is_bad_file and reading.skip_bad):
             account.miss(_SKIPPED, error, str(error))
         elif is_bad_file and not alone:

@@ -1,0 +1,190 @@
+"""One set of rows has one count, that of `transformers`, whatever its shape and its file."""
+
+import json
+from pathlib import Path
+
+import datasets
+import pandas
+import pyarrow
+import pytest
+
+import splitbench as sb
+from splitbench.cli.main import main
+from tests.measure.count.data import json_lines, lengths
+from tests.measure.count.rows import (
+    EXCHANGES,
+    SHAPES,
+    assistant,
+    chat_length,
+    expected,
+    rows_of,
+    text_files,
+    user,
+)
+from tools import assets
+
+pytestmark = pytest.mark.filterwarnings("ignore::splitbench.errors.TokenizerWarning")
+HI, HELLO = user("Hi"), assistant("Hello")
+TIDE = {"name": "tide", "description": "Tides", "parameters": {"type": "object", "properties": {}}}
+TOOL = {"type": "function", "function": TIDE}
+
+
+@pytest.fixture(scope="module")
+def smollm2():
+    return sb.load(assets.hub_folder("smollm2"))
+
+
+@pytest.fixture(scope="module")
+def smollm3():
+    return sb.load(assets.hub_folder("smollm3"))
+
+
+@pytest.fixture(scope="module")
+def qwen3():
+    return sb.load(assets.tokenizer_json("qwen3").parent)
+
+
+def each(tokenizer, sources, **options):
+    rows = sb.count(tokenizer, sources, by="document", workers=1, **options).rows
+    return [(row.tokens, row.input_length) for row in rows]
+
+
+def totals(tokenizer, sources, **options):
+    return [tokens for tokens, _ in each(tokenizer, sources, **options)]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_shape_in_every_file_and_object(smollm2, shape):
+    rows, known = rows_of(shape), [(sum(row), max(row)) for row in expected(shape)]
+    data_set = datasets.Dataset.from_list(rows)
+    data_set.save_to_disk("saved")
+    data_set.to_parquet("rows.parquet")
+    objects = [rows, iter(rows), pandas.DataFrame(rows), pyarrow.Table.from_pylist(rows)]
+    objects += data_set, data_set.to_iterable_dataset(), datasets.DatasetDict(train=data_set)
+    for source in (*text_files(rows), "rows.parquet", "saved", *objects):
+        assert each(smollm2, source) == known, source
+
+
+@pytest.mark.parametrize("suffix", [".jsonl", ".parquet", ".csv"])
+def test_shapes_may_be_mixed_though_a_table_gives_every_row_every_column(smollm2, suffix):
+    shapes = ["chat", "completion", "alpaca", "preference", "openai batch"]
+    rows = [row for shape in shapes for row in rows_of(shape)] + [{"text": "Hello"}]
+    frame = pandas.DataFrame(rows)
+    json_lines("a.jsonl", rows), frame.to_parquet("a.parquet"), frame.to_csv("a.csv")
+    known = [sum(row) for shape in shapes for row in expected(shape)]
+    assert totals(smollm2, "a" + suffix) == totals(smollm2, frame) == [*known, 1]
+
+
+def test_the_command_gives_the_same(capsys):
+    for shape in SHAPES:
+        json_lines(f"{shape}.jsonl", rows_of(shape))
+    assert main(["count", "-t", str(assets.hub_folder("smollm2")), "."]) == 0
+    known = sum(sum(row) for shape in SHAPES for row in expected(shape))
+    assert capsys.readouterr().out == f"{known}\n"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("column", [None, "prompt,completion", ["completion", "prompt"]])
+def test_a_prompt_and_its_completion_have_the_template_once(smollm3, column):
+    row = {"prompt": [HI], "completion": [HELLO]}
+    assert totals(smollm3, [row], column=column) == [chat_length("smollm3", [HI, HELLO])]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("row", "column"),
+    [
+        ({"body": {"messages": [HI], "tools": [TOOL]}}, None),
+        ({"body": {"messages": [HI], "tools": [TOOL]}}, "body"),
+        ({"body": {"messages": [HI], "tools": [TOOL]}}, "body.messages"),
+        ({"a": json.dumps({"messages": [HI], "tools": [TOOL]})}, "a.messages"),
+        ({"messages": [HI], "functions": [TIDE]}, None),
+        ({"chat": [HI], "tools": json.dumps([TOOL])}, "chat"),
+    ],
+)
+def test_a_chat_brings_its_tools_from_wherever_it_stands(qwen3, row, column):
+    known = chat_length("qwen3", [HI], tools=[TOOL])
+    assert known > chat_length("qwen3", [HI]) + 50
+    assert totals(qwen3, json_lines("a.jsonl", [row]), column=column) == [known]
+
+
+@pytest.mark.slow
+def test_rows_with_and_without_tools_in_a_frame(qwen3):
+    other = {"type": "function", "function": {"name": "pier", "strict": True}}
+    first = {"type": "function", "function": {"name": "tide", "description": "Tides"}}
+    rows = [{"messages": [HI], "tools": [first]}, {"messages": [HI]}]
+    rows.append({"messages": [HI, HELLO], "tools": [other]})
+    known = [chat_length("qwen3", row["messages"], tools=row.get("tools")) for row in rows]
+    frame = pandas.DataFrame(rows)
+    frame.to_parquet("a.parquet")
+    for source in (frame, frame.to_dict("records"), "a.parquet", pandas.read_parquet("a.parquet")):
+        assert totals(qwen3, source) == known
+
+
+@pytest.mark.parametrize("column", [None, "prompt,chosen,rejected", "q,a,b"])
+def test_a_preference_fits_if_its_longer_side_does(smollm2, column):
+    known = expected("preference")
+    rows = [row | dict(zip("qab", row.values(), strict=True)) for row in rows_of("preference")]
+    longest = max(map(max, known))
+    (fits,) = sb.count(smollm2, rows, column=column, max_length=longest).totals
+    assert (fits.too_long, fits.max, fits.tokens) == (0, longest, sum(map(sum, known)))
+    limit = min(map(max, known)) - 2
+    (cut,) = sb.count(smollm2, rows, column=column, max_length=limit).totals
+    assert cut.too_long == len(rows)
+    assert cut.truncated == sum(max(0, length - limit) for row in known for length in row)
+
+
+def test_strings_are_joined_into_one_text():
+    pairs = [{"prompt": "Straw", "completion": "berry"}]
+    pairs += [{"prompt": "Straw", "chosen": "berry", "rejected": " hat and a long coat"}]
+    pairs += [{"prompt": "Who?", "completion": '{"role": "pilot", "name": "Kim"}'}]
+    joined = ["Strawberry", "Straw hat and a long coat", 'Who?{"role": "pilot", "name": "Kim"}']
+    one, other, third = lengths("gpt2", joined)
+    assert each("gpt2", pairs) == [(one, one), (one + other, other), (third, third)]
+
+
+def test_alpaca_with_a_history_and_for_a_model_with_no_template(smollm2):
+    row = {"instruction": "Add", "input": "1 2", "output": "3", "system": "Be brief"}
+    row["history"] = [["Hi", "Hello"]]
+    chat = [{"role": "system", "content": "Be brief"}, HI, HELLO, user("Add\n1 2"), assistant("3")]
+    result = sb.count([smollm2, "gpt2"], [row])
+    joined = "Be brief\nHi\nHello\nAdd\n1 2\n3"
+    assert [*result.tokens.values()] == [chat_length("smollm2", chat), *lengths("gpt2", [joined])]
+    assert "joined text" in " ".join(result.warnings)
+
+
+def test_a_text_beside_messages_is_theirs_or_else_it_is_asked_which_is_meant():
+    chat = [user(EXCHANGES[0][0]), HELLO]
+    rendered = f"User: {EXCHANGES[0][0]}\nBot: Hello"
+    assert totals("gpt2", [{"text": rendered, "messages": chat}]) == lengths("gpt2", [rendered])
+    with pytest.raises(sb.SplitbenchError, match="has both a text and messages"):
+        sb.count("gpt2", [{"text": "tides", "messages": chat}])
+    assert totals("char", [{"text": "tides", "messages": chat}], column="text") == [5]
+
+
+@pytest.mark.slow
+def test_what_a_template_drops_is_a_figure(smollm3):
+    thought = "The tide turns twice a day."
+    rows = [{"messages": [HI, HELLO | {"reasoning_content": thought}]}, {"messages": [HI, HELLO]}]
+    result = sb.count(smollm3, rows, by="document")
+    known = len(smollm3.encode_ids(thought))
+    assert [row.dropped_tokens for row in result.rows] == [known, 0]
+    Path("saved.json").write_text(json.dumps(result.to_dict()))
+    (total,) = result.to_dict()["totals"]
+    assert total["dropped_tokens"] == total["dropped_reasoning"] == known
+    assert main(["report", "saved.json", "-o", "report.md"]) == 0
+    assert "Left out by the template" in Path("report.md").read_text()
+
+
+@pytest.mark.parametrize("column", [None, "text", "text.a"])
+@pytest.mark.parametrize("nest", [("[", "]"), ('{"a":', "}")])
+@pytest.mark.parametrize("depth", [600, 900])
+def test_a_deep_cell_is_refused_in_words(column, nest, depth):
+    cell = nest[0] * depth + '"a"' + nest[1] * depth
+    chat = f'[{{"role": "user", "content": "a", "tool_calls": [{cell}]}}]'
+    for value in (cell, chat):
+        Path("a.jsonl").write_text(f'{{"text": {value}}}')
+        with pytest.raises(sb.SplitbenchError, match=r"a\.jsonl"):
+            sb.count("char", "a.jsonl", column=column)
+        with pytest.raises(sb.SplitbenchError, match="Item 1"):
+            sb.count("char", [{"text": json.loads(value)}], column=column)
