@@ -41,7 +41,7 @@ def run_jobs(
 
     The work is done on `executor`, or else on `workers` processes, or here if that is 1. At most
     two jobs for each worker are in hand. A worker is sent a shared object only when it lacks it,
-    and the jobs of one that can't be sent are done here.
+    and the jobs of one that can't be sent are done here. Losing a cluster raises WorkFailedError.
     """
     if executor is None and workers == 1:
         for job, name in jobs:
@@ -49,13 +49,14 @@ def run_jobs(
         return
 
     # The site's Python has none of these.
-    from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+    from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
 
     import cloudpickle
 
+    from splitbench.measure.cluster import ClusterWatch
     from splitbench.measure.processes import ProcessPool
 
-    run = os.urandom(8)
+    run, watch = os.urandom(8), ClusterWatch(executor)
     pending: dict[Future[Any], tuple[J, str]] = {}
 
     @cache
@@ -72,15 +73,28 @@ def run_jobs(
             (future := Future()).set_exception(error)
         pending[future] = job, name
 
+    def finished(waiting: bool) -> set[Future[Any]]:
+        seconds = watch.seconds_between_looks if waiting else 0
+        while not (done := wait(pending, seconds, FIRST_COMPLETED).done) and waiting and pending:
+            watch.look()
+        return done
+
+    def outcome_of(future: Future[Any]) -> Any:
+        """What a job raises is its result, so an exception here is the executor's own."""
+        failure = (
+            CancelledError("the job was cancelled") if future.cancelled() else future.exception()
+        )
+        if failure:
+            watch.check(failure)
+        return failure or future.result()
+
     def collect(leave: int, alone: bool = False) -> None:
         """Take in what has finished, and wait until at most `leave` jobs are in hand."""
         lost: list[tuple[J, str]] = []
-        while done := wait(pending, None if lost or len(pending) > leave else 0, FIRST_COMPLETED)[
-            0
-        ]:
+        while done := finished(waiting=bool(lost) or len(pending) > leave):
             for future in done:
                 job, name = pending.pop(future)
-                outcome = future.exception() or future.result()
+                outcome = outcome_of(future)
                 if isinstance(outcome, BrokenExecutor) and not alone:
                     lost.append((job, name))
                 elif isinstance(outcome, BrokenExecutor):
