@@ -18,6 +18,7 @@ from pkgutil import iter_modules
 from typing import Any, NoReturn
 
 from splitbench.cli import commands, destination, output
+from splitbench.cli.signals import Terminated, unwinding
 from splitbench.errors import SplitbenchError, TokenizerWarning, WorkFailedError
 from splitbench.sources.files import WriteError
 from splitbench.sources.tokenizers.kept import keeping
@@ -29,6 +30,7 @@ COMMANDS = [*dict.fromkeys([*_FIRST, *(found.name for found in iter_modules(comm
 
 # A shell reports these for a program that SIGINT or SIGPIPE has ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
+_SIGNALLED = 128  # plus the number of any other signal
 
 
 class _Once(argparse.Action):
@@ -67,12 +69,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. Return 0 if it is done, 2 if input is refused, 1 if work failed."""
     output.prepare_streams()
     try:
-        return _run(list(sys.argv[1:] if argv is None else argv))
+        with unwinding():
+            return _run(list(sys.argv[1:] if argv is None else argv))
     except SplitbenchError as error:
         output.error(str(error))
         return 1 if isinstance(error, WriteError | WorkFailedError) else 2
     except BrokenPipeError:
         return _PIPE_CLOSED
+    except Terminated as stop:
+        output.note("Terminated.")
+        return _SIGNALLED + stop.number
     except KeyboardInterrupt:
         output.note("Interrupted.")
         return _INTERRUPTED

@@ -24,11 +24,13 @@ class ProcessPool(ThreadPoolExecutor):
     def __init__(self, workers: int) -> None:
         super().__init__(workers)
         self._processes: dict[int, Any] = {}
+        self._is_ending = False
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         return super().submit(self._call, pickle.dumps((fn, args, kwargs)))
 
     def __exit__(self, *_: object) -> None:
+        self._is_ending = True
         for process in [*self._processes.values()]:
             process.kill()
         self.shutdown(cancel_futures=True)
@@ -41,6 +43,8 @@ class ProcessPool(ThreadPoolExecutor):
             argv = [sys.executable, "-c", _WORKER, *map(str, sys.path)]
             self._processes[thread] = Popen(argv, stdin=PIPE, stdout=PIPE, start_new_session=True)
         process = self._processes[thread]
+        if self._is_ending:  # It started too late to be ended with the others.
+            process.kill()
         try:
             process.stdin.write(call)
             process.stdin.flush()

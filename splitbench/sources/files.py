@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from splitbench.errors import SplitbenchError
+from splitbench.sources.privacy import FILE_MODE, FOLDER_MODE, close_cache
 
 
 class WriteError(SplitbenchError):
@@ -22,21 +23,50 @@ def write_whole(path: str | os.PathLike[str], data: str | bytes) -> None:
             target.write_bytes(content)
             return
         with _draft(target) as draft:
-            _fill(draft, content, target)
-            draft.replace(os.path.realpath(target))
+            _fill(draft, content)
+            _replace(target, draft)
 
 
-def write_together(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Put files in a folder, which is made if need be. None is replaced until all are written."""
+def write_cached(path: Path, data: str | bytes) -> None:
+    """As `write_whole`, for a file in the cache: only the user may read it or its new folders."""
+    with _writing(path):
+        root = cache_dir()
+        root.parent.mkdir(parents=True, exist_ok=True)
+        for folder in reversed(path.parents):
+            if folder.is_relative_to(root):
+                folder.mkdir(FOLDER_MODE, exist_ok=True)
+        with _draft(path, FILE_MODE) as draft:
+            _fill(draft, data.encode() if isinstance(data, str) else data)
+            draft.replace(path)
+
+
+def write_together(folder: Path, files: Mapping[str, bytes], without: Iterable[str] = ()) -> None:
+    """Put files in a folder, which is made if need be, and remove those that it is to be `without`.
+
+    None is replaced until all are written. From then on, an interruption waits for the rest.
+    """
+    stale = [folder / name for name in without]
+
+    def put_in_place() -> None:
+        for target, draft in drafts.items():
+            with _writing(target):
+                if draft.exists():
+                    _replace(target, draft)
+        for path in stale:
+            with _writing(path):
+                path.unlink(missing_ok=True)
+
     with _made(folder), ExitStack() as stack:
-        drafts = {}
+        drafts: dict[Path, Path] = {}
         for name, content in files.items():
-            with _writing(folder / name):
-                drafts[name] = stack.enter_context(_draft(folder / name))
-                _fill(drafts[name], content, folder / name)
-        for name, draft in drafts.items():
-            with _writing(folder / name):
-                draft.replace(os.path.realpath(folder / name))
+            with _writing(target := folder / name):
+                drafts[target] = stack.enter_context(_draft(target))
+                _fill(drafts[target], content)
+        try:
+            put_in_place()
+        except KeyboardInterrupt:
+            put_in_place()
+            raise
 
 
 def check_folder(folder: Path, names: Iterable[str]) -> None:
@@ -64,13 +94,17 @@ def _made(folder: Path) -> Iterator[None]:
                 path.rmdir()
 
 
-def _fill(draft: Path, content: bytes, target: Path) -> None:
+def _fill(draft: Path, content: bytes) -> None:
     with draft.open("wb") as stream:
         stream.write(content)
         stream.flush()
         os.fsync(stream.fileno())
+
+
+def _replace(target: Path, draft: Path) -> None:
     if target.exists():
         draft.chmod(target.stat().st_mode)
+    draft.replace(os.path.realpath(target))
 
 
 def check_writable(target: Path) -> None:
@@ -102,18 +136,21 @@ def _writing(target: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _draft(target: Path) -> Iterator[Path]:
+def _draft(target: Path, mode: int = 0o666) -> Iterator[Path]:
     # The random name keeps two runs apart. Unlike tempfile's, this file gets the usual permissions.
     draft = Path(os.path.realpath(target)).with_name(f".splitbench-{os.urandom(8).hex()}.tmp")
-    draft.touch(exist_ok=False)
     try:
+        draft.touch(mode, exist_ok=False)
         yield draft
     finally:
         draft.unlink(missing_ok=True)
 
 
 def cache_dir() -> Path:
-    """The folder for downloads and finished work. Whoever writes there first creates it."""
+    """The folder for downloads and finished work. `write_cached` creates it."""
     if chosen := os.environ.get("SPLITBENCH_CACHE"):
-        return Path(chosen)
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "splitbench"
+        root = Path(chosen)
+    else:
+        root = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "splitbench"
+    close_cache(root, chosen=bool(chosen))
+    return root

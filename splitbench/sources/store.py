@@ -9,7 +9,8 @@ from io import FileIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from splitbench.sources.files import WriteError, cache_dir, write_whole
+from splitbench.sources.files import WriteError, cache_dir, write_cached
+from splitbench.sources.privacy import is_entry
 from splitbench.version import __version__
 
 if TYPE_CHECKING:
@@ -34,8 +35,7 @@ class Store:
         """Store `value`, and say whether that worked: a full disk must not end a run."""
         body = json.dumps({"key": key, "value": value}).encode()
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            write_whole(self.path(key), _checksum(body) + b"\n" + body)
+            write_cached(self.path(key), _checksum(body) + b"\n" + body)
         except (OSError, WriteError):
             return False
         return True
@@ -43,7 +43,7 @@ class Store:
     def trim(self, limit_bytes: int) -> None:
         """Delete the oldest entries until the rest fit the limit."""
         with suppress(OSError):  # another run may be doing the same
-            entries = [(path.stat(), path) for path in self.folder.iterdir()]
+            entries = [(path.stat(), path) for path in self.folder.iterdir() if is_entry(path)]
             for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
                 limit_bytes -= status.st_size
                 if limit_bytes < 0:

@@ -67,9 +67,8 @@ def places(folder: Path | None) -> frozenset[str]:
 
 def write(folder: Path, files: Mapping[str, bytes], inputs: frozenset[str]) -> None:
     check(folder, inputs)
-    write_together(folder, files)
-    for name in set(NAMES) - files.keys():  # the rank file of an earlier training
-        (folder / name).unlink(missing_ok=True)
+    # An earlier training may have had a rank file where this one has none.
+    write_together(folder, files, without=set(NAMES) - files.keys())
 
 
 def _refuse(folder: Path, names: list[str], why: str) -> None:
