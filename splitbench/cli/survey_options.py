@@ -159,6 +159,11 @@ def _add_answer(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--details", action="store_true", help="show every language, metric and vocabulary"
     )
+    group.add_argument(
+        "--preview",
+        action="store_true",
+        help="put the first tokens of your own files in the result, as those of a built-in corpus",
+    )
     parser.set_defaults(to_see_all="--details or -o FILE shows them all.")
 
 

@@ -36,6 +36,7 @@ FREE = (
     *("*_ms", "*_ms_low", "*_ms_high", "*_per_second*", "values", "deviation", "speedup"),
     *("note", "notes", "warnings", "error", "title", "licence", "credit", "also"),
     *("splitbench", "splitbench_version", "engine_version", "machine", "cached"),
+    "preview",  # of a user's own text, it now has to be asked for
 )
 
 

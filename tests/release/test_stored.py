@@ -48,6 +48,12 @@ def test_a_survey_keeps_its_figures_and_its_terms():
     assert_holds(parts, as_json("report survey.json"))
 
 
+def test_a_survey_s_first_tokens_are_kept_and_can_be_asked_for_again():
+    old = [row["preview"] for row in sample("saved/survey.json")["results"]]
+    for line in ("report survey.json", f"{SAVED['survey']} --preview"):
+        assert [row["preview"] for row in as_json(line)["results"]] == old
+
+
 def test_a_speed_run_keeps_its_times():
     old, _ = sample("saved/speed.json")["results"]
     new, _ = csv.DictReader(io.StringIO(output("report speed.json --format csv")))

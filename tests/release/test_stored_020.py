@@ -84,8 +84,8 @@ def test_a_result_is_drawn(name, label):
 def test_a_survey_of_own_files_keeps_its_first_tokens_and_merges_with_a_new_one():
     old = sample("0.2.0/saved/survey.json")
     parts = {key: old[key] for key in ("results", "ranking", "vocabulary")}
-    assert all(row["preview"] for row in old["results"])
-    assert_holds(parts, json.loads(report("survey", "--format json")))
+    assert_holds(parts, new := json.loads(report("survey", "--format json")))
+    assert [row["preview"] for row in new["results"]] == [row["preview"] for row in old["results"]]
     output("survey -t pair --corpus texts src --weights size --workers 1 -o new.json")
     ranking = as_json("report old.json new.json")["ranking"]
     languages = {standing["tokenizer"]: standing["languages"] for standing in ranking}

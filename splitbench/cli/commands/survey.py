@@ -68,6 +68,7 @@ def run(args: argparse.Namespace) -> Result:
             engine=args.engine,
             workers=args.workers or all_cores(),
             cache=args.cache,
+            preview=args.preview,
             progress=progress,
         )
 

@@ -7,12 +7,13 @@ import tempfile
 import time
 from collections import deque
 from collections.abc import Generator, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from splitbench.errors import SplitbenchError
+from splitbench.measure.quotations import without_quotations
 from splitbench.measure.signature import describe_text, make_signature
 from splitbench.measure.speed.baseline import Baseline
 from splitbench.measure.speed.engines import RIVALS, one_thread
@@ -176,9 +177,17 @@ def speed_steps(plan: SpeedPlan) -> Generator[SpeedProgress, None, None]:
                 yield progress
                 steps = race(case, contenders, data, schedule)
                 timed = yield from reporting(steps, lambda _: progress)  # noqa: B023 (it is done within this turn)
+                timed = [_unquoting(row, text) for row in timed]
                 rows += map(plan.baseline.compare, timed) if plan.baseline else timed
                 done += 1
     yield report()
+
+
+def _unquoting(row: SpeedRow, text: Text) -> SpeedRow:
+    """An engine's error may quote the text, which a result must not hold."""
+    if row.status != "failed" or not row.note:
+        return row
+    return replace(row, note=without_quotations(row.note, [text.content]))
 
 
 def _terms(items: str | Iterable[str]) -> list[str]:

@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from splitbench.errors import SplitbenchError
+from splitbench.measure.quotations import without_quotations
 from splitbench.measure.signature import make_signature
 from splitbench.measure.survey.composition import measure_composition
 from splitbench.measure.survey.formulas import ratio_interval
@@ -59,7 +60,10 @@ class _Received:
 
 
 class Collector:
-    """One survey under way. Of a finished cell it keeps only the row."""
+    """One survey under way. Of a finished cell it keeps only the row.
+
+    A row quotes none of the user's own text, unless `preview` asks for that.
+    """
 
     def __init__(
         self,
@@ -69,7 +73,10 @@ class Collector:
         weights: Weights = None,
         price: PerTokenizer = None,
         context: PerTokenizer = None,
+        preview: bool = False,
     ) -> None:
+        # Only a published corpus has a credit.
+        self._quotable = {corpus.name for corpus in plan.corpora if preview or corpus.credit}
         self._by_size = isinstance(weights, str) and weights == "size"
         given = None if self._by_size else weights
         if not isinstance(given, Mapping | None):
@@ -112,6 +119,8 @@ class Collector:
         """Take in what became of a job."""
         name, sample = job.tokenizer, job.sample
         if sample is not None:
+            if sample.corpus not in self._quotable:
+                outcome = _without_text(outcome, sample)
             self._record_cell(name, SampleKey(sample.corpus, sample.language), outcome)
         elif isinstance(outcome, str):
             self.notes.append(f"The vocabulary of {name} was not measured. {outcome}")
@@ -217,6 +226,12 @@ def _sample(corpus: Corpus, key: str) -> Sample:
     if not sample.bytes:
         raise SplitbenchError(f"{corpus.name} holds no text for {describe(key)}.")
     return sample
+
+
+def _without_text(outcome: Outcome, sample: Sample) -> Outcome:
+    if isinstance(outcome, str):
+        return without_quotations(outcome, sample.documents)
+    return outcome | {"figures": outcome["figures"] | {"preview": None}}
 
 
 def _new_row(name: str, place: SampleKey, **values: Any) -> Row:

@@ -56,6 +56,7 @@ def run_survey(
     workers: int | None = None,
     executor: "Executor | None" = None,
     cache: bool = True,
+    preview: bool = False,
     progress: Callable[[Progress], object] | None = None,
 ) -> Survey:
     """Measure each tokenizer on each language, and rank the tokenizers.
@@ -68,7 +69,7 @@ def run_survey(
     `workers` asks for a pool of processes or an `executor` is given. Finished cells are reused
     across runs unless `cache` is false or the tokenizer is an object of your own. A teaching
     tokenizer that you have trained is used as it is. `progress` is called with an object that has
-    `done`, `total` and `label`.
+    `done`, `total` and `label`. Rows quote your own text only if `preview` is true.
 
     The survey has `rows`, `ranking`, `vocabulary`, `signature`, `notes` and `to_dict()`.
 
@@ -99,7 +100,9 @@ def run_survey(
     text_bytes = sum(one.rough_bytes(key) for one in plan.corpora for key in plan.to_read(one))
     chosen = SurveyTokenizers(listed_specs(tokenizers), pattern, train)
     chosen.use_engine(engine, text_bytes)
-    collector = Collector(chosen, plan, weights=weights, price=price, context=context)
+    collector = Collector(
+        chosen, plan, weights=weights, price=price, context=context, preview=preview
+    )
     finished = FinishedJobs(chosen, collector.notes) if cache else None
     _work(collector, chosen, finished, workers, executor, progress or (lambda _: None))
     return collector.result(**sampling.signature(), text_field=text_field, pattern=pattern)

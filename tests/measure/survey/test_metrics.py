@@ -30,7 +30,7 @@ def documents(row):
 
 
 def row_for(tokenizer, *texts, language="eng_Latn"):
-    return sb.run_survey(tokenizer, {language: texts}).rows[0]
+    return sb.run_survey(tokenizer, {language: texts}, preview=True).rows[0]
 
 
 @pytest.fixture
