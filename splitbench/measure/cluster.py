@@ -28,7 +28,7 @@ def connected(address: str) -> Iterator[Any]:
         raise SplitbenchError("A cluster needs Dask. Run `pip install distributed`.") from error
     with _silent():
         try:
-            client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            client = _client_of(distributed, address)
         except Exception as error:
             kind = SplitbenchError if isinstance(error, ValueError) else WorkFailedError
             raise kind(
@@ -44,6 +44,24 @@ def connected(address: str) -> Iterator[Any]:
         finally:
             with suppress(Exception):  # A loss that comes after the last answer costs nothing.
                 client.close(_CLOSE_SECONDS)
+
+
+def _client_of(distributed: Any, address: str) -> Any:
+    """Dask's own time limit does not cover a host that accepts a connection and says nothing."""
+    from concurrent.futures import Future
+    from threading import Thread
+
+    client: Future[Any] = Future()
+
+    def connect() -> None:
+        try:
+            made = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            client.set_result(made)
+        except Exception as error:
+            client.set_exception(error)
+
+    Thread(target=connect, daemon=True).start()
+    return client.result(2 * _CONNECT_SECONDS)
 
 
 def executor_of(given: Any) -> "tuple[Executor | None, int | None]":
