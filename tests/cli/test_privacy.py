@@ -66,7 +66,7 @@ def test_first_tokens_come_when_asked_for_and_from_a_built_in_corpus():
 def test_nor_are_texts_in_python_or_files_in_the_page_quoted():
     assert sb.run_survey("char", {"en": SECRET}).rows[0].preview is None
     assert sb.run_survey("char", {"en": "ab"}, preview=True).rows[0].preview == "a│b"
-    languages.hold_files("mine", [("en.txt", len(SECRET), len(SECRET))], SECRET.encode())
+    languages.hold_files("mine", [("en.txt", len(SECRET), len(SECRET))], SECRET.encode(), "")
     (row,) = json.loads(finish(languages.measure("char", ["mine"], ["eng_Latn"])))["results"]
     assert (row["tokens"], row["preview"]) == (len(SECRET), None)
     assert languages.stripes(["char"], "mine", "eng_Latn", 0)["text"] == SECRET

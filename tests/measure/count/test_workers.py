@@ -72,7 +72,8 @@ def test_workers_that_always_die_fail_the_count(sources):
 def test_a_cluster_of_two_that_loses_one(sources, capsys):
     from distributed import Client, LocalCluster
 
-    alone = sb.count("gpt2", sources, by="document", workers=1).to_dict()
+    paths = [*map(Path, sources)]
+    alone = sb.count("gpt2", paths, by="document", workers=1).to_dict()
     settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     with LocalCluster(n_workers=2, **settings) as cluster, Client(cluster) as client:
         command = ["count", "-t", "gpt2", *sources, "--by", "document", "--format", "json"]
@@ -86,6 +87,6 @@ def test_a_cluster_of_two_that_loses_one(sources, capsys):
                 os.kill(started[0], signal.SIGKILL)
                 killed_at.append(progress.done / progress.total)
 
-        result = sb.count("gpt2", sources, by="document", executor=client, progress=kill_one)
+        result = sb.count("gpt2", paths, by="document", executor=client, progress=kill_one)
         assert len({*started, os.getpid()}) == 3 and killed_at[0] < 0.75
         assert result.to_dict() == alone
