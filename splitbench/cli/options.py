@@ -12,10 +12,10 @@ from typing import Any, Literal
 from splitbench.cli import output
 from splitbench.errors import SplitbenchError
 from splitbench.sources.texts import textfile
-from splitbench.sources.tokenizers.names import Labelled, split_label
+from splitbench.sources.tokenizers.names import Labelled, split_label, teaching_name
 from splitbench.sources.tokenizers.native.choice import ENGINES
 from splitbench.sources.tokenizers.prepare import prepare_all
-from splitbench.teaching import TEACHING, TeachingSettings
+from splitbench.teaching import TeachingSettings
 from splitbench.tokenizer import Prepared
 
 _STDIN = Path("-")
@@ -146,7 +146,7 @@ def unloaded_tokenizers(args: argparse.Namespace) -> list[Labelled]:
     """What -t names, with only the teaching tokenizers made: set up, but untrained."""
     teaching = teaching_settings(args)
     return [
-        Labelled(label, teaching.create(str(spec)) if spec in TEACHING else spec)
+        Labelled(label, teaching.create(name) if (name := teaching_name(spec)) else spec)
         for label, spec in map(split_label, tokenizer_specs(args))
     ]
 

@@ -240,6 +240,9 @@ def test_a_listing_keeps_its_names_fields_and_columns(line, key):
     old, new = sample("names.json")[line], as_json(line)
     assert set(old["names"].split()) <= {row[key] for row in new["results"]}
     kept = {row[key] for row in old["json"]["results"]}
+    for row in old["json"]["results"]:
+        if row[key] == "llama3":  # It stood for a base model, on which chats failed.
+            row["hub_id"] = "meta-llama/Llama-3.1-8B-Instruct"
     assert_holds(old["json"], new | {"results": [r for r in new["results"] if r[key] in kept]})
     columns = output(f"{line} --format csv").splitlines()[0].split(",")
     assert [column for column in columns if column in old["columns"]] == old["columns"]
