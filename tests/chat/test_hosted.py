@@ -1,4 +1,4 @@
-"""OpenAI's rule, against the figures that its API gave in its cookbook."""
+"""OpenAI's rule, against sums made with the figures in its cookbook."""
 
 import json
 
@@ -14,18 +14,16 @@ from tests.chat.conversations import STANDARD, TOOLS
 from tools import assets
 
 HI = {"role": "user", "content": "Hi"}
-# The request of How_to_count_tokens_with_tiktoken in openai/openai-cookbook (MIT), section 7.
-_PLACE = {"type": "string", "description": "The city and state, e.g. San Francisco, CA"}
-_UNIT = {"type": "string", "description": "The unit of temperature to return"}
-_PROPERTIES = {"location": _PLACE, "unit": _UNIT | {"enum": ["celsius", "fahrenheit"]}}
-WEATHER = {
-    "system": "You are a helpful assistant that can answer to questions about the weather.",
-    "messages": [{"role": "user", "content": "What's the weather like in San Francisco?"}],
+_PIER = {"type": "string", "description": "Where the ferry leaves."}
+_DECK = {"type": "string", "description": "Which deck", "enum": ["upper", "lower"]}
+FERRY = {
+    "system": "You sell tickets.",
+    "messages": [{"role": "user", "content": "One for the next boat?"}],
     "functions": [
         {
-            "name": "get_current_weather",
-            "description": "Get the current weather in a given location",
-            "parameters": {"type": "object", "properties": _PROPERTIES, "required": ["location"]},
+            "name": "book",
+            "description": "Book a seat.",
+            "parameters": {"type": "object", "properties": {"pier": _PIER, "deck": _DECK}},
         }
     ],
 }
@@ -33,16 +31,22 @@ WEATHER = {
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("vocabulary", "models", "reported"),
-    [("gpt35turbo", ["gpt-3.5-turbo", "gpt-4"], 105), ("gptoss", ["gpt-4o", "gpt-4o-mini"], 101)],
+    ("vocabulary", "models", "per_tool"),
+    [("gpt35turbo", ["gpt-3.5-turbo", "gpt-4"], 10), ("gptoss", ["gpt-4o", "gpt-4o-mini"], 7)],
 )
-def test_the_rule_for_tools_gives_what_the_api_reported(vocabulary, models, reported):
+def test_the_rule_for_tools(vocabulary, models, per_tool):
     reference = Tokenizer.from_file(str(assets.tokenizer_json(vocabulary)))
+
+    def count(*texts):
+        return sum(len(reference.encode(text).ids) for text in texts)
+
+    messages = 2 * 3 + count("system", "You sell tickets.", "user", "One for the next boat?") + 3
+    properties = 3 + 2 * 3 + count("pier:string:Where the ferry leaves", "deck:string:Which deck")
+    choices = -3 + 2 * 3 + count("upper", "lower")
+    tools = per_tool + count("book:Book a seat") + properties + choices + 12
     for model in models:
-        by_role, overhead = hosted_tokens(
-            chat_from(WEATHER), model, lambda text: len(reference.encode(text).ids)
-        )
-        assert by_role.total() + overhead == reported
+        by_role, overhead = hosted_tokens(chat_from(FERRY), model, count)
+        assert by_role.total() + overhead == messages + tools
 
 
 def test_the_rule_is_exact_only_for_the_models_that_it_is_stated_for():

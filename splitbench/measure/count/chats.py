@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from splitbench.chat.messages import Chat, ChatError
 from splitbench.errors import Remedy, SplitbenchError
-from splitbench.measure.chats import ChatCount, count_chat
+from splitbench.measure.chats import ChatCount, as_seen_by, count_chat
 from splitbench.measure.count.counts import Counts, NoTemplateError, Rules
 from splitbench.measure.count.tally import Size
 from splitbench.sources.texts.documents import Document
-from splitbench.sources.texts.documents.shapes import Instruction
 from splitbench.tokenizer import Prepared
 
 _REFUSED = "Chats skipped for every tokenizer, as a template refuses them ({count}): {}."
@@ -48,10 +47,8 @@ def chat_sizes(
 
 def _counted(tokenizer: Prepared, chat: Chat, document: Document) -> ChatCount | str:
     """Or the text that stands for the chat, where a model with no template has one."""
-    model = tokenizer.chat
-    has_none = not (model.templates or model.hosted or model.unfetched or chat.template)
-    if has_none and isinstance(chat, Instruction):
-        return chat.text
+    if isinstance(seen := as_seen_by(tokenizer, chat), str):
+        return seen
     try:
         return count_chat(tokenizer, chat)
     except ChatError as error:

@@ -153,6 +153,12 @@ def test_alpaca_with_a_history_and_for_a_model_with_no_template(smollm2):
     assert "joined text" in " ".join(result.warnings)
 
 
+def test_a_request_has_its_own_template_as_in_compare(smollm2):
+    own = {"messages": [HI, HELLO], "chat_template": "{{ messages[1].content }}"}
+    named = own | {"chat_template": "llama-3"}
+    assert totals(smollm2, [own, named]) == [1, chat_length("smollm2", [HI, HELLO])]
+
+
 def test_a_text_beside_messages_is_theirs_or_else_it_is_asked_which_is_meant():
     chat = [user(EXCHANGES[0][0]), HELLO]
     rendered = f"User: {EXCHANGES[0][0]}\nBot: Hello"

@@ -1,6 +1,7 @@
 """What a row says: its texts and chats, found by its keys or in the columns that are named."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -28,8 +29,12 @@ _CHATS = ("messages", "conversations")
 _REQUESTS = ("body", "params")
 _PROMPTS = ("prompt", *_CHATS, "question", "input")
 _STRUCTURED_SETTINGS = ("tools", "functions", "chat_template_kwargs")
-_SWITCHES = ("add_generation_prompt", "continue_final_message")
-_BESIDE_A_CHAT = ("system", *_STRUCTURED_SETTINGS, *_SWITCHES)
+_BESIDE_A_CHAT = (
+    "system",
+    *_STRUCTURED_SETTINGS,
+    "add_generation_prompt",
+    "continue_final_message",
+)
 NO_OBJECT = BadRow("is not an object", 'A record looks like {"text": "..."}.')
 _DEEPEST = 100
 _TOO_DEEP = BadRow("is nested too deeply", f"A cell may be {_DEEPEST} lists deep.")
@@ -237,8 +242,9 @@ def _chat(turns: Turns, around: Cells) -> Chat:
     body = {key: around[key] for key in _BESIDE_A_CHAT if not is_empty(around.get(key))}
     for key in body.keys() & _STRUCTURED_SETTINGS:
         body[key] = parsed(body[key])
-    for key in body.keys() & _SWITCHES:  # CSV has no booleans
-        body[key] = {"true": True, "false": False}.get(str(body[key]).lower(), body[key])
+    # A request may bring its template. Some data sets have only the name of one there.
+    if re.search(r"\{[%{]", str(around.get("chat_template"))):
+        body["chat_template"] = around["chat_template"]
     try:
         chat = chat_from({**body, "messages": turns})
     except SplitbenchError as error:
@@ -303,4 +309,6 @@ SHAPES = (
 )
 # A row with a text and none of these is that text.
 RIVALS_OF_TEXT = frozenset(("chosen", *_CHATS))
-KEYS = frozenset([*(k for s in SHAPES for k in s.keys), *_PROMPTS, *_BESIDE_A_CHAT, "history"])
+KEYS = frozenset(
+    [*(k for s in SHAPES for k in s.keys), *_PROMPTS, *_BESIDE_A_CHAT, "chat_template", "history"]
+)
