@@ -7,7 +7,7 @@
 const worker = /** @type {any} */ (self);
 
 /**
- * Every file of this version. Packs and Jinja are stored only once they are used or asked for.
+ * Every file of this version. Packs and libraries are stored only once used or asked for.
  * @type {Map<string, {sha256: string, bytes: number, onDemand?: string}>}
  */
 // @ts-expect-error The bundler replaces this name.

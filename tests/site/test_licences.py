@@ -53,6 +53,12 @@ def test_jinja_and_markupsafe_have_theirs(texts):
     assert all("Copyright 20" in carried[name] for name in ("jinja2", "markupsafe"))
 
 
+def test_what_reads_workbooks_has_its_own(texts):
+    carried = {name.split()[0]: text for name, text in texts.items()}
+    assert all(PHRASES["MIT"] in " ".join(carried[n].split()) for n in ("openpyxl", "et_xmlfile"))
+    assert "PYTHON SOFTWARE FOUNDATION" in carried["et_xmlfile"]
+
+
 def test_python_and_the_character_data_have_theirs(texts):
     assert "3.2. Distribution of Executable Form" in texts[f"Pyodide {version_of('pyodide')}"]
     assert "PYTHON SOFTWARE FOUNDATION LICENSE VERSION 2" in texts["CPython, in Pyodide"]

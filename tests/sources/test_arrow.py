@@ -58,6 +58,16 @@ def test_json_columns_are_decoded_at_any_depth(tmp_path):
     expect_every_store_to_give(MIXED, dataset, tmp_path)
 
 
+def test_beside_json_columns_a_null_in_a_call_or_a_tool_was_written(tmp_path):
+    rows = [chat({"port": {"default": each}}, {"port": each}, "a") for each in ("Kiel", None)]
+    for row in rows:  # With the same keys in all, the messages are structs too.
+        row["messages"] = row["messages"][1:2]
+    rows[0]["tools"].append({"type": "function", "function": {"name": "b", "parameters": {}}})
+    dataset = from_lines(tmp_path, rows)
+    assert "arrow.json" not in str(dataset.data.schema.field("messages").type)
+    expect_every_store_to_give(rows, dataset, tmp_path)
+
+
 def test_a_pyarrow_that_knows_no_json_columns_reads_only_other_files(tmp_path, monkeypatch):
     from_lines(tmp_path, MIXED).to_parquet(tmp_path / "a.parquet")
     datasets.Dataset.from_list(TEXTS).to_parquet(tmp_path / "b.parquet")

@@ -52,6 +52,11 @@ def test_a_sign_far_down_decides_for_the_rows_above_it(tmp_path):
     assert texts_of(saved(path, joined([*start, *BARE], "1\t{}"))) == [*start, *BARE]
 
 
+def test_one_bare_quote_outweighs_a_few_texts_that_look_quoted(tmp_path):
+    texts = ['"""Add."""', '"""Subtract."""', 'print("a")']
+    assert texts_of(saved(tmp_path / "a.tsv", joined(texts, "1\t{}"))) == texts
+
+
 def test_excel_quotes_a_cell_with_a_comma(tmp_path):
     path = saved(tmp_path / "a.tsv", joined(['"a, b"', "c"], "1\t{}", "\r\n"))
     assert texts_of(path) == ["a, b", "c"]

@@ -22,7 +22,7 @@ from splitbench.sources.texts.documents.file_types import (
 )
 from splitbench.sources.texts.documents.notebook import notebook_text
 from splitbench.sources.texts.documents.reading import Reading
-from splitbench.sources.texts.textfile import decode_text
+from splitbench.sources.texts.textfile import NotTextError, decode_text
 from tests.sources.table_rows import rows_of, saved, texts_of
 
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
@@ -65,7 +65,7 @@ def test_a_document_is_named_under_any_name(tmp_path, told):
     for file in (held("stdin", data), held("a.txt", data), held("a.gz", gzip.compress(data))):
         with pytest.raises(UnreadableError, match=told):
             check_readable(file)
-    with pytest.raises(UnreadableError, match=told):
+    with pytest.raises(NotTextError, match=told):
         rows_of(saved(tmp_path / "a.csv", data))
     with pytest.raises(SplitbenchError, match=told):
         decode_text(data, "stdin")

@@ -1,6 +1,7 @@
 """A broken item of a JSON array costs that item, and no other."""
 
 import json
+import re
 from random import Random
 
 import pytest
@@ -35,6 +36,7 @@ FAULTS = {
     "comma": lambda item: item.replace('"HERE"', '"a" "b": "c"'),
     "deep": lambda item: item.replace('"HERE"', "[" * 20_000 + "]" * 20_000),
     "unclosed": lambda item: item[:-1],
+    "unopened": lambda item: re.sub('[{"]', "", item, count=1),
     "word": lambda item: item.replace('"HERE"', "None"),
 }
 
@@ -65,7 +67,7 @@ def test_one_broken_item_is_lost_alone(tmp_path, shape, layout):
 @pytest.mark.parametrize("shape", ["flat", "last", "chat"])
 def test_many_broken_items_in_an_array_longer_than_the_window(tmp_path, shape, layout):
     chance = Random(shape + layout)
-    kinds = [fault for fault in FAULTS if fault != "deep"]
+    kinds = [fault for fault in FAULTS if fault not in ("deep", "unopened")]
     faults = {at: chance.choice(kinds) for at in [*chance.sample(range(6000), 200), 7, 8, 9]}
     path, expected = array(tmp_path, shape, layout, faults, 6000)
     assert items_of(path) == expected
@@ -74,7 +76,16 @@ def test_many_broken_items_in_an_array_longer_than_the_window(tmp_path, shape, l
 def test_a_missing_comma_between_items_and_a_spare_one_at_the_end(tmp_path):
     path = saved(tmp_path / "a.json", '[{"text": "a"}\n\n{"text": "b"}, {"text": "c"},]')
     assert texts_of(path) == [None, "b", "c"]
+    assert items_of(saved(tmp_path / "b.json", '["a" "b", "c"]')) == [(1, None), (2, "b"), (3, "c")]
     assert numbered_rows(path)[0][1].cause == "is not JSON (line 3)"
+
+
+def test_an_item_that_leaves_a_list_open_takes_in_no_other(tmp_path):
+    content = '[{"text": "a", "tags": [{"b": 1}, {"b": 2}, {"text": "b"}, {"text": "c"}]'
+    assert [row for _, row in items_of(saved(tmp_path / "a.json", content))][-2:] == [
+        {"text": "b"},
+        {"text": "c"},
+    ]
 
 
 def test_values_that_follow_one_another_go_on_after_a_broken_one(tmp_path):

@@ -21,8 +21,8 @@ from tools.site import credits, licences, pages
 from tools.site.archives import Files, gzipped, solid
 from tools.site.bundle import App, bundle_app, bundle_script
 from tools.site.cache import Cache, digest
-from tools.site.jinja import jinja_archive, jinja_wheels
 from tools.site.languages import language_files
+from tools.site.libraries import JINJA, OPENPYXL, archive_of, wheels_of
 from tools.site.packs import Carried, is_local
 from tools.site.runtime import page_wheel, runtime_files
 from tools.site.tabs import tab_slots
@@ -55,9 +55,14 @@ def assemble(plan: Plan, store: Cache) -> Files:
     files: Files = {}
     micropip = micropip_wheel(store)
     packs = {one.name: _add_file(files, "packs", one.name, one.pack) for one in plan.carried}
-    runtime, jinja = runtime_files(micropip, plan.wheel, store), jinja_wheels()
-    archive = gzipped(jinja_archive(jinja, runtime["python_stdlib.zip"], store))
-    on_demand = packs | {"chat templates": _add_file(files, "chat", "jinja", archive)}
+    runtime = runtime_files(micropip, plan.wheel, store)
+    jinja, openpyxl = (
+        gzipped(archive_of(one, runtime["python_stdlib.zip"], store)) for one in (JINJA, OPENPYXL)
+    )
+    on_demand = packs | {
+        "chat templates": _add_file(files, "chat", "jinja", jinja),
+        "Excel workbooks": _add_file(files, "readers", "openpyxl", openpyxl),
+    }
     description = {
         "version": __version__,
         "hub": plan.hub,
@@ -69,12 +74,14 @@ def assemble(plan: Plan, store: Cache) -> Files:
             for name, content in (plan.results | language_files(plan.carried, store)).items()
         },
         "jinja": on_demand["chat templates"],
+        "openpyxl": on_demand["Excel workbooks"],
         **_add_python(files, runtime, page_wheel(plan.wheel)),
     }
     app = bundle_app(description)
     folder = _add_folder(files, "app", app.files)
     files["index.html"] = _index_page(app, folder, plan)
-    software = licences.of_software([plan.wheel, micropip, *jinja], app.packages)
+    wheels = [plan.wheel, micropip, *wheels_of(JINJA), *wheels_of(OPENPYXL)]
+    software = licences.of_software(wheels, app.packages)
     files["credits.html"] = _credits_page(files, folder, plan, software)
     files |= _embedding_files(folder)
     files["service-worker.js"] = _service_worker(files, on_demand)

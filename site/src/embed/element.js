@@ -12,7 +12,7 @@ import { readAmount } from "../runtime/amounts.js";
 import { build } from "../runtime/build.js";
 import { call, retry } from "../runtime/calls.js";
 import { Failure, isAbort, messageOf } from "../runtime/errors.js";
-import { loadJinja } from "../runtime/jinja.js";
+import { loadJinja } from "../runtime/libraries.js";
 import { TEACHING_PARAMETERS, teachingSettings } from "../runtime/teaching.js";
 // @ts-expect-error The bundler reads the file as text.
 import elementCss from "./element.css" with { type: "text" };

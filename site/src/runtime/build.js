@@ -24,6 +24,7 @@
  * @property {string} pyodide The runtime's folder.
  * @property {BuiltFile} wheel
  * @property {BuiltFile} jinja
+ * @property {BuiltFile} openpyxl
  * @property {BuiltFile[]} boot Everything that starting Python fetches.
  * @property {BuiltTokenizer[]} tokenizers
  * @property {string[]} opening The keys of the tokenizers that the opening view shows.

@@ -1,12 +1,13 @@
 /** The chosen files, as Python takes them. */
 
 import { dropArea, fileButton, isGits, readWithin } from "../../components/index.js";
-import { call, loadJinja } from "../../runtime/index.js";
+import { call, loadForWorkbooks, loadJinja } from "../../runtime/index.js";
 
 const LIMIT_MIB = 128;
 const NAMES_SHOWN = 4;
 /** What may hold chats, or take a library that comes with Jinja. */
-const NOT_PLAIN = /(^|\/)[^.]*$|\.(gitignore|(nd)?json|jsonl(ines)?|[ct]sv|xlsx|gz|bz2|xz|zst)$/i;
+const NOT_PLAIN =
+  /(^|\/)[^.]*$|\.(gitignore|(nd)?json|jsonl(ines)?|[ct]sv|xls[xm]|[gx]z|bz2|zstd?)$/i;
 
 /** @param {File} file */
 const pathOf = (file) => file.webkitRelativePath || file.name;
@@ -18,7 +19,7 @@ const pathOf = (file) => file.webkitRelativePath || file.name;
 export function fileArea(take) {
   return dropArea(
     take,
-    "Or drop them here: text and code, JSON Lines, JSON, CSV or TSV. They stay in this browser.",
+    "Or drop them here: text and code, JSON Lines, JSON, CSV, TSV or Excel. They stay in this browser.",
     fileButton("Choose files", take, { multiple: true }),
     fileButton("Choose a folder", take, { folder: true }),
   );
@@ -49,5 +50,6 @@ export async function contentsOf(chosen, signal) {
   if (chosen.some((file) => NOT_PLAIN.test(pathOf(file)))) await loadJinja();
   const { files, data } = await read(isGits);
   const wanted = new Set(await call("count.wanted", { files }, { data, signal }));
+  await loadForWorkbooks([...wanted]);
   return read((path) => wanted.has(path) || isGits(path));
 }

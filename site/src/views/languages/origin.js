@@ -240,7 +240,9 @@ export class Origin {
 
 /** @param {File[]} files */
 function hasTables(files) {
-  return files.some(({ name }) => /\.(jsonl?|ndjson|[ct]sv)(\.\w+)?$/i.test(name));
+  return files.some(({ name }) =>
+    /\.(jsonl?|jsonlines|ndjson|[ct]sv|xls[xm])(\.\w+)?$/i.test(name),
+  );
 }
 
 /** Empty for the site's texts. */

@@ -1,7 +1,14 @@
 /** Where the dashboard's figures come from: the site's texts, the user's, or saved results. */
 
 import { isGits, RESULT_LIMIT_MIB, readWithin } from "../../components/index.js";
-import { call, dataBytes, dataNames, loadJinja } from "../../runtime/index.js";
+import {
+  call,
+  dataBytes,
+  dataNames,
+  isWorkbook,
+  loadForWorkbooks,
+  loadJinja,
+} from "../../runtime/index.js";
 import { hold, once } from "./held.js";
 import { Texts } from "./texts.js";
 
@@ -110,7 +117,12 @@ export async function openTexts(corpus, files, options) {
   const rules = await read((path, size) => (isGits(path) ? size : 0));
   /** @type {Record<string, number>} */
   const wanted = await call("languages.wanted_bytes", rules.parameters, { data: rules.data });
-  const held = await read((path, size) => (isGits(path) ? size : (wanted[path] ?? 0)));
+  // A workbook's table of contents is at its end, so its start alone is of no use.
+  const workbooks = new Set(paths.filter((path) => wanted[path] && isWorkbook(path)));
+  await loadForWorkbooks([...workbooks]);
+  const held = await read((path, size) =>
+    isGits(path) || workbooks.has(path) ? size : (wanted[path] ?? 0),
+  );
   const [parameters, data] = [{ key: corpus, ...held.parameters }, held.data];
   const keep = `languages files ${corpus}`;
   const { offer, notes } = await call("languages.hold_files", parameters, { data, keep });

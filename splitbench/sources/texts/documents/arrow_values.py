@@ -5,12 +5,34 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime, time
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from splitbench.sources.texts.documents.cells import UNDECODED, key_for
 
 Restore = Callable[[Any], object]
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_OF_ANY_KEYS = ("arguments", "parameters", "input", "input_schema")
+
+
+class _Nulls(NamedTuple):
+    """Which nulls stay, below some place in a row."""
+
+    columns: Sequence[str]  # dotted, from that place on
+    has_json: bool  # anywhere in the table
+    all_stay: bool = False
+
+    def inside(self, name: str) -> "_Nulls":
+        """Where `datasets` makes JSON of all objects whose keys vary, it pads no struct.
+
+        The fields of a message may have been declared instead. Those of a tool's call never are.
+        """
+        parts = (column.partition(".") for column in self.columns)
+        columns = [rest for head, _, rest in parts if rest and key_for(head, [name]) is not None]
+        all_stay = self.all_stay or (self.has_json and name in _OF_ANY_KEYS)
+        return _Nulls(columns, self.has_json, all_stay)
+
+    def in_items(self) -> "_Nulls":
+        return self._replace(columns=[re.sub(r"^\d+\.", "", column) for column in self.columns])
 
 
 def python_rows(table: Any, columns: Sequence[str] = ()) -> list[object]:
@@ -25,8 +47,9 @@ def python_rows(table: Any, columns: Sequence[str] = ()) -> list[object]:
         if len(table) == 1:
             return [UNDECODED]
         return [row for at in range(len(table)) for row in python_rows(table.slice(at, 1), columns)]
+    nulls = _Nulls(columns, any("arrow.json" in str(kind) for kind in table.schema.types))
     for field in table.schema:
-        if restore := _restorer(field.type, field.name, _inside(field.name, columns)):
+        if restore := _restorer(field.type, field.name, nulls.inside(field.name)):
             for row in rows:
                 if (value := row[field.name]) is not None:
                     row[field.name] = restore(value)
@@ -52,39 +75,39 @@ def time_text(value: date | time) -> str:
     return value.isoformat()
 
 
-def _restorer(kind: Any, name: str, columns: Sequence[str]) -> Restore | None:
+def _restorer(kind: Any, name: str, nulls: _Nulls) -> Restore | None:
     """What mends a value of this type, which is not null. None if it needs nothing."""
     from pyarrow import types
 
     if getattr(kind, "extension_name", None) == "arrow.json":
         return _content if name == "content" else _decoded
     if types.is_struct(kind):
-        return _struct_restorer(list(kind), columns)
+        return _struct_restorer(list(kind), nulls)
     if types.is_map(kind):
-        item = _restorer(kind.item_type, "", ())
+        item = _restorer(kind.item_type, "", nulls._replace(columns=()))
         return lambda pairs: {key: _restored(item, value) for key, value in pairs}
     if types.is_dictionary(kind):
-        return _restorer(kind.value_type, name, columns)
+        return _restorer(kind.value_type, name, nulls)
     if hasattr(kind, "value_field"):
-        paths = [re.sub(r"^\d+\.", "", column) for column in columns]
-        item = _restorer(kind.value_type, "", paths)
+        item = _restorer(kind.value_type, "", nulls.in_items())
         return item and (lambda values: list(map(partial(_restored, item), values)))
     if types.is_timestamp(kind) or types.is_date(kind) or types.is_time(kind):
         return time_text
     return float if types.is_decimal(kind) else None
 
 
-def _struct_restorer(fields: list[Any], columns: Sequence[str]) -> Restore:
+def _struct_restorer(fields: list[Any], nulls: _Nulls) -> Restore:
     names = [field.name for field in fields]
-    inner = {f.name: _restorer(f.type, f.name, _inside(f.name, columns)) for f in fields}
-    asked = {key_for(column.partition(".")[0], names) for column in columns}
+    inner = {f.name: _restorer(f.type, f.name, nulls.inside(f.name)) for f in fields}
+    asked = {key_for(column.partition(".")[0], names) for column in nulls.columns}
+    kept = set(names) if nulls.all_stay else asked
     # A field with no value in any row exists only because a row spelled out its null, as in
     # `"default": null`. That is taken to be so of each row which has all the other fields.
     spelled = {field.name for field in fields if str(field.type) == "null"}
 
     def restore(struct: dict[str, object]) -> object:
         gaps = {name for name, value in struct.items() if value is None}
-        dropped = gaps - asked if gaps != spelled or len(gaps) == len(names) else ()
+        dropped = gaps - kept if gaps != spelled or len(gaps) == len(names) else ()
         return {k: _restored(inner[k], value) for k, value in struct.items() if k not in dropped}
 
     return restore
@@ -92,12 +115,6 @@ def _struct_restorer(fields: list[Any], columns: Sequence[str]) -> Restore:
 
 def _restored(restore: Restore | None, value: object) -> object:
     return restore(value) if restore and value is not None else value
-
-
-def _inside(name: str, columns: Sequence[str]) -> list[str]:
-    """What follows `name` and a dot in `columns`."""
-    parts = (column.partition(".") for column in columns)
-    return [rest for head, _, rest in parts if rest and key_for(head, [name]) is not None]
 
 
 def _decoded(text: str) -> object:

@@ -13,8 +13,9 @@ from dataclasses import dataclass, field
 from splitbench.sources.texts.documents.csv_records import Records, fits
 from splitbench.sources.texts.documents.file import BadRow, NotHeldError
 
-_DECISIVE = 200  # a lead that the rest of a file is not read to overturn
-_FEW = 5
+_DECISIVE = 1000  # a lead that the rest of a file is not read to overturn
+_STRONG = 10  # the weight of a sign that one sort of program never leaves, even by chance
+_FEW = 5  # quoted cells that all have a comma
 _NO_CHANCE = 10  # cells in a column, all of which begin and end with a quote
 
 
@@ -37,7 +38,7 @@ class Signs:
     def lead(self) -> int:
         """Of bare quotes over quoting."""
         whims = sum(self.needless[at] - self.commas[at] for at in self.unquoted)
-        return self.broken + self.bare + whims - self.mended - self.escaped
+        return _STRONG * (self.bare - self.mended) + self.broken + whims - self.escaped
 
     @property
     def is_by_excel(self) -> bool:

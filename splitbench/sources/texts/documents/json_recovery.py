@@ -9,10 +9,13 @@ from collections.abc import Iterator
 
 OPENING_CHARACTERS = 81
 _DECODER = json.JSONDecoder()
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"(?=\s*[,:\]}"{\[])|,(?=\s*[{\[])|["{}\[\]]', re.DOTALL)
+_STRING = r'"(?:[^"\\]|\\.)*+"'
+_TOKEN = re.compile(_STRING + r'(?=\s*[,:\]}"{\[])|,(?=\s*[{\[])|["{}\[\]]', re.DOTALL)
 _OPENING = re.compile(r'\{[^:{}]{0,80}|["\[]')
 _COMMA = re.compile(r"\s*,\s*")
 _AFTER_BRACKETS = re.compile(r'\s*(?:,\s*|(?=[{\[]|\]\s*\Z))(?!"[^"]*"\s*:)(?=\S)')
+_BEFORE_A_VALUE = re.compile(rf',\s*(?=[{{\[]|(?!{_STRING}\s*:)")')
+_LACKS_COMMA = re.compile(rf"\s{_STRING}\s*[,\]]")
 _END = re.compile(r"\s*\]\s*\Z")
 _END_OF_INNER_LIST = re.compile(r'\s*\]\s*(?:[}\]]|,\s*"[^"]*"\s*:)')
 
@@ -23,12 +26,14 @@ def next_item(text: str, start: int, fault: int, previous: str) -> int | None:
     The parser stopped at `fault`. `previous` is the start of a sound item, if there was one.
     """
     if (end := _closing(text, start)) and (after := _AFTER_BRACKETS.match(text, end)):
-        return after.end()
+        at = after.end()
+        if "," in after[0] or text[at] in (text[start], "]"):
+            return at
+    if text.startswith('"', start) and _LACKS_COMMA.match(text, fault - 1):
+        return fault
     known = {_opening(text, start), _opening(previous, 0)} - {""}
-    firsts = re.escape("".join(opening[0] for opening in known) or '{["')
-    candidates = re.compile(rf",\s*(?=[{firsts}])")
     at = start
-    while candidate := candidates.search(text, at):
+    while candidate := _BEFORE_A_VALUE.search(text, at):
         is_item, at = _judged(text, candidate.end(), fault, known)
         if is_item:
             return candidate.end()
@@ -72,14 +77,17 @@ def _judged(text: str, start: int, fault: int, known: set[str]) -> tuple[bool, i
         opening = _opening(text, at)
         # A broken value that begins before the fault holds it, and so is part of the same item.
         if opening in known and (stop or at + len(opening) >= fault):
+            if text[at] != text[start]:  # Those before it are what the broken item left open.
+                return False, end
             is_alike = True
         end = stop or end
-    if end > start and _END.match(text, end):
+    if end > start and (is_alike or end > fault) and _END.match(text, end):
         return True, end
-    if text[start] == '"':  # On one line, a broken string can't be told from a quotation in one.
+    if text[start] == '"' and (not known or '"' in known):
+        # On one line, a broken string can't be told from a quotation in another.
         return end > start or "\n" in text[text.rfind(",", 0, start) : start], end
     is_inner = _END_OF_INNER_LIST.match(text, end) or text[end:fault].lstrip().startswith("]")
-    return (is_alike or not known) and not is_inner, end
+    return is_alike and not is_inner, end
 
 
 def _run(text: str, at: int) -> Iterator[tuple[int, int | None]]:

@@ -7,7 +7,7 @@ from splitbench.sources.texts import signatures
 from splitbench.sources.texts.documents.arrow_rows import arrow_outline, arrow_rows, arrow_spans
 from splitbench.sources.texts.documents.csv_rows import csv_outline, csv_rows, csv_spans
 from splitbench.sources.texts.documents.file import FileRange, InputFile
-from splitbench.sources.texts.documents.file_types import check_readable, file_type
+from splitbench.sources.texts.documents.file_types import file_type
 from splitbench.sources.texts.documents.json_rows import (
     holds_lines,
     line_rows,
@@ -21,6 +21,7 @@ from splitbench.sources.texts.documents.parquet_rows import (
 )
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.documents.xlsx_rows import xlsx_outline, xlsx_rows
+from splitbench.sources.texts.textfile import NotTextError
 
 
 class TableKind(NamedTuple):
@@ -53,14 +54,14 @@ _BY_TYPE = {signatures.XLSX: XLSX, signatures.PARQUET: PARQUET, signatures.ARROW
 def kind_of(file: InputFile, reading: Reading) -> TableKind:
     """By its signature, or else by the suffix. Text with none, as a pipe, goes by how it begins.
 
-    What is known to be something else, such as a PDF, is refused as `check_readable` does it.
+    What is known to be something else, such as a PDF, raises `NotTextError`, which names it.
     """
     found = file_type(file, reading.encoding)
     if found in _BY_TYPE:
         return _BY_TYPE[found]
     kind = KINDS.get(file.suffix)
     if found and not (kind and found is signatures.BINARY):  # That one is a damaged table.
-        check_readable(file, reading.encoding)
+        raise NotTextError(found.told_of(file.name))
     if kind is None:
         with file.text(reading.encoding) as reader:
             head = reader.head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")

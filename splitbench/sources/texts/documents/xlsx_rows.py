@@ -23,6 +23,10 @@ class SheetRow(int):
     sheet = ""
 
 
+class OtherSheet(BadRow):
+    """A row of a sheet that lacks the columns which another sheet has."""
+
+
 class _Sheet(NamedTuple):
     cells: Any
     names: list[str]
@@ -43,7 +47,7 @@ def xlsx_rows(
             title, fault = sheet.cells.title, None
             if sheets[0].is_wanted and not sheet.is_wanted:
                 theirs = f"The sheet has {', '.join(filter(None, sheet.names))[:400]}."
-                fault = BadRow(f"is in the sheet {title!r}, which has other columns", theirs)
+                fault = OtherSheet(f"is in the sheet {title!r}, which has other columns", theirs)
             for number, row in _rows(sheet, file, reading):
                 if len(sheets) > 1:
                     number = SheetRow(number)
