@@ -90,7 +90,6 @@ BINARIES = {
     "zeros": (bytes(300), "binary"),
     "python": (Path(sys.executable).read_bytes()[:9000], "binary"),
     "Thumbs.db": (OLE, "binary"),
-    "~$a.xlsx": (b"\x03Ann" + b" " * 50 + b"\x03\0A\0n\0n\0", "document is open"),
 }
 
 

@@ -51,7 +51,6 @@ COMPRESSED = FileType(
 DATABASE = FileType("an SQLite database", _AS_ROWS, False)
 PICTURE = FileType("a picture", _NO_TEXT, False)
 RECORDING = FileType("sound or video", _NO_TEXT, False)
-LOCK_FILE = FileType("Office's mark that a document is open", "Give the document itself.", False)
 BINARY = FileType("a binary file", _NO_TEXT, False)
 
 # These may be ASCII from end to end.
@@ -100,8 +99,6 @@ def type_of(head: bytes, stream: BinaryIO, name: str, encoding: str = "utf-8") -
     controls = len(head) - len(head.translate(None, _CONTROLS))
     if not controls and not head.startswith((b"\x89PNG", b"\xff\xd8\xff")):
         return None
-    if PurePosixPath(name).name.startswith("~$"):
-        return LOCK_FILE
     if head.startswith((b"PK\3\4", b"PK\5\6")):
         return _zip_type(head, stream, suffix)
     if head.startswith(b"\xd0\xcf\x11\xe0"):
