@@ -30,14 +30,19 @@ def write_whole(path: str | os.PathLike[str], data: str | bytes) -> None:
 def write_cached(path: Path, data: str | bytes) -> None:
     """As `write_whole`, for a file in the cache: only the user may read it or its new folders."""
     with _writing(path):
-        root = cache_dir()
-        root.parent.mkdir(parents=True, exist_ok=True)
-        for folder in reversed(path.parents):
-            if folder.is_relative_to(root):
-                folder.mkdir(FOLDER_MODE, exist_ok=True)
+        make_cache_folder(path.parent)
         with _draft(path, FILE_MODE) as draft:
             _fill(draft, data.encode() if isinstance(data, str) else data)
             draft.replace(path)
+
+
+def make_cache_folder(folder: Path) -> None:
+    """Make it and what it lacks of the cache above it, for the user alone."""
+    root = cache_dir()
+    root.parent.mkdir(parents=True, exist_ok=True)
+    for path in (*reversed(folder.parents), folder):
+        if path.is_relative_to(root):
+            path.mkdir(FOLDER_MODE, exist_ok=True)
 
 
 def write_together(folder: Path, files: Mapping[str, bytes], without: Iterable[str] = ()) -> None:

@@ -131,7 +131,9 @@ def test_no_other_result_quotes_the_text_or_a_broken_row(line, wordless):
 def test_a_new_cache_is_private(variable, monkeypatch):
     monkeypatch.delenv("SPLITBENCH_CACHE")
     monkeypatch.setenv(variable, "a/splitbench" if variable == "SPLITBENCH_CACHE" else "a")
-    output(f"{SURVEY} -t bpe.json")
+    Path("large.json").write_text(Path("bpe.json").read_text() + " " * 100_000)
+    output(f"{SURVEY} -t large.json")
+    assert {path.name for path in Path("a/splitbench").iterdir()} >= {"tokenizers", "measurements"}
     assert modes("a/splitbench") == PRIVATE
     assert stat.S_IMODE(Path("a").stat().st_mode) == 0o755
 

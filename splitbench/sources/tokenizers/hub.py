@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from splitbench.errors import SplitbenchError
 from splitbench.formats.detect import check_size
-from splitbench.sources.files import cache_dir
+from splitbench.sources.files import WriteError, cache_dir, write_cached
 from splitbench.sources.refusals import refusal
 from splitbench.sources.tokenizers.folder import Folder
 
@@ -94,7 +94,8 @@ class Repository(Folder):
                     _note(absent)
                     return False
                 self._hub_failed = True
-                _note(failure)
+                with suppress(WriteError):
+                    write_cached(failure, b"")
         self.unfetched = [*self.unfetched, name]
         return False
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from splitbench.errors import SplitbenchError
 from splitbench.formats.gguf.metadata import Metadata
-from splitbench.sources.files import WriteError, cache_dir, write_whole
+from splitbench.sources.files import WriteError, cache_dir, write_cached
 from splitbench.sources.tokenizers.hub import cached_file, explained, remote_file
 
 _REPOSITORY, _PATH = r"(?P<id>\w[\w.-]*/\w[\w.-]*)", r"(?P<path>(?:[^/@]+/)*[^/@]+\.(?i:gguf))"
@@ -79,9 +79,8 @@ class HubGguf(NamedTuple):
         except SplitbenchError as error:
             raise SplitbenchError(f"Can't load {self}: {error}") from error
         try:
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            write_whole(copy, metadata.data)
-            write_whole(etag, remote.etag or "")
+            write_cached(copy, metadata.data)
+            write_cached(etag, remote.etag or "")
         except (OSError, WriteError) as error:
             raise SplitbenchError(
                 f"Can't store the metadata of {self} in {copy.parent}. Free some space, or set "

@@ -21,7 +21,7 @@ from typing import Any
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.formats.detect import collector_paused, read_file
 from splitbench.formats.files import File, FileSet
-from splitbench.sources.files import WriteError, check_writable, write_whole
+from splitbench.sources.files import WriteError, check_writable, make_cache_folder, write_cached
 from splitbench.sources.store import Store, reading_code
 from splitbench.sources.tokenizers.pickling import pickled
 
@@ -115,12 +115,11 @@ def _recalled(entry: Path, files: FileSet) -> PretrainedTokenizer | None:
 def _keep(entry: Path, noted: _Noted, tokenizer: PretrainedTokenizer) -> None:
     # A Unigram with a giant token has a trie too deep to pickle.
     with suppress(OSError, WriteError, RecursionError):
-        entry.parent.mkdir(parents=True, exist_ok=True)
+        make_cache_folder(entry.parent)
         entry.unlink(missing_ok=True)
         check_writable(entry)
         body = pickle.dumps((noted.answers, noted.unfetched)) + pickled(tokenizer)
-        write_whole(entry, crc32(body).to_bytes(4) + body)
-        entry.chmod(0o600)
+        write_cached(entry, crc32(body).to_bytes(4) + body)
         _mark_used(entry)
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from splitbench.errors import SplitbenchError
 from splitbench.formats.detect import read_tokenizer
 from splitbench.formats.encodings import ENCODINGS, is_rank_file, rank_file
-from splitbench.sources.files import WriteError, cache_dir, write_whole
+from splitbench.sources.files import WriteError, cache_dir, write_cached
 from splitbench.sources.tokenizers.catalog import CatalogEntry
 from splitbench.sources.tokenizers.folder import Folder
 from splitbench.sources.tokenizers.hub import Repository, cached_file
@@ -36,8 +36,7 @@ class RankFile(Folder):
         if not (data := self._checked(ours)):
             data = self._checked(theirs) or self._from_hub()
             with suppress(OSError, WriteError):  # the next load is only slower
-                self.folder.mkdir(parents=True, exist_ok=True)
-                write_whole(ours, data)
+                write_cached(ours, data)
         self._whole[self.name] = data
 
     def names(self) -> list[str]:

@@ -82,7 +82,7 @@ export function openCell(source, { choice, drawing }, placeIndex, tokenizerIndex
     });
     const hint =
       rows.length > 0
-        ? "A result file keeps only a sample's first tokens."
+        ? "A result file keeps only a sample's first tokens, and of your own text none unless asked."
         : "This cell was not measured.";
     return [...lines, h("p", { class: "hint" }, hint)];
   }

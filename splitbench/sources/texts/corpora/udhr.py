@@ -13,7 +13,7 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 
 from splitbench.errors import SplitbenchError
-from splitbench.sources.files import cache_dir, write_whole
+from splitbench.sources.files import cache_dir, write_cached
 from splitbench.sources.texts.corpora.base import Corpus, Sample
 from splitbench.sources.texts.languages import DEFAULT_NATURAL, udhr_codes
 
@@ -108,8 +108,7 @@ def _cached_archive() -> bytes:
         )
     # On a full disk the survey can still go on; only the next one pays for another download.
     with suppress(OSError, SplitbenchError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path, archive)
+        write_cached(path, archive)
     return archive
 
 
