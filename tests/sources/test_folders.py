@@ -70,8 +70,17 @@ def test_a_file_is_read_the_same_way_however_it_is_come_by():
 def test_a_table_of_no_known_shape_is_never_prose(name, content):
     write({f"d/{name}": content, "d/notes.txt": "notes"})
     expect_refusal("d", f"{name} has no column 'text'.*Name the column.*as one text")
-    survey = sb.run_survey("char", Path("d", name), cache=False)
-    assert "has no column 'text'" in survey.failed[0].error
+    with pytest.raises(sb.SplitbenchError, match="has no column 'text'"):
+        sb.run_survey("char", Path("d", name), cache=False)
+
+
+@pytest.mark.parametrize("column", [None, "text"])
+def test_a_survey_does_not_keep_the_first_row_of_a_table_with_no_header(column):
+    write({"d/en/a.csv": "hunter2,b\nc,d", "d/en/b.csv": "text\nb", "d/de.csv": "hunter2,b\nc,d"})
+    saved = json.dumps(sb.run_survey("char", "d", column=column, cache=False).to_dict())
+    assert "de.csv, en/a.csv" in saved and "hunter2" not in saved
+    with pytest.raises(sb.SplitbenchError, match=r"without the columns to read: de\.csv"):
+        sb.run_survey("char", "d", "de", column=column, cache=False)
 
 
 def test_commas_separate_columns_unless_one_has_them_in_its_name():

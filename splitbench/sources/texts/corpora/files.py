@@ -23,7 +23,9 @@ from splitbench.sources.texts.languages import describe, find_language, language
 from splitbench.sources.texts.textfile import MIB, readable
 
 Files = Mapping[PurePosixPath, InputFile]  # by the paths that tell their languages
+Groups = Mapping[str, Sequence[InputFile]]  # by language
 
+_LACKING = "Not read, being tables without the columns to read: {}. " + Remedy.COLUMN
 # What a page holds of a language, in samples: line ends shrink, and records have more than text.
 _HELD_OF_TEXT, _HELD_OF_RECORDS = 1.5, 4
 _LANGUAGES_HELD = 8  # of tables with a column for the language
@@ -37,6 +39,8 @@ def corpus_from_path(path: Path, sampling: Sampling) -> Corpus:
         files = _listed([path], path, sampling, account)
         return _corpus(name, source, files, name, sampling, account)
     file, only = InputFile.at(path, name), PurePosixPath(name)
+    if error := _lack_in(file, sampling):
+        raise error
     if sampling.reading.language_column:
         return ColumnCorpus(name, source, [file], sampling, account)
     stem = uncompressed(PurePosixPath(readable(path.name))).stem
@@ -103,7 +107,7 @@ def text_files(folder: Path, *, tables: bool) -> list[Path]:
     return [
         on_disk[path]
         for path in dict.fromkeys(paths)
-        if tables or not _is_other_table(InputFile.at(on_disk[path]), sampling)
+        if tables or not _lack_in(InputFile.at(on_disk[path]), sampling)
     ]
 
 
@@ -134,23 +138,31 @@ def _corpus(
     name: str, source: str, files: Files, root: str, sampling: Sampling, account: Account
 ) -> Corpus:
     if sampling.reading.language_column:
-        return ColumnCorpus(
-            name, source, [files[path] for path in sorted(files)], sampling, account
-        )
+        tables = _with_columns({"": [files[path] for path in sorted(files)]}, sampling, account)
+        return ColumnCorpus(name, source, tables.get("", ()), sampling, account)
     groups = _grouped(files, root, sampling)
-    # Beside texts, a de.csv of translated labels is no failed sample of German.
-    groups = {
-        key: group
-        for key, group in groups.items()
-        if not all(_is_other_table(file, sampling) for file in group)
-    } or groups
     read = {file.name for group in groups.values() for file in group}
     for unread in sorted({file.name for file in files.values()} - read):
         account.add("Not read, being no language's text: {}.", unread)
-    return _FileCorpus(name, source, groups, sampling, account)
+    return _FileCorpus(name, source, _with_columns(groups, sampling, account), sampling, account)
 
 
-def _grouped(files: Files, root: str, sampling: Sampling) -> dict[str, list[InputFile]]:
+def _with_columns(groups: Groups, sampling: Sampling, account: Account) -> Groups:
+    """Less the tables that lack theirs, such as a de.csv of labels. If that is all, it is refused.
+
+    A note does not list their columns, since a table with no header has the user's text there.
+    """
+    errors = {f.name: _lack_in(f, sampling) for group in groups.values() for f in group}
+    lacking = {name: error for name, error in errors.items() if error}
+    kept = {key: [f for f in group if f.name not in lacking] for key, group in groups.items()}
+    for name, error in lacking.items():
+        if not any(kept.values()):
+            raise error
+        account.add(_LACKING, name)
+    return {key: group for key, group in kept.items() if group}
+
+
+def _grouped(files: Files, root: str, sampling: Sampling) -> Groups:
     def is_data(file: InputFile) -> bool:
         return file.suffix in KINDS and (file.suffix != ".json" or is_table(file, sampling.reading))
 
@@ -159,14 +171,12 @@ def _grouped(files: Files, root: str, sampling: Sampling) -> dict[str, list[Inpu
     return {key: [files[path] for path in paths] for key, paths in groups.items()}
 
 
-def _is_other_table(file: InputFile, sampling: Sampling) -> bool:
-    """Whether it is a table of no known shape, and no column is named."""
+def _lack_in(file: InputFile, sampling: Sampling) -> NoColumnError | None:
     try:
-        if not sampling.reading.columns:
-            layout_of(file, sampling.reading)
+        layout_of(file, sampling.reading)
     except SplitbenchError as error:  # Reading it will tell of any other.
-        return isinstance(error, NoColumnError)
-    return False
+        return error if isinstance(error, NoColumnError) else None
+    return None
 
 
 class _FileCorpus(Corpus):
@@ -176,7 +186,7 @@ class _FileCorpus(Corpus):
         self,
         name: str,
         source: str,
-        groups: Mapping[str, Sequence[InputFile]],
+        groups: Groups,
         sampling: Sampling,
         account: Account,
     ) -> None:
@@ -204,7 +214,9 @@ class _FileCorpus(Corpus):
                     "hi.txt or tickets.hi.jsonl, or put it in a folder like hi.",
                     key,
                 )
-        return "".join(labels)
+        for name in self._findings[""].named(_LACKING):
+            labels.add(_LACKING, name)
+        return " ".join(labels)
 
     def rough_bytes(self, language: str) -> int:
         return min(self._sampling.size, sum(file.size for file in self._groups.get(language, ())))
