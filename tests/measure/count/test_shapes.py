@@ -153,6 +153,43 @@ def test_alpaca_with_a_history_and_for_a_model_with_no_template(smollm2):
     assert "joined text" in " ".join(result.warnings)
 
 
+def test_a_message_whose_content_is_null_is_empty_in_every_file(smollm2):
+    rows = [{"messages": [HI, assistant(None)]}, {"messages": [HI, HELLO]}]
+    known = [chat_length("smollm2", [HI, answer]) for answer in (assistant(""), HELLO)]
+    pandas.DataFrame(rows).to_parquet("a.parquet")
+    for source in (json_lines("a.jsonl", rows), "a.parquet", pandas.DataFrame(rows)):
+        assert totals(smollm2, source) == known
+
+
+def test_a_place_in_a_workbook_of_several_sheets_names_its_sheet(capsys):
+    with pandas.ExcelWriter("a.xlsx") as book:
+        pandas.DataFrame({"text": ["a"]}).to_excel(book, sheet_name="Train")
+        pandas.DataFrame({"text": ["bb", "ccc"]}).to_excel(book, sheet_name="Test")
+    places = [(row.place, row.row) for row in sb.count("char", "a.xlsx", by="document").rows]
+    assert places[:2] == [("sheet 'Train', row 2", 2), ("sheet 'Test', row 2", 2)]
+    assert main(["compare", "-t", "char", "--chat", "a.xlsx", "--row", "3"]) == 0
+    assert main(["compare", "-t", "char", "--chat", "a.xlsx", "--row", "2"]) == 2
+    out, err = capsys.readouterr()
+    assert "[c][c][c]" in out and "Several sheets of a.xlsx have a row 2" in err
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        '```json\n[{"text": "a"}]\n```',
+        '// rows\n[{"text": "a"}]',
+        '{"messages": [{"role": "user", "content": "a"},]}',
+        '[{"text": "a"}, 7]',
+    ],
+)
+def test_rows_that_are_not_quite_json_are_not_counted_as_prose(saved):
+    Path("a.json").write_text(saved)
+    with pytest.raises(sb.SplitbenchError, match=r"a\.json"):
+        sb.count("char", "a.json")
+    Path("tsconfig.json").write_text(settings := '// notes\n{"strict": true,}')
+    assert totals("char", "tsconfig.json") == [len(settings)]
+
+
 def test_a_request_has_its_own_template_as_in_compare(smollm2):
     own = {"messages": [HI, HELLO], "chat_template": "{{ messages[1].content }}"}
     named = own | {"chat_template": "llama-3"}

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date, datetime, time
 from functools import partial
 from typing import Any, NamedTuple
@@ -62,7 +62,8 @@ def without_padding(value: object) -> object:
     With the schema gone, a null that was written can't be told from one that was added.
     """
     if isinstance(value, Mapping):
-        return {key: without_padding(item) for key, item in value.items() if item is not None}
+        kept = _said_by_a_message(value)
+        return {k: without_padding(v) for k, v in value.items() if v is not None or k in kept}
     if isinstance(value, list | tuple) or getattr(value, "shape", None):  # pandas gives arrays
         return [without_padding(item) for item in value]  # type: ignore[attr-defined]
     return time_text(value) if isinstance(value, date | time) else value
@@ -100,7 +101,7 @@ def _struct_restorer(fields: list[Any], nulls: _Nulls) -> Restore:
     names = [field.name for field in fields]
     inner = {f.name: _restorer(f.type, f.name, nulls.inside(f.name)) for f in fields}
     asked = {key_for(column.partition(".")[0], names) for column in nulls.columns}
-    kept = set(names) if nulls.all_stay else asked
+    kept = set(names) if nulls.all_stay else asked | _said_by_a_message(names)
     # A field with no value in any row exists only because a row spelled out its null, as in
     # `"default": null`. That is taken to be so of each row which has all the other fields.
     spelled = {field.name for field in fields if str(field.type) == "null"}
@@ -111,6 +112,11 @@ def _struct_restorer(fields: list[Any], nulls: _Nulls) -> Restore:
         return {k: _restored(inner[k], value) for k, value in struct.items() if k not in dropped}
 
     return restore
+
+
+def _said_by_a_message(keys: Collection[str]) -> set[str]:
+    """A message whose content is null is empty, where one with no content would be refused."""
+    return {"content"} if "role" in keys else {"value"} if "from" in keys else set()
 
 
 def _restored(restore: Restore | None, value: object) -> object:

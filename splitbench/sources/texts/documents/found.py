@@ -113,7 +113,7 @@ class Found:
 @contextmanager
 def open_sources(sources: object, reading: Reading) -> Iterator[Found]:
     """A path or pattern, or a collection of `Path`s, texts, message lists or rows."""
-    paths, items = paths_and_items(sources)
+    paths, items = paths_and_items(sources, reading)
     with ExitStack() as cleanup:
         listing = Listing(reading, account := Account(), cleanup)
         found = Found(listing.entries(paths), reading, account, map(readable, paths), items)

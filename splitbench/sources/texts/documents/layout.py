@@ -1,5 +1,6 @@
 """The one rule for whether a file is a table, and the columns that it is read by."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -17,12 +18,16 @@ from splitbench.sources.texts.documents.tables import (
     JSON,
     JSON_LINES,
     KINDS,
+    XLSX,
     TableKind,
     kind_of,
 )
 from splitbench.sources.texts.textfile import NotTextError
 
 _FIRST_ROWS = 100  # enough to tell what a table holds, though some are broken
+_OF_A_ROW = re.compile(
+    rb'"(text|messages|conversations|chosen|completion|instruction)"\s*:\s*["\[]'
+)
 
 
 class NoColumnError(SplitbenchError):
@@ -88,14 +93,17 @@ def _holds_rows(file: InputFile, kind: TableKind, reading: Reading) -> bool:
         if not _has_columns(header, reading) or not (reading.columns or len(header) > 1):
             return False
     rows = _first_rows(file, kind, reading)
-    if kind is not CSV and len(rows) == 1 and isinstance(rows[0], dict):
-        with file.text(reading.encoding) as reader:
-            if b"[" not in reader.head.partition(b"{")[0]:
-                return _has_columns(rows[0], reading) or _wraps_rows(rows[0], reading)
+    with file.text(reading.encoding) as reader:
+        head = reader.head.replace(b"\0", b"")  # which makes ASCII of UTF-16
+    is_array = b"[" in head.partition(b"{")[0]
+    if kind is not CSV and not is_array and len(rows) == 1 and isinstance(rows[0], dict):
+        return _has_columns(rows[0], reading) or _wraps_rows(rows[0], reading)
     records = sum(map(_is_record, rows))
-    if file.suffix:
-        return 0 < records == sum(row is not None and not isinstance(row, BadRow) for row in rows)
-    return 2 * records > len(rows)
+    if not file.suffix:
+        return 2 * records > len(rows)
+    values = sum(row is not None and not isinstance(row, BadRow) for row in rows)
+    # Rows that are broken, or that stand in a fence or among numbers, are still no prose.
+    return 0 < records == values or ((records > 0 or not values) and bool(_OF_A_ROW.search(head)))
 
 
 def _is_record(row: object) -> bool:
@@ -170,5 +178,6 @@ def _examples(file: InputFile, kind: TableKind, reading: Reading) -> Iterator[di
 
 
 def _no_column(file: InputFile, kind: TableKind, bad: BadRow, *more: str) -> NoColumnError:
-    title = ["The header must be the first row, with no title above it."] if kind is CSV else []
+    is_sheet = kind in (CSV, XLSX)
+    title = ["The header must be the first row, with no title above it."] if is_sheet else []
     return NoColumnError(" ".join([f"{file.name} {bad.cause}.", bad.advice, *more, *title]))

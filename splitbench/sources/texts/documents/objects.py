@@ -27,14 +27,16 @@ _FIRST_STRINGS = 100
 _FILE_NAME = re.compile(r"[\w./\\*-]+\.(txt|md|jsonl?|ndjson|[ct]sv|parquet|arrow|xlsx)(\.\w+)?")
 
 
-def paths_and_items(sources: Any) -> tuple[list[str], Items | None]:
+def paths_and_items(sources: Any, reading: Reading) -> tuple[list[str], Items | None]:
     """One string is a path. In a collection, a string is a text and a `Path` is a file."""
     if isinstance(sources, str | os.PathLike):
         return [os.fspath(sources)], None
     if is_splits(sources):
         splits = sources.items()
-        return [], chain.from_iterable(_numbered(str(name), _rows(one)) for name, one in splits)
-    rows = _rows(sources)
+        return [], chain.from_iterable(
+            _numbered(str(name), _rows(one, reading)) for name, one in splits
+        )
+    rows = _rows(sources, reading)
     first = list(islice(rows, 1))
     if first and is_message(first[0]):
         return [], _numbered(_INPUT, [[*first, *rows]])
@@ -77,10 +79,10 @@ def _library_of(value: object) -> str:
     return type(value).__module__.partition(".")[0]
 
 
-def _rows(sources: Any) -> Iterator[object]:
+def _rows(sources: Any, reading: Reading) -> Iterator[object]:
     library = _library_of(sources)
     if library in ("datasets", "pyarrow") and hasattr(sources, "num_rows"):
-        return dataset_rows(sources)
+        return dataset_rows(sources, reading.wanted)
     if isinstance(sources, bytes | Mapping) or not isinstance(sources, Iterable):
         raise SplitbenchError(
             f"A {type(sources).__name__} is no input. Give paths, or a list of texts or chats."

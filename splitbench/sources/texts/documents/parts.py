@@ -24,6 +24,7 @@ from splitbench.sources.texts.documents.layout import Layout, layout_of
 from splitbench.sources.texts.documents.notebook import notebook_text
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.documents.shapes import NO_OBJECT, RIVALS_OF_TEXT, contents_of
+from splitbench.sources.texts.documents.xlsx_rows import SheetRow
 from splitbench.sources.texts.signatures import ARCHIVE, COMPRESSED, DATABASE
 from splitbench.sources.texts.textfile import LINE_ENDS_CHANGED, NotTextError
 
@@ -115,11 +116,16 @@ class Rows:
         """The row of that number, or with None the only one. No other row's fault matters."""
         (kind, reading, _), name = self.layout, self.file.name
         rows = kind.rows(self.file, None, reading)
-        if number is not None:
-            rows = (row for row in takewhile(lambda at: at[0] <= number, rows) if row[0] == number)
+        if number is not None:  # Each sheet of a workbook numbers its rows anew.
+            near = takewhile(lambda row: row[0] <= number or isinstance(row[0], SheetRow), rows)
+            rows = (row for row in near if row[0] == number)
         found = list(islice(rows, 2))
         if len(found) > 1 and number is None:
             raise SplitbenchError(f"{name} has several rows. {Remedy.ROW}")
+        if len(found) > 1:
+            raise SplitbenchError(
+                f"Several sheets of {name} have a row {number}. Save one by itself."
+            )
         if not found:
             raise SplitbenchError(f"There is nothing in {place_of(name, number, kind.unit)}.")
         return next(filter(None, documents_in(found[:1], name, kind.unit, reading, Account())))
@@ -170,6 +176,8 @@ def documents_in(
     by = reading.language_column
     is_usual = not by and reading.columns in ((), ("text",))
     for number, row in rows:
+        if isinstance(number, SheetRow):
+            number, unit = int(number), f"sheet {number.sheet!r}, row"
         if type(row) is RowWithCR:
             account.add(LINE_ENDS_CHANGED, place_of(name, number, unit))
         # Nearly every row is one text, and for short ones the general way takes as long as parsing.

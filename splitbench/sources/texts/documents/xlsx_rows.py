@@ -23,10 +23,6 @@ class SheetRow(int):
     sheet = ""
 
 
-class OtherSheet(BadRow):
-    """A row of a sheet that lacks the columns which another sheet has."""
-
-
 class _Sheet(NamedTuple):
     cells: Any
     names: list[str]
@@ -46,8 +42,9 @@ def xlsx_rows(
         for sheet in sheets:
             title, fault = sheet.cells.title, None
             if sheets[0].is_wanted and not sheet.is_wanted:
-                theirs = f"The sheet has {', '.join(filter(None, sheet.names))[:400]}."
-                fault = OtherSheet(f"is in the sheet {title!r}, which has other columns", theirs)
+                names = ", ".join(filter(None, sheet.names))[:400]
+                theirs = f"The sheet has {names}. If it is hidden, it is passed over."
+                fault = BadRow(f"is in the sheet {title!r}, which has other columns", theirs)
             for number, row in _rows(sheet, file, reading):
                 if len(sheets) > 1:
                     number = SheetRow(number)
