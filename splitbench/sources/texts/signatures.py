@@ -21,7 +21,7 @@ class FileType(NamedTuple):
         return f"{file} is {self.name}, not plain text. {self.advice}"
 
 
-_AS_TEXT = "Save it as plain text, or convert it with `pandoc -t plain`."
+_AS_TEXT = "Save it as plain text, or convert it with pandoc."
 _AS_TABLE = "Save it as .xlsx or CSV."
 _AS_ROWS = "Export its rows as JSON Lines, CSV or Parquet."
 _BY_ROW = "To count its rows, give it a name that ends in {}, or name a column."
@@ -39,7 +39,7 @@ ODS = FileType("an OpenDocument spreadsheet", _AS_TABLE)
 ODP = FileType("an OpenDocument presentation or drawing", SLIDES.advice)
 IWORK = FileType("a Pages, Numbers or Keynote document", "Export it as plain text or CSV.")
 RTF = FileType("an RTF document", _AS_TEXT)
-EPUB = FileType("an EPUB book", "Convert it with `pandoc -t plain`.")
+EPUB = FileType("an EPUB book", "Convert it with pandoc.")
 XLSX = FileType("an Excel workbook", _BY_ROW.format(".xlsx"))
 PARQUET = FileType("a Parquet table", _BY_ROW.format(".parquet"))
 ARROW = FileType("an Arrow table", _BY_ROW.format(".arrow"))

@@ -79,7 +79,7 @@ def check_version(schema: Any, file: InputFile) -> None:
     if int(version.partition(".")[0]) < 21 and b'"_type": "Json"' in features:
         raise SplitbenchError(
             f"{file.name} has JSON columns, which pyarrow {version} may misread. "
-            "Run `pip install --upgrade pyarrow`."
+            "Install a newer pyarrow."
         )
 
 

@@ -177,7 +177,8 @@ def documents_in(
     is_usual = not by and reading.columns in ((), ("text",))
     for number, row in rows:
         if isinstance(number, SheetRow):
-            number, unit = int(number), f"sheet {number.sheet!r}, row"
+            unit = f"sheet {number.sheet!r}, row"
+            number = int(number)
         if type(row) is RowWithCR:
             account.add(LINE_ENDS_CHANGED, place_of(name, number, unit))
         # Nearly every row is one text, and for short ones the general way takes as long as parsing.
