@@ -1,6 +1,7 @@
 """Which files a path stands for, and that each is read the same way however it is come by."""
 
 import json
+import py_compile
 import subprocess
 from pathlib import Path
 
@@ -163,6 +164,9 @@ def test_what_programs_leave_in_a_folder_is_not_its_data():
     )
     write({"d/._a.csv": b"\0\5\x16\7\0\2\0\0Mac OS X", "d/~$a.xlsx": b"\3Kim \xe9"})
     write({"d/tool": b"\x7fELF\2\1\1" + bytes(99)})
+    write({"d/long.py": f"'''{'A long docstring. ' * 999}'''"})
+    py_compile.compile("d/long.py", "d/long.pyc")
+    Path("d/long.py").unlink()
     expect("d", ["a", "b"])
 
 

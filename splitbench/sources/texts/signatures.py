@@ -66,6 +66,7 @@ _SIGNATURES = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP": PICTURE,
     rb"RIFF....(WAVE|AVI )|ID3[\2-\4]|OggS\0|fLaC[\0\x80]|\0...ftyp|\x1aE\xdf\xa3": RECORDING,
     rb"\x7fELF|\x93NUMPY|GGUF[\1-\3]\0|.{4}\0{4}\{\"": BINARY,
+    rb".[\x0a-\x0f]\r\n[\0-\3]\0\0\0": BINARY,  # compiled Python, which may be nearly all text
 }
 _ZIP_MEMBERS = {
     "word/document.xml": WORD,
