@@ -46,6 +46,8 @@ def hosted_tokens(chat: Chat, model: str, count: Count) -> tuple[Counter[str], i
         per_tool = _PER_TOOL_BEFORE_4O if _BEFORE_4O.match(model) else _PER_TOOL
         overhead += sum(per_tool + _tool_tokens(function_of(tool), count) for tool in chat.tools)
         overhead += _AFTER_TOOLS
+    if schema := chat.variables.get("response_format"):
+        overhead += count(as_json(schema))
     return by_role, overhead
 
 
@@ -55,6 +57,8 @@ def why_estimated(chat: Chat, model: str) -> str:
         return "OpenAI states its rule only for gpt-3.5-turbo, gpt-4, gpt-4o and gpt-4o-mini"
     if chat.tools:
         return "OpenAI's rule for tools is approximate"
+    if chat.variables.get("response_format"):
+        return "OpenAI has no rule for the schema of a reply"
     if not all(map(_is_plain, chat.messages)):
         return "OpenAI's rule is for plain messages of a system, a user and an assistant"
     return ""

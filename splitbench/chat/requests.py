@@ -34,6 +34,8 @@ def chat_from(document: object) -> Chat:
     ]
     if len(body) == 1:
         return Chat(messages)
+    if any(given(body.get(key)) for key in ("toolConfig", "toolconfig")):
+        raise SplitbenchError('Bedrock\'s "toolConfig" can\'t be read. Give its tools as "tools".')
     tools = [tool for key in ("tools", "functions") for tool in standard_tools(body.get(key), key)]
     variables = _variables(body)
     return Chat(
@@ -68,6 +70,12 @@ def _variables(body: Mapping[str, Any]) -> dict[str, Any]:
     if not isinstance(found, dict | None):
         raise _wrong("chat_template_kwargs", "an object of names and values", found)
     variables = {name: value for name, value in plain(found or {}).items() if value is not None}
+    # OpenAI puts the schema of a reply into the prompt, and so may a template.
+    if (
+        isinstance(reply := structured(body.get("response_format")), dict)
+        and "json_schema" in reply
+    ):
+        variables["response_format"] = plain(reply)
     if _is_set(body, "continue_final_message"):
         variables["continue_final_message"] = True
     return variables

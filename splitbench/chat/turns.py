@@ -27,7 +27,7 @@ _MEDIA = {
     **dict.fromkeys(("video", "video_url"), "video"),
 }
 _PARTS = (*_TEXTS, *_MEDIA)
-_SAYING = ("tool_calls", "tools", *REASONING)
+_SAYING = ("tool_calls", "tools", "functions", "function_calls", *REASONING)
 _BESIDE_NO_TEXT = {"name", "tool_call_id", "id", "weight"}
 _TAGGED_CALL = re.compile(r"<tool_call>(.*?)</tool_call>", re.DOTALL)
 

@@ -31,7 +31,8 @@ _SETTINGS = (
     *("config.json", "generation_config.json", "tokenizer_config.json", "tiktoken.json"),
     *("special_tokens_map.json", "added_tokens.json", "chat_template.json", "chat_template.jinja"),
 )
-_PARTS = ("vocab.json", "vocab.txt", "merges.txt")
+_RECORD = "train.json"  # It is a result too, but a training's folder is known by it.
+_PARTS = ("vocab.json", "vocab.txt", "merges.txt", _RECORD)
 
 
 def add_arguments(parser: argparse.ArgumentParser, formats: Sequence[str] = FORMATS) -> None:
@@ -92,7 +93,7 @@ def _protect_models(path: Path) -> None:
     """A result under one of these names would spoil the model in its folder, input or not."""
     name, folder = path.name.lower(), Folder(path.parent)
     is_part = name in (*USUAL_NAMES, *_SETTINGS) or (name in _PARTS and path.exists())
-    if not is_part or is_saved(path) or not os.access(path.parent, os.R_OK):
+    if not is_part or (name != _RECORD and is_saved(path)) or not os.access(path.parent, os.R_OK):
         return
     if folder.find(*USUAL_NAMES, "tokenizer_config.json", "merges.txt"):
         raise SplitbenchError(

@@ -2,15 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
+from splitbench.chat.fields import as_json
 from splitbench.chat.fitting import habits_of
 from splitbench.chat.hosted import hosted_tokens, why_estimated
-from splitbench.chat.messages import Chat, media_of
+from splitbench.chat.messages import Chat, ChatError, media_of
 from splitbench.chat.prompt import Prompt, prompt_of
+from splitbench.chat.templates import ChatFormat
 from splitbench.sources.texts.documents.shapes import Instruction
 from splitbench.tokenizer import Prepared
 
+# Some data sets keep these in a message, for the one family of templates that reads them there.
+_IN_A_MESSAGE = {"tools": "tools", "functions": "tools", "function_calls": "tool calls"}
 _MEDIA = {"image": "pictures"}
 
 
@@ -70,7 +76,22 @@ def count_chat(tokenizer: Prepared, chat: Chat) -> ChatCount:
             estimate = f"only a placeholder is counted for {_listed(unmeasured)}"
         if dropped:
             unmeasured += _unknown_roles(model.template_for(chat), prompt, by_role)
+    for key, texts in _unread_fields(model, chat, prompt):
+        dropped[_IN_A_MESSAGE[key]] += sum(map(count, texts))
+        unmeasured.append(f"a message's {key!r}")
     return ChatCount(by_role, overhead, prompt, dropped, estimate, _listed(unmeasured))
+
+
+def _unread_fields(
+    model: ChatFormat, chat: Chat, prompt: Prompt | None
+) -> Iterator[tuple[str, list[str]]]:
+    """Those of a message's fields that this model's prompt is the same without."""
+    for key in _IN_A_MESSAGE:
+        if values := [message[key] for message in chat.messages if key in message]:
+            bare = [{k: v for k, v in one.items() if k != key} for one in chat.messages]
+            with suppress(ChatError):
+                if not prompt or prompt_of(model, replace(chat, messages=bare)).text == prompt.text:
+                    yield key, [one if isinstance(one, str) else as_json(one) for one in values]
 
 
 def _unknown_roles(template: str, prompt: Prompt, by_role: Counter[str]) -> Iterator[str]:

@@ -28,6 +28,8 @@ def connected(address: str) -> Iterator[Any]:
         raise SplitbenchError("A cluster needs Dask. Run `pip install distributed`.") from error
     with _silent():
         try:
+            if not address.strip():  # Dask would leave half a client, which fails as it is freed.
+                raise ValueError(address)
             client = _client_of(distributed, address)
         except Exception as error:
             kind = SplitbenchError if isinstance(error, ValueError) else WorkFailedError

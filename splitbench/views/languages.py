@@ -35,6 +35,7 @@ from splitbench.sources.texts.corpora.code import CodeCorpus
 from splitbench.sources.texts.corpora.files import bytes_to_read, corpus_from_files
 from splitbench.sources.texts.corpora.sampling import Sampling
 from splitbench.sources.texts.corpora.udhr import UdhrCorpus
+from splitbench.sources.texts.documents.layout import NoColumnError
 from splitbench.sources.texts.languages import PRESETS, aliases, language
 from splitbench.steps import reporting
 from splitbench.teaching import DEFAULT_CORPUS
@@ -92,7 +93,10 @@ def hold_files(
 ) -> dict[str, object]:
     """Take the user's texts, which lie in a folder called `root` if that is not empty."""
     held = held_files(files, data)
-    corpus = _corpora[key] = corpus_from_files(held, root, Sampling.checked(**reading))
+    try:
+        corpus = _corpora[key] = corpus_from_files(held, root, Sampling.checked(**reading))
+    except NoColumnError as error:
+        raise NoColumnError(reworded(str(error), _WORDS)) from None
     for one in corpus.languages:
         # Reading makes the notes. A survey reports a language that can't be read.
         with suppress(SplitbenchError):

@@ -159,3 +159,12 @@ def test_one_renderer_serves_a_result_and_what_is_said_beside_it(monkeypatch):
 def test_a_table_that_a_survey_does_not_read_may_be_replaced():
     assert main(["survey", "-t", "char", "--corpus", "in", "-o", "in/rows.csv"]) == 0
     assert "char" in Path("in/rows.csv").read_text()
+
+
+def test_no_result_replaces_the_record_of_a_training(capsys):
+    Path("words.txt").write_text("low lower lowest")
+    assert main(["train", "words.txt", "--vocab-size", "258", "--held-out", "0", "-o", "m"]) == 0
+    record = Path("m/train.json").read_bytes()
+    assert main(["count", "-t", "char", "words.txt", "-o", "m/train.json"]) == 2
+    assert Path("m/train.json").read_bytes() == record
+    assert "a part of the tokenizer" in capsys.readouterr().err

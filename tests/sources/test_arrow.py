@@ -73,7 +73,7 @@ def test_a_pyarrow_that_knows_no_json_columns_reads_only_other_files(tmp_path, m
     datasets.Dataset.from_list(TEXTS).to_parquet(tmp_path / "b.parquet")
     monkeypatch.setattr(pyarrow, "__version__", "17.0.0")
     assert texts_of(tmp_path / "b.parquet") == [row["text"] for row in TEXTS]
-    with pytest.raises(SplitbenchError, match="upgrade pyarrow"):
+    with pytest.raises(SplitbenchError, match="newer pyarrow"):
         rows_of(tmp_path / "a.parquet")
 
 

@@ -361,7 +361,7 @@ def test_stdin_is_a_table_if_its_rows_have_a_known_shape(monkeypatch, suffix):
 
 @pytest.mark.parametrize(
     "text",
-    ['{"name": "a"}', "[INST] Hi", "text\nmore", "Hello, text\n", '{"text": "a"}\nWhy?', "[1, 2]"],
+    ['{"name": "a"}', "[INST] Hi", "text\n", "Hello, text\n", '{"text": "a"}\nWhy?', "[1, 2]"],
 )
 def test_any_other_stdin_is_one_text(monkeypatch, text):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))

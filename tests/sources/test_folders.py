@@ -1,6 +1,7 @@
 """Which files a path stands for, and that each is read the same way however it is come by."""
 
 import json
+import pickle
 import py_compile
 import subprocess
 from pathlib import Path
@@ -65,12 +66,15 @@ def test_a_file_is_read_the_same_way_however_it_is_come_by():
     [
         *((f"qa{s}", table(s, [{"q": "a", "a": "b"}])) for s in (".csv", ".json", ".jsonl")),
         ("qa.parquet", table(".parquet", [{"q": "a", "body": "A letter"}])),
-        ("wrapped.json", json.dumps({"data": ROWS})),
+        ("wrapped.json", json.dumps({"train": ROWS})),
+        ("numbered.json", json.dumps(dict(enumerate(ROWS)))),
+        ("split.json", json.dumps({"columns": ["text"], "data": [["a"]]})),
+        ("chat.json", json.dumps({"conversation": CHAT})),
     ],
 )
 def test_a_table_of_no_known_shape_is_never_prose(name, content):
     write({f"d/{name}": content, "d/notes.txt": "notes"})
-    expect_refusal("d", f"{name} has no column 'text'.*Name the column.*as one text")
+    expect_refusal("d", f"{name} has no column 'text'.*Name the column")
     with pytest.raises(sb.SplitbenchError, match="has no column 'text'"):
         sb.run_survey("char", Path("d", name), cache=False)
 
@@ -156,6 +160,53 @@ def test_a_readme_is_text_beside_other_texts_and_never_stands_in_for_the_data():
     write({"e/README.md": "read me", "e/qa.csv": "q,a\nb,c"})
     expect_refusal("e", "qa.csv has no column")
     expect("e", ["read me", "q,a\nb,c"], whole_files=True)
+
+
+@pytest.mark.parametrize("readme", ["# Tides", "---\nlicense: mit\n---\n"])
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("train.pkl", pickle.dumps(ROWS), "no text.*train.pkl"),
+        ("a.json", "version https://git-lfs.github.com/spec/v1\nsize 9\n", "git lfs pull"),
+        ("a.pdf", "%PDF-1.4\n", "PDF"),
+    ],
+)
+def test_data_that_cannot_be_read_leaves_no_count_of_its_card(readme, name, content, cause):
+    write({"d/README.md": readme, f"d/{name}": content})
+    for way in every_way("d"):
+        with pytest.raises(sb.SplitbenchError, match=cause):
+            way()
+
+
+def test_a_readme_is_not_counted_for_data_that_git_ignores():
+    write(
+        {"d/README.md": "# Tides", "d/.gitignore": "/a.jsonl", "d/a.jsonl": table(".jsonl", ROWS)}
+    )
+    with pytest.raises(sb.SplitbenchError, match=r"no text.*leaves out \(1\): d/a\.jsonl"):
+        read("d")
+
+
+def test_a_card_leaves_out_scripts_and_no_documents():
+    write({"d/README.md": CARD.format(""), "d/load.py": "pass"})
+    expect_refusal("d", "no text.*load.py")
+    write({"d/metadata.csv": "text\na", "d/docs/b.md": "b"})
+    expect("d", ["a", "b"])
+    write({"d/c.pdf": "%PDF-1.4\n"})
+    expect_refusal("d", "c.pdf is a PDF")
+
+
+def test_a_result_in_a_folder_is_left_out_with_a_note_unless_it_is_named():
+    write({"d/a.txt": "a"})
+    assert main(["count", "-t", "char", "d", "-o", "d/out.md"]) == 0
+    assert said("d") == ["a"] and "left out (1): d/out.md" in read("d")[1]
+    assert len(said([Path("d/a.txt"), Path("d/out.md")])) == 2
+
+
+def test_json_lines_under_other_names():
+    write(
+        {"d/a.jl": '{"text": "a"}', "d/b.jsonl-00000-of-00002": '{"text": "b"}', "d/c.jl": "[1]'"}
+    )
+    expect("d", ["a", "b", "[1]'"])
 
 
 def test_what_programs_leave_in_a_folder_is_not_its_data():

@@ -24,10 +24,10 @@ class FileType(NamedTuple):
 _AS_TEXT = "Save it as plain text, or convert it with pandoc."
 _AS_TABLE = "Save it as .xlsx or CSV."
 _AS_ROWS = "Export its rows as JSON Lines, CSV or Parquet."
-_BY_ROW = "To count its rows, give it a name that ends in {}, or name a column."
+_BY_ROW = "It is read only by the row, as a table whose name ends in {}."
 _NO_TEXT = "Give a file that holds text."
 
-PDF = FileType("a PDF document", "Extract its text first, as with `pdftotext`.")
+PDF = FileType("a PDF document", "Extract its text first, as with pdftotext.")
 WORD = FileType("a Word document", _AS_TEXT)
 OLD_WORD = FileType("a Word document", "Save it as plain text.")
 SLIDES = FileType("a PowerPoint presentation", "Export its outline or its notes as plain text.")
@@ -51,6 +51,7 @@ COMPRESSED = FileType(
 DATABASE = FileType("an SQLite database", _AS_ROWS, False)
 PICTURE = FileType("a picture", _NO_TEXT, False)
 RECORDING = FileType("sound or video", _NO_TEXT, False)
+POINTER = FileType("a pointer of Git LFS", "Fetch the file itself with `git lfs pull`.")
 BINARY = FileType("a binary file", _NO_TEXT, False)
 
 # These may be ASCII from end to end.
@@ -83,6 +84,9 @@ _OPEN_DOCUMENT = re.compile(rb"mimetypeapplication/vnd\.oasis\.opendocument\.(te
 _OLE_SUFFIXES = {".doc": OLD_WORD, ".ppt": SLIDES, ".pps": SLIDES, ".xls": OLD_EXCEL}
 _OLE_SUFFIXES |= dict.fromkeys((".docx", ".pptx", ".xlsx", ".xlsm"), LOCKED)
 _OLE_SUFFIXES |= dict.fromkeys((".db", ".msi", ".msp", ".suo"), BINARY)
+_HOLDS_TEXT = re.compile(
+    r"|\.(txt|md|(nd)?json(l|lines)?|[ct]sv|xlsx|parquet|arrow|pdf|docx|zip|tar|gz|bz2|xz|zst)"
+)
 # Less the bell, the backspace, the spaces and the escape, which a terminal's logs have.
 _CONTROLS = bytes([*range(7), *range(14, 27), *range(28, 32)])
 
@@ -95,6 +99,8 @@ def type_of(head: bytes, stream: BinaryIO, name: str, encoding: str = "utf-8") -
     suffix = PurePosixPath(name).suffix.lower()
     if found := _first_match(_MARKUP, head.removeprefix(codecs.BOM_UTF8)):
         return found
+    if head.startswith(b"version https://git-lfs.github.com/spec/"):
+        return POINTER if _HOLDS_TEXT.fullmatch(suffix) else BINARY
     if suffix == ".pdf" and b"%PDF-" in head[:1024]:
         return PDF
     controls = len(head) - len(head.translate(None, _CONTROLS))

@@ -15,6 +15,8 @@ from splitbench.sources.tokenizers.catalog import CATALOG, CatalogEntry
 _HOLDERS = {"r50k": "gpt2", "p50k": "gpt2", "cl100k": "olmo2", "o200k": "gpt-oss"}
 # What a chat model's repository adds to the model's bare name.
 _TRIMMINGS = re.compile(r"^meta-|-(instruct|it|chat|chat-hf)$", re.IGNORECASE)
+# What Ollama adds to a name that changes no token.
+_OLLAMA_TAG = re.compile(r":latest$|-(q\d(_\w+)?|b?fp?16)$", re.IGNORECASE)
 _CLOSED = {
     "claude|(sonnet|opus|haiku)(-?\\d|$)": ("Claude", "Anthropic's API can count them."),
     "gemini": ("Gemini", "Google's API can count them; its SDK counts some versions as gemma3."),
@@ -29,6 +31,8 @@ def resolve(name: str) -> CatalogEntry | None:
 
     >>> resolve("llama3.1:70b").hub_id, resolve("llama3.1:70b-base").hub_id
     ('meta-llama/Llama-3.1-70B-Instruct', 'meta-llama/Llama-3.1-70B')
+    >>> {resolve(name).hub_id for name in ("llama3.1:latest", "llama3.1:8b-instruct-q4_K_M")}
+    {'meta-llama/Llama-3.1-8B-Instruct'}
     >>> resolve("GPT-4o-mini").encoding
     'o200k_base'
     """
@@ -37,6 +41,7 @@ def resolve(name: str) -> CatalogEntry | None:
     if "/" in name or SUFFIX.search(name):
         return None
     known = _bases().get(name) or _known().get(_folded(name))
+    known = known or _known().get(_folded(_OLLAMA_TAG.sub("", name)))
     if not (model := openai_names.recognized(name)):
         return known
     if not known:

@@ -40,8 +40,8 @@ _RESPELLINGS = (
     (r"^gpt-3-5\b", "gpt-3.5"),
 )
 _FINE_TUNED = re.compile(r"(ft:)([^:]+)(.*)")
-# Those that OpenAI's rule for messages is for. The snapshot 0301 had another rule.
-_CHAT_MODEL = re.compile(r"(ft:)?(?![^:]*(instruct|0301))((chat)?gpt-\d|o\d\b)")
+# Those that OpenAI's rule for messages is for.
+_CHAT_MODEL = re.compile(r"(ft:)?(?![^:]*instruct)((chat)?gpt-\d|o\d\b)")
 
 
 def recognized(typed: str) -> tuple[str, str] | None:

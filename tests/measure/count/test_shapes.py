@@ -61,7 +61,8 @@ def test_every_shape_in_every_file_and_object(smollm2, shape):
     data_set.to_parquet("rows.parquet")
     objects = [rows, iter(rows), pandas.DataFrame(rows), pyarrow.Table.from_pylist(rows)]
     objects += data_set, data_set.to_iterable_dataset(), datasets.DatasetDict(train=data_set)
-    for source in (*text_files(rows), "rows.parquet", "saved", *objects):
+    data_set.to_csv("printed.csv")  # as NumPy prints an array
+    for source in (*text_files(rows), "printed.csv", "rows.parquet", "saved", *objects):
         assert each(smollm2, source) == known, source
 
 
@@ -190,6 +191,81 @@ def test_rows_that_are_not_quite_json_are_not_counted_as_prose(saved):
     assert totals("char", "tsconfig.json") == [len(settings)]
 
 
+def test_what_datasets_writes_of_messages_whose_keys_and_contents_vary(smollm2):
+    parts = user([{"type": "text", "text": "Hi"}])
+    answers = [assistant('{"a":1}'), assistant("It's 'nan' array(1)")]
+    known = [chat_length("smollm2", [HI, answer]) for answer in answers]
+    for more in ({}, {"name": "b"}):
+        rows = [{"messages": [parts, answers[0]]}, {"messages": [HI, answers[1] | more]}]
+        data_set = datasets.Dataset.from_json(
+            json_lines("a.jsonl", rows), cache_dir=f"c{len(more)}"
+        )
+        data_set.to_parquet("a.parquet")
+        assert totals(smollm2, "a.parquet") == totals(smollm2, data_set) == known
+    data_set.to_csv("a.csv")
+    assert totals(smollm2, "a.csv") == known
+
+
+@pytest.mark.parametrize(
+    ("row", "chats"),
+    [
+        ({"messages": [HI], "completion": "Hello"}, [[HI, HELLO]]),
+        ({"system_prompt": "Be", "messages": [HI]}, [[{"role": "system", "content": "Be"}, HI]]),
+        ({"conversations": ["Hi", "Hello"]}, [[HI, HELLO]]),
+        ({"instruction": "Hi", "output": 4}, [[HI, assistant("4")]]),
+        ({"system": "", "query": "Hi", "chosen": "Hello", "rejected": "Hello"}, [[HI, HELLO]] * 2),
+        ({"context": [HI], "chosen": HELLO, "rejected": HELLO}, [[HI, HELLO]] * 2),
+        ({"messages": [HI, HELLO], "chosen": [HI, HELLO], "rejected": [HI]}, [[HI, HELLO], [HI]]),
+        ({"prompt": [HI, HELLO, HI], "completion": [HI, HI]}, [[HI, HELLO, HI, HI, HI]]),
+    ],
+)
+def test_other_names_for_a_prompt_and_its_answer(smollm2, row, chats):
+    assert totals(smollm2, [row]) == [sum(chat_length("smollm2", chat) for chat in chats)]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"instruction": "A long order " * 9, "text": "Hi", "output": "Hello"},
+        {"messages": [HI, HELLO], "text": "a label"},
+        {"prompt": "Why?", "completion": "So", "text": "a label"},
+        {"instruction": "Sum it up", "context": "Tides turn.", "output": "They turn."},
+        {"messages": [HI], "response": "A long answer " * 9},
+        {"messages": [HI], "toolConfig": {"tools": [{"toolSpec": {"name": "tide"}}]}},
+    ],
+)
+def test_a_row_is_refused_if_its_shape_would_leave_some_of_it_out(smollm2, row):
+    with pytest.raises(sb.SplitbenchError, match=r"either may be meant|toolConfig"):
+        sb.count(smollm2, [row])
+
+
+def test_any_one_column_named_beside_two_answers_is_their_prompt():
+    row = {"task": "abc", "chosen": "d", "rejected": "ef"}
+    assert each("char", [row], column="task,chosen,rejected") == [(9, 5)]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"messages": [HI | {"tools": [TOOL]}]},
+        {"messages": [HI | {"functions": json.dumps([TOOL])}]},
+        {"messages": [HI, assistant(None) | {"function_calls": "tide()"}]},
+        {"messages": [user("<image>Hi")], "images": ["a.jpg"]},
+    ],
+)
+def test_what_stands_where_the_template_does_not_look_passes_no_gate(smollm2, row):
+    result = sb.count(smollm2, [row], budget=10_000)
+    assert result.failed and bool(result.totals[0].dropped_tokens) != ("images" in row)
+
+
+@pytest.mark.slow
+def test_the_schema_of_a_reply_is_in_the_estimate_of_an_openai_model():
+    schema = {"type": "json_schema", "json_schema": {"description": "word " * 99}}
+    rows = [{"body": {"messages": [HI], **more}} for more in ({}, {"response_format": schema})]
+    plain, with_schema = (sb.count("gpt-4", [row]).totals[0] for row in rows)
+    assert with_schema.tokens > plain.tokens + 99 and with_schema.estimate and not plain.estimate
+
+
 def test_a_request_has_its_own_template_as_in_compare(smollm2):
     own = {"messages": [HI, HELLO], "chat_template": "{{ messages[1].content }}"}
     named = own | {"chat_template": "llama-3"}
@@ -200,7 +276,7 @@ def test_a_text_beside_messages_is_theirs_or_else_it_is_asked_which_is_meant():
     chat = [user(EXCHANGES[0][0]), HELLO]
     rendered = f"User: {EXCHANGES[0][0]}\nBot: Hello"
     assert totals("gpt2", [{"text": rendered, "messages": chat}]) == lengths("gpt2", [rendered])
-    with pytest.raises(sb.SplitbenchError, match="has both a text and messages"):
+    with pytest.raises(sb.SplitbenchError, match="has 'messages' beside 'text'"):
         sb.count("gpt2", [{"text": "tides", "messages": chat}])
     assert totals("char", [{"text": "tides", "messages": chat}], column="text") == [5]
 

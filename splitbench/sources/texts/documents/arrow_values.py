@@ -109,7 +109,10 @@ def _struct_restorer(fields: list[Any], nulls: _Nulls) -> Restore:
     def restore(struct: dict[str, object]) -> object:
         gaps = {name for name, value in struct.items() if value is None}
         dropped = gaps - kept if gaps != spelled or len(gaps) == len(names) else ()
-        return {k: _restored(inner[k], value) for k, value in struct.items() if k not in dropped}
+        found = {k: _restored(inner[k], value) for k, value in struct.items() if k not in dropped}
+        if found.get("role") in ("user", "assistant") and _is_data(found.get("content")):
+            found["content"] = struct["content"]  # Only a tool answers with an object.
+        return found
 
     return restore
 
@@ -137,8 +140,13 @@ def _content(text: str) -> object:
     A message's content is text or a list of parts. An object that `datasets` encoded has no spaces.
     """
     value = _decoded(text)
-    if isinstance(value, list) and all(isinstance(p, dict) and "type" in p for p in value):
-        return value
-    if isinstance(value, list | dict):
+    if _is_data(value):
         return text if re.search(r"\s", _STRING.sub("", text)) else value
-    return value if value is None or isinstance(value, str) else text
+    return value if value is None or isinstance(value, str | list) else text
+
+
+def _is_data(content: object) -> bool:
+    """Whether it is an object, or a list of anything but parts."""
+    if isinstance(content, list):
+        return not all(isinstance(part, dict) and "type" in part for part in content)
+    return isinstance(content, dict)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -11,11 +12,11 @@ from splitbench.sources.texts.documents.file import BadRow
 
 ABSENT = object()
 UNDECODED = BadRow("holds bytes that don't decode, or half a surrogate pair", Remedy.ENCODING)
-_OPENS_AN_OBJECT = re.compile(r"\s*(\[\s*)?\{")
-_MESSAGE_KEYS = [
-    [re.compile(f"[\"']({names})[\"']\\s*:") for names in pair]
-    for pair in (("role", "content|tool_calls"), ("from", "value"))
-]
+# In what Python prints: a string, NumPy's wrapping, its NaN, or the end of an item with no comma.
+_PRINTED = re.compile(
+    r"""(?P<item>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[\]})])(?P<gap>\s+(?=['"\[{a]))?"""
+    r"|(?P<wrapping>\barray(?=\()|,\s*dtype=\w+)|\bnan\b"
+)
 
 
 def key_for(name: str, keys: Mapping[Any, object] | Sequence[str]) -> str | None:
@@ -93,16 +94,13 @@ def parsed(value: object) -> object:
         import ast  # rarely needed, and slow to import
 
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return json.loads(json.dumps(ast.literal_eval(value.strip())))
+            literal = _PRINTED.sub(_as_literal, value.strip())
+            with warnings.catch_warnings(action="ignore"):  # of a prose's stray backslash
+                return json.loads(json.dumps(ast.literal_eval(literal)))
     return value
 
 
-def turns_in(text: str) -> object:
-    """What a string spells, if it looks like messages. JSON that merely has a role is text."""
-    if not _OPENS_AN_OBJECT.match(text):
-        return None
-    if not any(all(key.search(text) for key in keys) for keys in _MESSAGE_KEYS):
-        return None
-    if isinstance(found := parsed(text), str) and text.lstrip().startswith("["):
-        return BadRow("is not a chat", "In a cell, the messages must be written as JSON.")
-    return found
+def _as_literal(match: re.Match[str]) -> str:
+    if match["item"]:
+        return match["item"] + ("," if match["gap"] else "")
+    return "" if match["wrapping"] else "None"

@@ -13,9 +13,10 @@ from splitbench.sources.texts.documents.account import Account
 from splitbench.sources.texts.documents.file import InputFile, uncompressed
 from splitbench.sources.texts.documents.file_types import file_type
 from splitbench.sources.texts.documents.layout import is_table
-from splitbench.sources.texts.documents.listing import Entry
+from splitbench.sources.texts.documents.listing import IGNORED, Entry
 from splitbench.sources.texts.documents.parts import PACKED
 from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.signatures import BINARY
 
 Files = Mapping[PurePosixPath, InputFile]  # by their paths from the folder in question
 
@@ -24,9 +25,10 @@ CARD_BYTES = 2**18
 _METADATA = "Left out, as a data set's card or metadata ({count}): {}."
 _ABOUT = re.compile(r"(?i)(readme|licen[cs]e|copying|citation|notice|changelog)(\.\w+)?")
 _BOOKKEEPING = ("dataset_info.json", "dataset_infos.json", "dataset_dict.json")
+_SCRIPTS = (".py", ".ipynb", ".sh", ".yaml", ".yml", ".toml", ".json")
 _FRONT_MATTER = re.compile(r"\s*---\s*\n(.*?)(\n---|\Z)", re.DOTALL)
 _KEYS_OF_A_CARD = re.compile(
-    r"^(configs|dataset_info|task_categories|size_categories|source_datasets|pretty_name):", re.M
+    r"^(configs|dataset_info|task_categories|size_categories|pretty_name|license):", re.M
 )
 _CONFIGS = re.compile(r"^configs:(.*?)(?=^\w|\Z)", re.DOTALL | re.MULTILINE)
 _CONFIG_NAME = re.compile(r"config_name:\s*[\"']?([^\s\"']+)")
@@ -40,14 +42,16 @@ def data_of(entries: Sequence[Entry], reading: Reading, account: Account) -> lis
     by_top: dict[str | None, dict[PurePosixPath, InputFile]] = defaultdict(dict)
     for entry in entries:
         by_top[entry.top][PurePosixPath(entry.file.name)] = entry.file
-    others = {name for top, files in by_top.items() for name in _others(top, files, reading)}
+    others = {
+        name for top, files in by_top.items() for name in _others(top, files, reading, account)
+    }
     for entry in entries:
         if entry.file.name in others:
             account.add(_METADATA, entry.file.name)
     return [entry for entry in entries if entry.file.name not in others]
 
 
-def _others(top: str | None, files: Files, reading: Reading) -> Iterator[str]:
+def _others(top: str | None, files: Files, reading: Reading, account: Account) -> Iterator[str]:
     """The names of what is not data, from the innermost data sets outwards."""
     rest = dict(files)
     marks = (*_BOOKKEEPING, CARD) if top else _BOOKKEEPING
@@ -55,24 +59,26 @@ def _others(top: str | None, files: Files, reading: Reading) -> Iterator[str]:
     for folder in sorted(folders, key=lambda path: (-len(path.parts), path)):
         if folder / "dataset_info.json" in rest:
             inside = _within(folder, rest)
-            data = _saved(inside)
+            data = _saved(inside) or set(inside)
         elif (card := _card(rest.get(folder / CARD))) or folder / "dataset_infos.json" in rest:
             inside = _within(folder, rest)
             data = _published(folder, inside, card, reading)
         else:
             continue
-        for path in inside.keys() - data if data else ():
+        for path in inside.keys() - data:
             yield rest.pop(folder / path).name
     inside = _within(PurePosixPath(top), rest) if top else {}
     about = {path for path in inside if _is_about(path)}
-    if about and _are_data([file for path, file in inside.items() if path not in about], reading):
+    beside = [file for path, file in inside.items() if path not in about]
+    # A README that is alone only since git ignores the rest does not stand in for the rest.
+    if about and (_are_data(beside, reading) if beside else IGNORED in account.counts):
         yield from (inside[path].name for path in about)
     else:
         yield from (file.name for path, file in rest.items() if _heads_splits(path, rest))
 
 
 def _are_data(files: Sequence[InputFile], reading: Reading) -> bool:
-    """Whether they are tables or archives, with no text or code among them. Pictures may be."""
+    """Whether they are tables, archives or pickles. Pictures may be among them, but no text."""
     has_data = False
     for file in files:
         if is_table(file, reading):
@@ -80,7 +86,7 @@ def _are_data(files: Sequence[InputFile], reading: Reading) -> bool:
         elif file.compression or not (other := file_type(file, reading.encoding)):
             return False
         else:
-            has_data |= other in PACKED
+            has_data |= other in (*PACKED, BINARY)
     return has_data
 
 
@@ -120,7 +126,7 @@ def _saved(files: Files) -> set[PurePosixPath]:
 def _published(
     folder: PurePosixPath, files: Files, card: str, reading: Reading
 ) -> set[PurePosixPath]:
-    """The files that its card names, or else its tables, or else all but the card's kind."""
+    """The files that its card names, or else all but those that describe or load the data."""
     candidates = {path for path in files if not _is_about(path)}
     configs = found[1] if (found := _CONFIGS.search(card)) else ""
     wants_a_total = reading.sample_bytes is None
@@ -140,8 +146,8 @@ def _published(
             f"{folder} is a data set with {' and '.join(forms)} files, which may hold the same "
             f"rows. {_CHOOSE} A pattern such as {folder / '**' / ('*' + forms[0])} will do."
         )
-    texts = {path for path in candidates if uncompressed(path).suffix.lower() == ".txt"}
-    return tables | texts or candidates
+    scripts = {path for path in candidates - tables if path.suffix in _SCRIPTS}
+    return candidates - {path for path in scripts if not file_type(files[path])}
 
 
 def _card(readme: InputFile | None) -> str:

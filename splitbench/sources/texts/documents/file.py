@@ -77,7 +77,8 @@ class InputFile:
 
     @property
     def suffix(self) -> str:
-        return uncompressed(PurePosixPath(self.name)).suffix.lower()
+        """Less any compression, and a shard's number, as in a.jsonl-00000-of-00002.gz."""
+        return uncompressed(PurePosixPath(self.name)).suffix.lower().partition("-0")[0]
 
     def can_split(self, encoding: str) -> bool:
         """Whether reading can begin after any LF byte, with no need to send the content."""

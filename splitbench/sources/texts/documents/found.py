@@ -10,12 +10,12 @@ from splitbench.sources.texts.documents.account import Account
 from splitbench.sources.texts.documents.data_sets import data_of
 from splitbench.sources.texts.documents.document import Document
 from splitbench.sources.texts.documents.file import InputFile
-from splitbench.sources.texts.documents.layout import columns_of, layout_of
+from splitbench.sources.texts.documents.layout import TEXT_KINDS, columns_of, layout_of
 from splitbench.sources.texts.documents.listing import Entry, Listing, held_entries
 from splitbench.sources.texts.documents.objects import Items, carried, paths_and_items
 from splitbench.sources.texts.documents.parts import Part, Rows, TextFiles, forgiving
 from splitbench.sources.texts.documents.reading import Reading
-from splitbench.sources.texts.documents.tables import CSV, JSON_LINES, KINDS
+from splitbench.sources.texts.documents.tables import KINDS
 from splitbench.sources.texts.textfile import readable
 
 _NO_TABLES = "Files left out, being no table with those columns ({count}): {}."
@@ -140,7 +140,7 @@ def document_at(path: str | os.PathLike[str], reading: Reading, number: int | No
 
 def _divided(table: Rows) -> Iterator[Rows]:
     file, (kind, reading, _) = table.file, table.layout
-    is_text = kind in (CSV, JSON_LINES)
+    is_text = kind in TEXT_KINDS
     can_split = file.can_split(reading.encoding if is_text else "utf-8")
     if kind.spans and can_split and (file.size > reading.part_bytes or not is_text):
         spans = kind.spans(file, reading)

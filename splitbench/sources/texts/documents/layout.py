@@ -25,6 +25,9 @@ from splitbench.sources.texts.documents.tables import (
 from splitbench.sources.texts.textfile import NotTextError
 
 _FIRST_ROWS = 100  # enough to tell what a table holds, though some are broken
+_WRAPPERS = ("data", "rows", "records", "instances")
+TEXT_KINDS = (CSV, JSON, JSON_LINES)
+_UNTELLING = ("", ".jl")  # The latter is JSON Lines, or Julia.
 _OF_A_ROW = re.compile(
     rb'"(text|messages|conversations|chosen|completion|instruction)"\s*:\s*["\[]'
 )
@@ -48,7 +51,7 @@ def is_table(file: InputFile, reading: Reading) -> bool:
     A .json file, and a pipe or a file with no suffix, go by what they hold.
     """
     by_suffix = KINDS.get(file.suffix)
-    if reading.whole_files or (file.suffix and not by_suffix):
+    if reading.whole_files or (not by_suffix and file.suffix not in _UNTELLING):
         return False
     try:
         return by_suffix not in (None, JSON) or _holds_rows(file, kind_of(file, reading), reading)
@@ -83,14 +86,14 @@ def _holds_rows(file: InputFile, kind: TableKind, reading: Reading) -> bool:
 
     What may be CSV does only if its header has the columns, since any text would parse.
     """
-    if kind not in (CSV, JSON, JSON_LINES):
+    if kind not in TEXT_KINDS:
         return True
     if kind is CSV:
         try:
             header = kind.outline(file, reading) if kind.outline else {}
         except SplitbenchError:
             return False
-        if not _has_columns(header, reading) or not (reading.columns or len(header) > 1):
+        if not _has_columns(header, reading):
             return False
     rows = _first_rows(file, kind, reading)
     with file.text(reading.encoding) as reader:
@@ -99,7 +102,7 @@ def _holds_rows(file: InputFile, kind: TableKind, reading: Reading) -> bool:
     if kind is not CSV and not is_array and len(rows) == 1 and isinstance(rows[0], dict):
         return _has_columns(rows[0], reading) or _wraps_rows(rows[0], reading)
     records = sum(map(_is_record, rows))
-    if not file.suffix:
+    if file.suffix in _UNTELLING:
         return 2 * records > len(rows)
     values = sum(row is not None and not isinstance(row, BadRow) for row in rows)
     # Rows that are broken, or that stand in a fence or among numbers, are still no prose.
@@ -125,9 +128,19 @@ def _has_columns(row: dict[str, Any], reading: Reading) -> bool:
 
 
 def _wraps_rows(row: dict[str, Any], reading: Reading) -> bool:
-    """As in {"data": [{"text": ...}]}, which is neither a row nor meant as one text."""
-    firsts = (value[0] for value in row.values() if isinstance(value, list) and value)
-    return not reading.columns and any(isinstance(f, dict) and shape_of(f) for f in firsts)
+    """As in {"data": [...]} or {"0": {"text": ...}}, which is no row and not meant as one text."""
+    for key, value in row.items() if not reading.columns else ():
+        first = value[0] if isinstance(value, list) and value else None
+        if isinstance(first, dict | list) and key in _WRAPPERS:
+            return True
+        if isinstance(first, dict) and (shape_of(first) or first.keys() >= {"role", "content"}):
+            return True
+        # Settings have a "text" here and there, but no chat, and no numbers for keys.
+        if isinstance(value, dict) and (shape := shape_of(value)):
+            said = cell(value, shape.keys[0])
+            if key.isdecimal() or (isinstance(said, list) and any(map(is_message, said))):
+                return True
+    return False
 
 
 def _first_rows(file: InputFile, kind: TableKind, reading: Reading) -> list[object]:
@@ -150,7 +163,8 @@ def _shape_keys(file: InputFile, kind: TableKind, reading: Reading) -> tuple[str
     example = outline or (objects[0] if objects else None)
     if example is None or (not objects and shape_of(example)) or (rows and rows[0] not in objects):
         return ()  # It is empty or holds bare values, or reading it will tell what is wrong.
-    raise _no_column(file, kind, shapeless(example), Remedy.WHOLE_FILES)
+    as_text = [Remedy.WHOLE_FILES] if kind in TEXT_KINDS else []
+    raise _no_column(file, kind, shapeless(example), *as_text)
 
 
 def columns_of(file: InputFile, reading: Reading) -> tuple[str, ...]:

@@ -20,8 +20,9 @@ from splitbench.sources.texts.documents.git import IgnoreRules
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.textfile import readable
 
-_IGNORED = "Files and folders that .gitignore leaves out ({count}): {}."
+IGNORED = "Files and folders that .gitignore leaves out ({count}): {}."
 _TWICE = "Reached more than once, and read once ({count}): {}."
+_RESULTS = "Results that splitbench wrote into the folder, left out ({count}): {}."
 _DANGLING = "Links that lead to nothing ({count}): {}."
 _LEFT_BY_PROGRAMS = "Copies and locks that Jupyter, Office or macOS keeps, left out ({count}): {}."
 _LITTER = re.compile(r"\.ipynb_checkpoints|__MACOSX|\._.+|~\$.+\.(xls|doc|ppt)[xm]?")
@@ -91,7 +92,7 @@ class Listing:
                 yield Entry(self._spooled(pipe, readable(given)))
         elif self._is_output(path) and path == Path(given) and not top:
             raise SplitbenchError(f"{given} is an input, and would be overwritten.")
-        elif self._is_input(path, top):
+        elif self._is_input(path):
             yield Entry(InputFile.at(path), False, readable(top.as_posix()) if top else None)
 
     def _in_folder(self, folder: Path, top: Path) -> Iterator[Entry]:
@@ -104,17 +105,21 @@ class Listing:
             # To git, a link to a folder is a file.
             is_folder = is_folder and not path.is_symlink()
             if is_ignored := rules.leaves_out(whole / path.relative_to(folder), is_folder):
-                self._account.add(_IGNORED, readable(path))
+                self._account.add(IGNORED, readable(path))
             return is_ignored
 
         for path in walk(folder, leave_out):
-            if self._is_input(path, top):
+            if not self._is_input(path):
+                continue
+            if was_written_here(path):
+                self._account.add(_RESULTS, readable(path))
+            else:
                 yield Entry(InputFile.at(path), True, readable(top.as_posix()))
 
-    def _is_input(self, path: Path, top: Path | None) -> bool:
+    def _is_input(self, path: Path) -> bool:
         if not path.exists():
             self._account.miss(_DANGLING, readable(path))
-        return path.is_file() and not self._is_output(path) and not (top and was_written_here(path))
+        return path.is_file() and not self._is_output(path)
 
     def _is_output(self, path: Path) -> bool:
         return bool(self._reading.outputs) and os.path.realpath(path) in self._reading.outputs
@@ -169,7 +174,7 @@ def held_entries(
             entries.append(Entry(file, len(way) > 1, "." if has_loose else path.parts[0]))
         elif first not in ignored:
             ignored.add(first)
-            account.add(_IGNORED, first)
+            account.add(IGNORED, first)
     return entries
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import Protocol
 
+from splitbench.chat.messages import Chat
 from splitbench.errors import Remedy, SplitbenchError
 from splitbench.sources.texts.documents.account import Account
 from splitbench.sources.texts.documents.cells import is_encodable, label_in
@@ -23,7 +24,12 @@ from splitbench.sources.texts.documents.file_types import BinaryError, Unreadabl
 from splitbench.sources.texts.documents.layout import Layout, layout_of
 from splitbench.sources.texts.documents.notebook import notebook_text
 from splitbench.sources.texts.documents.reading import Reading
-from splitbench.sources.texts.documents.shapes import NO_OBJECT, RIVALS_OF_TEXT, contents_of
+from splitbench.sources.texts.documents.shapes import (
+    NO_OBJECT,
+    RIVALS_OF_TEXT,
+    contents_of,
+    has_media,
+)
 from splitbench.sources.texts.documents.xlsx_rows import SheetRow
 from splitbench.sources.texts.signatures import ARCHIVE, COMPRESSED, DATABASE
 from splitbench.sources.texts.textfile import LINE_ENDS_CHANGED, NotTextError
@@ -33,6 +39,7 @@ _BINARY = "Files left out, as they hold no text ({count}): {}."
 _PACKED = "Archives and databases, which are not opened ({count}): {}. Unpack any that has text."
 _SKIPPED = "Files skipped ({count}): {}"
 _BAD_ROWS = "Broken rows skipped ({count}): {}."
+_MEDIA = "Chats with pictures or sound beside them, which are not measured ({count}): {}."
 _EMPTY_CELLS = "Null or empty cells, which count as no text ({count}): {}."
 
 
@@ -203,5 +210,7 @@ def documents_in(
             continue
         for _ in range(found.empty_cells):
             account.add(_EMPTY_CELLS, place_of(name, number, unit))
+        if has_media(row) and any(isinstance(item, Chat) for item in found.items):
+            account.miss(_MEDIA, place_of(name, number, unit))
         account.has_text |= bool(found.items)
         yield Document(name, tuple(found.items), number, unit, language, found.separate)

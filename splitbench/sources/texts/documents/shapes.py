@@ -1,43 +1,40 @@
 """What a row says: its texts and chats, found by its keys or in the columns that are named."""
 
 import json
-import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any, NamedTuple
 
 from splitbench.chat.messages import Chat, texts_of
-from splitbench.chat.requests import chat_from, is_message, role_of
-from splitbench.errors import Remedy, SplitbenchError
-from splitbench.sources.texts.documents.cells import (
-    ABSENT,
-    UNDECODED,
-    cell,
-    column_names,
-    is_empty,
-    is_encodable,
-    lacking,
-    parsed,
-    turns_in,
-)
+from splitbench.chat.requests import role_of
+from splitbench.errors import Remedy
+from splitbench.sources.texts.documents.cells import ABSENT, cell, is_empty, lacking, parsed
 from splitbench.sources.texts.documents.file import BadRow
+from splitbench.sources.texts.documents.said import (
+    BESIDE_A_CHAT,
+    NOT_JSON,
+    TOO_DEEP,
+    BadRowError,
+    Cells,
+    Turns,
+    chat_of,
+    leaves_of,
+    request_of,
+    spelling_of,
+    string_of,
+    turns_of,
+)
 
-Cells = Mapping[str, Any]  # a row, with its keys in lower case
-Turns = list[Any]
-
+NO_OBJECT = BadRow("is not an object", 'A record looks like {"text": "..."}.')
 _CHATS = ("messages", "conversations")
 _REQUESTS = ("body", "params")
-_PROMPTS = ("prompt", *_CHATS, "question", "input")
-_STRUCTURED_SETTINGS = ("tools", "functions", "chat_template_kwargs")
-_BESIDE_A_CHAT = (
-    "system",
-    *_STRUCTURED_SETTINGS,
-    "add_generation_prompt",
-    "continue_final_message",
-)
-NO_OBJECT = BadRow("is not an object", 'A record looks like {"text": "..."}.')
-_DEEPEST = 100
-_TOO_DEEP = BadRow("is nested too deeply", f"A cell may be {_DEEPEST} lists deep.")
+_QUESTIONS = ("instruction", "question", "query", "input")  # what a user says, as a string
+_PROMPTS = ("prompt", *_QUESTIONS[:1], *_CHATS, *_QUESTIONS[1:], "context")
+_ANSWERS = ("completion", "output", "response")
+_MEDIA = ("images", "videos", "audios")
+_START = 40  # characters enough to find a column's text again
 
 
 @dataclass(frozen=True)
@@ -64,10 +61,6 @@ class Shape(NamedTuple):
     read: Callable[[Cells], Contents]
 
 
-class _BadRowError(Exception):
-    """Carries a `BadRow` up from the cell that is at fault."""
-
-
 def contents_of(row: object, columns: Sequence[str] = ()) -> Contents | BadRow:
     """With no `columns`, an object is read by its shape, and any other value as one cell."""
     if isinstance(row, BadRow):
@@ -78,18 +71,19 @@ def contents_of(row: object, columns: Sequence[str] = ()) -> Contents | BadRow:
         if not isinstance(row, dict):
             return _gathered([("", row, {})])
         return _in_columns(row, columns) if columns else _by_shape(row)
-    except _BadRowError as error:
+    except BadRowError as error:
         bad: BadRow = error.args[0]
         return bad
     except RecursionError:
-        return _TOO_DEEP
+        return TOO_DEEP
 
 
 def shape_of(row: Mapping[Any, Any]) -> Shape | None:
     """The first that has something to read, since a table gives every row every column."""
     cells = _folded(row)
     shapes = [shape for shape in SHAPES if all(key in cells for key in shape.keys)]
-    shapes = [s for s in shapes if s.keys[0] not in _REQUESTS or _request(cells[s.keys[0]])]
+    with suppress(BadRowError):  # Reading the row will tell of it.
+        shapes = [s for s in shapes if s.keys[0] not in _REQUESTS or request_of(cells[s.keys[0]])]
     filled = (shape for shape in shapes if not all(is_empty(cells[key]) for key in shape.keys))
     return next(filled, shapes[0] if shapes else None)
 
@@ -98,25 +92,67 @@ def shapeless(row: object) -> BadRow:
     return lacking(("text", "messages"), row)
 
 
+def has_media(row: object) -> bool:
+    """Whether pictures or sound stand beside its messages, which only mark their places."""
+    return isinstance(row, dict) and any(not is_empty(row.get(key)) for key in (*_MEDIA, "image"))
+
+
 def _by_shape(row: Mapping[Any, Any]) -> Contents:
     if not (shape := shape_of(row)):
-        raise _BadRowError(shapeless(row))
+        raise BadRowError(shapeless(row))
     cells = _folded(row)
     if all(is_empty(cells[key]) for key in shape.keys):
         return Contents([], empty_cells=1)
-    return shape.read(cells)
+    contents = shape.read(cells)
+    for key in _left_out(cells, shape, contents):
+        cause = f"has {key!r} beside {shape.keys[0]!r}, and either may be meant"
+        raise BadRowError(BadRow(cause, Remedy.COLUMN))
+    return contents
+
+
+def _left_out(cells: Cells, shape: Shape, contents: Contents) -> Iterator[str]:
+    """The columns of prompts and answers that can't be mere copies of some of what was read."""
+    is_text = shape.keys == ("text",)
+    others: Iterable[str] = (*_PROMPTS, *_ANSWERS)
+    copied = ["context"] if len(shape.keys) > 1 else []  # what must be in it to be a copy
+    if is_text:  # Only a whole other shape rivals a text, which is often made of it.
+        rivals = [one.keys for one in SHAPES if cells.keys() >= {*one.keys} - {"text"}]
+        rivals = [keys for keys in rivals if keys[0] not in _REQUESTS]
+        others, copied = [key for keys in rivals for key in keys], [keys[0] for keys in rivals]
+    if others := [key for key in others if key not in shape.keys and not is_empty(cells.get(key))]:
+        read = "".join(map(spelling_of, contents.items))
+        for key in others:
+            texts = [text.strip() for text in _texts_in(cells[key])]
+            is_longer = any(len(text) > len(read) for text in texts)
+            if is_longer or (texts and key in copied and not any(_is_in(t, read) for t in texts)):
+                yield key
+
+
+def _is_in(text: str, read: str) -> bool:
+    """Whether its start is there, as it is or as JSON spells it."""
+    return text[:_START] in read or json.dumps(text[:_START], ensure_ascii=False)[1:-1] in read
+
+
+def _texts_in(value: object) -> list[str]:
+    if turns := turns_of(value):
+        messages = chat_of(turns, {}).messages
+        return [holder[key] for message in messages for holder, key in texts_of(message)]
+    return [value] if isinstance(value, str) else []
 
 
 def _in_columns(row: Mapping[Any, Any], columns: Sequence[str]) -> Contents:
     """Columns add up, unless they are a prompt and its answers."""
     found = [(column, cell(row, column), _around(row, column)) for column in columns]
     if all(value is ABSENT for _, value, _ in found):
-        raise _BadRowError(lacking(columns, row))
+        raise BadRowError(lacking(columns, row))
     found = [(name, None if value is ABSENT else value, around) for name, value, around in found]
     named = _folded({name.rpartition(".")[2]: value for name, value, _ in found})
-    is_pair = {"chosen", "rejected"} <= named.keys() <= {"chosen", "rejected", *_PROMPTS, "system"}
+    rest = [key for key in named if key not in ("chosen", "rejected", "system")]
+    is_pair = named.keys() >= {"chosen", "rejected"} and len(rest) <= 1
     if len(named) == len(found) and (is_pair or named.keys() == {"prompt", "completion"}):
-        return _by_shape({key: found[0][2].get(key) for key in _BESIDE_A_CHAT} | named)
+        if is_pair and rest and rest[0] not in _PROMPTS:
+            named["prompt"] = named.pop(rest[0])
+        return _by_shape({key: found[0][2].get(key) for key in BESIDE_A_CHAT} | named)
     return _gathered(found)
 
 
@@ -133,7 +169,7 @@ def _gathered(found: Sequence[tuple[str, object, Cells]]) -> Contents:
     unanswered: list[Chat] = []
     empty = 0
     for column, value, around in found:
-        leaves = list(_leaves(value, column))
+        leaves = list(leaves_of(value, column))
         empty += not leaves
         for leaf in leaves:
             if isinstance(leaf, str):
@@ -142,50 +178,35 @@ def _gathered(found: Sequence[tuple[str, object, Cells]]) -> Contents:
                 items += _by_shape(leaf).items
             elif len(leaves) == 1 and role_of(leaf[-1]) != "assistant":
                 prompt = _continued(prompt, leaf)
-                unanswered = [_chat(prompt, around)]
+                unanswered = [chat_of(prompt, around)]
             else:
-                items.append(_chat(_continued(prompt, leaf), around))
+                items.append(chat_of(_continued(prompt, leaf), around))
                 unanswered = []
     items += unanswered
     return Contents(items, sum(isinstance(item, Chat) for item in items) > 1, empty)
 
 
-def _leaves(value: object, column: str, depth: int = 0) -> Iterator[str | Turns | dict[str, Any]]:
-    """The texts, lists of messages and requests in a cell."""
-    if depth > _DEEPEST:
-        raise _BadRowError(_TOO_DEEP)
-    if is_empty(value):
-        return
-    if isinstance(value, str) and column.strip().casefold() in ("text", ""):
-        yield _string(value, column)
-    elif turns := _turns(value):
-        yield turns
-    elif isinstance(value, list):
-        for item in value:
-            yield from _leaves(item, column, depth + 1)
-    elif request := _request(value):
-        yield request
-    else:
-        yield _string(value, column)
-
-
 def _text(cells: Cells) -> Contents:
-    """Beside messages, a text is the prompt that was made of them, unless it is too short."""
-    contents = _gathered([("text", cells["text"], cells)])
-    for key in _CHATS:
-        if isinstance(cells["text"], str) and (turns := _turns(cells.get(key))):
-            places = (at for message in _chat(turns, {}).messages for at in texts_of(message))
-            if any(len(holder[at].strip()) > len(cells["text"]) for holder, at in places):
-                raise _BadRowError(BadRow(f"has both a text and {key}", Remedy.COLUMN))
-    return contents
+    return _gathered([("text", cells["text"], cells)])
 
 
 def _conversation(key: str) -> Shape:
-    return Shape((key,), lambda cells: _gathered([(key, parsed(cells[key]), cells)]))
+    def read(cells: Cells) -> Contents:
+        value = parsed(cells[key])
+        if isinstance(value, str) and value.startswith(("[{", "['", '["')):
+            raise BadRowError(NOT_JSON)
+        if turns := turns_of(value):
+            if role_of(turns[-1]) != "assistant" and not is_empty(cells.get("completion")):
+                return Contents([_answered(cells, key, "completion")])
+        elif key == "conversations" and isinstance(value, list) and isinstance(value[0], str):
+            return Contents([Instruction(**vars(chat_of([*_in_turn(value, key)], cells)))])
+        return _gathered([(key, turns or value, cells)])
+
+    return Shape((key,), read)
 
 
 def _batched(key: str) -> Shape:
-    return Shape((key,), lambda cells: _by_shape(_request(cells[key])))
+    return Shape((key,), lambda cells: _by_shape(request_of(cells[key])))
 
 
 def _completion(cells: Cells) -> Contents:
@@ -193,8 +214,7 @@ def _completion(cells: Cells) -> Contents:
 
 
 def _preference(cells: Cells) -> Contents:
-    keys = (key for key in ("instruction", *_PROMPTS) if not is_empty(cells.get(key)))
-    prompt = "prompt" if not is_empty(cells.get("prompt")) else next(keys, "prompt")
+    prompt = next((key for key in _PROMPTS if not is_empty(cells.get(key))), "prompt")
     return Contents([_answered(cells, prompt, key) for key in ("chosen", "rejected")], True)
 
 
@@ -206,20 +226,21 @@ def _answered(cells: Cells, prompt_key: str, answer_key: str) -> str | Chat:
     """A prompt and one answer, as the one sequence that a model learns."""
     prompt, answer = (_said(cells, key) for key in (prompt_key, answer_key))
     are_strings = isinstance(prompt, str) and isinstance(answer, str)
-    is_alpaca = prompt_key == "instruction"
-    if are_strings and not is_alpaca and is_empty(cells.get("system")):
-        return f"{prompt}{answer}"
+    is_question = prompt_key in _QUESTIONS
+    if are_strings and not is_question:
+        system = _said(cells, "system") or _said(cells, "system_prompt")
+        return "\n".join(str(one) for one in (system, f"{prompt}{answer}") if one)
     if isinstance(answer, str):
         answer = [{"role": "assistant", "content": answer}]
     if isinstance(prompt, list):
         turns = _continued(prompt, answer)
-    elif role_of(answer[0]) in ("system", "user") or not (prompt or is_alpaca):
+    elif role_of(answer[0]) in ("system", "user") or not (prompt or is_question):
         turns = answer  # It is the whole conversation, and the string only repeats its start.
     else:
-        more = _string(cells.get("input"), "input") if is_alpaca else ""
-        question = "\n".join(filter(None, [prompt, more]))
+        more = _said(cells, "input") if prompt_key == "instruction" else ""
+        question = "\n".join(filter(None, [prompt, string_of(more, "input")]))
         turns = [*_history(cells), {"role": "user", "content": question}, *answer]
-    chat = _chat(turns, cells)
+    chat = chat_of(turns, cells)
     return Instruction(**vars(chat)) if are_strings else chat
 
 
@@ -227,76 +248,33 @@ def _history(cells: Cells) -> Iterator[dict[str, str]]:
     pairs = [] if is_empty(cells.get("history")) else parsed(cells["history"])
     if not isinstance(pairs, list) or not all(isinstance(p, list) and len(p) == 2 for p in pairs):
         advice = 'It looks like [["question", "answer"]].'
-        raise _BadRowError(BadRow("has a history that is no list of pairs", advice))
-    for pair in pairs:
-        for role, text in zip(("user", "assistant"), pair, strict=True):
-            yield {"role": role, "content": _string(text, "history")}
+        raise BadRowError(BadRow("has a history that is no list of pairs", advice))
+    return _in_turn([text for pair in pairs for text in pair], "history")
+
+
+def _in_turn(texts: Iterable[object], column: str) -> Iterator[dict[str, str]]:
+    for role, text in zip(cycle(("user", "assistant")), texts, strict=False):
+        yield {"role": role, "content": string_of(text, column)}
 
 
 def _continued(prompt: Turns, answer: Turns) -> Turns:
-    """Some data sets repeat the prompt in each answer."""
-    return answer if prompt[:1] == answer[:1] else [*prompt, *answer]
-
-
-def _chat(turns: Turns, around: Cells) -> Chat:
-    body = {key: around[key] for key in _BESIDE_A_CHAT if not is_empty(around.get(key))}
-    for key in body.keys() & _STRUCTURED_SETTINGS:
-        body[key] = parsed(body[key])
-    # A request may bring its template. Some data sets have only the name of one there.
-    if re.search(r"\{[%{]", str(around.get("chat_template"))):
-        body["chat_template"] = around["chat_template"]
-    try:
-        chat = chat_from({**body, "messages": turns})
-    except SplitbenchError as error:
-        raise _BadRowError(BadRow("is not a chat", str(error))) from None
-    if not is_encodable(json.dumps([chat.messages, chat.tools], ensure_ascii=False)):
-        raise _BadRowError(UNDECODED)
-    return chat
+    """Some data sets repeat the prompt in each answer, or have one answer with the prompt."""
+    asked = prompt[:-1] if prompt[1:] and role_of(prompt[-1]) == "assistant" else prompt
+    return answer if answer[: len(asked)] == asked else [*prompt, *answer]
 
 
 def _said(cells: Cells, key: str) -> str | Turns:
-    return _turns(cells.get(key)) or _string(cells.get(key), key)
-
-
-def _turns(value: object) -> Turns:
-    """The messages that a cell holds, if any. An answer may be one message, with no list."""
-    found = turns_in(value) if isinstance(value, str) else value
-    if isinstance(found, BadRow):
-        raise _BadRowError(found)
-    turns = found if isinstance(found, list) else [found]
-    if not any(map(is_message, turns[:2])):
-        return []
-    if not all(map(is_message, turns)):
-        _chat(turns, {})  # It says which one is at fault.
-    return turns
-
-
-def _request(value: object) -> dict[str, Any]:
-    """The request that a cell holds, if any. The `body` of a letter is none."""
-    found = parsed(value)
-    return found if isinstance(found, dict) and _turns(found.get("messages")) else {}
-
-
-def _string(value: object, column: str) -> str:
-    if is_empty(value):
-        return ""
-    if isinstance(value, str):
-        if not is_encodable(value):
-            raise _BadRowError(UNDECODED)
-        return value
-    inner = ", ".join(f"{column}.{name}".lstrip(".") for name in column_names(value))
-    kinds: dict[type, str] = {dict: "an object", list: "a list"}
-    kind = kinds.get(type(value)) or f"the {type(value).__name__} {value!r:.40}"
-    advice = f"It holds {kind}{f' with {inner[:400]}' if inner else ''}. {Remedy.COLUMN}"
-    cause = f"has no text in {column!r}" if column else "is no text or chat"
-    raise _BadRowError(BadRow(cause, advice))
+    """A number is the text that CSV would have for it."""
+    value = cells.get(key)
+    if isinstance(value, int | float) and not is_empty(value):
+        return str(value)
+    return turns_of(value) or string_of(value, key)
 
 
 def _folded(row: Mapping[Any, Any]) -> dict[str, Any]:
     """Of keys that differ only in case, the one in lower case wins."""
-    return {str(key).strip().casefold(): value for key, value in row.items()} | {
-        key: value for key, value in row.items() if key in KEYS
-    }
+    folded = {str(key).strip().casefold(): value for key, value in row.items()}
+    return folded | {key: value for key, value in row.items() if key in KEYS}
 
 
 SHAPES = (
@@ -308,7 +286,6 @@ SHAPES = (
     *map(_batched, _REQUESTS),
 )
 # A row with a text and none of these is that text.
-RIVALS_OF_TEXT = frozenset(("chosen", *_CHATS))
-KEYS = frozenset(
-    [*(k for s in SHAPES for k in s.keys), *_PROMPTS, *_BESIDE_A_CHAT, "chat_template", "history"]
-)
+RIVALS_OF_TEXT = frozenset(("chosen", *_CHATS, "completion", "output"))
+_OWN_KEYS = [key for shape in SHAPES for key in shape.keys]
+KEYS = frozenset([*_OWN_KEYS, *_PROMPTS, *_ANSWERS, *BESIDE_A_CHAT, *_MEDIA, "history"])
