@@ -24,6 +24,7 @@ from splitbench.sources.texts.documents.file_types import BinaryError, Unreadabl
 from splitbench.sources.texts.documents.layout import Layout, layout_of
 from splitbench.sources.texts.documents.notebook import notebook_text
 from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.documents.said import is_plain
 from splitbench.sources.texts.documents.shapes import (
     NO_OBJECT,
     RIVALS_OF_TEXT,
@@ -181,7 +182,8 @@ def documents_in(
 ) -> Iterator[Document | None]:
     """A document for each row, or None for one that is skipped."""
     by = reading.language_column
-    is_usual = not by and reading.columns in ((), ("text",))
+    only = None if by or len(reading.columns) > 1 else (*reading.columns, "text")[0]
+    rivals = frozenset() if reading.columns else RIVALS_OF_TEXT
     for number, row in rows:
         if isinstance(number, SheetRow):
             unit = f"sheet {number.sheet!r}, row"
@@ -189,9 +191,9 @@ def documents_in(
         if type(row) is RowWithCR:
             account.add(LINE_ENDS_CHANGED, place_of(name, number, unit))
         # Nearly every row is one text, and for short ones the general way takes as long as parsing.
-        if is_usual and isinstance(row, dict) and RIVALS_OF_TEXT.isdisjoint(row):
-            text = row.get("text")
-            if text and isinstance(text, str) and is_encodable(text):
+        if only and isinstance(row, dict) and rivals.isdisjoint(row):
+            text = row.get(only)
+            if text and isinstance(text, str) and is_encodable(text) and is_plain(text, only):
                 account.has_text = True
                 yield Document(name, (text,), number, unit)
                 continue

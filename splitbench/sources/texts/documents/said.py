@@ -43,7 +43,7 @@ def leaves_of(value: object, column: str, depth: int = 0) -> Iterator[str | Turn
         raise BadRowError(TOO_DEEP)
     if is_empty(value):
         return
-    if isinstance(value, str) and column.strip().casefold() in ("text", ""):
+    if isinstance(value, str) and is_plain(value, column.strip().casefold()):
         yield string_of(value, column)
     elif turns := turns_of(value):
         yield turns
@@ -54,6 +54,11 @@ def leaves_of(value: object, column: str, depth: int = 0) -> Iterator[str | Turn
         yield request
     else:
         yield string_of(value, column)
+
+
+def is_plain(text: str, column: str) -> bool:
+    """Whether a string is a text at first sight, and can't be JSON for messages or a request."""
+    return column in ("text", "") or not _OPENS_AN_OBJECT.match(text)
 
 
 def turns_of(value: object) -> Turns:
