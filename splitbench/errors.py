@@ -18,6 +18,7 @@ class Remedy(StrEnum):
     COLUMN = "Name the column that holds the text."
     WHOLE_FILES = "Or have each file read as one text."
     ROW = "Choose one by its number."
+    MATCH_SPECIAL = "If they are prompts that a template made, have special tokens matched."
     SKIP_FILES = "Or have such files skipped."
     SKIP_BAD = "Mend it, or have broken rows skipped."
     PATTERN = "Give its pattern: a regular expression or a preset's name."

@@ -83,6 +83,8 @@ class Prepared:
     vocabulary: TokenTable | None = None
     # The ids that a model's input has before and after a text.
     special_ids_around: tuple[Sequence[int], Sequence[int]] = ((), ())
+    # How its special tokens are spelled, if `count` can be told to take those for ordinary text.
+    special_spellings: Sequence[str] = ()
     # Whether it is one of the teaching tokenizers, whose tokens are the very text that they cover.
     teaching = False
     chat = NO_CHAT

@@ -11,6 +11,7 @@ WORDS = {
     Remedy.COLUMN: "Name the column that holds the text with --column.",
     Remedy.WHOLE_FILES: "Or pass --whole-files to read each file as one text.",
     Remedy.ROW: "Choose one with --row N.",
+    Remedy.MATCH_SPECIAL: "If they are prompts that a template made, pass --match-special.",
     Remedy.SKIP_FILES: "Or pass --skip-bad to leave such files out.",
     Remedy.SKIP_BAD: "Mend it, or pass --skip-bad.",
     Remedy.PATTERN: "Give --pattern its regular expression or a preset's name.",

@@ -27,6 +27,7 @@ class PreparedPipeline(Prepared):
         super().__init__(tokenizer)
         self._pipeline = tokenizer.pipeline
         self.vocabulary = self._pipeline.vocabulary
+        self.special_spellings = self.vocabulary.special_spellings
         self.special_ids_around = self._pipeline.post_processor
         self.chat, self.warnings = tokenizer.chat, tokenizer.warnings
 

@@ -27,6 +27,7 @@ class Vocabulary:
         self.byte_level = byte_level
         self.added_ids = frozenset(self._added)
         self.special_ids = frozenset(token.id for token in added if token.special)
+        self.special_spellings = [token.content for token in added if token.special]
         # The reference skips by string, so it keeps a special token that normalizing respells.
         self.skipped_ids = frozenset(
             token.id

@@ -110,7 +110,17 @@ def test_a_huge_text_takes_little_memory(both, text):
     Path("large.txt").write_text(text * 12, "utf-8")
     assert sb.count(both[0], "large.txt").tokens == {"gpt2": lengths("gpt2", [text * 12])[0]}
     small, large = (peak_bytes(sb.count, both[0], name) for name in ("small.txt", "large.txt"))
-    assert large < 1.5 * small
+    # The list of stretches grows, and here they are tiny. The text itself is never held.
+    assert large - small < 10 * len(text.encode()) / 2
+
+
+@pytest.mark.parametrize("repeats", [1, 2000])
+def test_text_that_spells_a_special_token_is_noted_where_it_occurs(both, repeats):
+    Path("a.txt").write_text("[SEP] to be " * repeats)
+    sources = [Path("a.txt"), "plain", "a <|endoftext|>"]
+    (note,) = sb.count(both, sources).warnings
+    assert "ordinary text (2): a.txt, item 3 of the input." in note
+    assert not sb.count(both, sources, match_special=True).warnings
 
 
 def test_a_byte_deep_in_a_huge_text_is_named_where_it_stands(both):

@@ -31,7 +31,7 @@ export function parameterField(name, label, placeholder) {
 }
 
 export class Reading {
-  column = parameterField("column", "Columns, with commas between", "found by themselves");
+  column = parameterField("column", "Columns, with commas between", "automatic");
   #decoding;
 
   /**

@@ -98,8 +98,8 @@ class Found:
     def _add(self, entry: Entry) -> None:
         file, reading = entry.file, self.reading
         if layout := layout_of(file, reading):
-            keys = " + ".join(layout.keys).replace("{", "(").replace("}", ")") or "value"
-            remark = f"Read as tables, a document to each row's {keys} ({{count}}): {{}}."
+            what = layout.what.replace("{", "(").replace("}", ")") or "value"
+            remark = f"Read as tables, a document to each row's {what} ({{count}}): {{}}."
             self.account.add(remark, file.name)
         elif self._wants_tables and (entry.in_folder or entry.top not in (None, ".")):
             self.account.add(_NO_TABLES, file.name)

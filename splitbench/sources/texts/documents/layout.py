@@ -38,11 +38,11 @@ class NoColumnError(SplitbenchError):
 
 
 class Layout(NamedTuple):
-    """A table's kind, how to read it, and the keys of its first row that are read."""
+    """A table's kind, how to read it, and what is read of its first row, if that is an object."""
 
     kind: TableKind
     reading: Reading
-    keys: tuple[str, ...]
+    what: str
 
 
 def is_table(file: InputFile, reading: Reading) -> bool:
@@ -67,9 +67,9 @@ def layout_of(file: InputFile, reading: Reading) -> Layout | None:
     if by := reading.language_column:
         columns_of(file, replace(reading, columns=(by,)))
     if not reading.columns:
-        return Layout(kind, reading, _shape_keys(file, kind, reading))
+        return Layout(kind, reading, _shape_name(file, kind, reading))
     columns = columns_of(file, reading)
-    return Layout(kind, replace(reading, columns=columns), columns)
+    return Layout(kind, replace(reading, columns=columns), " + ".join(columns))
 
 
 def columns_in(row: object, names: Sequence[str]) -> tuple[str, ...]:
@@ -154,15 +154,15 @@ def _first_rows(file: InputFile, kind: TableKind, reading: Reading) -> list[obje
     return rows
 
 
-def _shape_keys(file: InputFile, kind: TableKind, reading: Reading) -> tuple[str, ...]:
+def _shape_name(file: InputFile, kind: TableKind, reading: Reading) -> str:
     outline = kind.outline(file, reading) if kind.outline else None
     rows = [row for row in _first_rows(file, kind, reading) if not isinstance(row, BadRow)]
     objects = [row for row in rows if isinstance(row, dict)]
     if shape := next(filter(None, map(shape_of, objects)), None):
-        return shape.keys
+        return shape.name
     example = outline or (objects[0] if objects else None)
     if example is None or (not objects and shape_of(example)) or (rows and rows[0] not in objects):
-        return ()  # It is empty or holds bare values, or reading it will tell what is wrong.
+        return ""  # It is empty or holds bare values, or reading it will tell what is wrong.
     as_text = [Remedy.WHOLE_FILES] if kind in TEXT_KINDS else []
     raise _no_column(file, kind, shapeless(example), *as_text)
 

@@ -116,9 +116,9 @@ class Rows:
 
     def each(self, account: Account) -> Iterator[Document | None]:
         """With None in the place of each row that is skipped."""
-        kind, reading, keys = self.layout
+        kind, reading, what = self.layout
         rows = kind.rows(self.file, self.span, reading)
-        return documents_in(rows, self.file.name, kind.unit, reading, account, bool(keys))
+        return documents_in(rows, self.file.name, kind.unit, reading, account, bool(what))
 
     def document_at(self, number: int | None) -> Document:
         """The row of that number, or with None the only one. No other row's fault matters."""

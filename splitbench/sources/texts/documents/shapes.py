@@ -55,10 +55,11 @@ class Contents(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """A row that has all of `keys` is read by `read`."""
+    """A row that has all of `keys` is read by `read`. Notes call what it has `name`."""
 
     keys: tuple[str, ...]
     read: Callable[[Cells], Contents]
+    name: str
 
 
 def contents_of(row: object, columns: Sequence[str] = ()) -> Contents | BadRow:
@@ -202,11 +203,11 @@ def _conversation(key: str) -> Shape:
             return Contents([Instruction(**vars(chat_of([*_in_turn(value, key)], cells)))])
         return _gathered([(key, turns or value, cells)])
 
-    return Shape((key,), read)
+    return Shape((key,), read, key)
 
 
 def _batched(key: str) -> Shape:
-    return Shape((key,), lambda cells: _by_shape(request_of(cells[key])))
+    return Shape((key,), lambda cells: _by_shape(request_of(cells[key])), "request")
 
 
 def _completion(cells: Cells) -> Contents:
@@ -278,11 +279,11 @@ def _folded(row: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 SHAPES = (
-    Shape(("chosen", "rejected"), _preference),
-    Shape(("text",), _text),
+    Shape(("chosen", "rejected"), _preference, "prompt and two answers"),
+    Shape(("text",), _text, "text"),
     *map(_conversation, _CHATS),
-    Shape(("prompt", "completion"), _completion),
-    Shape(("instruction", "output"), _alpaca),
+    Shape(("prompt", "completion"), _completion, "prompt and completion"),
+    Shape(("instruction", "output"), _alpaca, "instruction, input and output"),
     *map(_batched, _REQUESTS),
 )
 # A row with a text and none of these is that text.
