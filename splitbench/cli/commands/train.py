@@ -124,12 +124,8 @@ def run(args: argparse.Namespace) -> Result:
             special_tokens=args.special or (),
             weights=args.weights,
             held_out=args.held_out,
-            column=args.column,
+            **options.reading_options(args),
             language_column=args.language_column,
-            skip_bad=args.skip_bad,
-            whole_files=args.whole_files,
-            encoding=args.encoding,
-            keep_line_ends=args.keep_line_ends,
             progress=show,
         )
     args.closing_notes.append(

@@ -15,7 +15,7 @@ from splitbench.sources.texts.documents.listing import Entry, Listing, held_entr
 from splitbench.sources.texts.documents.objects import Items, carried, paths_and_items
 from splitbench.sources.texts.documents.parts import Part, Rows, TextFiles, forgiving
 from splitbench.sources.texts.documents.reading import Reading
-from splitbench.sources.texts.documents.tables import KINDS
+from splitbench.sources.texts.documents.tables import KINDS, kind_of
 from splitbench.sources.texts.textfile import readable
 
 _NO_TABLES = "Files left out, being no table with those columns ({count}): {}."
@@ -90,7 +90,8 @@ class Found:
 
     def _no_table(self, first: InputFile) -> str:
         if self._is_alone and first.suffix in ("", ".json"):
-            columns_of(first, self.reading)  # It may say which columns there are.
+            # It may say which columns there are.
+            columns_of(first, kind_of(first, self.reading), self.reading)
         wanted = " or ".join(map(repr, self.reading.columns))
         said = f"No table in the input has a column {wanted}."
         return " ".join([said, _BY_SUFFIX, *self.account.missed])

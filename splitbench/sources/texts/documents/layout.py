@@ -50,26 +50,36 @@ def is_table(file: InputFile, reading: Reading) -> bool:
 
     A .json file, and a pipe or a file with no suffix, go by what they hold.
     """
-    by_suffix = KINDS.get(file.suffix)
-    if reading.whole_files or (not by_suffix and file.suffix not in _UNTELLING):
-        return False
-    try:
-        return by_suffix not in (None, JSON) or _holds_rows(file, kind_of(file, reading), reading)
-    except (NotTextError, NotHeldError, DamagedError, UnreadableError, BinaryError):
-        return False
+    return _is_named_a_table(file, reading) or _kind_by_content(file, reading) is not None
 
 
 def layout_of(file: InputFile, reading: Reading) -> Layout | None:
     """None for a file that is no table."""
-    if not is_table(file, reading):
+    is_named = _is_named_a_table(file, reading)
+    kind = kind_of(file, reading) if is_named else _kind_by_content(file, reading)
+    if kind is None:
         return None
-    kind = kind_of(file, reading)
     if by := reading.language_column:
-        columns_of(file, replace(reading, columns=(by,)))
+        columns_of(file, kind, replace(reading, columns=(by,)))
     if not reading.columns:
         return Layout(kind, reading, _shape_name(file, kind, reading))
-    columns = columns_of(file, reading)
+    columns = columns_of(file, kind, reading)
     return Layout(kind, replace(reading, columns=columns), " + ".join(columns))
+
+
+def _is_named_a_table(file: InputFile, reading: Reading) -> bool:
+    return not reading.whole_files and KINDS.get(file.suffix) not in (None, JSON)
+
+
+def _kind_by_content(file: InputFile, reading: Reading) -> TableKind | None:
+    """For a file whose name leaves it open."""
+    if reading.whole_files or file.suffix not in (".json", *_UNTELLING):
+        return None
+    try:
+        kind = kind_of(file, reading)
+        return kind if _holds_rows(file, kind, reading) else None
+    except (NotTextError, NotHeldError, DamagedError, UnreadableError, BinaryError):
+        return None
 
 
 def columns_in(row: object, names: Sequence[str]) -> tuple[str, ...]:
@@ -167,9 +177,8 @@ def _shape_name(file: InputFile, kind: TableKind, reading: Reading) -> str:
     raise _no_column(file, kind, shapeless(example), *as_text)
 
 
-def columns_of(file: InputFile, reading: Reading) -> tuple[str, ...]:
+def columns_of(file: InputFile, kind: TableKind, reading: Reading) -> tuple[str, ...]:
     """The named ones, once each is seen. JSON may lack a key in any row, so all may be read."""
-    kind = kind_of(file, reading)
     example, unseen, columns = None, [*reading.columns], reading.columns
     for row in _examples(file, kind, reading):
         if example is None:
