@@ -5,7 +5,7 @@ import json
 import os
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from splitbench.chat.fields import parse_json
@@ -14,6 +14,7 @@ from splitbench.cli import options
 from splitbench.errors import SplitbenchError
 from splitbench.measure.compare.row import Inputs, inputs_of, parse_row
 from splitbench.sources.texts.documents import Reading, document_at
+from splitbench.sources.texts.documents.file import suffix_of
 from splitbench.sources.texts.documents.tables import KINDS
 
 _SETTINGS = ("chat_template", "generation_prompt", "chat_variable", "chat_date", "row", "column")
@@ -48,7 +49,7 @@ def refuse_without_chat(args: argparse.Namespace, needed: str) -> None:
 
 def read_inputs(path: Path, args: argparse.Namespace) -> Inputs:
     """Those of a request, or of the row of a data set that --row names."""
-    is_data = path.suffix.lower() != ".json" and any(one.lower() in KINDS for one in path.suffixes)
+    is_data = path.suffix.lower() != ".json" and suffix_of(PurePosixPath(path)) in KINDS
     if args.row or args.column or is_data or path.is_dir():
         reading = Reading.checked(**options.reading_options(args))
         row = document_at(path, reading, args.row)

@@ -14,7 +14,7 @@ from splitbench.cli.main import main
 from tests.measure.count.data import CHATS, TEXTS, in_every_format, json_lines, lengths
 from tests.measure.count.rows import SHAPES, expected, rows_of, text_files
 from tests.site.accessibility import serious_findings
-from tests.site.browsers import drop, expect_share_to_say, give, go, group, saved_from
+from tests.site.browsers import drop, expect_share_to_say, give, go, group, saved_from, wait_ready
 
 
 @pytest.fixture
@@ -130,6 +130,14 @@ def test_a_dropped_repository_and_data_set_are_what_the_command_reads(visit, com
     page.get_by_label("Skip broken rows and unreadable files").check()
     expect(page.locator("#view-count")).to_contain_text("Files skipped (1): repo/set.pdf")
     page.get_by_role("button", name="Remove", exact=True).click()
+
+
+@pytest.mark.parametrize("name", ["a.jl", "a.jsonl-00000-of-00002"])
+def test_chats_under_another_name_are_the_first_that_a_page_counts(page, site, tmp_path, name):
+    page.goto(f"{site.url}#view=count&t=smollm2")
+    wait_ready(page)
+    give(page, "Choose files", json_lines(tmp_path / name, rows_of("chat")))
+    expect(group(page, "Count summary")).to_contain_text(str(sum(map(sum, expected("chat")))))
 
 
 def test_a_long_count_can_be_cancelled(visit, tmp_path):

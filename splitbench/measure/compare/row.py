@@ -7,9 +7,12 @@ from splitbench.chat.messages import EXAMPLE, Chat
 from splitbench.chat.requests import chat_from, is_message
 from splitbench.errors import Remedy, SplitbenchError
 from splitbench.sources.texts.documents.file import BadRow
-from splitbench.sources.texts.documents.shapes import contents_of, shape_of
+from splitbench.sources.texts.documents.said import BESIDE_A_CHAT
+from splitbench.sources.texts.documents.shapes import KEYS, contents_of, shape_of
 
 Inputs = Sequence[str | Chat]
+
+_OF_A_REQUEST = {"messages", *BESIDE_A_CHAT} - {"system_prompt"}
 
 
 def parse_row(text: str, name: str) -> Inputs:
@@ -24,8 +27,7 @@ def parse_row(text: str, name: str) -> Inputs:
         if len(row) > 1:
             raise SplitbenchError(f"{name} has several rows. {Remedy.ROW}")
         [row] = row
-    # A request is read apart from other rows, since it may bring a template of its own.
-    if isinstance(row, dict) and ("chosen" in row or not row.get("messages")) and shape_of(row):
+    if isinstance(row, dict) and not _is_request(row) and shape_of(row):
         if isinstance(contents := contents_of(row), BadRow):
             raise SplitbenchError(f"{name} {contents.cause}. {contents.advice}")
         return inputs_of(contents.items, contents.separate, name)
@@ -43,6 +45,11 @@ def inputs_of(contents: Sequence[object], separate: bool, name: str) -> Inputs:
     if len(inputs) > 1 and not separate:
         raise SplitbenchError(f"{name} has {len(inputs)} texts, not one to draw. {Remedy.COLUMN}")
     return inputs
+
+
+def _is_request(row: dict[str, object]) -> bool:
+    """Whether `chat_from` reads all that counts in it. Only then may it name a model's template."""
+    return bool(row.get("messages")) and KEYS.isdisjoint(row.keys() - _OF_A_REQUEST)
 
 
 def _is_row(item: object) -> bool:

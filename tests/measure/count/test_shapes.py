@@ -220,7 +220,12 @@ def test_what_datasets_writes_of_messages_whose_keys_and_contents_vary(smollm2):
     ],
 )
 def test_other_names_for_a_prompt_and_its_answer(smollm2, row, chats):
-    assert totals(smollm2, [row]) == [sum(chat_length("smollm2", chat) for chat in chats)]
+    known = [chat_length("smollm2", chat) for chat in chats]
+    assert totals(smollm2, [row]) == [sum(known)]
+    Path("row.json").write_text(json.dumps(row))
+    model = str(assets.hub_folder("smollm2"))
+    assert main(["compare", "-t", model, "--chat", "row.json", "-o", "drawn.json"]) == 0
+    assert json.loads(Path("drawn.json").read_text())["results"][0]["tokens"] == max(known)
 
 
 @pytest.mark.parametrize(

@@ -166,6 +166,13 @@ def test_a_page_needs_only_the_start_of_a_folder_for_the_same_samples(folder):
     assert bytes_to_read(unread, "", Sampling.checked(parallel=True)) == sizes | {"a.png": 0}
 
 
+def test_a_page_holds_the_numbered_shards_of_a_table():
+    files = {"de/a.jsonl-00000-of-00002": '{"text": "a"}'}
+    wanted = bytes_to_read(held(files, dict.fromkeys(files, 0)), "", Sampling.checked())
+    picked = corpus_from_files(held(files, wanted), "", Sampling.checked())
+    assert texts(picked) == {"deu_Latn": ["a"]}
+
+
 def test_files_that_are_not_text_are_left_out_and_the_rest_is_measured(folder):
     files = {"a.py": "# é".encode("latin-1"), "b.py": "b\r\n", "de/1.txt": "ab".encode("utf-16-le")}
     corpus = corpus_from_path(folder(files | {"de/2.txt": "c"}, "in"), Sampling.checked())

@@ -7,7 +7,7 @@ const LIMIT_MIB = 128;
 const NAMES_SHOWN = 4;
 /** What may hold chats, or take a library that comes with Jinja. */
 const NOT_PLAIN =
-  /(^|\/)[^.]*$|\.(gitignore|(nd)?json|jsonl(ines)?|[ct]sv|xls[xm]|[gx]z|bz2|zstd?)$/i;
+  /(^|\/)[^.]*$|\.(gitignore|(nd)?json|jsonl(ines)?|jl|[ct]sv|xls[xm]|[gx]z|bz2|zstd?)(-0.*)?$/i;
 
 /** @param {File} file */
 const pathOf = (file) => file.webkitRelativePath || file.name;

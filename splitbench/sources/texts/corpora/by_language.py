@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Set
 from pathlib import PurePosixPath
 
-from splitbench.sources.texts.documents.file import uncompressed
+from splitbench.sources.texts.documents.file import suffix_of, uncompressed
 from splitbench.sources.texts.documents.tables import KINDS
 from splitbench.sources.texts.languages import DEFAULT_NATURAL, as_key, find_language, language
 
@@ -86,7 +86,7 @@ def sort_files(
 
 def language_of(path: PurePosixPath, root: str) -> str | None:
     """The language that a relative path states, by a name in it or as a source file."""
-    plain = _plain_name(path, is_table=uncompressed(path).suffix.lower() in KINDS)
+    plain = _plain_name(path, is_table=suffix_of(path) in KINDS)
     return _named_language(plain, root) or _source_language(plain) or _translation_language(plain)
 
 

@@ -14,7 +14,7 @@ from splitbench.sources.texts.corpora.by_language import is_ignored, sort_files
 from splitbench.sources.texts.corpora.sampling import Sampling
 from splitbench.sources.texts.documents.account import Account
 from splitbench.sources.texts.documents.data_sets import CARD, CARD_BYTES, data_of
-from splitbench.sources.texts.documents.file import InputFile, uncompressed
+from splitbench.sources.texts.documents.file import InputFile, suffix_of, uncompressed
 from splitbench.sources.texts.documents.folders import walk
 from splitbench.sources.texts.documents.layout import NoColumnError, is_table, layout_of
 from splitbench.sources.texts.documents.listing import Entry, Listing, held_entries
@@ -102,7 +102,7 @@ def text_files(folder: Path, *, tables: bool) -> list[Path]:
     root = readable(folder.resolve().name)
     groups = [*_possible_groups(on_disk, root, False), *_possible_groups(on_disk, root, True)]
     paths = [path for _, group in groups for path in group]
-    paths += (path for path in on_disk if tables and uncompressed(path).suffix.lower() in KINDS)
+    paths += (path for path in on_disk if tables and suffix_of(path) in KINDS)
     sampling = Sampling.checked()
     return [
         on_disk[path]
@@ -116,8 +116,8 @@ def _possible_groups(
 ) -> list[tuple[str, list[PurePosixPath]]]:
     """By their names alone, which leave open whether .json files are tables."""
     paths = list(paths)
-    tables = {path for path in paths if uncompressed(path).suffix.lower() in KINDS}
-    certain = {path for path in tables if uncompressed(path).suffix.lower() != ".json"}
+    tables = {path for path in paths if suffix_of(path) in KINDS}
+    certain = {path for path in tables if suffix_of(path) != ".json"}
     sortings = (sort_files(paths, root, each, parallel=parallel) for each in (certain, tables))
     return [group for groups in sortings for group in groups.items()]
 

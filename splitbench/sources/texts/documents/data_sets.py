@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.documents.account import Account
-from splitbench.sources.texts.documents.file import InputFile, uncompressed
+from splitbench.sources.texts.documents.file import InputFile, suffix_of
 from splitbench.sources.texts.documents.file_types import file_type
 from splitbench.sources.texts.documents.layout import is_table
 from splitbench.sources.texts.documents.listing import IGNORED, Entry
@@ -140,7 +140,7 @@ def _published(
     if named := {p for p in candidates if any(fnmatchcase(str(p), one) for one in patterns)}:
         return named
     tables = {path for path in candidates if is_table(files[path], reading)}
-    forms = sorted({uncompressed(path).suffix.lower() for path in tables})
+    forms = sorted({suffix_of(path) for path in tables})
     if wants_a_total and len(forms) > 1:
         raise SplitbenchError(
             f"{folder} is a data set with {' and '.join(forms)} files, which may hold the same "

@@ -77,8 +77,7 @@ class InputFile:
 
     @property
     def suffix(self) -> str:
-        """Less any compression, and a shard's number, as in a.jsonl-00000-of-00002.gz."""
-        return uncompressed(PurePosixPath(self.name)).suffix.lower().partition("-0")[0]
+        return suffix_of(PurePosixPath(self.name))
 
     def can_split(self, encoding: str) -> bool:
         """Whether reading can begin after any LF byte, with no need to send the content."""
@@ -133,6 +132,11 @@ def _options(module: ModuleType) -> dict[str, object]:
         return {}
     window = module.DecompressionParameter.window_log_max
     return {"options": {window: window.bounds()[1]}}
+
+
+def suffix_of(path: PurePosixPath) -> str:
+    """Less any compression, and a shard's number, as in a.jsonl-00000-of-00002.gz."""
+    return uncompressed(path).suffix.lower().partition("-0")[0]
 
 
 def uncompressed(path: PurePosixPath) -> PurePosixPath:
