@@ -1,15 +1,12 @@
-"""The one error that callers catch, and the remedies that depend on where its message is read."""
+"""The errors that a user can cause, and the remedies that a message may offer."""
 
 from collections.abc import Mapping
 from enum import StrEnum
+from typing import Self
 
 
 class Remedy(StrEnum):
-    """A sentence of advice that holds anywhere, which a command or a page may say its own way.
-
-    It stands in the message itself, so it outlives the error: in a wider error's message, a note,
-    a failed row, another process or a result file.
-    """
+    """A way on, in words that name no flag or control. The command and the page have their own."""
 
     ENCODING = "Save it as UTF-8, or name its encoding, such as cp1252 or utf-16."
     UTF16 = "Save it as UTF-8, or name its encoding, such as utf-16-le or utf-16-be."
@@ -47,12 +44,41 @@ _KEYWORDS = {
 }
 
 
+class Message(str):
+    """Sentences, of which some may be remedies. As a text, it has their plain words.
+
+    Its `parts` go with it into a wider message, a list of warnings or another process. Putting it
+    in an f-string or a file leaves only the text.
+
+    >>> message = Message("a.csv has several rows.", Remedy.ROW)
+    >>> message, message.remedies[0].name
+    ('a.csv has several rows. Choose one by its number.', 'ROW')
+    """
+
+    parts: tuple[str, ...]
+
+    def __new__(cls, *parts: str) -> Self:
+        flat = [one for part in parts for one in getattr(part, "parts", [part]) if one]
+        message = super().__new__(cls, " ".join(flat))
+        message.parts = tuple(flat)
+        return message
+
+    @property
+    def remedies(self) -> list[Remedy]:
+        return [part for part in self.parts if isinstance(part, Remedy)]
+
+    def worded(self, words: Mapping[Remedy, str]) -> "Message":
+        """With each remedy that `words` has put that way. An empty text leaves it out."""
+        return Message(*(words.get(p, p) if isinstance(p, Remedy) else p for p in self.parts))
+
+
 class SplitbenchError(Exception):
     """Base of every error that a user can cause. The message names the cause and a way on."""
 
-    def __init__(self, *args: object) -> None:
-        super().__init__(*args)
-        for remedy in remedies_in(str(self)):
+    def __init__(self, *parts: str) -> None:
+        self.message = Message(*parts)
+        super().__init__(self.message)
+        for remedy in self.message.remedies:
             if remedy in _KEYWORDS:
                 self.add_note(f"In Python, that is the argument {_KEYWORDS[remedy]}=.")
 

@@ -21,7 +21,7 @@ from splitbench.cli import commands, destination, output
 from splitbench.cli.signals import Terminated, unwinding
 from splitbench.errors import SplitbenchError, TokenizerWarning, WorkFailedError
 from splitbench.sources.files import WriteError
-from splitbench.sources.tokenizers.kept import keeping
+from splitbench.sources.tokenizers.cache import caching
 from splitbench.version import __version__
 
 # The overview starts with these. Any other command follows them.
@@ -102,7 +102,7 @@ def _run(argv: list[str]) -> int:
     command.add_arguments(parser)
     args = parser.parse_args(argv[1:], argparse.Namespace(warnings=[], closing_notes=[]))
     destination.settle(args)
-    with keeping(), _collecting(args.warnings):
+    with caching(), _collecting(args.warnings):
         result = command.run(args).with_warnings(args.warnings)
     destination.deliver(result, args)
     return 1 if result.failed else 0

@@ -9,7 +9,7 @@ from math import gcd, lcm
 from typing import NamedTuple
 
 from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.documents import Account, Document, Found
+from splitbench.sources.texts.documents import Dataset, Diagnostics, Document
 from splitbench.sources.texts.languages import key_of
 from splitbench.training.held_out import HeldOut, lines
 from splitbench.training.languages import UNNAMED, Weights, languages_of
@@ -27,7 +27,7 @@ _PIECES_IN_A_STEP = 2000
 class CorpusPart(NamedTuple):
     """Some input, with its `language` if that is given. Its documents may have to be cut."""
 
-    found: Found
+    found: Dataset
     language: str | None = None
     by_line: bool = False
 
@@ -57,11 +57,11 @@ class PieceCounts:
         done = 0
         for part, by_file in zip(parts, named, strict=True):
             for share in part.found.parts():
-                account, within = Account(), 0
-                for size in self._read(part, by_file, share.read(account)):
+                diagnostics, within = Diagnostics(), 0
+                for size in self._read(part, by_file, share.read(diagnostics)):
                     within += size
                     yield done + min(within, share.size)
-                part.found.account.update(account)
+                part.found.diagnostics.update(diagnostics)
                 done += share.size
             try:
                 self.notes += part.found.finish()
@@ -137,7 +137,7 @@ def _languages_of(part: CorpusPart) -> dict[str, str]:
     return languages_of(part.found.entries)
 
 
-def _with_few_texts(found: Found, by_file: dict[str, str]) -> set[str]:
+def _with_few_texts(found: Dataset, by_file: dict[str, str]) -> set[str]:
     """The languages that go by the line. Their rows do too, as one may be a copy of a file."""
     files, tables = Counter(by_file.values()), {*found.tables}
     with_texts = (language for file, language in by_file.items() if file not in tables)

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import PurePosixPath
 from typing import Any
 
-from splitbench.sources.texts.documents import Found, Reading, open_held
+from splitbench.sources.texts.documents import Dataset, Reading, open_held
 from splitbench.sources.texts.documents.file import InputFile
 
 _PART_BYTES = 2**16  # sets how much of a long text is read between two pauses
@@ -22,7 +22,7 @@ def held_files(files: Listing, data: bytes) -> list[InputFile]:
     return sorted(held, key=lambda file: (PurePosixPath(file.name).parent.parts, file.name))
 
 
-def open_listed(files: Listing, data: bytes, **reading: Any) -> AbstractContextManager[Found]:
+def open_listed(files: Listing, data: bytes, **reading: Any) -> AbstractContextManager[Dataset]:
     return open_held(held_files(files, data), Reading.checked(**reading, part_bytes=_PART_BYTES))
 
 

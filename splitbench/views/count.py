@@ -13,7 +13,7 @@ from splitbench.render.renderer import Display
 from splitbench.render.results.count import CountRenderer
 from splitbench.render.writer import write
 from splitbench.sources.results import parse_saved
-from splitbench.sources.texts.documents import Account
+from splitbench.sources.texts.documents import Diagnostics
 from splitbench.sources.texts.documents.listing import held_entries
 from splitbench.steps import reporting
 from splitbench.tokenizer import Prepared
@@ -25,7 +25,7 @@ _latest: dict[str, tuple[CountRun, list[str]]] = {}
 
 def wanted(files: Listing, data: bytes) -> list[str]:
     """The paths that .gitignore leaves in. Only those files need have their content."""
-    return [entry.file.name for entry in held_entries(held_files(files, data), Account())]
+    return [entry.file.name for entry in held_entries(held_files(files, data), Diagnostics())]
 
 
 def run(

@@ -21,7 +21,7 @@ import pytest
 from splitbench import SplitbenchError
 from splitbench.chat.messages import Chat
 from splitbench.sources.texts.documents import (
-    Account,
+    Diagnostics,
     LongText,
     Reading,
     open_held,
@@ -96,8 +96,8 @@ def read(sources, *columns, opener=open_sources, **options):
         parts = pickle.loads(pickle.dumps(list(found.parts())))
         assert found.size in (None, sum(part.size for part in parts))
         for part in parts:
-            documents += part.read(account := Account())
-            found.account.update(account)
+            documents += part.read(diagnostics := Diagnostics())
+            found.diagnostics.update(diagnostics)
         return documents, " ".join(found.finish()), len(parts)
 
 
@@ -337,7 +337,7 @@ def test_memory_does_not_grow_with_the_input(suffix):
     write({f"a{suffix}": gzip.compress(data) if "gz" in suffix else data})
     tracemalloc.start()
     with open_sources(f"a{suffix}", Reading(part_bytes=50_000)) as found:
-        texts = (d.contents[0] for part in found.parts() for d in part.read(found.account))
+        texts = (d.contents[0] for part in found.parts() for d in part.read(found.diagnostics))
         size = sum(sum(map(len, t.chunks())) if isinstance(t, LongText) else len(t) for t in texts)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()

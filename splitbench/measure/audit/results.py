@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from splitbench.measure.audit.kinds import ANY_FAULT, KINDS
 from splitbench.result import Result, Saved, Signature, damaged
 
-Gravity = Literal["fault", "note", "harmless", "ok", "n/a"]
+Severity = Literal["fault", "note", "harmless", "ok", "n/a"]
 # A token's stray byte is already written as an escape, which `repr` would escape again.
 _RAW_BYTE = re.compile(r"\\(?=\\x[89a-f][0-9a-f])")
 _RUN_OR_REST = re.compile(r"(\s)\1{4,}|(?:(?!(\s)\2{4}).)+", re.DOTALL)
@@ -27,7 +27,7 @@ class Checked:
     """What one check says of one tokenizer. `instances` are read only as far as they are shown."""
 
     count: int | None
-    verdict: Gravity
+    verdict: Severity
     detail: str = ""
     instances: Iterable[Instance] = ()
     style: str | None = None
@@ -38,7 +38,7 @@ def not_applicable(reason: str) -> Checked:
     return Checked(None, "n/a", reason)
 
 
-def found(instances: Sequence[Instance], verdict: Gravity, detail: str) -> Checked:
+def found(instances: Sequence[Instance], verdict: Severity, detail: str) -> Checked:
     """These instances with that verdict, or "ok" if there are none."""
     return Checked(len(instances), verdict, detail, instances) if instances else Checked(0, "ok")
 
@@ -72,7 +72,7 @@ class AuditFinding:
     examples: list[str]
     ids: list[int]
     outcomes: list[str]
-    verdict: Gravity
+    verdict: Severity
     detail: str
     meaning: str
     style: str | None = None

@@ -14,7 +14,7 @@ from splitbench.measure.audit.reach import unreachable
 from splitbench.measure.audit.results import Audit, AuditFinding, Checked, not_applicable
 from splitbench.measure.audit.usage import Usage, read_corpus
 from splitbench.measure.signature import make_signature
-from splitbench.sources.texts.documents import Found, Reading, open_sources
+from splitbench.sources.texts.documents import Dataset, Reading, open_sources
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs, prepare_all
 from splitbench.steps import finish, reporting
 from splitbench.teaching import DEFAULT_CORPUS
@@ -74,7 +74,7 @@ def audit(
 
 def audit_steps(
     tokenizers: Sequence[Prepared],
-    corpus: Found | None = None,
+    corpus: Dataset | None = None,
     corpus_name: str = "",
     examples: int = EXAMPLES,
     fail_on: Sequence[str] = (),

@@ -9,7 +9,7 @@ from splitbench.engine.prepared import PART_CHARACTERS
 from splitbench.errors import SplitbenchError
 from splitbench.measure.audit.results import Checked, Instance, not_applicable
 from splitbench.measure.audit.tokens import Inventory
-from splitbench.sources.texts.documents import Account, Document, Found, LongText
+from splitbench.sources.texts.documents import Dataset, Diagnostics, Document, LongText
 
 
 class Usage:
@@ -54,12 +54,12 @@ class Usage:
         return Checked(len(unused), "note" if unused else "ok", detail, instances, share=share)
 
 
-def read_corpus(corpus: Found, usages: Sequence[Usage]) -> Generator[float, None, str]:
+def read_corpus(corpus: Dataset, usages: Sequence[Usage]) -> Generator[float, None, str]:
     """Yield the share that is read, and return the hash of its texts."""
     digest, done, total = hashlib.sha256(), 0, corpus.size or 0
     for part in corpus.parts():
-        account, characters = Account(), 0
-        for text in chain.from_iterable(map(Document.texts, part.read(account))):
+        diagnostics, characters = Diagnostics(), 0
+        for text in chain.from_iterable(map(Document.texts, part.read(diagnostics))):
             for number, (block, following) in enumerate(pairwise(chain(_blocks(text), [""]))):
                 digest.update(block.encode("utf-8", "surrogatepass"))
                 for usage in usages:
@@ -67,7 +67,7 @@ def read_corpus(corpus: Found, usages: Sequence[Usage]) -> Generator[float, None
                 characters += len(block)
                 yield (done + min(characters, part.size)) / total if total else 0
             digest.update(b"\xff")
-        corpus.account.update(account)
+        corpus.diagnostics.update(diagnostics)
         done += part.size
     return digest.hexdigest()
 

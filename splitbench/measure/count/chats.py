@@ -30,7 +30,7 @@ def chat_sizes(
     except ChatError as error:
         if not rules.reading.skip_bad:
             raise SplitbenchError(f"{error} That is {document.place}. {Remedy.SKIP_BAD}") from None
-        counts.account.miss(_REFUSED, document.place)
+        counts.diagnostics.miss(_REFUSED, document.place)
         return None
     for tokenizer, column in zip(rules.tokenizers, zip(*table, strict=True), strict=True):
         _tally(tokenizer.name, column, document, counts)
@@ -71,7 +71,7 @@ def _tally(name: str, found: Iterable[ChatCount | str], document: Document, coun
         if count.unmeasured:
             remarks[_UNMEASURED] = f"{name}: {count.unmeasured}"
     for remark, what in remarks.items():
-        note = counts.account.miss if remark == _UNMEASURED else counts.account.add
+        note = counts.diagnostics.miss if remark == _UNMEASURED else counts.diagnostics.add
         note(remark, f"{document.place} ({what})")
 
 

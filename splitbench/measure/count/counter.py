@@ -53,13 +53,13 @@ class PartCounter:
     def steps(self, part: Part) -> Generator[int, None, Counts]:
         counts = self._counts
         if isinstance(part, Stretch):
-            text = replace(part.text, account=counts.account)
+            text = replace(part.text, diagnostics=counts.diagnostics)
             lengths = yield from self._long(text, Document(text.file.name, ()))
             counts.text_bytes -= len(part.seam.encode())
             twice = (count(part.seam) if part.seam else 0 for count in self._counters)
             counts.pending = [*map(sub, lengths, twice)], counts.text_bytes
             return counts
-        for document in part.read(counts.account):
+        for document in part.read(counts.diagnostics):
             before = counts.text_bytes
             if (sizes := (yield from self._sizes(document))) is not None:
                 counts.add(document, sizes, counts.text_bytes - before)
@@ -109,7 +109,7 @@ class PartCounter:
 
     def _finds_special(self, text: str, document: Document) -> bool:
         if is_found := bool(self._special and self._special.search(text)):
-            self._counts.account.add(_SPELLS_SPECIAL, document.place)
+            self._counts.diagnostics.add(_SPELLS_SPECIAL, document.place)
         return is_found
 
     def _see(self, text: str) -> None:

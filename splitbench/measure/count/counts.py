@@ -10,7 +10,7 @@ from typing import Any
 from splitbench.errors import SplitbenchError
 from splitbench.measure.count.results import CountedDocument
 from splitbench.measure.count.tally import LengthTally, Size
-from splitbench.sources.texts.documents import Account, Document, Reading
+from splitbench.sources.texts.documents import Diagnostics, Document, Reading
 from splitbench.tokenizer import Prepared
 
 
@@ -53,7 +53,7 @@ class Counts:
             partial(defaultdict, LengthTally)
         )
         self.rows: list[CountedDocument] = []
-        self.account = Account()
+        self.diagnostics = Diagnostics()
         self.text_bytes = self.sampled = 0
         self.lost: dict[str, float] = defaultdict(float)
         self.pending: tuple[list[int], int] = [0] * len(self._names), 0

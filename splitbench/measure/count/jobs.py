@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from splitbench.measure.count.long_text import find_seam
-from splitbench.sources.texts.documents import Account, Document, Found, LongText, Part
+from splitbench.sources.texts.documents import Dataset, Diagnostics, Document, LongText, Part
 from splitbench.sources.texts.documents.file import FileRange
 from splitbench.sources.texts.documents.parts import TextFiles
 from splitbench.tokenizer import Prepared
@@ -21,24 +21,26 @@ class Stretch:
     seam: str
     size: int
 
-    def read(self, account: Account) -> Iterator[Document]:
-        yield Document(self.text.file.name, (replace(self.text, account=account),))
+    def read(self, diagnostics: Diagnostics) -> Iterator[Document]:
+        yield Document(self.text.file.name, (replace(self.text, diagnostics=diagnostics),))
 
 
-def jobs_of(found: Found, tokenizers: Sequence[Prepared]) -> Iterator[Part]:
+def jobs_of(found: Dataset, tokenizers: Sequence[Prepared]) -> Iterator[Part]:
     for part in found.parts():
         stretches: Sequence[Part] = _stretches(part, found, tokenizers)
         yield from stretches or [part]
 
 
-def _stretches(part: Part, found: Found, tokenizers: Sequence[Prepared]) -> list[Stretch]:
+def _stretches(part: Part, found: Dataset, tokenizers: Sequence[Prepared]) -> list[Stretch]:
     """None unless the part is one large text file with seams all along it."""
     step = found.reading.part_bytes
     if not isinstance(part, TextFiles) or part.size <= step:
         return []
     (file,) = part.files
     # The reader may leave the file out, or take only some of it. Then it is read again to say so.
-    document = next(part.read(Account()), None) if file.can_split(found.reading.encoding) else None
+    document = (
+        next(part.read(Diagnostics()), None) if file.can_split(found.reading.encoding) else None
+    )
     if not document or not any(isinstance(content, LongText) for content in document.contents):
         return []
     text = LongText(file, found.reading)
@@ -54,7 +56,7 @@ def _stretches(part: Part, found: Found, tokenizers: Sequence[Prepared]) -> list
     stretches.append(_stretch(text, start, part.size, ""))
     if not start or max(one.size for one in stretches) > _MOST_PARTS_IN_A_STRETCH * step:
         return []
-    found.account.has_text = True
+    found.diagnostics.has_text = True
     return stretches
 
 

@@ -14,7 +14,7 @@ from splitbench.measure.count.total import Total
 from splitbench.measure.signature import make_signature
 from splitbench.measure.survey.ranking import PerTokenizer, check_figures
 from splitbench.measure.survey.tokenizers import SurveyTokenizers
-from splitbench.sources.texts.documents import Found, Part
+from splitbench.sources.texts.documents import Dataset, Part
 from splitbench.sources.texts.documents.parts import Rows, TextFiles
 from splitbench.steps import reporting
 from splitbench.tokenizer import require_at_least
@@ -57,7 +57,7 @@ class CountOptions:
 class CountRun:
     """Do each of its `jobs`, here with `steps` or elsewhere for `total`, then ask its `result`."""
 
-    def __init__(self, tokenizers: SurveyTokenizers, found: Found, options: CountOptions) -> None:
+    def __init__(self, tokenizers: SurveyTokenizers, found: Dataset, options: CountOptions) -> None:
         if tokenizers.errors:
             raise SplitbenchError("\n".join(tokenizers.errors.values()))
         self._tokenizers, self._found, self._options = tokenizers, found, options

@@ -10,11 +10,11 @@ from splitbench.measure.count.lengths import bin_edges, binned
 from splitbench.measure.count.results import Count, Counted, LengthBin
 from splitbench.measure.count.tally import LengthTally
 from splitbench.result import Signature
-from splitbench.sources.texts.documents import Document, Found, Part
+from splitbench.sources.texts.documents import Dataset, Document, Part
 
 
 class Total:
-    def __init__(self, rules: Rules, found: Found) -> None:
+    def __init__(self, rules: Rules, found: Dataset) -> None:
         self._rules, self._found = rules, found
         self.counts = Counts(rules)
         self.stored_bytes = 0
@@ -33,20 +33,20 @@ class Total:
         if isinstance(part, Stretch):
             self._add_stretch(part, later)
         else:
-            self._found.account.update(later.account)
+            self._found.diagnostics.update(later.diagnostics)
 
     def _add_stretch(self, part: Stretch, later: Counts) -> None:
         counts, file = self.counts, part.text.file.name
         lengths = [*map(sum, zip(counts.pending[0], later.pending[0], strict=True))]
         counts.pending = lengths, counts.pending[1] + later.pending[1]
-        for remark in later.account.counts.keys() - counts.account.counts.keys():
-            counts.account.add(remark, file)
+        for remark in later.diagnostics.counts.keys() - counts.diagnostics.counts.keys():
+            counts.diagnostics.add(remark, file)
         if not part.seam:
             sizes = map(self._rules.text_size, lengths, self._rules.around_a_text)
             counts.add(Document(file, ()), sizes, counts.pending[1])
-            self._found.account.update(counts.account)
+            self._found.diagnostics.update(counts.diagnostics)
             fresh = Counts(self._rules)
-            counts.pending, counts.account = fresh.pending, fresh.account
+            counts.pending, counts.diagnostics = fresh.pending, fresh.diagnostics
 
     @property
     def has_chats(self) -> bool:
@@ -84,5 +84,5 @@ class Total:
             [LengthBin(name, *one) for name in whole for one in binned(whole[name].lengths, edges)],
             [document for tally in whole.values() for document in tally.longest],
             notes,
-            self._found.account.missed,
+            self._found.diagnostics.missed,
         )

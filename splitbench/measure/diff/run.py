@@ -17,7 +17,7 @@ from splitbench.measure.diff.search import Search
 from splitbench.measure.diff.structure import TokenChanges, structure_rows, token_changes
 from splitbench.measure.diff.token_texts import TokenTexts
 from splitbench.measure.signature import make_signature
-from splitbench.sources.texts.documents import Found, Reading, open_sources
+from splitbench.sources.texts.documents import Dataset, Reading, open_sources
 from splitbench.sources.tokenizers.prepare import TokenizerSpec, prepare_all
 from splitbench.steps import finish, reporting
 from splitbench.teaching import DEFAULT_CORPUS
@@ -72,7 +72,7 @@ def diff(
 
 
 def diff_steps(
-    tokenizers: Sequence[Prepared], corpus: Found | None = None
+    tokenizers: Sequence[Prepared], corpus: Dataset | None = None
 ) -> Generator[DiffProgress, None, Diff]:
     """As `diff`, with pauses, for a corpus that is already open."""
     if len(tokenizers) != 2:

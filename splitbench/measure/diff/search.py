@@ -12,7 +12,7 @@ from splitbench.measure.diff.examples import Examples
 from splitbench.measure.diff.pair import CUT, REFUSED, Pair
 from splitbench.measure.diff.probes import spread
 from splitbench.measure.diff.side import Refusal, agree, attempt
-from splitbench.sources.texts.documents import Account, Document, Found, LongText
+from splitbench.sources.texts.documents import Dataset, Diagnostics, Document, LongText
 
 Steps = Generator[float, None, None]  # the share that is done
 
@@ -123,15 +123,15 @@ class Search:
             tally.differing += 1
             self.examples.add_chat(chat, prompts, place)
 
-    def corpus(self, found: Found) -> Steps:
+    def corpus(self, found: Dataset) -> Steps:
         """Every document, to its end or its first difference."""
         tally, read = self._tally("documents of the corpus"), 0
         for part in found.parts():
-            account = Account()
-            for document in part.read(account):
+            diagnostics = Diagnostics()
+            for document in part.read(diagnostics):
                 steps = self._document(document, tally)
                 yield from _at(read / found.size if found.size else 0, steps)
-            found.account.update(account)
+            found.diagnostics.update(diagnostics)
             read += part.size
 
     def _document(self, document: Document, tally: Trials) -> Steps:

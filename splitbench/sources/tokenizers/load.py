@@ -15,6 +15,7 @@ from splitbench.formats.folder.adapter import BORROWED
 from splitbench.formats.folder.config import CONFIG
 from splitbench.formats.table import HUB_NAMES
 from splitbench.sources.texts.textfile import readable
+from splitbench.sources.tokenizers.cache import read_or_recall
 from splitbench.sources.tokenizers.finding import (
     TokenizerFiles,
     find_local,
@@ -24,7 +25,6 @@ from splitbench.sources.tokenizers.finding import (
 )
 from splitbench.sources.tokenizers.folder import holds_tokenizer
 from splitbench.sources.tokenizers.hub import Repository, cached_file
-from splitbench.sources.tokenizers.kept import read_or_recall
 from splitbench.sources.tokenizers.model_names import is_listed, resolve, why_refused
 from splitbench.sources.tokenizers.names import (
     AS_NAME,

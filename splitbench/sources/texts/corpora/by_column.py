@@ -7,7 +7,7 @@ from functools import cache
 from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.corpora.base import Corpus, Sample, take
 from splitbench.sources.texts.corpora.sampling import Sampling
-from splitbench.sources.texts.documents.account import Account
+from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.file import InputFile
 from splitbench.sources.texts.documents.layout import is_table
 from splitbench.sources.texts.languages import describe, key_of
@@ -24,7 +24,7 @@ class ColumnCorpus(Corpus):
         source: str,
         files: Iterable[InputFile],
         sampling: Sampling,
-        account: Account,
+        diagnostics: Diagnostics,
     ) -> None:
         if sampling.parallel:
             raise SplitbenchError("Translations need a file for each language, not a column.")
@@ -36,9 +36,9 @@ class ColumnCorpus(Corpus):
             if is_table(file, sampling.reading):
                 tables.append(file)
             else:
-                account.add("Not read, being no table: {}.", file.name)
+                diagnostics.add("Not read, being no table: {}.", file.name)
         key_for = cache(key_of)
-        for label, text in sampling.texts(tables, account):
+        for label, text in sampling.texts(tables, diagnostics):
             if self._sizes[key := key_for(label)] < self._size:
                 self._kept[key].append(text[: self._size])
             self._sizes[key] += len(text.encode())
@@ -48,12 +48,12 @@ class ColumnCorpus(Corpus):
                     f"{_MOST_LANGUAGES:,} different values. Name the one that holds the language."
                 )
         if not self._kept:
-            raise SplitbenchError(account.fault or f"There is no table with text in {source}.")
+            raise SplitbenchError(diagnostics.fault or f"There is no table with text in {source}.")
         super().__init__(name, sorted(self._kept), source=source)
         for key in self.languages:
             if self._sizes[key] >= self._size:
-                account.add(sampling.cut_remark, describe(key))
-        self.notes = [f"{name}: {remark}" for remark in account]
+                diagnostics.add(sampling.cut_remark, describe(key))
+        self.notes = [f"{name}: {remark}" for remark in diagnostics]
 
     def sample(self, language: str) -> Sample:
         documents, _ = take(self._kept[language], self._size)

@@ -12,8 +12,8 @@ from splitbench.sources.texts.corpora.base import Corpus, Sample, check_aligned,
 from splitbench.sources.texts.corpora.by_column import ColumnCorpus
 from splitbench.sources.texts.corpora.by_language import is_ignored, sort_files
 from splitbench.sources.texts.corpora.sampling import Sampling
-from splitbench.sources.texts.documents.account import Account
 from splitbench.sources.texts.documents.data_sets import CARD, CARD_BYTES, data_of
+from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.file import InputFile, suffix_of, uncompressed
 from splitbench.sources.texts.documents.folders import walk
 from splitbench.sources.texts.documents.layout import NoColumnError, is_table, layout_of
@@ -34,27 +34,27 @@ _HELD_TO_TELL = 32 * MIB  # of the starts that tell a table or a data set's card
 
 def corpus_from_path(path: Path, sampling: Sampling) -> Corpus:
     """The corpus in a folder, or in one file of any name."""
-    name, source, account = readable(path.resolve().name), readable(path), Account()
+    name, source, diagnostics = readable(path.resolve().name), readable(path), Diagnostics()
     if path.is_dir():
-        files = _listed([path], path, sampling, account)
-        return _corpus(name, source, files, name, sampling, account)
+        files = _listed([path], path, sampling, diagnostics)
+        return _corpus(name, source, files, name, sampling, diagnostics)
     file, only = InputFile.at(path, name), PurePosixPath(name)
     if error := _lack_in(file, sampling):
         raise error
     if sampling.reading.language_column:
-        return ColumnCorpus(name, source, [file], sampling, account)
+        return ColumnCorpus(name, source, [file], sampling, diagnostics)
     stem = uncompressed(PurePosixPath(readable(path.name))).stem
     groups = _grouped({only: file}, "", replace(sampling, parallel=False))
     groups = groups or {find_language(stem) or stem: [file]}
-    return _FileCorpus(name, source, groups, sampling, account)
+    return _FileCorpus(name, source, groups, sampling, diagnostics)
 
 
 def corpus_from_translations(paths: Sequence[Path], sampling: Sampling) -> Corpus:
     """One parallel corpus of files and folders that each hold one language."""
     whole = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (links keep their names)
     root = Path(os.path.commonpath([path.parent for path in whole]))
-    files = _listed(whole, root, sampling, account := Account())
-    return _corpus("files", ", ".join(map(readable, paths)), files, "", sampling, account)
+    files = _listed(whole, root, sampling, diagnostics := Diagnostics())
+    return _corpus("files", ", ".join(map(readable, paths)), files, "", sampling, diagnostics)
 
 
 def corpus_from_files(held: Iterable[InputFile], root: str, sampling: Sampling) -> Corpus:
@@ -62,9 +62,9 @@ def corpus_from_files(held: Iterable[InputFile], root: str, sampling: Sampling) 
 
     A file's content may be just the start that `bytes_to_read` asks for.
     """
-    entries = data_of(_held(held, account := Account()), sampling.reading, account)
+    entries = data_of(_held(held, diagnostics := Diagnostics()), sampling.reading, diagnostics)
     files = {PurePosixPath(entry.file.name): entry.file for entry in entries}
-    return _corpus("files", "your files", files, root, sampling, account)
+    return _corpus("files", "your files", files, root, sampling, diagnostics)
 
 
 def bytes_to_read(held: Iterable[InputFile], root: str, sampling: Sampling) -> dict[str, int]:
@@ -72,7 +72,7 @@ def bytes_to_read(held: Iterable[InputFile], root: str, sampling: Sampling) -> d
 
     Translations are needed whole, as their lines are counted.
     """
-    files = {PurePosixPath(entry.file.name): entry.file for entry in _held(held, Account())}
+    files = {PurePosixPath(entry.file.name): entry.file for entry in _held(held, Diagnostics())}
     wanted = {file.name: 0 for file in files.values()}
 
     def allow(group: Iterable[InputFile], room: float, most: float = float("inf")) -> None:
@@ -122,32 +122,36 @@ def _possible_groups(
     return [group for groups in sortings for group in groups.items()]
 
 
-def _listed(paths: Sequence[Path], root: Path, sampling: Sampling, account: Account) -> Files:
-    entries = Listing(sampling.reading, account, pass_over=is_ignored).entries(map(str, paths))
+def _listed(
+    paths: Sequence[Path], root: Path, sampling: Sampling, diagnostics: Diagnostics
+) -> Files:
+    entries = Listing(sampling.reading, diagnostics, pass_over=is_ignored).entries(map(str, paths))
     start = PurePosixPath(readable(root.as_posix()))
-    files = (entry.file for entry in data_of(entries, sampling.reading, account))
+    files = (entry.file for entry in data_of(entries, sampling.reading, diagnostics))
     inside = ((PurePosixPath(file.name).relative_to(start), file) for file in files)
     return {path: replace(file, name=str(path)) for path, file in inside}
 
 
-def _held(files: Iterable[InputFile], account: Account) -> list[Entry]:
-    return [entry._replace(top=".") for entry in held_entries(files, account, is_ignored)]
+def _held(files: Iterable[InputFile], diagnostics: Diagnostics) -> list[Entry]:
+    return [entry._replace(top=".") for entry in held_entries(files, diagnostics, is_ignored)]
 
 
 def _corpus(
-    name: str, source: str, files: Files, root: str, sampling: Sampling, account: Account
+    name: str, source: str, files: Files, root: str, sampling: Sampling, diagnostics: Diagnostics
 ) -> Corpus:
     if sampling.reading.language_column:
-        tables = _with_columns({"": [files[path] for path in sorted(files)]}, sampling, account)
-        return ColumnCorpus(name, source, tables.get("", ()), sampling, account)
+        tables = _with_columns({"": [files[path] for path in sorted(files)]}, sampling, diagnostics)
+        return ColumnCorpus(name, source, tables.get("", ()), sampling, diagnostics)
     groups = _grouped(files, root, sampling)
     read = {file.name for group in groups.values() for file in group}
     for unread in sorted({file.name for file in files.values()} - read):
-        account.add("Not read, being no language's text: {}.", unread)
-    return _FileCorpus(name, source, _with_columns(groups, sampling, account), sampling, account)
+        diagnostics.add("Not read, being no language's text: {}.", unread)
+    return _FileCorpus(
+        name, source, _with_columns(groups, sampling, diagnostics), sampling, diagnostics
+    )
 
 
-def _with_columns(groups: Groups, sampling: Sampling, account: Account) -> Groups:
+def _with_columns(groups: Groups, sampling: Sampling, diagnostics: Diagnostics) -> Groups:
     """Less the tables that lack theirs, such as a de.csv of labels. If that is all, it is refused.
 
     A note does not list their columns, since a table with no header has the user's text there.
@@ -158,7 +162,7 @@ def _with_columns(groups: Groups, sampling: Sampling, account: Account) -> Group
     for name, error in lacking.items():
         if not any(kept.values()):
             raise error
-        account.add(_LACKING, name)
+        diagnostics.add(_LACKING, name)
     return {key: group for key, group in kept.items() if group}
 
 
@@ -180,7 +184,7 @@ def _lack_in(file: InputFile, sampling: Sampling) -> NoColumnError | None:
 
 
 class _FileCorpus(Corpus):
-    """`groups` has the files by language, and `account` what was met in finding them."""
+    """`groups` has the files by language, and `diagnostics` what was met in finding them."""
 
     def __init__(
         self,
@@ -188,25 +192,25 @@ class _FileCorpus(Corpus):
         source: str,
         groups: Groups,
         sampling: Sampling,
-        account: Account,
+        diagnostics: Diagnostics,
     ) -> None:
         if not groups:
             advice = (
                 f"There is no text to measure in {source}. Give <language>.txt or .jsonl files, "
                 "a folder for each language, or source files."
             )
-            raise SplitbenchError(" ".join([advice, *account]))
+            raise SplitbenchError(" ".join([advice, *diagnostics]))
         super().__init__(name, sorted(groups), source=source, parallel=sampling.parallel)
         self._groups, self._sampling = groups, sampling
         # By language, since a page asks for a sample more than once.
-        self._findings = {"": account}
+        self._findings = {"": diagnostics}
         self._bad_lines: set[int] = set()
         self._line_count = self._align() if self.parallel else None
         self._write_notes()
 
     @property
     def hint(self) -> str:
-        labels = Account()
+        labels = Diagnostics()
         for key in self.languages:
             if not (language(key).script or language(key).is_code):
                 labels.add(
@@ -222,19 +226,19 @@ class _FileCorpus(Corpus):
         return min(self._sampling.size, sum(file.size for file in self._groups.get(language, ())))
 
     def sample(self, language: str) -> Sample:
-        files, account = self._groups[language], Account()
+        files, diagnostics = self._groups[language], Diagnostics()
         if self.parallel:
-            with closing(self._sampling.lines(files, account)) as lines:
+            with closing(self._sampling.lines(files, diagnostics)) as lines:
                 start = enumerate(islice(lines, self._line_count))
                 kept = tuple(line or "" for at, line in start if at not in self._bad_lines)
             return Sample(self.name, language, kept)
-        with closing(self._sampling.texts(files, account)) as found:
+        with closing(self._sampling.texts(files, diagnostics)) as found:
             documents, full = take((text for _, text in found), self._sampling.size)
-        if account.fault and not documents:
-            raise SplitbenchError(account.fault)
+        if diagnostics.fault and not documents:
+            raise SplitbenchError(diagnostics.fault)
         if full:
-            account.add(self._sampling.cut_remark, describe(language))
-        self._findings[language] = account
+            diagnostics.add(self._sampling.cut_remark, describe(language))
+        self._findings[language] = diagnostics
         self._write_notes()
         size = sum(file.size for file in files)
         return Sample(self.name, language, documents, full_bytes=size)
@@ -244,18 +248,18 @@ class _FileCorpus(Corpus):
         counts = {}
         kept, room = 0, self._sampling.size
         for key in self.languages:
-            account, count, bad = Account(), 0, set()
-            for count, line in enumerate(self._sampling.lines(self._groups[key], account), 1):
+            diagnostics, count, bad = Diagnostics(), 0, set()
+            for count, line in enumerate(self._sampling.lines(self._groups[key], diagnostics), 1):
                 if line is None:
                     bad.add(count - 1)
                 if key == self.reference and room > 0:
                     kept, room = count, room - len((line or "").encode())
-            if account.fault and len(bad) == count:
-                raise SplitbenchError(account.fault)
+            if diagnostics.fault and len(bad) == count:
+                raise SplitbenchError(diagnostics.fault)
             first, *others = self._groups[key]
             counts[describe(key) if others else first.name] = count
             self._bad_lines |= bad
-            self._findings[key] = account
+            self._findings[key] = diagnostics
         check_aligned(counts, "lines")
         if self._bad_lines:
             remark = "To keep them aligned, every language is short of the same lines: {} in all."
@@ -266,7 +270,7 @@ class _FileCorpus(Corpus):
         return kept
 
     def _write_notes(self) -> None:
-        everything = Account()
+        everything = Diagnostics()
         for key in sorted(self._findings):
             everything.update(self._findings[key])
         self.notes = [f"{self.name}: {remark}" for remark in everything]

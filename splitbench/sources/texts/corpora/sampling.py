@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from splitbench.errors import Remedy
 from splitbench.sources.texts.corpora.base import DEFAULT_SAMPLE_MB, sample_bytes
-from splitbench.sources.texts.documents import Account, Document, Reading
+from splitbench.sources.texts.documents import Diagnostics, Document, Reading
 from splitbench.sources.texts.documents.document import ENDS_EARLY
 from splitbench.sources.texts.documents.file import InputFile, NotHeldError
 from splitbench.sources.texts.documents.file_types import check_readable
@@ -53,28 +53,28 @@ class Sampling:
         } | {key: value for key, value in asked.items() if value}
 
     def texts(
-        self, files: Iterable[InputFile], account: Account
+        self, files: Iterable[InputFile], diagnostics: Diagnostics
     ) -> Generator[tuple[str, str], None, None]:
         """Each document's language, if a column has it, and its text."""
         room = self.size
         for file in files:
             reading = replace(self.reading, sample_bytes=max(room, 1))
             try:
-                with forgiving(reading, account):
-                    for document in part_of(file, reading).read(account):
+                with forgiving(reading, diagnostics):
+                    for document in part_of(file, reading).read(diagnostics):
                         if text := _text_of(document):
                             room -= len(text.encode())
                             yield document.language, text
             except NotHeldError as error:
-                account.miss(ENDS_EARLY, file.name, str(error))
+                diagnostics.miss(ENDS_EARLY, file.name, str(error))
 
     def lines(
-        self, files: Iterable[InputFile], account: Account
+        self, files: Iterable[InputFile], diagnostics: Diagnostics
     ) -> Generator[str | None, None, None]:
         """Each line or row, but for a file's last blank lines. A row with no text is None."""
         for file in files:
             if isinstance(part := part_of(file, self.reading), Rows):
-                yield from ((row and _text_of(row)) or None for row in part.each(account))
+                yield from ((row and _text_of(row)) or None for row in part.each(diagnostics))
                 continue
             check_readable(file, self.reading.encoding)
             blank: list[str] = []

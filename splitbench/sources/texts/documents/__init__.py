@@ -3,10 +3,10 @@
     with open_sources([Path("src"), Path("data/*.jsonl")], Reading.checked("question")) as found:
         found.size                       # bytes in all, or None for an iterable
         for part in found.parts():       # lazy; a part is small and picklable, and has a `size`
-            account = Account()          # these three lines may run in any process
-            for document in part.read(account):
+            diagnostics = Diagnostics()          # these three lines may run in any process
+            for document in part.read(diagnostics):
                 ...                      # document.file, .number, .place and .contents
-            found.account.update(account)
+            found.diagnostics.update(diagnostics)
         notes = found.finish()           # what to tell the user; an error if there was no text
 
 `open_sources` takes what a Python caller gives, and `open_held` a page's files. Each of a
@@ -17,16 +17,16 @@ On the way, `listing` finds the files, `data_sets` leaves out what only describe
 says which are tables, `tables` gives their rows, and `shapes` what each row says.
 """
 
-from splitbench.sources.texts.documents.account import Account
+from splitbench.sources.texts.documents.dataset import Dataset, document_at, open_held, open_sources
+from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.document import Document, LongText
-from splitbench.sources.texts.documents.found import Found, document_at, open_held, open_sources
 from splitbench.sources.texts.documents.parts import Part
 from splitbench.sources.texts.documents.reading import Reading
 
 __all__ = [
-    "Account",
+    "Dataset",
+    "Diagnostics",
     "Document",
-    "Found",
     "LongText",
     "Part",
     "Reading",

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.documents.account import Account
+from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.file import InputFile, suffix_of
 from splitbench.sources.texts.documents.file_types import file_type
 from splitbench.sources.texts.documents.layout import is_table
@@ -35,7 +35,7 @@ _CONFIG_NAME = re.compile(r"config_name:\s*[\"']?([^\s\"']+)")
 _CHOOSE = "Name the files or the folder of the one that you mean."
 
 
-def data_of(entries: Sequence[Entry], reading: Reading, account: Account) -> list[Entry]:
+def data_of(entries: Sequence[Entry], reading: Reading, diagnostics: Diagnostics) -> list[Entry]:
     """Less the files that describe a data set. A README that was singled out by name stays."""
     if reading.whole_files:
         return list(entries)
@@ -43,15 +43,17 @@ def data_of(entries: Sequence[Entry], reading: Reading, account: Account) -> lis
     for entry in entries:
         by_top[entry.top][PurePosixPath(entry.file.name)] = entry.file
     others = {
-        name for top, files in by_top.items() for name in _others(top, files, reading, account)
+        name for top, files in by_top.items() for name in _others(top, files, reading, diagnostics)
     }
     for entry in entries:
         if entry.file.name in others:
-            account.add(_METADATA, entry.file.name)
+            diagnostics.add(_METADATA, entry.file.name)
     return [entry for entry in entries if entry.file.name not in others]
 
 
-def _others(top: str | None, files: Files, reading: Reading, account: Account) -> Iterator[str]:
+def _others(
+    top: str | None, files: Files, reading: Reading, diagnostics: Diagnostics
+) -> Iterator[str]:
     """The names of what is not data, from the innermost data sets outwards."""
     rest = dict(files)
     marks = (*_BOOKKEEPING, CARD) if top else _BOOKKEEPING
@@ -71,7 +73,7 @@ def _others(top: str | None, files: Files, reading: Reading, account: Account) -
     about = {path for path in inside if _is_about(path)}
     beside = [file for path, file in inside.items() if path not in about]
     # A README that is alone only since git ignores the rest does not stand in for the rest.
-    if about and (_are_data(beside, reading) if beside else IGNORED in account.counts):
+    if about and (_are_data(beside, reading) if beside else IGNORED in diagnostics.counts):
         yield from (inside[path].name for path in about)
     else:
         yield from (file.name for path, file in rest.items() if _heads_splits(path, rest))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import BinaryIO, NamedTuple
 
 from splitbench.chat.messages import REASONING, Chat, texts_of
-from splitbench.sources.texts.documents.account import Account
+from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.file import FileRange, InputFile, NotHeldError
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.textfile import NotTextError
@@ -20,7 +20,7 @@ class LongText:
 
     file: InputFile
     reading: Reading
-    account: Account = field(default_factory=Account, compare=False)
+    diagnostics: Diagnostics = field(default_factory=Diagnostics, compare=False)
     span: FileRange | None = None  # only these bytes of it, if the file `can_split`
 
     def chunks(self) -> Iterator[str]:
@@ -41,7 +41,7 @@ class LongText:
         except NotHeldError:
             if not blocks:
                 raise
-            self.account.add(ENDS_EARLY, self.file.name)
+            self.diagnostics.add(ENDS_EARLY, self.file.name)
         return "".join(blocks)
 
     def _blocks(self, span: FileRange | None, size: int | None = None) -> Iterator[str]:
@@ -51,8 +51,8 @@ class LongText:
                 if size is not None and (size := size - len(block.encode())) <= 0:
                     break
         for remark in reader.remarks:
-            if self.file.name not in self.account.named(remark):
-                self.account.add(remark, self.file.name)
+            if self.file.name not in self.diagnostics.named(remark):
+                self.diagnostics.add(remark, self.file.name)
 
 
 Content = str | Chat | LongText

@@ -13,7 +13,7 @@ from typing import BinaryIO, NamedTuple
 
 from splitbench.errors import SplitbenchError
 from splitbench.sources.results import was_written_here
-from splitbench.sources.texts.documents.account import Account
+from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.file import InputFile
 from splitbench.sources.texts.documents.folders import leads_up, matches, walk
 from splitbench.sources.texts.documents.git import IgnoreRules
@@ -47,11 +47,11 @@ class Listing:
     def __init__(
         self,
         reading: Reading,
-        account: Account,
+        diagnostics: Diagnostics,
         cleanup: ExitStack | None = None,
         pass_over: PassOver = lambda _: False,
     ) -> None:
-        self._reading, self._account = reading, account
+        self._reading, self._account = reading, diagnostics
         self._cleanup, self._pass_over = cleanup, pass_over
         self.has_copy = False
 
@@ -155,7 +155,7 @@ class Listing:
 
 
 def held_entries(
-    files: Iterable[InputFile], account: Account, pass_over: PassOver = lambda _: False
+    files: Iterable[InputFile], diagnostics: Diagnostics, pass_over: PassOver = lambda _: False
 ) -> list[Entry]:
     """A page's files. A name with a slash is that of a file in a folder."""
     held = [(PurePosixPath(file.name), file) for file in files]
@@ -167,14 +167,14 @@ def held_entries(
         if ".git" in path.parts or any(map(pass_over, path.parts)):
             continue
         if any(map(_LITTER.fullmatch, path.parts)):
-            account.add(_LEFT_BY_PROGRAMS, path)
+            diagnostics.add(_LEFT_BY_PROGRAMS, path)
             continue
         way = [*reversed(path.parents[:-1]), path]
         if (first := next((p for p in way if rules.leaves_out(p, p != path)), None)) is None:
             entries.append(Entry(file, len(way) > 1, "." if has_loose else path.parts[0]))
         elif first not in ignored:
             ignored.add(first)
-            account.add(IGNORED, first)
+            diagnostics.add(IGNORED, first)
     return entries
 
 
@@ -192,9 +192,9 @@ def _given_whole(paths: Iterable[Path]) -> set[Path]:
     }
 
 
-def _is_litter(path: Path, account: Account) -> bool:
+def _is_litter(path: Path, diagnostics: Diagnostics) -> bool:
     if is_litter := bool(_LITTER.fullmatch(path.name)):
-        account.add(_LEFT_BY_PROGRAMS, readable(path))
+        diagnostics.add(_LEFT_BY_PROGRAMS, readable(path))
     return is_litter
 
 

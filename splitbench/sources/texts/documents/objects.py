@@ -10,9 +10,9 @@ from typing import Any
 from splitbench.chat.messages import Chat, plain
 from splitbench.chat.requests import is_message
 from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.documents.account import Account
 from splitbench.sources.texts.documents.arrow_rows import dataset_rows
 from splitbench.sources.texts.documents.arrow_values import without_padding
+from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.document import Document
 from splitbench.sources.texts.documents.file import BadRow
 from splitbench.sources.texts.documents.layout import columns_in
@@ -54,13 +54,13 @@ def is_splits(sources: object) -> bool:
     return isinstance(sources, Mapping) and _library_of(sources) == "datasets"
 
 
-def carried(items: Items, reading: Reading, account: Account) -> Iterator[Carried]:
+def carried(items: Items, reading: Reading, diagnostics: Diagnostics) -> Iterator[Carried]:
     batch: list[Document] = []
     size = 0
     for name, number, item in items:
         if number <= _FIRST_STRINGS and isinstance(item, str) and _seems_a_path(item):
-            account.add(_AS_TEXT, item)
-        if document := _document(name, number, item, reading, account):
+            diagnostics.add(_AS_TEXT, item)
+        if document := _document(name, number, item, reading, diagnostics):
             batch.append(document)
             size += sum(len(text) for text in document.texts() if isinstance(text, str))
         if size + 64 * len(batch) >= reading.part_bytes:
@@ -107,15 +107,15 @@ def _numbered(name: str, items: Iterable[object]) -> Items:
 
 
 def _document(
-    name: str, number: int, item: object, reading: Reading, account: Account
+    name: str, number: int, item: object, reading: Reading, diagnostics: Diagnostics
 ) -> Document | None:
     if isinstance(item, Chat):
-        account.has_text = True
+        diagnostics.has_text = True
         return Document(name, (item,), number, "item")
     row = _plain_row(item)
     if any("," in column for column in reading.columns):
         reading = replace(reading, columns=columns_in(row, reading.columns))
-    return next(documents_in([(number, row)], name, "item", reading, account))
+    return next(documents_in([(number, row)], name, "item", reading, diagnostics))
 
 
 def _plain_row(item: object) -> object:

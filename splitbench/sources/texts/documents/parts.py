@@ -9,9 +9,9 @@ from typing import Protocol
 
 from splitbench.chat.messages import Chat
 from splitbench.errors import Remedy, SplitbenchError
-from splitbench.sources.texts.documents.account import Account
 from splitbench.sources.texts.documents.cells import is_encodable, label_in
 from splitbench.sources.texts.documents.csv_rows import RowWithCR
+from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.document import Content, Document, LongText, place_of
 from splitbench.sources.texts.documents.file import (
     BadRow,
@@ -49,8 +49,8 @@ class Part(Protocol):
     def size(self) -> int:
         """Its share of the input's bytes."""
 
-    def read(self, account: Account) -> Iterator[Document]:
-        """Its documents, in order. What is left out or worth a remark goes into `account`."""
+    def read(self, diagnostics: Diagnostics) -> Iterator[Document]:
+        """Its documents, in order. What is left out or worth a remark goes into `diagnostics`."""
 
 
 @dataclass(frozen=True)
@@ -69,19 +69,19 @@ class TextFiles:
     def is_compressed(self) -> bool:
         return any(file.compression for file in self.files)
 
-    def read(self, account: Account) -> Iterator[Document]:
+    def read(self, diagnostics: Diagnostics) -> Iterator[Document]:
         for file in self.files:
-            with forgiving(self.reading, account, alone=self.alone):
+            with forgiving(self.reading, diagnostics, alone=self.alone):
                 if other := file_type(file, self.reading.encoding):
                     if other.has_text or self.alone:
                         raise UnreadableError(other.told_of(file.name))
                     if other in PACKED:
-                        account.miss(_PACKED, file.name, other.told_of(file.name))
+                        diagnostics.miss(_PACKED, file.name, other.told_of(file.name))
                     else:
-                        account.add(_BINARY, file.name)
+                        diagnostics.add(_BINARY, file.name)
                     continue
-                content = self._content(LongText(file, self.reading, account))
-                account.has_text |= bool(content)
+                content = self._content(LongText(file, self.reading, diagnostics))
+                diagnostics.has_text |= bool(content)
                 yield Document(file.name, (content,) if content else ())
 
     def _content(self, text: LongText) -> Content:
@@ -111,14 +111,14 @@ class Rows:
     def size(self) -> int:
         return (self.span or self.file).size
 
-    def read(self, account: Account) -> Iterator[Document]:
-        return filter(None, self.each(account))
+    def read(self, diagnostics: Diagnostics) -> Iterator[Document]:
+        return filter(None, self.each(diagnostics))
 
-    def each(self, account: Account) -> Iterator[Document | None]:
+    def each(self, diagnostics: Diagnostics) -> Iterator[Document | None]:
         """With None in the place of each row that is skipped."""
         kind, reading, what = self.layout
         rows = kind.rows(self.file, self.span, reading)
-        return documents_in(rows, self.file.name, kind.unit, reading, account, bool(what))
+        return documents_in(rows, self.file.name, kind.unit, reading, diagnostics, bool(what))
 
     def document_at(self, number: int | None) -> Document:
         """The row of that number, or with None the only one. No other row's fault matters."""
@@ -136,7 +136,7 @@ class Rows:
             )
         if not found:
             raise SplitbenchError(f"There is nothing in {place_of(name, number, kind.unit)}.")
-        return next(filter(None, documents_in(found[:1], name, kind.unit, reading, Account())))
+        return next(filter(None, documents_in(found[:1], name, kind.unit, reading, Diagnostics())))
 
 
 @dataclass(frozen=True)
@@ -146,7 +146,7 @@ class Carried:
     documents: tuple[Document, ...]
     size: int
 
-    def read(self, account: Account) -> Iterator[Document]:
+    def read(self, diagnostics: Diagnostics) -> Iterator[Document]:
         return iter(self.documents)
 
 
@@ -156,7 +156,7 @@ def part_of(file: InputFile, reading: Reading) -> Rows | TextFiles:
 
 
 @contextmanager
-def forgiving(reading: Reading, account: Account, *, alone: bool = False) -> Iterator[None]:
+def forgiving(reading: Reading, diagnostics: Diagnostics, *, alone: bool = False) -> Iterator[None]:
     """Leave out a file that can't be read, if the reading allows it. Or else say how it could."""
     try:
         yield
@@ -165,7 +165,7 @@ def forgiving(reading: Reading, account: Account, *, alone: bool = False) -> Ite
     except SplitbenchError as error:
         is_bad_file = isinstance(error, NotTextError | DamagedError | UnreadableError | BinaryError)
         if reading.sample_bytes is not None or (is_bad_file and reading.skip_bad):
-            account.miss(_SKIPPED, error, str(error))
+            diagnostics.miss(_SKIPPED, error, str(error))
         elif is_bad_file and not alone:
             raise type(error)(f"{error} {Remedy.SKIP_FILES}") from error
         else:
@@ -177,7 +177,7 @@ def documents_in(
     name: str,
     unit: str,
     reading: Reading,
-    account: Account,
+    diagnostics: Diagnostics,
     are_objects: bool = False,
 ) -> Iterator[Document | None]:
     """A document for each row, or None for one that is skipped."""
@@ -189,12 +189,12 @@ def documents_in(
             unit = f"sheet {number.sheet!r}, row"
             number = int(number)
         if type(row) is RowWithCR:
-            account.add(LINE_ENDS_CHANGED, place_of(name, number, unit))
+            diagnostics.add(LINE_ENDS_CHANGED, place_of(name, number, unit))
         # Nearly every row is one text, and for short ones the general way takes as long as parsing.
         if only and isinstance(row, dict) and rivals.isdisjoint(row):
             text = row.get(only)
             if text and isinstance(text, str) and is_encodable(text) and is_plain(text, only):
-                account.has_text = True
+                diagnostics.has_text = True
                 yield Document(name, (text,), number, unit)
                 continue
         is_stray = are_objects and not isinstance(row, dict | BadRow)
@@ -207,12 +207,12 @@ def documents_in(
             message = f"{fault[0].upper()}{fault[1:]}. {found.advice}"
             if not reading.skip_bad:
                 raise SplitbenchError(f"{message} {Remedy.SKIP_BAD}")
-            account.miss(_BAD_ROWS, fault, message)
+            diagnostics.miss(_BAD_ROWS, fault, message)
             yield None
             continue
         for _ in range(found.empty_cells):
-            account.add(_EMPTY_CELLS, place_of(name, number, unit))
+            diagnostics.add(_EMPTY_CELLS, place_of(name, number, unit))
         if has_media(row) and any(isinstance(item, Chat) for item in found.items):
-            account.miss(_MEDIA, place_of(name, number, unit))
-        account.has_text |= bool(found.items)
+            diagnostics.miss(_MEDIA, place_of(name, number, unit))
+        diagnostics.has_text |= bool(found.items)
         yield Document(name, tuple(found.items), number, unit, language, found.separate)

@@ -18,7 +18,7 @@ from sentencepiece import SentencePieceProcessor
 import splitbench as sb
 from splitbench.cli.main import main
 from splitbench.sources import store
-from splitbench.sources.tokenizers import kept
+from splitbench.sources.tokenizers import cache
 from splitbench.sources.tokenizers.pickling import pickled
 from tools import assets
 
@@ -40,8 +40,8 @@ def model(tmp_path, monkeypatch):
 @pytest.fixture
 def count(model, capsys, monkeypatch):
     """The number that the command prints, and whether it had to read the tokenizer's file."""
-    reads, read_file = [], kept.read_file
-    monkeypatch.setattr(kept, "read_file", lambda *a, **k: reads.append(1) or read_file(*a, **k))
+    reads, read_file = [], cache.read_file
+    monkeypatch.setattr(cache, "read_file", lambda *a, **k: reads.append(1) or read_file(*a, **k))
 
     def run(path="text.txt", spec="model"):
         reads.clear()
@@ -73,7 +73,7 @@ def test_an_entry_serves_until_the_content_or_the_code_changes(model, count, mon
     os.utime(file, ns=times)
     assert expected(model) != before
     assert [count(), count()] == [(expected(model), True), (expected(model), False)]
-    monkeypatch.setattr(kept, "reading_code", lambda: ["another release"])
+    monkeypatch.setattr(cache, "reading_code", lambda: ["another release"])
     assert count() == (expected(model), True)
     monkeypatch.setattr(sys, "version", "another Python")
     assert count() == (expected(model), True)
@@ -102,13 +102,13 @@ def test_a_new_process_gets_the_reference_ids_from_an_entry(model, name):
     else:
         reference = tokenizers.Tokenizer.from_file(str(path := assets.tokenizer_json(name)))
         wanted = [reference.encode(text, add_special_tokens=False).ids for text in texts]
-    with kept.keeping():
+    with cache.caching():
         assert sb.load(path).encode_ids_batch(texts) == wanted
     script = f"""
 import splitbench
-from splitbench.sources.tokenizers import kept
-del kept.read_file
-with kept.keeping():
+from splitbench.sources.tokenizers import cache
+del cache.read_file
+with cache.caching():
     print(splitbench.load({str(path)!a}).encode_ids_batch({texts!a}))
 """
     assert json.loads(subprocess.check_output([sys.executable, "-c", script], env=own())) == wanted
@@ -149,7 +149,7 @@ def test_a_spoiled_entry_is_replaced(model, count, spoil):
 
 def test_the_cache_is_bounded_and_drops_what_was_used_longest_ago(model, count, monkeypatch):
     count()
-    monkeypatch.setattr(kept, "LIMIT_BYTES", 2.5 * entries(model)[0].stat().st_size)
+    monkeypatch.setattr(cache, "LIMIT_BYTES", 2.5 * entries(model)[0].stat().st_size)
     specs = ["model/tokenizer.json", "model", "bert", "model", "model/tokenizer.json"]
     assert [count(spec=spec)[1] for spec in specs] == [True, False, True, False, True]
     assert len(entries(model)) == 2

@@ -27,17 +27,17 @@ from splitbench.sources.tokenizers.pickling import pickled
 
 LIMIT_BYTES = 256 * 2**20
 _WORTH_KEEPING_BYTES = 100_000
-_keeping = ContextVar("keeping", default=False)
+_caching = ContextVar("caching", default=False)
 
 
 @contextmanager
-def keeping() -> Iterator[None]:
+def caching() -> Iterator[None]:
     """Let loads use the cache. A library call, unasked, should leave no files behind."""
-    before = _keeping.set(True)
+    before = _caching.set(True)
     try:
         yield
     finally:
-        _keeping.reset(before)
+        _caching.reset(before)
         gc.unfreeze()
 
 
@@ -75,7 +75,7 @@ class _Noted(FileSet):
 
 def read_or_recall(file: File, path: Path, *, name: str, source: str) -> PretrainedTokenizer:
     """As `read_file`. An entry serves only the code that wrote it, and the same content."""
-    if not (_keeping.get() and path.is_file() and path.stat().st_size >= _WORTH_KEEPING_BYTES):
+    if not (_caching.get() and path.is_file() and path.stat().st_size >= _WORTH_KEEPING_BYTES):
         return read_file(file, name=name, source=source)
     try:
         store, files = Store("tokenizers"), file.files

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 _NAMES_SHOWN = 4
 
 
-class Account:
+class Diagnostics:
     """Remarks, each with `{}` for the files or lines that it is about, of which a few are named.
 
     `{count}` in a remark stands for how many there are. `fault` says in full why the first thing
@@ -34,7 +34,7 @@ class Account:
     def named(self, remark: str) -> list[str]:
         return self._names.get(remark, [])
 
-    def update(self, other: "Account") -> None:
+    def update(self, other: "Diagnostics") -> None:
         self.counts.update(other.counts)
         self.has_text |= other.has_text
         self.fault = self.fault or other.fault

@@ -6,8 +6,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.documents.account import Account
 from splitbench.sources.texts.documents.data_sets import data_of
+from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.document import Document
 from splitbench.sources.texts.documents.file import InputFile
 from splitbench.sources.texts.documents.layout import TEXT_KINDS, columns_of, layout_of
@@ -25,8 +25,8 @@ _FILES_IN_A_PART = 500
 _SOURCES_NAMED = 20
 
 
-class Found:
-    """All the input. `account` has what planning met; add each part's to it.
+class Dataset:
+    """All the input. `diagnostics` has what planning met; add each part's to it.
 
     `names` are the first of the paths as they were given. `is_local` says that some of it lies in
     a temporary file, which other machines can't read.
@@ -36,18 +36,18 @@ class Found:
         self,
         entries: Sequence[Entry],
         reading: Reading,
-        account: Account,
+        diagnostics: Diagnostics,
         names: Iterable[str] = (),
         items: Items | None = None,
     ) -> None:
-        self.reading, self.account, self._items = reading, account, items
+        self.reading, self.diagnostics, self._items = reading, diagnostics, items
         self.names, self.is_local = list(names)[:_SOURCES_NAMED], False
         self.entries: list[Entry] = []
         self._tables_and_texts: list[Rows | InputFile] = []
         self._is_alone = len(entries) == 1
         self._wants_tables = bool(reading.columns) and not reading.whole_files
-        for entry in data_of(entries, reading, account):
-            with forgiving(reading, account, alone=self._is_alone):
+        for entry in data_of(entries, reading, diagnostics):
+            with forgiving(reading, diagnostics, alone=self._is_alone):
                 self._add(entry)
         if self._wants_tables and entries and not self.tables and not items:
             raise SplitbenchError(self._no_table(entries[0].file))
@@ -79,12 +79,12 @@ class Found:
         if batch:
             yield TextFiles(tuple(batch), self.reading, self._is_alone)
         if self._items:
-            yield from carried(self._items, self.reading, self.account)
+            yield from carried(self._items, self.reading, self.diagnostics)
 
     def finish(self) -> list[str]:
         """The notes for the user, once every part is read and accounted for."""
-        notes = list(self.account)
-        if not self.account.has_text:
+        notes = list(self.diagnostics)
+        if not self.diagnostics.has_text:
             raise SplitbenchError(" ".join(["There is no text in the input.", *notes]))
         return notes
 
@@ -94,39 +94,39 @@ class Found:
             columns_of(first, kind_of(first, self.reading), self.reading)
         wanted = " or ".join(map(repr, self.reading.columns))
         said = f"No table in the input has a column {wanted}."
-        return " ".join([said, _BY_SUFFIX, *self.account.missed])
+        return " ".join([said, _BY_SUFFIX, *self.diagnostics.missed])
 
     def _add(self, entry: Entry) -> None:
         file, reading = entry.file, self.reading
         if layout := layout_of(file, reading):
             what = layout.what.replace("{", "(").replace("}", ")") or "value"
             remark = f"Read as tables, a document to each row's {what} ({{count}}): {{}}."
-            self.account.add(remark, file.name)
+            self.diagnostics.add(remark, file.name)
         elif self._wants_tables and (entry.in_folder or entry.top not in (None, ".")):
-            self.account.add(_NO_TABLES, file.name)
+            self.diagnostics.add(_NO_TABLES, file.name)
             return
         elif self._wants_tables:
-            self.account.add(_AS_TEXT, file.name)
+            self.diagnostics.add(_AS_TEXT, file.name)
         self._tables_and_texts.append(Rows(file, layout) if layout else file)
         self.entries.append(entry)
 
 
 @contextmanager
-def open_sources(sources: object, reading: Reading) -> Iterator[Found]:
+def open_sources(sources: object, reading: Reading) -> Iterator[Dataset]:
     """A path or pattern, or a collection of `Path`s, texts, message lists or rows."""
     paths, items = paths_and_items(sources, reading)
     with ExitStack() as cleanup:
-        listing = Listing(reading, account := Account(), cleanup)
-        found = Found(listing.entries(paths), reading, account, map(readable, paths), items)
+        listing = Listing(reading, diagnostics := Diagnostics(), cleanup)
+        found = Dataset(listing.entries(paths), reading, diagnostics, map(readable, paths), items)
         found.is_local = listing.has_copy
         yield found
 
 
 @contextmanager
-def open_held(files: Sequence[InputFile], reading: Reading) -> Iterator[Found]:
+def open_held(files: Sequence[InputFile], reading: Reading) -> Iterator[Dataset]:
     """A page's files. A name with a slash is that of a file in a folder."""
     names = dict.fromkeys(file.name.split("/")[0] for file in files)
-    yield Found(held_entries(files, account := Account()), reading, account, names)
+    yield Dataset(held_entries(files, diagnostics := Diagnostics()), reading, diagnostics, names)
 
 
 def document_at(path: str | os.PathLike[str], reading: Reading, number: int | None) -> Document:
