@@ -90,6 +90,10 @@ class WorkFailedError(SplitbenchError):
 class TokenizerWarning(UserWarning):
     """A tokenizer loaded, but its files leave a doubt about its ids."""
 
+    def __init__(self, *parts: str) -> None:
+        self.message = Message(*parts)
+        super().__init__(self.message)
+
 
 def remedies_in(message: str) -> list[Remedy]:
     """The kinds of remedy that apply."""

@@ -1,6 +1,7 @@
 """The fields of a request, as JSON, a data frame or a table's cell keeps them."""
 
 import json
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from math import isfinite
@@ -22,7 +23,7 @@ def parse_json(text: str, name: str) -> Any:
         place = f"line {error.lineno}, column {error.colno}"
         reason = error.msg.removesuffix(" at").removesuffix(" starting")
         message = f"{name} is not valid JSON at {place}: {reason}."
-        if error.msg == "Extra data":
+        if follows_a_value(error):
             more = "It must hold one list or object, not one to a line."
             raise SeveralValuesError(f"{message} {more}") from None
         raise SplitbenchError(message) from None
@@ -30,6 +31,21 @@ def parse_json(text: str, name: str) -> Any:
         raise SplitbenchError(
             f"{name} is nested too deeply, or holds a number that is out of range."
         ) from None
+
+
+def follows_a_value(error: json.JSONDecodeError) -> bool:
+    """Whether the parser had read one whole value, and stopped only because more came."""
+    try:
+        json.loads(error.doc[: error.pos])
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def ends_in_a_string(error: json.JSONDecodeError) -> bool:
+    """Whether the parser stopped at a string that the text never closes."""
+    open_string = re.compile(r'"(?:[^"\\]++|\\.)*+\\?\Z', re.DOTALL)
+    return bool(open_string.match(error.doc, error.pos))
 
 
 def given(value: Any) -> Any:

@@ -55,7 +55,7 @@ class ChatFormat:
             raise ChatError(
                 "OpenAI publishes a rule for the length of its prompts, but no template."
             )
-        raise ChatError(f"it has no chat template. {Remedy.CHAT_TEMPLATE}")
+        raise ChatError("it has no chat template.", Remedy.CHAT_TEMPLATE)
 
     def prints_date(self, template: str | None) -> bool:
         """Whether a prompt may depend on the day."""

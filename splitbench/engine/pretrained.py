@@ -87,7 +87,7 @@ class PretrainedTokenizer:
         try:
             ids = self.pipeline.encode(text, match_special) if text else []
         except SplitbenchError as error:
-            raise SplitbenchError(f"{self.name}: {error}") from None
+            raise SplitbenchError(f"{self.name}:", error.message) from None
         if add_special_tokens:
             before, after = self.pipeline.post_processor
             return [*before, *ids, *after]
@@ -107,7 +107,7 @@ class PretrainedTokenizer:
         try:
             return decode(self.pipeline.decoder, ids, skip_special_tokens)
         except SplitbenchError as error:
-            raise SplitbenchError(f"{self.name}: {error}") from None
+            raise SplitbenchError(f"{self.name}:", error.message) from None
 
     def stream_encoder(
         self, *, add_special_tokens: bool = False, match_special: bool = True
@@ -139,7 +139,7 @@ class PretrainedTokenizer:
             )
             return self.chat.render(chat)
         except ChatError as error:
-            raise ChatError(f"{self.name}: {error}") from None
+            raise ChatError(f"{self.name}:", error.message) from None
 
     def encode_chat(
         self,

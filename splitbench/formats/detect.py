@@ -95,7 +95,7 @@ def _reading(source: str) -> Iterator[None]:
     except FetchError:
         raise
     except SplitbenchError as error:
-        raise SplitbenchError(f"Can't load {source}: {error}") from error
+        raise SplitbenchError(f"Can't load {source}:", error.message) from error
     except RecursionError:
         raise SplitbenchError(
             f"Can't load {source}: it is nested too deeply to be a tokenizer."

@@ -75,7 +75,7 @@ class File:
         try:
             data = self.files.read(self.name, size)[:size]
         except SplitbenchError as error:
-            raise FetchError(str(error)) from error
+            raise FetchError(error.message) from error
         self.seen = max(self.seen, data, key=len)
         return data
 

@@ -4,6 +4,8 @@ import re
 from codecs import BOM_UTF8
 from json import JSONDecodeError
 
+from splitbench.chat.fields import ends_in_a_string, follows_a_value
+
 _SUPPORTED = "a tokenizer.json, tekken.json, GGUF, SentencePiece model or tiktoken rank file"
 _BESIDE_IT = "Give the tokenizer.json or tokenizer.model beside it, or the folder."
 _AGAIN = "Download or save it again."
@@ -75,7 +77,7 @@ def describe_json_error(error: ValueError) -> str:
         return f"it holds a number that is too long to read. {_AGAIN}"
     # A cut inside a literal or an escape is reported at its start, a few characters earlier.
     rest = error.doc[error.pos :].strip()
-    cut_short = len(rest) < 12 and not rest.endswith("}") and error.msg != "Extra data"
-    if cut_short or error.msg.startswith("Unterminated"):
+    cut_short = len(rest) < 12 and not rest.endswith("}")
+    if (cut_short or ends_in_a_string(error)) and not follows_a_value(error):
         return truncated
     return f"it is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."

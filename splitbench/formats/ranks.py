@@ -16,13 +16,13 @@ from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.post_processor import NOTHING_AROUND, PostProcessor
 from splitbench.engine.pre_tokenizers.splitters import Split
 from splitbench.engine.regex import Pattern
-from splitbench.errors import Remedy, SplitbenchError
+from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.formats.files import File
 from splitbench.formats.json_object import JsonObject
 from splitbench.formats.presets import PRESETS, preset_for
 
 SETTINGS = "tiktoken.json"
-_HOW = f"{Remedy.PATTERN} The presets are {', '.join(PRESETS)}."
+_HOW = Message(Remedy.PATTERN, f"The presets are {', '.join(PRESETS)}.")
 
 
 def read(file: File) -> Pipeline:
@@ -50,7 +50,8 @@ def _settings(data: bytes, rank_count: int, pattern: str | None) -> tuple[str, M
         if known is None:
             raise SplitbenchError(
                 f"a rank file doesn't say how text is split, and this one ({rank_count:,} ranks) "
-                f"is none of the well-known ones, or an incomplete copy. {_HOW}"
+                "is none of the well-known ones, or an incomplete copy.",
+                _HOW,
             )
         return known.pattern, special_tokens
     if named := PRESETS.get(pattern.removesuffix("_base")):
@@ -58,7 +59,7 @@ def _settings(data: bytes, rank_count: int, pattern: str | None) -> tuple[str, M
         return named.pattern, named.special_tokens if fits else special_tokens
     # As a pattern, a mistyped name would match nothing, and every count would be zero.
     if re.fullmatch(r"(\w[\w.-]*)?", pattern):
-        raise SplitbenchError(f"there is no preset {pattern!r:.60}. {_HOW}")
+        raise SplitbenchError(f"there is no preset {pattern!r:.60}.", _HOW)
     return pattern, special_tokens
 
 

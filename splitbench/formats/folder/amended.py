@@ -6,7 +6,7 @@ from typing import Any
 from splitbench.engine.added_tokens import AddedToken
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.post_processor import PostProcessor
-from splitbench.errors import SplitbenchError
+from splitbench.errors import Message, SplitbenchError
 from splitbench.formats.files import Loaded
 from splitbench.formats.folder.classes import CLASSES, GENERIC, NO_CLASS, TokenizerClass
 from splitbench.formats.folder.config import CONFIG, Config
@@ -41,7 +41,8 @@ def amended(alone: Pipeline, config: Config, name: str | None) -> Loaded:
     if name == "LlamaTokenizer" and alone.vocabulary.byte_level:
         name = GENERIC  # `transformers` knows this mistake
     kind = CLASSES.get(name or "", NO_CLASS)
-    tokens, warnings = Tokens(config, kind), []
+    tokens = Tokens(config, kind)
+    warnings: list[str] = []
     added = tokens.added_to(alone.model, alone.added)
     rules = [step for step in own.normalizers if step["type"] == "Precompiled"][:1]
     theirs = kind.stages(config.settings, rules) if kind.stages else None
@@ -50,7 +51,7 @@ def amended(alone: Pipeline, config: Config, name: str | None) -> Loaded:
         around = tokens.post_processor(alone.model, added) if kind.around else alone.post_processor
     except SplitbenchError as error:
         around = alone.post_processor
-        warnings.append(f"{error} It gets what tokenizer.json says.")
+        warnings.append(Message(error.message, "It gets what tokenizer.json says."))
     pipeline = alone
     if (stages, added, around) != (own, [*alone.added], alone.post_processor):
         pipeline = rebuilt(alone, stages, added, around)

@@ -71,4 +71,4 @@ def about(name: str) -> Iterator[None]:
     except FetchError:
         raise
     except SplitbenchError as error:
-        raise SplitbenchError(f"{name} beside it can't be read: {error}") from error
+        raise SplitbenchError(f"{name} beside it can't be read:", error.message) from error

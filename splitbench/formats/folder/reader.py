@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable
 
 from splitbench.engine.pipeline import Pipeline
-from splitbench.errors import Remedy, SplitbenchError
+from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.formats.files import File, Loaded
 from splitbench.formats.folder import kept, mistral
 from splitbench.formats.folder.amended import amended
@@ -82,12 +82,13 @@ def _settle_pattern(file: File, config: Config) -> list[str]:
     if file.pattern is not None or preset_for(file.data.removeprefix(BOM_UTF8)):
         return []
     if names_code(config):
-        raise SplitbenchError(f"its split pattern {_CODE}. {Remedy.PATTERN}")
+        raise SplitbenchError(f"its split pattern {_CODE}.", Remedy.PATTERN)
     file.pattern = PRESETS["llama3"].pattern
-    return [
+    doubt = (
         "no file says how text is split. As in `transformers`, it gets Llama 3's pattern, which "
-        f"may not be the model's. {Remedy.PATTERN}"
-    ]
+        "may not be the model's."
+    )
+    return [Message(doubt, Remedy.PATTERN)]
 
 
 def _by_class(file: File, format_name: str, config: Config, name: str | None) -> Loaded | None:

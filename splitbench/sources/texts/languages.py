@@ -157,7 +157,7 @@ def unknown_language(name: str, others: Iterable[str] = ()) -> SplitbenchError:
     near = get_close_matches(_fold(name)[:40], labels, n=3, cutoff=0.72)
     guesses = " or ".join(dict.fromkeys(labels[folded] for folded in near))
     advice = f"Did you mean {guesses}?" if guesses else f"The presets are {', '.join(PRESETS)}."
-    return SplitbenchError(f"Unknown language {name!r:.80}. {advice} {Remedy.LANGUAGE_NAMES}")
+    return SplitbenchError(f"Unknown language {name!r:.80}.", advice, Remedy.LANGUAGE_NAMES)
 
 
 def describe(key: str) -> str:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from splitbench.errors import Remedy, SplitbenchError
+from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.sources.texts.signatures import BINARY, type_of
 
 MB = 10**6
@@ -16,8 +16,10 @@ MIB = 2**20  # only limits on files are in this unit
 TEXT_LIMIT = 256 * MIB
 HEAD_BYTES = 8192
 _BLOCK_CHARACTERS = 2**14
-LINE_ENDS_CHANGED = "CRLF or CR line ends were read as LF in {}. " + Remedy.LINE_ENDS
-_NULS_COUNTED = "NUL characters were counted as text in {}. UTF-16 needs its encoding named."
+LINE_ENDS_CHANGED = Message("CRLF or CR line ends were read as LF in {}.", Remedy.LINE_ENDS)
+_NULS_COUNTED = Message(
+    "NUL characters were counted as text in {}.", "UTF-16 needs its encoding named."
+)
 
 
 class TooLargeError(SplitbenchError):
@@ -107,7 +109,9 @@ def decode_text(
     reader = TextReader(io.BytesIO(data), name, encoding)
     text = "".join(reader.blocks(keep_line_ends=keep_line_ends))
     if notes is not None:
-        notes += [remark.format(name) for remark in reader.remarks]
+        for remark in reader.remarks:
+            sentence, *advice = remark.parts
+            notes.append(Message(sentence.format(name), *advice))
     return text
 
 
@@ -128,7 +132,7 @@ class TextReader:
         self._bom = "\ufeff" if at_start else ""
         self._stream, self._name, self._encoding = stream, name, encoding
         self.head = stream.read(HEAD_BYTES)
-        self.remarks: dict[str, None] = {}
+        self.remarks: dict[Message, None] = {}
 
     def blocks(self, *, keep_line_ends: bool, errors: str = "strict") -> Iterator[str]:
         """The text in parts of any length, with CRLF and CR as LF unless they are kept."""
@@ -165,7 +169,8 @@ class TextReader:
         if self._encoding == "utf-8" and self._bom and is_full:
             raise NotTextError(
                 f"{self._name} is not utf-8 text: it is full of NUL bytes, as UTF-16 and archives "
-                f"are. {Remedy.UTF16}"
+                "are.",
+                Remedy.UTF16,
             )
         self._stream.seek(0)
         try:
@@ -190,5 +195,6 @@ class TextReader:
         line = sum(self._stream.read(size).count(b"\n") for size in sizes) + 1
         return NotTextError(
             f"{self._name} is not {self._encoding} text: byte 0x{error.object[error.start]:02x} at "
-            f"position {position} (line {line}) does not decode. {Remedy.ENCODING}"
+            f"position {position} (line {line}) does not decode.",
+            Remedy.ENCODING,
         )

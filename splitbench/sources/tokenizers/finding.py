@@ -88,7 +88,8 @@ def find_local(path: Path, chain: tuple[str, ...] = ()) -> TokenizerFiles:
         cause = error.strerror if isinstance(error, OSError) else error
         raise SplitbenchError(
             f"Can't load {path}: {cause}. Give a short name, a Hub id such as owner/model, a "
-            f"file or a folder. {Remedy.TOKENIZER_NAMES}"
+            "file or a folder.",
+            Remedy.TOKENIZER_NAMES,
         ) from error
     # Most files are called tokenizer.json or the like, and only their folder tells them apart.
     is_generic = any(file.name.lower() in row.usual_names for row in FORMATS)
@@ -101,7 +102,7 @@ def _find_gguf(gguf: HubGguf) -> TokenizerFiles:
     try:
         path = gguf.fetch()
     except NotOnHubError as error:
-        raise SplitbenchError(f"There is no local file {gguf}. {error}") from error
+        raise SplitbenchError(f"There is no local file {gguf}.", error.message) from error
     return TokenizerFiles(Folder(path.parent), path.name, str(gguf), str(gguf))
 
 
@@ -124,11 +125,11 @@ def _find_on_hub(
         files = Repository(hub_id, revision, trust_cache=False)
         return _find_in(files, spec, entry_at(hub_id), chain)
     except NotOnHubError as error:
-        raise _unknown(hub_id, str(error)) from error
+        raise _unknown(hub_id, error.message) from error
     except SplitbenchError as error:
         if "/" in hub_id:
             raise
-        raise _unknown(hub_id, f"As a Hub id: {error}") from error
+        raise _unknown(hub_id, "As a Hub id:", error.message) from error
 
 
 def _find_in(
@@ -164,25 +165,26 @@ def _find_base(adapter: Folder, name: str, chain: tuple[str, ...]) -> TokenizerF
     except SplitbenchError as error:
         raise SplitbenchError(
             f"{chain[-1]} is an adapter with no tokenizer, and its base model {base!r:.200} can't "
-            f"be loaded. {error}"
+            "be loaded.",
+            error.message,
         ) from error
     return found._replace(name=name, adapters=(*found.adapters, adapter))
 
 
-def _unknown(name: str, hub_answer: str = "") -> SplitbenchError:
+def _unknown(name: str, *hub_answer: str) -> SplitbenchError:
     family = None if "/" in name else family_of(name)
     nearest = None if family else _nearest(name, cutoff=0.6)
-    parts = (
+    return SplitbenchError(
         f"Unknown tokenizer {name!r}: it is no short name, file or folder.",
         f"Did you mean {nearest}?" if nearest else "",
         f"It may be a relative of {family.name} ({family.hub_id}), but its template and special "
         "tokens may differ: give its own Hub id."
         if family
         else "",
-        hub_answer,
-        f"{Remedy.TOKENIZER_NAMES} A Hub id has the form owner/model.",
+        *hub_answer,
+        Remedy.TOKENIZER_NAMES,
+        "A Hub id has the form owner/model.",
     )
-    return SplitbenchError(" ".join(filter(None, parts)))
 
 
 def _nearest(name: str, cutoff: float = 0.75) -> str | None:

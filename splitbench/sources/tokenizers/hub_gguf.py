@@ -77,7 +77,7 @@ class HubGguf(NamedTuple):
         try:
             metadata = Metadata(_RemoteStart(remote.location, remote.size, with_token=on_hub).read)
         except SplitbenchError as error:
-            raise SplitbenchError(f"Can't load {self}: {error}") from error
+            raise SplitbenchError(f"Can't load {self}:", error.message) from error
         try:
             write_cached(copy, metadata.data)
             write_cached(etag, remote.etag or "")

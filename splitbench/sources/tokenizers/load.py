@@ -85,7 +85,8 @@ def _read(found: TokenizerFiles, pattern: str | None) -> PretrainedTokenizer:
         if not isinstance(found.files, Repository):
             raise
         raise SplitbenchError(
-            f"{error} If the cached copy is damaged, delete {found.path.resolve()} and run again."
+            error.message,
+            f"If the cached copy is damaged, delete {found.path.resolve()} and run again.",
         ) from error
     if (entry := found.entry) and entry.encoding:
         tokenizer = as_encoding(tokenizer, entry.encoding, entry.chat, entry.name)
@@ -106,7 +107,7 @@ def _announced(tokenizer: PretrainedTokenizer, found: TokenizerFiles) -> Pretrai
     if found.adapters:
         tokenizer.warnings = [BORROWED.format(found.source), *tokenizer.warnings]
     for warning in tokenizer.warnings:
-        warnings.warn(f"{tokenizer.name}: {warning}", TokenizerWarning, stacklevel=3)
+        warnings.warn(TokenizerWarning(f"{tokenizer.name}:", warning), stacklevel=3)
     return tokenizer
 
 
@@ -136,7 +137,9 @@ def _find(spec: NameOrPath, pattern: str | None = None) -> TokenizerFiles:
         try:
             named = _read(find_named(spec), pattern)
         except SplitbenchError as error:
-            raise SplitbenchError(f"{ambiguous(spec)} The name's can't be had: {error}") from error
+            raise SplitbenchError(
+                ambiguous(spec), "The name's can't be had:", error.message
+            ) from error
         if not are_same(ours, named):
             raise SplitbenchError(ambiguous(spec))
     return local

@@ -56,7 +56,7 @@ def _of_tiktoken(given: Any, name: str, source: str) -> PretrainedTokenizer:
     try:
         return PretrainedTokenizer(name, build(*content), Provenance(source, sha256, "tiktoken"))
     except SplitbenchError as error:
-        raise SplitbenchError(f"Can't load {source}: {error}") from error
+        raise SplitbenchError(f"Can't load {source}:", error.message) from error
 
 
 def _of_tokenizers(given: Any, name: str, source: str) -> PretrainedTokenizer:

@@ -69,7 +69,8 @@ class RankFile(Folder):
                 failure = error
         raise SplitbenchError(
             f"{self._entry.name} needs OpenAI's {self.preset} vocabulary, which comes from "
-            f"tiktoken's cache or from {hub_id}. {failure}"
+            f"tiktoken's cache or from {hub_id}.",
+            failure.message,
         ) from failure
 
 

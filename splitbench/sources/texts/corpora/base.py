@@ -136,8 +136,8 @@ def sample_bytes(megabytes: float) -> int:
     """A sample size in bytes, refused if it is out of range."""
     if not 1e-5 <= megabytes <= SAMPLE_LIMIT_MB:
         raise SplitbenchError(
-            f"A sample can't be {megabytes:g} MB, only from 0.00001 to {SAMPLE_LIMIT_MB}. "
-            + Remedy.SAMPLE_SIZE
+            f"A sample can't be {megabytes:g} MB, only from 0.00001 to {SAMPLE_LIMIT_MB}.",
+            Remedy.SAMPLE_SIZE,
         )
     return round(megabytes * MB)
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from splitbench.errors import SplitbenchError
+from splitbench.errors import Message, SplitbenchError
 from splitbench.sources.texts.corpora.base import Corpus, Sample, take
 from splitbench.sources.texts.corpora.sampling import Sampling
 from splitbench.sources.texts.documents.diagnostics import Diagnostics
@@ -53,7 +53,7 @@ class ColumnCorpus(Corpus):
         for key in self.languages:
             if self._sizes[key] >= self._size:
                 diagnostics.add(sampling.cut_remark, describe(key))
-        self.notes = [f"{name}: {remark}" for remark in diagnostics]
+        self.notes = [Message(f"{name}:", remark) for remark in diagnostics]
 
     def sample(self, language: str) -> Sample:
         documents, _ = take(self._kept[language], self._size)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
-from splitbench.errors import Remedy, SplitbenchError
+from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.sources.texts.corpora.base import Corpus, Sample, check_aligned, take
 from splitbench.sources.texts.corpora.by_column import ColumnCorpus
 from splitbench.sources.texts.corpora.by_language import is_ignored, sort_files
@@ -25,7 +25,7 @@ from splitbench.sources.texts.textfile import MIB, readable
 Files = Mapping[PurePosixPath, InputFile]  # by the paths that tell their languages
 Groups = Mapping[str, Sequence[InputFile]]  # by language
 
-_LACKING = "Not read, being tables without the columns to read: {}. " + Remedy.COLUMN
+_LACKING = Message("Not read, being tables without the columns to read: {}.", Remedy.COLUMN)
 # What a page holds of a language, in samples: line ends shrink, and records have more than text.
 _HELD_OF_TEXT, _HELD_OF_RECORDS = 1.5, 4
 _LANGUAGES_HELD = 8  # of tables with a column for the language
@@ -199,7 +199,7 @@ class _FileCorpus(Corpus):
                 f"There is no text to measure in {source}. Give <language>.txt or .jsonl files, "
                 "a folder for each language, or source files."
             )
-            raise SplitbenchError(" ".join([advice, *diagnostics]))
+            raise SplitbenchError(advice, *diagnostics)
         super().__init__(name, sorted(groups), source=source, parallel=sampling.parallel)
         self._groups, self._sampling = groups, sampling
         # By language, since a page asks for a sample more than once.
@@ -220,7 +220,7 @@ class _FileCorpus(Corpus):
                 )
         for name in self._findings[""].named(_LACKING):
             labels.add(_LACKING, name)
-        return " ".join(labels)
+        return Message(*labels)
 
     def rough_bytes(self, language: str) -> int:
         return min(self._sampling.size, sum(file.size for file in self._groups.get(language, ())))
@@ -265,7 +265,7 @@ class _FileCorpus(Corpus):
             remark = "To keep them aligned, every language is short of the same lines: {} in all."
             self._findings[""].add(remark, f"{len(self._bad_lines):,}")
         if kept < count:
-            remark = "Only the first {} lines were measured. " + Remedy.SAMPLE_SIZE
+            remark = Message("Only the first {} lines were measured.", Remedy.SAMPLE_SIZE)
             self._findings[""].add(remark, f"{kept:,} of {count:,}")
         return kept
 
@@ -273,4 +273,4 @@ class _FileCorpus(Corpus):
         everything = Diagnostics()
         for key in sorted(self._findings):
             everything.update(self._findings[key])
-        self.notes = [f"{self.name}: {remark}" for remark in everything]
+        self.notes = [Message(f"{self.name}:", remark) for remark in everything]

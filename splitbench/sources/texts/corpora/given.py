@@ -20,7 +20,7 @@ def corpus_from_texts(given: Mapping[str, Any], *, parallel: bool) -> Corpus:
     found: dict[str, list[str | None]] = defaultdict(list)
     for name, texts in given.items():
         if not isinstance(name, str):
-            raise SplitbenchError(f"{name!r:.60} is no name of a language. {Remedy.OWN_TEXTS}")
+            raise SplitbenchError(f"{name!r:.60} is no name of a language.", Remedy.OWN_TEXTS)
         # A table would give the names of its columns.
         several = isinstance(texts, Iterable) and getattr(texts, "ndim", 1) == 1
         texts = texts if several and not isinstance(texts, str | bytes) else [texts]

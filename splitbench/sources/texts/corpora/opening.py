@@ -47,9 +47,10 @@ def open_corpora(specs: Iterable[CorpusSpec], sampling: Sampling) -> list[Corpus
 
 def or_short_sample(corpus: Corpus, languages: Iterable[str]) -> Corpus:
     """A default corpus, or the short sample in place of a UDHR that is needed and can't be had."""
-    if isinstance(corpus, UdhrCorpus) and any(map(corpus.has, languages)) and corpus.failure():
-        return short_sample.ShortSampleCorpus(str(corpus.failure()))
-    return corpus
+    if not isinstance(corpus, UdhrCorpus) or not any(map(corpus.has, languages)):
+        return corpus
+    failure = corpus.failure()
+    return short_sample.ShortSampleCorpus(failure.message) if failure else corpus
 
 
 def _own_path(spec: CorpusSpec) -> Path | None:
@@ -77,7 +78,7 @@ def _open(spec: CorpusSpec, sampling: Sampling) -> Corpus:
     if not isinstance(spec, str | os.PathLike):
         if is_by_name(spec):
             return corpus_from_texts(spec, parallel=sampling.parallel)
-        raise SplitbenchError(f"A {type(spec).__name__} is no corpus. {Remedy.OWN_TEXTS}")
+        raise SplitbenchError(f"A {type(spec).__name__} is no corpus.", Remedy.OWN_TEXTS)
     if isinstance(spec, str) and spec.lower() in _BUILT_IN:
         return _BUILT_IN[spec.lower()](sampling.size)
     if path := _own_path(spec):
@@ -85,5 +86,5 @@ def _open(spec: CorpusSpec, sampling: Sampling) -> Corpus:
     near = get_close_matches(os.fspath(spec).lower(), _BUILT_IN, n=1)
     advice = f"Did you mean {near[0]}?" if near else f"The built-in ones: {', '.join(_BUILT_IN)}."
     raise SplitbenchError(
-        f"There is no corpus, file or folder {os.fspath(spec)!r:.200}. {advice} {Remedy.OWN_TEXTS}"
+        f"There is no corpus, file or folder {os.fspath(spec)!r:.200}.", advice, Remedy.OWN_TEXTS
     )

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from splitbench.errors import Remedy
+from splitbench.errors import Message, Remedy
 from splitbench.sources.texts.corpora.base import DEFAULT_SAMPLE_MB, sample_bytes
 from splitbench.sources.texts.documents import Diagnostics, Document, Reading
 from splitbench.sources.texts.documents.document import ENDS_EARLY
@@ -35,7 +35,9 @@ class Sampling:
 
     @property
     def cut_remark(self) -> str:
-        return f"Only the first {self.sample_mb:g} MB of {{}} were measured. {Remedy.SAMPLE_SIZE}"
+        return Message(
+            f"Only the first {self.sample_mb:g} MB of {{}} were measured.", Remedy.SAMPLE_SIZE
+        )
 
     def signature(self) -> dict[str, Any]:
         """What was not asked for is left out, so that results of every release can be merged."""
@@ -66,7 +68,7 @@ class Sampling:
                             room -= len(text.encode())
                             yield document.language, text
             except NotHeldError as error:
-                diagnostics.miss(ENDS_EARLY, file.name, str(error))
+                diagnostics.miss(ENDS_EARLY, file.name, error.message)
 
     def lines(
         self, files: Iterable[InputFile], diagnostics: Diagnostics

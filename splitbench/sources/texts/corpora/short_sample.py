@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+from splitbench.errors import Message
 from splitbench.sources.texts.corpora.base import MemoryCorpus
 from splitbench.version import __version__
 
@@ -25,7 +26,7 @@ class ShortSampleCorpus(MemoryCorpus):
             source=f"splitbench {__version__}",
             credit="Model-written for splitbench.",
         )
-        self._stands_in = f"{NAME} stands in for the UDHR. {reason}" if reason else ""
+        self._stands_in = Message(f"{NAME} stands in for the UDHR.", reason) if reason else ""
         self.notes += [self._stands_in] if reason else []
 
     @property

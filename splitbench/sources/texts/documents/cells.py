@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from splitbench.errors import Remedy
+from splitbench.errors import Message, Remedy
 from splitbench.sources.texts.documents.file import BadRow
 
 ABSENT = object()
@@ -62,7 +62,7 @@ def lacking(columns: Sequence[str], row: object) -> BadRow:
     present = ", ".join(column_names(row))
     listed = present[:400] + "..." * (len(present) > 400) or "none"
     wanted = " or ".join(map(repr, columns))
-    return BadRow(f"has no column {wanted}", f"Its columns: {listed}. {Remedy.COLUMN}")
+    return BadRow(f"has no column {wanted}", Message(f"Its columns: {listed}.", Remedy.COLUMN))
 
 
 def label_in(row: object, column: str) -> str:

@@ -35,6 +35,7 @@ class Records:
         self._source, self._width = iter(lines), width
         self._delimiter, self._spaced, self._bare_quotes = delimiter, spaced, bare_quotes
         self._again: deque[str] = deque()
+        self._ran_out = False
         self.lines: list[str] = []
 
     @property
@@ -51,8 +52,10 @@ class Records:
                 row = next(reader)
             except StopIteration:
                 return
-            except csv.Error as error:
-                row = _AFTER_QUOTE if "expected after" in str(error) else _UNCLOSED
+            except csv.Error:
+                # An open quote takes in lines until they run out, or until the cell is too long.
+                is_open = self._ran_out or sum(map(len, self.lines)) > TEXT_LIMIT
+                row = _UNCLOSED if is_open else _AFTER_QUOTE
             is_broken = isinstance(row, BadRow) or not fits(row, self._width)
             if is_broken and self._width and any(map(self._is_row, self.lines[1:])):
                 self._again.extendleft(reversed(self.lines[1:]))
@@ -61,9 +64,11 @@ class Records:
             yield row
 
     def _taken(self) -> Iterator[str]:
+        self._ran_out = False
         while line := self._again.popleft() if self._again else next(self._source, ""):
             self.lines.append(line)
             yield line
+        self._ran_out = True
 
     def _is_row(self, line: str) -> bool:
         """Whether it is one, or the start of one whose quoted cell goes on in the next line."""

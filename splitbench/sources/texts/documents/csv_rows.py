@@ -59,7 +59,7 @@ def header_of(file: InputFile, reading: Reading) -> Header:
     wanted = reading.wanted
     best = max(headers, key=lambda h: (any(key_for(c, h.names) for c in wanted), len(h.names)))
     if not is_encodable("".join(best.names)):
-        raise SplitbenchError(f"The header of {file.name} does not decode. {Remedy.ENCODING}")
+        raise SplitbenchError(f"The header of {file.name} does not decode.", Remedy.ENCODING)
     if best.names[1:] and all(name.startswith(" ") for name in best.names[1:]):
         names = [name.strip(' "') for name in best.names]
         return best._replace(names=names, spaced=True)

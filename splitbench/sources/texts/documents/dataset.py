@@ -50,7 +50,7 @@ class Dataset:
             with forgiving(reading, diagnostics, alone=self._is_alone):
                 self._add(entry)
         if self._wants_tables and entries and not self.tables and not items:
-            raise SplitbenchError(self._no_table(entries[0].file))
+            raise self._no_table(entries[0].file)
 
     @property
     def size(self) -> int | None:
@@ -85,16 +85,16 @@ class Dataset:
         """The notes for the user, once every part is read and accounted for."""
         notes = list(self.diagnostics)
         if not self.diagnostics.has_text:
-            raise SplitbenchError(" ".join(["There is no text in the input.", *notes]))
+            raise SplitbenchError("There is no text in the input.", *notes)
         return notes
 
-    def _no_table(self, first: InputFile) -> str:
+    def _no_table(self, first: InputFile) -> SplitbenchError:
         if self._is_alone and first.suffix in ("", ".json"):
             # It may say which columns there are.
             columns_of(first, kind_of(first, self.reading), self.reading)
         wanted = " or ".join(map(repr, self.reading.columns))
-        said = f"No table in the input has a column {wanted}."
-        return " ".join([said, _BY_SUFFIX, *self.diagnostics.missed])
+        cause = f"No table in the input has a column {wanted}."
+        return SplitbenchError(cause, _BY_SUFFIX, *self.diagnostics.missed)
 
     def _add(self, entry: Entry) -> None:
         file, reading = entry.file, self.reading

@@ -3,14 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from splitbench.errors import Message
+
 _NAMES_SHOWN = 4
 
 
 class Diagnostics:
     """Remarks, each with `{}` for the files or lines that it is about, of which a few are named.
 
-    `{count}` in a remark stands for how many there are. `fault` says in full why the first thing
-    was left out, for when nothing else is found.
+    `{count}` in a remark stands for how many there are. A `Message` has both in its first part.
+    `fault` says in full why the first thing was left out, for when nothing else is found.
     """
 
     def __init__(self) -> None:
@@ -23,7 +25,7 @@ class Diagnostics:
     def add(self, remark: str, name: object) -> None:
         self.counts[remark] += 1
         if len(names := self._names[remark]) < _NAMES_SHOWN:
-            names.append(str(name))
+            names.append(name if isinstance(name, str) else str(name))
 
     def miss(self, remark: str, name: object, fault: str = "") -> None:
         """A remark on input that may have tokens, and was not measured. No gate passes on that."""
@@ -49,11 +51,13 @@ class Diagnostics:
     def __iter__(self) -> Iterator[str]:
         return map(self._written, self._names)
 
-    def _written(self, remark: str) -> str:
+    def _written(self, remark: str) -> Message:
         names, count = self._names[remark], self.counts[remark]
         more = count - len(names)
-        if remark.endswith("{}"):  # The names are whole sentences.
-            listed = " ".join(names) + (f" And {more:,} more." if more else "")
-        else:
-            listed = ", ".join(names) + (f" and {more:,} more" if more else "")
-        return remark.replace("{count}", f"{count:,}", 1).replace("{}", listed, 1)
+        sentence, *advice = Message(remark).parts
+        sentence = sentence.replace("{count}", f"{count:,}", 1)
+        if sentence.endswith(" {}"):  # The names are whole messages.
+            rest = f"And {more:,} more." if more else ""
+            return Message(sentence.removesuffix(" {}"), *names, rest, *advice)
+        listed = ", ".join(names) + (f" and {more:,} more" if more else "")
+        return Message(sentence.replace("{}", listed, 1), *advice)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from splitbench.chat.fields import ends_in_a_string
 from splitbench.chat.requests import is_message
 from splitbench.sources.texts.documents.document import line_start
 from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile
@@ -152,7 +153,7 @@ class _Values:
                 if in_array:
                     end = _past_separator(self._text, end)
             except json.JSONDecodeError as error:
-                at_edge = error.msg.startswith("Unterminated") or error.pos > len(self._text) - 16
+                at_edge = error.pos > len(self._text) - 16 or ends_in_a_string(error)
                 if at_edge and self._extend():
                     continue
                 line = self.line + self._text.count("\n", self._at, error.pos)

@@ -203,4 +203,4 @@ def _examples(file: InputFile, kind: TableKind, reading: Reading) -> Iterator[di
 def _no_column(file: InputFile, kind: TableKind, bad: BadRow, *more: str) -> NoColumnError:
     is_sheet = kind in (CSV, XLSX)
     title = ["The header must be the first row, with no title above it."] if is_sheet else []
-    return NoColumnError(" ".join([f"{file.name} {bad.cause}.", bad.advice, *more, *title]))
+    return NoColumnError(f"{file.name} {bad.cause}.", bad.advice, *more, *title)

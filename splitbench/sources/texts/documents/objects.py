@@ -133,4 +133,4 @@ def _plain_cell(value: object) -> object:
     try:
         return value if isinstance(value, BadRow) else plain(value)
     except SplitbenchError as error:
-        return BadRow("is no text or chat", str(error))
+        return BadRow("is no text or chat", error.message)

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from typing import Protocol
 
 from splitbench.chat.messages import Chat
-from splitbench.errors import Remedy, SplitbenchError
+from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.sources.texts.documents.cells import is_encodable, label_in
 from splitbench.sources.texts.documents.csv_rows import RowWithCR
 from splitbench.sources.texts.documents.diagnostics import Diagnostics
@@ -129,7 +129,7 @@ class Rows:
             rows = (row for row in near if row[0] == number)
         found = list(islice(rows, 2))
         if len(found) > 1 and number is None:
-            raise SplitbenchError(f"{name} has several rows. {Remedy.ROW}")
+            raise SplitbenchError(f"{name} has several rows.", Remedy.ROW)
         if len(found) > 1:
             raise SplitbenchError(
                 f"Several sheets of {name} have a row {number}. Save one by itself."
@@ -165,9 +165,9 @@ def forgiving(reading: Reading, diagnostics: Diagnostics, *, alone: bool = False
     except SplitbenchError as error:
         is_bad_file = isinstance(error, NotTextError | DamagedError | UnreadableError | BinaryError)
         if reading.sample_bytes is not None or (is_bad_file and reading.skip_bad):
-            diagnostics.miss(_SKIPPED, error, str(error))
+            diagnostics.miss(_SKIPPED, error.message, error.message)
         elif is_bad_file and not alone:
-            raise type(error)(f"{error} {Remedy.SKIP_FILES}") from error
+            raise type(error)(error.message, Remedy.SKIP_FILES) from error
         else:
             raise
 
@@ -204,9 +204,9 @@ def documents_in(
             found = BadRow(f"has no language in {by!r}", "Name the column that has it.")
         if isinstance(found, BadRow):
             fault = f"{place_of(name, number, unit)} {found.cause}"
-            message = f"{fault[0].upper()}{fault[1:]}. {found.advice}"
+            message = Message(f"{fault[0].upper()}{fault[1:]}.", found.advice)
             if not reading.skip_bad:
-                raise SplitbenchError(f"{message} {Remedy.SKIP_BAD}")
+                raise SplitbenchError(message, Remedy.SKIP_BAD)
             diagnostics.miss(_BAD_ROWS, fault, message)
             yield None
             continue

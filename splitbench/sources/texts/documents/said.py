@@ -7,7 +7,7 @@ from typing import Any
 
 from splitbench.chat.messages import Chat
 from splitbench.chat.requests import chat_from, is_message
-from splitbench.errors import Remedy, SplitbenchError
+from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.sources.texts.documents.cells import (
     UNDECODED,
     column_names,
@@ -90,9 +90,9 @@ def string_of(value: object, column: str) -> str:
     inner = ", ".join(f"{column}.{name}".lstrip(".") for name in column_names(value))
     kinds: dict[type, str] = {dict: "an object", list: "a list"}
     kind = kinds.get(type(value)) or f"the {type(value).__name__} {value!r:.40}"
-    advice = f"It holds {kind}{f' with {inner[:400]}' if inner else ''}. {Remedy.COLUMN}"
+    advice = f"It holds {kind} with {inner[:400]}." if inner else f"It holds {kind}."
     cause = f"has no text in {column!r}" if column else "is no text or chat"
-    raise BadRowError(BadRow(cause, advice))
+    raise BadRowError(BadRow(cause, Message(advice, Remedy.COLUMN)))
 
 
 def chat_of(turns: Turns, around: Cells) -> Chat:
@@ -108,7 +108,7 @@ def chat_of(turns: Turns, around: Cells) -> Chat:
     try:
         chat = chat_from({**body, "messages": turns})
     except SplitbenchError as error:
-        raise BadRowError(BadRow("is not a chat", str(error))) from None
+        raise BadRowError(BadRow("is not a chat", error.message)) from None
     if not is_encodable(spelling_of(chat)):
         raise BadRowError(UNDECODED)
     return chat

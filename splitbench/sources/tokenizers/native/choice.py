@@ -46,4 +46,4 @@ def check_engine(engine: str) -> None:
 
 
 def _refusal(tokenizer: Prepared, reasons: str) -> SplitbenchError:
-    return SplitbenchError(f"{tokenizer.name} has no native engine. {reasons} {Remedy.ENGINE}")
+    return SplitbenchError(f"{tokenizer.name} has no native engine.", reasons, Remedy.ENGINE)
