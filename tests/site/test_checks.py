@@ -91,6 +91,21 @@ def test_an_audit_that_is_cancelled_run_again_and_given_a_corpus(visit, command)
     expect(view).to_contain_text("No link or reload keeps a corpus")
 
 
+def test_a_dropped_corpus_has_its_hidden_files_as_for_the_command(visit, command):
+    Path("notes").mkdir()
+    Path("notes/a.txt").write_text("Hello world")
+    Path("notes/.b.txt").write_text("Quite other words are in here")
+    page = visit(view="vocabulary", task="audit", t="bert")
+    view = page.locator("#view-vocabulary")
+    drop(view.locator(".drop-area"), Path("notes").resolve())
+    expect(view).to_contain_text("% used")
+    theirs = command("audit -t bert --corpus notes --examples 50")
+    assert exported(page, "Audit")["results"] == theirs["results"]
+    view.get_by_role("button", name="Remove").click()
+    Path("notes/.b.txt").unlink()
+    assert command("audit -t bert --corpus notes --examples 50")["results"] != theirs["results"]
+
+
 def test_a_diff_of_two_dropped_files_and_a_saved_one(visit, command):
     made = sound()
     made.save("before.json")

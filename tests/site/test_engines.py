@@ -40,7 +40,7 @@ TIMED = """() => {
 }"""
 COUNTED = f"""() => {{
   const chooser = one("input[multiple]");
-  if (chooser && !one(".count-names").textContent) {{
+  if (chooser && !one(".file-names").textContent) {{
     const files = new DataTransfer();
     files.items.add(new File([JSON.stringify({{ text: "{TEXT}" }})], "a.jsonl"));
     chooser.files = files.files;

@@ -1,7 +1,8 @@
 """The page's tabs, from the tags in the comment that opens each site/src/views/<name>/index.js.
 
 `@title` is the tab's text, `@lede` the line above the view and `@place` a number that orders the
-tabs. With `@editor`, the view shows the text editor.
+tabs. With `@editor`, the view shows the text editor. `@opens audit diff` lists the kinds of saved
+result that lead to the view when they are dropped on the page.
 """
 
 import re
@@ -36,6 +37,8 @@ def _tab(name: str, tags: dict[str, str]) -> str:
     attributes = f'href="#view={name}" data-view="{name}" data-lede="{escape(tags["lede"])}"'
     if "editor" in tags:
         attributes += " data-editor"
+    if "opens" in tags:
+        attributes += f' data-opens="{escape(tags["opens"])}"'
     if name == _OPENING_VIEW:
         attributes += ' aria-current="page"'
     return f"<a {attributes}>{escape(tags['title'])}</a>"

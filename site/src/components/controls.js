@@ -75,3 +75,8 @@ export function scrollBox(name) {
     h("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": name }),
   );
 }
+
+/** @param {HTMLElement} part Its first menu or button gets the focus. */
+export function focusIn(part) {
+  /** @type {HTMLElement | null} */ (part.querySelector("select, button"))?.focus();
+}

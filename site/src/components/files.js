@@ -8,6 +8,7 @@ import { toast } from "./notice.js";
 /** @typedef {(files: File[]) => unknown} OnFiles */
 
 const MB = 1e6;
+const RESULT_START = /^\s*\{\s*"format":\s*\d+,\s*"kind":\s*"([a-z]+)"/;
 
 /**
  * A button that opens the file chooser.
@@ -65,12 +66,23 @@ export function dropArea(onFiles, hint, ...controls) {
  * Whether a file says what git ignores or tracks. Python needs these before it can choose the rest.
  * @param {string} path
  */
-export function isGits(path) {
+export function isGitFile(path) {
   return /(^|\/)\.git(ignore|\/(info\/exclude|index|sharedindex\.\w+))$/.test(path);
 }
 
-/** The most that a saved result may have, as for the command. */
-export const RESULT_LIMIT_MIB = 64;
+/**
+ * The command that saved the first file, if all start as splitbench/result.py writes a result.
+ * @param {File[]} files
+ */
+export async function resultKind(files) {
+  let first = "";
+  for (const file of files) {
+    const kind = RESULT_START.exec(await file.slice(0, 200).text())?.[1];
+    if (!kind) return "";
+    first ||= kind;
+  }
+  return first;
+}
 
 /**
  * The bytes of some files, end to end. Past the limit they are refused before any is read.
@@ -125,7 +137,7 @@ async function filesIn(entry) {
  * @param {FileSystemEntry} entry
  */
 function isUsed({ name, fullPath }) {
-  if (isGits(fullPath) || /\/\.git(\/info)?$/.test(fullPath)) return true;
+  if (isGitFile(fullPath) || /\/\.git(\/info)?$/.test(fullPath)) return true;
   if (fullPath.includes("/.git/")) return false;
   return name[0] !== "." || Boolean(document.querySelector("[data-takes-hidden-files]"));
 }

@@ -3,9 +3,7 @@
 import { build } from "./build.js";
 import { call } from "./calls.js";
 import { downloadBuilt } from "./download.js";
-
-/** @type {Map<string, Promise<unknown>>} */
-const loading = new Map();
+import { once } from "./once.js";
 
 /** Jinja runs chat templates. The readers of git's rules and of compressed files come with it. */
 export function loadJinja() {
@@ -26,19 +24,12 @@ export async function loadForWorkbooks(paths) {
 }
 
 /**
- * After a failure, loading again tries again.
  * @param {"jinja" | "openpyxl"} name
  * @param {string} what Names it in a message.
  */
 function load(name, what) {
-  const loaded =
-    loading.get(name) ??
-    downloadBuilt(build[name], what)
-      .then((data) => call("chat.install", {}, { data, keep: name }))
-      .catch((error) => {
-        loading.delete(name);
-        throw error;
-      });
-  loading.set(name, loaded);
-  return loaded;
+  return once(name, async () => {
+    const data = await downloadBuilt(build[name], what);
+    await call("chat.install", {}, { data, keep: name });
+  });
 }

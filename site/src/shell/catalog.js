@@ -3,8 +3,8 @@
 import { button, field, openDialog } from "../components/controls.js";
 import { h } from "../components/dom.js";
 import { acceptDrops, dropArea, fileButton, fileSize } from "../components/files.js";
-import { NoticeArea, toast } from "../components/notice.js";
-import { Progress } from "../components/progress.js";
+import { toast } from "../components/notice.js";
+import { Task } from "../components/task.js";
 import {
   addFromHub,
   addOwn,
@@ -50,8 +50,8 @@ export function keeping() {
 
 /** The token lives in its field alone, and goes when the dialog closes. */
 class Catalog {
-  notices = new NoticeArea();
-  #progress = new Progress();
+  #task = new Task();
+  notices = this.#task.notices;
   #lists = h("div", { class: "stack" });
   #search = h("input", {
     type: "search",
@@ -85,7 +85,7 @@ class Catalog {
     );
     this.#dialog = openDialog(
       "Choose tokenizers",
-      h("div", { class: "stack catalog-news" }, this.notices.element, this.#progress.element),
+      h("div", { class: "stack catalog-news" }, this.#task.element),
       h("div", {}, field("Search by model or maker", this.#search), this.#outcome),
       this.#lists,
       h("h3", {}, "Any other tokenizer"),
@@ -138,33 +138,39 @@ class Catalog {
   #addFromHub(spec) {
     this.#spec.value = spec;
     const options = { token: this.#token.value, pattern: this.#pattern.value };
-    return this.#add(`Downloading ${spec}`, (signal, onProgress) =>
-      addFromHub(spec, { ...options, signal, onProgress }),
+    return this.#add(`Downloading ${spec}`, ({ signal, onProgress }) =>
+      addFromHub(spec, { ...options, signal, onProgress: (fraction) => onProgress({ fraction }) }),
     );
   }
 
   /**
    * @param {string} label
-   * @param {(signal: AbortSignal, report: (fraction: number) => void) => ReturnType<typeof addOwn>} task
+   * @param {(run: import("../components/task.js").Run) => ReturnType<typeof addOwn>} add
+   * @returns {Promise<boolean>} Whether it was added.
    */
-  async #add(label, task) {
-    this.notices.clear();
-    try {
-      const { key, remembered } = await this.#progress.run(label, task);
-      state.choose([...state.tokenizers, key]);
-      if (!remembered) toast(`The browser would not store ${key}: it lasts for this visit.`);
-      return true;
-    } catch (error) {
-      this.notices.fail(error);
-      if (!this.#dialog.open) toast(this.notices.element.querySelector("p")?.textContent ?? "");
-      if (Object(error).kind === "gated") this.#token.focus();
-      if (Object(error).remedy === "pattern") {
-        this.#pattern.closest("details")?.setAttribute("open", "");
-        this.#pattern.focus();
-      }
-      return false;
-    } finally {
-      this.#draw();
+  async #add(label, add) {
+    let added = false;
+    await this.#task.run(
+      async (run) => {
+        const { key, remembered } = await add(run);
+        state.choose([...state.tokenizers, key]);
+        if (!remembered) toast(`The browser would not store ${key}: it lasts for this visit.`);
+        added = true;
+      },
+      { label, onError: (error) => this.#refuse(error) },
+    );
+    this.#draw();
+    return added;
+  }
+
+  /** @param {any} error */
+  #refuse(error) {
+    this.notices.fail(error);
+    if (!this.#dialog.open) toast(this.notices.element.querySelector("p")?.textContent ?? "");
+    if (error.kind === "gated") this.#token.focus();
+    if (error.remedy === "pattern") {
+      this.#pattern.closest("details")?.setAttribute("open", "");
+      this.#pattern.focus();
     }
   }
 

@@ -37,7 +37,7 @@ let lastChange = -Infinity;
 export const state = {
   /** The keys of the chosen tokenizers, in order. */
   get tokenizers() {
-    return parameters.has("t") ? [...new Set(listed("t").map(keyOf))] : build.opening;
+    return parameters.has("t") ? [...new Set(state.list("t").map(keyOf))] : build.opening;
   },
 
   /** Those that a link gave by name alone, which says nothing of a file's content. */
@@ -66,7 +66,7 @@ export const state = {
 
   /** The switches of the stripes that are on. */
   get switches() {
-    return listed("show").filter((name) => Object.hasOwn(SWITCHES, name));
+    return state.list("show").filter((name) => Object.hasOwn(SWITCHES, name));
   },
 
   /** Whether a chosen tokenizer heeds the teaching settings. */
@@ -81,7 +81,9 @@ export const state = {
 
   /** The parameters that the link which led here had no room for, until they are given. */
   get lacking() {
-    return listed("without").filter((name) => !parameters.get(name) && !(name === "text" && file));
+    return state
+      .list("without")
+      .filter((name) => !parameters.get(name) && !(name === "text" && file));
   },
 
   /**
@@ -90,6 +92,27 @@ export const state = {
    */
   get(name) {
     return parameters.get(name) ?? undefined;
+  },
+
+  /**
+   * The items of a parameter that has commas between them, each once.
+   * @param {string} name
+   */
+  list(name) {
+    const items = parameters.getAll(name).flatMap((list) => list.split(","));
+    return [...new Set(items.map((item) => item.trim()).filter(Boolean))];
+  },
+
+  /**
+   * Add an item to such a parameter, or take it out.
+   * @param {string} name
+   * @param {string} item
+   * @param {boolean} included
+   */
+  setInList(name, item, included) {
+    const items = state.list(name).filter((other) => other !== item);
+    if (included) items.push(item);
+    state.set({ [name]: items.join(",") || undefined });
   },
 
   /**
@@ -234,12 +257,6 @@ function showsChat(view) {
   return parameters.has("chat") && isCompare(view);
 }
 
-/** @param {string} name A parameter that holds a list. */
-function listed(name) {
-  const items = parameters.getAll(name).flatMap((list) => list.split(","));
-  return items.map((item) => item.trim()).filter(Boolean);
-}
-
 function writeAddress() {
   clearTimeout(writeTimer);
   const { href, unlinked } = link();
@@ -257,7 +274,7 @@ function readAddress() {
     else parameters.set(name, value);
   }
   if (!history.state || state.typed !== before) file = undefined;
-  arrived = listed("t");
+  arrived = state.list("t");
   notify();
   // Another tab may have added the file that this link names.
   recallMore().then((found) => found && notify());

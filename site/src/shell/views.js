@@ -1,7 +1,7 @@
 /**
  * Switching between views. A view is `views/<name>/index.js`, loaded when first shown. It exports
  * `mount(root)`, which fills `root` once and returns a View. Its opening comment has the tags
- * from which the build makes its tab: see tools/site/tabs.py.
+ * that say what its tab shows and which results it opens: see tools/site/tabs.py.
  *
  * @typedef {object} View
  * @property {() => unknown} update Called when the view is shown, whenever `state` changes while it
@@ -16,22 +16,12 @@
  */
 
 import { byId, h } from "../components/dom.js";
-import { acceptDrops } from "../components/files.js";
+import { acceptDrops, resultKind } from "../components/files.js";
 import { notice, toast } from "../components/notice.js";
 import { holdsTokenizer, messageOf } from "../runtime/index.js";
 import { openCatalog } from "./catalog.js";
 import { declineResult, openText } from "./source.js";
 import { link, state } from "./state.js";
-
-const RESULT_START = /^\s*\{\s*"format":\s*\d+,\s*"kind":\s*"([a-z]+)"/;
-const VIEW_OF_RESULT = new Map([
-  ["survey", "languages"],
-  ["speed", "speed"],
-  ["count", "count"],
-  ["train", "train"],
-  ["audit", "vocabulary"],
-  ["diff", "vocabulary"],
-]);
 
 const tabs = new Map(
   [...byId("views").querySelectorAll("a")].map((tab) => [tab.dataset.view ?? "", tab]),
@@ -123,7 +113,7 @@ function closeGuide(next) {
 async function takeDrop(files) {
   const view = mounted.get(shown);
   const kind = await resultKind(files);
-  const opener = VIEW_OF_RESULT.get(kind);
+  const opener = [...tabs].find(([, tab]) => tab.dataset.opens?.split(" ").includes(kind))?.[0];
   if (opener && (shown === "compare" || !view?.drop)) return dropOn(opener, files);
   // To a view that takes folders, a tokenizer among their files is one more file.
   const isViews = view?.drop && view.takesFolders && files.some((file) => file.webkitRelativePath);
@@ -133,20 +123,6 @@ async function takeDrop(files) {
     toast("That is no tokenizer. To open a text, drop it on Compare.");
   else if (kind) declineResult(files[0], kind);
   else openText(files);
-}
-
-/**
- * The command that saved the first file, if all start as splitbench/result.py writes a result.
- * @param {File[]} files
- */
-export async function resultKind(files) {
-  let first = "";
-  for (const file of files) {
-    const kind = RESULT_START.exec(await file.slice(0, 200).text())?.[1];
-    if (!kind) return "";
-    first ||= kind;
-  }
-  return first;
 }
 
 /**

@@ -11,15 +11,34 @@ def test_one_new_file_gives_a_view_its_tab(tmp_path):
     views = shutil.copytree(SITE / "src" / "views", tmp_path / "views")
     (views / "mine").mkdir()
     view = views / "mine" / "index.js"
-    view.write_text('/**\n * @title Q&A\n * @lede Say "why".\n * @place 11\n * @editor\n */')
+    tags = ["title Q&A", 'lede Say "why".', "place 11", "editor", "opens poll quiz"]
+    view.write_text("/**\n" + "".join(f" * @{tag}\n" for tag in tags) + " */")
     first, second, third, *_ = re.findall("<a .*?</a>", tab_slots(views)["tabs"])
     assert first.endswith('data-editor aria-current="page">Compare</a>')
     assert second == (
-        '<a href="#view=mine" data-view="mine" data-lede="Say &quot;why&quot;." data-editor>'
-        "Q&amp;A</a>"
+        '<a href="#view=mine" data-view="mine" data-lede="Say &quot;why&quot;." data-editor'
+        ' data-opens="poll quiz">Q&amp;A</a>'
     )
     assert "data-editor" not in third
+    assert "data-opens" not in first
 
     view.write_text("/**\n * @title Mine\n */\n/**\n * @lede Too late.\n */")
     with pytest.raises(LookupError, match=r"index\.js has no @lede"):
         tab_slots(views)
+
+
+def test_no_view_imports_from_another():
+    views = SITE / "src" / "views"
+    # Any relative path in quotes: static and dynamic imports, types in comments, and CSS.
+    imports = [
+        (path, (path.parent / target).resolve())
+        for path in views.glob("*/**/*.*")
+        for target in re.findall(r"""["'`](\.\.?/[^"'`]+)""", path.read_text(encoding="utf-8"))
+    ]
+    among_views = [
+        (path.relative_to(views), target.relative_to(views))
+        for path, target in imports
+        if target.is_relative_to(views)
+    ]
+    assert among_views
+    assert [(one, other) for one, other in among_views if one.parts[0] != other.parts[0]] == []

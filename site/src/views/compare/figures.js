@@ -1,6 +1,6 @@
 /** The table under the stripes. Timing takes a while, so it waits for a pause in the typing. */
 
-import { card, DataTable, h, NoticeArea, Progress } from "../../components/index.js";
+import { card, DataTable, h, Task } from "../../components/index.js";
 import { call } from "../../runtime/index.js";
 import { amount, amountField } from "../../shell/index.js";
 
@@ -24,23 +24,20 @@ export class Figures {
   settled = Promise.resolve();
   /** @type {Question | undefined} */
   #question;
-  #running = new AbortController();
   #table = new DataTable("Figures", (form, order) => this.#ask(form, { order }), FORMATS);
-  #notices = new NoticeArea();
-  #progress = new Progress();
+  #task = new Task();
   #hint = h("p", { class: "hint" }, HINTS.text);
 
   element = card(
     "Figures",
     h("div", { class: "row amounts" }, amountField("price"), amountField("context")),
-    this.#notices.element,
-    this.#progress.element,
+    this.#task.element,
     this.#table.element,
     this.#hint,
   );
 
   stop() {
-    this.#running.abort();
+    this.#task.stop();
   }
 
   clear() {
@@ -54,40 +51,27 @@ export class Figures {
    * @param {() => void} onPause
    */
   measure(question, typing, onPause) {
-    this.stop();
-    this.#running = new AbortController();
-    const { signal } = this.#running;
     this.#question = question;
     this.#hint.textContent = "chat" in question ? HINTS.chat : HINTS.text;
     this.#table.element.ariaBusy = "true";
-    const pause = new Promise((resolve) => setTimeout(resolve, typing ? PAUSE_MS : 0));
-    this.settled = pause
-      .then(() => {
-        signal.throwIfAborted();
+    this.settled = this.#task.run(
+      async ({ signal, onProgress }) => {
         onPause();
-        return this.#fill(signal);
-      })
-      .catch((error) => this.#notices.fail(error, () => this.measure(question, false, onPause)));
-  }
-
-  /** @param {AbortSignal} signal */
-  async #fill(signal) {
-    /** @type {(cancel: AbortSignal, report: (fraction: number) => void) => Promise<string>} */
-    const watched = (cancel, report) =>
-      this.#ask("html", {
-        signal: AbortSignal.any([signal, cancel]),
-        onProgress: (done) => done && report(done),
-      });
-    const isFile = this.#question?.text === null;
-    const html = isFile ? this.#progress.run("Measuring", watched) : this.#ask("html", { signal });
-    this.#table.show(await html);
-    this.#table.element.ariaBusy = "false";
-    this.#notices.clear();
+        const html = await this.#ask("html", {
+          signal,
+          onProgress: (fraction) => onProgress({ fraction }),
+        });
+        this.#table.show(html);
+        this.#table.element.ariaBusy = "false";
+      },
+      // Only an opened file takes long enough for a bar.
+      { label: question.text === null ? "Measuring" : undefined, pauseMs: typing ? PAUSE_MS : 0 },
+    );
   }
 
   /**
    * @param {string} form
-   * @param {{order?: number[], signal?: AbortSignal, onProgress?: (done: number | null) => void}} how
+   * @param {{order?: number[], signal?: AbortSignal, onProgress?: (fraction: number) => void}} how
    */
   #ask(form, { order, signal, onProgress }) {
     const amounts = { price: amount("price"), context: amount("context") };

@@ -8,8 +8,8 @@
  */
 
 import { byId } from "../../components/dom.js";
-import { exportBar, h, NoticeArea, Progress, toggle } from "../../components/index.js";
-import { build, call, isAbort, loadJinja } from "../../runtime/index.js";
+import { exportBar, h, NoticeArea, Task, toggle } from "../../components/index.js";
+import { build, call, loadJinja } from "../../runtime/index.js";
 import { loadChosen, SWITCHES, state } from "../../shell/index.js";
 import { ChatMode } from "./chat.js";
 import { Figures } from "./figures.js";
@@ -39,9 +39,9 @@ class Compare {
   #figures = new Figures();
   #chat = new ChatMode();
   #notices = new NoticeArea();
-  #progress = new Progress();
+  #counting = new Task();
   #switches = Object.entries(SWITCHES).map(([name, label]) => {
-    return { name, ...toggle(label, (on) => turn(name, on)) };
+    return { name, ...toggle(label, (on) => state.setInList("show", name, on)) };
   });
   #root;
   /** Whether Python has drawn yet. */
@@ -51,15 +51,13 @@ class Compare {
   /** @type {Promise<void> | undefined} */
   #drawing;
   #outdated = false;
-  /** The question that the running or cancelled count belongs to. */
-  #counting = "";
 
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#root = root;
     const switches = this.#switches.map(({ element }) => element);
     byId("stripes-head").append(h("div", { class: "row switches" }, ...switches));
-    const news = [this.#notices.element, this.#progress.element, this.#pager.element];
+    const news = [this.#notices.element, this.#counting.element, this.#pager.element];
     byId("stripes").before(h("div", { class: "stack stripes-news" }, ...news));
     const hint = h("p", { class: "hint" }, "Point at a token, or use Tab and the arrow keys.");
     const exports = exportBar("Stripes", (form) => this.#export(form), ["svg", "html", "text"]);
@@ -135,9 +133,8 @@ class Compare {
     this.#pager.show(drawn.window);
     /** @type {import("./rows.js").Row[]} */
     const uncounted = drawn.rows.filter((/** @type {any} */ row) => !row.counted);
-    if (uncounted.length > 0) return this.#count(uncounted, question.text);
-    this.#counting = "";
-    this.#progress.cancel();
+    if (uncounted.length > 0) return void this.#count(uncounted, question.text);
+    this.#counting.reset();
     this.#notices.clear();
     this.#figures.measure(question, typing, () => {
       if (typing) this.#rows.revealEdits();
@@ -147,8 +144,7 @@ class Compare {
 
   /** @param {{keys: string[], chat: string}} question */
   async #drawChat(question) {
-    this.#counting = "";
-    this.#progress.cancel();
+    this.#counting.reset();
     this.#figures.stop();
     await loadJinja().catch((error) => {
       this.#rows.show([], "", true);
@@ -187,28 +183,31 @@ class Compare {
    * @param {import("./rows.js").Row[]} uncounted
    * @param {string | null} text
    */
-  #count(uncounted, text) {
+  async #count(uncounted, text) {
     // One that must first learn from the whole text is slow, so it goes last.
     const { key } = uncounted.find((row) => row.edit) ?? uncounted[0];
-    const question = JSON.stringify([key, text ?? state.file, state.teaching]);
-    if (question === this.#counting) return;
-    this.#counting = question;
+    const task = this.#counting;
+    if (!task.setInputs([key, text ?? state.file, state.teaching])) return;
     this.#figures.clear();
     this.#notices.clear();
     const again = () => {
-      this.#counting = "";
+      task.reset();
       this.update();
     };
-    this.#progress
-      .run(`Counting with ${key}`, (signal, onProgress) =>
-        call("compare.count", { key, text }, { tokenizers: [key], signal, onProgress }),
-      )
-      .then(again, (error) => {
-        if (question !== this.#counting) return;
-        if (isAbort(error)) this.#notices.show("Counting is stopped.", "info", { Resume: again });
-        else if (error.tokenizer) again();
-        else this.#notices.fail(error, again);
-      });
+    const ending = await task.run(
+      ({ signal, onProgress }) =>
+        call(
+          "compare.count",
+          { key, text },
+          { tokenizers: [key], signal, onProgress: (fraction) => onProgress({ fraction }) },
+        ),
+      {
+        label: `Counting with ${key}`,
+        onCancel: () => task.notices.show("Counting is stopped.", "info", { Resume: again }),
+        onError: (error) => (error.tokenizer ? again() : task.notices.fail(error, again)),
+      },
+    );
+    if (ending === "done") again();
   }
 
   /** @param {string} form */
@@ -222,15 +221,6 @@ class Compare {
     await loadJinja();
     return call("chat.export", { ...parameters, chat }, options);
   }
-}
-
-/**
- * @param {string} name
- * @param {boolean} on
- */
-function turn(name, on) {
-  const names = [...state.switches.filter((other) => other !== name), ...(on ? [name] : [])];
-  state.set({ show: names.join(",") || undefined });
 }
 
 /** Whether the stripes that came with the page are the ones asked for. */

@@ -7,7 +7,7 @@
  * @editor
  */
 
-import { fromHtml, h, NoticeArea } from "../../components/index.js";
+import { fromHtml, h, NoticeArea, Task } from "../../components/index.js";
 import { addSteppers } from "../../components/stepper.js";
 import { call } from "../../runtime/index.js";
 import { linkedName } from "../../runtime/tokenizers.js";
@@ -18,20 +18,24 @@ import "../../components/stepper.css";
 /** @param {HTMLElement} root */
 export function mount(root) {
   const notices = new NoticeArea();
+  const task = new Task();
   const cards = h("div", { class: "stack" });
-  root.append(notices.element, cards);
-  let drawn = "";
-  let running = new AbortController();
+  root.append(task.element, notices.element, cards);
 
   async function update() {
     const keys = await loadChosen();
     const { text } = state;
-    const wanted = JSON.stringify([keys.map(linkedName), text ?? state.file, state.teaching]);
-    if (wanted === drawn) return;
-    drawn = wanted;
-    running.abort();
-    running = new AbortController();
-    const { signal } = running;
+    if (!task.setInputs([keys.map(linkedName), text ?? state.file, state.teaching])) return;
+    const ending = await task.run(({ signal }) => draw(keys, text, signal), { again: update });
+    if (ending === "failed") task.setInputs(null);
+  }
+
+  /**
+   * @param {string[]} keys
+   * @param {string | null} text
+   * @param {AbortSignal} signal
+   */
+  async function draw(keys, text, signal) {
     const asked = text === "" ? [] : keys;
     const replies = await Promise.allSettled(
       asked.map((key) =>
@@ -50,9 +54,10 @@ export function mount(root) {
     addSteppers(cards);
     const failed = replies.find((reply) => reply.status === "rejected");
     if (failed) {
-      drawn = "";
-      notices.fail(failed.reason, update);
-    } else if (done.length === 0) {
+      notices.clear();
+      throw failed.reason;
+    }
+    if (done.length === 0) {
       notices.show("Type a text and choose a tokenizer to see its steps.");
     } else if (done[0].notes.length > 0) {
       notices.show(done[0].notes.join(" "));

@@ -1,54 +1,41 @@
 /** The view's choices as URL parameters: `languages=hindi,ja,coding&weights=hin_Deva:3`. */
 
-import { call } from "../../runtime/index.js";
+import {
+  escaped,
+  readLanguages,
+  resolveLanguages,
+  unescaped,
+} from "../../components/language-picker.js";
 import { state } from "../../shell/index.js";
 
-/** @typedef {import("./sources.js").Offer} Offer */
+/** @typedef {import("../../runtime/site-texts.js").Offer} Offer */
 
 /** The value of `weights` that weighs each language by the full size of its text. */
 export const BY_SIZE = "size";
 
 /**
- * What the address chooses. Python reads the names, as it does those given to the command.
+ * What the address chooses.
  * @param {Offer} offer
  */
 export async function readChoice(offer) {
-  const names = state.get("languages")?.split(",").map(unescaped).filter(Boolean);
   const bySize = state.get("weights") === BY_SIZE;
   const items = bySize ? [] : (state.get("weights") ?? "").split(",").filter(Boolean);
   const pairs = items.map((item) => (/^(.*)[:=](.*)$/s.exec(item) ?? []).slice(1).map(unescaped));
-  /** @type {string[][]} */
-  const found = await call("languages.resolve", {
-    names: [...pairs.map(([name = ""]) => name), ...(names ?? [])],
-    offered: offer.languages.map(({ key }) => key),
-  });
-  const named = found.slice(pairs.length);
-  const keys = names ? [...new Set(named.flat())] : offer.opening;
+  const [{ keys, unknown }, found] = await Promise.all([
+    readLanguages(offer),
+    resolveLanguages(
+      pairs.map(([name = ""]) => name),
+      offer,
+    ),
+  ]);
   return {
     keys,
-    unknown: (names ?? []).filter((_, index) => named[index].length === 0),
+    unknown,
     bySize,
     /** Each weight as it was typed, by key. */
     weights: new Map(pairs.flatMap(([, typed], at) => found[at].map((key) => [key, typed]))),
     unweighed: items.filter((_, at) => !found[at].some((key) => keys.includes(key))).map(unescaped),
   };
-}
-
-/**
- * @param {string[]} keys
- * @param {Offer} offer
- */
-export function writeLanguages(keys, offer) {
-  const preset = Object.entries(presetsOf(offer)).find(([, own]) => String(own) === String(keys));
-  state.set({ languages: preset?.[0] ?? keys.map(escaped).join(",") });
-}
-
-/**
- * @param {Offer} offer
- * @returns {Record<string, string[]>}
- */
-export function presetsOf(offer) {
-  return { ...offer.presets, all: offer.languages.map(({ key }) => key) };
 }
 
 /** @param {Iterable<[string, string | number]>} weights */
@@ -68,17 +55,4 @@ export function savedParameters(offer) {
   const numbers = Object.entries(amounts).filter(([, value]) => typeof value === "number");
   const all = [...numbers, ["weights", weightsParameter(Object.entries(weights ?? {}))]];
   return Object.fromEntries(all.filter(([, v]) => v !== "").map(([name, v]) => [name, String(v)]));
-}
-
-/**
- * A user's own label for a language may hold the characters that divide a list.
- * @param {string} key
- */
-function escaped(key) {
-  return key.replace(/[%,:=]/g, encodeURIComponent);
-}
-
-/** @param {string} item */
-function unescaped(item) {
-  return item.replace(/%25|%2C|%3A|%3D/g, decodeURIComponent);
 }

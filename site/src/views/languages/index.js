@@ -4,18 +4,19 @@
  * @title Languages
  * @lede Find the tokenizer that suits your languages and code.
  * @place 20
+ * @opens survey
  */
 
 import "./languages.css";
-import { button, card, h, NoticeArea, Progress } from "../../components/index.js";
-import { call, isAbort, restored, tokenizers } from "../../runtime/index.js";
+import { button, card, h, NoticeArea, Task } from "../../components/index.js";
+import { LanguagePicker } from "../../components/language-picker.js";
+import { call, restored, tokenizers } from "../../runtime/index.js";
 import { state } from "../../shell/index.js";
 import { readChoice } from "./address.js";
 import { openCell } from "./cell.js";
 import { Dashboard } from "./dashboard.js";
 import { challenger } from "./duel.js";
 import { Origin } from "./origin.js";
-import { LanguagePicker } from "./picker.js";
 import { Results } from "./sources.js";
 import { Terms, termsOf } from "./terms.js";
 import { setAside, Texts } from "./texts.js";
@@ -40,9 +41,8 @@ class LanguagesView {
   #origin = new Origin();
   #picker = new LanguagePicker();
   #terms = new Terms();
-  #progress = new Progress();
+  #task = new Task();
   #hints = new NoticeArea();
-  #trouble = new NoticeArea();
   #addRest = button("", () => state.choose([...state.tokenizers, ...unchosen()]), "add");
   #addTeaching = button("", () => state.set({ teaching: "1" }), "quiet");
   #dashboard;
@@ -52,8 +52,6 @@ class LanguagesView {
   #source;
   /** The request that the dashboard shows. */
   #drawn = "";
-  /** The live survey that is running, or that ended short and waits for the user. @type {{source: Source, task: string} | undefined} */
-  #measuring;
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -75,7 +73,7 @@ class LanguagesView {
       this.#picker.element,
       this.#origin.element,
     );
-    const parts = [this.#hints, this.#trouble, this.#progress, this.#dashboard];
+    const parts = [this.#hints, this.#task, this.#dashboard];
     root.append(h("div", { class: "stack" }, choosing, ...parts.map((part) => part.element)));
     this.#root = root;
     this.#hints.show("Loading the languages…");
@@ -102,7 +100,7 @@ class LanguagesView {
   /** A survey would hold up the view that takes this one's place. It starts again on return. */
   hide() {
     this.#updates++;
-    this.#stopMeasuring();
+    this.#task.reset();
   }
 
   omitted() {
@@ -140,7 +138,7 @@ class LanguagesView {
     this.#terms.show(source.offer, chosen, this.#dashboard.drawing?.sizes ?? null);
     this.#hint(source, chosen, waiting);
     if (source instanceof Texts && waiting.length > 0) this.#measure(source, waiting, keys);
-    else this.#stopMeasuring();
+    else this.#task.reset();
   }
 
   /**
@@ -171,7 +169,7 @@ class LanguagesView {
   #showNothing() {
     this.#drawn = "";
     this.#hints.clear();
-    this.#stopMeasuring();
+    this.#task.reset();
     this.#dashboard.show(undefined);
   }
 
@@ -201,41 +199,30 @@ class LanguagesView {
    * @param {string[]} languages
    */
   async #measure(source, waiting, languages) {
-    const task = JSON.stringify([waiting, languages, state.teaching]);
-    if (this.#measuring?.source === source && this.#measuring.task === task) return;
-    const mine = { source, task };
-    this.#measuring = mine;
-    this.#trouble.clear();
+    const task = this.#task;
+    /** @param {string[]} keys */
+    const inputs = (keys) => [source.id, keys, languages, state.teaching];
+    if (!task.setInputs(inputs(waiting))) return;
     const again = () => {
-      this.#measuring = undefined;
+      task.reset();
       this.update();
     };
-    try {
-      const measured = await this.#progress.run(
-        `Surveying ${waiting.join(", ")}`,
-        (signal, report) => source.measure(waiting, languages, signal, report),
-      );
-      if (this.#measuring !== mine) return;
-      // With none that loads there is nothing new. The shell says why, and asks again on a retry.
-      this.#measuring = undefined;
-      if (measured > 0) this.update();
-    } catch (error) {
-      if (this.#measuring !== mine) return;
-      const { surveys, waiting: left } = await source.gather(languages);
-      mine.task = JSON.stringify([left, languages, state.teaching]);
-      if (isAbort(error))
-        this.#trouble.show(`Cancelled. Not surveyed: ${left.join(", ")}.`, "warning", {
-          Resume: again,
-        });
-      else this.#trouble.fail(error, again);
-      if (surveys.length > 0) this.update();
-    }
-  }
-
-  #stopMeasuring() {
-    this.#measuring = undefined;
-    this.#progress.cancel();
-    this.#trouble.clear();
+    const onCancel = () => {
+      const left = source.waiting(languages).join(", ");
+      task.notices.show(`Cancelled. Not surveyed: ${left}.`, "warning", { Resume: again });
+    };
+    let measured = 0;
+    const ending = await task.run(
+      async (run) => {
+        measured = await source.measure(waiting, languages, run);
+      },
+      { label: `Surveying ${waiting.join(", ")}`, again, onCancel },
+    );
+    if (ending === "superseded") return;
+    // What was finished is drawn, and the rest waits for the reader.
+    task.setInputs(ending === "done" ? null : inputs(source.waiting(languages)));
+    // With none that loads there is nothing new. The shell says why, and asks again on a retry.
+    if (ending !== "done" || measured > 0) this.update();
   }
 }
 

@@ -12,11 +12,11 @@ import {
   fileButton,
   h,
   NoticeArea,
+  resultKind,
   toggle,
 } from "../../components/index.js";
 import { messageOf } from "../../runtime/index.js";
 import { state } from "../../shell/index.js";
-import { resultKind } from "../../shell/views.js";
 import { savedParameters } from "./address.js";
 import {
   BUILT_IN_TITLE,

@@ -1,6 +1,7 @@
 /** Where the dashboard's figures come from: the site's texts, the user's, or saved results. */
 
-import { isGits, RESULT_LIMIT_MIB, readWithin } from "../../components/index.js";
+import { namesOf, pathOf, RESULT_LIMIT_MIB, readFiles } from "../../components/file-picker.js";
+import { isGitFile, readWithin } from "../../components/index.js";
 import {
   call,
   dataBytes,
@@ -9,19 +10,13 @@ import {
   loadForWorkbooks,
   loadJinja,
 } from "../../runtime/index.js";
-import { hold, once } from "./held.js";
-import { Texts } from "./texts.js";
+import { once } from "../../runtime/once.js";
+import { siteLanguages } from "../../runtime/site-texts.js";
+import { hold, Texts } from "./texts.js";
 
 /**
- * @typedef {{key: string, name: string, aliases: string[]}} Language
- * @typedef {Record<string, number>} Figures
+ * @typedef {import("../../runtime/site-texts.js").Offer} Offer
  * @typedef {Texts | Results} Source
- *
- * @typedef {object} Offer
- * @property {Language[]} languages
- * @property {Record<string, string[]>} presets
- * @property {string[]} opening
- * @property {{weights?: Figures, price?: number | Figures, context?: number | Figures}} [saved]
  *
  * @typedef {object} Reading The user's files, and how they were read.
  * @property {string} corpus Their key in Python.
@@ -30,7 +25,6 @@ import { Texts } from "./texts.js";
  * @property {string[]} notes
  */
 
-const TEXT_LIMIT_MIB = 128;
 const NAMES_SHOWN = 3;
 const PUBLISHED = "results/survey/";
 
@@ -55,7 +49,7 @@ export class Results {
 export const BUILT_IN_TITLE = "UDHR and code samples";
 
 export function builtInTexts() {
-  return once("built-in", async () => new Texts(BUILT_IN_TITLE, await call("languages.built_in")));
+  return once("built-in", async () => new Texts(BUILT_IN_TITLE, await siteLanguages()));
 }
 
 /** The names of the result files that the site was built with. */
@@ -83,7 +77,13 @@ export async function openResults(files) {
     await hold(key, await readWithin([file], RESULT_LIMIT_MIB, file.name), file.name);
     surveys.push(key);
   }
-  return heldResults(listed(files.map((file) => file.name)), surveys);
+  return heldResults(
+    namesOf(
+      files.map((file) => file.name),
+      NAMES_SHOWN,
+    ),
+    surveys,
+  );
 }
 
 /**
@@ -100,38 +100,31 @@ export async function heldResults(title, surveys) {
  * @param {Reading["options"]} options
  */
 export async function openTexts(corpus, files, options) {
-  const whole = files.map((file) => file.webkitRelativePath || file.name);
+  const whole = files.map(pathOf);
   // One folder's own name may be the language of all that it holds. Of several, each is a language.
   const [first] = whole[0].split("/");
   const root = whole.every((path) => path.startsWith(`${first}/`)) ? first : "";
   const paths = root ? whole.map((path) => path.slice(root.length + 1)) : whole;
   /** @param {(path: string, size: number) => number} lengthOf */
   const read = async (lengthOf) => {
-    const starts = files.map((file, at) => file.slice(0, lengthOf(paths[at], file.size)));
-    const data = await readWithin(starts, TEXT_LIMIT_MIB, "What a survey reads of these files");
-    const listing = paths.map((path, at) => [path, files[at].size, starts[at].size]);
+    const subject = "What a survey reads of these files";
+    const { files: listing, data } = await readFiles(files, paths, lengthOf, subject);
     return { data, parameters: { files: listing, root, ...options } };
   };
   // The library that reads git's rules comes with Jinja.
-  if (paths.some(isGits)) await loadJinja();
-  const rules = await read((path, size) => (isGits(path) ? size : 0));
+  if (paths.some(isGitFile)) await loadJinja();
+  const rules = await read((path, size) => (isGitFile(path) ? size : 0));
   /** @type {Record<string, number>} */
   const wanted = await call("languages.wanted_bytes", rules.parameters, { data: rules.data });
   // A workbook's table of contents is at its end, so its start alone is of no use.
   const workbooks = new Set(paths.filter((path) => wanted[path] && isWorkbook(path)));
   await loadForWorkbooks([...workbooks]);
   const held = await read((path, size) =>
-    isGits(path) || workbooks.has(path) ? size : (wanted[path] ?? 0),
+    isGitFile(path) || workbooks.has(path) ? size : (wanted[path] ?? 0),
   );
   const [parameters, data] = [{ key: corpus, ...held.parameters }, held.data];
   const keep = `languages files ${corpus}`;
   const { offer, notes } = await call("languages.hold_files", parameters, { data, keep });
-  const title = root || listed([...new Set(paths.map((path) => path.split("/")[0]))]);
+  const title = root || namesOf(paths, NAMES_SHOWN);
   return new Texts(title, offer, { corpus, files, options, notes });
-}
-
-/** @param {string[]} names */
-function listed(names) {
-  const more = names.length - NAMES_SHOWN;
-  return names.slice(0, NAMES_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }

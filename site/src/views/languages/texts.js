@@ -1,16 +1,25 @@
 /** Texts, and each tokenizer's survey of them: from the build, or measured here. */
 
 import { build, call, dataBytes, dataNames, tokenizers } from "../../runtime/index.js";
+import { once } from "../../runtime/once.js";
+import { loadSiteTexts } from "../../runtime/site-texts.js";
 import { isTeaching } from "../../runtime/tokenizers.js";
 import { loadChosen, state } from "../../shell/index.js";
-import { hold, once } from "./held.js";
 
-/**
- * @typedef {import("./sources.js").Offer} Offer
- * @typedef {import("../../components/progress.js").Report} Report
- */
+/** @typedef {import("../../runtime/site-texts.js").Offer} Offer */
 
 let runs = 0;
+let instances = 0;
+
+/**
+ * Give Python a survey. It gets it again by itself if the worker is restarted.
+ * @param {string} key
+ * @param {Uint8Array} data
+ * @param {string} [name] For messages.
+ */
+export function hold(key, data, name = key) {
+  return call("languages.hold_survey", { key, name }, { data, keep: `languages survey ${key}` });
+}
 
 /** The site opens with a teaching tokenizer for the sake of its stripes. Nobody chose it for this. */
 export function setAside() {
@@ -19,8 +28,15 @@ export function setAside() {
   return unasked && !chosen.every(isTeaching) ? build.opening.filter(isTeaching) : [];
 }
 
+function ranked() {
+  const aside = setAside();
+  return state.tokenizers.filter((key) => !aside.includes(key));
+}
+
 /** Texts that any chosen tokenizer can be surveyed on. */
 export class Texts {
+  /** Files that are read again with other settings get another. */
+  id = ++instances;
   /** What each tokenizer has been through. @type {Map<string, {of: string, surveys: string[], done: Set<string>}>} */
   #measured = new Map();
 
@@ -44,11 +60,7 @@ export class Texts {
 
   /** Have the texts themselves in Python. The figures from the build don't need them. */
   async open() {
-    if (this.reading) return;
-    await once("udhr", async () => {
-      const data = await dataBytes("languages/udhr.json");
-      await call("languages.hold_udhr", {}, { data, keep: "languages udhr" });
-    });
+    if (!this.reading) await loadSiteTexts();
   }
 
   /**
@@ -56,44 +68,50 @@ export class Texts {
    * @param {string[]} languages
    */
   async gather(languages) {
-    const aside = setAside();
-    const chosen = state.tokenizers.filter((key) => !aside.includes(key));
+    const chosen = ranked();
     const built = chosen.filter((key) => this.#fileFromBuild(key));
     await Promise.all(
       built.map((key) =>
         once(`built ${key}`, async () => hold(`built ${key}`, await dataBytes(builtName(key)))),
       ),
     );
-    const others = chosen.filter((key) => !built.includes(key));
-    const waiting = others.filter((key) => this.#missing(key, languages).length > 0);
-    const live = others
-      .filter((key) => !waiting.includes(key))
+    const waiting = this.waiting(languages, chosen);
+    const live = chosen
+      .filter((key) => !built.includes(key) && !waiting.includes(key))
       .flatMap((key) => this.#record(key).surveys);
     return { surveys: [...built.map((key) => `built ${key}`), ...live], waiting };
+  }
+
+  /**
+   * The tokenizers that need measuring.
+   * @param {string[]} languages
+   */
+  waiting(languages, keys = ranked()) {
+    return keys.filter(
+      (key) => !this.#fileFromBuild(key) && this.#missing(key, languages).length > 0,
+    );
   }
 
   /**
    * Survey tokenizers on the languages that they lack. Those that don't load are passed over.
    * @param {string[]} keys
    * @param {string[]} languages
-   * @param {AbortSignal} signal
-   * @param {Report} report
+   * @param {import("../../components/task.js").Run} run
    * @returns {Promise<number>} How many were surveyed.
    */
-  async measure(keys, languages, signal, report) {
+  async measure(keys, languages, { signal, onProgress }) {
     const [loaded] = await Promise.all([loadChosen(keys), this.open()]);
     const corpora = this.reading ? [this.reading.corpus] : ["udhr", "code"];
     for (const [index, key] of loaded.entries()) {
       const record = this.#record(key);
       const missing = this.#missing(key, languages);
       if (missing.length === 0) continue;
-      /** @param {{fraction: number, label: string}} step */
-      const onProgress = (step) => report((index + step.fraction) / loaded.length, step.label);
       const parameters = { tokenizer: key, corpora, languages: missing };
       const file = await call("languages.measure", parameters, {
         tokenizers: [key],
         signal,
-        onProgress,
+        onProgress: ({ fraction, label }) =>
+          onProgress({ fraction: (index + fraction) / loaded.length, label }),
       });
       const name = `live ${++runs}`;
       await hold(name, new TextEncoder().encode(file));

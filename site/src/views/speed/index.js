@@ -4,6 +4,7 @@
  * @title Speed
  * @lede Time each tokenizer, here in your browser.
  * @place 30
+ * @opens speed
  */
 
 import {
@@ -13,10 +14,10 @@ import {
   fileButton,
   h,
   NoticeArea,
-  Progress,
   readWithin,
+  Task,
 } from "../../components/index.js";
-import { call, dataBytes, dataNames, isAbort } from "../../runtime/index.js";
+import { call, dataBytes, dataNames } from "../../runtime/index.js";
 import { fileOf, isTeaching } from "../../runtime/tokenizers.js";
 import { loadChosen, state } from "../../shell/index.js";
 import { Results } from "./results.js";
@@ -36,11 +37,10 @@ const UNLINKED = {
 class SpeedView {
   /** The results on show, by name. @type {Map<string, import("./results.js").Run>} */
   #files = new Map();
-  #notices = new NoticeArea();
   #linkNotices = new NoticeArea();
   #fileNotices = new NoticeArea();
-  #progress = new Progress();
-  #settings = new Settings(this.#notices, () => this.#record());
+  #task = new Task();
+  #settings = new Settings(this.#task.notices, () => this.#record());
   #results = new Results((name) => this.#remove(name));
   #start = button("Run", () => this.#run(), "primary");
 
@@ -52,7 +52,7 @@ class SpeedView {
     const open = (files) => this.drop(files);
     const chooser = fileButton("Open saved results", open, { multiple: true, accept: ".json" });
     const actions = h("div", { class: "row speed-actions" }, this.#start);
-    const parts = [this.#settings.element, actions, this.#progress.element, this.#notices.element];
+    const parts = [this.#settings.element, actions, this.#task.element];
     root.append(
       this.#linkNotices.element,
       card("What to time", null, ...parts),
@@ -107,7 +107,7 @@ class SpeedView {
 
   /** Another view's work would share the worker, and spoil the timings. */
   hide() {
-    this.#progress.cancel();
+    this.#task.cancel();
   }
 
   /** @param {File[]} files */
@@ -157,47 +157,44 @@ class SpeedView {
 
   async #run() {
     if (this.#start.ariaDisabled) return;
-    this.#notices.clear();
     // Not `disabled`, which would take the keyboard's focus away.
     this.#start.ariaDisabled = "true";
-    /** The result as far as it has come. @type {{file?: string}} */
-    const latest = {};
-    try {
-      await this.#progress.run("Loading", (signal, report) => this.#time(latest, signal, report));
-    } catch (error) {
-      const kept = latest.file ? " The cases that were finished are below." : "";
-      if (isAbort(error)) this.#notices.show(`Cancelled.${kept}`);
-      else this.#notices.fail(error, () => this.#run());
-    }
+    const task = this.#task;
+    const onCancel = () =>
+      task.notices.show(
+        task.partial ? "Cancelled. The cases that were finished are below." : "Cancelled.",
+      );
+    let whole = "";
+    await task.run(
+      async (run) => {
+        whole = await this.#time(run);
+      },
+      { label: "Loading", again: () => this.#run(), onCancel },
+    );
     this.#start.ariaDisabled = null;
-    if (!latest.file) return;
+    const text = whole || task.partial;
+    if (!text) return;
     // Drawn only now: drawing would compete with the timing.
-    const text = latest.file;
     this.#files = new Map([[this.#freeName(LIVE, text), { text, from: "run" }], ...this.#files]);
     this.#record();
     await this.#draw();
   }
 
-  /**
-   * @param {{file?: string}} latest
-   * @param {AbortSignal} signal
-   * @param {import("../../components/progress.js").Report} report
-   */
-  async #time(latest, signal, report) {
+  /** @param {import("../../components/task.js").Run} run */
+  async #time({ signal, onProgress }) {
     const { parameters, data } = this.#settings.chosen();
     const keys = await loadChosen();
     if (parameters.scenarios.length === 0 || (keys.length === 0 && !parameters.synthetic)) {
-      return this.#notices.show("Choose at least one tokenizer and one scenario.", "warning");
+      return this.#task.notices.show("Choose at least one tokenizer and one scenario.", "warning");
     }
     if (parameters.scenarios.includes("cold-start")) await offerFiles(keys, signal);
-    /** @param {{fraction: number, label: string, file?: string} | null} progress */
-    const onProgress = (progress) => {
-      if (!progress) return;
-      latest.file = progress.file;
-      report(progress.fraction, progress.label);
-    };
     const all = { ...parameters, keys, browser: browserName() };
-    latest.file = await call("speed.run", all, { tokenizers: keys, data, signal, onProgress });
+    return call("speed.run", all, {
+      tokenizers: keys,
+      data,
+      signal,
+      onProgress: ({ file, ...progress }) => onProgress({ partial: file, ...progress }),
+    });
   }
 
   async #draw() {

@@ -4,26 +4,16 @@
  * @title Train
  * @lede Train a tokenizer of your own, and see what each vocabulary size buys.
  * @place 60
+ * @opens train
  * @editor
  */
 
-import {
-  button,
-  card,
-  fileButton,
-  h,
-  RESULT_LIMIT_MIB,
-  readWithin,
-  spelled,
-} from "../../components/index.js";
+import { FilePicker, parameterField, readResult } from "../../components/file-picker.js";
+import { card, fileButton, h, resultKind, Task } from "../../components/index.js";
+import { LanguagePicker, readLanguages } from "../../components/language-picker.js";
 import { call } from "../../runtime/index.js";
+import { loadSiteTexts, siteLanguages } from "../../runtime/site-texts.js";
 import { state } from "../../shell/index.js";
-import { resultKind } from "../../shell/views.js";
-import { contentsOf, fileArea, namesOf } from "../count/files.js";
-import { Task } from "../count/task.js";
-import { readChoice } from "../languages/address.js";
-import { LanguagePicker } from "../languages/picker.js";
-import { builtInTexts } from "../languages/sources.js";
 import { Outcome } from "./outcome.js";
 import { Settings } from "./settings.js";
 import "./train.css";
@@ -36,166 +26,136 @@ const SHORT =
 
 class TrainView {
   takesFolders = true;
-  /** @type {File[]} */
-  #files = [];
-  /** The name of the saved result on show, if it is one. */
+  /** The text of the chosen file, if that is a saved training. */
   #saved = "";
-  /** Tells one choice of files from the next. */
-  #choices = 0;
-  #asked = "";
-  /** @type {import("../languages/sources.js").Offer | undefined} */
+  /** Numbers the trainings, for Python to tell one from the next. */
+  #trainings = 0;
+  /** The first training waits for no typing. */
+  #pauseMs = 0;
+  /** @type {import("../../runtime/site-texts.js").Offer | undefined} */
   #offer;
-  /** @type {Task} */
-  #task = new Task(
-    "Train again",
-    (signal, report) => this.#steps(signal, report),
-    () => this.#outcome.clear(),
-  );
-  #settings = new Settings(() => this.update());
-  #outcome = new Outcome(() => this.#task.start());
-  #picker = new LanguagePicker();
+  #settings = new Settings();
+  #outcome = new Outcome(() => this.#start(0));
+  #task = new Task({ againLabel: "Train again", clear: () => this.#outcome.clear() });
+  #filePicker = new FilePicker({
+    onFiles: (files) => this.drop(files),
+    onChange: (files) => {
+      if (files.length === 0) this.#saved = "";
+      state.set({ corpus: files.length > 0 ? "own" : undefined, at: undefined });
+    },
+    fields: [parameterField("by", "Column of languages", "none: go by the files' names")],
+  });
+  #languagePicker = new LanguagePicker();
   #languages = h(
     "div",
     { class: "stack" },
     h(
       "div",
       { class: "train-languages" },
-      ...this.#picker.fields,
+      ...this.#languagePicker.fields,
       h("p", { class: "hint" }, SHORT),
     ),
-    this.#picker.element,
-  );
-  #names = h("p", { class: "train-names" });
-  #chosen = h(
-    "div",
-    { class: "row" },
-    this.#names,
-    button("Remove", () => this.#take([]), "quiet"),
+    this.#languagePicker.element,
   );
 
   /** @param {HTMLElement} root */
   constructor(root) {
-    const files = fileArea((chosen) => this.drop(chosen));
     const opener = fileButton("Open a saved training", ([file]) => this.#open(file), {
       accept: ".json",
     });
-    root.toggleAttribute("data-takes-hidden-files");
+    const files = this.#filePicker;
+    const parts = [this.#languages, files.element, this.#settings.element, files.settings];
     root.append(
-      card(
-        "What to learn from",
-        opener,
-        this.#languages,
-        files,
-        this.#chosen,
-        this.#settings.element,
-      ),
-      this.#task.progress.element,
-      this.#task.notices.element,
+      card("What to learn from", opener, ...parts),
+      this.#task.element,
       this.#outcome.element,
     );
   }
 
   update() {
+    const picker = this.#filePicker;
     // Back, or a link, may lead to an address that is about the site's texts.
     const own = Boolean(state.get("corpus"));
-    const names = own ? this.#saved || namesOf(this.#files) : "";
-    this.#names.textContent = spelled(names);
-    this.#chosen.hidden = !names;
+    const saved = own && Boolean(this.#saved);
+    picker.showNames(own);
+    picker.settings.hidden = !own || saved;
     this.#languages.hidden = own;
-    this.#settings.element.hidden = own && Boolean(this.#saved);
+    this.#settings.element.hidden = saved;
     this.#settings.update(own);
-    const { typed, reading } = this.#settings;
-    const source = own ? [this.#choices, reading] : state.get("languages");
-    const asked = JSON.stringify(own && this.#saved ? this.#choices : [source, typed]);
-    if (asked === this.#asked) return this.#outcome.update();
-    const pause = this.#asked ? PAUSE_MS : 0;
-    this.#asked = asked;
-    this.#task.stop();
-    if (own && !names) {
+    const source = own ? [picker.version, this.#reading] : state.get("languages");
+    const inputs = saved ? picker.version : [source, this.#settings.typed];
+    if (!this.#task.setInputs(inputs)) return this.#outcome.update();
+    if (own && picker.files.length === 0) {
       const message = "No link or reload keeps the files that this view had. Choose them again.";
-      this.#task.notices.show(message, "info", { "Use the site's texts": () => this.#take([]) });
-    } else this.#task.start(pause);
+      this.#task.stop();
+      this.#task.notices.show(message, "info", { "Use the site's texts": () => picker.set([]) });
+    } else this.#start(this.#pauseMs);
+    this.#pauseMs = PAUSE_MS;
   }
 
   omitted() {
-    if (!state.get("corpus")) return [];
-    if (this.#saved) return [`the saved training on show (${this.#saved})`];
-    const names = namesOf(this.#files);
-    return names ? [`your files (${names}) and the tokenizer that was trained on them`] : [];
+    const { names } = this.#filePicker;
+    if (!state.get("corpus") || !names) return [];
+    if (this.#saved) return [`the saved training on show (${names})`];
+    return [`your files (${names}) and the tokenizer that was trained on them`];
   }
 
   /** @param {File[]} files */
   async drop(files) {
-    const isResult = files.length === 1 && (await resultKind(files)) === "train";
-    if (isResult) await this.#open(files[0]);
-    else this.#take(files);
+    if (files.length === 1 && (await resultKind(files)) === "train") return this.#open(files[0]);
+    this.#saved = "";
+    this.#filePicker.set(files);
   }
 
-  /** @param {File} saved A wrong one leaves the training on show. */
-  async #open(saved) {
+  /** @param {File} file A wrong one leaves the training on show. */
+  async #open(file) {
     try {
-      await readSaved(saved);
-      this.#take([saved], saved.name);
+      this.#saved = await readResult("train.read", file);
+      this.#filePicker.set([file]);
     } catch (error) {
       this.#task.notices.fail(error);
     }
   }
 
-  /**
-   * @param {File[]} files
-   * @param {string} [saved]
-   */
-  #take(files, saved = "") {
-    [this.#files, this.#saved] = [files, saved];
-    this.#choices++;
-    state.set({ corpus: files.length > 0 ? "own" : undefined, at: undefined });
+  get #reading() {
+    return { ...this.#filePicker.reading, language_column: state.get("by")?.trim() || null };
   }
 
-  /**
-   * @param {AbortSignal} signal
-   * @param {import("../../components/progress.js").Report} report
-   */
-  async #steps(signal, report) {
-    const [question, own, name] = [String(this.#task.attempt), state.get("corpus"), this.#saved];
-    if (own && name)
-      return this.#outcome.showSaved(await readSaved(this.#files[0], signal), signal);
+  /** @param {number} pauseMs */
+  #start(pauseMs) {
+    this.#task.run((run) => this.#train(run), { label: "Reading", pauseMs });
+  }
+
+  /** @param {import("../../components/task.js").Run} run */
+  async #train(run) {
+    const { signal } = run;
+    const own = state.get("corpus");
+    if (own && this.#saved) return this.#outcome.showSaved(this.#saved, signal);
+    const question = String(++this.#trainings);
     const { data, ...corpus } = await (own ? this.#ownFiles(signal) : this.#siteTexts(signal));
     if ("languages" in corpus && corpus.languages.length === 0) {
       return this.#task.notices.show("Add a language that the site has, or choose your own files.");
     }
-    /** @param {{fraction: number, label: string} | null} step */
-    const onProgress = (step) => step && report(step.fraction, step.label);
     const parameters = { question, options: this.#settings.options, ...corpus };
-    const range = await call("train.run", parameters, { data, signal, onProgress });
-    this.#outcome.show(question, range);
+    this.#outcome.show(question, await call("train.run", parameters, { ...run, data }));
   }
 
   /** @param {AbortSignal} signal */
   async #ownFiles(signal) {
-    return { ...(await contentsOf(this.#files, signal)), reading: this.#settings.reading };
+    return { ...(await this.#filePicker.read(signal)), reading: this.#reading };
   }
 
   /** @param {AbortSignal} signal */
   async #siteTexts(signal) {
-    const texts = await builtInTexts();
-    this.#offer ??= { ...texts.offer, opening: OPENING };
-    const [{ keys, unknown }] = await Promise.all([readChoice(this.#offer), texts.open()]);
+    this.#offer ??= { ...(await siteLanguages()), opening: OPENING };
+    const [{ keys, unknown }] = await Promise.all([readLanguages(this.#offer), loadSiteTexts()]);
     signal.throwIfAborted();
-    this.#picker.show(this.#offer, keys);
+    this.#languagePicker.show(this.#offer, keys);
     if (unknown.length > 0) {
       this.#task.notices.show(`Not among the site's texts: ${unknown.join(", ")}.`, "warning");
     }
     return { languages: keys, data: undefined };
   }
-}
-
-/**
- * @param {File} file
- * @param {AbortSignal} [signal]
- */
-async function readSaved(file, signal) {
-  const data = await readWithin([file], RESULT_LIMIT_MIB, file.name);
-  return call("train.read", { name: file.name }, { data, signal });
 }
 
 /** @param {HTMLElement} root */

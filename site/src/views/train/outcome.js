@@ -1,7 +1,7 @@
 /** A training that Python holds, at the slider's size: the text's stripes, merges and figures. */
 
-import { card, fromHtml, h, NoticeArea, Progress } from "../../components/index.js";
-import { call, isAbort } from "../../runtime/index.js";
+import { card, fromHtml, h, Task } from "../../components/index.js";
+import { call } from "../../runtime/index.js";
 import { isTeaching, linkedName } from "../../runtime/tokenizers.js";
 import { loadChosen, state } from "../../shell/index.js";
 import { Curve } from "./curve.js";
@@ -15,12 +15,10 @@ const MERGING =
 export class Outcome {
   /** Python's name for the training on show, if it holds one. */
   #question = "";
-  #compared = "";
   #moved = "";
   #moving = false;
   #onLost;
-  #notices = new NoticeArea();
-  #progress = new Progress();
+  #comparing = new Task({ againLabel: "Draw the curve" });
   #sizes = new Sizes();
   #stripes = h("div", { class: "train-stripes" });
   #latest = h("p", { class: "train-latest", role: "status" });
@@ -44,8 +42,7 @@ export class Outcome {
     "div",
     { class: "stack", hidden: true },
     ...this.#live.slice(0, 2),
-    this.#progress.element,
-    this.#notices.element,
+    this.#comparing.element,
     this.#curve.element,
     ...this.#live.slice(2),
   );
@@ -56,9 +53,8 @@ export class Outcome {
   }
 
   clear() {
-    this.#question = this.#compared = this.#moved = "";
-    this.#progress.cancel();
-    this.#notices.clear();
+    this.#question = this.#moved = "";
+    this.#comparing.reset();
     this.element.hidden = this.#curve.element.hidden = true;
     for (const place of [this.#stripes, this.#latest, this.#merges]) place.replaceChildren();
   }
@@ -101,27 +97,18 @@ export class Outcome {
     const question = this.#question;
     const keys = await others();
     const teaching = state.tokenizers.filter(isTeaching);
-    const wanted = JSON.stringify([question, keys.map(linkedName), teaching]);
-    if (wanted === this.#compared || question !== this.#question) return;
-    this.#compared = wanted;
-    this.#notices.clear();
+    if (question !== this.#question) return;
+    if (!this.#comparing.setInputs([question, keys.map(linkedName), teaching])) return;
     const remarks = teaching.map((key) => `${key} is left out: it has no fixed vocabulary.`);
-    try {
-      await this.#progress.run("Comparing", async (signal, report) => {
-        /** @param {{fraction: number, label: string} | null} step */
-        const onProgress = (step) => step && report(step.fraction, step.label);
-        const options = { tokenizers: keys, signal, onProgress };
-        const file = await call("train.compare", { question, keys }, options);
-        if (file) await this.#curve.show(file, signal, remarks);
+    const ending = await this.#comparing.run(
+      async (run) => {
+        const file = await call("train.compare", { question, keys }, { ...run, tokenizers: keys });
+        if (file) await this.#curve.show(file, run.signal, remarks);
         else this.#lose(question);
-      });
-    } catch (error) {
-      if (wanted !== this.#compared) return;
-      this.#curve.element.hidden = true;
-      const again = () => this.#again();
-      if (isAbort(error)) this.#notices.show("Cancelled.", "info", { "Draw the curve": again });
-      else this.#notices.fail(error, again);
-    }
+      },
+      { label: "Comparing", again: () => this.#again() },
+    );
+    if (ending === "cancelled" || ending === "failed") this.#curve.element.hidden = true;
   }
 
   /** One size at a time, and then the latest: cancelling would show none during a drag. */
@@ -145,7 +132,7 @@ export class Outcome {
       if (!reply) this.#lose(question);
       else if (question === this.#question) this.#draw(reply, size, made, all);
     } catch (error) {
-      if (question === this.#question) this.#notices.fail(error, () => this.#again());
+      if (question === this.#question) this.#comparing.notices.fail(error, () => this.#again());
     }
     return true;
   }
@@ -173,7 +160,8 @@ export class Outcome {
   }
 
   #again() {
-    this.#compared = this.#moved = "";
+    this.#moved = "";
+    this.#comparing.reset();
     this.update();
   }
 

@@ -1,9 +1,9 @@
-/** How to train. All of it but the encoding is in the URL. */
+/** How to train. All of it is in the URL. */
 
+import { parameterField } from "../../components/file-picker.js";
 import { field, h } from "../../components/index.js";
 import { Failure } from "../../runtime/index.js";
 import { readAmount, state } from "../../shell/index.js";
-import { listed, parameterField, Reading } from "../count/reading.js";
 
 /** Only presets: an expression from a link could keep Python busy beyond the reach of Cancel. */
 const PATTERNS = {
@@ -24,34 +24,19 @@ export class Settings {
     ...Object.entries(PATTERNS).map(([value, name]) => h("option", { value }, name)),
   );
   #defaults = DEFAULTS.site;
-  #reading;
-  #forFiles;
-
-  /** @param {() => unknown} onChange For the settings that the URL lacks. */
-  constructor(onChange) {
-    this.#reading = new Reading(onChange);
-    const language = parameterField("by", "Column of languages", "none: go by the files' names");
-    this.#forFiles = h(
-      "div",
-      { class: "stack" },
-      h("div", { class: "train-fields" }, this.#reading.column, language),
-      ...this.#reading.elements,
-    );
-    const fields = [
-      this.#size,
-      field("Split pattern", this.#pattern),
-      parameterField("special", "Special tokens", "e.g. <s>, </s>"),
-      parameterField("weigh", "Weights", "e.g. hindi=3"),
-      this.#held,
-    ];
-    const always = h("div", { class: "train-fields" }, ...fields);
-    this.element = h("div", { class: "stack" }, always, this.#forFiles);
-  }
+  element = h(
+    "div",
+    { class: "train-fields" },
+    this.#size,
+    field("Split pattern", this.#pattern),
+    parameterField("special", "Special tokens", "e.g. <s>, </s>"),
+    parameterField("weigh", "Weights", "e.g. hindi=3"),
+    this.#held,
+  );
 
   /** @param {boolean} ownFiles */
   update(ownFiles) {
     this.#defaults = ownFiles ? DEFAULTS.files : DEFAULTS.site;
-    this.#forFiles.hidden = !ownFiles;
     this.#pattern.value = state.get("split") ?? "o200k";
     this.#size.querySelector("input")?.setAttribute("placeholder", `${this.#defaults.size}`);
     this.#held.querySelector("input")?.setAttribute("placeholder", `${this.#defaults.held}`);
@@ -60,10 +45,6 @@ export class Settings {
   /** Changes whenever the options do. */
   get typed() {
     return ["size", "held", "split", "special", "weigh"].map(state.get);
-  }
-
-  get reading() {
-    return { ...this.#reading.options, language_column: state.get("by")?.trim() || null };
   }
 
   /** The fields of Python's `TrainOptions`. Throws for what can't be read. */
@@ -78,8 +59,8 @@ export class Settings {
     return {
       vocab_size: size ?? this.#defaults.size,
       pattern,
-      special_tokens: listed("special"),
-      weights: Object.fromEntries(listed("weigh").map(weight)),
+      special_tokens: state.list("special"),
+      weights: Object.fromEntries(state.list("weigh").map(weight)),
       held_out: (held ?? this.#defaults.held) / 100,
     };
   }

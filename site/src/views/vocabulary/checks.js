@@ -1,28 +1,25 @@
 /** Running an audit or a diff, showing it, and opening a saved one. */
 
 import { cueScrolling } from "../../../../splitbench/render/scrolling.js";
+import { FilePicker, readResult } from "../../components/file-picker.js";
 import {
   button,
   card,
   exportBar,
   fileButton,
+  focusIn,
   fromHtml,
   h,
-  NoticeArea,
-  Progress,
-  RESULT_LIMIT_MIB,
-  readWithin,
+  resultKind,
   spelled,
+  Task,
   toast,
 } from "../../components/index.js";
 import { unlessAborted } from "../../runtime/calls.js";
-import { call, holdsTokenizer, isAbort, loadJinja, messageOf } from "../../runtime/index.js";
+import { call, holdsTokenizer, loadJinja, messageOf } from "../../runtime/index.js";
 import { linkedName } from "../../runtime/tokenizers.js";
 import { openCatalog } from "../../shell/catalog.js";
 import { loadChosen, state } from "../../shell/index.js";
-import { resultKind } from "../../shell/views.js";
-import { contentsOf } from "../count/files.js";
-import { Corpus } from "./corpus.js";
 import { Pair } from "./pair.js";
 import "../../../../splitbench/render/audit/audit.css";
 import "../../../../splitbench/render/diff/diff.css";
@@ -34,6 +31,11 @@ const TITLES = new Map([
   ["audit", "Audit"],
   ["diff", "Diff"],
 ]);
+const CORPUS_USES = new Map([
+  ["audit", "Optional: a corpus shows which tokens are never used."],
+  ["diff", "Optional: a corpus is more text to try."],
+]);
+const DROP = "Drop text, JSON Lines or CSV here. It stays in this browser.";
 /** By the value of the parameter `tried`. */
 const LEFT_BEHIND = new Map([
   ["corpus", "No link or reload keeps a corpus, so this is without it. Choose it again."],
@@ -41,24 +43,36 @@ const LEFT_BEHIND = new Map([
 ]);
 
 export class Checks {
-  #task = "";
-  #asked = "";
-  #attempts = 0;
   /** How many of the tokenizers that were asked for did not load. */
   #lacking = 0;
-  /** Each task's latest result file, and what was asked. @type {Map<string, [string, string]>} */
+  /** Each kind's latest result file, and what was asked. @type {Map<string, [string, string]>} */
   #latest = new Map();
-  /** @type {{name: string, task: string, file: string} | undefined} */
+  /** @type {{name: string, kind: string, file: string} | undefined} */
   #saved;
   #openings = 0;
   #pair = new Pair();
-  #corpus = new Corpus((files) => this.#take(files));
-  #notices = new NoticeArea();
-  #progress = new Progress();
-  #inputs = h("div", { class: "stack" }, this.#pair.element, this.#corpus.element);
+  #corpus = new FilePicker({
+    onFiles: (files) => this.#take(files),
+    onChange: (files) => state.set({ tried: files.length > 0 ? "corpus" : undefined }),
+  });
+  #inputs = h(
+    "div",
+    { class: "stack" },
+    this.#pair.element,
+    this.#corpus.element,
+    this.#corpus.settings,
+  );
   #source = h("div", { class: "row" });
   #results = h("div", { class: "stack vocabulary-result" });
   #verdict = h("p", { class: "vocabulary-verdict", role: "status" });
+  #task = new Task({
+    againLabel: "Run again",
+    results: this.#results,
+    clear: () => {
+      this.#results.replaceChildren();
+      this.#verdict.replaceChildren();
+    },
+  });
   element = h(
     "div",
     { class: "stack" },
@@ -68,43 +82,41 @@ export class Checks {
       this.#inputs,
       this.#source,
     ),
-    this.#progress.element,
-    this.#notices.element,
+    this.#task.element,
     this.#results,
     this.#verdict,
   );
 
-  /** @param {string} task "audit" or "diff". */
-  async update(task) {
-    this.#task = task;
+  /** @param {string} kind "audit" or "diff". */
+  async update(kind) {
     if (state.get("tried") !== "saved") this.#saved = undefined;
     const saved = this.#saved;
-    if (saved && saved.task !== task) return this.#close();
-    this.#pair.element.hidden = task !== "diff";
+    if (saved && saved.kind !== kind) return this.#close();
+    const { version, files, reading } = this.#corpus;
+    this.#pair.element.hidden = kind !== "diff";
     this.#pair.update();
-    this.#corpus.update(task);
+    this.#corpus.hint = `${CORPUS_USES.get(kind)} ${DROP}`;
+    this.#corpus.settings.hidden = files.length === 0;
     this.#inputs.hidden = Boolean(saved);
     this.#source.hidden = !saved;
-    const wanted = task === "diff" ? this.#pair.keys : state.tokenizers;
-    const { choices, files, reading } = this.#corpus;
+    const wanted = kind === "diff" ? this.#pair.keys : state.tokenizers;
     // A linked name tells a file from an earlier one of the same name.
-    const inputs = [wanted.map(linkedName), state.teaching, files.length > 0 && [choices, reading]];
-    const asked = JSON.stringify([task, saved ? this.#openings : inputs]);
-    if (asked !== this.#asked) return void this.#begin(asked, wanted);
+    const inputs = [wanted.map(linkedName), state.teaching, files.length > 0 && [version, reading]];
+    const asked = JSON.stringify([kind, saved ? this.#openings : inputs]);
+    if (this.#task.setInputs(asked)) return this.#start(kind, wanted, asked);
     // One that failed to load may since have been tried again.
     const lacking = this.#lacking && wanted.length - (await loadChosen(wanted)).length;
-    if (lacking < this.#lacking && asked === this.#asked) this.#begin(asked, wanted);
+    if (lacking < this.#lacking && this.#task.hasInputs(asked)) this.#start(kind, wanted, asked);
   }
 
   /** Work that nobody looks at is given up, and begun again on return. */
   hide() {
-    if (!this.#progress.element.hidden) this.#asked = "";
-    this.#progress.cancel();
+    if (this.#task.running) this.#task.reset();
   }
 
   omitted() {
     const saved = this.#saved;
-    if (saved) return [`the saved ${saved.task} on show (${saved.name})`];
+    if (saved) return [`the saved ${saved.kind} on show (${saved.name})`];
     const { names } = this.#corpus;
     return names ? [`your corpus (${names}) and what was found in it`] : [];
   }
@@ -118,88 +130,74 @@ export class Checks {
   /** @param {File[]} files A saved result, or else a corpus. */
   async #take(files) {
     if (await resultKind(files)) await this.open(files);
-    else this.#corpus.take(files);
+    else this.#corpus.set(files);
   }
 
   /** Put away the saved result, or the notice of what a link left behind. */
   #close() {
     if (this.element.contains(document.activeElement)) focusIn(this.element);
-    this.#notices.clear();
+    this.#task.notices.clear();
     state.set({ tried: this.#corpus.files.length > 0 ? "corpus" : undefined });
   }
 
   /**
-   * @param {string} asked
+   * @param {string} kind
    * @param {string[]} wanted
+   * @param {string} asked
    */
-  async #begin(asked, wanted) {
-    [this.#asked, this.#lacking] = [asked, 0];
-    const [task, saved] = [this.#task, this.#saved];
-    const again = () => this.#begin(asked, wanted);
-    const hadFocus = this.#notices.element.contains(document.activeElement);
-    for (const part of [this.#notices.element, this.#results, this.#verdict])
-      part.replaceChildren();
-    const attempt = ++this.#attempts;
-    try {
-      await this.#progress.run("Reading", async (signal, report) => {
-        if (hadFocus) focusIn(this.#progress.element);
-        const [before, kept] = this.#latest.get(task) ?? [];
-        const known = saved?.file ?? (before === asked ? kept : undefined);
-        const file = known ?? (await this.#measure(task, wanted, signal, report));
+  #start(kind, wanted, asked) {
+    this.#lacking = 0;
+    const saved = this.#saved;
+    const [before, latest] = this.#latest.get(kind) ?? [];
+    const known = saved?.file ?? (before === asked ? latest : undefined);
+    const pauseMs = !known && this.#corpus.files.length > 0 ? PAUSE_MS : 0;
+    this.#task.run(
+      async (run) => {
+        const file = known ?? (await this.#measure(kind, wanted, run));
         if (!file) return;
-        if (!saved && !this.#lacking) this.#latest.set(task, [asked, file]);
-        await this.#show(task, file, signal);
-      });
-    } catch (error) {
-      if (attempt !== this.#attempts || asked !== this.#asked) return;
-      if (isAbort(error)) this.#notices.show("Cancelled.", "info", { "Run again": again });
-      else this.#notices.fail(error, again);
-    }
-    // Cancel is gone, and the focus would go with it.
-    if (attempt === this.#attempts && this.#progress.element.contains(document.activeElement))
-      focusIn(this.#results.firstChild ? this.#results : this.#notices.element);
+        if (!saved && !this.#lacking) this.#latest.set(kind, [asked, file]);
+        await this.#show(kind, file, run.signal);
+      },
+      { label: "Reading", pauseMs },
+    );
   }
 
   /**
-   * @param {string} task
+   * @param {string} kind
    * @param {string[]} wanted
-   * @param {AbortSignal} signal
-   * @param {import("../../components/progress.js").Report} report
+   * @param {import("../../components/task.js").Run} run
    * @returns {Promise<string | undefined>} The result file, unless there is nothing to check.
    */
-  async #measure(task, wanted, signal, report) {
+  async #measure(kind, wanted, run) {
+    const { signal } = run;
     const { files, reading } = this.#corpus;
-    if (files.length > 0)
-      await unlessAborted(new Promise((wake) => setTimeout(wake, PAUSE_MS)), signal);
     const keys = await unlessAborted(loadChosen(wanted), signal);
     this.#lacking = wanted.length - keys.length;
-    const fewest = task === "diff" ? "two tokenizers" : "a tokenizer";
-    if (keys.length < (task === "diff" ? 2 : 1)) {
-      return void this.#notices.show(`Choose ${fewest} above, or drop your own on this page.`);
+    const fewest = kind === "diff" ? "two tokenizers" : "a tokenizer";
+    if (keys.length < (kind === "diff" ? 2 : 1)) {
+      return void this.#task.notices.show(`Choose ${fewest} above, or drop your own on this page.`);
     }
-    const options = { tokenizers: keys, signal };
+    const options = { ...run, tokenizers: keys };
     if (await call("checks.has_templates", { keys }, options))
       await unlessAborted(loadJinja(), signal);
-    const held = files.length > 0 ? await contentsOf(files, signal) : undefined;
-    /** @param {{fraction: number, label: string} | null} step */
-    const onProgress = (step) => step && report(step.fraction, step.label);
-    const parameters = { task, keys, reading, files: held?.files };
-    return call("checks.run", parameters, { ...options, data: held?.data, onProgress });
+    const corpus = files.length > 0 ? await this.#corpus.read(signal) : undefined;
+    const parameters = { task: kind, keys, reading, files: corpus?.files };
+    return call("checks.run", parameters, { ...options, data: corpus?.data });
   }
 
   /**
-   * @param {string} task
+   * @param {string} kind
    * @param {string} file
    * @param {AbortSignal} signal
    */
-  async #show(task, file, signal) {
+  async #show(kind, file, signal) {
     const { html, notes, verdict } = await call("checks.draw", { file }, { signal });
-    const title = TITLES.get(task) ?? "";
+    const title = TITLES.get(kind) ?? "";
     const exports = exportBar(title, (form) => call("checks.export", { file, form }), FORMATS);
     const said = notes.map((/** @type {string} */ note) => h("li", {}, note));
     const isHere = this.#saved || this.#corpus.files.length > 0;
     const leftBehind = !isHere && LEFT_BEHIND.get(state.get("tried") ?? "");
-    if (leftBehind) this.#notices.show(leftBehind, "info", { Dismiss: () => this.#close() });
+    if (leftBehind) this.#task.notices.show(leftBehind, "info", { Dismiss: () => this.#close() });
     this.#results.replaceChildren(
       card(title, exports, fromHtml(html), said.length > 0 && h("ul", { class: "notes" }, ...said)),
     );
@@ -214,24 +212,18 @@ export class Checks {
     if (others.length > 0) toast(`This view shows one result at a time: ${chosen.name}.`);
     const { name } = chosen;
     try {
-      const data = await readWithin([chosen], RESULT_LIMIT_MIB, name);
-      const { task, file } = await call("checks.read", { name }, { data });
-      this.#saved = { name, task, file };
+      const { task, file } = await readResult("checks.read", chosen);
+      this.#saved = { name, kind: task, file };
       this.#openings++;
       const close = button("Close", () => this.#close(), "quiet");
-      this.#source.replaceChildren(h("p", { class: "vocabulary-corpus" }, spelled(name)), close);
+      this.#source.replaceChildren(h("p", { class: "file-names" }, spelled(name)), close);
       state.set({ task, tried: "saved" });
     } catch (error) {
       // While browsing, the notices are out of sight.
-      if (this.element.isConnected) this.#notices.fail(error);
+      if (this.element.isConnected) this.#task.notices.fail(error);
       else toast(messageOf(error));
     }
   }
-}
-
-/** @param {HTMLElement} part */
-function focusIn(part) {
-  /** @type {HTMLElement | null} */ (part.querySelector("select, button"))?.focus();
 }
 
 /**

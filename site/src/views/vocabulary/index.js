@@ -4,6 +4,7 @@
  * @title Vocabulary
  * @lede Look inside a vocabulary, find its faults, or find where two disagree.
  * @place 50
+ * @opens audit diff
  */
 
 import { button, h } from "../../components/index.js";

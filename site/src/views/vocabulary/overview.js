@@ -1,7 +1,7 @@
 /** Browsing: search one vocabulary, decode ids, and set the chosen ones side by side. */
 
-import { card, DataTable, h, NoticeArea, Progress } from "../../components/index.js";
-import { call, isAbort } from "../../runtime/index.js";
+import { card, DataTable, h, Task } from "../../components/index.js";
+import { call } from "../../runtime/index.js";
 import { loadChosen } from "../../shell/index.js";
 import { Browser } from "./browser.js";
 
@@ -10,8 +10,8 @@ const BY_BYTES =
   "Special tokens are left out.";
 
 export function browsing() {
-  const notices = new NoticeArea();
-  const progress = new Progress();
+  const task = new Task({ againLabel: "Go on" });
+  const { notices } = task;
   const browser = new Browser(notices);
   const makeup = new DataTable("Tokens by script");
   const overlap = new DataTable("Shared tokens");
@@ -23,45 +23,35 @@ export function browsing() {
     shared,
   );
   const content = h("div", { class: "stack", hidden: true }, browser.element, tables);
-  const element = h("div", { class: "stack" }, progress.element, notices.element, content);
-  let indexed = "";
-  /** @type {Promise<Record<string, string[]> | undefined>} */
+  const element = h("div", { class: "stack" }, task.element, content);
+  /** Each tokenizer's scripts, once they are read. @type {Record<string, string[]> | undefined} */
   let scripts;
+  /** @type {ReturnType<Task["run"]> | undefined} */
+  let reading;
 
-  /** @param {string[]} keys */
-  async function index(keys) {
-    try {
-      const overview = await progress.run("Reading", (signal, report) => {
-        /** @param {{fraction: number, label: string}} done */
-        const onProgress = (done) => report(done.fraction, done.label);
-        return call("vocabulary.overview", { keys }, { tokenizers: keys, signal, onProgress });
-      });
-      makeup.show(overview.makeup);
-      shadeShares(makeup.element);
-      overlap.show(overview.overlap);
-      shared.hidden = !overview.overlap;
-      content.hidden = !overview.makeup;
-      if (overview.makeup) notices.clear();
-      else
-        notices.show("Choose a pretrained tokenizer. The teaching ones have no fixed vocabulary.");
-      return overview.makeup ? overview.scripts : undefined;
-    } catch (error) {
-      if (indexed !== keys.join()) return;
-      indexed = "";
-      if (isAbort(error)) notices.show("Cancelled.", "info", { "Go on": update });
-      else notices.fail(error, update);
-    }
+  /**
+   * @param {string[]} keys
+   * @param {import("../../components/task.js").Run} run
+   */
+  async function read(keys, run) {
+    scripts = undefined;
+    const overview = await call("vocabulary.overview", { keys }, { ...run, tokenizers: keys });
+    makeup.show(overview.makeup);
+    shadeShares(makeup.element);
+    overlap.show(overview.overlap);
+    shared.hidden = !overview.overlap;
+    content.hidden = !overview.makeup;
+    if (overview.makeup) scripts = overview.scripts;
+    else notices.show("Choose a pretrained tokenizer. The teaching ones have no fixed vocabulary.");
   }
 
   async function update() {
     const keys = await loadChosen();
-    if (indexed !== keys.join() || keys.length === 0) {
-      indexed = keys.join();
-      scripts = index(keys);
-    }
-    const latest = scripts;
-    const known = await latest;
-    if (known && latest === scripts) await browser.update(known);
+    if (task.setInputs(keys))
+      reading = task.run((run) => read(keys, run), { label: "Reading", again: update });
+    const ending = await reading;
+    if (ending === "cancelled" || ending === "failed") task.setInputs(null);
+    if (ending === "done" && scripts) await browser.update(scripts);
   }
 
   return { element, update };

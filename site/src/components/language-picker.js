@@ -1,7 +1,11 @@
-/** Choosing languages by search or by preset. */
+/** Choosing languages by search or by preset. The URL has them: `languages=hindi,ja,coding`. */
 
-import { button, field, h } from "../../components/index.js";
-import { presetsOf, writeLanguages } from "./address.js";
+import { call } from "../runtime/index.js";
+import { state } from "../shell/state.js";
+import { button, field } from "./controls.js";
+import { h } from "./dom.js";
+
+/** @typedef {import("../runtime/site-texts.js").Offer} Offer */
 
 const MATCHES_SHOWN = 8;
 const CHIPS_SHOWN = 36;
@@ -10,7 +14,7 @@ const CHIPS_SHOWN = 36;
 const PRESET_TITLES = { top30: "Top 30", top100: "Top 100", "cjk-script": "CJK scripts" };
 
 export class LanguagePicker {
-  /** @type {import("./sources.js").Offer} */
+  /** @type {Offer} */
   #offer = { languages: [], presets: {}, opening: [] };
   /** @type {string[]} */
   #keys = [];
@@ -37,7 +41,7 @@ export class LanguagePicker {
   element = h("div", { class: "stack" }, this.#matches, this.#chips);
 
   /**
-   * @param {import("./sources.js").Offer} offer
+   * @param {Offer} offer
    * @param {string[]} keys
    */
   show(offer, keys) {
@@ -149,4 +153,57 @@ export class LanguagePicker {
  */
 function plain(text) {
   return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+}
+
+/**
+ * The keys of the languages that the URL chooses, and the names in it that match none.
+ * @param {Offer} offer
+ */
+export async function readLanguages(offer) {
+  const names = state.get("languages")?.split(",").map(unescaped).filter(Boolean);
+  if (!names) return { keys: offer.opening, unknown: [] };
+  const found = await resolveLanguages(names, offer);
+  const unknown = names.filter((_, index) => found[index].length === 0);
+  return { keys: [...new Set(found.flat())], unknown };
+}
+
+/**
+ * The keys that each name stands for. Python reads them, as it does those given to the command.
+ * @param {string[]} names
+ * @param {Offer} offer
+ * @returns {Promise<string[][]>}
+ */
+export async function resolveLanguages(names, offer) {
+  if (names.length === 0) return [];
+  return call("languages.resolve", { names, offered: offer.languages.map(({ key }) => key) });
+}
+
+/**
+ * @param {string[]} keys
+ * @param {Offer} offer
+ */
+function writeLanguages(keys, offer) {
+  const preset = Object.entries(presetsOf(offer)).find(([, own]) => String(own) === String(keys));
+  state.set({ languages: preset?.[0] ?? keys.map(escaped).join(",") });
+}
+
+/**
+ * @param {Offer} offer
+ * @returns {Record<string, string[]>}
+ */
+function presetsOf(offer) {
+  return { ...offer.presets, all: offer.languages.map(({ key }) => key) };
+}
+
+/**
+ * A user's own label for a language may hold the characters that divide a list.
+ * @param {string} key
+ */
+export function escaped(key) {
+  return key.replace(/[%,:=]/g, encodeURIComponent);
+}
+
+/** @param {string} item */
+export function unescaped(item) {
+  return item.replace(/%25|%2C|%3A|%3D/g, decodeURIComponent);
 }
