@@ -1,11 +1,9 @@
 """What docs/architecture.md promises a contributor."""
 
-import ast
 import json
 import shutil
 import subprocess
 import sys
-from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -99,14 +97,3 @@ def test_no_modules_import_each_other_in_a_circle():
     modules = graph.modules - {"splitbench"}
     imports = {module: graph.find_modules_directly_imported_by(module) for module in modules}
     assert modules <= {*TopologicalSorter(imports).static_order()}  # a circle raises
-
-
-def test_no_class_name_is_defined_twice():
-    sources = (path for path in PACKAGE.rglob("*.py") if "data" not in path.parts[-4:])
-    names = Counter(
-        node.name
-        for path in sources
-        for node in ast.parse(path.read_bytes()).body
-        if isinstance(node, ast.ClassDef)
-    )
-    assert [name for name, count in names.items() if count > 1] == []

@@ -42,16 +42,16 @@ class _Calling(NamedTuple):
 
 def fitted_messages(model: ChatFormat, chat: Chat) -> list[Message]:
     """Copies of the chat's messages, for `model.run`."""
-    habits = habits_of(model.template_for(chat))
-    return [habits.fitted(message) for message in checked_messages(chat.messages)]
+    capabilities = capabilities_of(model.template_for(chat))
+    return [capabilities.fitted(message) for message in checked_messages(chat.messages)]
 
 
 @lru_cache(maxsize=32)
-def habits_of(template: str) -> "Habits":
-    return Habits(template)
+def capabilities_of(template: str) -> "TemplateCapabilities":
+    return TemplateCapabilities(template)
 
 
-class Habits:
+class TemplateCapabilities:
     """What one template takes. Each thing is tried when a chat first needs it."""
 
     def __init__(self, template: str) -> None:

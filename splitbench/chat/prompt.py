@@ -30,7 +30,7 @@ _KINDS = {"system": "system", "developer": "system", "tool": "tool results"}
 _SWITCH = re.compile(r"/(think|no_think|system_override)\b")
 
 
-class Said(NamedTuple):
+class MessageSpan(NamedTuple):
     """`text[start:end]` of a prompt is what a message of this role says or thinks."""
 
     start: int
@@ -47,17 +47,17 @@ class ChatContent(NamedTuple):
 
 
 class Prompt(NamedTuple):
-    """All of `text` but what is `said` is the template's: tools' schemas and calls too."""
+    """All of `text` outside `spans` is the template's: tools' schemas and calls too."""
 
     text: str
-    said: list[Said]
+    spans: list[MessageSpan]
     dropped: Sequence[ChatContent] = ()
 
     def role_of(self, start: int, end: int) -> str | None:
         """Whose text a stretch holds some of. An empty stretch goes with what follows it."""
-        at = bisect_right(self.said, start, key=attrgetter("end"))
-        reaches = at < len(self.said) and self.said[at].start < max(end, start + 1)
-        return self.said[at].role if reaches else None
+        at = bisect_right(self.spans, start, key=attrgetter("end"))
+        reaches = at < len(self.spans) and self.spans[at].start < max(end, start + 1)
+        return self.spans[at].role if reaches else None
 
 
 class _Place(NamedTuple):
@@ -81,8 +81,10 @@ def prompt_of(model: ChatFormat, chat: Chat) -> Prompt:
     if not is_same:  # A template that looks at how a text begins or ends notices the marks.
         places = [*_by_search(text, contents)]
     roles = (contents[place.number].role for place in places)
-    said = [Said(p.start, p.end, role) for p, role in zip(places, roles, strict=True) if role]
-    return Prompt(text, said, dropped)
+    spans = [
+        MessageSpan(p.start, p.end, role) for p, role in zip(places, roles, strict=True) if role
+    ]
+    return Prompt(text, spans, dropped)
 
 
 class _Marked:

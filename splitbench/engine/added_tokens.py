@@ -10,7 +10,7 @@ from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from splitbench.engine import unicode
-from splitbench.engine.streaming.held import HeldText
+from splitbench.engine.streaming import HeldText
 
 Segment = tuple[int, int, int | None]  # start, end, and an added token's id or None for plain text
 

@@ -7,8 +7,8 @@ from typing import Any
 from splitbench.chat.messages import Chat, ChatError
 from splitbench.chat.templates import NO_CHAT, ChatFormat
 from splitbench.engine.decoders.decoding import StreamDecoder, decode
-from splitbench.engine.encoding.stream import StreamEncoder
 from splitbench.engine.pipeline import Pipeline
+from splitbench.engine.stream_encoder import StreamEncoder
 from splitbench.errors import SplitbenchError
 
 

@@ -15,8 +15,8 @@ from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.pre_tokenizers.splitters import Split
 from splitbench.engine.stage import Stage
 from splitbench.formats.convert import NotConvertibleError
-from splitbench.formats.folder.amended import post_processor_field
 from splitbench.formats.folder.config import CONFIG
+from splitbench.formats.folder.from_tokenizer_json import post_processor_field
 from splitbench.formats.patterns import for_tokenizer_json
 
 TOKENIZER = "tokenizer.json"

@@ -34,8 +34,9 @@ class Format(NamedTuple):
     """How a format's files are known, and what reads them."""
 
     name: str
-    reader: str
-    """The module in formats/ that has its `read(file) -> Pipeline`. It is imported on first use."""
+    reader: str | None
+    """The module in formats/ that has its `read(file) -> Pipeline`. It is imported on first use.
+    A vocab.txt has none: only its folder's settings make it a tokenizer."""
     suffix: str
     """A pattern for a name's end. In a folder, a file with no format's suffix is not opened."""
     usual_names: tuple[str, ...]
@@ -47,6 +48,8 @@ class Format(NamedTuple):
     """It holds part of a tokenizer or a conversion of one, so any row before it comes first."""
 
     def read(self, file: File) -> Any:
+        if self.reader is None:
+            raise SplitbenchError(mistakes.BARE_WORD_LIST)
         return import_module(f"splitbench.formats.{self.reader}").read(file)
 
 
@@ -126,7 +129,7 @@ FORMATS = (
         _has_merges,
         last_resort=True,
     ),
-    Format(WORD_LIST, "word_list", r"vocab\.txt", (WORD_LIST,), _has_settings, last_resort=True),
+    Format(WORD_LIST, None, r"vocab\.txt", (WORD_LIST,), _has_settings, last_resort=True),
     Format("gguf", "gguf.reader", r"\.gguf", (), _is_gguf, last_resort=True),
 )
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from splitbench.chat.fields import as_json
-from splitbench.chat.fitting import habits_of
+from splitbench.chat.fitting import capabilities_of
 from splitbench.chat.hosted import hosted_tokens, why_estimated
 from splitbench.chat.messages import Chat, ChatError, media_of
 from splitbench.chat.prompt import Prompt, prompt_of
@@ -98,7 +98,7 @@ def _unknown_roles(template: str, prompt: Prompt, by_role: Counter[str]) -> Iter
     """Many templates pass over a message whose role they don't name."""
     for _, kind, role in prompt.dropped:
         is_unsaid = role and kind != "reasoning" and not by_role[role]
-        if is_unsaid and not habits_of(template).knows(role):
+        if is_unsaid and not capabilities_of(template).knows(role):
             yield f"messages of role {role!r:.40}"
 
 

@@ -1,4 +1,4 @@
-"""Keep finished work in the cache. An entry is whole and intact, or it counts as absent."""
+"""Cache finished work. An entry is whole and intact, or it counts as absent."""
 
 import json
 import os

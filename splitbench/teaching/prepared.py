@@ -16,7 +16,7 @@ from splitbench.tokenizer import EncodedPart, Prepared, text_sha256
 PART_CHARACTERS = 8192
 
 
-class PreparedLesson(Prepared):
+class PreparedTeaching(Prepared):
     teaching = True
 
     def in_parts(self, text: str) -> Iterator[EncodedPart]:

@@ -153,7 +153,7 @@ def test_a_message_s_text_is_told_from_the_same_words_in_the_template(written, e
         }
     )
     messages = [{"role": "user", "content": "user"}, {"role": "assistant", "content": "ass|ant"}]
-    said = prompt_of(model, Chat(messages)).said
+    said = prompt_of(model, Chat(messages)).spans
     assert said == [(*expected[0], "user"), (*expected[1], "assistant")]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import splitbench as sb
-from splitbench.engine.encoding.batches import encode_words, lost_in_texts
+from splitbench.engine.prepared import encode_words, lost_in_texts
 from tests.engine.inputs import SMALL_FILES, generated, udhr_in_every_script
 from tools.assets import tokenizer_json
 

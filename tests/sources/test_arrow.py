@@ -4,13 +4,16 @@ import gzip
 import json
 
 import datasets
+import pandas
 import pyarrow
 import pyarrow.feather
 import pyarrow.parquet
 import pytest
 
+import splitbench as sb
 from splitbench import SplitbenchError
-from splitbench.sources.texts.documents.arrow_rows import dataset_rows, python_rows, without_padding
+from splitbench.sources.texts.documents.arrow_rows import dataset_rows
+from splitbench.sources.texts.documents.arrow_values import python_rows, without_padding
 from splitbench.sources.texts.documents.file import DamagedError
 from tests.sources.table_rows import numbered_rows, rows_of, saved, texts_of
 
@@ -134,3 +137,11 @@ def test_both_of_arrow_s_formats_by_any_name(tmp_path, write):
         assert numbered_rows(saved(tmp_path / name, content)) == [*enumerate(TEXTS, 1)]
     with pytest.raises(DamagedError, match=r"a\.arrow is damaged"):
         rows_of(saved(tmp_path / "a.arrow", data[: len(data) // 2]))
+
+
+def test_a_frames_date_is_its_text_and_what_json_lacks_is_refused():
+    dates = pandas.DataFrame({"text": pandas.to_datetime(["2026-01-31", None])})
+    assert sb.count("char", dates).to_dict()["results"][0]["tokens"] == len("2026-01-31")
+    for rows in ([{"text": b"bytes"}], pandas.DataFrame({"text": [b"bytes"]})):
+        with pytest.raises(sb.SplitbenchError, match=r"Item 1 .* has a bytes"):
+            sb.count("char", rows)

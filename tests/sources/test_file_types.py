@@ -14,10 +14,10 @@ import numpy
 import pytest
 
 from splitbench import SplitbenchError
-from splitbench.sources.texts.documents.file import COMPRESSIONS, DamagedError, InputFile
-from splitbench.sources.texts.documents.file_types import (
-    BinaryError,
-    UnreadableError,
+from splitbench.sources.texts.documents.file import (
+    COMPRESSIONS,
+    DamagedError,
+    InputFile,
     check_readable,
 )
 from splitbench.sources.texts.documents.notebook import notebook_text
@@ -63,7 +63,7 @@ DOCUMENTS = {
 def test_a_document_is_named_under_any_name(tmp_path, told):
     data = DOCUMENTS[told]
     for file in (held("stdin", data), held("a.txt", data), held("a.gz", gzip.compress(data))):
-        with pytest.raises(UnreadableError, match=told):
+        with pytest.raises(NotTextError, match=told):
             check_readable(file)
     with pytest.raises(NotTextError, match=told):
         rows_of(saved(tmp_path / "a.csv", data))
@@ -73,7 +73,7 @@ def test_a_document_is_named_under_any_name(tmp_path, told):
 
 @pytest.mark.parametrize(("name", "told"), [("a.doc", "Word"), ("a.xls", "Excel.*xlsx")])
 def test_an_old_office_document_goes_by_its_suffix(name, told):
-    with pytest.raises(UnreadableError, match=told):
+    with pytest.raises(NotTextError, match=told):
         check_readable(held(name, OLE))
 
 
@@ -96,7 +96,7 @@ BINARIES = {
 @pytest.mark.parametrize("name", BINARIES)
 def test_what_holds_no_text_is_named(name):
     data, told = BINARIES[name]
-    with pytest.raises(BinaryError, match=told):
+    with pytest.raises(NotTextError, match=told):
         check_readable(held(name, data))
 
 

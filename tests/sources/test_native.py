@@ -19,9 +19,8 @@ from splitbench.engine.regex.portable import for_fancy_regex
 from splitbench.formats.detect import read_tokenizer
 from splitbench.formats.pack.writer import write_pack
 from splitbench.formats.presets import PRESETS
-from splitbench.sources.tokenizers.native.choice import with_engine
+from splitbench.sources.tokenizers.native.choice import checked, with_engine
 from splitbench.sources.tokenizers.native.library import UnfitError
-from splitbench.sources.tokenizers.native.prepared import checked
 from splitbench.sources.tokenizers.native.with_tiktoken import Tiktoken
 from splitbench.sources.tokenizers.native.with_tokenizers import HuggingFaceTokenizers
 from splitbench.sources.tokenizers.prepare import prepare
@@ -44,7 +43,7 @@ def own_cache(tmp_path, monkeypatch):
 @pytest.fixture
 def no_trial(monkeypatch):
     """So that the stated conditions alone must be right."""
-    monkeypatch.setattr("splitbench.sources.tokenizers.native.prepared._trial_texts", tuple)
+    monkeypatch.setattr("splitbench.sources.tokenizers.native.choice._trial_texts", tuple)
 
 
 def bpe(merges=("a b", "ab c", "1 2"), more=(), alphabet=ALPHABET, model=(), **fields):

@@ -11,7 +11,7 @@ from splitbench.engine.byte_alphabet import spell
 from splitbench.engine.memo import Memo
 from splitbench.engine.regex import Pattern
 from splitbench.engine.stage import Placed, Rewriter, StageStream, TextEdit
-from splitbench.engine.streaming.held import HeldText, MatchStream
+from splitbench.engine.streaming import HeldText, MatchStream
 from splitbench.engine.unicode.forms import Form
 
 _LONG_CLUSTER = 32  # no language needs so many characters in one

@@ -5,7 +5,7 @@ from functools import partial
 
 from splitbench.engine.regex import Pattern, escape
 from splitbench.engine.stage import Placed, Stage, StageStream
-from splitbench.engine.streaming.held import HeldText, MatchStream, alternate
+from splitbench.engine.streaming import HeldText, MatchStream, alternate
 
 # For each behaviour, the neighbours that stay in one piece: (left is a delimiter, right is one).
 BEHAVIORS: dict[str, frozenset[tuple[bool, bool]]] = {

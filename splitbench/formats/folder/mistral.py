@@ -4,8 +4,8 @@ import re
 
 from splitbench.engine.pipeline import Pipeline
 from splitbench.formats.files import File, Loaded
-from splitbench.formats.folder.amended import rebuilt
 from splitbench.formats.folder.config import CONFIG, Config, about
+from splitbench.formats.folder.from_tokenizer_json import rebuilt
 from splitbench.formats.folder.stages import Stages, Step, splitting
 from splitbench.formats.json_object import JsonObject
 from splitbench.formats.table import format_of
@@ -25,7 +25,7 @@ _TEKKEN_SPLIT = splitting(
 _FAULTY = "`transformers` calls the split pattern of its tokenizer.json faulty"
 
 
-def mended(loaded: Loaded, file: File, config: Config) -> Loaded:
+def with_fixed_pattern(loaded: Loaded, file: File, config: Config) -> Loaded:
     """`loaded` is what the tokenizer.json in `file` gives with its settings."""
     pipeline = loaded.pipeline
     stages = Stages.of(JsonObject(dict(pipeline.recipe or {}), ""))
@@ -38,11 +38,11 @@ def mended(loaded: Loaded, file: File, config: Config) -> Loaded:
         fixed = rebuilt(pipeline, stages, pipeline.added, pipeline.post_processor)
         return loaded._replace(pipeline=fixed)
     if original := file.beside(TEKKEN):
-        said = f"{_FAULTY}, so its {TEKKEN} is followed."
-        return Loaded(_from_tekken(original, pipeline), loaded.chat, [*loaded.warnings, said])
+        warning = f"{_FAULTY}, so its {TEKKEN} is followed."
+        return Loaded(_from_tekken(original, pipeline), loaded.chat, [*loaded.warnings, warning])
     if config.model.has("model_type"):
-        said = f"{_FAULTY}, and follows it, as is done here. To mend it, set {_FIX} in {CONFIG}."
-        return loaded._replace(warnings=[*loaded.warnings, said])
+        warning = f"{_FAULTY}, and follows it, as is done here. To mend it, set {_FIX} in {CONFIG}."
+        return loaded._replace(warnings=[*loaded.warnings, warning])
     return loaded
 
 

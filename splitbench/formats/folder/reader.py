@@ -7,10 +7,10 @@ from collections.abc import Callable
 from splitbench.engine.pipeline import Pipeline
 from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.formats.files import File, Loaded
-from splitbench.formats.folder import kept, mistral
-from splitbench.formats.folder.amended import amended
+from splitbench.formats.folder import added_tokens_only, mistral
 from splitbench.formats.folder.classes import CLASSES, GENERIC, class_name, names_code
 from splitbench.formats.folder.config import CONFIG, Config
+from splitbench.formats.folder.from_tokenizer_json import apply_settings
 from splitbench.formats.folder.stages import Stages
 from splitbench.formats.json_object import JsonObject
 from splitbench.formats.presets import PRESETS, preset_for
@@ -41,17 +41,20 @@ def _read(
 ) -> Loaded:
     alone, about_tokenizer = None, config.settings.fields or config.templates
     if format_name == "tokenizer.json":
-        loaded = mistral.mended(amended(alone := reader(file), config, name), file, config)
+        loaded = apply_settings(alone := reader(file), config, name)
+        loaded = mistral.with_fixed_pattern(loaded, file, config)
     elif file.name.lower() == MARIAN and (vocabulary := file.beside("vocab.json")):
-        loaded = kept.marian(reader(file), vocabulary, config)
+        loaded = added_tokens_only.marian(reader(file), vocabulary, config)
     elif format_name == "tiktoken" and about_tokenizer:
         warnings = _settle_pattern(file, config)
-        loaded = _warned(kept.with_numbered_tokens(alone := reader(file), config), warnings)
+        loaded = _warned(
+            added_tokens_only.with_numbered_tokens(alone := reader(file), config), warnings
+        )
     elif format_name == "tekken" and about_tokenizer:
-        loaded = kept.with_tokens(alone := reader(file), config)
+        loaded = added_tokens_only.with_tokens(alone := reader(file), config)
     elif format_name == "sentencepiece" and names_code(config):
         doubt = f"its tokenizer {_CODE}. These ids are SentencePiece's, with the config's tokens."
-        loaded = _warned(kept.with_tokens(alone := reader(file), config), [doubt])
+        loaded = _warned(added_tokens_only.with_tokens(alone := reader(file), config), [doubt])
     elif built := _by_class(file, format_name, config, name):
         loaded = built
     else:
@@ -93,7 +96,7 @@ def _settle_pattern(file: File, config: Config) -> list[str]:
 
 def _by_class(file: File, format_name: str, config: Config, name: str | None) -> Loaded | None:
     """None if the settings say nothing about this file."""
-    from splitbench.formats.folder import built
+    from splitbench.formats.folder import from_vocabulary
 
     if format_name in ("tekken", "tiktoken"):
         return None
@@ -102,14 +105,14 @@ def _by_class(file: File, format_name: str, config: Config, name: str | None) ->
     model = CLASSES[name].model.get("type") if name in CLASSES else None
     if name and model and not names_code(config):
         if format_name == WORD_LIST and model == "WordPiece":
-            return built.from_word_list(file, config, name)
+            return from_vocabulary.from_word_list(file, config, name)
         if format_name == PAIR and model == "BPE":
-            return built.from_pair(file, config, name)
+            return from_vocabulary.from_pair(file, config, name)
         if format_name == "sentencepiece" and model != "WordPiece":
-            return built.from_pieces(file, config, name)
+            return from_vocabulary.from_pieces(file, config, name)
     if name in (None, GENERIC) and format_name != WORD_LIST and not names_code(config):
         if format_name == "sentencepiece" and (name or config.settings.fields):
-            return built.from_pieces_alone(file, config)
+            return from_vocabulary.from_pieces_alone(file, config)
         if not file.files.find(CONFIG):
             return None
     raise _refusal(file, format_name, config, name)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from splitbench.engine import unicode
 from splitbench.engine.byte_alphabet import BYTE_TOKENS
 from splitbench.engine.decoders.steps import ByteFallback, DecoderStep, Fuse, Rewrite, Unspell, Utf8
-from splitbench.engine.llama_cpp.bpe import GapKeepingBPE
+from splitbench.engine.llama_cpp import GapKeepingBPE
 from splitbench.engine.models.base import Model
 from splitbench.engine.models.merging import PairMerger
 from splitbench.engine.models.unigram import UNKNOWN_PENALTY, Unigram

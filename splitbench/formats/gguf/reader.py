@@ -3,7 +3,7 @@
 import re
 
 from splitbench.chat.templates import ChatFormat
-from splitbench.engine.llama_cpp.added_tokens import LongestFirst
+from splitbench.engine.llama_cpp import LongestFirst
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.post_processor import PostProcessor
 from splitbench.errors import SplitbenchError

@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Generator, Iterator, Sequence
 from itertools import chain, pairwise
 
-from splitbench.engine.encoding.stream import StreamEncoder
 from splitbench.engine.prepared import PART_CHARACTERS
+from splitbench.engine.stream_encoder import StreamEncoder
 from splitbench.errors import SplitbenchError
 from splitbench.measure.audit.results import Checked, Instance, not_applicable
 from splitbench.measure.audit.tokens import Inventory

@@ -8,7 +8,7 @@ from datetime import date
 from typing import Any
 
 from splitbench.chat.messages import Chat, ChatError
-from splitbench.chat.prompt import Prompt, Said
+from splitbench.chat.prompt import MessageSpan, Prompt
 from splitbench.measure.chats import ChatCount, as_seen_by, count_chat
 from splitbench.measure.compare.cells import Stripe, window_cells
 from splitbench.measure.compare.results import ROLE_KEY, ChatComparison, Extent
@@ -74,7 +74,7 @@ def _counted(tokenizer: Prepared, given: str | Chat) -> ChatCount:
     """A row may be a text, which is its own prompt."""
     if isinstance(given, Chat):
         return count_chat(tokenizer, given)
-    prompt = Prompt(given, [Said(0, len(given), _TEXT)])
+    prompt = Prompt(given, [MessageSpan(0, len(given), _TEXT)])
     return ChatCount(Counter({_TEXT: len(tokenizer.codes(given))}), 0, prompt, Counter())
 
 

@@ -6,8 +6,8 @@ from splitbench.chat.fields import SeveralValuesError, parse_json
 from splitbench.chat.messages import EXAMPLE, Chat
 from splitbench.chat.requests import chat_from, is_message
 from splitbench.errors import Remedy, SplitbenchError
+from splitbench.sources.texts.documents.cell_contents import BESIDE_A_CHAT
 from splitbench.sources.texts.documents.file import BadRow
-from splitbench.sources.texts.documents.said import BESIDE_A_CHAT
 from splitbench.sources.texts.documents.shapes import KEYS, contents_of, shape_of
 
 Inputs = Sequence[str | Chat]

@@ -15,7 +15,7 @@ from splitbench.measure.count.long_text import RunningCount
 from splitbench.measure.count.tally import Size
 from splitbench.measure.loss import loss_of
 from splitbench.sources.texts.documents import Document, LongText, Part
-from splitbench.sources.texts.documents.document import said_in
+from splitbench.sources.texts.documents.document import message_texts
 from splitbench.steps import finish
 
 _SPELLS_SPECIAL = (
@@ -75,7 +75,7 @@ class PartCounter:
             if (table := chat_sizes(chats, document, self._rules, self._counts)) is None:
                 return None
             columns += table
-            for said in chain.from_iterable(map(said_in, chats)):
+            for said in chain.from_iterable(map(message_texts, chats)):
                 self._see(said)
         for text in document.contents or ("",):
             if isinstance(text, Chat):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from splitbench.engine.foreign import AskedModel
+from splitbench.engine.delegating import DelegatingModel
 from splitbench.engine.models.base import Model
 from splitbench.engine.models.bpe import BPE
 from splitbench.engine.models.unigram import Unigram
@@ -118,7 +118,7 @@ def _steps(model: Model, piece: str, result: tuple[str, ...], start: str) -> lis
         if len(piece) <= model.max_word_length:
             return longest_match_steps(piece, model.ids, model.prefix, result[0])
         return [Step(f"a word of more than {model.max_word_length} characters is unknown", result)]
-    if isinstance(model, AskedModel):
+    if isinstance(model, DelegatingModel):
         return [Step(f"the code of {model.kind} cuts it, and shows no steps", result)]
     if piece in model.ids:
         return [Step("the piece is a token", (piece,))]

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from splitbench.errors import Message, Remedy, SplitbenchError
-from splitbench.sources.texts.signatures import BINARY, type_of
+from splitbench.sources.texts.file_types import BINARY, type_of
 
 MB = 10**6
 MIB = 2**20  # only limits on files are in this unit
@@ -27,7 +27,7 @@ class TooLargeError(SplitbenchError):
 
 
 class NotTextError(SplitbenchError):
-    """A file's bytes are not text in the encoding that it is read in."""
+    """A file is something other than text, such as a PDF, or is not in the encoding given."""
 
 
 def readable(name: str | os.PathLike[str]) -> str:
@@ -105,7 +105,7 @@ def decode_text(
     """All of `data` as `TextReader` reads it. What a user should know of that goes into `notes`."""
     found = type_of(data[:HEAD_BYTES], io.BytesIO(data), name, encoding)
     if found and found is not BINARY:  # With no signature, it is text if it decodes.
-        raise NotTextError(found.told_of(name))
+        raise NotTextError(found.refusal(name))
     reader = TextReader(io.BytesIO(data), name, encoding)
     text = "".join(reader.blocks(keep_line_ends=keep_line_ends))
     if notes is not None:

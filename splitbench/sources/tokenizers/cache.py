@@ -1,4 +1,4 @@
-"""Keep the tokenizers that the command has read in the user's cache, for a quick second load.
+"""Cache the tokenizers that the command has read, for a quick second load.
 
 They are pickled, which every format allows and which costs a tenth of what writing a pack does.
 Like a .pyc file, an entry is as trusted as the code, so only the user's own is ever opened.
@@ -26,7 +26,7 @@ from splitbench.sources.store import Store, reading_code
 from splitbench.sources.tokenizers.pickling import pickled
 
 LIMIT_BYTES = 256 * 2**20
-_WORTH_KEEPING_BYTES = 100_000
+_WORTH_CACHING_BYTES = 100_000
 _caching = ContextVar("caching", default=False)
 
 
@@ -41,8 +41,8 @@ def caching() -> Iterator[None]:
         gc.unfreeze()
 
 
-class _Noted(FileSet):
-    """Files that note each question and its answer, so that a later run can ask them again."""
+class _RecordedFiles(FileSet):
+    """Records each look-up and its answer, so that a later run can tell whether any has changed."""
 
     def __init__(self, files: FileSet) -> None:
         self._files = files
@@ -65,7 +65,10 @@ class _Noted(FileSet):
         self.answers["read", name, size] = sha256(data[:size]).digest()
         return data
 
-    def answer_as(self, earlier: dict[tuple[Any, ...], object], unfetched: Sequence[str]) -> bool:
+    def are_unchanged(
+        self, earlier: dict[tuple[Any, ...], object], unfetched: Sequence[str]
+    ) -> bool:
+        """Repeat the `earlier` look-ups, and compare the answers."""
         for question, answer in earlier.items():
             getattr(self, question[0])(*question[1:])
             if self.answers.get(question) != answer:
@@ -73,9 +76,9 @@ class _Noted(FileSet):
         return self.unfetched == unfetched
 
 
-def read_or_recall(file: File, path: Path, *, name: str, source: str) -> PretrainedTokenizer:
+def read_cached(file: File, path: Path, *, name: str, source: str) -> PretrainedTokenizer:
     """As `read_file`. An entry serves only the code that wrote it, and the same content."""
-    if not (_caching.get() and path.is_file() and path.stat().st_size >= _WORTH_KEEPING_BYTES):
+    if not (_caching.get() and path.is_file() and path.stat().st_size >= _WORTH_CACHING_BYTES):
         return read_file(file, name=name, source=source)
     try:
         store, files = Store("tokenizers"), file.files
@@ -84,16 +87,16 @@ def read_or_recall(file: File, path: Path, *, name: str, source: str) -> Pretrai
     what = [str(path.absolute()), name, source, file.pattern, file.alone]
     entry = store.path([reading_code(), sys.version, *what])
     with suppress(Exception):  # whatever is wrong with an entry, the files are still there
-        if tokenizer := _recalled(entry, files):
+        if tokenizer := _read_entry(entry, files):
             return tokenizer
-    noted = file.files = _Noted(files)
+    recorded = file.files = _RecordedFiles(files)
     tokenizer = read_file(file, name=name, source=source)
-    _keep(entry, noted, tokenizer)
+    _write_entry(entry, recorded, tokenizer)
     store.trim(LIMIT_BYTES)
     return tokenizer
 
 
-def _recalled(entry: Path, files: FileSet) -> PretrainedTokenizer | None:
+def _read_entry(entry: Path, files: FileSet) -> PretrainedTokenizer | None:
     with entry.open("rb") as stream:
         status = os.fstat(stream.fileno())
         if os.name == "posix" and (status.st_uid != os.getuid() or status.st_mode & 0o022):
@@ -102,7 +105,7 @@ def _recalled(entry: Path, files: FileSet) -> PretrainedTokenizer | None:
     if checksum != crc32(body).to_bytes(4):
         return None
     parts = BytesIO(body)
-    if not _Noted(files).answer_as(*pickle.load(parts)):
+    if not _RecordedFiles(files).are_unchanged(*pickle.load(parts)):
         return None
     with suppress(OSError):
         _mark_used(entry)
@@ -112,13 +115,13 @@ def _recalled(entry: Path, files: FileSet) -> PretrainedTokenizer | None:
     return tokenizer
 
 
-def _keep(entry: Path, noted: _Noted, tokenizer: PretrainedTokenizer) -> None:
+def _write_entry(entry: Path, recorded: _RecordedFiles, tokenizer: PretrainedTokenizer) -> None:
     # A Unigram with a giant token has a trie too deep to pickle.
     with suppress(OSError, WriteError, RecursionError):
         make_cache_folder(entry.parent)
         entry.unlink(missing_ok=True)
         check_writable(entry)
-        body = pickle.dumps((noted.answers, noted.unfetched)) + pickled(tokenizer)
+        body = pickle.dumps((recorded.answers, recorded.unfetched)) + pickled(tokenizer)
         write_cached(entry, crc32(body).to_bytes(4) + body)
         _mark_used(entry)
 

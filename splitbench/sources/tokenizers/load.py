@@ -15,7 +15,8 @@ from splitbench.formats.folder.adapter import BORROWED
 from splitbench.formats.folder.config import CONFIG
 from splitbench.formats.table import HUB_NAMES
 from splitbench.sources.texts.textfile import readable
-from splitbench.sources.tokenizers.cache import read_or_recall
+from splitbench.sources.tokenizers.cache import read_cached
+from splitbench.sources.tokenizers.equivalence import are_equivalent
 from splitbench.sources.tokenizers.finding import (
     TokenizerFiles,
     find_local,
@@ -35,7 +36,6 @@ from splitbench.sources.tokenizers.names import (
     teaching_name,
 )
 from splitbench.sources.tokenizers.objects import converted
-from splitbench.sources.tokenizers.sameness import are_same
 from splitbench.teaching import TEACHING
 from splitbench.teaching.base import TeachingTokenizer, TrainableTokenizer
 from splitbench.tokenizer import Tokenizer
@@ -73,39 +73,39 @@ def load(spec: NameOrPath | LibraryTokenizer, *, pattern: str | None = None) -> 
         if library := library_of(spec):
             return converted(spec, library)
         raise SplitbenchError(f"Give one name or path to load, not a {type(spec).__name__}.")
-    found = _find(spec, pattern)
-    return _announced(_read(found, pattern), found)
+    located = _find(spec, pattern)
+    return _with_warnings(_read(located, pattern), located)
 
 
-def _read(found: TokenizerFiles, pattern: str | None) -> PretrainedTokenizer:
+def _read(located: TokenizerFiles, pattern: str | None) -> PretrainedTokenizer:
     try:
-        file = found.file(pattern)
-        tokenizer = read_or_recall(file, found.path, name=found.name, source=found.source)
+        file = located.file(pattern)
+        tokenizer = read_cached(file, located.path, name=located.name, source=located.source)
     except SplitbenchError as error:
-        if not isinstance(found.files, Repository):
+        if not isinstance(located.files, Repository):
             raise
         raise SplitbenchError(
             error.message,
-            f"If the cached copy is damaged, delete {found.path.resolve()} and run again.",
+            f"If the cached copy is damaged, delete {located.path.resolve()} and run again.",
         ) from error
-    if (entry := found.entry) and entry.encoding:
+    if (entry := located.entry) and entry.encoding:
         tokenizer = as_encoding(tokenizer, entry.encoding, entry.chat, entry.name)
     return tokenizer
 
 
-def _announced(tokenizer: PretrainedTokenizer, found: TokenizerFiles) -> PretrainedTokenizer:
+def _with_warnings(tokenizer: PretrainedTokenizer, located: TokenizerFiles) -> PretrainedTokenizer:
     """Say what the files beside it did to a tokenizer, and what is in doubt."""
-    if tokenizer.provenance.file_sha256 and not isinstance(found.files, Repository):
-        tokenizer.provenance = replace(tokenizer.provenance, source=readable(found.files.folder))
+    if tokenizer.provenance.file_sha256 and not isinstance(located.files, Repository):
+        tokenizer.provenance = replace(tokenizer.provenance, source=readable(located.files.folder))
     # The catalog's vocabularies are chosen to stand alone.
     if (
-        any(CONFIG in files.unfetched for files in (found.files, *found.adapters))
-        and not found.entry
+        any(CONFIG in files.unfetched for files in (located.files, *located.adapters))
+        and not located.entry
     ):
         doubt = f"its {CONFIG} is not in the Hub cache and could not be fetched, so ids may differ."
         tokenizer.warnings = [doubt, *tokenizer.warnings]
-    if found.adapters:
-        tokenizer.warnings = [BORROWED.format(found.source), *tokenizer.warnings]
+    if located.adapters:
+        tokenizer.warnings = [BORROWED.format(located.source), *tokenizer.warnings]
     for warning in tokenizer.warnings:
         warnings.warn(TokenizerWarning(f"{tokenizer.name}:", warning), stacklevel=3)
     return tokenizer
@@ -117,7 +117,7 @@ def locate(spec: NameOrPath) -> Path:
 
 
 def open_file(spec: NameOrPath) -> File:
-    """That file, from which its companions can be found."""
+    """That file, from which its companions can be located."""
     return _find(spec).file()
 
 
@@ -140,7 +140,7 @@ def _find(spec: NameOrPath, pattern: str | None = None) -> TokenizerFiles:
             raise SplitbenchError(
                 ambiguous(spec), "The name's can't be had:", error.message
             ) from error
-        if not are_same(ours, named):
+        if not are_equivalent(ours, named):
             raise SplitbenchError(ambiguous(spec))
     return local
 

@@ -7,17 +7,17 @@ from copy import deepcopy
 from typing import Any
 
 from splitbench.chat.templates import BATCH_SETTINGS, ChatFormat
-from splitbench.engine.encoding.stream import StreamEncoder
-from splitbench.engine.foreign import AskedPipeline
+from splitbench.engine.delegating import DelegatingPipeline
 from splitbench.engine.pretrained import PretrainedTokenizer, Provenance
+from splitbench.engine.stream_encoder import StreamEncoder
 from splitbench.errors import SplitbenchError
 from splitbench.formats.detect import read_tokenizer, with_estimate
 
 
-class AskedTokenizer(PretrainedTokenizer):
+class DelegatingTokenizer(PretrainedTokenizer):
     """One that runs its library's code, and so has no content that a cache could go by."""
 
-    pipeline: AskedPipeline
+    pipeline: DelegatingPipeline
 
     def stream_encoder(
         self, *, add_special_tokens: bool = False, match_special: bool = True
@@ -80,7 +80,7 @@ def _of_transformers(given: Any, name: str, source: str) -> PretrainedTokenizer:
         vocabulary = json.dumps(given.get_vocab(), sort_keys=True).encode()
         provenance = Provenance(source, hashlib.sha256(vocabulary).hexdigest(), "transformers")
         try:
-            tokenizer = AskedTokenizer(name, AskedPipeline(deepcopy(given)), provenance)
+            tokenizer = DelegatingTokenizer(name, DelegatingPipeline(deepcopy(given)), provenance)
         except (SplitbenchError, AttributeError, TypeError, ValueError) as error:
             raise SplitbenchError(f"Can't load {source}: {error}") from error
     templates = getattr(given, "chat_template", None) or {}

@@ -20,7 +20,7 @@ from splitbench.sources.tokenizers.names import (
 from splitbench.sources.tokenizers.names import TokenizerSpec as TokenizerSpec
 from splitbench.teaching import TeachingSettings
 from splitbench.teaching.base import TeachingTokenizer
-from splitbench.teaching.prepared import PreparedLesson
+from splitbench.teaching.prepared import PreparedTeaching
 from splitbench.tokenizer import Prepared, Span, Tokenizer, require_text
 
 TokenizerSpecs = TokenizerSpec | Iterable[TokenizerSpec] | Mapping[str, BareSpec]
@@ -59,7 +59,7 @@ def _wrapped(tokenizer: Tokenizer) -> Prepared:
         return tokenizer
     if isinstance(tokenizer, PretrainedTokenizer):
         return PreparedPipeline(tokenizer)
-    return (PreparedLesson if isinstance(tokenizer, TeachingTokenizer) else Prepared)(tokenizer)
+    return (PreparedTeaching if isinstance(tokenizer, TeachingTokenizer) else Prepared)(tokenizer)
 
 
 def prepare_all(

@@ -29,7 +29,7 @@ class ColumnCorpus(Corpus):
         if sampling.parallel:
             raise SplitbenchError("Translations need a file for each language, not a column.")
         self._size = sampling.size
-        self._kept: dict[str, list[str]] = defaultdict(list)
+        self._texts: dict[str, list[str]] = defaultdict(list)
         self._sizes: Counter[str] = Counter()
         tables = []
         for file in files:
@@ -40,21 +40,21 @@ class ColumnCorpus(Corpus):
         key_for = cache(key_of)
         for label, text in sampling.texts(tables, diagnostics):
             if self._sizes[key := key_for(label)] < self._size:
-                self._kept[key].append(text[: self._size])
+                self._texts[key].append(text[: self._size])
             self._sizes[key] += len(text.encode())
             if len(self._sizes) > _MOST_LANGUAGES:
                 raise SplitbenchError(
                     f"The column {sampling.reading.language_column!r} has over "
                     f"{_MOST_LANGUAGES:,} different values. Name the one that holds the language."
                 )
-        if not self._kept:
+        if not self._texts:
             raise SplitbenchError(diagnostics.fault or f"There is no table with text in {source}.")
-        super().__init__(name, sorted(self._kept), source=source)
+        super().__init__(name, sorted(self._texts), source=source)
         for key in self.languages:
             if self._sizes[key] >= self._size:
                 diagnostics.add(sampling.cut_remark, describe(key))
         self.notes = [Message(f"{name}:", remark) for remark in diagnostics]
 
     def sample(self, language: str) -> Sample:
-        documents, _ = take(self._kept[language], self._size)
+        documents, _ = take(self._texts[language], self._size)
         return Sample(self.name, language, documents, full_bytes=self._sizes[language])

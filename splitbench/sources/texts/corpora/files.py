@@ -12,12 +12,12 @@ from splitbench.sources.texts.corpora.base import Corpus, Sample, check_aligned,
 from splitbench.sources.texts.corpora.by_column import ColumnCorpus
 from splitbench.sources.texts.corpora.by_language import is_ignored, sort_files
 from splitbench.sources.texts.corpora.sampling import Sampling
-from splitbench.sources.texts.documents.data_sets import CARD, CARD_BYTES, data_of
 from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.file import InputFile, suffix_of, uncompressed
 from splitbench.sources.texts.documents.folders import walk
 from splitbench.sources.texts.documents.layout import NoColumnError, is_table, layout_of
 from splitbench.sources.texts.documents.listing import Entry, Listing, held_entries
+from splitbench.sources.texts.documents.metadata import CARD, CARD_BYTES, without_metadata
 from splitbench.sources.texts.documents.tables import KINDS
 from splitbench.sources.texts.languages import describe, find_language, language
 from splitbench.sources.texts.textfile import MIB, readable
@@ -62,7 +62,9 @@ def corpus_from_files(held: Iterable[InputFile], root: str, sampling: Sampling) 
 
     A file's content may be just the start that `bytes_to_read` asks for.
     """
-    entries = data_of(_held(held, diagnostics := Diagnostics()), sampling.reading, diagnostics)
+    entries = without_metadata(
+        _held(held, diagnostics := Diagnostics()), sampling.reading, diagnostics
+    )
     files = {PurePosixPath(entry.file.name): entry.file for entry in entries}
     return _corpus("files", "your files", files, root, sampling, diagnostics)
 
@@ -127,7 +129,7 @@ def _listed(
 ) -> Files:
     entries = Listing(sampling.reading, diagnostics, pass_over=is_ignored).entries(map(str, paths))
     start = PurePosixPath(readable(root.as_posix()))
-    files = (entry.file for entry in data_of(entries, sampling.reading, diagnostics))
+    files = (entry.file for entry in without_metadata(entries, sampling.reading, diagnostics))
     inside = ((PurePosixPath(file.name).relative_to(start), file) for file in files)
     return {path: replace(file, name=str(path)) for path, file in inside}
 
@@ -203,7 +205,7 @@ class _FileCorpus(Corpus):
         super().__init__(name, sorted(groups), source=source, parallel=sampling.parallel)
         self._groups, self._sampling = groups, sampling
         # By language, since a page asks for a sample more than once.
-        self._findings = {"": diagnostics}
+        self._diagnostics = {"": diagnostics}
         self._bad_lines: set[int] = set()
         self._line_count = self._align() if self.parallel else None
         self._write_notes()
@@ -218,7 +220,7 @@ class _FileCorpus(Corpus):
                     "hi.txt or tickets.hi.jsonl, or put it in a folder like hi.",
                     key,
                 )
-        for name in self._findings[""].named(_LACKING):
+        for name in self._diagnostics[""].named(_LACKING):
             labels.add(_LACKING, name)
         return Message(*labels)
 
@@ -232,13 +234,13 @@ class _FileCorpus(Corpus):
                 start = enumerate(islice(lines, self._line_count))
                 kept = tuple(line or "" for at, line in start if at not in self._bad_lines)
             return Sample(self.name, language, kept)
-        with closing(self._sampling.texts(files, diagnostics)) as found:
-            documents, full = take((text for _, text in found), self._sampling.size)
+        with closing(self._sampling.texts(files, diagnostics)) as texts:
+            documents, full = take((text for _, text in texts), self._sampling.size)
         if diagnostics.fault and not documents:
             raise SplitbenchError(diagnostics.fault)
         if full:
             diagnostics.add(self._sampling.cut_remark, describe(language))
-        self._findings[language] = diagnostics
+        self._diagnostics[language] = diagnostics
         self._write_notes()
         size = sum(file.size for file in files)
         return Sample(self.name, language, documents, full_bytes=size)
@@ -259,18 +261,18 @@ class _FileCorpus(Corpus):
             first, *others = self._groups[key]
             counts[describe(key) if others else first.name] = count
             self._bad_lines |= bad
-            self._findings[key] = diagnostics
+            self._diagnostics[key] = diagnostics
         check_aligned(counts, "lines")
         if self._bad_lines:
             remark = "To keep them aligned, every language is short of the same lines: {} in all."
-            self._findings[""].add(remark, f"{len(self._bad_lines):,}")
+            self._diagnostics[""].add(remark, f"{len(self._bad_lines):,}")
         if kept < count:
             remark = Message("Only the first {} lines were measured.", Remedy.SAMPLE_SIZE)
-            self._findings[""].add(remark, f"{kept:,} of {count:,}")
+            self._diagnostics[""].add(remark, f"{kept:,} of {count:,}")
         return kept
 
     def _write_notes(self) -> None:
         everything = Diagnostics()
-        for key in sorted(self._findings):
-            everything.update(self._findings[key])
+        for key in sorted(self._diagnostics):
+            everything.update(self._diagnostics[key])
         self.notes = [Message(f"{self.name}:", remark) for remark in everything]

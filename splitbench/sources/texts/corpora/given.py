@@ -17,21 +17,23 @@ def is_by_name(given: Any) -> bool:
 
 def corpus_from_texts(given: Mapping[str, Any], *, parallel: bool) -> Corpus:
     """Missing documents are left out with a note: in a parallel corpus, from every language."""
-    found: dict[str, list[str | None]] = defaultdict(list)
+    by_language: dict[str, list[str | None]] = defaultdict(list)
     for name, texts in given.items():
         if not isinstance(name, str):
             raise SplitbenchError(f"{name!r:.60} is no name of a language.", Remedy.OWN_TEXTS)
         # A table would give the names of its columns.
         several = isinstance(texts, Iterable) and getattr(texts, "ndim", 1) == 1
         texts = texts if several and not isinstance(texts, str | bytes) else [texts]
-        found[find_language(name) or name] += (_document(text, name) for text in texts)
-    if parallel and found:
-        check_aligned({key: len(texts) for key, texts in found.items()}, "documents")
-    gaps = [(key, at) for key in found for at, text in enumerate(found[key]) if text is None]
+        by_language[find_language(name) or name] += (_document(text, name) for text in texts)
+    if parallel and by_language:
+        check_aligned({key: len(texts) for key, texts in by_language.items()}, "documents")
+    gaps = [
+        (key, at) for key in by_language for at, text in enumerate(by_language[key]) if text is None
+    ]
     unaligned = {at for _, at in gaps if parallel}
     documents = {
         key: [text for at, text in enumerate(texts) if text is not None and at not in unaligned]
-        for key, texts in found.items()
+        for key, texts in by_language.items()
     }
     corpus = MemoryCorpus("texts", documents, parallel=parallel)
     if counts := Counter(describe(key) for key, _ in gaps):

@@ -8,9 +8,8 @@ from splitbench.errors import Message, Remedy
 from splitbench.sources.texts.corpora.base import DEFAULT_SAMPLE_MB, sample_bytes
 from splitbench.sources.texts.documents import Diagnostics, Document, Reading
 from splitbench.sources.texts.documents.document import ENDS_EARLY
-from splitbench.sources.texts.documents.file import InputFile, NotHeldError
-from splitbench.sources.texts.documents.file_types import check_readable
-from splitbench.sources.texts.documents.parts import Rows, forgiving, part_of
+from splitbench.sources.texts.documents.file import InputFile, NotHeldError, check_readable
+from splitbench.sources.texts.documents.parts import Rows, part_of, skipping_bad_files
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ class Sampling:
         for file in files:
             reading = replace(self.reading, sample_bytes=max(room, 1))
             try:
-                with forgiving(reading, diagnostics):
+                with skipping_bad_files(reading, diagnostics):
                     for document in part_of(file, reading).read(diagnostics):
                         if text := _text_of(document):
                             room -= len(text.encode())

@@ -1,20 +1,20 @@
 """The one reader: documents from files, folders, stdin and objects, in parts for workers to read.
 
-    with open_sources([Path("src"), Path("data/*.jsonl")], Reading.checked("question")) as found:
-        found.size                       # bytes in all, or None for an iterable
-        for part in found.parts():       # lazy; a part is small and picklable, and has a `size`
-            diagnostics = Diagnostics()          # these three lines may run in any process
+    with open_sources([Path("src"), Path("data/*.jsonl")], Reading.checked("question")) as dataset:
+        dataset.size                     # bytes in all, or None for an iterable
+        for part in dataset.parts():     # lazy; a part is small and picklable, and has a `size`
+            diagnostics = Diagnostics()  # these three lines may run in any process
             for document in part.read(diagnostics):
                 ...                      # document.file, .number, .place and .contents
-            found.diagnostics.update(diagnostics)
-        notes = found.finish()           # what to tell the user; an error if there was no text
+            dataset.diagnostics.update(diagnostics)
+        notes = dataset.finish()         # what to tell the user; an error if there was no text
 
 `open_sources` takes what a Python caller gives, and `open_held` a page's files. Each of a
 document's `contents` is a `str`, a `Chat` or a `LongText`, and their tokens add up. An empty file
 or a row of empty cells is a document with no contents.
 
-On the way, `listing` finds the files, `data_sets` leaves out what only describes them, `layout`
-says which are tables, `tables` gives their rows, and `shapes` what each row says.
+On the way, `listing` finds the files, `metadata` leaves out what only describes them, `layout`
+says which are tables, `tables` gives their rows, and `shapes` what each row holds.
 """
 
 from splitbench.sources.texts.documents.dataset import Dataset, document_at, open_held, open_sources

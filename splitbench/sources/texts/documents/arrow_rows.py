@@ -6,12 +6,10 @@ from itertools import pairwise
 from typing import Any
 
 from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.documents.arrow_values import python_rows, without_padding
+from splitbench.sources.texts.documents.arrow_values import python_rows
 from splitbench.sources.texts.documents.cells import key_for
 from splitbench.sources.texts.documents.file import FileRange, InputFile, library
 from splitbench.sources.texts.documents.reading import Reading
-
-__all__ = ["dataset_rows", "python_rows", "without_padding"]
 
 BATCH_ROWS = 256
 # To reach its rows, a worker passes over all before them, which takes time if they are compressed.

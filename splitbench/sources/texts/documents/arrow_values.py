@@ -7,6 +7,7 @@ from datetime import date, datetime, time
 from functools import partial
 from typing import Any, NamedTuple
 
+from splitbench.chat.messages import plain
 from splitbench.sources.texts.documents.cells import UNDECODED, key_for
 
 Restore = Callable[[Any], object]
@@ -57,16 +58,19 @@ def python_rows(table: Any, columns: Sequence[str] = ()) -> list[object]:
 
 
 def without_padding(value: object) -> object:
-    """A cell that came from Arrow by way of another library, less the nulls in its structs.
+    """As `plain`, less the nulls in structs, for a cell from Arrow by way of another library.
 
     With the schema gone, a null that was written can't be told from one that was added.
     """
     if isinstance(value, Mapping):
-        kept = _said_by_a_message(value)
-        return {k: without_padding(v) for k, v in value.items() if v is not None or k in kept}
+        stay = _content_keys(value)
+        fields = ((key, without_padding(item)) for key, item in value.items())
+        return {key: item for key, item in fields if item is not None or key in stay}
     if isinstance(value, list | tuple) or getattr(value, "shape", None):  # pandas gives arrays
         return [without_padding(item) for item in value]  # type: ignore[attr-defined]
-    return time_text(value) if isinstance(value, date | time) else value
+    if isinstance(value, date | time):
+        return time_text(value) if value == value else None  # pandas has NaT for a missing one
+    return plain(value)
 
 
 def time_text(value: date | time) -> str:
@@ -101,7 +105,7 @@ def _struct_restorer(fields: list[Any], nulls: _Nulls) -> Restore:
     names = [field.name for field in fields]
     inner = {f.name: _restorer(f.type, f.name, nulls.inside(f.name)) for f in fields}
     asked = {key_for(column.partition(".")[0], names) for column in nulls.columns}
-    kept = set(names) if nulls.all_stay else asked | _said_by_a_message(names)
+    kept = set(names) if nulls.all_stay else asked | _content_keys(names)
     # A field with no value in any row exists only because a row spelled out its null, as in
     # `"default": null`. That is taken to be so of each row which has all the other fields.
     spelled = {field.name for field in fields if str(field.type) == "null"}
@@ -117,7 +121,7 @@ def _struct_restorer(fields: list[Any], nulls: _Nulls) -> Restore:
     return restore
 
 
-def _said_by_a_message(keys: Collection[str]) -> set[str]:
+def _content_keys(keys: Collection[str]) -> set[str]:
     """A message whose content is null is empty, where one with no content would be refused."""
     return {"content"} if "role" in keys else {"value"} if "from" in keys else set()
 

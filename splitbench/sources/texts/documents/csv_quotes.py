@@ -20,7 +20,7 @@ _NO_CHANCE = 10  # cells in a column, all of which begin and end with a quote
 
 
 @dataclass
-class Signs:
+class QuotingEvidence:
     """What the rows show when they are read with quoting."""
 
     has_quoted_header: bool = False
@@ -37,8 +37,8 @@ class Signs:
     @property
     def lead(self) -> int:
         """Of bare quotes over quoting."""
-        whims = sum(self.needless[at] - self.commas[at] for at in self.unquoted)
-        return _STRONG * (self.bare - self.mended) + self.broken + whims - self.escaped
+        inconsistent = sum(self.needless[at] - self.commas[at] for at in self.unquoted)
+        return _STRONG * (self.bare - self.mended) + self.broken + inconsistent - self.escaped
 
     @property
     def is_by_excel(self) -> bool:
@@ -46,7 +46,7 @@ class Signs:
         is_by_comma = self.commas == self.needless and not self.has_bare_comma
         return is_by_comma and self.commas.total() >= (_FEW if self.has_lf else 1)
 
-    def are_of_bare_quotes(self) -> bool:
+    def has_bare_quotes(self) -> bool:
         if self.has_quoted_header or (self.mended and not self.broken):
             return False
         if self.lead:
@@ -55,7 +55,7 @@ class Signs:
 
     def unclear(self) -> list[int]:
         """The columns that a database may have been told to quote, or that hold quotations."""
-        if self.broken or self.bare or self.escaped or not self.are_of_bare_quotes():
+        if self.broken or self.bare or self.escaped or not self.has_bare_quotes():
             return []
         return [
             at for at, n in self.needless.items() if n >= _NO_CHANCE and at not in self.unquoted
@@ -91,19 +91,19 @@ class Signs:
             self.commas[at] += "," in cell
 
 
-def signs_in(lines: Iterable[str], delimiter: str, width: int) -> Signs:
+def quoting_evidence(lines: Iterable[str], delimiter: str, width: int) -> QuotingEvidence:
     """`lines` begin with the header, which has `width` names."""
-    signs, records = Signs(), Records(lines, delimiter, width)
+    evidence, records = QuotingEvidence(), Records(lines, delimiter, width)
     rows = iter(records)
     with suppress(NotHeldError):
         if isinstance(names := next(rows, None), list):
             quoting = _with_quoting(names, "".join(records.lines))
-            signs.has_quoted_header = any(is_quoted for _, is_quoted in quoting)
-        for count, row in enumerate(() if signs.has_quoted_header else rows):
-            signs.add(row, records.lines, delimiter, width)
-            if not count % _DECISIVE and abs(signs.lead) >= _DECISIVE:
+            evidence.has_quoted_header = any(is_quoted for _, is_quoted in quoting)
+        for count, row in enumerate(() if evidence.has_quoted_header else rows):
+            evidence.add(row, records.lines, delimiter, width)
+            if not count % _DECISIVE and abs(evidence.lead) >= _DECISIVE:
                 break
-    return signs
+    return evidence
 
 
 def _with_quoting(cells: list[str], text: str) -> Iterator[tuple[str, bool]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from splitbench.errors import Remedy, SplitbenchError
 from splitbench.sources.texts.documents.cells import is_encodable, key_for
-from splitbench.sources.texts.documents.csv_quotes import signs_in
+from splitbench.sources.texts.documents.csv_quotes import quoting_evidence
 from splitbench.sources.texts.documents.csv_records import QUOTING, Records, fits
 from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile, NotHeldError
 from splitbench.sources.texts.documents.reading import Reading
@@ -141,12 +141,12 @@ def _has_bare_quotes(file: InputFile, header: Header, reading: Reading) -> bool:
             return False
     with file.text(reading.encoding) as reader:
         lines = islice(reader.lines_with_ends(""), header.lines_before, None)
-        signs = signs_in(lines, header.delimiter, len(header.names))
+        evidence = quoting_evidence(lines, header.delimiter, len(header.names))
     wanted = {key_for(column, header.names) for column in reading.wanted}
-    if unclear := [header.names[at] for at in signs.unclear() if header.names[at] in wanted]:
+    if unclear := [header.names[at] for at in evidence.unclear() if header.names[at] in wanted]:
         raise SplitbenchError(
             f"Every cell of {unclear[0]!r} in {file.name} stands in quotes, which may or may not "
             "be part of its text. If they are not, put the header's names in quotes too. If they "
             "are, save it as CSV or JSON Lines."
         )
-    return signs.are_of_bare_quotes()
+    return evidence.has_bare_quotes()

@@ -6,14 +6,14 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.documents.data_sets import data_of
 from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.document import Document
 from splitbench.sources.texts.documents.file import InputFile
 from splitbench.sources.texts.documents.layout import TEXT_KINDS, columns_of, layout_of
 from splitbench.sources.texts.documents.listing import Entry, Listing, held_entries
-from splitbench.sources.texts.documents.objects import Items, carried, paths_and_items
-from splitbench.sources.texts.documents.parts import Part, Rows, TextFiles, forgiving
+from splitbench.sources.texts.documents.metadata import without_metadata
+from splitbench.sources.texts.documents.objects import Items, in_memory_parts, paths_and_items
+from splitbench.sources.texts.documents.parts import Part, Rows, TextFiles, skipping_bad_files
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.documents.tables import KINDS, kind_of
 from splitbench.sources.texts.textfile import readable
@@ -46,8 +46,8 @@ class Dataset:
         self._tables_and_texts: list[Rows | InputFile] = []
         self._is_alone = len(entries) == 1
         self._wants_tables = bool(reading.columns) and not reading.whole_files
-        for entry in data_of(entries, reading, diagnostics):
-            with forgiving(reading, diagnostics, alone=self._is_alone):
+        for entry in without_metadata(entries, reading, diagnostics):
+            with skipping_bad_files(reading, diagnostics, alone=self._is_alone):
                 self._add(entry)
         if self._wants_tables and entries and not self.tables and not items:
             raise self._no_table(entries[0].file)
@@ -79,10 +79,10 @@ class Dataset:
         if batch:
             yield TextFiles(tuple(batch), self.reading, self._is_alone)
         if self._items:
-            yield from carried(self._items, self.reading, self.diagnostics)
+            yield from in_memory_parts(self._items, self.reading, self.diagnostics)
 
     def finish(self) -> list[str]:
-        """The notes for the user, once every part is read and accounted for."""
+        """The notes for the user, once every part is read and its diagnostics added."""
         notes = list(self.diagnostics)
         if not self.diagnostics.has_text:
             raise SplitbenchError("There is no text in the input.", *notes)
@@ -117,9 +117,9 @@ def open_sources(sources: object, reading: Reading) -> Iterator[Dataset]:
     paths, items = paths_and_items(sources, reading)
     with ExitStack() as cleanup:
         listing = Listing(reading, diagnostics := Diagnostics(), cleanup)
-        found = Dataset(listing.entries(paths), reading, diagnostics, map(readable, paths), items)
-        found.is_local = listing.has_copy
-        yield found
+        dataset = Dataset(listing.entries(paths), reading, diagnostics, map(readable, paths), items)
+        dataset.is_local = listing.has_copy
+        yield dataset
 
 
 @contextmanager
@@ -131,8 +131,8 @@ def open_held(files: Sequence[InputFile], reading: Reading) -> Iterator[Dataset]
 
 def document_at(path: str | os.PathLike[str], reading: Reading, number: int | None) -> Document:
     """The row of one table that `count` shows under that number, or with None its only row."""
-    with open_sources(path, replace(reading, skip_bad=False)) as found:
-        tables = [each for each in found._tables_and_texts if isinstance(each, Rows)]
+    with open_sources(path, replace(reading, skip_bad=False)) as dataset:
+        tables = [each for each in dataset._tables_and_texts if isinstance(each, Rows)]
         if len(tables) != 1:
             holds = f"holds {len(tables)} tables" if tables else "is no table of texts or chats"
             raise SplitbenchError(f"{readable(path)} {holds}. Name one file that has rows.")

@@ -75,10 +75,10 @@ class Document(NamedTuple):
     def texts(self) -> Iterator[str | LongText]:
         """Its contents, with what the messages say in the place of a chat."""
         for content in self.contents:
-            yield from said_in(content) if isinstance(content, Chat) else (content,)
+            yield from message_texts(content) if isinstance(content, Chat) else (content,)
 
 
-def said_in(chat: Chat) -> Iterator[str]:
+def message_texts(chat: Chat) -> Iterator[str]:
     """Reasoning stands in a message under several names, and is given once."""
     for message in chat.messages:
         places = list(texts_of(message))

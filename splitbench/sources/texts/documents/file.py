@@ -1,4 +1,4 @@
-"""A file on disk or in memory, and its bytes with any compression undone."""
+"""A file on disk or in memory: its bytes with any compression undone, and what type it is."""
 
 import io
 import sys
@@ -12,7 +12,14 @@ from types import ModuleType
 from typing import BinaryIO, NamedTuple
 
 from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.textfile import TextReader, read_bytes, readable
+from splitbench.sources.texts.file_types import FileType, type_of
+from splitbench.sources.texts.textfile import (
+    HEAD_BYTES,
+    NotTextError,
+    TextReader,
+    read_bytes,
+    readable,
+)
 
 _ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": _ZSTD, ".zstd": _ZSTD}
@@ -155,3 +162,18 @@ def library(module: str, name: str) -> ModuleType:
             package = module if module == _ZSTD else module.partition(".")[0]
             message = f"Reading {name} needs {package}. Run `pip install {package}`."
         raise SplitbenchError(message) from error
+
+
+def check_readable(file: InputFile, encoding: str = "utf-8") -> None:
+    """Raise `NotTextError`, which says what the file is and what to do.
+
+    It takes one short read. Text passes, even if it is not in `encoding`.
+    """
+    if kind := file_type(file, encoding):
+        raise NotTextError(kind.refusal(file.name))
+
+
+def file_type(file: InputFile, encoding: str = "utf-8") -> FileType | None:
+    """What the file is once any compression is undone, or None for text."""
+    with file.open() as stream:
+        return type_of(stream.read(HEAD_BYTES), stream, file.name, encoding)

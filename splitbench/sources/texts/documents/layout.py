@@ -10,7 +10,6 @@ from splitbench.chat.requests import is_message
 from splitbench.errors import Remedy, SplitbenchError
 from splitbench.sources.texts.documents.cells import ABSENT, cell, lacking
 from splitbench.sources.texts.documents.file import BadRow, DamagedError, InputFile, NotHeldError
-from splitbench.sources.texts.documents.file_types import BinaryError, UnreadableError
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.documents.shapes import shape_of, shapeless
 from splitbench.sources.texts.documents.tables import (
@@ -78,7 +77,7 @@ def _kind_by_content(file: InputFile, reading: Reading) -> TableKind | None:
     try:
         kind = kind_of(file, reading)
         return kind if _holds_rows(file, kind, reading) else None
-    except (NotTextError, NotHeldError, DamagedError, UnreadableError, BinaryError):
+    except (NotTextError, NotHeldError, DamagedError):
         return None
 
 
@@ -147,8 +146,8 @@ def _wraps_rows(row: dict[str, Any], reading: Reading) -> bool:
             return True
         # Settings have a "text" here and there, but no chat, and no numbers for keys.
         if isinstance(value, dict) and (shape := shape_of(value)):
-            said = cell(value, shape.keys[0])
-            if key.isdecimal() or (isinstance(said, list) and any(map(is_message, said))):
+            messages = cell(value, shape.keys[0])
+            if key.isdecimal() or (isinstance(messages, list) and any(map(is_message, messages))):
                 return True
     return False
 

@@ -51,7 +51,7 @@ class Listing:
         cleanup: ExitStack | None = None,
         pass_over: PassOver = lambda _: False,
     ) -> None:
-        self._reading, self._account = reading, diagnostics
+        self._reading, self._diagnostics = reading, diagnostics
         self._cleanup, self._pass_over = cleanup, pass_over
         self.has_copy = False
 
@@ -80,7 +80,7 @@ class Listing:
     def _at(self, path: Path, given: str, top: Path | None) -> Iterator[Entry]:
         if given == "-":
             yield Entry(self._spooled(sys.stdin.buffer, "stdin"))
-        elif (top or path != Path(given)) and _is_litter(path, self._account):
+        elif (top or path != Path(given)) and _is_litter(path, self._diagnostics):
             return
         elif path.is_dir():
             is_named = path == Path(given)
@@ -100,25 +100,29 @@ class Listing:
         rules = IgnoreRules.around(whole)
 
         def leave_out(path: Path, is_folder: bool) -> bool:
-            if path.name == ".git" or self._pass_over(path.name) or _is_litter(path, self._account):
+            if (
+                path.name == ".git"
+                or self._pass_over(path.name)
+                or _is_litter(path, self._diagnostics)
+            ):
                 return True
             # To git, a link to a folder is a file.
             is_folder = is_folder and not path.is_symlink()
             if is_ignored := rules.leaves_out(whole / path.relative_to(folder), is_folder):
-                self._account.add(IGNORED, readable(path))
+                self._diagnostics.add(IGNORED, readable(path))
             return is_ignored
 
         for path in walk(folder, leave_out):
             if not self._is_input(path):
                 continue
             if was_written_here(path):
-                self._account.add(_RESULTS, readable(path))
+                self._diagnostics.add(_RESULTS, readable(path))
             else:
                 yield Entry(InputFile.at(path), True, readable(top.as_posix()))
 
     def _is_input(self, path: Path) -> bool:
         if not path.exists():
-            self._account.miss(_DANGLING, readable(path))
+            self._diagnostics.miss(_DANGLING, readable(path))
         return path.is_file() and not self._is_output(path)
 
     def _is_output(self, path: Path) -> bool:
@@ -136,7 +140,7 @@ class Listing:
                 earlier = entries[first[key]].file
                 if _is_link(earlier) and not _is_link(file):
                     first[key], file = at, earlier
-                self._account.add(_TWICE, file.name)
+                self._diagnostics.add(_TWICE, file.name)
             first.setdefault(key, at)
         return [entries[at] for at in sorted(first.values())]
 

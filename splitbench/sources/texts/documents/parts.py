@@ -9,6 +9,7 @@ from typing import Protocol
 
 from splitbench.chat.messages import Chat
 from splitbench.errors import Message, Remedy, SplitbenchError
+from splitbench.sources.texts.documents.cell_contents import is_plain
 from splitbench.sources.texts.documents.cells import is_encodable, label_in
 from splitbench.sources.texts.documents.csv_rows import RowWithCR
 from splitbench.sources.texts.documents.diagnostics import Diagnostics
@@ -19,12 +20,11 @@ from splitbench.sources.texts.documents.file import (
     FileRange,
     InputFile,
     NotHeldError,
+    file_type,
 )
-from splitbench.sources.texts.documents.file_types import BinaryError, UnreadableError, file_type
 from splitbench.sources.texts.documents.layout import Layout, layout_of
 from splitbench.sources.texts.documents.notebook import notebook_text
 from splitbench.sources.texts.documents.reading import Reading
-from splitbench.sources.texts.documents.said import is_plain
 from splitbench.sources.texts.documents.shapes import (
     NO_OBJECT,
     RIVALS_OF_TEXT,
@@ -32,7 +32,7 @@ from splitbench.sources.texts.documents.shapes import (
     has_media,
 )
 from splitbench.sources.texts.documents.xlsx_rows import SheetRow
-from splitbench.sources.texts.signatures import ARCHIVE, COMPRESSED, DATABASE
+from splitbench.sources.texts.file_types import ARCHIVE, COMPRESSED, DATABASE
 from splitbench.sources.texts.textfile import LINE_ENDS_CHANGED, NotTextError
 
 PACKED = (ARCHIVE, COMPRESSED, DATABASE)  # what may have text in it, or none
@@ -71,12 +71,12 @@ class TextFiles:
 
     def read(self, diagnostics: Diagnostics) -> Iterator[Document]:
         for file in self.files:
-            with forgiving(self.reading, diagnostics, alone=self.alone):
+            with skipping_bad_files(self.reading, diagnostics, alone=self.alone):
                 if other := file_type(file, self.reading.encoding):
                     if other.has_text or self.alone:
-                        raise UnreadableError(other.told_of(file.name))
+                        raise NotTextError(other.refusal(file.name))
                     if other in PACKED:
-                        diagnostics.miss(_PACKED, file.name, other.told_of(file.name))
+                        diagnostics.miss(_PACKED, file.name, other.refusal(file.name))
                     else:
                         diagnostics.add(_BINARY, file.name)
                     continue
@@ -127,20 +127,22 @@ class Rows:
         if number is not None:  # Each sheet of a workbook numbers its rows anew.
             near = takewhile(lambda row: row[0] <= number or isinstance(row[0], SheetRow), rows)
             rows = (row for row in near if row[0] == number)
-        found = list(islice(rows, 2))
-        if len(found) > 1 and number is None:
+        matches = list(islice(rows, 2))
+        if len(matches) > 1 and number is None:
             raise SplitbenchError(f"{name} has several rows.", Remedy.ROW)
-        if len(found) > 1:
+        if len(matches) > 1:
             raise SplitbenchError(
                 f"Several sheets of {name} have a row {number}. Save one by itself."
             )
-        if not found:
+        if not matches:
             raise SplitbenchError(f"There is nothing in {place_of(name, number, kind.unit)}.")
-        return next(filter(None, documents_in(found[:1], name, kind.unit, reading, Diagnostics())))
+        return next(
+            filter(None, documents_in(matches[:1], name, kind.unit, reading, Diagnostics()))
+        )
 
 
 @dataclass(frozen=True)
-class Carried:
+class InMemoryPart:
     """Documents from an iterable, which no worker could fetch."""
 
     documents: tuple[Document, ...]
@@ -156,14 +158,16 @@ def part_of(file: InputFile, reading: Reading) -> Rows | TextFiles:
 
 
 @contextmanager
-def forgiving(reading: Reading, diagnostics: Diagnostics, *, alone: bool = False) -> Iterator[None]:
+def skipping_bad_files(
+    reading: Reading, diagnostics: Diagnostics, *, alone: bool = False
+) -> Iterator[None]:
     """Leave out a file that can't be read, if the reading allows it. Or else say how it could."""
     try:
         yield
     except NotHeldError:
         raise
     except SplitbenchError as error:
-        is_bad_file = isinstance(error, NotTextError | DamagedError | UnreadableError | BinaryError)
+        is_bad_file = isinstance(error, NotTextError | DamagedError)
         if reading.sample_bytes is not None or (is_bad_file and reading.skip_bad):
             diagnostics.miss(_SKIPPED, error.message, error.message)
         elif is_bad_file and not alone:
@@ -198,21 +202,21 @@ def documents_in(
                 yield Document(name, (text,), number, unit)
                 continue
         is_stray = are_objects and not isinstance(row, dict | BadRow)
-        found = NO_OBJECT if is_stray else contents_of(row, reading.columns)
+        contents = NO_OBJECT if is_stray else contents_of(row, reading.columns)
         language = label_in(row, by) if by else ""
-        if by and not language and not isinstance(found, BadRow):
-            found = BadRow(f"has no language in {by!r}", "Name the column that has it.")
-        if isinstance(found, BadRow):
-            fault = f"{place_of(name, number, unit)} {found.cause}"
-            message = Message(f"{fault[0].upper()}{fault[1:]}.", found.advice)
+        if by and not language and not isinstance(contents, BadRow):
+            contents = BadRow(f"has no language in {by!r}", "Name the column that has it.")
+        if isinstance(contents, BadRow):
+            fault = f"{place_of(name, number, unit)} {contents.cause}"
+            message = Message(f"{fault[0].upper()}{fault[1:]}.", contents.advice)
             if not reading.skip_bad:
                 raise SplitbenchError(message, Remedy.SKIP_BAD)
             diagnostics.miss(_BAD_ROWS, fault, message)
             yield None
             continue
-        for _ in range(found.empty_cells):
+        for _ in range(contents.empty_cells):
             diagnostics.add(_EMPTY_CELLS, place_of(name, number, unit))
-        if has_media(row) and any(isinstance(item, Chat) for item in found.items):
+        if has_media(row) and any(isinstance(item, Chat) for item in contents.items):
             diagnostics.miss(_MEDIA, place_of(name, number, unit))
-        diagnostics.has_text |= bool(found.items)
-        yield Document(name, tuple(found.items), number, unit, language, found.separate)
+        diagnostics.has_text |= bool(contents.items)
+        yield Document(name, tuple(contents.items), number, unit, language, contents.separate)

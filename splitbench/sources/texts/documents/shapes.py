@@ -1,4 +1,4 @@
-"""What a row says: its texts and chats, found by its keys or in the columns that are named."""
+"""What a row holds: its texts and chats, found by its keys or in the columns that are named."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -10,9 +10,7 @@ from typing import Any, NamedTuple
 from splitbench.chat.messages import Chat, texts_of
 from splitbench.chat.requests import role_of
 from splitbench.errors import Remedy
-from splitbench.sources.texts.documents.cells import ABSENT, cell, is_empty, lacking, parsed
-from splitbench.sources.texts.documents.file import BadRow
-from splitbench.sources.texts.documents.said import (
+from splitbench.sources.texts.documents.cell_contents import (
     BESIDE_A_CHAT,
     NOT_JSON,
     TOO_DEEP,
@@ -26,6 +24,8 @@ from splitbench.sources.texts.documents.said import (
     string_of,
     turns_of,
 )
+from splitbench.sources.texts.documents.cells import ABSENT, cell, is_empty, lacking, parsed
+from splitbench.sources.texts.documents.file import BadRow
 
 NO_OBJECT = BadRow("is not an object", 'A record looks like {"text": "..."}.')
 _CHATS = ("messages", "conversations")
@@ -143,18 +143,20 @@ def _texts_in(value: object) -> list[str]:
 
 def _in_columns(row: Mapping[Any, Any], columns: Sequence[str]) -> Contents:
     """Columns add up, unless they are a prompt and its answers."""
-    found = [(column, cell(row, column), _around(row, column)) for column in columns]
-    if all(value is ABSENT for _, value, _ in found):
+    selected = [(column, cell(row, column), _around(row, column)) for column in columns]
+    if all(value is ABSENT for _, value, _ in selected):
         raise BadRowError(lacking(columns, row))
-    found = [(name, None if value is ABSENT else value, around) for name, value, around in found]
-    named = _folded({name.rpartition(".")[2]: value for name, value, _ in found})
+    selected = [
+        (name, None if value is ABSENT else value, around) for name, value, around in selected
+    ]
+    named = _folded({name.rpartition(".")[2]: value for name, value, _ in selected})
     rest = [key for key in named if key not in ("chosen", "rejected", "system")]
     is_pair = named.keys() >= {"chosen", "rejected"} and len(rest) <= 1
-    if len(named) == len(found) and (is_pair or named.keys() == {"prompt", "completion"}):
+    if len(named) == len(selected) and (is_pair or named.keys() == {"prompt", "completion"}):
         if is_pair and rest and rest[0] not in _PROMPTS:
             named["prompt"] = named.pop(rest[0])
-        return _by_shape({key: found[0][2].get(key) for key in BESIDE_A_CHAT} | named)
-    return _gathered(found)
+        return _by_shape({key: selected[0][2].get(key) for key in BESIDE_A_CHAT} | named)
+    return _gathered(selected)
 
 
 def _around(row: Mapping[Any, Any], column: str) -> Cells:
@@ -163,13 +165,13 @@ def _around(row: Mapping[Any, Any], column: str) -> Cells:
     return _folded(row) | (_folded(holder) if isinstance(holder, dict) else {})
 
 
-def _gathered(found: Sequence[tuple[str, object, Cells]]) -> Contents:
+def _gathered(selected: Sequence[tuple[str, object, Cells]]) -> Contents:
     """Messages that end in no answer are the prompt for those in the columns that follow."""
     items: list[str | Chat] = []
     prompt: Turns = []
     unanswered: list[Chat] = []
     empty = 0
-    for column, value, around in found:
+    for column, value, around in selected:
         leaves = list(leaves_of(value, column))
         empty += not leaves
         for leaf in leaves:
@@ -225,11 +227,11 @@ def _alpaca(cells: Cells) -> Contents:
 
 def _answered(cells: Cells, prompt_key: str, answer_key: str) -> str | Chat:
     """A prompt and one answer, as the one sequence that a model learns."""
-    prompt, answer = (_said(cells, key) for key in (prompt_key, answer_key))
+    prompt, answer = (_text_or_turns(cells, key) for key in (prompt_key, answer_key))
     are_strings = isinstance(prompt, str) and isinstance(answer, str)
     is_question = prompt_key in _QUESTIONS
     if are_strings and not is_question:
-        system = _said(cells, "system") or _said(cells, "system_prompt")
+        system = _text_or_turns(cells, "system") or _text_or_turns(cells, "system_prompt")
         return "\n".join(str(one) for one in (system, f"{prompt}{answer}") if one)
     if isinstance(answer, str):
         answer = [{"role": "assistant", "content": answer}]
@@ -238,7 +240,7 @@ def _answered(cells: Cells, prompt_key: str, answer_key: str) -> str | Chat:
     elif role_of(answer[0]) in ("system", "user") or not (prompt or is_question):
         turns = answer  # It is the whole conversation, and the string only repeats its start.
     else:
-        more = _said(cells, "input") if prompt_key == "instruction" else ""
+        more = _text_or_turns(cells, "input") if prompt_key == "instruction" else ""
         question = "\n".join(filter(None, [prompt, string_of(more, "input")]))
         turns = [*_history(cells), {"role": "user", "content": question}, *answer]
     chat = chat_of(turns, cells)
@@ -264,7 +266,7 @@ def _continued(prompt: Turns, answer: Turns) -> Turns:
     return answer if answer[: len(asked)] == asked else [*prompt, *answer]
 
 
-def _said(cells: Cells, key: str) -> str | Turns:
+def _text_or_turns(cells: Cells, key: str) -> str | Turns:
     """A number is the text that CSV would have for it."""
     value = cells.get(key)
     if isinstance(value, int | float) and not is_empty(value):

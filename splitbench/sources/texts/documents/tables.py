@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from splitbench.sources.texts import signatures
+from splitbench.sources.texts import file_types
 from splitbench.sources.texts.documents.arrow_rows import arrow_outline, arrow_rows, arrow_spans
 from splitbench.sources.texts.documents.csv_rows import csv_outline, csv_rows, csv_spans
-from splitbench.sources.texts.documents.file import FileRange, InputFile
-from splitbench.sources.texts.documents.file_types import file_type
+from splitbench.sources.texts.documents.file import FileRange, InputFile, file_type
 from splitbench.sources.texts.documents.json_rows import (
     holds_lines,
     line_rows,
@@ -48,7 +47,7 @@ KINDS = {
     ".parquet": PARQUET,
     **dict.fromkeys((".arrow", ".feather"), ARROW),
 }
-_BY_TYPE = {signatures.XLSX: XLSX, signatures.PARQUET: PARQUET, signatures.ARROW: ARROW}
+_BY_TYPE = {file_types.XLSX: XLSX, file_types.PARQUET: PARQUET, file_types.ARROW: ARROW}
 
 
 def kind_of(file: InputFile, reading: Reading) -> TableKind:
@@ -60,8 +59,8 @@ def kind_of(file: InputFile, reading: Reading) -> TableKind:
     if found in _BY_TYPE:
         return _BY_TYPE[found]
     kind = KINDS.get(file.suffix)
-    if found and not (kind and found is signatures.BINARY):  # That one is a damaged table.
-        raise NotTextError(found.told_of(file.name))
+    if found and not (kind and found is file_types.BINARY):  # That one is a damaged table.
+        raise NotTextError(found.refusal(file.name))
     if kind is None:
         with file.text(reading.encoding) as reader:
             head = reader.head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")

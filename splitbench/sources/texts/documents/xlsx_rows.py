@@ -1,20 +1,32 @@
-"""The rows of an Excel workbook: those of every sheet, each under its own header."""
+"""The rows of an Excel workbook, read by openpyxl: every sheet's, each under its own header."""
 
 import re
+import warnings
+import zipfile
+import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, time
+from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
+from splitbench.sources.texts.documents.arrow_values import time_text
 from splitbench.sources.texts.documents.cells import key_for
 from splitbench.sources.texts.documents.csv_rows import header_outline, named_cells
-from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile
+from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile, library
 from splitbench.sources.texts.documents.reading import Reading
-from splitbench.sources.texts.documents.workbook import open_workbook, rows_in, text_of
+from splitbench.sources.texts.textfile import check_size
 
 _UNCALCULATED = BadRow(
     "has a formula with no saved value", "Open the workbook in a spreadsheet program, and save it."
 )
 # pandas saves any text that begins with = as a formula. These can't be one.
 _NO_FORMULA = re.compile(r"=\s*[=<>)*/^&,;:]|.*=\s*\Z", re.DOTALL)
+_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, SyntaxError)
+_FAULTS_OF_CONTENT = (AttributeError, LookupError, TypeError, ValueError)
+_ESCAPES = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
+_ROWS_AT_ONCE = 64
 
 
 class SheetRow(int):
@@ -37,7 +49,7 @@ def xlsx_rows(
 
     A sheet that lacks the columns which another has is not passed over: its rows are broken.
     """
-    with open_workbook(file) as workbook:
+    with _open_workbook(file) as workbook:
         sheets = _sheets(workbook, file, reading)
         for sheet in sheets:
             title, fault = sheet.cells.title, None
@@ -54,7 +66,7 @@ def xlsx_rows(
 
 def xlsx_outline(file: InputFile, reading: Reading) -> dict[str, object]:
     """The columns of the first sheet that has a wanted one."""
-    with open_workbook(file) as workbook:
+    with _open_workbook(file) as workbook:
         sheets = _sheets(workbook, file, reading)
     outlines = [header_outline(sheet.names, file.name, reading) for sheet in sheets]
     return outlines[0] if outlines else {}
@@ -64,7 +76,7 @@ def _sheets(workbook: list[Any], file: InputFile, reading: Reading) -> list[_She
     """Those with a header, the wanted ones first. Of the others, the hidden ones are left out."""
     sheets = []
     for cells in workbook:
-        texts = ([text_of(cell.value) for cell in row] for row in rows_in(cells, file))
+        texts = ([_text_of(cell.value) for cell in row] for row in _rows_in(cells, file))
         number, names = next(
             ((n, t) for n, t in enumerate(texts, 1) if "".join(t).strip()), (0, [])
         )
@@ -78,10 +90,10 @@ def _rows(sheet: _Sheet, file: InputFile, reading: Reading) -> Iterator[tuple[in
     names = sheet.names
     needed = {key_for(column, names) for column in reading.needed}
     formulas = _formulas(file, sheet.cells.title)
-    for number, cells in enumerate(rows_in(sheet.cells, file), 1):
+    for number, cells in enumerate(_rows_in(sheet.cells, file), 1):
         if number <= sheet.header_row:
             continue
-        texts = [text_of(cell.value) for cell in cells] + [""] * (len(names) - len(cells))
+        texts = [_text_of(cell.value) for cell in cells] + [""] * (len(names) - len(cells))
         pairs = enumerate(zip(names, cells, strict=False))
         if blanks := [at for at, (name, cell) in pairs if name in needed and _is_blank(cell)]:
             written = next(row for at, row in formulas if at == number)
@@ -103,6 +115,79 @@ def _is_blank(cell: Any) -> bool:
 
 def _formulas(file: InputFile, title: str) -> Iterator[tuple[int, tuple[Any, ...]]]:
     """openpyxl gives formulas or their values. This second reading starts only if it is needed."""
-    with open_workbook(file, formulas=True) as workbook:
+    with _open_workbook(file, formulas=True) as workbook:
         sheet = next(sheet for sheet in workbook if sheet.title == title)
-        yield from enumerate(rows_in(sheet, file), 1)
+        yield from enumerate(_rows_in(sheet, file), 1)
+
+
+@contextmanager
+def _open_workbook(file: InputFile, *, formulas: bool = False) -> Iterator[list[Any]]:
+    """Its sheets. A cell with a formula has the value that was saved, or with `formulas` that."""
+    excel = library("openpyxl.reader.excel", file.name)
+    with file.open() as stream:
+        with _guarded(file):
+            reader = excel.ExcelReader(
+                stream, read_only=True, data_only=not formulas, keep_links=False
+            )
+            reader.read_strings = partial(_read_strings, reader, file.name)
+            reader.read()
+        with reader.archive:
+            yield reader.wb.worksheets
+
+
+def _rows_in(sheet: Any, file: InputFile) -> Iterator[tuple[Any, ...]]:
+    """The cells of every row from the first, whether it is empty or not."""
+    sheet.reset_dimensions()  # Some programs state too few rows, and openpyxl would stop there.
+    rows = sheet.iter_rows()
+    while True:
+        with _guarded(file):
+            some = list(islice(rows, _ROWS_AT_ONCE))
+        if not some:
+            return
+        yield from some
+
+
+def _text_of(value: object) -> str:
+    """As a cell with no format of its own shows it, and a date in ISO 8601."""
+    if isinstance(value, str):
+        return _ESCAPES.sub(_unescaped, value)
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return f"{value:.15G}"
+    if isinstance(value, date | time):
+        return time_text(value).replace("T", " ")
+    return "" if value is None else str(value)
+
+
+def _unescaped(match: re.Match[str]) -> str:
+    """`_x000D_` is CR. The numbers are UTF-16, where two may make one character."""
+    units = bytes.fromhex(match[0].replace("_x", "").replace("_", ""))
+    return units.decode("utf-16-be", "surrogatepass")
+
+
+def _read_strings(reader: Any, name: str) -> None:
+    """openpyxl's own drops the escape that tells the text `_x000D_` from a CR."""
+    from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
+    from openpyxl.xml.functions import iterparse
+
+    if (part := reader.package.find(SHARED_STRINGS)) is None:
+        return
+    member, names = reader.archive.getinfo(part.PartName[1:]), {"": SHEET_MAIN_NS}
+    check_size(member.file_size, f"The text in {name}")
+    with reader.archive.open(member) as source:
+        for _, node in iterparse(source):
+            if node.tag == f"{{{SHEET_MAIN_NS}}}si":
+                runs = [*node.iterfind("t", names), *node.iterfind("r/t", names)]
+                reader.shared_strings.append("".join(run.text or "" for run in runs))
+                node.clear()
+
+
+@contextmanager
+def _guarded(file: InputFile) -> Iterator[None]:
+    """openpyxl warns of what it would lose in saving, and has no error of its own for damage."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (*_FAULTS, *_FAULTS_OF_CONTENT) as error:
+        raise file.damaged(error) from error

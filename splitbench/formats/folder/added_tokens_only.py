@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from splitbench.engine.added_tokens import AddedToken
 from splitbench.engine.models.base import Model
 from splitbench.engine.pipeline import Pipeline
-from splitbench.engine.sentencepiece.renumbered import Renumbered
+from splitbench.engine.sentencepiece.model import Renumbered
 from splitbench.errors import SplitbenchError
 from splitbench.formats.files import File, Loaded
 from splitbench.formats.folder.classes import CLASSES, NO_CLASS

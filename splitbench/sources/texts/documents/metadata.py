@@ -10,13 +10,12 @@ from pathlib import PurePosixPath
 
 from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.documents.diagnostics import Diagnostics
-from splitbench.sources.texts.documents.file import InputFile, suffix_of
-from splitbench.sources.texts.documents.file_types import file_type
+from splitbench.sources.texts.documents.file import InputFile, file_type, suffix_of
 from splitbench.sources.texts.documents.layout import is_table
 from splitbench.sources.texts.documents.listing import IGNORED, Entry
 from splitbench.sources.texts.documents.parts import PACKED
 from splitbench.sources.texts.documents.reading import Reading
-from splitbench.sources.texts.signatures import BINARY
+from splitbench.sources.texts.file_types import BINARY
 
 Files = Mapping[PurePosixPath, InputFile]  # by their paths from the folder in question
 
@@ -35,7 +34,9 @@ _CONFIG_NAME = re.compile(r"config_name:\s*[\"']?([^\s\"']+)")
 _CHOOSE = "Name the files or the folder of the one that you mean."
 
 
-def data_of(entries: Sequence[Entry], reading: Reading, diagnostics: Diagnostics) -> list[Entry]:
+def without_metadata(
+    entries: Sequence[Entry], reading: Reading, diagnostics: Diagnostics
+) -> list[Entry]:
     """Less the files that describe a data set. A README that was singled out by name stays."""
     if reading.whole_files:
         return list(entries)

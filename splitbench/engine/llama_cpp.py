@@ -1,11 +1,14 @@
-"""llama.cpp's search for added tokens, which differs where two of them overlap."""
+"""What llama.cpp does otherwise than the other references: overlapping added tokens, and BPE."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from functools import cached_property
 from heapq import heapify, heappop, heappush
+from itertools import groupby
 
 from splitbench.engine.added_tokens import AddedToken, AddedTokens, Segment, longest_of
+from splitbench.engine.models.base import Placement
+from splitbench.engine.models.bpe import BPE
 
 _BLANKS = " \t\n\v\f\r"
 
@@ -83,3 +86,25 @@ def _overlapping(pattern: re.Pattern[str], text: str, at: int) -> Iterator[re.Ma
     while match := pattern.search(text, at):
         yield match
         at = match.start() + 1
+
+
+class GapKeepingBPE(BPE):
+    """Deals with a character that is no token after merging, and not before.
+
+    So nothing merges across such a character, even where it is then dropped.
+    """
+
+    def take_whole(self, tokens: Container[str]) -> None:
+        """Look these pieces up, whatever merging would make of them."""
+        self._taken_whole = tokens
+
+    def place(self, piece: str) -> list[Placement]:
+        if piece in self._taken_whole:
+            return super().place(piece)
+        placed: list[Placement] = []
+        at = 0
+        for known, chars in groupby(piece, self.ids.__contains__):
+            for part in ["".join(chars)] if known else chars:
+                placed += [(id_, at + start, at + end) for id_, start, end in self.merged(part)]
+                at += len(part)
+        return placed

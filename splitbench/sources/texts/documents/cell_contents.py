@@ -1,4 +1,4 @@
-"""What one cell says: a text, messages or a request."""
+"""What one cell holds: a text, messages or a request."""
 
 import json
 import re
@@ -83,6 +83,8 @@ def request_of(value: object) -> dict[str, Any]:
 def string_of(value: object, column: str) -> str:
     if is_empty(value):
         return ""
+    if isinstance(value, BadRow):  # in the place of an object that JSON has no type for
+        raise BadRowError(value)
     if isinstance(value, str):
         if not is_encodable(value):
             raise BadRowError(UNDECODED)

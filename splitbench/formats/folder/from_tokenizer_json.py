@@ -34,7 +34,7 @@ _IMPLIED = {"use_regex": True, "split": True, "prepend_scheme": "always"}
 _PROBES = (" Low tide", "Low  12345 Föhr\n\n2 ", "WE'LL sail, ``船頭''", "cafe\u0301 \ufb01n नदी")
 
 
-def amended(alone: Pipeline, config: Config, name: str | None) -> Loaded:
+def apply_settings(alone: Pipeline, config: Config, name: str | None) -> Loaded:
     """`alone` is what the file gives by itself, and `name` the folder's class."""
     assert alone.recipe is not None
     own = Stages.of(JsonObject(alone.recipe, ""))
@@ -46,7 +46,7 @@ def amended(alone: Pipeline, config: Config, name: str | None) -> Loaded:
     added = tokens.added_to(alone.model, alone.added)
     rules = [step for step in own.normalizers if step["type"] == "Precompiled"][:1]
     theirs = kind.stages(config.settings, rules) if kind.stages else None
-    stages = _settled(own, theirs, config.settings) if theirs else own
+    stages = _stages_with_settings(own, theirs, config.settings) if theirs else own
     try:
         around = tokens.post_processor(alone.model, added) if kind.around else alone.post_processor
     except SplitbenchError as error:
@@ -55,7 +55,7 @@ def amended(alone: Pipeline, config: Config, name: str | None) -> Loaded:
     pipeline = alone
     if (stages, added, around) != (own, [*alone.added], alone.post_processor):
         pipeline = rebuilt(alone, stages, added, around)
-    if theirs and (text := _parting(pipeline, stages, theirs)):
+    if theirs and (text := _differing_text(pipeline, stages, theirs)):
         warnings.append(
             f"its tokenizer.json, which is followed here, cuts {text!r} otherwise than "
             f"`transformers`, whose {name} builds a pipeline of its own."
@@ -65,7 +65,7 @@ def amended(alone: Pipeline, config: Config, name: str | None) -> Loaded:
             f"it names the class {name:.60}, which splitbench lacks. Its tokenizer.json is "
             "followed, and the class may give other ids."
         )
-    warnings += _contradicted(pipeline, stages, config.settings, tokens, kind)
+    warnings += _contradictions(pipeline, stages, config.settings, tokens, kind)
     return Loaded(pipeline, tokens.chat(), warnings + tokens.misplaced(added))
 
 
@@ -90,7 +90,7 @@ def rebuilt(
     return assemble(JsonObject(fields, ""), old.model, added)
 
 
-def _settled(own: Stages, theirs: Stages, settings: JsonObject) -> Stages:
+def _stages_with_settings(own: Stages, theirs: Stages, settings: JsonObject) -> Stages:
     """The file's stages, with what the class makes of the settings that are stated."""
     marks = any(map(settings.has, _MARKER_SETTINGS))
     # Llama's older files put the marker in with normalizers, which know no setting.
@@ -99,15 +99,17 @@ def _settled(own: Stages, theirs: Stages, settings: JsonObject) -> Stages:
         return theirs if not theirs.normalizers else own
     like = {step["type"]: step for step in theirs.normalizers + theirs.pre_tokenizers}
 
-    def settle(step: Step) -> Step:
+    def with_settings(step: Step) -> Step:
         kind = step["type"]
         fields = [field for key, of, field in _SWITCHES if of == kind and settings.has(key)]
         if kind in like and kind == "Metaspace" and marks:
             scheme = like[kind]["prepend_scheme"]
-            return step if _scheme(step) == scheme else like[kind] | {"split": _is(step, "split")}
+            return (
+                step if _scheme(step) == scheme else like[kind] | {"split": _value(step, "split")}
+            )
         return step | {field: like[kind][field] for field in fields if kind in like}
 
-    normalizers, cutters = ([*map(settle, steps)] for steps in own[:2])
+    normalizers, cutters = ([*map(with_settings, steps)] for steps in own[:2])
     kinds = {step["type"] for step in normalizers + cutters}
     toggled = (settings.has(key) and (x in like) != (x in kinds) for key, x in _STEPS.items())
     if "Metaspace" in like and "Metaspace" in kinds and any(toggled):
@@ -116,19 +118,19 @@ def _settled(own: Stages, theirs: Stages, settings: JsonObject) -> Stages:
     return Stages(normalizers, cutters, theirs.decoders if remarked else own.decoders)
 
 
-def _is(step: Step, field: str) -> Any:
+def _value(step: Step, field: str) -> Any:
     return step.get(field, _IMPLIED.get(field))
 
 
 def _scheme(step: Step) -> str:
-    return str(_is(step, "prepend_scheme")) if step.get("add_prefix_space", True) else "never"
+    return str(_value(step, "prepend_scheme")) if step.get("add_prefix_space", True) else "never"
 
 
-def _parting(pipeline: Pipeline, ours: Stages, theirs: Stages) -> str | None:
+def _differing_text(pipeline: Pipeline, ours: Stages, theirs: Stages) -> str | None:
     """A text for which the class's stages give other ids."""
     steps = [stages.normalizers + stages.pre_tokenizers for stages in (ours, theirs)]
     if len(steps[0]) == len(steps[1]) and all(
-        (_scheme(one) if field == "prepend_scheme" else _is(one, field)) == value
+        (_scheme(one) if field == "prepend_scheme" else _value(one, field)) == value
         for one, other in zip(*steps, strict=True)
         for field, value in other.items()
     ):
@@ -144,7 +146,7 @@ def _parting(pipeline: Pipeline, ours: Stages, theirs: Stages) -> str | None:
         pipeline.clear_cache()
 
 
-def _contradicted(
+def _contradictions(
     pipeline: Pipeline, stages: Stages, settings: JsonObject, tokens: Tokens, kind: TokenizerClass
 ) -> Iterator[str]:
     """The settings that `transformers` 5 ignores, where the file says the opposite."""

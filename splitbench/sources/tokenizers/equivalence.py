@@ -11,7 +11,7 @@ from splitbench.formats.folder.stages import Stages
 from splitbench.formats.json_object import JsonObject
 
 
-def are_same(one: PretrainedTokenizer, other: PretrainedTokenizer) -> bool:
+def are_equivalent(one: PretrainedTokenizer, other: PretrainedTokenizer) -> bool:
     """True only if they give the same ids for every text and chat."""
     chats = [(t.chat.templates, t.chat.special_tokens, t.chat.hosted) for t in (one, other)]
     # Without a template, nothing reads the special tokens' roles.

@@ -9,9 +9,9 @@ from splitbench.engine.regex import escape
 from splitbench.engine.sentencepiece.model import ModelEntry, Role, tokens_with
 from splitbench.errors import SplitbenchError
 from splitbench.formats.files import File, Loaded
-from splitbench.formats.folder.amended import post_processor_field
 from splitbench.formats.folder.classes import CLASSES, NO_CLASS
 from splitbench.formats.folder.config import CONFIG, Config, text_of
+from splitbench.formats.folder.from_tokenizer_json import post_processor_field
 from splitbench.formats.folder.stages import (
     Stages,
     Step,

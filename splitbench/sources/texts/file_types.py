@@ -17,7 +17,7 @@ class FileType(NamedTuple):
     advice: str
     has_text: bool = True
 
-    def told_of(self, file: str) -> str:
+    def refusal(self, file: str) -> str:
         return f"{file} is {self.name}, not plain text. {self.advice}"
 
 

@@ -1,4 +1,4 @@
-"""A tokenizer whose rules are Python code of its own, which is asked for every id and text."""
+"""A `transformers` tokenizer whose rules are Python code, so that all work is delegated to it."""
 
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
@@ -19,12 +19,12 @@ from splitbench.errors import SplitbenchError
 _PROBE = "日"
 
 
-class AskedPipeline(Pipeline):
-    """That of a `transformers` tokenizer, which finds its added tokens itself."""
+class DelegatingPipeline(Pipeline):
+    """The wrapped tokenizer is the model and the decoder, and finds its added tokens itself."""
 
     def __init__(self, tokenizer: Any) -> None:
         self._tokenizer = tokenizer
-        model = AskedModel(tokenizer)
+        model = DelegatingModel(tokenizer)
         special = set(tokenizer.all_special_ids)
         added = [
             AddedToken(id_, str(token), id_ in special or token.special)
@@ -39,7 +39,7 @@ class AskedPipeline(Pipeline):
             added=added,
             match_added=False,
             post_processor=PostProcessor(whole[:start], whole[start + len(bare) :]),
-            decoders=[_AskedDecoder(model)],
+            decoders=[_DelegatingDecoder(model)],
         )
         spelling = "".join(tokenizer.tokenize(_PROBE))
         if spelling == _PROBE.encode().decode("latin-1"):
@@ -52,7 +52,7 @@ class AskedPipeline(Pipeline):
         """A copy that takes a special token's spelling for ordinary text."""
         copy = deepcopy(self._tokenizer)
         copy.split_special_tokens = True
-        return AskedPipeline(copy)
+        return DelegatingPipeline(copy)
 
     def encode(self, text: str, match_special: bool = True) -> list[int]:
         return super().encode(text) if match_special else self.splitting_special.encode(text)
@@ -68,7 +68,7 @@ class _Latin1Vocabulary(Vocabulary):
         return self.token(id_).encode("utf-8" if id_ in self.added_ids else "latin-1", "replace")
 
 
-class AskedModel(Model):
+class DelegatingModel(Model):
     def __init__(self, tokenizer: Any) -> None:
         self._tokenizer = tokenizer
         self.kind = type(tokenizer).__name__
@@ -92,10 +92,10 @@ class AskedModel(Model):
         return str(self._tokenizer.decode(ids, clean_up_tokenization_spaces=False))
 
 
-class _AskedDecoder(DecoderStep):
+class _DelegatingDecoder(DecoderStep):
     fuses = True
 
-    def __init__(self, model: AskedModel) -> None:
+    def __init__(self, model: DelegatingModel) -> None:
         self._model = model
 
     def feed(self, tokens: list[str], held: list[str] | None, final: bool) -> Fed:

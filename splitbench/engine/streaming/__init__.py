@@ -1,1 +1,0 @@
-"""What the stages share to take text that arrives in chunks."""
