@@ -40,9 +40,10 @@ class ChatFormat:
                 names = ", ".join(self.templates) or "none"
                 raise ChatError(f"it has no chat template {chat.template!r}. It has: {names}.")
             return self.templates.get(chat.template, chat.template)
-        for name in ("tool_use",) * (chat.tools is not None) + ("default",):
-            if name in self.templates:
-                return self.templates[name]
+        if chat.tools is not None and "tool_use" in self.templates:
+            return self.templates["tool_use"]
+        if "default" in self.templates:
+            return self.templates["default"]
         if self.templates:
             names = ", ".join(self.templates)
             raise ChatError(f"none of its chat templates is the default. Choose from {names}.")

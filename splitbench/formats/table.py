@@ -155,7 +155,8 @@ def format_of(file: File) -> Format:
 
 def pick(files: FileSet, place: str) -> str:
     """The file with a usual name, or else the only one that seems a tokenizer."""
-    if usual := files.find(*USUAL_NAMES, *[MARIAN] * _is_marian(files)):
+    usual_names = (*USUAL_NAMES, MARIAN) if _is_marian(files) else USUAL_NAMES
+    if usual := files.find(*usual_names):
         return usual
     names = [name for name in files.names() if SUFFIX.search(name) and name[0] != "."]
     names = [name for name in names if not _BESIDE_A_GGUF.search(name)] or names[:1]

@@ -49,5 +49,7 @@ def refusal(error: "HfHubHTTPError", repository: str) -> SplitbenchError:
 def _quoted(message: str | None) -> str:
     if not (words := " ".join((message or "").split())):
         return ""
+    if len(words) > _LONGEST_QUOTE:
+        words = words[:_LONGEST_QUOTE] + "…"
     # repr spells out escape codes and direction overrides.
-    return f": {words[:_LONGEST_QUOTE] + '…' * (len(words) > _LONGEST_QUOTE)!r}"
+    return f": {words!r}"

@@ -37,8 +37,8 @@ class Cursor:
 
     def take(self, prefix: str) -> bool:
         """Step over `prefix` if it comes next."""
-        found = self.at(prefix)
-        self.position += len(prefix) * found
+        if found := self.at(prefix):
+            self.position += len(prefix)
         return found
 
     def take_match(self, expression: str) -> re.Match[str] | None:

@@ -52,7 +52,10 @@ class Emitter:
                 )
             case Choice(options):
                 # With \Z apart, an option can start with a class, which `re` passes over quickly.
-                return f"(?:{'|'.join([*map(self.partial, options), *[_AT_END] * maybe_past])})"
+                sources = [*map(self.partial, options)]
+                if maybe_past:
+                    sources.append(_AT_END)
+                return f"(?:{'|'.join(sources)})"
             case Atomic(body):
                 return f"(?>{self.partial(body, maybe_past)})"
             case Repeat():

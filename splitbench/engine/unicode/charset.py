@@ -41,7 +41,12 @@ class CharSet:
     def between(self, start: int, stop: int) -> "CharSet":
         """The members from `start` up to, but without, `stop`."""
         low, high = bisect_right(self.edges, start), bisect_left(self.edges, stop)
-        return CharSet((start,) * (low % 2) + self.edges[low:high] + (stop,) * (high % 2))
+        edges = self.edges[low:high]
+        if low % 2:  # `start` is inside a range
+            edges = (start, *edges)
+        if high % 2:
+            edges = (*edges, stop)
+        return CharSet(edges)
 
     def size(self) -> int:
         """The number of members."""

@@ -55,8 +55,8 @@ def _read(
     elif format_name == "sentencepiece" and names_code(config):
         doubt = f"its tokenizer {_CODE}. These ids are SentencePiece's, with the config's tokens."
         loaded = _warned(added_tokens_only.with_tokens(alone := reader(file), config), [doubt])
-    elif built := _by_class(file, format_name, config, name):
-        loaded = built
+    elif converted := _converted(file, format_name, config, name):
+        loaded = converted
     else:
         loaded = Loaded(alone := reader(file))
     if config.settings.get("split_special_tokens", bool, False):
@@ -94,7 +94,7 @@ def _settle_pattern(file: File, config: Config) -> list[str]:
     return [Message(doubt, Remedy.PATTERN)]
 
 
-def _by_class(file: File, format_name: str, config: Config, name: str | None) -> Loaded | None:
+def _converted(file: File, format_name: str, config: Config, name: str | None) -> Loaded | None:
     """None if the settings say nothing about this file."""
     from splitbench.formats.folder import from_vocabulary
 
@@ -105,14 +105,14 @@ def _by_class(file: File, format_name: str, config: Config, name: str | None) ->
     model = CLASSES[name].model.get("type") if name in CLASSES else None
     if name and model and not names_code(config):
         if format_name == WORD_LIST and model == "WordPiece":
-            return from_vocabulary.from_word_list(file, config, name)
+            return from_vocabulary.from_vocab_txt(file, config, name)
         if format_name == PAIR and model == "BPE":
-            return from_vocabulary.from_pair(file, config, name)
+            return from_vocabulary.from_vocab_and_merges(file, config, name)
         if format_name == "sentencepiece" and model != "WordPiece":
-            return from_vocabulary.from_pieces(file, config, name)
+            return from_vocabulary.from_sentencepiece(file, config, name)
     if name in (None, GENERIC) and format_name != WORD_LIST and not names_code(config):
         if format_name == "sentencepiece" and (name or config.settings.fields):
-            return from_vocabulary.from_pieces_alone(file, config)
+            return from_vocabulary.from_sentencepiece_without_class(file, config)
         if not file.files.find(CONFIG):
             return None
     raise _refusal(file, format_name, config, name)
@@ -124,8 +124,7 @@ def _refusal(file: File, format_name: str, config: Config, name: str | None) -> 
         cause = f"its tokenizer {_CODE}, and a {file.name} doesn't say how text is split"
     elif name in (None, GENERIC):
         cause = f"its {CONFIG} names no tokenizer_class that says how text is split"
-    other_way = " The path of the file itself gives SentencePiece's ids, which may differ."
-    return SplitbenchError(
-        f"{cause}. Give a folder with the tokenizer.json that save_pretrained() writes."
-        + other_way * (format_name == "sentencepiece")
-    )
+    advice = ["Give a folder with the tokenizer.json that save_pretrained() writes."]
+    if format_name == "sentencepiece":
+        advice.append("The path of the file itself gives SentencePiece's ids, which may differ.")
+    return SplitbenchError(f"{cause}.", *advice)

@@ -25,7 +25,9 @@ class Stages(NamedTuple):
 
 
 _KEYS = {"normalizer": "normalizers", "pre_tokenizer": "pretokenizers", "decoder": "decoders"}
-_NFC, _LOWERCASE, _WORDS = ({"type": kind} for kind in ("NFC", "Lowercase", "WhitespaceSplit"))
+_NFC = {"type": "NFC"}
+_LOWERCASE = {"type": "Lowercase"}
+_WORDS = {"type": "WhitespaceSplit"}
 _STRIP_END = {"type": "Strip", "strip_left": False, "strip_right": True}
 _QWEN = (
     r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?%s+|\p{N}| ?[^\s%s\p{N}]+[\r\n]*"
@@ -56,8 +58,10 @@ def metaspace(scheme: str = "always", *, split: bool = True) -> Step:
 
 def unmarking(*, strip: bool) -> list[Step]:
     """The decoders for `▁` and byte tokens."""
-    first_space = {"type": "Strip", "content": " ", "start": 1, "stop": 0}
-    return [replacing("▁", " "), {"type": "ByteFallback"}, {"type": "Fuse"}, *[first_space] * strip]
+    steps = [replacing("▁", " "), {"type": "ByteFallback"}, {"type": "Fuse"}]
+    if strip:
+        steps.append({"type": "Strip", "content": " ", "start": 1, "stop": 0})
+    return steps
 
 
 def _bytes(settings: JsonObject, *, splits: bool = True) -> Step:
@@ -145,7 +149,8 @@ def albert(settings: JsonObject, rules: list[Step]) -> Stages:
     steps = [replacing("``", '"'), replacing("''", '"')]
     if not settings.get("keep_accents", bool, False):
         steps += [{"type": "NFKD"}, {"type": "StripAccents"}]
-    steps += [_LOWERCASE] * settings.get("do_lower_case", bool, True)
+    if settings.get("do_lower_case", bool, True):
+        steps.append(_LOWERCASE)
     return xlm_r(settings, steps + rules)
 
 
@@ -164,7 +169,9 @@ def nllb(_: JsonObject, rules: list[Step]) -> Stages:
 def deberta_v2(settings: JsonObject, rules: list[Step]) -> Stages:
     steps = [replacing(r"\s{2,}|[\n\r\t]", " ", "Regex"), _NFC, _STRIP_END]
     steps = mbart50(settings, rules).normalizers if rules else steps
-    lower = [_LOWERCASE] * settings.get("do_lower_case", bool, False)
-    punctuation = {"type": "Punctuation", "behavior": "Isolated"}
-    before = [punctuation] * settings.get("split_by_punct", bool, False)
-    return _marked(lower + steps, before, _scheme(settings, "first"))
+    if settings.get("do_lower_case", bool, False):
+        steps = [_LOWERCASE, *steps]
+    before = []
+    if settings.get("split_by_punct", bool, False):
+        before.append({"type": "Punctuation", "behavior": "Isolated"})
+    return _marked(steps, before, _scheme(settings, "first"))

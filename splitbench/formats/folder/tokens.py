@@ -90,7 +90,7 @@ class Tokens:
 
         def end(role: str) -> list[str]:
             wanted = role in self.named and settings.get(f"add_{role}", bool, False)
-            return [self.text(role)] * wanted
+            return [self.text(role)] if wanted else []
 
         return end("bos_token"), end("eos_token")
 

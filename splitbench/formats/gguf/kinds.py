@@ -63,7 +63,9 @@ def _around(table: GgufTokens, *, bos: bool, eos: bool = False) -> tuple[str | N
 
 def _unescaping(has_dummy: bool) -> list[DecoderStep]:
     steps = [Rewrite(ReplaceChar("Replace", MARKER, " ")), ByteFallback(), Fuse()]
-    return steps + [Rewrite(Replace(Pattern(r"\A "), ""))] * has_dummy
+    if has_dummy:
+        steps.append(Rewrite(Replace(Pattern(r"\A "), "")))
+    return steps
 
 
 def _unknown(table: GgufTokens) -> str:
@@ -91,7 +93,9 @@ def _by_merges(table: GgufTokens) -> Assembly:
     )
     if is_gemma or pre == "mmbert":
         model.take_whole({token for token in table.tokens if not token.strip("\n")})
-    normalizers = [*[_ESCAPE] * (space == MARKER), *_rewriters(table, pre)]
+    normalizers = [*_rewriters(table, pre)]
+    if space == MARKER:
+        normalizers.insert(0, _ESCAPE)
     stages: list[Stage] = [Split(Pattern(pattern), "Isolated") for pattern in patterns]
     if table.kind == "whitespace":
         stages.insert(0, Runs("WhitespaceSplit", r"\S+", drops_whitespace=True))
@@ -100,7 +104,8 @@ def _by_merges(table: GgufTokens) -> Assembly:
         stages.append(ByteLevel())
         decoders = [Unspell(frozenset(token.content for token in table.added())), Utf8()]
     bos, eos = _around(table, bos=add_bos)
-    warnings += [_NO_PRE] * (pre == "default" and not table.pre)
+    if pre == "default" and not table.pre:
+        warnings.append(_NO_PRE)
     around = "bos" if is_gemma else bos, eos  # Gemma's BOS, whatever its file says
     return Assembly(model, normalizers, stages, decoders, around, warnings)
 
@@ -159,7 +164,7 @@ def _by_scores(table: GgufTokens) -> Assembly:
     ]
     dummy = table.setting("add_space_prefix", True)
     model = SentencePieceBPE(entries, Whitespace(MARKER, dummy, remove_extra=False))
-    normalizers = [*[Prepend("Prepend", MARKER)] * dummy, _ESCAPE]
+    normalizers = [Prepend("Prepend", MARKER), _ESCAPE] if dummy else [_ESCAPE]
     return Assembly(model, normalizers, [], _unescaping(dummy), _around(table, bos=True))
 
 
@@ -182,7 +187,7 @@ def _bert_char(strip_accents: bool, lower: bool, char: str) -> str:
         char = unicodedata.normalize("NFD", char)[0]
     if char in unicode.WHITESPACE:
         return " "
-    removed = "Cc", "Cf", "Co", *["M"] * strip_accents
+    removed = ("Cc", "Cf", "Co", "M") if strip_accents else ("Cc", "Cf", "Co")
     if char == "\ufffd" or any(unicode.contains(name, char) for name in removed):
         return ""
     return _lower(char) if lower else char
@@ -206,7 +211,9 @@ def _unigram(table: GgufTokens) -> Assembly:
         found={token: id_ for token, id_ in table.ids.items() if roles[id_] in found},
         unknown_score=array("f", [lowest - UNKNOWN_PENALTY])[0],
     )
-    normalizers: list[Rewriter] = [UnicodeForm("NFC")] * table.setting("normalizer.nfc", False)
+    normalizers: list[Rewriter] = []
+    if table.setting("normalizer.nfc", False):
+        normalizers.append(UnicodeForm("NFC"))
     if rules := bytes(n & 0xFF for n in table.metadata.array(PREFIX + "precompiled_charsmap", int)):
         plain = Whitespace(" ", add_dummy=False, remove_extra=False)
         normalizers.append(SentencePieceNormalizer(CharacterRules(Charsmap(rules), kept), plain))

@@ -111,7 +111,9 @@ class GgufTokens:
 
     def _roles_by_name(self) -> dict[str, Role]:
         has = self.ids.__contains__
-        control = _ENDINGS.split() + ["<|user|>", "<|observation|>"] * (self.pre == "flint")
+        control = _ENDINGS.split()
+        if self.pre == "flint":
+            control += ["<|user|>", "<|observation|>"]
         for keys, spellings in _INFILLING.items():
             if all(self.declared(key) is None for key in keys.split()):
                 control += [*filter(has, spellings.split())][:1]

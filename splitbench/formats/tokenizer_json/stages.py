@@ -200,7 +200,11 @@ def _metaspace_decoder(spec: JsonObject) -> list[DecoderStep]:
 
 def _strip_decoder(spec: JsonObject) -> list[DecoderStep]:
     char, start, stop = escape(spec.char("content")), spec.get("start", int), spec.get("stop", int)
-    ends = [rf"\A{char}{{1,{start}}}"] * (start > 0) + [rf"{char}{{1,{stop}}}\z"] * (stop > 0)
+    ends = []
+    if start > 0:
+        ends.append(rf"\A{char}{{1,{start}}}")
+    if stop > 0:
+        ends.append(rf"{char}{{1,{stop}}}\z")
     return [steps.Rewrite(Replace(Pattern("|".join(ends)), ""))] if ends else []
 
 

@@ -38,7 +38,7 @@ def corpus_from_texts(given: Mapping[str, Any], *, parallel: bool) -> Corpus:
     corpus = MemoryCorpus("texts", documents, parallel=parallel)
     if counts := Counter(describe(key) for key, _ in gaps):
         where = ", ".join(f"{count:,} in {name}" for name, count in counts.items())
-        also = ", with their translations" * parallel
+        also = ", with their translations" if parallel else ""
         corpus.notes.append(f"Missing documents (None or NaN) were left out{also}: {where}.")
     return corpus
 

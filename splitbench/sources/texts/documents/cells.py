@@ -59,8 +59,9 @@ def column_names(row: object, depth: int = 3) -> Iterator[str]:
 
 
 def lacking(columns: Sequence[str], row: object) -> BadRow:
-    present = ", ".join(column_names(row))
-    listed = present[:400] + "..." * (len(present) > 400) or "none"
+    listed = ", ".join(column_names(row)) or "none"
+    if len(listed) > 400:
+        listed = listed[:400] + "..."
     wanted = " or ".join(map(repr, columns))
     return BadRow(f"has no column {wanted}", Message(f"Its columns: {listed}.", Remedy.COLUMN))
 

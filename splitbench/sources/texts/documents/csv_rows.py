@@ -74,7 +74,7 @@ def csv_rows(
     names, is_start = header.names, not (span and span.start)
     bare_quotes = span.bare_quotes if span else _has_bare_quotes(file, header, reading)
     with file.text(reading.encoding, span) as reader:
-        lines = islice(reader.lines_with_ends(""), header.lines_before * is_start, None)
+        lines = islice(reader.lines_with_ends(""), header.lines_before if is_start else 0, None)
         records = Records(lines, header.delimiter, len(names), header.spaced, bare_quotes)
         for number, row in enumerate(records, span.first if span and span.start else header.row):
             if number == header.row:
