@@ -10,7 +10,7 @@ import { state } from "../shell/state.js";
 import { button, field, focusIn, toggle } from "./controls.js";
 import { Decoding } from "./decoding.js";
 import { h, spelled } from "./dom.js";
-import { dropArea, fileButton, isGitFile, readWithin } from "./files.js";
+import { dropArea, fileButton, isGitFile, readWithin, resultKind } from "./files.js";
 
 const DATA_LIMIT_MIB = 128;
 /** The most that a saved result may have, as for the command. */
@@ -26,12 +26,22 @@ const SWITCHES = {
 const NEEDS_JINJA =
   /(^|\/)[^.]*$|\.(gitignore|(nd)?json|jsonl(ines)?|jl|[ct]sv|xls[xm]|[gx]z|bz2|zstd?)(-0.*)?$/i;
 
+/**
+ * @typedef {object} SavedResults
+ * @property {string} kind The command that saves them.
+ * @property {string} route Checks one, and gives its text.
+ * @property {import("./notice.js").NoticeArea} notices For the refusal of a wrong one.
+ */
+
 export class FilePicker {
   /** @type {File[]} */
   files = [];
   /** Counts the calls of `set`, to tell one choice of files from the next. */
   version = 0;
+  /** The text of the chosen file, if that is a saved result. */
+  saved = "";
   #onChange;
+  #results;
   #area;
   #names = h("p", { class: "file-names" });
   #namesRow = h(
@@ -45,14 +55,22 @@ export class FilePicker {
 
   /**
    * @param {object} options
-   * @param {(files: File[]) => unknown} options.onFiles Gets what the reader chooses or drops. It
-   *   calls `set`, unless the view has another use for them, as for a saved result.
    * @param {(files: File[]) => unknown} options.onChange Called by `set`, and so by Remove.
+   * @param {SavedResults} [options.results] One of these is opened in the place of the files.
+   * @param {(files: File[]) => unknown} [options.onFiles] Takes the place of `take`, for a view that
+   *   decides for itself what the chosen files are.
    * @param {HTMLElement[]} [options.fields] The view's own, to stand beside Columns.
    * @param {Record<string, string>} [options.switches] The view's own, by their names in `with`.
    */
-  constructor({ onFiles, onChange, fields = [], switches = {} }) {
+  constructor({
+    onChange,
+    results,
+    onFiles = (files) => this.take(files),
+    fields = [],
+    switches = {},
+  }) {
     this.#onChange = onChange;
+    this.#results = results;
     this.#area = dropArea(
       onFiles,
       HINT,
@@ -78,9 +96,27 @@ export class FilePicker {
     );
   }
 
+  /** @param {File[]} files A saved result, or else files to read. */
+  async take(files) {
+    const isResult = files.length === 1 && (await resultKind(files)) === this.#results?.kind;
+    if (isResult) await this.open(files[0]);
+    else this.set(files);
+  }
+
+  /** @param {File} file A saved result. A wrong one leaves all as it was. */
+  async open(file) {
+    if (!this.#results) return;
+    try {
+      this.set([file], await readResult(this.#results.route, file));
+    } catch (error) {
+      this.#results.notices.fail(error);
+    }
+  }
+
   /** @param {File[]} files */
-  set(files) {
+  set(files, saved = "") {
     this.files = files;
+    this.saved = saved;
     this.version++;
     this.#names.textContent = spelled(this.names);
     this.showNames(true);

@@ -47,8 +47,8 @@ const loads = new Map();
 const hung = new Map();
 /** @type {Map<string, AbortController>} */
 const channels = new Map();
-/** @type {Map<string, {route: string, parameters: object, data?: Uint8Array}>} */
-const kept = new Map();
+/** The calls that a new worker gets again, by their `keep`. @type {Map<string, {route: string, parameters: object, data?: Uint8Array}>} */
+const replayed = new Map();
 
 /** Start Python, unless it is started. Any call does so too. */
 export function start() {
@@ -79,7 +79,7 @@ export async function call(route, parameters = {}, options = {}) {
       await unlessAborted(Promise.all(tokenizers.map(load)), signal);
       const guard = guardFor(tokenizers, parameters, data);
       const result = await worker.send(route, parameters, { data, onProgress, signal, guard });
-      if (keep) kept.set(keep, { route, parameters, data });
+      if (keep) replayed.set(keep, { route, parameters, data });
       return result;
     } catch (error) {
       // A call that only shared the worker with a hanging tokenizer starts over in the new one.
@@ -122,7 +122,7 @@ export async function installFrom(key, { read, ...about }, options) {
       source,
       base,
       used,
-      size: kept,
+      size: usedBytes,
     } = await install(key, { ...about, held, data }, options.signal);
     if (!wants) {
       const files = used.map((/** @type {string} */ name) => [
@@ -130,7 +130,7 @@ export async function installFrom(key, { read, ...about }, options) {
         fetched.get(name)?.blob,
       ]);
       // What was read of a GGUF may reach into its weights.
-      files[0][1] = files[0][1].slice(0, kept);
+      files[0][1] = files[0][1].slice(0, usedBytes);
       return { source, base, files };
     }
     const [name, size] = wants;
@@ -197,7 +197,7 @@ async function fetchAndInstall(key) {
 /** @returns {Python} */
 function restart() {
   const fresh = new Python(onStop);
-  for (const { route, parameters, data } of kept.values()) {
+  for (const { route, parameters, data } of replayed.values()) {
     // Each of these succeeded before, and a new failure also reaches the next call.
     fresh.send(route, parameters, { data }).catch(() => {});
   }
@@ -225,7 +225,7 @@ function guardFor(keys, parameters, data) {
   if (suspects.length === 0) return undefined;
   let patienceMs = PATIENCE_MS;
   for (const key of suspects) patienceMs += addedBytes(key) * PATIENCE_MS_PER_BYTE.tokenizer;
-  for (const input of [{ parameters, data }, ...kept.values()]) {
+  for (const input of [{ parameters, data }, ...replayed.values()]) {
     const bytes = JSON.stringify(input.parameters).length + (input.data?.length ?? 0);
     patienceMs += bytes * PATIENCE_MS_PER_BYTE.input;
   }

@@ -9,6 +9,5 @@ export { isWorkbook, loadForWorkbooks, loadJinja } from "./libraries.js";
 export { applyUpdate, keepOffline, offline, storeAll } from "./offline.js";
 export { boot } from "./python.js";
 export { persistent } from "./remembered.js";
-export { embedSnippets } from "./snippets.js";
 export { holdsTokenizer, tokenizerSources } from "./tokenizer-files.js";
 export { listing, restored, tokenizers } from "./tokenizers.js";

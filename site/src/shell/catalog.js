@@ -42,7 +42,7 @@ export function openCatalog({ spec = "", error, files } = {}) {
 }
 
 /** How long the browser will keep what was added. */
-export function keeping() {
+export function storageNote() {
   const answer = persistent.value ? "has agreed" : "has not promised";
   const safari = "Safari drops stored data after seven days unused, so keep the files.";
   return `This browser ${answer} to keep your added tokenizers. ${safari}`;
@@ -208,9 +208,9 @@ class Catalog {
     const groups = Object.entries(GROUPS).flatMap(([kind, title]) => {
       const entries = this.#offered().filter((entry) => entry.kind === kind);
       const list = h("ul", { class: "catalog" }, ...entries.map((entry) => this.#item(entry)));
-      const kept = kind === "added" && h("p", { class: "hint" }, keeping());
+      const note = kind === "added" && h("p", { class: "hint" }, storageNote());
       if (entries.length === 0) return [];
-      if (kind !== "hub" || this.#found) return [h("div", {}, h("h3", {}, title), list, kept)];
+      if (kind !== "hub" || this.#found) return [h("div", {}, h("h3", {}, title), list, note)];
       // Open, these would push the other ways to add a tokenizer far out of sight.
       const ontoggle = () => {
         this.#hubOpen = more.open;

@@ -1,22 +1,21 @@
-/** The Share and Embed dialogs. Both are made from the state, and say what they leave out. */
+/** The Share dialog, and the parts that Embed has too. Both say what they leave out. */
 
-import { button, field, openDialog, toggle } from "../components/controls.js";
+import { button, openDialog } from "../components/controls.js";
 import { byId, h } from "../components/dom.js";
-import { copy, exportBar } from "../components/exports.js";
-import { notice } from "../components/notice.js";
-import { call, embedSnippets, loadJinja, tokenizers } from "../runtime/index.js";
-import { TEACHING_PARAMETERS } from "../runtime/teaching.js";
-import { amount } from "./amounts.js";
-import { loadChosen } from "./chosen.js";
+import { copy } from "../components/exports.js";
+import { notice, toast } from "../components/notice.js";
+import { tokenizers } from "../runtime/index.js";
 import { link, state } from "./state.js";
-import { currentView, omittedByView } from "./views.js";
-
-/** The element's views for each view of the site that has any. @type {Record<string, string[]>} */
-const EMBEDDED = { compare: ["stripes", "table"], explain: ["explain"] };
+import { omittedByView } from "./views.js";
 
 export function mountSharing() {
   byId("share").addEventListener("click", openShare);
-  byId("embed").addEventListener("click", openEmbed);
+  byId("embed").addEventListener("click", () =>
+    import("./embed-dialog.js").then(
+      ({ openEmbed }) => openEmbed(),
+      () => toast("This could not be downloaded. Check the connection and reload."),
+    ),
+  );
 }
 
 function openShare() {
@@ -33,127 +32,8 @@ function openShare() {
   );
 }
 
-async function openEmbed() {
-  const [first] = EMBEDDED[currentView()] ?? [];
-  if (!first) {
-    const way = "Only Compare and Explain can. Share gives a link to any view.";
-    openDialog("Embed", notice(`This view can't be embedded. ${way}`));
-    return;
-  }
-  const unable = await withoutPrompt();
-  if (document.querySelector("dialog[open]")) return; // a second press while that was asked
-  const ways = h("div", { class: "stack" });
-  const draw = () => {
-    const chosen = {
-      view: view.selectedIndex > 0 ? view.value : undefined,
-      theme: theme.selectedIndex > 0 ? theme.value : undefined,
-      editable: editable.input.checked ? "" : undefined,
-    };
-    const settings = { ...chosen, ...settingsOf(view.value) };
-    ways.replaceChildren(liveWays(settings, unable), staticWay(view.value, unable));
-  };
-  const view = choice(
-    state.chat === undefined ? Object.values(EMBEDDED).flat() : EMBEDDED.compare,
-    draw,
-  );
-  const theme = choice(["auto", "light", "dark"], draw);
-  const editable = toggle("Readers can edit", draw);
-  view.value = first;
-  draw();
-  const controls = [field("View", view), field("Theme", theme), editable.element];
-  openDialog(
-    "Embed",
-    h("div", { class: "row hub-form" }, ...controls),
-    warning("An embed leaves out", omittedByView()),
-    warning("These make no prompt of the chat, and are left out:", unable),
-    ways,
-  );
-}
-
-/**
- * The chosen tokenizers of which an embedded chat would only show an error, unless that is all.
- * @returns {Promise<string[]>}
- */
-async function withoutPrompt() {
-  const { chat } = state;
-  if (chat === undefined) return [];
-  try {
-    const [keys] = await Promise.all([loadChosen(), loadJinja()]);
-    const unable = await call("chat.unable", { keys, chat }, { tokenizers: keys });
-    return unable.length < keys.length ? unable : [];
-  } catch {
-    return []; // The view itself shows what is wrong with the chat.
-  }
-}
-
-/**
- * What of the state bears on one of the element's views, under the names of its attributes.
- * @param {string} view
- */
-function settingsOf(view) {
-  const taught = state.learning ? TEACHING_PARAMETERS : [];
-  return {
-    ...Object.fromEntries(taught.map((name) => [name, state.get(name)])),
-    chat: state.chat === undefined ? undefined : "",
-    show: (view !== "explain" && state.switches.join(",")) || undefined,
-    ...(view === "table" ? { price: amount("price"), context: amount("context") } : {}),
-  };
-}
-
-/**
- * @param {Record<string, string | number | undefined>} settings
- * @param {string[]} unable
- */
-function liveWays(settings, unable) {
-  const keys = state.tokenizers.filter((key) => !unable.includes(key));
-  const others = keys.filter((key) => !isCarried(key));
-  const embedding = {
-    tokenizers: keys.filter(isCarried),
-    text: state.chat ?? state.text,
-    settings,
-  };
-  const { element, iframe, obstacle } = embedSnippets(embedding);
-  return h(
-    "div",
-    { class: "stack" },
-    warning("A live embed can use only what this site carries, so it leaves out", others),
-    obstacle && notice(obstacle, "warning"),
-    element && snippet("Script tag", "Live. All the elements on a page share one worker.", element),
-    iframe && snippet("Iframe", "Live, for a page with a strict Content-Security-Policy.", iframe),
-  );
-}
-
-/**
- * @param {string} view
- * @param {string[]} unable
- */
-function staticWay(view, unable) {
-  /** @param {string} form */
-  const exported = async (form) => {
-    const keys = (await loadChosen()).filter((key) => !unable.includes(key));
-    const amounts = { price: amount("price"), context: amount("context") };
-    const chat = state.chat !== undefined;
-    if (chat) await loadJinja();
-    const parameters = {
-      view,
-      keys,
-      text: state.chat ?? state.text,
-      chat,
-      show: state.switches,
-      form,
-      ...amounts,
-    };
-    return call("embed.export", parameters, { tokenizers: keys });
-  };
-  const picture = view === "stripes";
-  const about = `No script: HTML for a page${picture ? ", SVG for a README or a slide" : ""}.`;
-  const name = view[0].toUpperCase() + view.slice(1);
-  const exports = exportBar(name, exported, picture ? ["html", "svg"] : ["html"]);
-  return h("div", { class: "card-head" }, heading("Static", about), exports);
-}
-
 /** @param {string} key */
-function isCarried(key) {
+export function isCarried(key) {
   const { kind } = tokenizers.value.find((entry) => entry.key === key) ?? {};
   return kind === "carried" || kind === "teaching";
 }
@@ -162,23 +42,15 @@ function isCarried(key) {
  * @param {string} lead The start of a sentence that ends in the things, if there are any.
  * @param {string[]} things
  */
-function warning(lead, things) {
+export function warning(lead, things) {
   return things.length > 0 && notice(`${lead} ${things.join("; ")}.`, "warning");
-}
-
-/**
- * @param {string[]} values
- * @param {() => void} onchange
- */
-function choice(values, onchange) {
-  return h("select", { onchange }, ...values.map((value) => h("option", {}, value)));
 }
 
 /**
  * @param {string} title
  * @param {string} about
  */
-function heading(title, about) {
+export function heading(title, about) {
   return h("div", {}, h("h3", {}, title), h("p", { class: "hint" }, about));
 }
 
@@ -187,7 +59,7 @@ function heading(title, about) {
  * @param {string} about
  * @param {string} text
  */
-function snippet(title, about, text) {
+export function snippet(title, about, text) {
   const code = h("pre", { class: "snippet", tabindex: 0, role: "group", "aria-label": title });
   code.textContent = text;
   const copier = button(`Copy ${title.toLowerCase()}`, async () => {

@@ -15,7 +15,7 @@ import {
   storeAll,
   tokenizers,
 } from "../runtime/index.js";
-import { keeping } from "./catalog.js";
+import { storageNote } from "./catalog.js";
 import { loadChosen } from "./chosen.js";
 import { inWords, state } from "./state.js";
 import { configureTeaching } from "./teaching.js";
@@ -47,7 +47,7 @@ export function mountStatus() {
   });
   mountLacking();
   mountOffline();
-  mountKeeping();
+  mountStorageNote();
 }
 
 function mountLacking() {
@@ -64,12 +64,12 @@ function mountLacking() {
   });
 }
 
-function mountKeeping() {
+function mountStorageNote() {
   const line = h("p");
   byId("offline").before(line);
   const draw = () => {
     const hidden = !tokenizers.value.some(({ kind }) => kind === "added");
-    Object.assign(line, { hidden, textContent: keeping() });
+    Object.assign(line, { hidden, textContent: storageNote() });
   };
   persistent.watch(draw);
   tokenizers.watch(draw);

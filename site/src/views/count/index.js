@@ -7,8 +7,8 @@
  * @opens count
  */
 
-import { FilePicker, readResult } from "../../components/file-picker.js";
-import { card, field, fileButton, resultKind, Task } from "../../components/index.js";
+import { FilePicker } from "../../components/file-picker.js";
+import { card, field, fileButton, Task } from "../../components/index.js";
 import { call } from "../../runtime/index.js";
 import { linkedName } from "../../runtime/tokenizers.js";
 import {
@@ -33,8 +33,6 @@ const WHOLE = { whole: true };
 
 class CountView {
   takesFolders = true;
-  /** The text of the chosen file, if that is a saved count. */
-  #saved = "";
   #results = new Results();
   #task = new Task({
     againLabel: "Count again",
@@ -43,11 +41,8 @@ class CountView {
   });
   #max = amountBox((typed) => state.set({ max: typed || undefined }), WHOLE);
   #picker = new FilePicker({
-    onFiles: (files) => this.drop(files),
-    onChange: (files) => {
-      if (files.length === 0) this.#saved = "";
-      state.set({ counted: files.length > 0 ? "1" : undefined });
-    },
+    results: { kind: "count", route: "count.read", notices: this.#task.notices },
+    onChange: (files) => state.set({ counted: files.length > 0 ? "1" : undefined }),
     fields: [
       field("Maximum length in tokens", this.#max.input, this.#max.element),
       amountField("price"),
@@ -58,7 +53,7 @@ class CountView {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#max.input.placeholder = "e.g. 2048";
-    const opener = fileButton("Open a saved count", ([file]) => this.#open(file), {
+    const opener = fileButton("Open a saved count", ([file]) => this.#picker.open(file), {
       accept: ".json",
     });
     root.append(
@@ -69,10 +64,11 @@ class CountView {
   }
 
   update() {
-    const [task, picker, saved] = [this.#task, this.#picker, this.#saved];
+    const [task, picker] = [this.#task, this.#picker];
+    const { saved } = picker;
     this.#max.show(state.get("max") ?? "");
     picker.settings.hidden = Boolean(saved);
-    if (!task.setInputs(saved ? picker.version : [this.#question(), terms()])) return;
+    if (!task.setInputs(saved ? picker.version : [this.#question(), lengthAndPrice()])) return;
     if (saved) {
       task.run(({ signal }) => this.#results.show(saved, signal), { label: "Opening" });
     } else if (picker.files.length > 0) {
@@ -87,26 +83,14 @@ class CountView {
   }
 
   omitted() {
-    const { names } = this.#picker;
-    if (this.#saved) return [`the saved count on show (${names})`];
+    const { names, saved } = this.#picker;
+    if (saved) return [`the saved count on show (${names})`];
     return names ? [`your files (${names}) and their counts`] : [];
   }
 
   /** @param {File[]} files */
-  async drop(files) {
-    if (files.length === 1 && (await resultKind(files)) === "count") return this.#open(files[0]);
-    this.#saved = "";
-    this.#picker.set(files);
-  }
-
-  /** @param {File} file A wrong one leaves the count on show. */
-  async #open(file) {
-    try {
-      this.#saved = await readResult("count.read", file);
-      this.#picker.set([file]);
-    } catch (error) {
-      this.#task.notices.fail(error);
-    }
+  drop(files) {
+    return this.#picker.take(files);
   }
 
   /** All that the tallies depend on. A new price or maximum length needs no new count. */
@@ -119,7 +103,7 @@ class CountView {
   /** @param {import("../../components/task.js").Run} run */
   async #count(run) {
     const { signal } = run;
-    const [reading, options, amounts] = [this.#picker.reading, countOptions(), terms()];
+    const [reading, options, amounts] = [this.#picker.reading, countOptions(), lengthAndPrice()];
     const [asked, keys] = [this.#question(), await loadChosen()];
     if (keys.length === 0)
       return this.#task.notices.show("Choose at least one tokenizer.", "warning");
@@ -147,7 +131,7 @@ function countOptions() {
 }
 
 /** Those that don't. */
-function terms() {
+function lengthAndPrice() {
   return { max_length: readAmount(state.get("max") ?? "", WHOLE).value, price: amount("price") };
 }
 

@@ -19,7 +19,7 @@ import { challenger } from "./duel.js";
 import { Origin } from "./origin.js";
 import { Results } from "./sources.js";
 import { Terms, termsOf } from "./terms.js";
-import { setAside, Texts } from "./texts.js";
+import { Texts, unrankedTeaching } from "./texts.js";
 
 /**
  * @typedef {import("./sources.js").Source} Source
@@ -129,8 +129,8 @@ class LanguagesView {
     this.#picker.show(source.offer, keys);
     this.#addRest.hidden = source instanceof Results || unchosen().length === 0;
     this.#addRest.textContent = `Rank ${new Intl.ListFormat("en-GB").format(unchosen())} too`;
-    this.#addTeaching.hidden = source instanceof Results || setAside().length === 0;
-    this.#addTeaching.textContent = `Include ${setAside().join(", ")}, which is for teaching`;
+    this.#addTeaching.hidden = source instanceof Results || unrankedTeaching().length === 0;
+    this.#addTeaching.textContent = `Include ${unrankedTeaching().join(", ")}, which is for teaching`;
     const { surveys, waiting } = await source.gather(keys);
     if (!isLatest()) return;
     await this.#draw(source, surveys, chosen, isLatest);

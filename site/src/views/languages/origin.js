@@ -21,7 +21,7 @@ import { savedParameters } from "./address.js";
 import {
   BUILT_IN_TITLE,
   builtInTexts,
-  heldResults,
+  mergedResults,
   openResults,
   openTexts,
   publishedNames,
@@ -172,7 +172,7 @@ export class Origin {
       if (!(before instanceof Results)) return id;
       try {
         const title = `${before.title}, ${opened.title}`;
-        return this.#add(await heldResults(title, [...before.surveys, ...opened.surveys]));
+        return this.#add(await mergedResults(title, [...before.surveys, ...opened.surveys]));
       } catch (error) {
         refusal = `${messageOf(error)} The earlier results are still in the Texts menu.`;
         return id;

@@ -62,7 +62,7 @@ export function publishedResults(name) {
   const surveys = [PUBLISHED + name];
   return once(surveys[0], async () => {
     await hold(surveys[0], await dataBytes(surveys[0]));
-    return heldResults(name, surveys);
+    return mergedResults(name, surveys);
   });
 }
 
@@ -77,7 +77,7 @@ export async function openResults(files) {
     await hold(key, await readWithin([file], RESULT_LIMIT_MIB, file.name), file.name);
     surveys.push(key);
   }
-  return heldResults(
+  return mergedResults(
     namesOf(
       files.map((file) => file.name),
       NAMES_SHOWN,
@@ -90,7 +90,7 @@ export async function openResults(files) {
  * @param {string} title
  * @param {string[]} surveys
  */
-export async function heldResults(title, surveys) {
+export async function mergedResults(title, surveys) {
   return new Results(title, await call("languages.offer", { surveys }), surveys);
 }
 

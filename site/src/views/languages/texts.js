@@ -22,15 +22,15 @@ export function hold(key, data, name = key) {
 }
 
 /** The site opens with a teaching tokenizer for the sake of its stripes. Nobody chose it for this. */
-export function setAside() {
+export function unrankedTeaching() {
   const chosen = state.tokenizers;
   const unasked = !state.get("teaching") && build.opening.every((key) => chosen.includes(key));
   return unasked && !chosen.every(isTeaching) ? build.opening.filter(isTeaching) : [];
 }
 
 function ranked() {
-  const aside = setAside();
-  return state.tokenizers.filter((key) => !aside.includes(key));
+  const unranked = unrankedTeaching();
+  return state.tokenizers.filter((key) => !unranked.includes(key));
 }
 
 /** Texts that any chosen tokenizer can be surveyed on. */

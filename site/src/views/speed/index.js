@@ -67,9 +67,9 @@ class SpeedView {
 
   update() {
     this.#settings.update();
-    const [had, held] = [state.get("had")?.split(",") ?? [], this.#held()];
+    const [had, has] = [state.get("had")?.split(",") ?? [], this.#unlinked()];
     const lost = Object.entries(UNLINKED).filter(
-      ([key]) => had.includes(key) && !held.includes(key),
+      ([key]) => had.includes(key) && !has.includes(key),
     );
     const unused = unusedSettings();
     const said = [
@@ -79,7 +79,7 @@ class SpeedView {
     ].filter(Boolean);
     if (said.length > 0) this.#linkNotices.show(said.join(" "), "warning");
     else this.#linkNotices.clear();
-    if (!held.every((key) => had.includes(key))) this.#record(had);
+    if (!has.every((key) => had.includes(key))) this.#record(had);
   }
 
   omitted() {
@@ -92,7 +92,7 @@ class SpeedView {
   }
 
   /** The keys of UNLINKED that the view has now. */
-  #held() {
+  #unlinked() {
     /** @type {string[]} */
     const from = [...this.#files.values()].map((run) => run.from);
     return Object.keys(UNLINKED).filter((key) =>
@@ -102,7 +102,7 @@ class SpeedView {
 
   /** @param {string[]} [earlier] What the address is to go on naming. */
   #record(earlier = []) {
-    state.set({ had: [...new Set([...earlier, ...this.#held()])].join(",") || undefined });
+    state.set({ had: [...new Set([...earlier, ...this.#unlinked()])].join(",") || undefined });
   }
 
   /** Another view's work would share the worker, and spoil the timings. */

@@ -8,8 +8,8 @@
  * @editor
  */
 
-import { FilePicker, parameterField, readResult } from "../../components/file-picker.js";
-import { card, fileButton, h, resultKind, Task } from "../../components/index.js";
+import { FilePicker, parameterField } from "../../components/file-picker.js";
+import { card, fileButton, h, Task } from "../../components/index.js";
 import { LanguagePicker, readLanguages } from "../../components/language-picker.js";
 import { call } from "../../runtime/index.js";
 import { loadSiteTexts, siteLanguages } from "../../runtime/site-texts.js";
@@ -26,8 +26,6 @@ const SHORT =
 
 class TrainView {
   takesFolders = true;
-  /** The text of the chosen file, if that is a saved training. */
-  #saved = "";
   /** Numbers the trainings, for Python to tell one from the next. */
   #trainings = 0;
   /** The first training waits for no typing. */
@@ -38,11 +36,8 @@ class TrainView {
   #outcome = new Outcome(() => this.#start(0));
   #task = new Task({ againLabel: "Train again", clear: () => this.#outcome.clear() });
   #filePicker = new FilePicker({
-    onFiles: (files) => this.drop(files),
-    onChange: (files) => {
-      if (files.length === 0) this.#saved = "";
-      state.set({ corpus: files.length > 0 ? "own" : undefined, at: undefined });
-    },
+    results: { kind: "train", route: "train.read", notices: this.#task.notices },
+    onChange: (files) => state.set({ corpus: files.length > 0 ? "own" : undefined, at: undefined }),
     fields: [parameterField("by", "Column of languages", "none: go by the files' names")],
   });
   #languagePicker = new LanguagePicker();
@@ -60,7 +55,7 @@ class TrainView {
 
   /** @param {HTMLElement} root */
   constructor(root) {
-    const opener = fileButton("Open a saved training", ([file]) => this.#open(file), {
+    const opener = fileButton("Open a saved training", ([file]) => this.#filePicker.open(file), {
       accept: ".json",
     });
     const files = this.#filePicker;
@@ -76,7 +71,7 @@ class TrainView {
     const picker = this.#filePicker;
     // Back, or a link, may lead to an address that is about the site's texts.
     const own = Boolean(state.get("corpus"));
-    const saved = own && Boolean(this.#saved);
+    const saved = own && Boolean(picker.saved);
     picker.showNames(own);
     picker.settings.hidden = !own || saved;
     this.#languages.hidden = own;
@@ -94,27 +89,15 @@ class TrainView {
   }
 
   omitted() {
-    const { names } = this.#filePicker;
+    const { names, saved } = this.#filePicker;
     if (!state.get("corpus") || !names) return [];
-    if (this.#saved) return [`the saved training on show (${names})`];
+    if (saved) return [`the saved training on show (${names})`];
     return [`your files (${names}) and the tokenizer that was trained on them`];
   }
 
   /** @param {File[]} files */
-  async drop(files) {
-    if (files.length === 1 && (await resultKind(files)) === "train") return this.#open(files[0]);
-    this.#saved = "";
-    this.#filePicker.set(files);
-  }
-
-  /** @param {File} file A wrong one leaves the training on show. */
-  async #open(file) {
-    try {
-      this.#saved = await readResult("train.read", file);
-      this.#filePicker.set([file]);
-    } catch (error) {
-      this.#task.notices.fail(error);
-    }
+  drop(files) {
+    return this.#filePicker.take(files);
   }
 
   get #reading() {
@@ -130,7 +113,8 @@ class TrainView {
   async #train(run) {
     const { signal } = run;
     const own = state.get("corpus");
-    if (own && this.#saved) return this.#outcome.showSaved(this.#saved, signal);
+    const { saved } = this.#filePicker;
+    if (own && saved) return this.#outcome.showSaved(saved, signal);
     const question = String(++this.#trainings);
     const { data, ...corpus } = await (own ? this.#ownFiles(signal) : this.#siteTexts(signal));
     if ("languages" in corpus && corpus.languages.length === 0) {

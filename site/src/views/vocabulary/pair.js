@@ -27,13 +27,13 @@ export class Pair {
   get keys() {
     const chosen = state.tokenizers;
     const named = ["a", "b"].map((side) => keyOf(state.get(side) ?? ""));
-    const kept = named.map((key, side) =>
+    const valid = named.map((key, side) =>
       chosen.includes(key) && named.indexOf(key) === side ? key : "",
     );
-    const free = chosen.filter((key) => !kept.includes(key));
+    const free = chosen.filter((key) => !valid.includes(key));
     const spare = [...free.filter(isTeaching), ...free.filter((key) => !isTeaching(key))];
-    const b = kept[1] || spare.pop();
-    return [kept[0] || spare.pop(), b].flatMap((key) => key ?? []);
+    const b = valid[1] || spare.pop();
+    return [valid[0] || spare.pop(), b].flatMap((key) => key ?? []);
   }
 
   update() {
