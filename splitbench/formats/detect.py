@@ -13,7 +13,6 @@ from splitbench.formats.files import MAX_FILE_BYTES, FetchError, File, InMemory,
 from splitbench.formats.folder.config import Config
 from splitbench.formats.pack.binary import MAGIC
 from splitbench.formats.pack.bundle import BUNDLE, read_bundle
-from splitbench.formats.pack.reader import read_pack
 from splitbench.formats.table import MARIAN, WORD_LIST, format_of
 
 
@@ -21,6 +20,8 @@ def read_file(file: File, *, name: str, source: str) -> PretrainedTokenizer:
     """The tokenizer in `file` and its companions. Errors name `source`."""
     with _reading(source):
         if file.head.startswith(MAGIC):
+            from splitbench.formats.pack.reader import read_pack
+
             return PretrainedTokenizer(name, *read_pack(file.data))
         if file.head.startswith(BUNDLE):
             file = read_bundle(file)

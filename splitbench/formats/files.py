@@ -4,6 +4,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 from splitbench.chat.templates import NO_CHAT, ChatFormat
@@ -45,6 +46,10 @@ class FileSet(ABC):
     @abstractmethod
     def read(self, name: str, size: int | None) -> bytes:
         """At least the first `size` bytes of a file. With None, or if it is shorter, all of it."""
+
+    def digest(self, name: str, size: int | None) -> bytes:
+        """The SHA-256 of the first `size` bytes of a file, or of all."""
+        return sha256(self.read(name, size)[:size]).digest()
 
     def find(self, *names: str) -> str | None:
         """The first of `names` that is here in any letter case, as it is spelled here."""

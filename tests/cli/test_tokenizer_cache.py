@@ -3,7 +3,6 @@
 import errno
 import json
 import os
-import pickle
 import re
 import shutil
 import subprocess
@@ -19,7 +18,6 @@ import splitbench as sb
 from splitbench.cli.main import main
 from splitbench.sources import store
 from splitbench.sources.tokenizers import cache
-from splitbench.sources.tokenizers.pickling import pickled
 from tools import assets
 
 TEXT = "Größere Fähren legen früher ab."
@@ -114,13 +112,22 @@ with cache.caching():
     assert json.loads(subprocess.check_output([sys.executable, "-c", script], env=own())) == wanted
 
 
-def test_an_entry_needs_no_pattern_compiled_again(monkeypatch):
-    data = pickled(sb.load(path := assets.tokenizer_json("gpt2")))
-    wanted = tokenizers.Tokenizer.from_file(str(path)).encode(TEXT).ids
-    with monkeypatch.context() as patch:
-        patch.delattr(re, "_compile")
-        ids = pickle.loads(data).encode_ids(TEXT)
-    assert ids == wanted
+def test_an_entry_needs_no_pattern_parsed_and_compiles_only_what_the_text_needs(
+    model, count, monkeypatch
+):
+    shutil.copy(assets.tokenizer_json("gpt2"), model / "tokenizer.json")
+    Path("ascii.txt").write_text("It's plain.")
+    count()
+    monkeypatch.delattr("splitbench.engine.regex.pattern.parse")
+    monkeypatch.setattr(re, "compile", compile_ := Mock(wraps=re.compile))
+
+    def compiled_letters():
+        return any("Ø-ö" in call.args[0] or "×÷" in call.args[0] for call in compile_.mock_calls)
+
+    assert count("ascii.txt") == (expected(model, "It's plain."), False)
+    assert not compiled_letters()
+    assert count() == (expected(model), False)
+    assert compiled_letters()
 
 
 def test_a_companion_that_comes_or_changes_is_noticed(model, count):

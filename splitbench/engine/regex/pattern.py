@@ -1,5 +1,6 @@
 """A compiled pattern, with the operations that pipeline stages need."""
 
+import copyreg
 import re
 from collections.abc import Iterator
 from functools import cached_property
@@ -37,6 +38,10 @@ class _Programs:
         self._tree = tree
         self._emitter = Emitter(alphabet)
         self.end_mark = alphabet.end_mark
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Less the programs: `re` compiles each as it is unpickled, and a run needs only some."""
+        return {key: item for key, item in vars(self).items() if not isinstance(item, re.Pattern)}
 
     @cached_property
     def whole(self) -> re.Pattern[str]:
@@ -79,6 +84,10 @@ class Pattern:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.source, self.syntax)
+
+    def reduce_with_translations(self) -> tuple[Any, ...]:
+        """For a larger pickle than the usual, which holds the tree and its translations so far."""
+        return copyreg.__newobj__, (Pattern,), vars(self)  # type: ignore[attr-defined]
 
     @property
     def may_be_empty(self) -> bool:

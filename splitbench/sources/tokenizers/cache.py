@@ -4,6 +4,7 @@ They are pickled, which every format allows and which costs a tenth of what writ
 Like a .pyc file, an entry is as trusted as the code, so only the user's own is ever opened.
 """
 
+import copyreg
 import gc
 import os
 import pickle
@@ -19,14 +20,17 @@ from pathlib import Path
 from typing import Any
 
 from splitbench.engine.pretrained import PretrainedTokenizer
+from splitbench.engine.regex import Pattern
+from splitbench.errors import SplitbenchError
 from splitbench.formats.detect import collector_paused, read_file
 from splitbench.formats.files import File, FileSet
 from splitbench.sources.files import WriteError, check_writable, make_cache_folder, write_cached
 from splitbench.sources.store import Store, reading_code
-from splitbench.sources.tokenizers.pickling import pickled
 
 LIMIT_BYTES = 256 * 2**20
 _WORTH_CACHING_BYTES = 100_000
+# ASCII and other text have a translation of each pattern, which is made on first use.
+_SAMPLES = ("It's 1.\n", "Año 1: и, 字.\n")
 _caching = ContextVar("caching", default=False)
 
 
@@ -62,18 +66,8 @@ class _RecordedFiles(FileSet):
 
     def read(self, name: str, size: int | None) -> bytes:
         data = self._files.read(name, size)
-        self.answers["read", name, size] = sha256(data[:size]).digest()
+        self.answers["digest", name, size] = sha256(data[:size]).digest()
         return data
-
-    def are_unchanged(
-        self, earlier: dict[tuple[Any, ...], object], unfetched: Sequence[str]
-    ) -> bool:
-        """Repeat the `earlier` look-ups, and compare the answers."""
-        for question, answer in earlier.items():
-            getattr(self, question[0])(*question[1:])
-            if self.answers.get(question) != answer:
-                return False
-        return self.unfetched == unfetched
 
 
 def read_cached(file: File, path: Path, *, name: str, source: str) -> PretrainedTokenizer:
@@ -105,7 +99,10 @@ def _read_entry(entry: Path, files: FileSet) -> PretrainedTokenizer | None:
     if checksum != crc32(body).to_bytes(4):
         return None
     parts = BytesIO(body)
-    if not _RecordedFiles(files).are_unchanged(*pickle.load(parts)):
+    answers, unfetched = pickle.load(parts)
+    if any(_answer(files, *question) != answer for question, answer in answers.items()):
+        return None
+    if [*dict.fromkeys(files.unfetched)] != unfetched:
         return None
     with suppress(OSError):
         _mark_used(entry)
@@ -115,15 +112,31 @@ def _read_entry(entry: Path, files: FileSet) -> PretrainedTokenizer | None:
     return tokenizer
 
 
+def _answer(files: FileSet, method: str, *arguments: Any) -> object:
+    """What `_RecordedFiles` would record now."""
+    return [*files.names()] if method == "names" else getattr(files, method)(*arguments)
+
+
 def _write_entry(entry: Path, recorded: _RecordedFiles, tokenizer: PretrainedTokenizer) -> None:
     # A Unigram with a giant token has a trie too deep to pickle.
     with suppress(OSError, WriteError, RecursionError):
         make_cache_folder(entry.parent)
         entry.unlink(missing_ok=True)
         check_writable(entry)
-        body = pickle.dumps((recorded.answers, recorded.unfetched)) + pickled(tokenizer)
+        body = pickle.dumps((recorded.answers, recorded.unfetched)) + _pickled(tokenizer)
         write_cached(entry, crc32(body).to_bytes(4) + body)
         _mark_used(entry)
+
+
+def _pickled(tokenizer: PretrainedTokenizer) -> bytes:
+    """The tokenizer as it is once it has run, so that no pattern is parsed or translated again."""
+    for sample in _SAMPLES:
+        with suppress(SplitbenchError):  # some vocabularies can't spell them
+            tokenizer.encode_ids(sample)
+    pickler = pickle.Pickler(stream := BytesIO(), pickle.HIGHEST_PROTOCOL)
+    pickler.dispatch_table = copyreg.dispatch_table | {Pattern: Pattern.reduce_with_translations}
+    pickler.dump(tokenizer)
+    return stream.getvalue()
 
 
 def _mark_used(entry: Path) -> None:
