@@ -18,14 +18,14 @@ _HOMES = {
     "Span": "tokenizer",
     "ToyUnigramTokenizer": "teaching",
     "WhitespaceTokenizer": "teaching",
-    "audit": "measure.audit.run",
+    "audit": "commands.audit.run",
     "count": "measure.count.run",
     "create_default_tokenizers": "teaching",
     "diff": "measure.diff.run",
     "explain": "measure.explain.run",
     "load": "sources.tokenizers.load",
-    "render_comparison": "render.stripes.text",
-    "render_stripe_row": "render.stripes.text",
+    "render_comparison": "render.compare.stripes",
+    "render_stripe_row": "render.compare.stripes",
     "render_summary_table": "render.compare.tables",
     "run_benchmark": "measure.compare.benchmark",
     "run_speed": "measure.speed",
@@ -47,7 +47,7 @@ def _write(result: Result, form: str) -> str:
 Displayable.write = _write
 
 if TYPE_CHECKING:
-    from splitbench.measure.audit.run import audit as audit
+    from splitbench.commands.audit.run import audit as audit
     from splitbench.measure.compare.benchmark import run_benchmark as run_benchmark
     from splitbench.measure.count.run import count as count
     from splitbench.measure.diff.run import diff as diff
@@ -56,8 +56,8 @@ if TYPE_CHECKING:
     from splitbench.measure.survey.run import run_survey as run_survey
     from splitbench.measure.train.run import train as train
     from splitbench.render.compare.tables import render_summary_table as render_summary_table
-    from splitbench.render.stripes.text import render_comparison as render_comparison
-    from splitbench.render.stripes.text import render_stripe_row as render_stripe_row
+    from splitbench.render.compare.stripes import render_comparison as render_comparison
+    from splitbench.render.compare.stripes import render_stripe_row as render_stripe_row
     from splitbench.render.survey.charts.named import survey_chart as survey_chart
     from splitbench.sources.tokenizers.load import load as load
     from splitbench.sources.tokenizers.prepare import token_spans as token_spans

@@ -27,7 +27,8 @@ class Remedy(StrEnum):
     OWN_TEXTS = 'Texts themselves go by language, as in {"english": texts}.'
     LESS_MEMORY = "Run again, which does only the rest, with fewer workers or a smaller sample."
     ENGINE = "Choose the engine auto or python."
-    SAVE_RESULT = "Save a survey, a speed run or a comparison as JSON to get one."
+    DETAILS = "The details have them all."
+    SAVE_RESULT = "Save a result as JSON to get one."
 
 
 _KEYWORDS = {

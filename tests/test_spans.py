@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import splitbench as sb
-from splitbench.measure.compare.cells import text_cells
+from splitbench.metrics.cells import text_cells
 from splitbench.sources.tokenizers.prepare import prepare
 from tests import own_tokenizers as own
 from tests.own_tokenizers import Own

@@ -20,7 +20,7 @@ PACKAGE = Path(sb.__file__).parent
 
 NEW_FILES = {
     "measure/longest.py": """
-from splitbench.measure.signature import make_signature
+from splitbench.jobs.signature import make_signature
 from splitbench.result import PlainResult
 
 def measure(tokenizers, text):

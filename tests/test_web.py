@@ -8,7 +8,7 @@ from types import ModuleType
 import pytest
 
 from splitbench import SplitbenchError, web
-from splitbench.views import session
+from splitbench.jobs import session
 
 closed = []
 

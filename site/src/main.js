@@ -2,9 +2,9 @@
 
 import "./styles/tokens.css";
 import "./styles/base.css";
-import "../../splitbench/render/old_browser.css";
-import "../../splitbench/render/stripes/stripes.css";
-import "../../splitbench/render/scrolling.css";
+import "../../splitbench/document/old_browser.css";
+import "../../splitbench/document/stripes/stripes.css";
+import "../../splitbench/document/scrolling.css";
 import "./styles/components.css";
 import "./styles/shell.css";
 import "./styles/navigation.css";

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from splitbench.cli.remedies import WORDS
 from splitbench.errors import reworded
-from splitbench.render.escape import for_terminal_lines
+from splitbench.document.escape import for_terminal_lines
 from splitbench.sources.files import WriteError, write_whole
 from splitbench.sources.texts.textfile import readable
 

@@ -8,8 +8,8 @@ from functools import cache
 from time import monotonic
 
 from splitbench.cli import output
-from splitbench.render.escape import for_terminal
-from splitbench.render.figures import size
+from splitbench.document.escape import for_terminal
+from splitbench.document.figures import size
 
 REDRAW_SECONDS = 0.25
 

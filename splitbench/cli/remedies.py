@@ -24,5 +24,6 @@ WORDS = {
     Remedy.LESS_MEMORY: "Run again, which does only the rest, with fewer --workers or a smaller "
     "--sample-mb.",
     Remedy.ENGINE: "Use --engine auto or python.",
+    Remedy.DETAILS: "--details shows them all.",
     Remedy.SAVE_RESULT: "Save one with `-o FILE.json`, as in `splitbench survey -o r.json`.",
 }

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from splitbench.errors import Remedy, SplitbenchError
-from splitbench.render.charts import images
-from splitbench.render.charts.theme import Spec, themed
-from splitbench.render.escape import for_terminal, to_json
+from splitbench.document.charts import images
+from splitbench.document.charts.theme import Spec, themed
+from splitbench.document.escape import for_terminal, to_json
 from splitbench.render.page import html_page
 from splitbench.render.sections import (
     Section,
@@ -15,7 +15,8 @@ from splitbench.render.sections import (
     sections_text,
     text_blocks,
 )
-from splitbench.render.stripes.html import BARE, Look, stripes_css
+from splitbench.document.stripes.html import BARE, Look
+from splitbench.render.page import stripes_css
 from splitbench.render.table import Table, data_table
 from splitbench.result import Result, Saved
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from textwrap import fill
 
-from splitbench.render.escape import for_html, for_markdown, for_terminal
+from splitbench.document.escape import for_html, for_markdown, for_terminal
 from splitbench.render.table import Column, Table
-from splitbench.render.width import display_width
+from splitbench.document.width import display_width
 
 _PROSE_WIDTH = 100
 

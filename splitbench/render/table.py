@@ -7,38 +7,10 @@ from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 from typing import Any
 
-from splitbench.render.escape import for_csv, for_html, for_markdown, for_terminal
-from splitbench.render.width import display_width, pad
+from splitbench.document.escape import for_csv, for_html, for_markdown, for_terminal
+from splitbench.document.width import display_width, pad
 from splitbench.result import Record
-
-
-@dataclass(frozen=True)
-class Column:
-    """Where a row keeps a value, and how it is shown.
-
-    A column with a `format` (a spec such as ".2f", or a function) holds numbers and is set to the
-    right. One without holds text. A value that is None or absent is shown as `missing`.
-    """
-
-    key: str
-    title: str
-    format: str | Callable[[Any], str] | None = None
-    missing: str = "n/a"
-
-    @property
-    def numeric(self) -> bool:
-        return self.format is not None
-
-    def show(self, row: Record) -> str:
-        """The row's value as a reader sees it, not yet escaped."""
-        value = row.get(self.key)
-        if value is None:
-            return self.missing
-        if callable(self.format):
-            return self.format(value)
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        return format(value, self.format or "")
+from splitbench.document.table import Column as Column
 
 
 @dataclass(frozen=True)

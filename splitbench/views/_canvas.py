@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import count, repeat
 from typing import Any, TypedDict
 
-from splitbench.render.stripes.boxes import Box, edges_of, shared_box
-from splitbench.render.stripes.differences import cut_alike
-from splitbench.render.stripes.html import Look, box_drawer, row_html
-from splitbench.render.stripes.standing import Score, standings
+from splitbench.document.stripes.boxes import Box, edges_of, shared_box
+from splitbench.document.stripes.differences import cut_alike
+from splitbench.document.stripes.html import Look, box_drawer, row_html
+from splitbench.document.stripes.standing import Score, standings
 from splitbench.tokenizer import Prepared
 from splitbench.views._cutting import common_ends
 

@@ -13,11 +13,11 @@ from splitbench.measure.compare.benchmark import (
 )
 from splitbench.measure.compare.results import Comparison
 from splitbench.measure.compare.run import figures_row
-from splitbench.measure.signature import describe_text, make_signature
-from splitbench.measure.units import unit_steps
-from splitbench.render.stripes.standing import Score
+from splitbench.jobs.signature import describe_text, make_signature
+from splitbench.metrics.words import unit_steps
+from splitbench.document.stripes.standing import Score
 from splitbench.tokenizer import Prepared
-from splitbench.views import session
+from splitbench.jobs import session
 
 # Up to this many characters a text is counted at every keystroke; above, in slices on request.
 LONG_TEXT = 20_000

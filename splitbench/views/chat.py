@@ -8,8 +8,8 @@ from typing import Any
 from splitbench.errors import SplitbenchError
 from splitbench.render.renderer import Display
 from splitbench.render.results.chat import ChatRenderer
-from splitbench.render.stripes.boxes import boxes_of
-from splitbench.render.stripes.html import legend_html, score_of
+from splitbench.document.stripes.boxes import boxes_of
+from splitbench.document.stripes.html import legend_html, score_of
 from splitbench.render.table import Table
 from splitbench.render.writer import write
 from splitbench.views._canvas import WINDOW, Strip, paint, redrawn_rows

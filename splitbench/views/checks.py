@@ -10,7 +10,7 @@ from splitbench.render.writer import renderer_for, renderer_of, write
 from splitbench.result import Result
 from splitbench.sources.results import parse_saved
 from splitbench.steps import reporting
-from splitbench.views import session
+from splitbench.jobs import session
 from splitbench.views._files import Listing, names_in, open_listed
 
 _EXAMPLES = 50
@@ -29,7 +29,7 @@ def run(
     result: Result
     with open_listed(files, data, **reading) if files else nullcontext() as corpus:
         if task == "audit":
-            from splitbench.measure.audit.run import audit_steps
+            from splitbench.commands.audit.run import audit_steps
 
             auditing = audit_steps(tokenizers, corpus, ", ".join(sources), _EXAMPLES)
             result = yield from reporting(auditing, lambda step: _report(*step))

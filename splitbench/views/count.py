@@ -7,8 +7,8 @@ from typing import Any
 from splitbench.measure.count.counts import NoTemplateError
 from splitbench.measure.count.plan import CountOptions, CountProgress, CountRun
 from splitbench.measure.count.results import Count, count_of
-from splitbench.measure.survey.tokenizers import SurveyTokenizers
-from splitbench.render.figures import size
+from splitbench.jobs.tokenizers import SurveyTokenizers
+from splitbench.document.figures import size
 from splitbench.render.renderer import Display
 from splitbench.render.results.count import CountRenderer
 from splitbench.render.writer import write
@@ -17,7 +17,7 @@ from splitbench.sources.texts.documents import Diagnostics
 from splitbench.sources.texts.documents.listing import held_entries
 from splitbench.steps import reporting
 from splitbench.tokenizer import Prepared
-from splitbench.views import session
+from splitbench.jobs import session
 from splitbench.views._files import Listing, held_files, open_listed
 
 _latest: dict[str, tuple[CountRun, list[str]]] = {}

@@ -21,7 +21,7 @@ from splitbench.render.writer import write
 from splitbench.sources.results import parse_saved
 from splitbench.sources.texts import textfile
 from splitbench.version import __version__
-from splitbench.views import session
+from splitbench.jobs import session
 
 SYNTHETIC_SIZES = (1_000, 10_000, 50_000)
 

@@ -12,7 +12,7 @@ from splitbench.chat.messages import ChatError
 from splitbench.chat.prompt import prompt_of
 from splitbench.chat.requests import chat_from
 from splitbench.chat.templates import ChatFormat
-from splitbench.measure.chats import count_chat
+from splitbench.metrics.chats import count_chat
 from splitbench.sources.tokenizers.prepare import prepare
 from tests.chat.conversations import DIALECTS, STANDARD, TOOLS
 from tools import assets

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 from splitbench.chat.hosted import hosted_tokens, why_estimated
 from splitbench.chat.requests import chat_from
 from splitbench.chat.templates import ChatFormat
-from splitbench.measure.chats import count_chat
+from splitbench.metrics.chats import count_chat
 from splitbench.sources.tokenizers.prepare import prepare
 from tests.chat.conversations import STANDARD, TOOLS
 from tools import assets

@@ -7,8 +7,8 @@ import json
 import pytest
 
 from splitbench.cli.main import main
-from splitbench.measure.audit.kinds import KINDS
-from splitbench.render.width import display_width
+from splitbench.commands.audit.kinds import KINDS
+from splitbench.document.width import display_width
 from tests.measure.audit.test_findings import sound
 
 HOSTILE = "=<script>\x1b[2J\u202e|" + "山" * 60

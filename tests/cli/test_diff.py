@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from splitbench.cli.main import main
-from splitbench.render.width import display_width
+from splitbench.document.width import display_width
 from tests.measure.diff.changes import added, real, saved
 
 HOSTILE = "=<script>\x1b[2J\u202e|```" + "山" * 60

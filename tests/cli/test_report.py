@@ -184,7 +184,7 @@ def slots(node):
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", kept.KINDS)
 def test_no_damage_to_a_file_crashes_the_command(kind, monkeypatch, capsys):
-    monkeypatch.setattr("splitbench.render.charts.images.vega_script", lambda: "")
+    monkeypatch.setattr("splitbench.document.charts.images.vega_script", lambda: "")
     chance = random.Random(1)
     statuses = set()
     for _ in range(120):

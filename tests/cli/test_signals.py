@@ -96,10 +96,10 @@ BUSY = """
 import sys
 from operator import call
 from splitbench.cli import main
-from splitbench.measure.parallel import run_jobs
+from splitbench.jobs.workers import run_jobs
 
 job = "import os, time; os.write(2, b'%d ' % os.getpid() + os.linesep.encode()); time.sleep(300)"
-main._run = lambda _: run_jobs(call, [(exec, "it")] * 3, {"it": job}, print, workers=2)
+main._run = lambda _: [*run_jobs(call, [(exec, "it")] * 3, {"it": job}, print, workers=2)]
 sys.exit(main.main())
 """
 

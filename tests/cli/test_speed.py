@@ -20,7 +20,7 @@ def run(capsys, monkeypatch, tmp_path):
     """Run the command in a folder that has text.txt, where every value takes 125 ms."""
     monkeypatch.setattr(speed, "make_plan", partial(speed.make_plan, clock=hurried()))
     # Bundling Vega takes seconds, and test_report.py covers it.
-    monkeypatch.setattr("splitbench.render.charts.images.vega_script", lambda: "")
+    monkeypatch.setattr("splitbench.document.charts.images.vega_script", lambda: "")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "text.txt").write_text(pseudo_english(10_000))
 

@@ -22,7 +22,7 @@ LOSSY = str(CONFORMANCE / "tokenizers" / "wordlevel.json")
 def texts(tmp_path, monkeypatch):
     monkeypatch.setenv("SPLITBENCH_CACHE", str(tmp_path / "cache"))
     # Bundling Vega takes seconds, and test_report.py covers it.
-    monkeypatch.setattr("splitbench.render.charts.images.vega_script", lambda: "")
+    monkeypatch.setattr("splitbench.document.charts.images.vega_script", lambda: "")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "texts").mkdir()
     (tmp_path / "texts" / "en.txt").write_text("good morning\nthank you\n", encoding="utf-8")

@@ -3,7 +3,7 @@ import time
 import pytest
 
 import splitbench as sb
-from splitbench.measure.units import Fragmentation, count_units, fragmentation_steps
+from splitbench.metrics.words import Fragmentation, count_units, fragmentation_steps
 from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.steps import finish
 from tests import own_tokenizers as own

@@ -11,7 +11,7 @@ import pytest
 
 import splitbench as sb
 from splitbench.errors import WorkFailedError
-from splitbench.measure import cluster
+from splitbench.jobs import cluster
 
 pytestmark = pytest.mark.slow
 
@@ -34,7 +34,7 @@ asyncio.run(serve())
 COUNT = """
 import os, pkgutil, sys, time
 from splitbench.cli.main import main
-from splitbench.measure import cluster
+from splitbench.jobs import cluster
 
 cluster._PATIENCE_SECONDS = cluster._CONNECT_SECONDS = 3
 pid, number, target, *argv = sys.argv[1:]

@@ -11,16 +11,16 @@ from pytest import approx
 
 import splitbench as sb
 from splitbench.measure.compare.benchmark import result_row, tally_steps
-from splitbench.measure.compare.cells import text_cells, whole_stripe
+from splitbench.metrics.cells import text_cells, whole_stripe
 from splitbench.measure.compare.results import Comparison
-from splitbench.measure.loss import first_difference, loss_of
-from splitbench.render.stripes.html import drawn_stripes
+from splitbench.metrics.round_trip import first_difference, loss_of
+from splitbench.document.stripes.html import drawn_stripes
 from splitbench.render.writer import write
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.steps import finish
 from splitbench.views import compare as view
-from splitbench.views import session
+from splitbench.jobs import session
 from tests.own_tokenizers import Own, known_words
 from tests.sources.corpora.udhr_texts import udhr_corpus
 from tools.assets import tokenizer_json

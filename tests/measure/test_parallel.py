@@ -11,13 +11,13 @@ from subprocess import PIPE, Popen
 
 import pytest
 
-from splitbench.measure.parallel import WorkerDiedError, run_jobs
+from splitbench.jobs.workers import WorkerDiedError, run_jobs
 
 
 def outcomes(work, jobs, shared, workers=2, **options):
     found = {}
     named = ((job, "it") for job in jobs)
-    run_jobs(work, named, {"it": shared}, found.__setitem__, workers=workers, **options)
+    [*run_jobs(work, named, {"it": shared}, found.__setitem__, workers=workers, **options)]
     return found
 
 
@@ -68,9 +68,9 @@ def test_a_broken_executor_fails_each_job():
 
 BUSY = """
 from operator import call
-from splitbench.measure.parallel import run_jobs
+from splitbench.jobs.workers import run_jobs
 job = "import time; print('busy'); time.sleep(300)"
-run_jobs(call, [(exec, "it")], {"it": job}, print, workers=2)
+[*run_jobs(call, [(exec, "it")], {"it": job}, print, workers=2)]
 """
 
 
@@ -89,7 +89,7 @@ def test_a_worker_whose_answer_has_no_reader_ends_in_silence():
         "-X",
         "dev",
         "-c",
-        "from splitbench.measure.processes import *; serve()",
+        "from splitbench.jobs.processes import *; serve()",
     ]
     with Popen(argv, stdin=PIPE, stdout=PIPE, stderr=PIPE) as worker:
         worker.stdout.close()

@@ -6,7 +6,7 @@ import pytest
 
 import splitbench as sb
 from splitbench.measure.compare.benchmark import result_steps, tally_steps
-from splitbench.measure.units import count_units
+from splitbench.metrics.words import count_units
 from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.steps import finish
 from splitbench.teaching import TEACHING, simple
@@ -24,7 +24,7 @@ def test_slices_add_up_to_the_whole(name, languages, monkeypatch):
     tokenizer = sb.load(name if name in TEACHING else str(assets.tokenizer_json(name)))
     text = " \n ".join(translations()[code][:2500] for code in languages)
     (whole,) = sb.run_benchmark([tokenizer], text, iterations=1)
-    monkeypatch.setattr("splitbench.measure.units._UNITS_AT_ONCE", 37)
+    monkeypatch.setattr("splitbench.metrics.words._UNITS_AT_ONCE", 37)
     prepared = prepare(tokenizer)
     tally = finish(tally_steps(prepared, text, in_parts=True))
     result = finish(result_steps(prepared, text, tally, count_units([text])))

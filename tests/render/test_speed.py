@@ -7,7 +7,7 @@ import vl_convert
 
 from splitbench import SplitbenchError
 from splitbench.measure.speed.rows import SpeedRow, speed_of
-from splitbench.render.figures import duration
+from splitbench.document.figures import duration
 from splitbench.render.sections import sections_text
 from splitbench.render.speed.charts import speed_charts
 from splitbench.render.speed.tables import speed_notes, speed_tables

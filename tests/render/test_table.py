@@ -4,7 +4,7 @@ import json
 import pytest
 from markdown_it import MarkdownIt
 
-from splitbench.render.escape import to_inline_json, to_json
+from splitbench.document.escape import to_inline_json, to_json
 from splitbench.render.page import html_page
 from splitbench.render.table import Column, Table
 

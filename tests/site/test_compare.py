@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 import splitbench as sb
-from splitbench.render.stripes.html import stripes_html
+from splitbench.document.stripes.html import stripes_html
 from splitbench.views.compare import OPENING_TEXT
 from tests.golden.cases import CASES, without_timings
 from tests.site.accessibility import serious_findings

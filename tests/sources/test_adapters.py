@@ -8,7 +8,8 @@ from transformers import AutoTokenizer
 
 import splitbench as sb
 from splitbench.errors import TokenizerWarning
-from splitbench.views import loading, session
+from splitbench.jobs import session
+from splitbench.web import loading
 from tests.formats.folder import folders
 from tests.sources.test_hub import files, hub, load, python  # noqa: F401 (fixtures)
 from tests.sources.test_load import refusal

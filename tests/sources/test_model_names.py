@@ -16,7 +16,7 @@ from splitbench.sources.tokenizers import load as loading
 from splitbench.sources.tokenizers.catalog import CATALOG
 from splitbench.sources.tokenizers.model_names import resolve
 from splitbench.sources.tokenizers.prepare import prepare
-from splitbench.views import names as page_names
+from splitbench.web import names as page_names
 from tests.engine.inputs import cases, udhr_in_every_script
 from tests.sources.test_hub import files, hub, load, python  # noqa: F401 (fixtures)
 from tests.sources.test_load import refusal

@@ -14,7 +14,9 @@ import splitbench as sb
 from splitbench.measure.compare import run
 from splitbench.steps import finish
 from splitbench.teaching.base import TrainableTokenizer
-from splitbench.views import _cutting, compare, loading, session
+from splitbench.jobs import session
+from splitbench.web import loading
+from splitbench.views import _cutting, compare
 from tests.golden.cases import CASES, without_timings
 from tests.sources.corpora.udhr_texts import translations
 from tools import assets

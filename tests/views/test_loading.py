@@ -4,7 +4,8 @@ import pytest
 
 from splitbench.formats.files import HEAD_BYTES
 from splitbench.sources.tokenizers.catalog import CATALOG
-from splitbench.views import loading, session
+from splitbench.jobs import session
+from splitbench.web import loading
 from tests.formats import samples
 
 

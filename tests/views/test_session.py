@@ -3,7 +3,8 @@
 import pytest
 
 from splitbench import SplitbenchError
-from splitbench.views import loading, session
+from splitbench.jobs import session
+from splitbench.web import loading
 from tools import assets
 
 

@@ -4,7 +4,7 @@ import json
 
 import splitbench as sb
 from splitbench import web
-from splitbench.render.stripes.html import stripes_html
+from splitbench.document.stripes.html import stripes_html
 from splitbench.steps import finish
 from splitbench.training.merges import Merges
 from splitbench.views import train

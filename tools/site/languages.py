@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from splitbench.measure.parallel import all_cores
+from splitbench.jobs.workers import all_cores
 from splitbench.measure.survey.resume import SHOWING
 from splitbench.measure.survey.run import run_survey
 from splitbench.sources.texts.corpora.code import CodeCorpus

@@ -1,8 +1,8 @@
 /** A Vega-Lite chart that follows the theme and its container's width. Vega loads on first use. */
 
-import { fitted } from "../../../splitbench/render/charts/fit.js";
-import themes from "../../../splitbench/render/charts/themes.json";
-import { pinRowNames } from "../../../splitbench/render/scrolling.js";
+import { fitted } from "../../../splitbench/document/charts/fit.js";
+import themes from "../../../splitbench/document/charts/themes.json";
+import { pinRowNames } from "../../../splitbench/document/scrolling.js";
 import { theme } from "../shell/theme.js";
 import { button, scrollBox } from "./controls.js";
 import { h } from "./dom.js";

@@ -1,6 +1,6 @@
 /** Buttons, labelled fields, switches, cards and dialogs. */
 
-import { cueScrolling } from "../../../splitbench/render/scrolling.js";
+import { cueScrolling } from "../../../splitbench/document/scrolling.js";
 import { h } from "./dom.js";
 
 /** @typedef {import("./dom.js").Child} Child */

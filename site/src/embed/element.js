@@ -1,8 +1,8 @@
 /** <split-bench>: its text, cut by tokenizers. All of a page's elements share one worker. */
 
 // @ts-expect-error The bundler reads the file as text.
-import oldBrowserCss from "../../../splitbench/render/old_browser.css" with { type: "text" };
-import { cueScrolling } from "../../../splitbench/render/scrolling.js";
+import oldBrowserCss from "../../../splitbench/document/old_browser.css" with { type: "text" };
+import { cueScrolling } from "../../../splitbench/document/scrolling.js";
 import { button } from "../components/controls.js";
 import { h, spelled } from "../components/dom.js";
 // @ts-expect-error The bundler reads the file as text.

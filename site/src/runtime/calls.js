@@ -33,7 +33,7 @@ import {
  *   bytes of a file or all of it, or nothing if there is no such file.
  */
 
-/** Parts the Hub id of an adapter's base model from its file, as in splitbench/views/loading.py. */
+/** Parts the Hub id of an adapter's base model from its file, as in splitbench/web/loading.py. */
 const IN_REPOSITORY = "//";
 const PATIENCE_MS = 10_000;
 /** A long text, or the first use of a big vocabulary, is slow but no hang. */

@@ -13,7 +13,7 @@ export const TEACHING_PARAMETERS = [...Object.keys(RANGES), "train"];
 /** @typedef {(name: string) => string | null | undefined} Lookup */
 
 /**
- * The fields of `Teaching` in splitbench/views/session.py.
+ * The fields of `Teaching` in splitbench/jobs/session.py.
  * @param {Lookup} get
  */
 export function teachingSettings(get) {

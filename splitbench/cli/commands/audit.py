@@ -15,8 +15,8 @@ import argparse
 
 from splitbench.cli import destination, options
 from splitbench.cli.progress import share_progress
-from splitbench.measure.audit.kinds import ANY_FAULT, KINDS
-from splitbench.measure.audit.run import EXAMPLES, audit
+from splitbench.commands.audit.kinds import ANY_FAULT, KINDS
+from splitbench.commands.audit.run import EXAMPLES, audit
 from splitbench.result import Result
 
 SUMMARY = "find a tokenizer's faults, such as tokens that no text reaches"

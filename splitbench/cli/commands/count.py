@@ -18,7 +18,7 @@ from pathlib import Path
 from splitbench.cli import chat_options, destination, options, output
 from splitbench.cli.progress import byte_progress
 from splitbench.cli.survey_options import figure_or_figures, whole_tokens
-from splitbench.measure.cluster import connected
+from splitbench.jobs.cluster import connected
 from splitbench.measure.count.results import GROUPINGS, TOO_LONG
 from splitbench.measure.count.run import count
 from splitbench.result import Result

@@ -25,9 +25,9 @@ from splitbench.cli.survey_options import (
 from splitbench.errors import SplitbenchError
 from splitbench.measure.survey.merge import MixedSamplesError, merge_surveys, reranked, survey_of
 from splitbench.measure.survey.results import Survey
-from splitbench.render.charts import images
-from splitbench.render.charts.theme import themes
-from splitbench.render.grouping import grouped
+from splitbench.document.charts import images
+from splitbench.document.charts.theme import themes
+from splitbench.document.grouping import grouped
 from splitbench.render.survey.charts.grid import CHART_METRICS
 from splitbench.render.survey.charts.named import CHARTS
 from splitbench.render.writer import renderer_for, renderer_of

@@ -22,7 +22,7 @@ from splitbench.cli.survey_options import (
     list_languages,
 )
 from splitbench.errors import SplitbenchError
-from splitbench.measure.parallel import all_cores
+from splitbench.jobs.workers import all_cores
 from splitbench.measure.survey.collector import Progress
 from splitbench.measure.survey.run import run_survey
 from splitbench.result import Result

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 
 from splitbench.cli import destination, options
 from splitbench.errors import SplitbenchError
-from splitbench.measure.signature import make_signature
+from splitbench.jobs.signature import make_signature
 from splitbench.measure.vocab.index import VocabularyIndex, check_script, parse_ids
 from splitbench.measure.vocab.run import VocabResult, overview
 from splitbench.result import Record, Result

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from splitbench.errors import SplitbenchError
 from splitbench.measure.compare.results import Comparison
-from splitbench.measure.loss import Difference, Loss, first_difference, loss_steps
-from splitbench.measure.units import Fragmentation, count_units, fragmentation_steps
+from splitbench.metrics.round_trip import Difference, Loss, first_difference, loss_steps
+from splitbench.metrics.words import Fragmentation, count_units, fragmentation_steps
 from splitbench.result import Displayable, Record, Result
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed_specs, prepare
 from splitbench.steps import finish

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from splitbench.chat.messages import Chat, ChatError
 from splitbench.errors import Remedy, SplitbenchError
-from splitbench.measure.chats import ChatCount, as_seen_by, count_chat
+from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
 from splitbench.measure.count.counts import Counts, NoTemplateError, Rules
 from splitbench.measure.count.tally import Size
 from splitbench.sources.texts.documents import Document

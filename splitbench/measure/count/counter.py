@@ -13,7 +13,7 @@ from splitbench.measure.count.counts import Counts, Rules
 from splitbench.measure.count.jobs import Stretch
 from splitbench.measure.count.long_text import RunningCount
 from splitbench.measure.count.tally import Size
-from splitbench.measure.loss import loss_of
+from splitbench.metrics.round_trip import loss_of
 from splitbench.sources.texts.documents import Document, LongText, Part
 from splitbench.sources.texts.documents.document import message_texts
 from splitbench.steps import finish

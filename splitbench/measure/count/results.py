@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from splitbench.measure.loss import LOSS_LIMIT
+from splitbench.metrics.round_trip import LOSS_LIMIT
 from splitbench.result import Result, Saved, Signature, damaged
 
 GROUPINGS = ("total", "file", "document")

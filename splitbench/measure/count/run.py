@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from splitbench.measure.cluster import executor_of
+from splitbench.jobs.cluster import executor_of
 from splitbench.measure.count.plan import CountOptions, CountProgress, CountRun
 from splitbench.measure.count.results import Count
 from splitbench.measure.count.workers import work
 from splitbench.measure.survey.ranking import PerTokenizer
-from splitbench.measure.survey.tokenizers import SurveyTokenizers
+from splitbench.jobs.tokenizers import SurveyTokenizers
 from splitbench.sources.texts.documents import Reading, open_sources
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed_specs
 from splitbench.tokenizer import require_at_least, require_names

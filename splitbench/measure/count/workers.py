@@ -8,7 +8,7 @@ from splitbench.errors import WorkFailedError
 from splitbench.measure.count.counter import count_part
 from splitbench.measure.count.counts import Counts, Rules
 from splitbench.measure.count.plan import CountProgress, CountRun, is_packed
-from splitbench.measure.parallel import WorkerDiedError, all_cores, run_jobs
+from splitbench.jobs.workers import WorkerDiedError, all_cores, run_jobs
 from splitbench.sources.texts.documents import Part
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def _share(
         report(run.progress())
 
     jobs = ((job, "rules") for job in enumerate(parts))
-    run_jobs(_count, jobs, {"rules": run.rules}, finish, workers=workers, executor=executor)
+    [*run_jobs(_count, jobs, {"rules": run.rules}, finish, workers=workers, executor=executor)]
 
 
 def _count(job: _Numbered, rules: Rules) -> Counts:

@@ -10,7 +10,7 @@ from typing import Any
 
 from splitbench.chat.messages import Chat
 from splitbench.engine import unicode
-from splitbench.measure.compare.cells import Cell, text_cells
+from splitbench.metrics.cells import Cell, text_cells
 from splitbench.measure.diff import results
 from splitbench.measure.diff.pair import CUT, Pair
 from splitbench.measure.diff.results import Drawing, SavedCell

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from splitbench.engine import unicode
 from splitbench.engine.unicode.tables import charset, class_names
-from splitbench.measure.script_samples import SCRIPT_SAMPLES
+from splitbench.metrics.script_samples import SCRIPT_SAMPLES
 
 _Item = TypeVar("_Item")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from splitbench.measure.compare.cells import Kind
+from splitbench.metrics.cells import Kind
 from splitbench.result import Record, Result, Saved, Signature, damaged
 
 # Where two tokenizers may part, in the order that a text passes through.

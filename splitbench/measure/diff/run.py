@@ -16,7 +16,7 @@ from splitbench.measure.diff.results import Diff
 from splitbench.measure.diff.search import Search
 from splitbench.measure.diff.structure import TokenChanges, structure_rows, token_changes
 from splitbench.measure.diff.token_texts import TokenTexts
-from splitbench.measure.signature import make_signature
+from splitbench.jobs.signature import make_signature
 from splitbench.sources.texts.documents import Dataset, Reading, open_sources
 from splitbench.sources.tokenizers.prepare import TokenizerSpec, prepare_all
 from splitbench.steps import finish, reporting

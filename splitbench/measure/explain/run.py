@@ -12,7 +12,7 @@ from splitbench.measure.explain.teaching import (
     explain_naive_bpe,
     explain_toy_unigram,
 )
-from splitbench.measure.signature import describe_text, make_signature
+from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.result import PlainResult, Result
 from splitbench.sources.tokenizers.names import TokenizerSpec
 from splitbench.sources.tokenizers.prepare import prepare

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from splitbench.errors import SplitbenchError
-from splitbench.measure.quotations import without_quotations
-from splitbench.measure.signature import describe_text, make_signature
+from splitbench.jobs.quotations import without_quotations
+from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.measure.speed.baseline import Baseline
 from splitbench.measure.speed.engines import RIVALS, one_thread
 from splitbench.measure.speed.loading import TimedTokenizer, choose_engines, load_engines

@@ -11,18 +11,16 @@ from numbers import Real
 from typing import Literal
 
 from splitbench.errors import SplitbenchError
-from splitbench.measure.loss import CHANGES, LOST, named, precedence
+from splitbench.jobs.tokenizers import PerTokenizer as PerTokenizer, check_figures as check_figures
+from splitbench.metrics.round_trip import CHANGES, LOST, named, precedence
 from splitbench.measure.survey.formulas import gini
 from splitbench.measure.survey.rows import Row, Standing
 
-# One figure for all tokenizers, or a figure for each by name.
-PerTokenizer = float | Mapping[str, float] | None
 # Each language's share of the content, or "size" for the full size of the user's own text.
 Weights = Mapping[str, float] | Literal["size"] | None
 RANKING_OPTIONS = ("weights", "price", "context")
 
 _MILLION = 1_000_000
-_LARGEST = 1e12
 
 _Sample = tuple[str, str]  # corpus, language
 
@@ -109,16 +107,6 @@ def required_size(size: int | None, corpus: str) -> int:
             "language's share of the content instead."
         )
     return size
-
-
-def check_figures(**options: PerTokenizer) -> None:
-    """Refuse weights, prices and context sizes that are not numbers within bounds."""
-    for option, given in options.items():
-        for value in given.values() if isinstance(given, Mapping) else [given]:
-            if value is not None and not (isinstance(value, Real) and 0 <= value <= _LARGEST):
-                raise SplitbenchError(
-                    f"The {option} can't be {value!r}. Give a number from 0 to {_LARGEST:g}."
-                )
 
 
 def _measured(row: Row) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
-from splitbench.measure.signature import teaching_names
+from splitbench.jobs.signature import teaching_names
 from splitbench.measure.survey.ranking import RANKING_OPTIONS, rank
 from splitbench.measure.survey.rows import Row, Standing
 from splitbench.result import Displayable, Result, Saved, Signature, saved_from

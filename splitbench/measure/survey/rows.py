@@ -5,7 +5,7 @@ The field names are a stored format: add to them, never rename them.
 
 from dataclasses import dataclass
 
-from splitbench.measure.loss import LOSS_LIMIT
+from splitbench.metrics.round_trip import LOSS_LIMIT
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Generator, Sequence
 from itertools import accumulate
 from operator import sub
 
-from splitbench.measure.loss import RoundTrips
+from splitbench.metrics.round_trip import RoundTrips
 from splitbench.tokenizer import Prepared
 from splitbench.training.merges import Merges
 

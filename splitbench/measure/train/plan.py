@@ -14,7 +14,7 @@ from splitbench.formats.byte_bpe import TOKENIZER
 from splitbench.formats.detect import read_file
 from splitbench.formats.files import File, InMemory
 from splitbench.formats.tokenizer_json.reader import build
-from splitbench.measure.signature import make_signature
+from splitbench.jobs.signature import make_signature
 from splitbench.measure.train.curve import sizes_shown, tokens_and_loss, tokens_by_merges
 from splitbench.measure.train.results import (
     CurvePoint,

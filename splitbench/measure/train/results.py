@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from splitbench.measure.loss import LOSS_LIMIT
+from splitbench.metrics.round_trip import LOSS_LIMIT
 from splitbench.result import Displayable, Result, Saved, Signature, damaged
 
 if TYPE_CHECKING:

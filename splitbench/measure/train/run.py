@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from splitbench.errors import Remedy, SplitbenchError
-from splitbench.measure.survey.tokenizers import SurveyTokenizers
+from splitbench.jobs.tokenizers import SurveyTokenizers
 from splitbench.measure.train.plan import HELD_OUT, TrainOptions, TrainRun
 from splitbench.measure.train.results import Trained, TrainProgress
 from splitbench.sources.texts.documents import Reading, open_sources

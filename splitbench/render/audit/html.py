@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from splitbench.measure.audit.kinds import KINDS
-from splitbench.measure.audit.results import Audit, AuditFinding
+from splitbench.commands.audit.kinds import KINDS
+from splitbench.commands.audit.results import Audit, AuditFinding
 from splitbench.render.audit import tables
-from splitbench.render.escape import for_html
+from splitbench.document.escape import for_html
 
 
 def audit_html(audit: Audit) -> str:

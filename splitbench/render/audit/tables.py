@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from splitbench.measure.audit.kinds import KINDS
-from splitbench.measure.audit.results import Audit, AuditFinding, quoted
-from splitbench.render.escape import for_terminal
-from splitbench.render.figures import share
-from splitbench.render.grouping import grouped
+from splitbench.commands.audit.kinds import KINDS
+from splitbench.commands.audit.results import Audit, AuditFinding, quoted
+from splitbench.document.escape import for_terminal
+from splitbench.document.figures import share
+from splitbench.document.grouping import grouped
 from splitbench.render.sections import Section
 from splitbench.render.table import Column, Table
-from splitbench.render.width import display_width
+from splitbench.document.width import display_width
 
 _MARKS = {"fault": "!", "note": "*"}
 _LEGEND = "! a fault   * worth knowing   n/a does not apply"

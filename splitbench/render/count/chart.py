@@ -1,11 +1,11 @@
 """The histogram of a count."""
 
 from splitbench.measure.count.results import Count
-from splitbench.render.charts.parts import bar_label, bar_length, bar_panels, chart, field, ordered
-from splitbench.render.charts.theme import Spec
+from splitbench.document.charts.parts import bar_label, bar_length, bar_panels, chart, field, ordered
+from splitbench.document.charts.theme import Spec
 from splitbench.render.count.tables import bin_label
-from splitbench.render.escape import for_terminal
-from splitbench.render.survey.charts.grid import LOSSY_MARK, LOSSY_NOTE
+from splitbench.document.escape import for_terminal
+from splitbench.document.figures import LOSSY_MARK, LOSSY_NOTE
 
 
 def length_histogram(count: Count) -> Spec:

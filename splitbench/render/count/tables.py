@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from splitbench.measure.count.results import Count, Counted, CountedDocument, LengthBin, flat
-from splitbench.render.figures import LOSS_MARK, money, share, size
-from splitbench.render.grouping import grouped
+from splitbench.document.figures import LOSS_MARK, money, share, size
+from splitbench.document.grouping import grouped
 from splitbench.render.sections import Section
-from splitbench.render.survey.charts.grid import LOSSY_NOTE
+from splitbench.document.figures import LOSSY_NOTE
 from splitbench.render.table import Column, Table
 
 _BAR_CELLS = 20

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import groupby
 
 from splitbench.measure.explain.results import Explanation, Piece
-from splitbench.render.escape import for_html
+from splitbench.document.escape import for_html
 from splitbench.render.explain.text import (
     Move,
     byte_notes,
@@ -18,7 +18,7 @@ from splitbench.render.explain.text import (
     unknown_note,
 )
 from splitbench.render.page import page_parts
-from splitbench.render.stripes.html import stripes_css
+from splitbench.render.page import stripes_css
 
 # Up to this many pieces or merges are a lesson, to be read whole. More are for looking things up.
 _FEW = 12

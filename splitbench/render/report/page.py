@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from splitbench.render.charts import images
-from splitbench.render.charts.theme import themes
-from splitbench.render.escape import to_inline_json
+from splitbench.document.charts import images
+from splitbench.document.charts.theme import themes
+from splitbench.document.escape import to_inline_json
 from splitbench.render.page import html_page, page_parts
 from splitbench.render.renderer import Renderer
 from splitbench.render.report.sheet import Sheet
@@ -15,7 +15,7 @@ _TITLE = "Tokenizer report"
 
 
 def report_css() -> str:
-    return page_parts("report/report.css", "scrolling.css") + shade_css()
+    return page_parts("page.css", "scrolling.css") + shade_css()
 
 
 def report_page(parts: Sequence[tuple[str, Renderer[Any]]]) -> str:
@@ -29,10 +29,10 @@ def report_page(parts: Sequence[tuple[str, Renderer[Any]]]) -> str:
         part.add_to(sheet)
     drawn = {"figures": sheet.figures, "datasets": sheet.datasets, "themes": themes()}
     body = (
-        f'<div class="sb-report">{sheet.html()}</div>\n'
+        f'<div class="sb-report sb-document">{sheet.html()}</div>\n'
         f'<script type="application/json" id="sb-charts">{to_inline_json(drawn)}</script>'
     )
     if sheet.figures:
         body += f"\n<script>{images.vega_script()}</script>"
-    script = page_parts("scrolling.js", "charts/fit.js", "report/report.js")
+    script = page_parts("scrolling.js", "charts/fit.js", "page.js")
     return html_page(_TITLE, body, css=report_css(), script=script)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from splitbench.measure.audit.results import Audit, audit_of
+from splitbench.commands.audit.results import Audit, audit_of
 from splitbench.render.audit import tables
 from splitbench.render.audit.html import audit_html
-from splitbench.render.escape import to_json
+from splitbench.document.escape import to_json
 from splitbench.render.page import html_page, page_parts
 from splitbench.render.renderer import Renderer
 from splitbench.render.sections import Section, sections_markdown, text_blocks

@@ -6,18 +6,19 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from splitbench.measure.compare.results import Comparison, saved_comparisons
-from splitbench.render.charts.theme import Spec
+from splitbench.document.charts.theme import Spec
 from splitbench.render.compare.tables import (
     comparison_table,
     fidelity_table,
     summary_table,
     table_notes,
 )
-from splitbench.render.escape import for_html, for_markdown
+from splitbench.document.escape import for_html, for_markdown
 from splitbench.render.page import html_page
 from splitbench.render.renderer import Renderer
-from splitbench.render.stripes.html import rows_html
-from splitbench.render.stripes.text import legend, stripes_text
+from splitbench.document.stripes.html import rows_html
+from splitbench.document.stripes.text import legend
+from splitbench.render.compare.stripes import stripes_text
 from splitbench.render.table import Table
 from splitbench.result import Result, Saved
 
@@ -55,7 +56,7 @@ class ComparisonRenderer(Renderer[Comparison]):
         return Table(columns, table.rows)
 
     def screen(self, width: int, *, colour: bool) -> Iterator["Text | str"]:
-        from splitbench.render.stripes.terminal import terminal_stripes
+        from splitbench.document.stripes.terminal import terminal_stripes
 
         if self.result.stripes:
             yield terminal_stripes(self.result.stripes, width, colour=colour)
@@ -88,7 +89,7 @@ class ComparisonRenderer(Renderer[Comparison]):
         return html_page(self.title, paragraphs(*parts), css=self.css())
 
     def svg(self) -> str:
-        from splitbench.render.stripes.svg import rows_svg
+        from splitbench.document.stripes.svg import rows_svg
 
         return rows_svg(self.result.stripes, self.display.look, " ".join(self.remarks()))
 

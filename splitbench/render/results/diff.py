@@ -5,18 +5,19 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from splitbench.measure.compare.cells import Stripe
+from splitbench.metrics.cells import Stripe
 from splitbench.measure.diff.results import Diff, diff_of
 from splitbench.render.diff.outline import Item, Passage, outline, verdict, visible
-from splitbench.render.escape import for_html, for_markdown
+from splitbench.document.escape import for_html, for_markdown
 from splitbench.render.page import html_page, page_parts
 from splitbench.render.renderer import Renderer
 from splitbench.render.sections import Section
-from splitbench.render.stripes.boxes import stripe_boxes
-from splitbench.render.stripes.html import Look, box_drawer, legend_html, stripes_css
-from splitbench.render.stripes.text import labels, legend
+from splitbench.document.stripes.boxes import stripe_boxes
+from splitbench.document.stripes.html import Look, box_drawer, legend_html
+from splitbench.render.page import stripes_css
+from splitbench.document.stripes.text import labels, legend
 from splitbench.render.table import Table, data_table
-from splitbench.render.width import fitted
+from splitbench.document.width import fitted
 from splitbench.result import Result, Saved
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class DiffRenderer(Renderer[Diff]):
     def screen(self, width: int, *, colour: bool) -> Iterator["Text | str"]:
         from rich.text import Text
 
-        from splitbench.render.stripes.terminal import label_lines
+        from splitbench.document.stripes.terminal import label_lines
 
         passages, width = outline(self.result, self.display), min(width, _WIDEST)
         for passage in passages:

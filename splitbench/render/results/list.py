@@ -1,6 +1,6 @@
 """The tokenizers that have a short name."""
 
-from splitbench.render.escape import for_terminal
+from splitbench.document.escape import for_terminal
 from splitbench.render.renderer import Renderer
 from splitbench.render.table import Column, Table
 from splitbench.result import Record, Result

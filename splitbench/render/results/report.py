@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from splitbench.render.charts.theme import Spec
+from splitbench.document.charts.theme import Spec
 from splitbench.render.renderer import Renderer
 from splitbench.render.report.page import report_page
 from splitbench.render.writer import renderer_of

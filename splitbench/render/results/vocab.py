@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from splitbench.measure.vocab.run import VocabResult
-from splitbench.render.grouping import grouped
+from splitbench.document.grouping import grouped
 from splitbench.render.renderer import Renderer
 from splitbench.render.sections import Section
 from splitbench.render.table import Column, Table, data_table

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from splitbench.render.charts.names import short_names
-from splitbench.render.charts.parts import (
+from splitbench.document.charts.names import short_names
+from splitbench.document.charts.parts import (
     bar_label,
     bar_length,
     bar_panels,
@@ -16,10 +16,10 @@ from splitbench.render.charts.parts import (
     ordered,
     tooltips,
 )
-from splitbench.render.charts.theme import Spec
-from splitbench.render.escape import for_terminal
-from splitbench.render.figures import duration, three_digits
-from splitbench.render.grouping import grouped
+from splitbench.document.charts.theme import Spec
+from splitbench.document.escape import for_terminal
+from splitbench.document.figures import duration, three_digits
+from splitbench.document.grouping import grouped
 from splitbench.render.speed.race import is_timed
 from splitbench.render.speed.tables import by_scenario
 from splitbench.result import Record

@@ -6,8 +6,8 @@ from typing import Any
 
 from splitbench.measure.speed.baseline import FASTER, NEW, SLOWER, judge
 from splitbench.measure.speed.timing import NOISY_DEVIATION
-from splitbench.render.figures import three_digits
-from splitbench.render.grouping import grouped
+from splitbench.document.figures import three_digits
+from splitbench.document.grouping import grouped
 from splitbench.result import Record
 
 # More answers than this read better as a table.

@@ -8,8 +8,8 @@ from typing import Any
 
 from splitbench.measure.speed.scenarios import SCENARIOS
 from splitbench.measure.speed.timing import NOISY_DEVIATION
-from splitbench.render.figures import duration, three_digits
-from splitbench.render.grouping import grouped
+from splitbench.document.figures import duration, three_digits
+from splitbench.document.grouping import grouped
 from splitbench.render.speed.race import fastest_tokenizers, is_noisy, is_timed, ranked, winners
 from splitbench.render.table import Column, Table
 from splitbench.result import Record, Signature

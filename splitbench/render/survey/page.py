@@ -41,7 +41,7 @@ def notebook_html(survey: Survey) -> str:
     if grid.offered():
         add_shaded_tables(sheet, grid, grid.metric("heatmap"))
     sheet.hint("For charts, see splitbench.survey_chart. For all figures, DataFrame(survey.rows).")
-    return f'<style>{report_css()}</style><div class="sb-report">{sheet.html()}</div>'
+    return f'<style>{report_css()}</style><div class="sb-report sb-document">{sheet.html()}</div>'
 
 
 def _add_ranking(sheet: Sheet, survey: Survey) -> None:

@@ -5,8 +5,8 @@ from typing import Any
 
 from splitbench.engine.byte_alphabet import unspell
 from splitbench.measure.train.results import CurvePoint, EarlyMerge, Training, TrainProgress
-from splitbench.render.figures import LOSS_MARK, share, size
-from splitbench.render.grouping import grouped
+from splitbench.document.figures import LOSS_MARK, share, size
+from splitbench.document.grouping import grouped
 from splitbench.render.sections import Section
 from splitbench.render.table import Column, Table
 from splitbench.sources.texts.languages import language

@@ -11,7 +11,7 @@ from transformers.integrations.mistral.tokenizer import MistralConverter
 import splitbench as sb
 from splitbench.chat.messages import Chat
 from splitbench.formats.pack.writer import can_pack
-from splitbench.measure.chats import count_chat
+from splitbench.metrics.chats import count_chat
 from splitbench.sources.tokenizers.prepare import prepare
 from tests.formats import samples
 from tests.formats.folder.folders import check, load, write

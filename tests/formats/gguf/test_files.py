@@ -13,7 +13,8 @@ import splitbench as sb
 from splitbench.cli.main import main
 from splitbench.formats.detect import read_tokenizer
 from splitbench.sources.tokenizers.folder import Folder
-from splitbench.views import loading, session
+from splitbench.jobs import session
+from splitbench.web import loading
 from tests.formats.gguf.written import pair_vocabulary, write
 from tests.formats.samples import sentencepiece_model
 from tools import assets

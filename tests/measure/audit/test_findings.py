@@ -6,7 +6,7 @@ import pytest
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 
 import splitbench as sb
-from splitbench.measure.audit.kinds import KINDS
+from splitbench.commands.audit.kinds import KINDS
 
 ALPHABET = sorted(pre_tokenizers.ByteLevel.alphabet())
 GROUPS = [f"{n:0{size}}" for size in (2, 3) for n in range(10**size)]

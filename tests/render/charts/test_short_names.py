@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from splitbench.cli.main import main
-from splitbench.render.charts.names import short_names
+from splitbench.document.charts.names import short_names
 from tests.results import kept
 
 

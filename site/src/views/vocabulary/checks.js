@@ -1,6 +1,5 @@
 /** Running an audit or a diff, showing it, and opening a saved one. */
 
-import { cueScrolling } from "../../../../splitbench/render/scrolling.js";
 import { FilePicker, readResult } from "../../components/file-picker.js";
 import {
   button,

@@ -3,7 +3,7 @@
 from statistics import median
 
 from splitbench.measure.survey.metrics import Metric
-from splitbench.render.charts.parts import (
+from splitbench.document.charts.parts import (
     bar_label,
     bar_length,
     bar_panels,
@@ -16,8 +16,8 @@ from splitbench.render.charts.parts import (
     shown,
     tooltips,
 )
-from splitbench.render.charts.theme import Spec
-from splitbench.render.grouping import listing
+from splitbench.document.charts.theme import Spec
+from splitbench.document.grouping import listing
 from splitbench.render.survey.charts.grid import (
     FEW_PLACES,
     Grid,

@@ -7,23 +7,19 @@ from statistics import fmean
 from typing import Any
 
 from splitbench.errors import SplitbenchError
-from splitbench.measure.loss import LOSS_LIMIT
+from splitbench.metrics.round_trip import LOSS_LIMIT
 from splitbench.measure.survey.metrics import METRICS, Metric
 from splitbench.measure.survey.ranking import row_precedence, tokens_per_mb
 from splitbench.measure.survey.results import Survey
 from splitbench.measure.survey.rows import Row
-from splitbench.render.charts.names import short_names
-from splitbench.render.escape import for_terminal
-from splitbench.render.figures import LOSS_MARK
-from splitbench.render.grouping import grouped
+from splitbench.document.charts.names import short_names
+from splitbench.document.escape import for_terminal
+from splitbench.document.figures import LOSSY_MARK as LOSSY_MARK, LOSSY_NOTE as LOSSY_NOTE, TEACHING_MARK as TEACHING_MARK, TEACHING_NOTE as TEACHING_NOTE, LOSS_MARK
+from splitbench.document.grouping import grouped
 from splitbench.render.survey.verdict import outranked_teaching, unmeasured_note
 from splitbench.sources.texts.languages import language
 
 FEW_PLACES = 34
-LOSSY_MARK = f" {LOSS_MARK}"
-LOSSY_NOTE = f"{LOSS_MARK} Loses over {LOSS_LIMIT:.0%} of the text, which flatters the count."
-TEACHING_MARK = " *"
-TEACHING_NOTE = "Teaching tokenizers rank after real ones, whatever their count."
 _LOSSES = ("lost_rate", "round_trip_loss")
 
 

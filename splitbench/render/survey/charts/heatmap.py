@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import ceil, log
 
 from splitbench.measure.survey.metrics import Metric
-from splitbench.render.charts.parts import chart, field, naming, ordered, shown, tooltips
-from splitbench.render.charts.theme import Spec
+from splitbench.document.charts.parts import chart, field, naming, ordered, shown, tooltips
+from splitbench.document.charts.theme import Spec
 from splitbench.render.survey.charts.grid import (
     FEW_PLACES,
     Grid,

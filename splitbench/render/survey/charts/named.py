@@ -4,8 +4,8 @@ from typing import Any
 
 from splitbench.errors import SplitbenchError
 from splitbench.measure.survey.results import Survey
-from splitbench.render.charts import images
-from splitbench.render.charts.theme import Spec, themed
+from splitbench.document.charts import images
+from splitbench.document.charts.theme import Spec, themed
 from splitbench.render.survey.charts.bars import bars
 from splitbench.render.survey.charts.grid import PREFERRED_METRIC, Grid
 from splitbench.render.survey.charts.heatmap import heatmap

@@ -6,7 +6,7 @@ from textwrap import wrap
 from splitbench.errors import SplitbenchError
 from splitbench.measure.survey.results import Survey
 from splitbench.measure.survey.rows import Standing
-from splitbench.render.charts.parts import (
+from splitbench.document.charts.parts import (
     PHONE_WIDTH,
     bar_length,
     chart,
@@ -14,9 +14,9 @@ from splitbench.render.charts.parts import (
     field,
     ordered,
 )
-from splitbench.render.charts.theme import Spec
-from splitbench.render.escape import for_terminal
-from splitbench.render.figures import money, times
+from splitbench.document.charts.theme import Spec
+from splitbench.document.escape import for_terminal
+from splitbench.document.figures import money, times
 from splitbench.render.survey.tables import text_lost
 from splitbench.render.survey.verdict import verdict_of
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from splitbench.errors import SplitbenchError
 from splitbench.measure.survey.results import Composition, Scope, Survey
-from splitbench.render.charts.names import short_names
-from splitbench.render.charts.parts import (
+from splitbench.document.charts.names import short_names
+from splitbench.document.charts.parts import (
     PHONE_WIDTH,
     bar_label,
     bar_length,
@@ -18,9 +18,9 @@ from splitbench.render.charts.parts import (
     ordered,
     tooltips,
 )
-from splitbench.render.charts.theme import Spec
-from splitbench.render.escape import for_terminal
-from splitbench.render.figures import share
+from splitbench.document.charts.theme import Spec
+from splitbench.document.escape import for_terminal
+from splitbench.document.figures import share
 from splitbench.render.survey.charts.grid import LOSSY_MARK, LOSSY_NOTE
 from splitbench.render.survey.verdict import unmeasured_note
 

@@ -1,0 +1,119 @@
+"""What a result is shown as. Every text in a block is plain: the writers do all the escaping.
+
+Blocks inside a block may come from a generator, which runs only if a writer shows them. So a list
+of blocks is read once, and a result gives a new one each time that it is asked.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from splitbench.document.table import Table
+
+if TYPE_CHECKING:
+    from splitbench.document.stripes.html import Look
+    from splitbench.metrics.cells import Stripe
+
+
+class Heading(NamedTuple):
+    """Level 2 starts a section, and level 1 one of the results in a report.
+
+    A table's `link` column leads to the heading whose `name` it holds.
+    """
+
+    text: str
+    level: int = 2
+    name: str = ""
+
+
+class Paragraph(NamedTuple):
+    text: str
+
+
+class Notes(NamedTuple):
+    """Remarks on what stands above them. With no items, nothing is shown."""
+
+    items: Sequence[str]
+
+
+class Chart(NamedTuple):
+    """A Vega-Lite chart. Where none can be drawn there is `instead`, which a page folds under it.
+
+    `phone` is the same chart for a narrow screen, if that takes more than narrowing it. Charts
+    whose records are one object have them stored once.
+    """
+
+    name: str
+    spec: Callable[[], dict[str, Any]]
+    instead: Iterable["Block"] = ()
+    phone: Callable[[], dict[str, Any]] | None = None
+
+
+class Stripes(NamedTuple):
+    """How tokenizers cut one text."""
+
+    rows: Sequence["Stripe"]
+    look: "Look | None" = None
+
+
+class Terms(NamedTuple):
+    """Under a title, labels that each have an exact text or a run of tokens beside them."""
+
+    title: str
+    entries: Sequence[tuple[str, "str | Stripe"]] = ()
+
+
+class Fold(NamedTuple):
+    """What a page shows on request, and text if the details were asked for.
+
+    Otherwise text has `instead`. So has Markdown, but where that is empty it has the whole.
+    """
+
+    summary: str
+    blocks: Iterable["Block"]
+    instead: Sequence["Block"] = ()
+
+
+class Choice(NamedTuple):
+    """A menu of views, by their titles. Text and Markdown have `instead`."""
+
+    label: str
+    options: Mapping[str, Iterable["Block"]]
+    chosen: str
+    instead: Iterable["Block"] = ()
+
+
+Block = Heading | Paragraph | Notes | Table | Chart | Stripes | Terms | Fold | Choice
+
+
+def sections(blocks: Iterable[Block]) -> Iterator[list[Block]]:
+    """The blocks in runs, of which each but the first starts with a heading."""
+    section: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Heading) and block.level <= 2 and section:
+            yield section
+            section = []
+        section.append(block)
+    if section:
+        yield section
+
+
+def unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Each block, followed by those inside it. Of a menu, that is the view that it opens on."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Fold):
+            yield from unfolded(block.blocks)
+        elif isinstance(block, Chart):
+            yield from unfolded(block.instead)
+        elif isinstance(block, Choice):
+            yield from unfolded(block.options[block.chosen])
+
+
+def named_table(blocks: Iterable[Block], name: str) -> tuple[Table, list[Block]] | None:
+    """A table, and its section without the other figures. It never leaves without its notes."""
+    for section in sections(unfolded(blocks)):
+        for table in section:
+            if isinstance(table, Table) and table.name == name:
+                words = (Heading, Paragraph, Notes)
+                return table, [one for one in section if one is table or isinstance(one, words)]
+    return None

@@ -1,0 +1,23 @@
+"""What a reader may choose about a result without measuring again."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from splitbench.errors import Remedy, reworded
+
+
+class Display(NamedTuple):
+    details: bool = False
+    metric: str | None = None
+    chart: str | None = None
+    theme: str | None = None
+    table: str | None = None  # Only this table is written, with its rows in `order`.
+    order: Sequence[int] = ()
+    notes_apart: bool = False  # The reader gets the notes and errors in another way.
+    words: Mapping[Remedy, str] = {}  # For the remedies in notes.
+
+    def worded(self, note: str) -> str:
+        return reworded(note, self.words)
+
+
+PLAINLY = Display()

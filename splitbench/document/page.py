@@ -1,0 +1,66 @@
+"""Blocks as a page that holds all that it needs, or as a notebook's output."""
+
+from collections.abc import Iterable, Sequence
+from importlib.resources import files
+
+from splitbench.document.blocks import Block, Chart
+from splitbench.document.charts import images
+from splitbench.document.charts.parts import for_phone
+from splitbench.document.charts.theme import themes
+from splitbench.document.display import PLAINLY, Display
+from splitbench.document.escape import for_html, to_inline_json
+from splitbench.document.html import HtmlWriter
+
+# The page has all that it needs, so the browser may fetch nothing for it.
+_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline' 'unsafe-eval'; "
+    "img-src data: blob:"
+)
+_STYLES = ("stripes/stripes.css", "scrolling.css", "document.css", "page.css")
+_SCRIPTS = ("scrolling.js", "charts/fit.js", "page.js")
+
+
+def page(title: str, blocks: Iterable[Block], display: Display = PLAINLY) -> str:
+    """It has its charts if the `plots` extra is there to supply the script that draws them."""
+    writer = HtmlWriter(display, draws_charts=images.can_draw())
+    body = f"<h1>{for_html(title)}</h1>\n{writer.write(blocks)}"
+    scripts = _scripts(writer.charts) if writer.needs_script else ""
+    return (
+        '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{for_html(title)}</title>\n"
+        f"<style>{_joined(*_STYLES, 'old_browser.css')}</style>\n</head>\n"
+        f'<body class="sb-page">\n<main class="sb-document sb-report">\n{body}\n</main>\n'
+        f"{scripts}</body>\n</html>\n"
+    )
+
+
+def notebook(blocks: Iterable[Block]) -> str:
+    """With no script, since a notebook may not run one."""
+    body = HtmlWriter().write(blocks)
+    return f'<style>{_joined(*_STYLES)}</style><div class="sb-document sb-report">{body}</div>'
+
+
+def _joined(*paths: str) -> str:
+    return "\n".join(files(__package__).joinpath(path).read_text("utf-8") for path in paths)
+
+
+def _scripts(charts: Sequence[Chart]) -> str:
+    data = f'<script type="application/json" id="sb-charts">{_chart_data(charts)}</script>\n'
+    vega = f"<script>{images.vega_script()}</script>\n" if charts else ""
+    return f'{data}{vega}<script type="module">{_joined(*_SCRIPTS)}</script>\n'
+
+
+def _chart_data(charts: Sequence[Chart]) -> str:
+    """What page.js draws from: each chart for paper and for a phone, and their records apart."""
+    figures = []
+    datasets: dict[int, object] = {}
+    for chart in charts:
+        spec = chart.spec()
+        records = spec["datasets"]["records"]
+        datasets[id(records)] = records
+        sizes = {"paper": spec, "phone": for_phone(chart.phone() if chart.phone else spec)}
+        bare = {medium: one | {"datasets": {}} for medium, one in sizes.items()}
+        figures.append({"data": [*datasets].index(id(records)), **bare})
+    return to_inline_json({"figures": figures, "datasets": [*datasets.values()], "themes": themes()})

@@ -1,0 +1,40 @@
+"""The card that the site shows for the box under the pointer: ids, strings and bytes."""
+
+from itertools import zip_longest
+
+from splitbench.document.escape import for_html
+from splitbench.document.stripes.boxes import Box
+from splitbench.render.table import Column, Table
+from splitbench.tokenizer import Prepared
+
+_MOST_TOKENS, _MOST_CHARACTERS, _MOST_BYTES = 12, 40, 24
+_COLUMNS = (Column("id", "id", "d"), Column("token", "token"), Column("bytes", "bytes", missing=""))
+_MEANINGS = {
+    "shared": "{count} tokens share this text",
+    "unknown": "not in the vocabulary: the model never sees this text",
+    "dropped": "in no token: the tokenizer drops this text",
+    "damaged": "decoding does not give all of this text back",
+    "special": "a special token, added around the text",
+}
+
+
+def details_html(tokenizer: Prepared, box: Box) -> str:
+    """A heading, then a table of the box's tokens."""
+    meaning = _MEANINGS.get(box.kind, "" if box.text else "a token that stands for no text")
+    meaning = meaning or "written by the chat template" * box.template
+    heading = f"<b>{for_html(tokenizer.name)}</b> {meaning.format(count=len(box.tokens))}"
+    if not box.tokens:
+        return f"<p>{heading}</p>"
+    pairs = zip_longest(box.tokens[:_MOST_TOKENS], box.ids[:_MOST_TOKENS])
+    rows = [_row(tokenizer, token, id_) for token, id_ in pairs]
+    columns = _COLUMNS if box.ids else _COLUMNS[1:]
+    rest = len(box.tokens) - len(rows)
+    more = f"<p>and {rest:,} more</p>" if rest else ""
+    return f"<p>{heading}</p>{Table(columns, rows).to_html()}{more}"
+
+
+def _row(tokenizer: Prepared, token: str, id_: int | None) -> dict[str, object]:
+    data = tokenizer.bytes_of(token if id_ is None else id_)
+    string = token[:_MOST_CHARACTERS] + "…" * (len(token) > _MOST_CHARACTERS)
+    hexadecimal = data[:_MOST_BYTES].hex(" ") + " …" * (len(data) > _MOST_BYTES)
+    return {"id": id_, "token": f'"{string}"', "bytes": hexadecimal}

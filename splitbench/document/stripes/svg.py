@@ -1,0 +1,119 @@
+"""Stripes as one SVG picture, for READMEs and slides."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import accumulate
+from textwrap import wrap
+
+from splitbench.metrics.cells import Stripe
+from splitbench.document.escape import for_html
+from splitbench.document.stripes.boxes import COLOURS, Box
+from splitbench.document.stripes.html import BARE, DrawnStripe, Look, drawn_stripes, legend_of
+from splitbench.document.stripes.layout import GAP, PADDING, Line, Run, set_lines, tile_width
+
+_WIDTH, _MARGIN = 840, 20
+_HEAD, _LINE, _BOX = 34, 31, 23
+_NOTE_LINE, _NOTE_CHARACTERS = 20, 115
+_PROSE = 'font-family="Helvetica, Arial, sans-serif"'
+# The hues of stripes.css.
+_TINTS = ("#56b4e9", "#e69f00", "#00b282", "#de79b1", "#7870f0", "#e2d632")
+_PAINTS = {
+    "damaged": 'fill="#d55e00" fill-opacity=".14" stroke="#d55e00"',
+    "unknown": 'fill="none" stroke="#d55e00" stroke-dasharray="3 2"',
+    "dropped": 'fill="none"',
+    "special": 'fill="#80808c" fill-opacity=".25" stroke="#80808c"',
+}
+_OUTLINE = 'fill="none" stroke="#80808c" stroke-opacity=".6"'
+# Slide programs read only the attributes, and so get the light picture.
+_DARK = "@media (prefers-color-scheme:dark){.sb-paper{fill:#1a1c23}.sb-ink{fill:#e9eaf0}}"
+# Not every reader knows the attribute `direction`, but all obey this mark.
+_RIGHT_TO_LEFT = "\u200f"
+
+
+def rows_svg(stripes: Sequence[Stripe], look: Look = BARE, note: str = "") -> str:
+    """An SVG file that follows the reader's light or dark theme, with a legend and a `note`."""
+    drawn = drawn_stripes(stripes, look)
+    parts, top = [], _MARGIN // 2
+    for stripe in drawn:
+        lines = list(set_lines(stripe.boxes, look, _WIDTH - 2 * _MARGIN))
+        parts.append(_row(stripe, lines, top))
+        top += _HEAD + _LINE * len(lines) + 4
+    for sample, meaning in legend_of(stripe.boxes for stripe in drawn):
+        (runs,) = next(set_lines([sample], BARE, _WIDTH)).tiles
+        tile = _tile(sample, sample.colour, runs, _MARGIN, top + 8)
+        parts.append(f'<g class="sb-legend">{tile}{_prose(meaning, _MARGIN + 52, top + 24)}</g>\n')
+        top += _LINE
+    for line in wrap(note, _NOTE_CHARACTERS):
+        top += _NOTE_LINE
+        parts.append(_prose(line, _MARGIN, top) + "\n")
+    height = top + _MARGIN * 3 // 4
+    counts = ", ".join(f"{stripe.name}: {stripe.token_count} tokens" for stripe in stripes)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{height}" '
+        f'viewBox="0 0 {_WIDTH} {height}" role="img" font-size="14" '
+        'font-family="Menlo, Consolas, DejaVu Sans Mono, monospace">\n'
+        f"<title>{for_html(counts)}</title>\n<style>{_DARK}</style>\n"
+        '<rect class="sb-paper" width="100%" height="100%" rx="12" fill="#ffffff"/>\n'
+        f'<g class="sb-ink" fill="#1c1d24">\n{"".join(parts)}</g>\n</svg>\n'
+    )
+
+
+def _prose(text: str, x: int, y: int) -> str:
+    return f'<text x="{x}" y="{y}" {_PROSE} font-size="12.5">{for_html(text)}</text>'
+
+
+def _row(stripe: DrawnStripe, lines: Sequence[Line], top: int) -> str:
+    name, score = for_html(stripe.name), stripe.standing.score
+    count = score.tokens
+    facts = f"{count:,} token{'s' * (count != 1)}", for_html(score.note), stripe.standing.remark
+    figures = " · ".join(filter(None, facts))
+    parts = [
+        f'<g data-tokenizer="{name}" data-count="{count}">',
+        f'<text x="{_MARGIN}" y="{top + 22}" {_PROSE}>'
+        f'<tspan font-weight="bold">{name}</tspan><tspan dx="10">{figures}</tspan></text>',
+    ]
+    colours = list(_colours(stripe.boxes))
+    for number, (tiles, right_to_left) in enumerate(lines):
+        *lefts, end = accumulate((tile_width(runs) + GAP for runs in tiles), initial=0.0)
+        start = _WIDTH - _MARGIN + GAP - end if right_to_left else _MARGIN
+        y = top + _HEAD + number * _LINE
+        for left, runs in zip(lefts, tiles, strict=True):
+            place = runs[0].place
+            tile = _tile(stripe.boxes[place], colours[place], runs, start + left, y)
+            parts.append(f'<g opacity=".4">{tile}</g>' if stripe.faded[place] else tile)
+    return "\n".join([*filter(None, parts), "</g>\n"])
+
+
+def _colours(boxes: Sequence[Box]) -> Iterator[int]:
+    colour = -1
+    for box in boxes:
+        colour = box.colour if box.colour != colour else (colour + COLOURS // 2) % COLOURS
+        yield colour
+
+
+def _tile(box: Box, colour: int, runs: Sequence[Run], x: float, y: int) -> str:
+    width, tint = tile_width(runs), _TINTS[colour] if box.text else "#80808c"
+    plain = _OUTLINE if box.template else f'fill="{tint}" fill-opacity=".35"'
+    paint = _PAINTS.get(box.kind, plain)
+    struck = box.kind == "dropped" and not box.text.isspace()
+    markup = f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="{_BOX}" rx="4" {paint}/>'
+    lefts = accumulate((run.width for run in runs), initial=x + PADDING)
+    for run, left in zip(runs, lefts, strict=False):
+        markup += _text(run, left, y + 16, struck=struck)
+    if len(box.tokens) > 1:
+        place = f'x="{x + width:.1f}" y="{y + 3}" text-anchor="end"'
+        markup += f'<text {place} font-size="9" font-weight="bold">×{len(box.tokens)}</text>'
+    return markup
+
+
+def _text(run: Run, left: float, y: int, *, struck: bool) -> str:
+    mark = _RIGHT_TO_LEFT * (run.level % 2 == 1 and run.role == "text")
+    attributes = (
+        ' text-decoration="line-through"' * struck
+        + ' font-size="10"' * (run.role == "note")
+        + f' textLength="{run.width:.1f}" lengthAdjust="spacingAndGlyphs"' * run.fitted
+    )
+    return (
+        f'<text x="{left + run.width / 2:.1f}" y="{y}" text-anchor="middle"{attributes}>'
+        f"{mark}{escape(run.text)}{mark}</text>"
+    )

@@ -1,0 +1,129 @@
+"""Stripes in plain text: each token in brackets, over a bar that alternates with the tokens."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import cycle
+from typing import NamedTuple
+from unicodedata import bidirectional
+
+from splitbench.metrics.cells import Cell, Kind, Stripe, hex_bytes, whole_stripe
+from splitbench.measure.compare.results import Comparison
+from splitbench.document.escape import for_terminal
+from splitbench.document.width import display_width, fitted, pad
+from splitbench.result import Displayable, Result
+from splitbench.sources.tokenizers.names import TokenizerSpec
+from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed_specs, prepare
+from splitbench.tokenizer import WHITESPACE, require_text
+
+_LEGEND: dict[Kind, str] = {
+    "shared": "[x ×2 bytes] is text that several tokens share",
+    "unknown": "[unknown:x] became the unknown token",
+    "damaged": "[damaged:x] does not come back whole from its tokens",
+    "dropped": "{ } and {dropped:x} are in no token",
+}
+_TEMPLATE = "(x) is a token of the chat template, and [x] one of a message"
+# Black on pale colours reads the same in a light and a dark terminal.
+_TOKEN_STYLES = [f"color(16) on color({number})" for number in (153, 223, 151, 183, 230)]
+_TEMPLATE_STYLES = [f"color(231) on color({number})" for number in (238, 241)]
+_LOSS_STYLES = {
+    "unknown": "color(231) on color(124)",
+    "damaged": "color(231) on color(130)",
+    "dropped": "dim",
+}
+
+
+class Label(NamedTuple):
+    """A cell as it is written, and the character that its bar is made of."""
+
+    text: str
+    mark: str
+    kind: Kind
+    template: bool = False
+
+    @property
+    def bar(self) -> str:
+        return self.mark * display_width(self.text)
+
+
+def stripe_lines(
+    stripe: Stripe, width: int | None, *, ids: bool = False, colour: bool = False
+) -> Iterator[list[tuple[str, str]]]:
+    """Lines of (text, style), wrapped if there is a `width`. Colour takes the place of the bar."""
+    if stripe.note and not stripe.cells:  # A prompt that is counted by a rule has no tokens.
+        return
+    row = [*labels(stripe, ids=ids)]
+    if width and colour:
+        yield from label_lines(row, width)
+        return
+    lines = [row]
+    if width:
+        parts = fitted((label.text for label in row), width)
+        lines = [[row[at]._replace(text=part) for at, part in line] for line in parts]
+    for line in lines:
+        yield from ([(text, "")] for text in cells_and_bar(line))
+
+
+def label_lines(row: Sequence[Label], width: int) -> Iterator[list[tuple[str, str]]]:
+    """The labels with their colours, in lines of at most `width` columns."""
+    palettes = cycle(_TOKEN_STYLES), cycle(_TEMPLATE_STYLES)
+    styles = [_LOSS_STYLES.get(label.kind) or next(palettes[label.template]) for label in row]
+    for line in fitted((label.text for label in row), width):
+        yield [(part, styles[at]) for at, part in line]
+
+
+def headings(stripes: Sequence[Stripe]) -> list[str]:
+    """Each name, padded to the longest, with its count."""
+    names = [for_terminal(stripe.name) for stripe in stripes]
+    width = max(map(display_width, names), default=0)
+    rows = zip(names, stripes, strict=True)
+    return [
+        f"{pad(name, width)} ({stripe.token_count} tokens{stripe.note and ': '}{stripe.note})"
+        for name, stripe in rows
+    ]
+
+
+def legend(stripes: Sequence[Stripe]) -> list[str]:
+    """A line for each unusual kind of cell that the stripes hold."""
+    kinds = {cell.kind for stripe in stripes for cell in stripe.cells}
+    lines = [line for kind, line in _LEGEND.items() if kind in kinds]
+    is_chat = any(cell.template for stripe in stripes for cell in stripe.cells)
+    return [_TEMPLATE, *lines] if is_chat else lines
+
+
+def labels(stripe: Stripe, *, ids: bool = False) -> Iterator[Label]:
+    marks = cycle("=-")
+    # After right-to-left text, digits would join it and part from their bytes. A letter ends it.
+    characters = set("".join(cell.text for cell in stripe.cells))
+    times = "×" if {"R", "AL", "AN"}.isdisjoint(map(bidirectional, characters)) else "x"
+
+    def boxed(inside: str, kind: Kind, *numbers: int | None) -> Label:
+        note = "".join(f" #{number}" for number in numbers if ids and number is not None)
+        return Label(f"[{inside}{note}]", next(marks), kind)
+
+    def special(tokens: Iterable[tuple[str, int]]) -> Iterator[Label]:
+        return (boxed(f"special:{for_terminal(token)}", "token", id_) for token, id_ in tokens)
+
+    yield from special(stripe.before)
+    for cell in stripe.cells:
+        shown = for_terminal(cell.text)
+        if cell.kind == "dropped":
+            reason = "dropped:" if cell.text.strip(WHITESPACE) else ""
+            yield Label(f"{{{reason}{shown}}}", ".", cell.kind)
+        else:
+            label = boxed(_inside(cell, shown, times), cell.kind, *(span.id for span in cell.spans))
+            yield Label(f"({label.text[1:-1]})", "~", cell.kind, True) if cell.template else label
+    yield from special(stripe.after)
+
+
+def cells_and_bar(row: Iterable[Label]) -> tuple[str, str]:
+    drawn = list(row)
+    return "".join(label.text for label in drawn), "".join(label.bar for label in drawn)
+
+
+def _inside(cell: Cell, shown: str, times: str) -> str:
+    count = f" {times}{len(cell.spans)}" if len(cell.spans) > 1 else ""
+    if cell.kind == "shared":
+        return f"{shown}{count} {hex_bytes(cell)}"
+    if cell.kind in ("unknown", "damaged"):
+        return f"{cell.kind}:{shown}{count}"
+    return shown or for_terminal(cell.spans[0].token)

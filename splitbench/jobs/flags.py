@@ -1,0 +1,87 @@
+"""How an option is typed on a command line. The command's parser is made from these."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+# What else is read with it: nothing, a model's settings, all of a folder, or its text by language.
+InputKind = Literal["file", "tokenizer", "documents", "corpus"]
+
+_MULTIPLES = {"k": 1e3, "m": 1e6}
+
+
+class Flag:
+    """The arguments of argparse's `add_argument`, whose `type` may raise ValueError with a reason.
+
+    A `group` is a title in the help, and on a second line a description. Of the flags that share
+    an `exclusive` name, only one may be given. What a flag `reads`, no result is written over.
+    """
+
+    def __init__(
+        self,
+        *names: str,
+        group: str = "",
+        exclusive: str = "",
+        reads: InputKind | None = None,
+        **settings: Any,
+    ) -> None:
+        self.names = names
+        self.group = group
+        self.exclusive = exclusive
+        self.reads = reads
+        self.settings = settings
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    def parse(value: str) -> int:
+        if not value.isdecimal() or int(value) < least:
+            raise ValueError(f"expected a whole number from {least} up, not {value!r}")
+        return int(value)
+
+    return parse
+
+
+def typed_text(value: str) -> str:
+    """Text as it was typed, even where the locale could not decode it."""
+    try:
+        return value.encode("utf-8", "surrogateescape").decode("utf-8")
+    except UnicodeError as error:
+        raise ValueError("the text is not UTF-8; put it in a file and name its --encoding") from error
+
+
+def name_list(value: str) -> list[str]:
+    """Names with commas between them."""
+    return list(filter(None, map(str.strip, typed_text(value).split(","))))
+
+
+def figures(value: str) -> dict[str, float]:
+    """`a=1,b=2k`."""
+    pairs = [item.rpartition("=") for item in name_list(value)]
+    if not all(name for name, _, _ in pairs):
+        raise ValueError(f"expected NAME=NUMBER,NAME=NUMBER, not {value!r}")
+    given = [(name.strip(), _figure(figure)) for name, _, figure in pairs]
+    if len(dict(given)) < len(set(given)):
+        raise ValueError(f"a name has two different numbers in {value!r}")
+    return dict(given)
+
+
+def figure_or_figures(value: str) -> float | dict[str, float]:
+    """One number for all, or `figures`."""
+    return figures(value) if "=" in value else _figure(value)
+
+
+def whole_tokens(value: str) -> int:
+    """8192, or 128k for 128,000."""
+    figure = figure_or_figures(value)
+    if not isinstance(figure, float) or not round(figure, 6).is_integer():
+        raise ValueError(f"expected a whole number of tokens, not {value!r}")
+    return round(figure)
+
+
+def _figure(value: str) -> float:
+    multiple = _MULTIPLES.get(value[-1:].lower())
+    try:
+        return float(value[:-1]) * multiple if multiple else float(value)
+    except ValueError:
+        raise ValueError(
+            f"expected a number such as 2.5 or 128k, with no currency sign, not {value!r}"
+        ) from None

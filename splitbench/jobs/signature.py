@@ -1,0 +1,63 @@
+"""What a saved result records, so that it can be repeated and told from another."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from splitbench.tokenizer import Prepared, text_sha256
+from splitbench.version import __version__
+
+if TYPE_CHECKING:
+    from splitbench.document.blocks import Block
+
+Signature = dict[str, Any]
+
+
+def make_signature(
+    tokenizers: Iterable[Prepared],
+    *,
+    options: Mapping[str, object] | None = None,
+    corpora: Iterable[Mapping[str, object]] = (),
+) -> Signature:
+    """The version, the options, and the source and content hash of each tokenizer and corpus."""
+    return {
+        "splitbench": __version__,
+        "options": dict(options or {}),
+        "tokenizers": [tokenizer.describe() for tokenizer in tokenizers],
+        "corpora": [dict(corpus) for corpus in corpora],
+    }
+
+
+def credits_in(signature: Signature) -> list[str]:
+    """A line for each corpus that asks for one."""
+    corpora = signature.get("corpora", ())
+    return [f"{corpus['name']}: {corpus['credit']}" for corpus in corpora if corpus.get("credit")]
+
+
+def teaching_names(signature: Signature) -> set[str]:
+    """The teaching tokenizers among a signature's, in a result of any release."""
+    entries = signature.get("tokenizers", ())
+    return {e["name"] for e in entries if e.get("source") == "built-in" and "format" not in e}
+
+
+def describe_text(name: str, source: str, text: str) -> dict[str, Any]:
+    """A text as an entry of a signature's `corpora`."""
+    return {"name": name, "source": source, "sha256": text_sha256(text)}
+
+
+def signature_blocks(signature: Signature) -> Iterator["Block"]:
+    """For a reader who has only the document: the corpora's credits, the inputs and the options."""
+    from splitbench.document.blocks import Fold, Notes
+    from splitbench.document.escape import to_json
+    from splitbench.document.table import Column, Table
+
+    lists, title = ("tokenizers", "corpora"), "How this was made"
+    if not (inputs := [entry for key in lists for entry in signature.get(key, [])]):
+        return
+    columns = [
+        Column("name", "name"),
+        Column("source", "source", missing=""),
+        Column("sha256", "SHA-256", missing=""),
+    ]
+    settings = [f"{key}: {to_json(value)}" for key, value in signature.items() if key not in lists]
+    notes = Notes([*credits_in(signature), *settings])
+    yield Fold(title, [Table(columns, inputs, title=title), notes])

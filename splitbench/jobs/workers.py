@@ -1,0 +1,191 @@
+"""The one way to run work in parallel: a stream of jobs that use a few large, shared objects."""
+
+import os
+import pickle
+from collections.abc import Callable, Generator, Iterable, Mapping
+from contextlib import nullcontext
+from dataclasses import KW_ONLY
+from enum import Enum
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from splitbench.jobs.options import Options, option
+from splitbench.sources.tokenizers.native.choice import ENGINES
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+RUNNING_GROUP = "running"
+
+J = TypeVar("J")
+R = TypeVar("R")
+
+# The shared objects by run and name. Threads find the caller's own here; other workers get copies.
+_held: dict[bytes, dict[str, Any]] = {}
+_Lack = Enum("_Lack", ["NOT_SENT", "UNREADABLE"])
+
+
+class RunningOptions(Options):
+    """What does the work, on which no figure depends. An `executor` may be a Dask client."""
+
+    _: KW_ONLY
+    engine: str = option(
+        default="auto",
+        choices=ENGINES,
+        signed=False,
+        group=RUNNING_GROUP,
+        help="what encodes: splitbench's own code (python), or tiktoken or tokenizers if known to "
+        "give the same ids (native, which says why if neither can); auto, the default, takes the "
+        "quicker",
+    )
+    workers: int | None = option(
+        default=None,
+        least=1,
+        signed=False,
+        group=RUNNING_GROUP,
+        help="processes to use (default: all cores, if there is work enough to repay their start)",
+    )
+    executor: "Executor | None" = None
+
+    def pool(self, *, is_large: bool) -> "tuple[int, Executor | None]":
+        """The `workers` and the `executor` for `run_jobs`."""
+        executor, threads = self.executor, None
+        if hasattr(executor, "get_executor"):
+            from splitbench.jobs.cluster import executor_of
+
+            executor, threads = executor_of(executor)
+        usual = all_cores() if is_large or executor else 1
+        return self.workers or threads or usual, executor
+
+
+class WorkerDiedError(Exception):
+    """A job's worker died, and so did the next, which had no other job beside it."""
+
+
+def all_cores() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_jobs(
+    work: Callable[[J, Any], R],
+    jobs: Iterable[tuple[J, str]],
+    shared: Mapping[str, Any],
+    finish: Callable[[J, R | BaseException], None],
+    *,
+    workers: int,
+    executor: "Executor | None" = None,
+) -> Generator[None, None, None]:
+    """For each job and name, hand `finish` what `work(job, shared[name])` returns or raises.
+
+    It pauses after each, and closing it stops the workers.
+
+    The work is done on `executor`, or else on `workers` processes, or here if that is 1. At most
+    two jobs for each worker are in hand. A worker is sent a shared object only when it lacks it,
+    and the jobs of one that can't be sent are done here. Losing a cluster raises WorkFailedError.
+    """
+    if executor is None and workers == 1:
+        for job, name in jobs:
+            finish(job, _attempt(work, job, shared[name]))
+            yield
+        return
+
+    # The site's Python has none of these.
+    from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, wait
+
+    import cloudpickle
+
+    from splitbench.jobs.cluster import ClusterWatch
+    from splitbench.jobs.processes import ProcessPool
+
+    run, watch = os.urandom(8), ClusterWatch(executor)
+    pending: dict[Future[Any], tuple[J, str]] = {}
+
+    @cache
+    def pickled(name: str) -> bytes | None:
+        try:
+            return bytes(cloudpickle.dumps(shared[name]))
+        except Exception:
+            return None
+
+    def submit(job: J, name: str, sent: bytes | None = None) -> None:
+        try:
+            future = pool.submit(_do, work, job, run, name, sent)
+        except Exception as error:
+            (future := Future()).set_exception(error)
+        pending[future] = job, name
+
+    def finished(waiting: bool) -> set[Future[Any]]:
+        seconds = watch.seconds_between_looks if waiting else 0
+        while not (done := wait(pending, seconds, FIRST_COMPLETED).done) and waiting and pending:
+            watch.look()
+        return done
+
+    def outcome_of(future: Future[Any]) -> Any:
+        """What a job raises is its result, so an exception here is the executor's own."""
+        failure = (
+            CancelledError("the job was cancelled") if future.cancelled() else future.exception()
+        )
+        if failure:
+            watch.check(failure)
+        return failure or future.result()
+
+    def collect(leave: int, alone: bool = False) -> Generator[None, None, None]:
+        """Take in what has finished, and wait until at most `leave` jobs are in hand."""
+        lost: list[tuple[J, str]] = []
+        while done := finished(waiting=bool(lost) or len(pending) > leave):
+            for future in done:
+                job, name = pending.pop(future)
+                outcome = outcome_of(future)
+                if isinstance(outcome, BrokenExecutor) and not alone:
+                    lost.append((job, name))
+                elif isinstance(outcome, BrokenExecutor):
+                    finish(job, WorkerDiedError())
+                elif not isinstance(outcome, _Lack):
+                    finish(job, outcome)
+                elif outcome is _Lack.NOT_SENT and pickled(name):
+                    submit(job, name, pickled(name))
+                else:
+                    finish(job, _attempt(work, job, shared[name]))
+            yield
+        # The memory that a worker died for may have been another job's.
+        for job, name in lost:
+            submit(job, name)
+            yield from collect(0, alone=True)
+
+    with ProcessPool(workers) if executor is None else nullcontext(executor) as pool:
+        _held[run] = dict(shared)
+        try:
+            for job, name in jobs:
+                submit(job, name)
+                yield from collect(2 * workers - 1)
+            yield from collect(0)
+        finally:
+            _held.pop(run, None)
+            # After Ctrl-C, stop what has not begun and keep what has finished.
+            for future in [each for each in pending if not each.cancel() and each.done()]:
+                if not future.exception() and not isinstance(result := future.result(), _Lack):
+                    finish(pending[future][0], result)
+
+
+def _do(work: Callable[[J, Any], R], job: J, run: bytes, name: str, sent: bytes | None) -> object:
+    """Do a job in a worker, which keeps the shared objects of its latest run."""
+    held = _held.get(run, {})
+    if name not in held:
+        if sent is None:
+            return _Lack.NOT_SENT
+        if run not in _held:
+            _held.clear()
+        held = _held.setdefault(run, held)
+        try:
+            held[name] = pickle.loads(sent)
+        except Exception:
+            return _Lack.UNREADABLE
+    return _attempt(work, job, held[name])
+
+
+def _attempt(work: Callable[[J, Any], R], job: J, shared: object) -> R | Exception:
+    try:
+        return work(job, shared)
+    except Exception as error:
+        return error

@@ -1,0 +1,72 @@
+"""A result in a format that is known by its name."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from splitbench.document.blocks import Block, named_table
+from splitbench.document.display import Display
+from splitbench.document.escape import to_json
+from splitbench.document.table import Table
+from splitbench.errors import SplitbenchError
+
+if TYPE_CHECKING:
+    from splitbench.jobs.result import Result
+
+
+def write(result: "Result", form: str, display: Display) -> str:
+    """Each writer is imported when it is needed, since a page loads none before its first use."""
+    match form:
+        case "json":
+            return to_json(result.to_dict(), indent=2)
+        case "csv":
+            from splitbench.document.spreadsheet import to_csv
+
+            return to_csv(_data(result, display))
+        case "text":
+            from splitbench.document.text import text
+
+            return text(shown(result, display), display, result.text_width)
+        case "markdown":
+            from splitbench.document.markdown import markdown
+
+            return markdown(shown(result, display), display)
+        case "html":
+            from splitbench.document.page import page
+
+            return page(result.title, shown(result, display), display)
+        case "svg":
+            return image(result, form, display).decode()
+    raise SplitbenchError(f"A result can't be written as {form!r:.40}.")
+
+
+def shown(result: "Result", display: Display) -> Iterable[Block]:
+    """The whole document, or the section of the one table that the display names."""
+    if not display.table:
+        return result.document(display)
+    table, section = _named(result, display)
+    return [table.in_order(display.order) if block is table else block for block in section]
+
+
+def image(result: "Result", form: str, display: Display) -> bytes:
+    """One of its charts, as "svg" or "png"."""
+    from splitbench.document.charts.images import to_image
+    from splitbench.document.charts.theme import themed
+
+    charts = result.charts(display)
+    if (name := display.chart or next(iter(charts), "")) not in charts:
+        raise SplitbenchError(f"There is no such chart. These have: {', '.join(charts) or 'none'}.")
+    return to_image(themed(charts[name](), display.theme or "light"), form)
+
+
+def _data(result: "Result", display: Display) -> Table:
+    if not display.table:
+        return result.table()
+    table, _ = _named(result, display)
+    return (table.data() if table.data else table).in_order(display.order)
+
+
+def _named(result: "Result", display: Display) -> tuple[Table, list[Block]]:
+    found = named_table(result.blocks(display), display.table or "")
+    if not found:
+        raise SplitbenchError(f"This result has no table of the {display.table}.")
+    return found

@@ -1,1 +1,0 @@
-"""What is wrong with a tokenizer, or worth knowing: a finding of each kind."""

@@ -1,0 +1,1 @@
+"""Figures that several commands use."""

@@ -1,0 +1,194 @@
+"""From spans to the cells of a stripe: what is drawn as one box, in any medium."""
+
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import zip_longest
+from typing import Literal, NamedTuple
+
+from splitbench.alignment.reading import is_unknown_token
+from splitbench.metrics.round_trip import content, is_mark, loss_of, missing_from
+from splitbench.tokenizer import Prepared, Span
+
+Kind = Literal["token", "shared", "unknown", "dropped", "damaged"]
+
+# A window is tokenized with this much text on each side, so that its edges cut no word.
+_CONTEXT = 2000
+
+
+class Cell(NamedTuple):
+    """The stretch `text == original[start:end]` and the tokens that stand for it.
+
+    A "token" cell has one span, and no text if that token stands for none. A "shared" cell has
+    several, which split a character between them. An "unknown" cell became the unknown token, and
+    a "dropped" cell has no token at all. A "damaged" cell has tokens that don't give all of it
+    back. `token_bytes` is set for shared cells: the text's UTF-8, in one part for each token where
+    that is known, else in a single part. A chat's `template` wrote a cell that is no message's.
+    """
+
+    kind: Kind
+    text: str
+    start: int
+    end: int
+    spans: tuple[Span, ...]
+    token_bytes: tuple[bytes, ...] = ()
+    template: bool = False
+
+
+class Window(NamedTuple):
+    """The cells that cover `text[start:end]`. The next window starts at `end`."""
+
+    cells: list[Cell]
+    start: int
+    end: int
+
+
+class Stripe(NamedTuple):
+    """A tokenizer's count and loss for a whole text, and its cells for all or a window of it.
+
+    `before` and `after` are special tokens, with their ids, to be drawn around the cells.
+    """
+
+    name: str
+    token_count: int
+    cells: Sequence[Cell]
+    loss: float = 0.0
+    teaching: bool = False
+    before: Sequence[tuple[str, int]] = ()
+    after: Sequence[tuple[str, int]] = ()
+    note: str = ""  # on what the count is made of
+
+    def with_special_tokens(self, tokenizer: Prepared, text_length: int) -> "Stripe":
+        """As a model's input: all of them count, and those at an end that is on show are drawn."""
+        tokens = tokenizer.vocabulary.tokens if tokenizer.vocabulary else {}
+        before, after = ([(tokens[i], i) for i in ids] for ids in tokenizer.special_ids_around)
+        start, end = (self.cells[0].start, self.cells[-1].end) if self.cells else (0, 0)
+        return self._replace(
+            token_count=self.token_count + len(before) + len(after),
+            before=before * (start == 0),
+            after=after * (end == text_length),
+        )
+
+
+def whole_stripe(tokenizer: Prepared, text: str) -> Stripe:
+    cells = text_cells(tokenizer, text)
+    count = sum(len(cell.spans) for cell in cells)
+    return Stripe(tokenizer.name, count, cells, loss_of(tokenizer, text).rate, tokenizer.teaching)
+
+
+def text_cells(tokenizer: Prepared, text: str) -> list[Cell]:
+    """Cells for all of `text`, in order. Their texts add up to it."""
+    spans = tokenizer.spans(text)
+    cells = list(_cells(tokenizer, text, spans))
+    missing = missing_from(tokenizer, text, _codes(spans))
+    return list(_with_damage(tokenizer, cells, missing)) if missing else cells
+
+
+def window_cells(tokenizer: Prepared, text: str, start: int, size: int) -> Window:
+    """The whole cells that touch `text[start : start + size]`, at a cost set by `size` alone."""
+    tokenizer.learn(text)
+    stop = min(start + size, len(text))
+    offset = _context_start(text, start)
+    cells = text_cells(tokenizer, text[offset : stop + _CONTEXT])
+    if offset:
+        cells = [_moved(cell, offset) for cell in cells]
+    touching = [cell for cell in cells if cell.start < stop and cell.end > start]
+    if not touching:
+        return Window([], stop, stop)
+    start, stop = touching[0].start, touching[-1].end
+    # A token without text goes with what comes before it, as the end of a word does.
+    return Window([c for c in cells if start < c.end <= stop or c.end == start == 0], start, stop)
+
+
+def hex_bytes(cell: Cell) -> str:
+    """A shared cell's bytes with a bar between tokens, such as `e6 97|a5`."""
+    return "|".join(part.hex(" ") for part in cell.token_bytes)
+
+
+def _context_start(text: str, start: int) -> int:
+    if start <= _CONTEXT:
+        return 0
+    space = text.rfind(" ", max(0, start - 2 * _CONTEXT), start - _CONTEXT)
+    return space if space >= 0 else start - _CONTEXT
+
+
+def _moved(cell: Cell, offset: int) -> Cell:
+    spans = tuple(Span(s.token, s.text, s.start + offset, s.end + offset, s.id) for s in cell.spans)
+    return cell._replace(start=cell.start + offset, end=cell.end + offset, spans=spans)
+
+
+def _cells(tokenizer: Prepared, text: str, spans: Sequence[Span]) -> Iterator[Cell]:
+    unknown_id = tokenizer.vocabulary.unknown_id if tokenizer.vocabulary else None
+    position = 0
+    for group, start, end in _overlapping(spans):
+        # Some files' offsets leave out the space that a token's ▁ stands for. It is not dropped.
+        if position < start and group[0].token.startswith("▁") and _starts_word(text, start):
+            start -= 1
+        if position < start:
+            yield Cell("dropped", text[position:start], position, start, ())
+        covered = text[start:end]
+        if any(_is_unknown(span, unknown_id) for span in group):
+            yield Cell("unknown", covered, start, end, group)
+        elif len(group) > 1:
+            yield Cell("shared", covered, start, end, group, _split(tokenizer, covered, group))
+        else:
+            yield Cell("token", covered, start, end, group)
+        position = end
+    if position < len(text):
+        yield Cell("dropped", text[position:], position, len(text), ())
+
+
+def _codes(spans: Iterable[Span]) -> list[int | str]:
+    return [span.token if span.id is None else span.id for span in spans]
+
+
+def _with_damage(tokenizer: Prepared, cells: list[Cell], missing: Container[str]) -> Iterator[Cell]:
+    """Offsets hide a deleted accent or byte, so look for what is missing in each cell's tokens."""
+
+    @cache
+    def is_damaged(text: str, *codes: int | str) -> bool:
+        if not (suspects := [part for c in text for part in content(c) if part in missing]):
+            return False
+        # A user's decoder may refuse a few tokens on their own.
+        back = tokenizer.text_of([*codes]) if tokenizer.vocabulary else "".join(map(str, codes))
+        return bool(Counter(suspects) - Counter("".join(map(content, back))))
+
+    for cell, after in zip_longest(cells, cells[1:]):
+        # A mark that ends a word lies outside the word's token.
+        mark = after.text[0] if after and after.kind == "dropped" and is_mark(after.text[0]) else ""
+        if cell.kind in ("token", "shared") and is_damaged(cell.text + mark, *_codes(cell.spans)):
+            yield cell._replace(kind="damaged", token_bytes=())
+        else:
+            yield cell
+
+
+def _starts_word(text: str, position: int) -> bool:
+    return text[position - 1].isspace() and not text[position : position + 1].isspace()
+
+
+def _overlapping(spans: Sequence[Span]) -> Iterator[tuple[tuple[Span, ...], int, int]]:
+    """Runs of spans that overlap, each with its start and end."""
+    first = start = end = 0
+    for index, span in enumerate(spans):
+        if index and span.start >= end:
+            yield tuple(spans[first:index]), start, end
+            first = index
+        if index == first:
+            start = span.start
+        end = max(end, span.end)
+    if spans:
+        yield tuple(spans[first:]), start, end
+
+
+def _is_unknown(span: Span, unknown_id: int | None) -> bool:
+    if span.token == span.text:
+        return False
+    if span.id is None:
+        return is_unknown_token(span.token)
+    return span.id == unknown_id
+
+
+def _split(tokenizer: Prepared, text: str, spans: Sequence[Span]) -> tuple[bytes, ...]:
+    whole = text.encode("utf-8", "surrogatepass")
+    parts = tuple(tokenizer.bytes_of(span.id) for span in spans if span.id is not None)
+    return parts if b"".join(parts) == whole else (whole,)

@@ -1,0 +1,169 @@
+"""Tokenizers from the files that a page has or can fetch.
+
+Python can't wait for a download. So `add` answers with what it lacks, and the page fetches that and
+calls again with all that it holds.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from copy import copy
+from io import BytesIO
+
+from splitbench.engine.pretrained import PretrainedTokenizer
+from splitbench.errors import SplitbenchError
+from splitbench.formats.detect import read_file, read_tokenizer
+from splitbench.formats.encodings import as_encoding
+from splitbench.formats.files import HEAD_BYTES, File, FileSet, InMemory
+from splitbench.formats.folder.adapter import (
+    ADAPTER,
+    BORROWED,
+    Adapted,
+    base_of,
+    check_chain,
+    is_adapter,
+)
+from splitbench.formats.table import HUB_NAMES, has_only_parts, has_tokenizer, pick, pick_each
+from splitbench.sources.tokenizers.catalog import entry_at
+from splitbench.sources.tokenizers.model_names import hub_ids, resolve, with_owner
+from splitbench.jobs import session
+
+_Held = tuple[str, int | None, bool]  # a name, its length in `data` if it exists, and if that's all
+_WITH_OWNER = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+
+
+class _UnfetchedError(Exception):
+    """Its arguments are a file's name and how many bytes are wanted, or None for all."""
+
+
+class _PageFiles(FileSet):
+    """The page knows each file as `prefix` and its name."""
+
+    prefix = ""
+
+    def __init__(self, listing: list[str] | None, held: Sequence[_Held], data: bytes) -> None:
+        stream = BytesIO(data)
+        self._listing = listing
+        self._starts = {name: stream.read(size) for name, size, _ in held if size is not None}
+        self._finished = {name for name, _, is_whole in held if is_whole}
+
+    def of_base(self, spec: str) -> "_PageFiles":
+        """The files of another repository, which the page fetches from there."""
+        files = copy(self)
+        files._listing, files.prefix = None, f"{spec}//"
+        return files
+
+    def names(self) -> Iterable[str]:
+        return sorted(self._listing or ())
+
+    def find(self, *names: str) -> str | None:
+        if self._listing is not None:
+            return super().find(*names)
+        for name in names:
+            if self.prefix + name in self._starts:
+                return name
+            if self.prefix + name not in self._finished:
+                raise _UnfetchedError(self.prefix + name, HEAD_BYTES)
+        return None
+
+    def read(self, name: str, size: int | None) -> bytes:
+        start = self._starts.get(name := self.prefix + name, b"")
+        if name not in self._finished and (size is None or len(start) < size):
+            raise _UnfetchedError(name, size)
+        return start
+
+
+def choose(names: list[str]) -> list[str]:
+    """Which of some loose files to `add`."""
+    return pick_each(InMemory(dict.fromkeys(names, b"")))
+
+
+def recognize(held: Sequence[_Held], data: bytes) -> bool:
+    """Whether dropped files are meant as a tokenizer. `data` has their heads, end to end."""
+    files = _PageFiles([name for name, _, _ in held], held, data)
+    return has_tokenizer(files) or has_only_parts(files) or is_adapter(files)
+
+
+def add(
+    key: str,
+    data: bytes,
+    source: str,
+    pattern: str | None = None,
+    held: Sequence[_Held] | None = None,
+    listing: list[str] | None = None,
+    filename: str | None = None,
+) -> dict[str, object]:
+    """Keep a tokenizer under `key`, and say which files it `used`; or say what it `wants` first.
+
+    `data` is one file, or the `held` files end to end. With no `listing`, `source` is a Hub id.
+    With no `filename`, the table of formats picks one. Of the first file only `size` bytes matter.
+    An adapter also gets files of its `base` on the Hub, which are named `owner/model//file`.
+    """
+    if held is None:
+        return _keep(read_tokenizer(data, name=key, source=source, pattern=pattern), source)
+    files = _PageFiles(listing, held, data)
+    # A page is given only the files that are meant, so whatever is among them applies.
+    alone = listing is None and filename is not None
+    is_folder = listing is not None and filename is None
+    try:
+        if listing is None:
+            filename = _find_on_hub(files, source, filename)
+        elif filename is None:
+            filename = ADAPTER if is_adapter(files) else pick(files, source)
+        file, base = File(files, filename, pattern, alone=alone), None
+        if filename == ADAPTER:
+            file, base = _base_file(files, [source], pattern)
+        if listing is None:
+            source = base or source
+        elif is_folder:
+            source = file.name
+        tokenizer = read_file(file, name=key, source=base or source)
+    except _UnfetchedError as wanted:
+        return {"wants": wanted.args}
+    used = [_as_fetched(part.files, part.name) for part in (file, *file.companions)]
+    reply = {"source": source, "used": used, "size": len(file.seen)}
+    if base:
+        reply["base"] = base
+        tokenizer.warnings = [BORROWED.format(base), *tokenizer.warnings]
+    return reply | _keep(tokenizer, source)
+
+
+def _base_file(adapter: _PageFiles, chain: list[str], pattern: str | None) -> tuple[File, str]:
+    """The main file of the base model of the last adapter in `chain`, and that model's id."""
+    check_chain(chain)
+    name, revision = base_of(adapter, chain[-1])
+    if not _WITH_OWNER.fullmatch(hub_id := with_owner(name)):
+        raise SplitbenchError(
+            f"{chain[-1]} is an adapter with no tokenizer, and its base model {name!r:.200} is no "
+            "Hub id. Add that model's own folder."
+        )
+    files = adapter.of_base(base := f"{hub_id}@{revision}" if revision else hub_id)
+    file = File(files, _find_on_hub(files, base, None))
+    if file.name == ADAPTER:
+        file, base = _base_file(files, [*chain, base], pattern)
+    return File(Adapted(adapter, file.files), file.name, pattern, alone=False), base
+
+
+def _as_fetched(files: FileSet, name: str) -> str:
+    while isinstance(files, Adapted):
+        files = files.holder(name)
+    return files.prefix + name if isinstance(files, _PageFiles) else name
+
+
+def _keep(tokenizer: PretrainedTokenizer, source: str) -> dict[str, object]:
+    """Under one of OpenAI's names, a vocabulary from the Hub becomes that model's encoding."""
+    entry = resolve(tokenizer.name)
+    if entry and entry.encoding and source in hub_ids(entry):
+        tokenizer = as_encoding(tokenizer, entry.encoding, entry.chat, entry.name)
+    session.keep(tokenizer.name, tokenizer)
+    return {"warnings": [*tokenizer.warnings]} if tokenizer.warnings else {}
+
+
+def _find_on_hub(files: FileSet, source: str, filename: str | None) -> str:
+    wanted = entry.filenames if (entry := entry_at(source)) else HUB_NAMES
+    wanted = [filename] if filename else wanted
+    if found := files.find(*wanted) if entry or filename else files.find(*wanted, ADAPTER):
+        return found
+    raise SplitbenchError(
+        f"The Hub has no {', '.join(wanted)} at {source}. Check the id and revision. "
+        "For a GGUF, write owner/model/file.gguf."
+    )
