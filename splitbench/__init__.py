@@ -6,7 +6,7 @@ The names in `__all__` are the public interface; the modules behind them are not
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from splitbench.errors import SplitbenchError
+from splitbench.errors import SplitbenchError, TokenizerWarning
 from splitbench.result import Displayable, Result
 from splitbench.version import __version__
 
@@ -18,7 +18,7 @@ _HOMES = {
     "Span": "tokenizer",
     "ToyUnigramTokenizer": "teaching",
     "WhitespaceTokenizer": "teaching",
-    "audit": "commands.audit.run",
+    "audit": "commands.audit.job",
     "count": "measure.count.run",
     "create_default_tokenizers": "teaching",
     "diff": "measure.diff.run",
@@ -35,7 +35,7 @@ _HOMES = {
     "train": "measure.train.run",
 }
 
-__all__ = ["SplitbenchError", "__version__", *_HOMES]
+__all__ = ["SplitbenchError", "TokenizerWarning", "__version__", *_HOMES]
 
 
 def _write(result: Result, form: str) -> str:
@@ -47,7 +47,7 @@ def _write(result: Result, form: str) -> str:
 Displayable.write = _write
 
 if TYPE_CHECKING:
-    from splitbench.commands.audit.run import audit as audit
+    from splitbench.commands.audit.job import audit as audit
     from splitbench.measure.compare.benchmark import run_benchmark as run_benchmark
     from splitbench.measure.count.run import count as count
     from splitbench.measure.diff.run import diff as diff

@@ -68,10 +68,6 @@ class Message(str):
     def remedies(self) -> list[Remedy]:
         return [part for part in self.parts if isinstance(part, Remedy)]
 
-    def worded(self, words: Mapping[Remedy, str]) -> "Message":
-        """With each remedy that `words` has put that way. An empty text leaves it out."""
-        return Message(*(words.get(p, p) if isinstance(p, Remedy) else p for p in self.parts))
-
 
 class SplitbenchError(Exception):
     """Base of every error that a user can cause. The message names the cause and a way on."""
@@ -96,13 +92,7 @@ class TokenizerWarning(UserWarning):
         super().__init__(self.message)
 
 
-def remedies_in(message: str) -> list[Remedy]:
-    """The kinds of remedy that apply."""
-    return [remedy for remedy in Remedy if remedy in message]
-
-
-def reworded(message: str, words: Mapping[Remedy, str]) -> str:
-    """`message` with each remedy that `words` has put that way."""
-    for remedy in remedies_in(message):
-        message = message.replace(remedy, words.get(remedy, remedy))
-    return message.rstrip(" ")
+def reworded(message: str, words: Mapping[Remedy, str]) -> Message:
+    """`message` with each remedy that `words` has put that way. An empty text leaves it out."""
+    parts = Message(message).parts
+    return Message(*(words.get(one, one) if isinstance(one, Remedy) else one for one in parts))

@@ -2,22 +2,23 @@
 
 import argparse
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from types import ModuleType
 
 from splitbench.cli import inputs, output
+from splitbench.cli.remedies import WORDS
+from splitbench.document.display import Display
 from splitbench.errors import SplitbenchError
 from splitbench.formats.table import USUAL_NAMES
-from splitbench.render.renderer import Display
-from splitbench.render.sections import text_blocks
-from splitbench.render.writer import renderer_of, write_bytes
-from splitbench.result import Result
+from splitbench.jobs.call import FORMATS, Call
+from splitbench.jobs.flags import Flag
+from splitbench.jobs.result import Result
+from splitbench.jobs.saved import is_saved
 from splitbench.sources.files import WriteError, check_writable
-from splitbench.sources.results import is_saved
 from splitbench.sources.tokenizers.folder import Folder
 from splitbench.sources.tokenizers.model_names import repositories_behind
 
-FORMATS = ("text", "json", "csv", "markdown", "html")
 _SUFFIX_OF_FORMAT = {"text": "txt", "markdown": "md"}
 _FORMAT_OF_SUFFIX = {"txt": "text", "md": "markdown", "htm": "html"}
 # A name such as `run.1` or `out.log` promises nothing about the content. These do.
@@ -35,58 +36,86 @@ _RECORD = "train.json"  # It is a result too, but a training's folder is known b
 _PARTS = ("vocab.json", "vocab.txt", "merges.txt", _RECORD)
 
 
-def add_arguments(parser: argparse.ArgumentParser, formats: Sequence[str] = FORMATS) -> None:
-    """The first of `formats` is the default."""
-    group = parser.add_argument_group("output")
-    group.add_argument(
-        "--format",
-        choices=formats,
-        type=str.lower,
-        help=f"default: by the extension of -o, else {formats[0]}",
-    )
-    group.add_argument(
-        "-o", "--output", type=_output_path, metavar="FILE", help="write here, not to stdout"
-    )
-    parser.set_defaults(formats=formats)
+def flags(command: ModuleType) -> Iterator[Flag]:
+    """A command that has an -o of its own, for what else it writes, sends its result to stdout."""
+    formats = _formats(command)
+    has_own = any("-o" in flag.names for flag in command.FLAGS)
+    default = formats[0] if has_own else f"by the extension of -o, else {formats[0]}"
+    yield Flag("--format", group="output", choices=formats, type=str.lower, help=f"default: {default}")
+    if not has_own:
+        meaning = "write here, not to stdout"
+        yield Flag("-o", "--output", group="output", type=_output_path, metavar="FILE", help=meaning)
 
 
-def settle(args: argparse.Namespace) -> None:
-    """Before any work: fill in `args.format`, and refuse an input or a hopeless place as -o."""
-    args.format_given = bool(args.format)
-    args.format = args.format or _format_of(args.output, args.formats)
+def settle(args: argparse.Namespace, command: ModuleType) -> Call:
+    """Before any work: choose the format, and refuse an input or a hopeless place as -o."""
+    args.output, format_given = getattr(args, "output", None), bool(args.format)
+    args.format = args.format or _format_of(args.output, _formats(command))
     if args.output:
         inputs.protect(args)
         _protect_models(args.output)
         check_writable(args.output)
     elif output.stdout_was_closed():
         raise WriteError("Standard output is closed. Name a file for the result with -o.")
+    if getattr(args, "table", None) and args.format not in ("text", "csv", "markdown"):
+        raise SplitbenchError(f"--table has no {args.format} form. Write to a .csv or .md file.")
+    return Call(args, output.note, format_given, output.on_terminal(args.output))
 
 
-def deliver(result: Result, args: argparse.Namespace) -> None:
+def deliver(result: Result, call: Call) -> None:
     """Write the result where it was asked for, then what is said beside it."""
-    display = Display(**{key: vars(args)[key] for key in Display._fields if key in args})
-    renderer = renderer_of(result, display._replace(errors_beside=not args.output))
+    args = call.args
     try:
-        if args.format == "text" and output.on_terminal(args.output) and not display.table:
-            screen = output.console()
-            colour = bool(screen.color_system) and not screen.no_color
-            output.show(renderer.screen(screen.width, colour=colour))
-        else:
-            output.emit(write_bytes(renderer, args.format), args.output)
+        _write(result, call, args.format, args.output)
         if args.output:
             inputs.mark_result(args)
         if args.output and output.on_terminal():
-            output.show(text_blocks(renderer.headline(), output.console().width))
+            output.show(result.headline(), _display(args))
     except WriteError:
-        if args.output and renderer.costly:
-            output.emit(write_bytes(renderer, "text"))
+        if args.output:  # The work must not be lost with its file.
+            _write(result, call, "text", None)
         raise
     finally:
         origins = repositories_behind(result.signature.get("tokenizers", ()))
-        for note in (*origins, *renderer.notes(), *args.closing_notes):
+        remarks = (*origins, *result.remarks()) if call.measures else ()
+        for note in (*remarks, *call.closing_notes):
             output.note(note, wrap=True)
-        for error in renderer.errors():
+        for error in result.errors() if call.measures else ():
             output.error(error)
+
+
+def show_instead(partial: Result, call: Call) -> None:
+    """A part of a result goes to stdout: it must not take the place of a whole one in a file."""
+    if call.args.output:
+        call.args.format, call.args.output = "text", None
+    deliver(partial, call)
+
+
+def _write(result: Result, call: Call, form: str, path: Path | None) -> None:
+    display = _display(call.args)
+    if form == "text":
+        display = display._replace(notes_apart=call.measures and not path, words=WORDS)
+    if form == "png":
+        from splitbench.jobs.writing import image
+
+        output.emit(image(result, form, display), path)
+    elif form == "text" and output.on_terminal(path):
+        from splitbench.jobs.writing import shown
+
+        output.show(shown(result, display), display)
+    else:
+        output.emit(result.write(form, display).encode("utf-8", "backslashreplace"), path)
+
+
+def _display(args: argparse.Namespace) -> Display:
+    """From the flags that have the names of its fields."""
+    names = ("details", "metric", "chart", "theme", "table")
+    return Display(**{name: getattr(args, name) for name in names if name in args})
+
+
+def _formats(command: ModuleType) -> Sequence[str]:
+    """The first is the default."""
+    return getattr(command, "FORMATS", FORMATS)
 
 
 def _protect_models(path: Path) -> None:
@@ -109,8 +138,10 @@ def _format_of(path: Path | None, formats: Sequence[str]) -> str:
     if promised not in _KNOWN_FORMATS:
         return formats[0]
     offered = ", ".join(f".{_SUFFIX_OF_FORMAT.get(name, name)}" for name in formats)
-    charts = " `splitbench report` draws charts from a saved .json." * (promised in ("svg", "png"))
-    raise SplitbenchError(f"The result can't be a .{suffix} file. Use one of {offered}.{charts}")
+    advice = [f"Use one of {offered}."]
+    if promised in ("svg", "png"):
+        advice.append("`splitbench report` draws charts from a saved .json.")
+    raise SplitbenchError(f"The result can't be a .{suffix} file.", *advice)
 
 
 def _output_path(value: str) -> Path | None:
@@ -120,9 +151,9 @@ def _output_path(value: str) -> Path | None:
     path = Path(value)
     try:
         if path.is_dir():
-            raise argparse.ArgumentTypeError(f"{value} is a folder; name a file in it")
+            raise ValueError(f"{value} is a folder; name a file in it")
         if not path.parent.is_dir():
-            raise argparse.ArgumentTypeError(f"the folder {path.parent} does not exist")
+            raise ValueError(f"the folder {path.parent} does not exist")
     except OSError as error:
-        raise argparse.ArgumentTypeError(f"cannot write {value}: {error.strerror}") from error
+        raise ValueError(f"cannot write {value}: {error.strerror}") from error
     return path

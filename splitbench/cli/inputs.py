@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from splitbench.cli.options import InputKind, split_commas
+from splitbench.jobs.call import split_commas
+from splitbench.jobs.flags import InputKind
+from splitbench.jobs.saved import is_saved
 from splitbench.errors import SplitbenchError
-from splitbench.sources.results import is_saved, remember_written, was_written_here
+from splitbench.sources.results import remember_written, was_written_here
 from splitbench.sources.tokenizers.names import split_label
 
 

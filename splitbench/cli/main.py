@@ -17,52 +17,23 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any, NoReturn
 
-from splitbench.cli import commands, destination, output
+from types import ModuleType
+from splitbench import commands
+from splitbench.cli import destination, output
+from splitbench.cli.parser import add_flags, new_parser
+from splitbench.cli.progress import ProgressBar
+from splitbench.jobs.call import Call
+from splitbench.jobs.progress import Steps, complete
+from splitbench.jobs.result import Result
 from splitbench.cli.signals import Terminated, unwinding
 from splitbench.errors import SplitbenchError, TokenizerWarning, WorkFailedError
 from splitbench.sources.files import WriteError
 from splitbench.sources.tokenizers.cache import caching
 from splitbench.version import __version__
 
-# The overview starts with these. Any other command follows them.
-_FIRST = ("compare", "count", "survey", "speed", "report", "explain", "vocab", "list")
-COMMANDS = [*dict.fromkeys([*_FIRST, *(found.name for found in iter_modules(commands.__path__))])]
-
 # A shell reports these for a program that SIGINT or SIGPIPE has ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 _SIGNALLED = 128  # plus the number of any other signal
-
-
-class _Once(argparse.Action):
-    """An option with one value. argparse would keep the last of several, and say nothing.
-
-    A script may well override a setting, but a file that goes unread or unwritten is refused.
-    """
-
-    given = False
-
-    def __call__(
-        self,
-        parser: argparse.ArgumentParser,
-        args: argparse.Namespace,
-        value: Any,
-        flag: str | None = None,
-    ) -> None:
-        if self.given and value != getattr(args, self.dest):
-            if self.dest in ("output", *getattr(args, "inputs", ())):
-                raise argparse.ArgumentError(self, "given twice, for different files; give it once")
-            output.note(f"{flag} is given twice, and only the last counts.")
-        self.given = True
-        setattr(args, self.dest, value)
-
-
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings)
-        self.register("action", None, _Once)
-
-    def error(self, message: str) -> NoReturn:
-        raise SplitbenchError(f"{message}. See `{self.prog} --help`.")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -72,7 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         with unwinding():
             return _run(list(sys.argv[1:] if argv is None else argv))
     except SplitbenchError as error:
-        output.error(str(error))
+        output.error(error.message)
         return 1 if isinstance(error, WriteError | WorkFailedError) else 2
     except BrokenPipeError:
         return _PIPE_CLOSED
@@ -93,19 +64,48 @@ def _run(argv: list[str]) -> int:
     if not argv:
         output.emit(_overview_parser().format_help().encode())
         return 0
-    if (name := argv[0]) not in COMMANDS:
+    if _is_old(argv):  # TRANSITIONAL
+        from splitbench.cli import old
+
+        return old.run(argv[0], argv[1:], _collecting)
+    if not (command := commands.module_of(argv[0], "command")):
         overview = _overview_parser()
         overview.parse_args(argv[:1])
-        overview.error(f"Name a command first: {', '.join(COMMANDS)}")
-    command = import_module(f"{commands.__name__}.{name}")
-    parser = _parser(f"splitbench {name}", command.__doc__)
-    command.add_arguments(parser)
-    args = parser.parse_args(argv[1:], argparse.Namespace(warnings=[], closing_notes=[]))
-    destination.settle(args)
-    with caching(), _collecting(args.warnings):
-        result = command.run(args).with_warnings(args.warnings)
-    destination.deliver(result, args)
-    return 1 if result.failed else 0
+        overview.error(f"Name a command first: {', '.join(_all_commands())}")
+    parser = new_parser(f"splitbench {argv[0]}", command.__doc__)
+    parser.epilog = getattr(command, "EPILOG", None)
+    add_flags(parser, [*command.FLAGS, *destination.flags(command)])
+    call = destination.settle(parser.parse_args(argv[1:]), command)
+    with caching(), _collecting(call.warnings):
+        result = _work(command.run(call), call).with_warnings(call.warnings)
+    destination.deliver(result, call)
+    return 1 if result.failed and call.measures else 0
+
+
+def _is_old(argv: list[str]) -> bool:  # TRANSITIONAL
+    import json
+    from contextlib import suppress
+    from pathlib import Path
+
+    old = {path.stem for path in Path(__file__).with_name("commands").glob("[a-z]*.py")}
+    if argv[0] != "report":
+        return argv[0] in old
+    for name in argv[1:]:
+        with suppress(Exception):
+            if json.loads(Path(name).read_bytes())["kind"] in old:
+                return True
+    return False
+
+
+def _work(steps: Steps[Result], call: Call) -> Result:
+    bar = ProgressBar()
+    try:
+        with bar:
+            return complete(steps, bar.show)
+    except KeyboardInterrupt:
+        if bar.latest.partial:
+            destination.show_instead(bar.latest.partial, call)
+        raise
 
 
 @contextmanager
@@ -113,10 +113,10 @@ def _collecting(said: list[str]) -> Iterator[None]:
     """What loading a tokenizer warns of belongs to the result, once each."""
 
     def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
-        if category is not TokenizerWarning:
+        if not isinstance(message, TokenizerWarning):
             usual(message, category, *place, **more)
-        elif str(message) not in said:
-            said.append(str(message))
+        elif message.message not in said:
+            said.append(message.message)
 
     with warnings.catch_warnings(action="always", category=TokenizerWarning):
         usual, warnings.showwarning = warnings.showwarning, show
@@ -124,22 +124,19 @@ def _collecting(said: list[str]) -> Iterator[None]:
 
 
 def _overview_parser() -> argparse.ArgumentParser:
-    parser = _parser("splitbench", __doc__)
+    parser = new_parser("splitbench", __doc__)
     parser.add_argument("--version", action="version", version=f"splitbench {__version__}")
     names = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
-    for name in COMMANDS:
-        names.add_parser(name, help=import_module(f"{commands.__name__}.{name}").SUMMARY)
+    for name, command in _all_commands().items():
+        names.add_parser(name, help=command.SUMMARY)
     return parser
 
 
-def _parser(prog: str, description: str | None) -> argparse.ArgumentParser:
-    # An abbreviation that works today would break when a later release adds a flag.
-    return _Parser(
-        prog=prog,
-        description=description,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+def _all_commands() -> dict[str, ModuleType]:
+    """In the order of the overview."""
+    found = ((name, commands.module_of(name, "command")) for name in commands.names())
+    modules = {name: module for name, module in found if module}
+    return dict(sorted(modules.items(), key=lambda pair: pair[1].PLACE))
 
 
 def _drop_unwritable_output() -> None:

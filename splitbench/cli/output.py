@@ -11,16 +11,16 @@ from textwrap import fill
 from typing import TYPE_CHECKING
 
 from splitbench.cli.remedies import WORDS
-from splitbench.errors import reworded
+from splitbench.document.display import Display
+from splitbench.errors import Message, reworded
 from splitbench.document.escape import for_terminal_lines
 from splitbench.sources.files import WriteError, write_whole
 from splitbench.sources.texts.textfile import readable
 
 if TYPE_CHECKING:
     from rich.console import Console
-    from rich.text import Text
 
-_STYLES = {"heading": "bold", "remarks": "dim"}
+    from splitbench.document.blocks import Block
 
 
 def emit(result: bytes, path: Path | None = None) -> None:
@@ -42,32 +42,30 @@ def emit(result: bytes, path: Path | None = None) -> None:
         raise WriteError(f"Cannot write the result: {failure.strerror}.") from failure
 
 
-def show(blocks: Iterable["tuple[str, str] | Text | str"]) -> None:
+def show(blocks: Iterable["Block"], display: Display) -> None:
     """Write to the screen."""
+    from rich.text import Text
+
+    from splitbench.document.text import TextWriter
+
     screen = console()
-    for block in blocks:
-        if isinstance(block, str):
-            emit(f"{block}\n".encode("utf-8", "backslashreplace"))
-        else:
-            role, text = block if isinstance(block, tuple) else ("", block)
-            screen.print(text, style=_STYLES.get(role), soft_wrap=True, end="\n\n")
+    colour = bool(screen.color_system) and not screen.no_color
+    lines = TextWriter(display, screen.width, screen=True, colour=colour).lines(blocks)
+    if text := Text("\n").join(Text.assemble(*line) for line in lines):
+        screen.print(text, soft_wrap=True)
 
 
 def note(message: str, *, wrap: bool = False) -> None:
     """Tell the user something that is no part of the result. It is escaped here."""
-    message = reworded(_readable(message), WORDS)
+    message = _readable(reworded(message, WORDS))
     if wrap and sys.stderr.isatty():
         message = fill(message, get_terminal_size().columns, break_on_hyphens=False)
     with suppress(OSError):  # A note that can't be written must not cost the result.
         print(for_terminal_lines(message), file=sys.stderr)
 
 
-def warn(message: str) -> None:
-    note(f"splitbench: warning: {message}")
-
-
 def error(message: str) -> None:
-    note(f"splitbench: error: {message}")
+    note(Message("splitbench: error:", message))
 
 
 def on_terminal(path: Path | None = None) -> bool:

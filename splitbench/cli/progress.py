@@ -1,82 +1,74 @@
 """A progress bar on stderr, if that is a screen."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from datetime import timedelta
-from functools import cache
+from functools import cached_property
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from splitbench.cli import output
 from splitbench.document.escape import for_terminal
-from splitbench.document.figures import size
+from splitbench.jobs.progress import Progress
 
-REDRAW_SECONDS = 0.25
+if TYPE_CHECKING:
+    import rich.progress
 
-
-@contextmanager
-def progress_bar(*, steps: bool = True) -> Iterator[Callable[[int, int, str], None]]:
-    """Yield a function to call with the steps done, their total and what is being worked on."""
-    from rich import progress as rich
-
-    bar = rich.Progress(
-        rich.BarColumn(24),
-        *(rich.MofNCompleteColumn(), rich.TimeRemainingColumn()) * steps,
-        rich.TextColumn("{task.description}", markup=False),
-        console=output.console(stderr=True),
-        transient=True,
-        # A refresh thread would run on `speed`'s clock.
-        auto_refresh=False,
-        disable=not sys.stderr.isatty(),
-    )
-    task = bar.add_task("loading tokenizers", total=None)
-
-    def show(done: int, total: int, label: str) -> None:
-        bar.update(task, completed=done, total=total, description=for_terminal(label), refresh=True)
-
-    with bar:
-        yield show
+_REDRAW_SECONDS = 0.25
 
 
-@contextmanager
-def _now_and_then() -> Iterator[Callable[[Callable[[float], tuple[int, int, str]]], None]]:
-    """A bar that may be updated very often, with a function of the seconds gone by.
+class ProgressBar(ExitStack):
+    """`show` may be called very often. A job that is over in a moment draws nothing.
 
-    A run that is over in a moment draws nothing.
+    Steps are few and may be long, so each new one is drawn at once.
     """
-    started = drawn = monotonic()
-    on_screen = sys.stderr.isatty()
-    with ExitStack() as stack:
-        bar = cache(lambda: stack.enter_context(progress_bar(steps=False)))
 
-        def show(state: Callable[[float], tuple[int, int, str]]) -> None:
-            nonlocal drawn
-            if on_screen and (now := monotonic()) - drawn > REDRAW_SECONDS:
-                drawn = now
-                bar()(*state(now - started))
+    def __init__(self) -> None:
+        super().__init__()
+        self.latest = Progress(0, None)
+        self._on_screen = sys.stderr.isatty()
+        self._started = self._drawn = monotonic()
 
-        yield show
+    def show(self, progress: Progress) -> None:
+        before, self.latest = self.latest, progress
+        if not self._on_screen:
+            return
+        now = monotonic()
+        if progress.unit == "steps":
+            is_due = (progress.done, progress.label) != (before.done, before.label)
+        else:
+            is_due = now - self._drawn > _REDRAW_SECONDS
+        if is_due:
+            self._drawn = now
+            words = for_terminal(_describe(progress, now - self._started))
+            task = self._bar.task_ids[0]
+            self._bar.update(task, completed=progress.done, total=progress.total, description=words)
+            self._bar.refresh()
 
+    @cached_property
+    def _bar(self) -> "rich.progress.Progress":
+        import rich.progress
 
-@contextmanager
-def share_progress() -> Iterator[Callable[[float, str], None]]:
-    """Yield a function to call with the share that is done and what is being worked on."""
-    with _now_and_then() as show:
-        yield lambda share, label: show(lambda _: (round(share * 1000), 1000, label))
-
-
-@contextmanager
-def byte_progress() -> Iterator[Callable[[int, int | None, int], None]]:
-    """Yield a function to call with the bytes done, their total and the text that they held."""
-    with _now_and_then() as show:
-        yield lambda done, total, text_bytes: show(
-            lambda seconds: (done, total or 0, _byte_figures(done, total, text_bytes, seconds))
+        bar = rich.progress.Progress(
+            rich.progress.BarColumn(24),
+            rich.progress.TextColumn("{task.description}", markup=False),
+            console=output.console(stderr=True),
+            transient=True,
+            auto_refresh=False,  # Its thread would disturb what is being timed.
         )
+        bar.add_task("", total=None)
+        return self.enter_context(bar)
 
 
-def _byte_figures(done: int, total: int | None, text_bytes: int, seconds: float) -> str:
-    rate = f"{size(int(text_bytes / seconds))}/s"
-    if not (done and total):
-        return f"{size(text_bytes)} of text, {rate}" if text_bytes else "starting"
-    left = timedelta(seconds=round(seconds * (total - done) / done))
-    return f"{size(done)} of {size(total)}, {rate}, {left} left"
+def _describe(progress: Progress, seconds: float) -> str:
+    from splitbench.document.figures import size
+
+    done, total = round(progress.done), round(progress.total or 0)
+    words = [progress.label]
+    if progress.unit == "steps":
+        words.insert(0, f"{done}/{total}")
+    elif progress.unit == "bytes":
+        words += f"{size(done)} of {size(total)}" if total else size(done), f"{size(int(done / seconds))}/s"
+    if progress.unit and done and total:
+        words.append(f"{timedelta(seconds=round(seconds * max(total - done, 0) / done))} left")
+    return ", ".join(filter(None, words))

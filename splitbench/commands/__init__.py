@@ -6,6 +6,8 @@
 | `result.py` | `RESULT`, the class of what it gives |
 | `page.py` | what its view on the site asks of Python, if anything |
 | `report.py` | `FLAGS` and `combine`, if `report` does more with its files than show each |
+
+`command.py` may also have its own `FORMATS`, and an `EPILOG` for the help.
 """
 
 from importlib import import_module

@@ -108,6 +108,7 @@ class Call:
     note: Callable[[str], None]
     format_given: bool
     on_terminal: bool  # Whether the result goes to a screen.
+    measures: bool = True  # If not, what failed in the result is no failure of this run.
     warnings: list[str] = field(default_factory=list)
     closing_notes: list[str] = field(default_factory=list)
 

@@ -16,24 +16,14 @@ from splitbench.views._files import Listing, names_in, open_listed
 _EXAMPLES = 50
 
 
-def has_templates(keys: list[str]) -> bool:
-    """Whether checking these takes Jinja."""
-    return any(session.tokenizer(key).chat.templates for key in keys)
-
-
 def run(
-    task: str, keys: list[str], reading: dict[str, Any], files: Listing = (), data: bytes = b""
+    keys: list[str], files: Listing = (), data: bytes = b"", **reading: Any
 ) -> Generator[dict[str, object], None, str]:
     """The result file of "audit" or "diff", with `files` as the corpus."""
     tokenizers, sources = [*map(session.tokenizer, keys)], names_in(files)
     result: Result
     with open_listed(files, data, **reading) if files else nullcontext() as corpus:
-        if task == "audit":
-            from splitbench.commands.audit.run import audit_steps
-
-            auditing = audit_steps(tokenizers, corpus, ", ".join(sources), _EXAMPLES)
-            result = yield from reporting(auditing, lambda step: _report(*step))
-        else:
+        if True:
             from splitbench.measure.diff.run import diff_steps
 
             diffing = diff_steps(tokenizers, corpus)

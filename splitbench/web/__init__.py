@@ -1,9 +1,11 @@
-"""The only module that the site calls: it routes requests to `splitbench.views`.
+"""The only module that the site calls. It routes each request to a function.
 
-The route `"compare.draw"` is the public function `draw` of `views/compare.py`. It gets the
-request's JSON parameters as keyword arguments, and the request's bytes, if any, as `data`. It
-returns JSON data. A handler with much to do is a generator that yields its progress and returns
-its result: Pyodide has no threads, so only between slices can the worker take other requests.
+The route `"count.run"` is the public function `run` of `commands/count/page.py`, and
+`"compare.chat.draw"` is `draw` of `commands/compare/page/chat.py`. What no command owns is in this
+package: `"results.draw"`. A handler gets the request's JSON parameters as keyword arguments, and
+its bytes, if any, as `data`. It returns JSON data, or a result, which is sent as the text of its
+file. One with much to do is a job, a generator of its progress: Pyodide has no threads, so only
+between slices can the worker take other requests.
 
 A reply is its kind and its JSON text: `result`, `progress` (call `resume` for more) or `error`.
 """
@@ -13,9 +15,12 @@ from collections.abc import Callable, Generator
 from importlib import import_module
 from time import perf_counter
 from types import FunctionType, GeneratorType
+from typing import Any
 
-from splitbench.errors import Remedy, SplitbenchError, remedies_in, reworded
+from importlib.util import find_spec
+from splitbench.errors import Remedy, SplitbenchError, reworded
 from splitbench.jobs import session
+from splitbench.jobs.progress import Progress
 
 SLICE_SECONDS = 0.02
 
@@ -45,7 +50,7 @@ def resume(request: int) -> tuple[str, str]:
     job = _jobs.pop(request)
     try:
         kind, value = _run_slice(job)
-        text = json.dumps(value, allow_nan=False, separators=(",", ":"))
+        text = json.dumps(value, allow_nan=False, separators=(",", ":"), default=_file_of)
     except Exception as error:
         job.close()
         return "error", json.dumps(_describe(error))
@@ -82,14 +87,32 @@ def _run_slice(job: _Job) -> tuple[str, object]:
             if (report := next(job)) is not None:
                 progress = report
             if perf_counter() >= deadline:
-                return "progress", progress
+                return "progress", _report(progress)
     except StopIteration as finished:
         return "result", finished.value
 
 
+def _report(progress: object) -> object:
+    if not isinstance(progress, Progress):
+        return progress
+    report = {"fraction": progress.fraction}
+    label = {"label": progress.label[:1].upper() + progress.label[1:]} if progress.label else {}
+    return report | label | ({"partial": progress.partial} if progress.partial else {})
+
+
+def _file_of(result: Any) -> str:
+    """The page holds a result as the text of its file, so a restart of Python loses none."""
+    return str(result.write("json"))
+
+
 def _handler(route: str) -> Callable[..., object]:
-    view, _, name = route.partition(".")
-    module = import_module(f"splitbench.views.{view}")
+    owner, *inside, name = route.split(".")
+    if find_spec(f"splitbench.views.{owner}"):  # TRANSITIONAL
+        module = import_module(f"splitbench.views.{owner}")
+    elif find_spec(f"{__name__}.{owner}"):
+        module = import_module(f"{__name__}.{owner}")
+    else:
+        module = import_module(".".join(["splitbench.commands", owner, "page", *inside]))
     handler = getattr(module, name, None)
     public = isinstance(handler, FunctionType) and not name.startswith("_")
     if handler is None or not public or handler.__module__ != module.__name__:
@@ -99,8 +122,8 @@ def _handler(route: str) -> Callable[..., object]:
 
 def _describe(error: Exception) -> dict[str, str]:
     if isinstance(error, SplitbenchError):
-        reply = {"kind": "input", "message": reworded(str(error), _WORDS)}
-        remedies = remedies_in(str(error))
+        reply = {"kind": "input", "message": reworded(error.message, _WORDS)}
+        remedies = error.message.remedies
         return reply | {"remedy": remedies[0].name.lower()} if remedies else reply
     if isinstance(error, MemoryError):
         message = "This browser ran out of memory. Try a shorter text or fewer tokenizers."

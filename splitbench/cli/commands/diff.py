@@ -11,8 +11,8 @@ was found. Files that differ only in how they are written count as agreeing.
 
 import argparse
 
-from splitbench.cli import destination, options
-from splitbench.cli.progress import share_progress
+from splitbench.cli import old_destination as destination, options
+from splitbench.cli.old_progress import share_progress
 from splitbench.measure.diff.run import diff
 from splitbench.result import Result
 

@@ -12,7 +12,7 @@ examples:
 import argparse
 from dataclasses import dataclass
 
-from splitbench.cli import destination
+from splitbench.cli import old_destination as destination
 from splitbench.result import PlainResult, Result
 from splitbench.sources.tokenizers.catalog import CatalogEntry
 from splitbench.sources.tokenizers.hub import cached_file

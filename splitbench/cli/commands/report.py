@@ -14,7 +14,7 @@ import argparse
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from splitbench.cli import destination, output
+from splitbench.cli import old_destination as destination, output
 from splitbench.cli.options import add_input
 from splitbench.cli.survey_options import (
     add_weights_and_table,

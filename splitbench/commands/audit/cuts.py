@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from splitbench.errors import SplitbenchError
-from splitbench.commands.audit.results import Checked, Instance, not_applicable
+from splitbench.commands.audit.checked import Checked, Instance, not_applicable
 from splitbench.commands.audit.round_trips import round_trip
 from splitbench.tokenizer import Prepared
 
@@ -68,7 +68,7 @@ def _cuts(tokenizer: Prepared, number: str) -> set[int]:
 
 
 def _cut_at(number: str, cuts: set[int]) -> str:
-    return "".join(" " * (at in cuts) + digit for at, digit in enumerate(number))
+    return "".join(f" {digit}" if at in cuts else digit for at, digit in enumerate(number))
 
 
 def indentation(tokenizer: Prepared) -> Checked:
@@ -92,7 +92,8 @@ def indentation(tokenizer: Prepared) -> Checked:
         style, detail = "in-parts", "Spaces go several to a token, but some indents take more."
     else:
         style, detail = "one-token", "An indent of up to 32 spaces adds one token at most."
-        detail += " Tabs fare worse." * bool(dear)
+        if dear:
+            detail += " Tabs fare worse."
     instances = (
         Instance(name, "lost" if name in lost else f"adds {costs[name]} to a line's tokens")
         for name in dear or _INDENTS

@@ -79,17 +79,3 @@ KINDS = {
 }
 # For `fail_on`: whatever kind has the verdict "fault".
 ANY_FAULT = "faults"
-
-
-def checked_kinds(names: Iterable[str], *, has_corpus: bool) -> list[str]:
-    """The kinds to fail on, each once."""
-    kinds = [*dict.fromkeys(name.strip() for name in names)]
-    for kind in kinds:
-        if kind not in (*KINDS, ANY_FAULT):
-            raise SplitbenchError(
-                f"{kind!r:.60} is no kind of finding. The kinds are {', '.join(KINDS)}; "
-                f"{ANY_FAULT} stands for any that is a fault."
-            )
-    if "unused" in kinds and not has_corpus:
-        raise SplitbenchError("Unused tokens can only be found in a corpus. Give one.")
-    return kinds

@@ -14,7 +14,7 @@ from splitbench.engine.pre_tokenizers.cutting import MARKER
 from splitbench.engine.sentencepiece.normalizer import SentencePieceNormalizer
 from splitbench.engine.stage import Stage, run_all
 from splitbench.errors import SplitbenchError
-from splitbench.commands.audit.results import Checked, Instance, quoted
+from splitbench.commands.audit.checked import Checked, Instance, quoted
 from splitbench.commands.audit.tokens import Inventory
 from splitbench.metrics.scripts import whole_text
 

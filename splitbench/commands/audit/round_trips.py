@@ -4,7 +4,7 @@ import re
 from collections.abc import Generator
 
 from splitbench.errors import SplitbenchError
-from splitbench.commands.audit.results import Checked, Instance, found, quoted
+from splitbench.commands.audit.checked import Checked, Instance, found, quoted
 from splitbench.metrics.round_trip import RoundTrips, content
 from splitbench.metrics.script_samples import SCRIPT_SAMPLES
 from splitbench.steps import finish
@@ -42,7 +42,7 @@ def round_trip(tokenizer: Prepared, text: str) -> str:
 
 def _lead(tokenizer: Prepared) -> str:
     """A space that is put before every text is one change, and not one in each sample."""
-    return " " * (round_trip(tokenizer, "a") == " a")
+    return " " if round_trip(tokenizer, "a") == " a" else ""
 
 
 def script_loss(tokenizer: Prepared) -> Generator[float, None, Checked]:
@@ -83,7 +83,8 @@ def _telling(tokenizer: Prepared, text: str, missing: set[str]) -> str:
 
 def whitespace_loss(tokenizer: Prepared) -> Checked:
     lead = _lead(tokenizer)
-    instances = [Instance("start of a text", "'a' → ' a'")] * len(lead) + [
+    instances = [Instance("start of a text", "'a' → ' a'")] if lead else []
+    instances += [
         Instance(name, f"{quoted(text)} → {quoted(decoded)}")
         for name, text in _WHITESPACE.items()
         if (decoded := round_trip(tokenizer, text)) not in (text, lead + text)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from splitbench.engine.byte_alphabet import BYTE_OF_TOKEN
 from splitbench.engine.pipeline import Pipeline
-from splitbench.commands.audit.results import Checked, Instance, found, not_applicable, quoted
+from splitbench.commands.audit.checked import Checked, Instance, found, not_applicable, quoted
 from splitbench.metrics.scripts import whole_text
 
 NEVER_IN_UTF8 = frozenset({0xC0, 0xC1, *range(0xF5, 0x100)})
@@ -102,7 +102,7 @@ def _needing(byte: int) -> str:
 def duplicates(inventory: Inventory) -> Checked:
     vocabulary, model = inventory.vocabulary, inventory.pipeline.model
     # An added token stands where a word would.
-    edge = b" " * bool(model.prefix)
+    edge = b" " if model.prefix else b""
     added = {id_: edge + vocabulary.tokens[id_].encode() for id_ in sorted(vocabulary.added_ids)}
     first: dict[bytes, int] = {}
     instances = [

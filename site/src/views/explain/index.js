@@ -40,7 +40,7 @@ export function mount(root) {
     const replies = await Promise.allSettled(
       asked.map((key) =>
         call(
-          "results.draw",
+          "old_results.draw",
           { kind: "explain", keys: [key], text, shorten: true },
           { tokenizers: [key], signal },
         ),

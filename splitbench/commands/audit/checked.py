@@ -1,12 +1,11 @@
-"""An audit and its findings, as measured and as saved."""
+"""What a check gives, and the row that it becomes."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from splitbench.commands.audit.kinds import ANY_FAULT, KINDS
-from splitbench.result import Result, Saved, Signature, damaged
+from splitbench.document.figures import share
 
 Severity = Literal["fault", "note", "harmless", "ok", "n/a"]
 # A token's stray byte is already written as an escape, which `repr` would escape again.
@@ -78,42 +77,9 @@ class AuditFinding:
     style: str | None = None
     share_used: float | None = None
 
-
-@dataclass(repr=False)
-class Audit(Result):
-    """A row for each tokenizer and each kind of finding."""
-
-    kind = "audit"
-
-    signature: Signature
-    rows: Sequence[AuditFinding]
-    warnings: Sequence[str] = ()
-
-    def finding(self, kind: str, tokenizer: str | None = None) -> AuditFinding:
-        """The row of one kind, for the first tokenizer unless another is named."""
-        name = self.rows[0].tokenizer if tokenizer is None else tokenizer
-        return {(row.tokenizer, row.kind): row for row in self.rows}[name, kind]
-
     @property
-    def failed(self) -> list[AuditFinding]:
-        """The findings that `fail_on` names, unless they are harmless."""
-        named = self.signature.get("options", {}).get("fail_on", ())
-        return [
-            row
-            for row in self.rows
-            if (row.kind in named and row.verdict in ("fault", "note"))
-            or (ANY_FAULT in named and row.verdict == "fault")
-        ]
-
-
-def audit_of(saved: Saved) -> Audit:
-    """A saved audit, checked. Kinds that a later release may add are left out."""
-    rows = [row for row in saved.records(AuditFinding) if row.kind in KINDS]
-    if not rows or not isinstance(saved.signature.get("options", {}).get("fail_on", []), list):
-        raise damaged(saved.name, "its rows or options are not those of an audit")
-    for number, row in enumerate(rows, 1):
-        if len(row.outcomes) != len(row.examples) or len(row.ids) not in (0, len(row.examples)):
-            raise saved.impossible(number, "examples", row.examples)
-        if (row.count is None) != (row.verdict == "n/a"):
-            raise saved.impossible(number, "count", row.count)
-    return Audit(saved.signature, rows, saved.warnings)
+    def figure(self) -> str:
+        """The finding in a word."""
+        if self.share_used is not None:
+            return f"{share(self.share_used)} used"
+        return self.style or ("n/a" if self.count is None else f"{self.count:,}")

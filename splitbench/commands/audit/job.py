@@ -1,51 +1,60 @@
-"""`splitbench.audit`, and the same work in steps for a page."""
+"""An audit's options, and its walk through the checks."""
 
-import os
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable
 from contextlib import nullcontext
+from dataclasses import KW_ONLY
 from itertools import islice
-from typing import Any, NamedTuple
 
+from splitbench.commands.audit import cuts, round_trips, special, tokens
+from splitbench.commands.audit.checked import AuditFinding, Checked, not_applicable
+from splitbench.commands.audit.kinds import ANY_FAULT, KINDS
+from splitbench.commands.audit.reach import unreachable
+from splitbench.commands.audit.result import Audit
+from splitbench.commands.audit.usage import Usage, read_corpus
 from splitbench.engine.prepared import PreparedPipeline
 from splitbench.errors import SplitbenchError
-from splitbench.commands.audit import cuts, round_trips, special, tokens
-from splitbench.commands.audit.kinds import KINDS, checked_kinds
-from splitbench.commands.audit.reach import unreachable
-from splitbench.commands.audit.results import Audit, AuditFinding, Checked, not_applicable
-from splitbench.commands.audit.usage import Usage, read_corpus
+from splitbench.jobs.options import JobOptions, job, option
+from splitbench.jobs.progress import Progress, Steps
+from splitbench.jobs.reading import DatasetOptions, Sources
 from splitbench.jobs.signature import make_signature
-from splitbench.sources.texts.documents import Dataset, Reading, open_sources
-from splitbench.sources.tokenizers.prepare import TokenizerSpecs, prepare_all
-from splitbench.steps import finish, reporting
+from splitbench.jobs.tokenizers import TokenizerSet
+from splitbench.sources.tokenizers.prepare import TokenizerSpecs
+from splitbench.steps import reporting
 from splitbench.teaching import DEFAULT_CORPUS
-from splitbench.tokenizer import Prepared, require_at_least, require_names
+from splitbench.tokenizer import Prepared
 
-EXAMPLES = 5
 _NO_VOCABULARY = not_applicable("It has no fixed vocabulary.")
 _NO_CORPUS = not_applicable("No corpus was given.")
 
 
-class AuditProgress(NamedTuple):
-    """The share of the work that is done, and what is being looked at."""
+class AuditOptions(JobOptions, DatasetOptions):
+    tokenizers: TokenizerSpecs
+    corpus: Sources | None = None
+    _: KW_ONLY
+    fail_on: str | Iterable[str] = option(
+        default=(),
+        names_of="kind",
+        metavar="KIND,...",
+        help=f"exit with 1 if one of these kinds is found; {ANY_FAULT} is any that is a fault",
+    )
+    examples: int = option(
+        default=5, least=0, help="examples of each finding; 0 for all (default: %(default)s)"
+    )
 
-    fraction: float
-    label: str
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for kind in self.fail_on:
+            if kind not in (*KINDS, ANY_FAULT):
+                raise SplitbenchError(
+                    f"{kind!r:.60} is no kind of finding. The kinds are {', '.join(KINDS)}; "
+                    f"{ANY_FAULT} stands for any that is a fault."
+                )
+        if "unused" in self.fail_on and self.corpus is None:
+            raise SplitbenchError("Unused tokens can only be found in a corpus. Give one.")
 
 
-def audit(
-    tokenizers: TokenizerSpecs,
-    corpus: str | os.PathLike[str] | Iterable[Any] | None = None,
-    *,
-    fail_on: str | Iterable[str] = (),
-    examples: int = EXAMPLES,
-    column: str | Iterable[str] | None = None,
-    skip_bad: bool = False,
-    whole_files: bool = False,
-    encoding: str = "utf-8",
-    keep_line_ends: bool = False,
-    pattern: str | None = None,
-    progress: Callable[[AuditProgress], object] | None = None,
-) -> Audit:
+@job(AuditOptions)
+def audit(options: AuditOptions) -> Steps[Audit]:
     """Find what is wrong with tokenizers, or worth knowing: a row for each, of each kind.
 
     >>> result = audit("gpt2", fail_on="unreachable,missing-bytes")
@@ -55,59 +64,42 @@ def audit(
     The options are those of `splitbench audit`, and `corpus` is read as `count` reads its sources.
     `examples=0` lists them all. `fail_on` raises nothing: those findings are in `result.failed`.
     """
-    kinds = checked_kinds(require_names(fail_on, "kind"), has_corpus=corpus is not None)
-    require_at_least(0, examples, "examples")
-    reading = Reading.checked(
-        column,
-        skip_bad=skip_bad,
-        whole_files=whole_files,
-        encoding=encoding,
-        keep_line_ends=keep_line_ends,
-    )
-    with nullcontext() if corpus is None else open_sources(corpus, reading) as found:
-        paths = (found and found.names) or ["texts"]
-        steps = audit_steps(
-            prepare_all(tokenizers, pattern), found, ", ".join(paths), examples, kinds
-        )
-        return finish(reporting(steps, progress or (lambda _: None)))
+    return audit_steps(options)
 
 
-def audit_steps(
-    tokenizers: Sequence[Prepared],
-    corpus: Dataset | None = None,
-    corpus_name: str = "",
-    examples: int = EXAMPLES,
-    fail_on: Sequence[str] = (),
-) -> Generator[AuditProgress, None, Audit]:
-    if not tokenizers:
-        raise SplitbenchError("There is no tokenizer to audit. Name one, such as smollm3.")
-    stages = len(tokenizers) + (corpus is not None)
-
-    def staged(number: int, label: str) -> Callable[[float], AuditProgress]:
-        return lambda share: AuditProgress((number + share) / stages, label)
-
-    inventories = {
-        one.name: tokens.Inventory(one.tokenizer.pipeline)
-        for one in tokenizers
-        if isinstance(one, PreparedPipeline)
-    }
+def audit_steps(options: AuditOptions) -> Steps[Audit]:
     warnings: list[str] = []
     corpora, usages = [], {}
-    if corpus:  # first, so that a fault in it is told at once
-        usages = {name: Usage(inventory) for name, inventory in inventories.items()}
-        reading = read_corpus(corpus, [*usages.values()])
-        digest = yield from reporting(reading, staged(0, "reading the corpus"))
-        corpora.append({"name": corpus_name, "source": corpus_name, "sha256": digest})
-        warnings += corpus.finish()
+    # The corpus comes first, so that a fault in it is told at once.
+    with nullcontext() if options.corpus is None else options.open(options.corpus) as corpus:
+        tokenizers = TokenizerSet(options.tokenizers, options.pattern)
+        stages = len(tokenizers) + (1 if corpus else 0)
+
+        def staged(number: int, label: str) -> Callable[[float], Progress]:
+            return lambda share: Progress(number + share, stages, label)
+
+        inventories = {
+            one.name: tokens.Inventory(one.tokenizer.pipeline)
+            for one in tokenizers
+            if isinstance(one, PreparedPipeline)
+        }
+        if corpus:
+            usages = {name: Usage(inventory) for name, inventory in inventories.items()}
+            reading = read_corpus(corpus, [*usages.values()])
+            digest = yield from reporting(reading, staged(0, "reading the corpus"))
+            name = ", ".join(corpus.names) or "texts"
+            corpora.append({"name": name, "source": name, "sha256": digest})
+            warnings += corpus.finish()
     rows: list[AuditFinding] = []
     for number, one in enumerate(tokenizers, stages - len(tokenizers)):
         checking = _checks(one, inventories.get(one.name), warnings)
         checks = yield from reporting(checking, staged(number, f"checking {one.name}"))
         if one.name in inventories:
             checks["unused"] = usages[one.name].checked() if corpus else _NO_CORPUS
-        rows += (_row(one.name, kind, checks.get(kind, _NO_VOCABULARY), examples) for kind in KINDS)
-    options = {"examples": examples, "fail_on": [*fail_on]}
-    return Audit(make_signature(tokenizers, options=options, corpora=corpora), rows, warnings)
+        for kind in KINDS:
+            rows.append(_row(one.name, kind, checks.get(kind, _NO_VOCABULARY), options.examples))
+    signature = make_signature(tokenizers, options=options.signature(), corpora=corpora)
+    return Audit(signature=signature, rows=rows, warnings=warnings)
 
 
 def _checks(

@@ -1,0 +1,146 @@
+/** A result of any kind, as Python's blocks: a card for each section, and its exports. */
+
+import { call } from "../runtime/index.js";
+import { Chart } from "./chart.js";
+import { card } from "./controls.js";
+import { fromHtml, h, spelled } from "./dom.js";
+import { exportBar } from "./exports.js";
+import { DataTable } from "./table.js";
+import "../../../splitbench/document/document.css";
+import "./result.css";
+
+const FORMATS = ["json", "csv", "markdown", "html", "text"];
+
+export class ResultView {
+  element = h("div", { class: "stack sb-document result" });
+  /** The text of the result's JSON file. */
+  file = "";
+  #name;
+  #exports;
+  #answer = h("p", { class: "result-answer", role: "status" });
+  /** By their labels, so that a table stays sorted. @type {Map<string, DataTable>} */
+  #tables = new Map();
+  /** By their names. @type {Map<string, Chart>} */
+  #charts = new Map();
+
+  /**
+   * @param {string} name Names its exports, and a first section that has no heading.
+   * @param {string[]} [formats]
+   */
+  constructor(name, formats = FORMATS) {
+    this.#name = name;
+    this.#exports = exportBar(name, (form) => this.#export(form), formats);
+  }
+
+  clear() {
+    this.file = "";
+    this.element.replaceChildren();
+  }
+
+  /**
+   * @param {string} file
+   * @param {AbortSignal} [signal]
+   */
+  async show(file, signal) {
+    const { html, charts, answer } = await call("results.draw", { file }, { signal });
+    this.file = file;
+    const blocks = h("div", {}, fromHtml(html));
+    this.#placeTables(blocks);
+    const drawings = this.#placeCharts(blocks, charts);
+    for (const choice of blocks.querySelectorAll(".sb-choice")) wireChoice(choice);
+    this.element.replaceChildren(...this.#cards(blocks), this.#answer);
+    for (const cell of this.element.querySelectorAll("td.sb-link")) this.#link(cell);
+    this.#answer.textContent = spelled(answer);
+    await Promise.all(drawings.map((draw) => draw()));
+  }
+
+  /** @param {HTMLElement} blocks */
+  #cards(blocks) {
+    /** @type {HTMLElement[]} */
+    const cards = [];
+    for (const block of /** @type {HTMLElement[]} */ ([...blocks.children])) {
+      const isHeading = block.matches("h2");
+      if (isHeading || cards.length === 0) {
+        const title = isHeading ? block.textContent : this.#name;
+        const made = card(title, cards.length === 0 && this.#exports);
+        if (isHeading && block.dataset.name) made.dataset.name = block.dataset.name;
+        cards.push(made);
+      }
+      if (!isHeading) cards.at(-1)?.append(block);
+    }
+    return cards;
+  }
+
+  /** @param {HTMLElement} blocks */
+  #placeTables(blocks) {
+    const before = this.#tables;
+    this.#tables = new Map();
+    for (const box of /** @type {NodeListOf<HTMLElement>} */ (
+      blocks.querySelectorAll(".sb-scroll")
+    )) {
+      const [label, name] = [box.getAttribute("aria-label") ?? "", box.dataset.name];
+      /** @type {import("./table.js").Exported | undefined} */
+      const exported = name ? (form, order) => this.#export(form, name, order) : undefined;
+      const table = before.get(label) ?? new DataTable(label, exported, ["csv", "markdown"]);
+      before.delete(label);
+      this.#tables.set(label, table);
+      table.show(box.innerHTML);
+      box.replaceWith(table.element);
+    }
+  }
+
+  /**
+   * @param {HTMLElement} blocks
+   * @param {object[]} specs
+   * @returns {(() => Promise<void>)[]} To call once the charts are on the page and have a width.
+   */
+  #placeCharts(blocks, specs) {
+    const figures = /** @type {NodeListOf<HTMLElement>} */ (blocks.querySelectorAll("figure"));
+    const before = this.#charts;
+    this.#charts = new Map();
+    return Array.from(figures, (figure) => {
+      const { name = "", figure: number } = figure.dataset;
+      const chart = before.get(name) ?? new Chart(name);
+      before.delete(name);
+      this.#charts.set(name, chart);
+      figure.replaceWith(chart.element);
+      return () => chart.show(specs[Number(number)]);
+    });
+  }
+
+  /**
+   * Let a cell lead to the section that it names.
+   * @param {Element} cell
+   */
+  #link(cell) {
+    const name = cell.textContent;
+    const cards = /** @type {HTMLElement[]} */ ([...this.element.children]);
+    const target = cards.find((one) => one.dataset.name === name);
+    if (!target) return;
+    const onclick = () => {
+      for (const fold of target.querySelectorAll("details")) fold.open = true;
+      target.tabIndex = -1;
+      target.focus({ preventScroll: true });
+      target.scrollIntoView({ block: "nearest" });
+    };
+    cell.replaceChildren(h("button", { type: "button", onclick }, name));
+  }
+
+  /**
+   * @param {string} form
+   * @param {string} [table]
+   * @param {number[]} [order]
+   */
+  #export(form, table, order) {
+    return call("results.export", { file: this.file, form, table, order });
+  }
+}
+
+/** @param {Element} choice */
+function wireChoice(choice) {
+  const menu = choice.querySelector("select");
+  const views = /** @type {NodeListOf<HTMLElement>} */ (choice.querySelectorAll("[data-option]"));
+  menu?.addEventListener("change", () => {
+    for (const view of views) view.hidden = view.dataset.option !== menu.value;
+  });
+}

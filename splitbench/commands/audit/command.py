@@ -1,0 +1,37 @@
+"""Find what is wrong with a tokenizer, or worth knowing, and what that means for a model.
+
+examples:
+  splitbench audit -t smollm3,modernbert,xlm-r
+  splitbench audit -t my-tokenizer --corpus "data/*.jsonl"
+  splitbench audit -t my-tokenizer --fail-on unreachable,missing-bytes,double-bos
+  splitbench audit -t qwen3 --examples 0 -o audit.json
+
+Each finding is a fault, a note (usual, but worth knowing) or harmless. --fail-on exits with 1 if a
+kind that it names has a count above 0, so digits fails if they are cut by no one rule. It passes,
+and says so, where the finding is harmless or the check does not apply.
+"""
+
+from splitbench.commands.audit.job import AuditOptions, audit_steps
+from splitbench.commands.audit.kinds import KINDS
+from splitbench.commands.audit.result import Audit
+from splitbench.jobs.call import Call, corpus_flag, tokenizers_flag
+from splitbench.jobs.flags import Flag
+from splitbench.jobs.progress import Steps
+
+SUMMARY = "find a tokenizer's faults, such as tokens that no text reaches"
+PLACE = 90
+EPILOG = "kinds of finding, and what each counts:" + "".join(
+    f"\n  {name:<19}{kind.counts}" for name, kind in KINDS.items()
+)
+FLAGS = [
+    tokenizers_flag(required=True),
+    corpus_flag("find the tokens that this text never uses"),
+    *AuditOptions.flags(),
+    Flag("--details", action="store_true", help="with several tokenizers, each example's outcome"),
+]
+
+
+def run(call: Call) -> Steps[Audit]:
+    return audit_steps(
+        call.options(AuditOptions, tokenizers=call.tokenizers(), corpus=call.corpus())
+    )

@@ -1,0 +1,1 @@
+"""Saved results together, as one page or one chart."""

@@ -1,0 +1,26 @@
+"""Several results on one page."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from splitbench.document.blocks import Block, Heading, Notes
+from splitbench.document.charts import images
+from splitbench.document.display import Display
+from splitbench.jobs.result import Result
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Report(Result):
+    """Its `rows` are the results, each with its heading."""
+
+    kind = "report"
+    title = "Tokenizer report"
+
+    rows: Sequence[tuple[str, Result]]
+
+    def blocks(self, display: Display) -> Iterator[Block]:
+        if not images.can_draw():
+            yield Notes([f"To add charts, {images.HOW_TO_GET_CHARTS}, and make this page again."])
+        for heading, result in self.rows:
+            yield Heading(heading, level=1)
+            yield from result.document(display)

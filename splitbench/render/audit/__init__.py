@@ -1,1 +1,0 @@
-"""The parts of an audit as it is shown."""

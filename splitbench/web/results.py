@@ -1,0 +1,46 @@
+"""Open, draw and export a result of any kind. The page holds each as the text of its file."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from splitbench import commands
+from splitbench.document.blocks import Heading
+from splitbench.document.display import Display
+from splitbench.document.html import HtmlWriter
+from splitbench.errors import SplitbenchError
+from splitbench.jobs.result import Result
+from splitbench.jobs.saved import parse_saved
+
+
+def read(name: str, data: bytes, kinds: Sequence[str]) -> dict[str, object]:
+    """Check a saved result of one of the `kinds` that a view shows."""
+    saved = parse_saved(data, name)
+    if saved["kind"] not in kinds:
+        raise SplitbenchError(
+            f"{name} is a result of {saved['kind']:.40}. This view opens those of "
+            f"{' and '.join(kinds)}."
+        )
+    return {"kind": saved["kind"], "file": commands.reopen(saved, name)}
+
+
+def draw(file: str) -> dict[str, object]:
+    """Its document, the charts that belong in the figures, and its answer for a screen reader."""
+    result, writer = _reopened(file), HtmlWriter(draws_charts=True)
+    html = writer.write(result.document())
+    answers = (block.text for block in result.headline() if isinstance(block, Heading))
+    return {
+        "html": html,
+        "charts": [chart.spec() for chart in writer.charts],
+        "answer": next(answers, ""),
+    }
+
+
+def export(file: str, form: str, table: str | None = None, order: Sequence[int] = ()) -> str:
+    """All of it, with the details that the page has folded away, or one table as it is sorted."""
+    return _reopened(file).write(form, Display(details=True, table=table, order=order))
+
+
+@lru_cache(1)
+def _reopened(file: str) -> Result:
+    name = "The result"
+    return commands.reopen(parse_saved(file.encode(), name), name)
