@@ -55,9 +55,9 @@ if TYPE_CHECKING:
     from splitbench.measure.speed import run_speed as run_speed
     from splitbench.measure.survey.run import run_survey as run_survey
     from splitbench.measure.train.run import train as train
-    from splitbench.render.compare.tables import render_summary_table as render_summary_table
     from splitbench.render.compare.stripes import render_comparison as render_comparison
     from splitbench.render.compare.stripes import render_stripe_row as render_stripe_row
+    from splitbench.render.compare.tables import render_summary_table as render_summary_table
     from splitbench.render.survey.charts.named import survey_chart as survey_chart
     from splitbench.sources.tokenizers.load import load as load
     from splitbench.sources.tokenizers.prepare import token_spans as token_spans

@@ -41,10 +41,14 @@ def flags(command: ModuleType) -> Iterator[Flag]:
     formats = _formats(command)
     has_own = any("-o" in flag.names for flag in command.FLAGS)
     default = formats[0] if has_own else f"by the extension of -o, else {formats[0]}"
-    yield Flag("--format", group="output", choices=formats, type=str.lower, help=f"default: {default}")
+    yield Flag(
+        "--format", group="output", choices=formats, type=str.lower, help=f"default: {default}"
+    )
     if not has_own:
         meaning = "write here, not to stdout"
-        yield Flag("-o", "--output", group="output", type=_output_path, metavar="FILE", help=meaning)
+        yield Flag(
+            "-o", "--output", group="output", type=_output_path, metavar="FILE", help=meaning
+        )
 
 
 def settle(args: argparse.Namespace, command: ModuleType) -> Call:

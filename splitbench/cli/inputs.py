@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from splitbench.errors import SplitbenchError
 from splitbench.jobs.call import split_commas
 from splitbench.jobs.flags import InputKind
 from splitbench.jobs.saved import is_saved
-from splitbench.errors import SplitbenchError
 from splitbench.sources.results import remember_written, was_written_here
 from splitbench.sources.tokenizers.names import split_label
 

@@ -13,20 +13,18 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from importlib import import_module
-from pkgutil import iter_modules
-from typing import Any, NoReturn
-
 from types import ModuleType
+from typing import Any
+
 from splitbench import commands
 from splitbench.cli import destination, output
 from splitbench.cli.parser import add_flags, new_parser
 from splitbench.cli.progress import ProgressBar
+from splitbench.cli.signals import Terminated, unwinding
+from splitbench.errors import SplitbenchError, TokenizerWarning, WorkFailedError
 from splitbench.jobs.call import Call
 from splitbench.jobs.progress import Steps, complete
 from splitbench.jobs.result import Result
-from splitbench.cli.signals import Terminated, unwinding
-from splitbench.errors import SplitbenchError, TokenizerWarning, WorkFailedError
 from splitbench.sources.files import WriteError
 from splitbench.sources.tokenizers.cache import caching
 from splitbench.version import __version__

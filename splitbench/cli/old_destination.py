@@ -3,8 +3,8 @@
 import argparse
 import os
 from collections.abc import Sequence
-from typing import Any
 from pathlib import Path
+from typing import Any
 
 from splitbench.cli import inputs, output
 from splitbench.errors import SplitbenchError
@@ -137,6 +137,9 @@ def show(blocks: Any) -> None:
             output.emit(f"{block}\n".encode("utf-8", "backslashreplace"))
         else:
             role, text = block if isinstance(block, tuple) else ("", block)
-            screen.print(text, style={"heading": "bold", "remarks": "dim"}.get(role), soft_wrap=True, end="\n\n")
-
-
+            screen.print(
+                text,
+                style={"heading": "bold", "remarks": "dim"}.get(role),
+                soft_wrap=True,
+                end="\n\n",
+            )

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 from splitbench.cli.remedies import WORDS
 from splitbench.document.display import Display
-from splitbench.errors import Message, reworded
 from splitbench.document.escape import for_terminal_lines
+from splitbench.errors import Message, reworded
 from splitbench.sources.files import WriteError, write_whole
 from splitbench.sources.texts.textfile import readable
 

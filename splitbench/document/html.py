@@ -4,7 +4,7 @@ The markup has no script and no inline style, so it passes a strict Content-Secu
 document.css gives it its look. page.js and the site make its tables sort and draw its charts.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import dropwhile, takewhile
 from typing import TYPE_CHECKING
 
@@ -193,10 +193,10 @@ def _value(value: "str | Stripe") -> str:
     return f'<div class="sb-tokens" translate="no">{"".join(map(draw, stripe_boxes(value)))}</div>'
 
 
-def _attributes(values: dict[str, str | bool]) -> str:
+def _attributes(values: Mapping[str, object]) -> str:
     """An empty or false one is left out, and a true one needs no value."""
     return "".join(
-        f" {name}" if value is True else f' {name}="{for_html(value)}"'
+        f" {name}" if value is True else f' {name}="{for_html(str(value))}"'
         for name, value in values.items()
-        if value is True or (value and isinstance(value, str))
+        if value
     )

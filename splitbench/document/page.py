@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
+from typing import Any
 
 from splitbench.document.blocks import Block, Chart
 from splitbench.document.charts import images
@@ -61,6 +62,8 @@ def _chart_data(charts: Sequence[Chart]) -> str:
         records = spec["datasets"]["records"]
         datasets[id(records)] = records
         sizes = {"paper": spec, "phone": for_phone(chart.phone() if chart.phone else spec)}
-        bare = {medium: one | {"datasets": {}} for medium, one in sizes.items()}
+        bare: dict[str, Any] = {medium: one | {"datasets": {}} for medium, one in sizes.items()}
         figures.append({"data": [*datasets].index(id(records)), **bare})
-    return to_inline_json({"figures": figures, "datasets": [*datasets.values()], "themes": themes()})
+    return to_inline_json(
+        {"figures": figures, "datasets": [*datasets.values()], "themes": themes()}
+    )

@@ -37,7 +37,8 @@ def tokenizers_flag(*, required: bool = False, default: str = "") -> Flag:
         action="append",
         required=required,
         metavar="SPEC",
-        help=f"{SPEC_HELP}; repeat it or use commas" + (f" (default: {default})" if default else ""),
+        help=f"{SPEC_HELP}; repeat it or use commas"
+        + (f" (default: {default})" if default else ""),
     )
 
 
@@ -136,7 +137,9 @@ class Call:
         if self.args.train is None:
             return None
         if not (text := self.read_file(self.args.train)):
-            raise SplitbenchError(f"{self.args.train} is empty. Give --train a file with some text.")
+            raise SplitbenchError(
+                f"{self.args.train} is empty. Give --train a file with some text."
+            )
         return text
 
     def paths(self, purpose: str) -> list[Path]:

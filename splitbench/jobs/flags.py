@@ -45,7 +45,9 @@ def typed_text(value: str) -> str:
     try:
         return value.encode("utf-8", "surrogateescape").decode("utf-8")
     except UnicodeError as error:
-        raise ValueError("the text is not UTF-8; put it in a file and name its --encoding") from error
+        raise ValueError(
+            "the text is not UTF-8; put it in a file and name its --encoding"
+        ) from error
 
 
 def name_list(value: str) -> list[str]:

@@ -96,7 +96,7 @@ class DatasetOptions(DocumentOptions):
 
 
 class PageFiles(list["InputFile"]):
-    """Sources that a page was handed, in the command's order: a folder's files, then its folders."""
+    """What a page was handed, in the command's order: a folder's files, then its folders."""
 
     def __init__(self, listing: Listing, data: bytes) -> None:
         from splitbench.sources.texts.documents.file import InputFile

@@ -17,7 +17,9 @@ _Record = TypeVar("_Record")
 _Reader = Callable[[Any], Any]
 
 
-def stored(*, default: Any = MISSING, key: str = "", prefix: str = "", optional: bool = False) -> Any:
+def stored(
+    *, default: Any = MISSING, key: str = "", prefix: str = "", optional: bool = False
+) -> Any:
     """A field that is stored under another `key`, or if `optional` only when it has a value.
 
     A mapping with a `prefix` is spread out, so that a row stays flat: `role_user`, `role_tool`.
@@ -55,7 +57,7 @@ def typed(kind: type[_Record], data: object) -> _Record:
 
 
 def _record(record: Any) -> dict[str, Any]:
-    data = {}
+    data: dict[str, Any] = {}
     for one, key, prefix, optional in _stored_fields(type(record)):  # type: ignore[arg-type]
         value = getattr(record, one.name)
         if type(value) not in _SCALARS:

@@ -1,3 +1,4 @@
+# ruff: noqa: E501
 """A page that holds all that it needs."""
 
 from importlib.resources import files
@@ -13,7 +14,16 @@ _POLICY = (
 
 def page_parts(*paths: str) -> str:
     """Style sheets or scripts of this package, one after another."""
-    return "\n".join(files("splitbench.document" if path.startswith(("page.", "scroll", "charts", "stripes")) else __package__).joinpath(path).read_text("utf-8") for path in paths)
+    return "\n".join(
+        files(
+            "splitbench.document"
+            if path.startswith(("page.", "scroll", "charts", "stripes"))
+            else __package__
+        )
+        .joinpath(path)
+        .read_text("utf-8")
+        for path in paths
+    )
 
 
 def html_page(title: str, body: str, *, css: str = "", script: str = "") -> str:
@@ -32,5 +42,3 @@ def html_page(title: str, body: str, *, css: str = "", script: str = "") -> str:
 def stripes_css() -> str:
     """The rules for stripes, tables (`sb-table`) and a page that holds them (`sb-page`)."""
     return page_parts("stripes/stripes.css", "scrolling.css")
-
-

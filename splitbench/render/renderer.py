@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from splitbench.errors import Remedy, SplitbenchError
 from splitbench.document.charts import images
 from splitbench.document.charts.theme import Spec, themed
 from splitbench.document.escape import for_terminal, to_json
-from splitbench.render.page import html_page
+from splitbench.document.stripes.html import BARE, Look
+from splitbench.errors import Remedy, SplitbenchError
+from splitbench.render.page import html_page, stripes_css
 from splitbench.render.sections import (
     Section,
     sections_html,
@@ -15,8 +16,6 @@ from splitbench.render.sections import (
     sections_text,
     text_blocks,
 )
-from splitbench.document.stripes.html import BARE, Look
-from splitbench.render.page import stripes_css
 from splitbench.render.table import Table, data_table
 from splitbench.result import Result, Saved
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from textwrap import fill
 
 from splitbench.document.escape import for_html, for_markdown, for_terminal
-from splitbench.render.table import Column, Table
 from splitbench.document.width import display_width
+from splitbench.render.table import Column, Table
 
 _PROSE_WIDTH = 100
 

@@ -5,12 +5,11 @@ import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import dropwhile, takewhile
-from typing import Any
 
 from splitbench.document.escape import for_csv, for_html, for_markdown, for_terminal
+from splitbench.document.table import Column as Column
 from splitbench.document.width import display_width, pad
 from splitbench.result import Record
-from splitbench.document.table import Column as Column
 
 
 @dataclass(frozen=True)

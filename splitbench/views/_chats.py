@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 
+from splitbench.document.stripes.html import Look
 from splitbench.errors import Remedy, SplitbenchError, reworded
+from splitbench.jobs import session
 from splitbench.measure.compare.chat import compare_chat
 from splitbench.measure.compare.results import ChatComparison
 from splitbench.measure.compare.row import parse_row
-from splitbench.document.stripes.html import Look
 from splitbench.teaching import TeachingSettings
 from splitbench.tokenizer import Prepared
-from splitbench.jobs import session
 
 # A chat is counted whole at every keystroke.
 _MOST_CHARACTERS = 1 << 20

@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Generator, Sequence
 from functools import lru_cache
 
+from splitbench.document.stripes.standing import Score
 from splitbench.errors import SplitbenchError
+from splitbench.jobs import session
+from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.measure.compare.benchmark import (
     BenchmarkResult,
     Tally,
@@ -13,11 +16,8 @@ from splitbench.measure.compare.benchmark import (
 )
 from splitbench.measure.compare.results import Comparison
 from splitbench.measure.compare.run import figures_row
-from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.metrics.words import unit_steps
-from splitbench.document.stripes.standing import Score
 from splitbench.tokenizer import Prepared
-from splitbench.jobs import session
 
 # Up to this many characters a text is counted at every keystroke; above, in slices on request.
 LONG_TEXT = 20_000

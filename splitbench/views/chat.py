@@ -5,11 +5,11 @@ import tempfile
 from collections.abc import Sequence
 from typing import Any
 
+from splitbench.document.stripes.boxes import boxes_of
+from splitbench.document.stripes.html import legend_html, score_of
 from splitbench.errors import SplitbenchError
 from splitbench.render.renderer import Display
 from splitbench.render.results.chat import ChatRenderer
-from splitbench.document.stripes.boxes import boxes_of
-from splitbench.document.stripes.html import legend_html, score_of
 from splitbench.render.table import Table
 from splitbench.render.writer import write
 from splitbench.views._canvas import WINDOW, Strip, paint, redrawn_rows

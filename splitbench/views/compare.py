@@ -3,20 +3,20 @@
 from collections.abc import Generator, Sequence
 from typing import Any
 
-from splitbench.errors import SplitbenchError
-from splitbench.metrics.cells import Stripe, whole_stripe, window_cells
-from splitbench.measure.compare.results import Comparison, Extent
-from splitbench.render.renderer import Display
 from splitbench.document.stripes.boxes import boxes_of
 from splitbench.document.stripes.details import details_html
 from splitbench.document.stripes.html import Look, legend_html, rows_html
 from splitbench.document.stripes.standing import Score
+from splitbench.errors import SplitbenchError
+from splitbench.jobs import session
+from splitbench.measure.compare.results import Comparison, Extent
+from splitbench.metrics.cells import Stripe, whole_stripe, window_cells
+from splitbench.render.renderer import Display
 from splitbench.render.table import Table
 from splitbench.render.writer import write
 from splitbench.sources.texts.textfile import MIB, check_size, decode_text
 from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.tokenizer import Tokenizer
-from splitbench.jobs import session
 from splitbench.views._canvas import (
     WINDOW,
     Strip,

@@ -4,11 +4,12 @@ from collections.abc import Generator, Sequence
 from functools import lru_cache
 from typing import Any
 
+from splitbench.document.figures import size
+from splitbench.jobs import session
+from splitbench.jobs.tokenizers import SurveyTokenizers
 from splitbench.measure.count.counts import NoTemplateError
 from splitbench.measure.count.plan import CountOptions, CountProgress, CountRun
 from splitbench.measure.count.results import Count, count_of
-from splitbench.jobs.tokenizers import SurveyTokenizers
-from splitbench.document.figures import size
 from splitbench.render.renderer import Display
 from splitbench.render.results.count import CountRenderer
 from splitbench.render.writer import write
@@ -17,7 +18,6 @@ from splitbench.sources.texts.documents import Diagnostics
 from splitbench.sources.texts.documents.listing import held_entries
 from splitbench.steps import reporting
 from splitbench.tokenizer import Prepared
-from splitbench.jobs import session
 from splitbench.views._files import Listing, held_files, open_listed
 
 _latest: dict[str, tuple[CountRun, list[str]]] = {}

@@ -3,21 +3,21 @@
 from collections.abc import Generator, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from splitbench.document.escape import for_html
+from splitbench.document.stripes.html import Look
 from splitbench.errors import SplitbenchError
+from splitbench.jobs import session
 from splitbench.measure.compare.benchmark import run_benchmark
-from splitbench.metrics.cells import whole_stripe
 from splitbench.measure.compare.results import Comparison
 from splitbench.measure.compare.run import figures_row
-from splitbench.document.escape import for_html
+from splitbench.metrics.cells import whole_stripe
 from splitbench.render.page import html_page
 from splitbench.render.renderer import PLAINLY, Display
 from splitbench.render.results.chat import ChatRenderer
-from splitbench.document.stripes.html import Look
 from splitbench.render.writer import renderer_of, write
 from splitbench.result import PlainResult, Result
 from splitbench.teaching import TeachingSettings
 from splitbench.tokenizer import Prepared
-from splitbench.jobs import session
 from splitbench.views import compare
 from splitbench.views._chats import compared, look_of
 from splitbench.views._subject import subject_of

@@ -9,17 +9,18 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from splitbench.document.charts.parts import for_phone
+from splitbench.document.escape import for_terminal
+from splitbench.document.stripes.html import stripes_html
 from splitbench.errors import Remedy, SplitbenchError, reworded
+from splitbench.jobs import session
 from splitbench.jobs.signature import credits_in
 from splitbench.measure.survey.collector import survey_steps
 from splitbench.measure.survey.merge import merge_surveys, reranked, survey_of
 from splitbench.measure.survey.plan import make_plan
 from splitbench.measure.survey.ranking import RANKING_OPTIONS, PerTokenizer, Weights, size_weights
 from splitbench.measure.survey.results import Survey
-from splitbench.document.charts.parts import for_phone
-from splitbench.document.escape import for_terminal
 from splitbench.render.renderer import Display
-from splitbench.document.stripes.html import stripes_html
 from splitbench.render.survey.charts.bars import bars
 from splitbench.render.survey.charts.grid import PREFERRED_METRIC, Grid
 from splitbench.render.survey.charts.heatmap import heatmap
@@ -39,7 +40,6 @@ from splitbench.sources.texts.documents.layout import NoColumnError
 from splitbench.sources.texts.languages import PRESETS, aliases, language
 from splitbench.steps import reporting
 from splitbench.teaching import DEFAULT_CORPUS
-from splitbench.jobs import session
 from splitbench.views._files import Listing, held_files
 
 _OPENING = (

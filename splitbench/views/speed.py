@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from splitbench.formats.convert import Content
+from splitbench.jobs import session
 from splitbench.measure.speed.engines import OURS
 from splitbench.measure.speed.loading import TimedTokenizer
 from splitbench.measure.speed.rows import SpeedResult, SpeedRuns, speed_of
@@ -21,7 +22,6 @@ from splitbench.render.writer import write
 from splitbench.sources.results import parse_saved
 from splitbench.sources.texts import textfile
 from splitbench.version import __version__
-from splitbench.jobs import session
 
 SYNTHETIC_SIZES = (1_000, 10_000, 50_000)
 

@@ -12,15 +12,16 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from splitbench.document.escape import for_terminal
+from splitbench.document.stripes.html import rows_html
 from splitbench.errors import SplitbenchError
-from splitbench.metrics.cells import Stripe, whole_stripe
+from splitbench.jobs import session
 from splitbench.measure.train.plan import TrainOptions, TrainRun
 from splitbench.measure.train.results import Training, TrainProgress, training_of
 from splitbench.measure.train.run import corpus_parts
-from splitbench.document.escape import for_terminal
+from splitbench.metrics.cells import Stripe, whole_stripe
 from splitbench.render.results.train import TrainRenderer
 from splitbench.render.sections import Section
-from splitbench.document.stripes.html import rows_html
 from splitbench.render.train import tables
 from splitbench.render.train.chart import curve_chart
 from splitbench.render.writer import write
@@ -29,7 +30,6 @@ from splitbench.sources.texts.documents import Reading
 from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.steps import reporting
 from splitbench.training.corpus import CorpusPart
-from splitbench.jobs import session
 from splitbench.views._files import Listing, names_in, open_listed
 from splitbench.views._subject import edition_of, subject_of
 from splitbench.views.languages import built_in_texts

@@ -4,6 +4,7 @@ from collections.abc import Generator, Sequence
 from typing import Any
 
 from splitbench.errors import SplitbenchError
+from splitbench.jobs import session
 from splitbench.jobs.signature import make_signature
 from splitbench.measure.vocab.index import VocabularyIndex, parse_ids
 from splitbench.measure.vocab.run import VocabResult, overlap_rows, script_rows
@@ -11,7 +12,6 @@ from splitbench.render.renderer import Display
 from splitbench.render.results.vocab import entries_table
 from splitbench.render.table import Table
 from splitbench.render.writer import write
-from splitbench.jobs import session
 
 PAGE_SIZE = 50
 

@@ -13,11 +13,11 @@ A reply is its kind and its JSON text: `result`, `progress` (call `resume` for m
 import json
 from collections.abc import Callable, Generator
 from importlib import import_module
+from importlib.util import find_spec
 from time import perf_counter
 from types import FunctionType, GeneratorType
 from typing import Any
 
-from importlib.util import find_spec
 from splitbench.errors import Remedy, SplitbenchError, reworded
 from splitbench.jobs import session
 from splitbench.jobs.progress import Progress

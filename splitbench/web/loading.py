@@ -23,9 +23,9 @@ from splitbench.formats.folder.adapter import (
     is_adapter,
 )
 from splitbench.formats.table import HUB_NAMES, has_only_parts, has_tokenizer, pick, pick_each
+from splitbench.jobs import session
 from splitbench.sources.tokenizers.catalog import entry_at
 from splitbench.sources.tokenizers.model_names import hub_ids, resolve, with_owner
-from splitbench.jobs import session
 
 _Held = tuple[str, int | None, bool]  # a name, its length in `data` if it exists, and if that's all
 _WITH_OWNER = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)

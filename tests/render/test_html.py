@@ -9,11 +9,11 @@ import regex
 import tokenizers
 
 import splitbench as sb
-from splitbench.metrics.cells import whole_stripe
-from splitbench.metrics.round_trip import LOSS_LIMIT
 from splitbench.document.stripes.html import stripes_html
 from splitbench.document.stripes.standing import Score, standings
 from splitbench.document.stripes.svg import rows_svg
+from splitbench.metrics.cells import whole_stripe
+from splitbench.metrics.round_trip import LOSS_LIMIT
 from splitbench.sources.tokenizers.prepare import prepare
 from tools import assets
 

@@ -6,8 +6,8 @@ import pytest
 import vl_convert
 
 from splitbench import SplitbenchError
-from splitbench.measure.speed.rows import SpeedRow, speed_of
 from splitbench.document.figures import duration
+from splitbench.measure.speed.rows import SpeedRow, speed_of
 from splitbench.render.sections import sections_text
 from splitbench.render.speed.charts import speed_charts
 from splitbench.render.speed.tables import speed_notes, speed_tables

@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 import splitbench as sb
-from splitbench.metrics.cells import Stripe, text_cells, window_cells
 from splitbench.document.stripes.terminal import terminal_stripes
 from splitbench.document.width import display_width
+from splitbench.metrics.cells import Stripe, text_cells, window_cells
 from splitbench.sources.tokenizers.prepare import prepare
 from tests import own_tokenizers as own
 

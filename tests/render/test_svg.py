@@ -3,10 +3,10 @@
 from xml.etree import ElementTree
 
 import splitbench as sb
-from splitbench.metrics.cells import whole_stripe, window_cells
-from splitbench.measure.compare.results import Comparison, Extent
-from splitbench.render.renderer import Display
 from splitbench.document.stripes.html import Look
+from splitbench.measure.compare.results import Comparison, Extent
+from splitbench.metrics.cells import whole_stripe, window_cells
+from splitbench.render.renderer import Display
 from splitbench.render.writer import write
 from splitbench.sources.tokenizers.prepare import prepare
 from tools import assets

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tokenizers import normalizers
 
 from splitbench.cli.main import main
-from tests.measure.audit.test_findings import sound
+from tests.commands.audit.test_findings import sound
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import drop, expect_share_to_say, follow, give, go, group, saved_from
 from tests.site.test_compare import text_box

@@ -7,10 +7,10 @@ import pytest
 from tokenizers import Tokenizer, models
 
 import splitbench as sb
-from splitbench.metrics.cells import whole_stripe
 from splitbench.document.stripes.html import Look, rows_html
-from splitbench.render.page import stripes_css
 from splitbench.document.stripes.svg import rows_svg
+from splitbench.metrics.cells import whole_stripe
+from splitbench.render.page import stripes_css
 from splitbench.sources.tokenizers.prepare import prepare
 
 SENTENCES = [

@@ -11,12 +11,12 @@ import pytest
 import tokenizers
 
 import splitbench as sb
+from splitbench.jobs import session
 from splitbench.measure.compare import run
 from splitbench.steps import finish
 from splitbench.teaching.base import TrainableTokenizer
-from splitbench.jobs import session
-from splitbench.web import loading
 from splitbench.views import _cutting, compare
+from splitbench.web import loading
 from tests.golden.cases import CASES, without_timings
 from tests.sources.corpora.udhr_texts import translations
 from tools import assets

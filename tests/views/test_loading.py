@@ -3,8 +3,8 @@
 import pytest
 
 from splitbench.formats.files import HEAD_BYTES
-from splitbench.sources.tokenizers.catalog import CATALOG
 from splitbench.jobs import session
+from splitbench.sources.tokenizers.catalog import CATALOG
 from splitbench.web import loading
 from tests.formats import samples
 

@@ -204,10 +204,11 @@ export async function readFiles(chosen, paths, lengthOf, subject) {
  * Have Python check a saved result.
  * @param {string} route Takes `name` and `data`.
  * @param {File} file
+ * @param {string[]} [kinds]
  */
-export async function readResult(route, file) {
+export async function readResult(route, file, kinds) {
   const { name } = file;
-  return call(route, { name }, { data: await readWithin([file], RESULT_LIMIT_MIB, name) });
+  return call(route, { name, kinds }, { data: await readWithin([file], RESULT_LIMIT_MIB, name) });
 }
 
 /**

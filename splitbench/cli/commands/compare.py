@@ -15,7 +15,8 @@ import argparse
 from pathlib import Path
 
 from splitbench.chat.messages import Chat
-from splitbench.cli import chat_options, old_destination as destination, options, output
+from splitbench.cli import chat_options, options, output
+from splitbench.cli import old_destination as destination
 from splitbench.errors import SplitbenchError
 from splitbench.measure.compare.chat import compare_chat
 from splitbench.measure.compare.run import compare

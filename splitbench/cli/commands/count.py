@@ -15,7 +15,8 @@ import argparse
 from contextlib import nullcontext
 from pathlib import Path
 
-from splitbench.cli import chat_options, old_destination as destination, options, output
+from splitbench.cli import chat_options, options, output
+from splitbench.cli import old_destination as destination
 from splitbench.cli.old_progress import byte_progress
 from splitbench.cli.survey_options import figure_or_figures, whole_tokens
 from splitbench.jobs.cluster import connected

@@ -11,7 +11,8 @@ was found. Files that differ only in how they are written count as agreeing.
 
 import argparse
 
-from splitbench.cli import old_destination as destination, options
+from splitbench.cli import old_destination as destination
+from splitbench.cli import options
 from splitbench.cli.old_progress import share_progress
 from splitbench.measure.diff.run import diff
 from splitbench.result import Result

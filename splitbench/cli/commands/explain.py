@@ -9,7 +9,8 @@ examples:
 
 import argparse
 
-from splitbench.cli import old_destination as destination, options
+from splitbench.cli import old_destination as destination
+from splitbench.cli import options
 from splitbench.errors import SplitbenchError
 from splitbench.measure.explain import measure
 from splitbench.measure.explain.run import MAX_CHARACTERS

@@ -14,7 +14,8 @@ import argparse
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from splitbench.cli import old_destination as destination, output
+from splitbench.cli import old_destination as destination
+from splitbench.cli import output
 from splitbench.cli.options import add_input
 from splitbench.cli.survey_options import (
     add_weights_and_table,
@@ -22,12 +23,12 @@ from splitbench.cli.survey_options import (
     figure_or_figures,
     name_list,
 )
-from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.merge import MixedSamplesError, merge_surveys, reranked, survey_of
-from splitbench.measure.survey.results import Survey
 from splitbench.document.charts import images
 from splitbench.document.charts.theme import themes
 from splitbench.document.grouping import grouped
+from splitbench.errors import SplitbenchError
+from splitbench.measure.survey.merge import MixedSamplesError, merge_surveys, reranked, survey_of
+from splitbench.measure.survey.results import Survey
 from splitbench.render.survey.charts.grid import CHART_METRICS
 from splitbench.render.survey.charts.named import CHARTS
 from splitbench.render.writer import renderer_for, renderer_of

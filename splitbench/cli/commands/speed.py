@@ -14,7 +14,8 @@ examples:
 import argparse
 from pathlib import Path
 
-from splitbench.cli import old_destination as destination, options, output
+from splitbench.cli import old_destination as destination
+from splitbench.cli import options, output
 from splitbench.cli.old_progress import progress_bar
 from splitbench.errors import SplitbenchError
 from splitbench.measure.speed.engines import RIVALS

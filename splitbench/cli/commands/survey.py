@@ -13,7 +13,8 @@ import argparse
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from splitbench.cli import old_destination as destination, options, output
+from splitbench.cli import old_destination as destination
+from splitbench.cli import options, output
 from splitbench.cli.old_progress import progress_bar
 from splitbench.cli.survey_options import (
     add_survey_options,

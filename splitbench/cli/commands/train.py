@@ -22,7 +22,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
 
-from splitbench.cli import old_destination as destination, options
+from splitbench.cli import old_destination as destination
+from splitbench.cli import options
 from splitbench.cli.old_progress import REDRAW_SECONDS, progress_bar
 from splitbench.cli.survey_options import figures, whole_tokens
 from splitbench.errors import SplitbenchError

@@ -12,7 +12,8 @@ examples:
 import argparse
 from collections.abc import Sequence
 
-from splitbench.cli import old_destination as destination, options
+from splitbench.cli import old_destination as destination
+from splitbench.cli import options
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.signature import make_signature
 from splitbench.measure.vocab.index import VocabularyIndex, check_script, parse_ids

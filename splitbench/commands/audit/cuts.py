@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from splitbench.errors import SplitbenchError
 from splitbench.commands.audit.checked import Checked, Instance, not_applicable
 from splitbench.commands.audit.round_trips import round_trip
+from splitbench.errors import SplitbenchError
 from splitbench.tokenizer import Prepared
 
 # Round numbers and years, which vocabularies favour, then ten of each length that they don't.

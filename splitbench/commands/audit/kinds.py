@@ -1,9 +1,6 @@
 """The kinds of finding: what each counts, and what that means for a model."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
-
-from splitbench.errors import SplitbenchError
 
 
 class FindingKind(NamedTuple):

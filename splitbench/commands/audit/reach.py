@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import chain, islice, zip_longest
 
+from splitbench.commands.audit.checked import Checked, Instance, quoted
+from splitbench.commands.audit.tokens import Inventory
 from splitbench.engine.added_tokens import AddedTokens
 from splitbench.engine.normalizers.rewriters import ByteLevel, Prepend, PrependFirst
 from splitbench.engine.pipeline import Pipeline
@@ -14,8 +16,6 @@ from splitbench.engine.pre_tokenizers.cutting import MARKER
 from splitbench.engine.sentencepiece.normalizer import SentencePieceNormalizer
 from splitbench.engine.stage import Stage, run_all
 from splitbench.errors import SplitbenchError
-from splitbench.commands.audit.checked import Checked, Instance, quoted
-from splitbench.commands.audit.tokens import Inventory
 from splitbench.metrics.scripts import whole_text
 
 _SLICE = 250

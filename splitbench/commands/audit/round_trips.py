@@ -3,8 +3,8 @@
 import re
 from collections.abc import Generator
 
-from splitbench.errors import SplitbenchError
 from splitbench.commands.audit.checked import Checked, Instance, found, quoted
+from splitbench.errors import SplitbenchError
 from splitbench.metrics.round_trip import RoundTrips, content
 from splitbench.metrics.script_samples import SCRIPT_SAMPLES
 from splitbench.steps import finish

@@ -6,9 +6,9 @@ from contextlib import suppress
 from itertools import pairwise
 
 from splitbench.chat.messages import Chat, ChatError
+from splitbench.commands.audit.checked import Checked, Instance, found, not_applicable, quoted
 from splitbench.engine.pipeline import Pipeline
 from splitbench.errors import SplitbenchError
-from splitbench.commands.audit.checked import Checked, Instance, found, not_applicable, quoted
 from splitbench.tokenizer import Prepared
 
 _SLICE = 100

@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Generator, Iterator
 from itertools import pairwise
 
+from splitbench.commands.audit.checked import Checked, Instance, found, not_applicable, quoted
 from splitbench.engine.byte_alphabet import BYTE_OF_TOKEN
 from splitbench.engine.pipeline import Pipeline
-from splitbench.commands.audit.checked import Checked, Instance, found, not_applicable, quoted
 from splitbench.metrics.scripts import whole_text
 
 NEVER_IN_UTF8 = frozenset({0xC0, 0xC1, *range(0xF5, 0x100)})

@@ -4,11 +4,11 @@ import hashlib
 from collections.abc import Generator, Iterator, Sequence
 from itertools import chain, pairwise
 
+from splitbench.commands.audit.checked import Checked, Instance, not_applicable
+from splitbench.commands.audit.tokens import Inventory
 from splitbench.engine.prepared import PART_CHARACTERS
 from splitbench.engine.stream_encoder import StreamEncoder
 from splitbench.errors import SplitbenchError
-from splitbench.commands.audit.checked import Checked, Instance, not_applicable
-from splitbench.commands.audit.tokens import Inventory
 from splitbench.sources.texts.documents import Dataset, Diagnostics, Document, LongText
 
 

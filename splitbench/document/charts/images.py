@@ -2,8 +2,8 @@
 
 from importlib.util import find_spec
 
-from splitbench.errors import SplitbenchError
 from splitbench.document.charts.theme import Spec
+from splitbench.errors import SplitbenchError
 
 HOW_TO_GET_CHARTS = "install the `plots` extra, or run `pip install vl-convert-python`"
 

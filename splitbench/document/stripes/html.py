@@ -7,15 +7,15 @@ stripes.css gives it its look. A row's text content is the text itself, hidden c
 import re
 import unicodedata
 from collections.abc import Callable, Container, Iterable, Sequence
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from html import escape
 from typing import NamedTuple
 
-from splitbench.metrics.cells import Stripe, whole_stripe
 from splitbench.document.escape import for_html, for_terminal
 from splitbench.document.stripes.boxes import Box, stripe_boxes
 from splitbench.document.stripes.differences import cut_alike
 from splitbench.document.stripes.standing import Placing, Score, standings
+from splitbench.metrics.cells import Stripe, whole_stripe
 from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.tokenizer import Tokenizer
 

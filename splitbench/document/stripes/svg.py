@@ -5,11 +5,11 @@ from html import escape
 from itertools import accumulate
 from textwrap import wrap
 
-from splitbench.metrics.cells import Stripe
 from splitbench.document.escape import for_html
 from splitbench.document.stripes.boxes import COLOURS, Box
 from splitbench.document.stripes.html import BARE, DrawnStripe, Look, drawn_stripes, legend_of
 from splitbench.document.stripes.layout import GAP, PADDING, Line, Run, set_lines, tile_width
+from splitbench.metrics.cells import Stripe
 
 _WIDTH, _MARGIN = 840, 20
 _HEAD, _LINE, _BOX = 34, 31, 23

@@ -5,9 +5,9 @@ from itertools import cycle
 
 from rich.text import Text
 
-from splitbench.metrics.cells import Stripe
 from splitbench.document.stripes.text import Label, cells_and_bar, headings, labels
 from splitbench.document.width import fitted
+from splitbench.metrics.cells import Stripe
 
 # Black on pale colours reads the same in a light and a dark terminal.
 _TOKEN_STYLES = [f"color(16) on color({number})" for number in (153, 223, 151, 183, 230)]

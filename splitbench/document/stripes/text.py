@@ -1,19 +1,14 @@
 """Stripes in plain text: each token in brackets, over a bar that alternates with the tokens."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import cycle
 from typing import NamedTuple
 from unicodedata import bidirectional
 
-from splitbench.metrics.cells import Cell, Kind, Stripe, hex_bytes, whole_stripe
-from splitbench.measure.compare.results import Comparison
 from splitbench.document.escape import for_terminal
 from splitbench.document.width import display_width, fitted, pad
-from splitbench.result import Displayable, Result
-from splitbench.sources.tokenizers.names import TokenizerSpec
-from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed_specs, prepare
-from splitbench.tokenizer import WHITESPACE, require_text
+from splitbench.metrics.cells import Cell, Kind, Stripe, hex_bytes
+from splitbench.tokenizer import WHITESPACE
 
 _LEGEND: dict[Kind, str] = {
     "shared": "[x ×2 bytes] is text that several tokens share",

@@ -9,13 +9,13 @@ from typing import Any
 
 from splitbench.chat.messages import Chat, ChatError
 from splitbench.chat.prompt import MessageSpan, Prompt
-from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
-from splitbench.metrics.cells import Stripe, window_cells
+from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.measure.compare.results import ROLE_KEY, ChatComparison, Extent
 from splitbench.measure.compare.row import Inputs
 from splitbench.measure.compare.run import costs
+from splitbench.metrics.cells import Stripe, window_cells
+from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
 from splitbench.metrics.round_trip import loss_of
-from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.result import Record
 from splitbench.tokenizer import Prepared, text_sha256
 

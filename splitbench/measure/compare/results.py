@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from splitbench.chat.prompt import Prompt
-from splitbench.metrics.cells import Stripe
 from splitbench.jobs.signature import teaching_names
+from splitbench.metrics.cells import Stripe
 from splitbench.result import Record, Result, Saved, Signature
 from splitbench.tokenizer import Span
 

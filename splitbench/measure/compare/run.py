@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from splitbench.measure.compare.benchmark import BenchmarkResult, result_row, run_benchmark
-from splitbench.metrics.cells import Stripe, window_cells
-from splitbench.measure.compare.results import Comparison, Extent
 from splitbench.jobs.signature import describe_text, make_signature
+from splitbench.measure.compare.benchmark import BenchmarkResult, result_row, run_benchmark
+from splitbench.measure.compare.results import Comparison, Extent
+from splitbench.metrics.cells import Stripe, window_cells
 from splitbench.result import Record
 from splitbench.tokenizer import Prepared
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from splitbench.chat.messages import Chat, ChatError
 from splitbench.errors import Remedy, SplitbenchError
-from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
 from splitbench.measure.count.counts import Counts, NoTemplateError, Rules
 from splitbench.measure.count.tally import Size
+from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
 from splitbench.sources.texts.documents import Document
 from splitbench.tokenizer import Prepared
 

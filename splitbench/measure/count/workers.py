@@ -5,10 +5,10 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from splitbench.errors import WorkFailedError
+from splitbench.jobs.workers import WorkerDiedError, all_cores, run_jobs
 from splitbench.measure.count.counter import count_part
 from splitbench.measure.count.counts import Counts, Rules
 from splitbench.measure.count.plan import CountProgress, CountRun, is_packed
-from splitbench.jobs.workers import WorkerDiedError, all_cores, run_jobs
 from splitbench.sources.texts.documents import Part
 
 if TYPE_CHECKING:

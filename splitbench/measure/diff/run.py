@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from splitbench.errors import SplitbenchError
+from splitbench.jobs.signature import make_signature
 from splitbench.measure.diff import derived, results
 from splitbench.measure.diff.chats import chat_probes
 from splitbench.measure.diff.merges import Preferences, comparing_preferences
@@ -16,7 +17,6 @@ from splitbench.measure.diff.results import Diff
 from splitbench.measure.diff.search import Search
 from splitbench.measure.diff.structure import TokenChanges, structure_rows, token_changes
 from splitbench.measure.diff.token_texts import TokenTexts
-from splitbench.jobs.signature import make_signature
 from splitbench.sources.texts.documents import Dataset, Reading, open_sources
 from splitbench.sources.tokenizers.prepare import TokenizerSpec, prepare_all
 from splitbench.steps import finish, reporting

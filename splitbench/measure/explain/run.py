@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError
+from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.measure.explain.pretrained import explain_pretrained
 from splitbench.measure.explain.results import Explanation
 from splitbench.measure.explain.teaching import (
@@ -12,7 +13,6 @@ from splitbench.measure.explain.teaching import (
     explain_naive_bpe,
     explain_toy_unigram,
 )
-from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.result import PlainResult, Result
 from splitbench.sources.tokenizers.names import TokenizerSpec
 from splitbench.sources.tokenizers.prepare import prepare

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.quotations import without_quotations
 from splitbench.jobs.signature import make_signature
+from splitbench.jobs.tokenizers import SurveyTokenizers
 from splitbench.measure.survey.composition import measure_composition
 from splitbench.measure.survey.formulas import ratio_interval
 from splitbench.measure.survey.jobs import Job, Outcome
@@ -24,7 +25,6 @@ from splitbench.measure.survey.ranking import (
 )
 from splitbench.measure.survey.results import Composition, Survey
 from splitbench.measure.survey.rows import Row
-from splitbench.jobs.tokenizers import SurveyTokenizers
 from splitbench.sources.texts.corpora.base import Corpus, Sample
 from splitbench.sources.texts.languages import describe, language
 from splitbench.tokenizer import Tokenizer

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from splitbench.metrics.scripts import SPECIAL, token_scripts
 from splitbench.measure.survey.results import Composition
+from splitbench.metrics.scripts import SPECIAL, token_scripts
 from splitbench.tokenizer import Prepared
 
 

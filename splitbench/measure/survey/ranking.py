@@ -7,14 +7,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import fsum
-from numbers import Real
 from typing import Literal
 
 from splitbench.errors import SplitbenchError
-from splitbench.jobs.tokenizers import PerTokenizer as PerTokenizer, check_figures as check_figures
-from splitbench.metrics.round_trip import CHANGES, LOST, named, precedence
+from splitbench.jobs.tokenizers import PerTokenizer as PerTokenizer
+from splitbench.jobs.tokenizers import check_figures as check_figures
 from splitbench.measure.survey.formulas import gini
 from splitbench.measure.survey.rows import Row, Standing
+from splitbench.metrics.round_trip import CHANGES, LOST, named, precedence
 
 # Each language's share of the content, or "size" for the full size of the user's own text.
 Weights = Mapping[str, float] | Literal["size"] | None

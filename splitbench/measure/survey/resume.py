@@ -7,8 +7,8 @@ from hashlib import shake_256
 from importlib.resources import files
 from typing import Any
 
-from splitbench.measure.survey.jobs import Job, Outcome
 from splitbench.jobs.tokenizers import SurveyTokenizers
+from splitbench.measure.survey.jobs import Job, Outcome
 from splitbench.sources.store import Store, digest
 
 # The layers that only show figures, and may change without making any stale.

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from splitbench.errors import Remedy
+from splitbench.jobs.tokenizers import SurveyTokenizers
 from splitbench.jobs.workers import WorkerDiedError, all_cores, run_jobs
 from splitbench.measure.survey.collector import Collector, Progress
 from splitbench.measure.survey.jobs import Job, Outcome, reason
@@ -12,7 +13,6 @@ from splitbench.measure.survey.plan import make_plan
 from splitbench.measure.survey.ranking import PerTokenizer, Weights
 from splitbench.measure.survey.results import Survey
 from splitbench.measure.survey.resume import FinishedJobs
-from splitbench.jobs.tokenizers import SurveyTokenizers
 from splitbench.sources.texts.corpora.base import DEFAULT_SAMPLE_MB
 from splitbench.sources.texts.corpora.given import is_by_name
 from splitbench.sources.texts.corpora.opening import (
@@ -139,4 +139,8 @@ def _work(
                 yield job, job.tokenizer
 
     progress(collector.progress)
-    [*run_jobs(Job.perform, remaining(), tokenizers.ready, finish, workers=workers, executor=executor)]
+    [
+        *run_jobs(
+            Job.perform, remaining(), tokenizers.ready, finish, workers=workers, executor=executor
+        )
+    ]

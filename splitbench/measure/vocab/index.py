@@ -9,8 +9,8 @@ from functools import cached_property
 from itertools import compress
 
 from splitbench.errors import SplitbenchError
-from splitbench.metrics.scripts import SPECIAL, token_scripts
 from splitbench.measure.vocab.query import ids_in, readings
+from splitbench.metrics.scripts import SPECIAL, token_scripts
 from splitbench.result import Record
 from splitbench.steps import finish
 from splitbench.tokenizer import Prepared

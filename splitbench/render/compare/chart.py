@@ -6,8 +6,8 @@ from splitbench.document.charts.names import short_names
 from splitbench.document.charts.parts import bar_label, bar_length, chart, field, naming, ordered
 from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_terminal
-from splitbench.document.stripes.standing import Score, standings
 from splitbench.document.figures import LOSSY_MARK, LOSSY_NOTE, TEACHING_NOTE
+from splitbench.document.stripes.standing import Score, standings
 from splitbench.result import Record
 
 

@@ -1,21 +1,15 @@
 """The library's stripes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import cycle
-from typing import NamedTuple
-from unicodedata import bidirectional
 
-from splitbench.metrics.cells import Cell, Kind, Stripe, hex_bytes, whole_stripe
+from splitbench.document.stripes.text import cells_and_bar, headings, labels
 from splitbench.measure.compare.results import Comparison
-from splitbench.document.escape import for_terminal
-from splitbench.document.width import display_width, fitted, pad
+from splitbench.metrics.cells import Stripe, whole_stripe
 from splitbench.result import Displayable, Result
 from splitbench.sources.tokenizers.names import TokenizerSpec
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed_specs, prepare
-from splitbench.tokenizer import WHITESPACE, require_text
-
-from splitbench.document.stripes.text import cells_and_bar, headings, labels
+from splitbench.tokenizer import require_text
 
 
 @dataclass(frozen=True)
@@ -67,5 +61,3 @@ def stripes_text(stripes: Sequence[Stripe], *, ids: bool = False) -> str:
         for head, row in rows
     )
     return "\n\n".join(map("\n".join, blocks))
-
-

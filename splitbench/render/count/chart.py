@@ -1,11 +1,18 @@
 """The histogram of a count."""
 
-from splitbench.measure.count.results import Count
-from splitbench.document.charts.parts import bar_label, bar_length, bar_panels, chart, field, ordered
+from splitbench.document.charts.parts import (
+    bar_label,
+    bar_length,
+    bar_panels,
+    chart,
+    field,
+    ordered,
+)
 from splitbench.document.charts.theme import Spec
-from splitbench.render.count.tables import bin_label
 from splitbench.document.escape import for_terminal
 from splitbench.document.figures import LOSSY_MARK, LOSSY_NOTE
+from splitbench.measure.count.results import Count
+from splitbench.render.count.tables import bin_label
 
 
 def length_histogram(count: Count) -> Spec:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from splitbench.measure.count.results import Count, Counted, CountedDocument, LengthBin, flat
-from splitbench.document.figures import LOSS_MARK, money, share, size
+from splitbench.document.figures import LOSS_MARK, LOSSY_NOTE, money, share, size
 from splitbench.document.grouping import grouped
+from splitbench.measure.count.results import Count, Counted, CountedDocument, LengthBin, flat
 from splitbench.render.sections import Section
-from splitbench.document.figures import LOSSY_NOTE
 from splitbench.render.table import Column, Table
 
 _BAR_CELLS = 20

@@ -7,10 +7,10 @@ from itertools import groupby, starmap
 from os.path import commonprefix
 from typing import NamedTuple
 
-from splitbench.metrics.cells import Cell, Stripe
+from splitbench.document.escape import for_terminal
 from splitbench.measure.diff import results
 from splitbench.measure.diff.results import Diff, Drawing, SavedCell
-from splitbench.document.escape import for_terminal
+from splitbench.metrics.cells import Cell, Stripe
 from splitbench.render.renderer import Display
 from splitbench.result import Record
 from splitbench.tokenizer import Span

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 
-from splitbench.measure.explain.results import Explanation, Piece
 from splitbench.document.escape import for_html
+from splitbench.measure.explain.results import Explanation, Piece
 from splitbench.render.explain.text import (
     Move,
     byte_notes,
@@ -17,8 +17,7 @@ from splitbench.render.explain.text import (
     training_table,
     unknown_note,
 )
-from splitbench.render.page import page_parts
-from splitbench.render.page import stripes_css
+from splitbench.render.page import page_parts, stripes_css
 
 # Up to this many pieces or merges are a lesson, to be read whole. More are for looking things up.
 _FEW = 12

@@ -6,11 +6,11 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import NamedTuple
 
+from splitbench.document.escape import for_terminal
+from splitbench.document.width import display_width, pad
 from splitbench.measure.explain.meaning import unseen_change
 from splitbench.measure.explain.results import Explanation, Piece, Step
-from splitbench.document.escape import for_terminal
 from splitbench.render.table import Column, Table
-from splitbench.document.width import display_width, pad
 from splitbench.result import Record
 
 _BYTE_LEVEL = "This model works on UTF-8 bytes, and spells each as one character: Ġ is a space."

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from splitbench.jobs.signature import credits_in
 from splitbench.document.charts.parts import for_phone
 from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_html
+from splitbench.jobs.signature import credits_in
 from splitbench.render.sections import Section
 from splitbench.render.table import Column, Table
 from splitbench.result import Signature

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from splitbench.document.escape import for_terminal
+from splitbench.document.stripes.text import legend
 from splitbench.measure.compare.results import ROLE_KEY
 from splitbench.render.compare.tables import cost_columns
-from splitbench.document.escape import for_terminal
 from splitbench.render.results.compare import ComparisonRenderer, paragraphs
-from splitbench.document.stripes.text import legend
 from splitbench.render.table import Column, Table
 from splitbench.result import Record
 

@@ -5,20 +5,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from splitbench.measure.compare.results import Comparison, saved_comparisons
 from splitbench.document.charts.theme import Spec
+from splitbench.document.escape import for_html, for_markdown
+from splitbench.document.stripes.html import rows_html
+from splitbench.document.stripes.text import legend
+from splitbench.measure.compare.results import Comparison, saved_comparisons
+from splitbench.render.compare.stripes import stripes_text
 from splitbench.render.compare.tables import (
     comparison_table,
     fidelity_table,
     summary_table,
     table_notes,
 )
-from splitbench.document.escape import for_html, for_markdown
 from splitbench.render.page import html_page
 from splitbench.render.renderer import Renderer
-from splitbench.document.stripes.html import rows_html
-from splitbench.document.stripes.text import legend
-from splitbench.render.compare.stripes import stripes_text
 from splitbench.render.table import Table
 from splitbench.result import Result, Saved
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from splitbench.measure.count.results import Count, count_of
 from splitbench.document.charts.theme import Spec
+from splitbench.measure.count.results import Count, count_of
 from splitbench.render.renderer import Renderer
 from splitbench.render.sections import Section, sections_html, sections_markdown, shortened
 from splitbench.render.table import Table

@@ -5,19 +5,18 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from splitbench.metrics.cells import Stripe
-from splitbench.measure.diff.results import Diff, diff_of
-from splitbench.render.diff.outline import Item, Passage, outline, verdict, visible
 from splitbench.document.escape import for_html, for_markdown
-from splitbench.render.page import html_page, page_parts
-from splitbench.render.renderer import Renderer
-from splitbench.render.sections import Section
 from splitbench.document.stripes.boxes import stripe_boxes
 from splitbench.document.stripes.html import Look, box_drawer, legend_html
-from splitbench.render.page import stripes_css
 from splitbench.document.stripes.text import labels, legend
-from splitbench.render.table import Table, data_table
 from splitbench.document.width import fitted
+from splitbench.measure.diff.results import Diff, diff_of
+from splitbench.metrics.cells import Stripe
+from splitbench.render.diff.outline import Item, Passage, outline, verdict, visible
+from splitbench.render.page import html_page, page_parts, stripes_css
+from splitbench.render.renderer import Renderer
+from splitbench.render.sections import Section
+from splitbench.render.table import Table, data_table
 from splitbench.result import Result, Saved
 
 if TYPE_CHECKING:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from splitbench.jobs.signature import teaching_names
-from splitbench.measure.speed.rows import SpeedResult, SpeedRuns, speed_of
 from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_html
+from splitbench.jobs.signature import teaching_names
+from splitbench.measure.speed.rows import SpeedResult, SpeedRuns, speed_of
 from splitbench.render.renderer import Renderer
 from splitbench.render.report.page import report_page
 from splitbench.render.report.sheet import Sheet

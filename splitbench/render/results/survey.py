@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from splitbench.measure.survey.results import Survey
 from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import to_json
+from splitbench.measure.survey.results import Survey
 from splitbench.render.renderer import Renderer
 from splitbench.render.report.page import report_page
 from splitbench.render.report.sheet import Sheet

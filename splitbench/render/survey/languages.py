@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 
+from splitbench.document.figures import LOSS_MARK, times
+from splitbench.document.grouping import NAMES_SHOWN, grouped, listing
 from splitbench.measure.survey.metrics import METRICS
 from splitbench.measure.survey.ranking import row_precedence
 from splitbench.measure.survey.results import Survey
 from splitbench.measure.survey.rows import Row
-from splitbench.document.figures import LOSS_MARK, times
-from splitbench.document.grouping import NAMES_SHOWN, grouped, listing
 from splitbench.render.sections import Section
 from splitbench.render.survey.verdict import outranked_teaching
 from splitbench.render.table import Column, Table

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from splitbench.jobs.signature import credits_in
-from splitbench.measure.survey.results import Survey
 from splitbench.document.escape import to_json
 from splitbench.document.grouping import grouped, listing
+from splitbench.jobs.signature import credits_in
+from splitbench.measure.survey.results import Survey
 from splitbench.render.sections import Section
 from splitbench.render.survey.languages import head_to_head, metric_sections, tokens_section
 from splitbench.render.survey.tables import ranking_table, rows_table, vocabulary_table

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from splitbench.document.figures import LOSS_MARK, money, share, size, times
 from splitbench.measure.survey.metrics import METRICS
 from splitbench.measure.survey.results import Composition, Survey
 from splitbench.measure.survey.rows import Row, Standing
-from splitbench.document.figures import LOSS_MARK, money, share, size, times
 from splitbench.render.survey.verdict import verdict_of
 from splitbench.render.table import Column, Table, data_table
 

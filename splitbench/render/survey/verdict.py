@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import fsum
 from typing import NamedTuple
 
-from splitbench.metrics.round_trip import LOSS_LIMIT, LOST, named
+from splitbench.document.figures import LOSS_MARK, money, share, size, times
+from splitbench.document.grouping import NAMES_SHOWN, grouped, listing
 from splitbench.measure.survey.ranking import comparable
 from splitbench.measure.survey.results import Survey
 from splitbench.measure.survey.rows import Row, Standing
-from splitbench.document.figures import LOSS_MARK, money, share, size, times
-from splitbench.document.grouping import NAMES_SHOWN, grouped, listing
+from splitbench.metrics.round_trip import LOSS_LIMIT, LOST, named
 from splitbench.sources.texts.corpora import short_sample
 
 # A sample is small if another of its corpus is this many times as large.

@@ -1,10 +1,10 @@
 """The curve: a panel for each language, and in it a point for each other tokenizer."""
 
-from splitbench.measure.train.results import CurvePoint, Training
 from splitbench.document.charts.parts import PHONE_WIDTH, chart, field, ordered, tooltips
 from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_terminal
 from splitbench.document.grouping import grouped
+from splitbench.measure.train.results import CurvePoint, Training
 from splitbench.sources.texts.languages import language
 
 _WIDTH, _HEIGHT, _GAP, _MARGIN = PHONE_WIDTH + 20, 170, 22, 50

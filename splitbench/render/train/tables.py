@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from splitbench.engine.byte_alphabet import unspell
-from splitbench.measure.train.results import CurvePoint, EarlyMerge, Training, TrainProgress
 from splitbench.document.figures import LOSS_MARK, share, size
 from splitbench.document.grouping import grouped
+from splitbench.engine.byte_alphabet import unspell
+from splitbench.measure.train.results import CurvePoint, EarlyMerge, Training, TrainProgress
 from splitbench.render.sections import Section
 from splitbench.render.table import Column, Table
 from splitbench.sources.texts.languages import language

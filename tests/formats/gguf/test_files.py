@@ -12,8 +12,8 @@ from gguf import GGUFEndian
 import splitbench as sb
 from splitbench.cli.main import main
 from splitbench.formats.detect import read_tokenizer
-from splitbench.sources.tokenizers.folder import Folder
 from splitbench.jobs import session
+from splitbench.sources.tokenizers.folder import Folder
 from splitbench.web import loading
 from tests.formats.gguf.written import pair_vocabulary, write
 from tests.formats.samples import sentencepiece_model

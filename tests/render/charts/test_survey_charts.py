@@ -8,11 +8,11 @@ from itertools import combinations, pairwise
 import pytest
 import vl_convert
 
+from splitbench.document.charts.theme import themed, themes
 from splitbench.errors import SplitbenchError
 from splitbench.measure.survey.merge import reranked
 from splitbench.measure.survey.results import Survey
 from splitbench.measure.survey.run import run_survey
-from splitbench.document.charts.theme import themed, themes
 from splitbench.render.survey.charts.grid import CHART_METRICS
 from splitbench.render.survey.charts.named import CHARTS, survey_chart, survey_spec
 from splitbench.sources.texts.corpora.base import MemoryCorpus

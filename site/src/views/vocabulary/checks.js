@@ -4,32 +4,24 @@ import { FilePicker, readResult } from "../../components/file-picker.js";
 import {
   button,
   card,
-  exportBar,
   fileButton,
   focusIn,
-  fromHtml,
   h,
   resultKind,
   spelled,
   Task,
   toast,
 } from "../../components/index.js";
+import { ResultView } from "../../components/result.js";
 import { unlessAborted } from "../../runtime/calls.js";
 import { call, holdsTokenizer, loadJinja, messageOf } from "../../runtime/index.js";
 import { linkedName } from "../../runtime/tokenizers.js";
 import { openCatalog } from "../../shell/catalog.js";
 import { loadChosen, state } from "../../shell/index.js";
 import { Pair } from "./pair.js";
-import "../../../../splitbench/render/audit/audit.css";
-import "../../../../splitbench/render/diff/diff.css";
 
-const FORMATS = ["json", "csv", "markdown", "html"];
 /** A column's name is typed a letter at a time. */
 const PAUSE_MS = 300;
-const TITLES = new Map([
-  ["audit", "Audit"],
-  ["diff", "Diff"],
-]);
 const CORPUS_USES = new Map([
   ["audit", "Optional: a corpus shows which tokens are never used."],
   ["diff", "Optional: a corpus is more text to try."],
@@ -62,15 +54,13 @@ export class Checks {
     this.#corpus.settings,
   );
   #source = h("div", { class: "row" });
-  #results = h("div", { class: "stack vocabulary-result" });
-  #verdict = h("p", { class: "vocabulary-verdict", role: "status" });
+  /** @type {Record<string, ResultView>} */
+  #views = { audit: new ResultView("Audit"), diff: new ResultView("Diff") };
+  #results = h("div");
   #task = new Task({
     againLabel: "Run again",
     results: this.#results,
-    clear: () => {
-      this.#results.replaceChildren();
-      this.#verdict.replaceChildren();
-    },
+    clear: () => this.#results.replaceChildren(),
   });
   element = h(
     "div",
@@ -83,7 +73,6 @@ export class Checks {
     ),
     this.#task.element,
     this.#results,
-    this.#verdict,
   );
 
   /** @param {string} kind "audit" or "diff". */
@@ -177,11 +166,11 @@ export class Checks {
       return void this.#task.notices.show(`Choose ${fewest} above, or drop your own on this page.`);
     }
     const options = { ...run, tokenizers: keys };
-    if (await call("checks.has_templates", { keys }, options))
+    if (await call("session.has_templates", { keys }, options))
       await unlessAborted(loadJinja(), signal);
     const corpus = files.length > 0 ? await this.#corpus.read(signal) : undefined;
-    const parameters = { task: kind, keys, reading, files: corpus?.files };
-    return call("checks.run", parameters, { ...options, data: corpus?.data });
+    const parameters = { keys, ...reading, files: corpus?.files };
+    return call(`${kind}.run`, parameters, { ...options, data: corpus?.data });
   }
 
   /**
@@ -190,20 +179,11 @@ export class Checks {
    * @param {AbortSignal} signal
    */
   async #show(kind, file, signal) {
-    const { html, notes, verdict } = await call("checks.draw", { file }, { signal });
-    const title = TITLES.get(kind) ?? "";
-    const exports = exportBar(title, (form) => call("checks.export", { file, form }), FORMATS);
-    const said = notes.map((/** @type {string} */ note) => h("li", {}, note));
+    await this.#views[kind].show(file, signal);
+    this.#results.replaceChildren(this.#views[kind].element);
     const isHere = this.#saved || this.#corpus.files.length > 0;
     const leftBehind = !isHere && LEFT_BEHIND.get(state.get("tried") ?? "");
     if (leftBehind) this.#task.notices.show(leftBehind, "info", { Dismiss: () => this.#close() });
-    this.#results.replaceChildren(
-      card(title, exports, fromHtml(html), said.length > 0 && h("ul", { class: "notes" }, ...said)),
-    );
-    linkKinds(this.#results);
-    for (const box of this.#results.querySelectorAll("div.sb-scroll"))
-      cueScrolling(/** @type {HTMLElement} */ (box));
-    this.#verdict.textContent = spelled(verdict);
   }
 
   /** @param {File[]} files Saved results, of which it shows the first. */
@@ -211,34 +191,16 @@ export class Checks {
     if (others.length > 0) toast(`This view shows one result at a time: ${chosen.name}.`);
     const { name } = chosen;
     try {
-      const { task, file } = await readResult("checks.read", chosen);
-      this.#saved = { name, kind: task, file };
+      const { kind, file } = await readResult("results.read", chosen, Object.keys(this.#views));
+      this.#saved = { name, kind, file };
       this.#openings++;
       const close = button("Close", () => this.#close(), "quiet");
       this.#source.replaceChildren(h("p", { class: "file-names" }, spelled(name)), close);
-      state.set({ task, tried: "saved" });
+      state.set({ task: kind, tried: "saved" });
     } catch (error) {
       // While browsing, the notices are out of sight.
       if (this.element.isConnected) this.#task.notices.fail(error);
       else toast(messageOf(error));
     }
-  }
-}
-
-/**
- * Let each line of an audit's table open its kind's examples.
- * @param {HTMLElement} results
- */
-function linkKinds(results) {
-  for (const details of results.querySelectorAll("details")) {
-    const line = results.querySelector(`tr[data-kind="${details.dataset.kind}"]`);
-    const name = line?.firstElementChild;
-    // The button is for the keyboard; its click reaches the line.
-    name?.replaceChildren(h("button", { type: "button" }, name.textContent));
-    line?.addEventListener("click", () => {
-      details.open = true;
-      details.querySelector("summary")?.focus({ preventScroll: true });
-      details.scrollIntoView({ block: "nearest" });
-    });
   }
 }

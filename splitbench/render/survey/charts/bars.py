@@ -2,7 +2,6 @@
 
 from statistics import median
 
-from splitbench.measure.survey.metrics import Metric
 from splitbench.document.charts.parts import (
     bar_label,
     bar_length,
@@ -18,6 +17,7 @@ from splitbench.document.charts.parts import (
 )
 from splitbench.document.charts.theme import Spec
 from splitbench.document.grouping import listing
+from splitbench.measure.survey.metrics import Metric
 from splitbench.render.survey.charts.grid import (
     FEW_PLACES,
     Grid,

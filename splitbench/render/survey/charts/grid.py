@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from splitbench.document.charts.names import short_names
+from splitbench.document.escape import for_terminal
+from splitbench.document.figures import LOSSY_MARK as LOSSY_MARK
+from splitbench.document.figures import LOSSY_NOTE as LOSSY_NOTE
+from splitbench.document.figures import TEACHING_MARK as TEACHING_MARK
+from splitbench.document.figures import TEACHING_NOTE as TEACHING_NOTE
+from splitbench.document.grouping import grouped
 from splitbench.errors import SplitbenchError
-from splitbench.metrics.round_trip import LOSS_LIMIT
 from splitbench.measure.survey.metrics import METRICS, Metric
 from splitbench.measure.survey.ranking import row_precedence, tokens_per_mb
 from splitbench.measure.survey.results import Survey
 from splitbench.measure.survey.rows import Row
-from splitbench.document.charts.names import short_names
-from splitbench.document.escape import for_terminal
-from splitbench.document.figures import LOSSY_MARK as LOSSY_MARK, LOSSY_NOTE as LOSSY_NOTE, TEACHING_MARK as TEACHING_MARK, TEACHING_NOTE as TEACHING_NOTE, LOSS_MARK
-from splitbench.document.grouping import grouped
 from splitbench.render.survey.verdict import outranked_teaching, unmeasured_note
 from splitbench.sources.texts.languages import language
 

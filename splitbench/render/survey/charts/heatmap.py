@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from math import ceil, log
 
-from splitbench.measure.survey.metrics import Metric
 from splitbench.document.charts.parts import chart, field, naming, ordered, shown, tooltips
 from splitbench.document.charts.theme import Spec
+from splitbench.measure.survey.metrics import Metric
 from splitbench.render.survey.charts.grid import (
     FEW_PLACES,
     Grid,

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.results import Survey
 from splitbench.document.charts import images
 from splitbench.document.charts.theme import Spec, themed
+from splitbench.errors import SplitbenchError
+from splitbench.measure.survey.results import Survey
 from splitbench.render.survey.charts.bars import bars
 from splitbench.render.survey.charts.grid import PREFERRED_METRIC, Grid
 from splitbench.render.survey.charts.heatmap import heatmap

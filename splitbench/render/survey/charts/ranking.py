@@ -3,9 +3,6 @@
 from collections.abc import Iterable
 from textwrap import wrap
 
-from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.results import Survey
-from splitbench.measure.survey.rows import Standing
 from splitbench.document.charts.parts import (
     PHONE_WIDTH,
     bar_length,
@@ -17,6 +14,9 @@ from splitbench.document.charts.parts import (
 from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_terminal
 from splitbench.document.figures import money, times
+from splitbench.errors import SplitbenchError
+from splitbench.measure.survey.results import Survey
+from splitbench.measure.survey.rows import Standing
 from splitbench.render.survey.tables import text_lost
 from splitbench.render.survey.verdict import verdict_of
 

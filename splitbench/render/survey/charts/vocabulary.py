@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from math import fsum, log10
 from typing import Any
 
-from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.results import Composition, Scope, Survey
 from splitbench.document.charts.names import short_names
 from splitbench.document.charts.parts import (
     PHONE_WIDTH,
@@ -21,6 +19,8 @@ from splitbench.document.charts.parts import (
 from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_terminal
 from splitbench.document.figures import share
+from splitbench.errors import SplitbenchError
+from splitbench.measure.survey.results import Composition, Scope, Survey
 from splitbench.render.survey.charts.grid import LOSSY_MARK, LOSSY_NOTE
 from splitbench.render.survey.verdict import unmeasured_note
 

@@ -6,10 +6,11 @@ import json
 
 import pytest
 
+import splitbench as sb
 from splitbench.cli.main import main
 from splitbench.commands.audit.kinds import KINDS
 from splitbench.document.width import display_width
-from tests.measure.audit.test_findings import sound
+from tests.commands.audit.test_findings import sound
 
 HOSTILE = "=<script>\x1b[2J\u202e|" + "山" * 60
 
@@ -111,3 +112,12 @@ def test_report_opens_a_saved_audit_and_refuses_a_damaged_one(audit, tmp_path):
         rows = [saved["results"][0] | {key: value}]
         (tmp_path / "bad.json").write_text(json.dumps(saved | {"results": rows}))
         assert "is damaged" in audit("bad.json", 2, "report").err
+
+
+def test_a_finding_that_there_is_not_is_our_error():
+    result = sb.audit(["char", "whitespace"])
+    assert result.finding("digits", "whitespace").tokenizer == "whitespace"
+    with pytest.raises(sb.SplitbenchError, match=r"no kind of finding.*unreachable"):
+        result.finding("nope")
+    with pytest.raises(sb.SplitbenchError, match=r"not audited.*char, whitespace"):
+        result.finding("digits", "gpt2")
