@@ -9,24 +9,31 @@ from pathlib import Path
 import pytest
 
 import splitbench as sb
-from splitbench import web
-from splitbench.cli.main import COMMANDS, main
+from splitbench import commands, web
+from splitbench.cli.main import main
 from splitbench.cli.remedies import WORDS
 from splitbench.errors import Remedy
 
 PACKAGE = Path(sb.__file__).parent
 # A custom property of CSS starts as a flag does, but follows a bracket or ends in a colon.
 OF_THE_COMMAND = re.compile(
-    rf"[\s`]--[a-z][a-z-]*+(?!:)|[\s`]-[flot]\b|`(splitbench )?({'|'.join(COMMANDS)})[ `]"
+    rf"[\s`]--[a-z][a-z-]*+(?!:)|[\s`]-[flot]\b|`(splitbench )?({'|'.join(commands.names())})[ `]"
 )
 
 
+# What is typed in a terminal is declared and read here.
+OF_THE_TERMINAL = {"cli", "call.py", "flags.py", "command.py", "report.py"}
+
+
 def messages(source):
-    """Every string but the docstrings."""
+    """Every string but the docstrings, and what an option's declaration says of its flag."""
     nodes = list(ast.walk(ast.parse(source)))
-    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    passed = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    for node in nodes:
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "option":
+            passed.update(ast.walk(node))
     constants = (node for node in nodes if isinstance(node, ast.Constant))
-    return [n.value for n in constants if isinstance(n.value, str) and n not in docstrings]
+    return [n.value for n in constants if isinstance(n.value, str) and n not in passed]
 
 
 def test_no_string_below_the_command_names_a_flag_or_a_command():
@@ -34,7 +41,7 @@ def test_no_string_below_the_command_names_a_flag_or_a_command():
     found = [
         (path.name, text)
         for path in PACKAGE.rglob("*.py")
-        if not {"cli", "data"} & set(path.relative_to(PACKAGE).parts)
+        if not {*OF_THE_TERMINAL, "data"} & set(path.relative_to(PACKAGE).parts)
         for text in messages(path.read_text(encoding="utf-8"))
         if OF_THE_COMMAND.search(text)
     ]

@@ -42,7 +42,7 @@ def _private():
 
 @pytest.fixture(autouse=True)
 def view(monkeypatch):
-    module = ModuleType("splitbench.views.trial")
+    module = ModuleType("splitbench.commands.trial.page")
     for handler in (echo, count, refuse, not_a_number, _private):
         monkeypatch.setattr(handler, "__module__", module.__name__)
         setattr(module, handler.__name__, handler)

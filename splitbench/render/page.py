@@ -1,4 +1,3 @@
-# ruff: noqa: E501
 """A page that holds all that it needs."""
 
 from importlib.resources import files

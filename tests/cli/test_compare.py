@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 import splitbench as sb
-from splitbench.cli.main import COMMANDS, main
+from splitbench import commands
+from splitbench.cli.main import main
 from tests.golden.cases import CASES, without_timings
 from tools.assets import tokenizer_json
 
@@ -173,7 +174,7 @@ def test_two_files_with_one_name_are_told_apart(counts, tmp_path):
     assert list(counts("-t", "a/mine.json,b/mine.json", "x")) == ["a/mine.json", "b/mine.json"]
 
 
-@pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)], ids=str)
+@pytest.mark.parametrize("command", [[], *([name] for name in commands.names())], ids=str)
 def test_every_help_has_an_example(capsys, command):
     with pytest.raises(SystemExit, match="0"):
         main([*command, "--help"])
