@@ -1,6 +1,7 @@
-"""The tokenizers that a page has loaded, by key, and the teaching tokenizers' settings."""
+"""What a page has open: its tokenizers by key, the teaching tokenizers' settings, and its text."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
+from functools import lru_cache
 
 from splitbench.errors import SplitbenchError
 from splitbench.sources.tokenizers.prepare import prepare
@@ -61,3 +62,44 @@ def learning(
         yield from new.learning(corpus)
         _trained[key] = (teaching, corpus), new
     return _trained[key][1]
+
+
+def learns_from_text(key: str) -> bool:
+    """Whether the tokenizer must be trained on the whole text before it can cut any of it."""
+    return tokenizer(key).untrained
+
+
+def edition_of(key: str) -> str:
+    """Changes when a key comes to mean another file, or a teaching tokenizer other settings."""
+    return repr(tokenizer(key).describe())
+
+
+class OpenText:
+    """What was typed into the page, or the file that is open there."""
+
+    def __init__(self, text: str, source: str = "TEXT") -> None:
+        self.text = text
+        self.source = source
+
+    def tokenizers(self, keys: Sequence[str]) -> Generator[None, None, list[Prepared]]:
+        """Ready for this text. Those that learn from it pause while they do."""
+        for key in filter(learns_from_text, keys):
+            yield from learning(key, self.text)
+        return [tokenizer(key, self.text) for key in keys]
+
+
+_file: OpenText | None = None
+_typed = lru_cache(maxsize=1)(OpenText)
+
+
+def hold_file(file: OpenText | None) -> None:
+    global _file
+    _file = file
+
+
+def open_text(text: str | None) -> OpenText:
+    """The text of a request, where None stands for the file that is held."""
+    opened = _file if text is None else _typed(text)
+    if opened is None:
+        raise SplitbenchError("The file is no longer open. Open it again.")
+    return opened

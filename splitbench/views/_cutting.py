@@ -14,10 +14,10 @@ from typing import NamedTuple
 from splitbench.document.stripes.boxes import Box, boxes_of, edges_of, plain_boxes, tokens_of
 from splitbench.document.stripes.standing import Score
 from splitbench.jobs import session
+from splitbench.jobs.session import edition_of, learns_from_text
 from splitbench.metrics.cells import text_cells
 from splitbench.metrics.round_trip import loss_of
 from splitbench.tokenizer import Prepared
-from splitbench.views._subject import edition_of, learns_from_text
 
 # The longest change that counts as typing; the text that is cut again on each side of it; and the
 # further text that gives the tokenizer its context, whose boxes are thrown away.

@@ -30,8 +30,6 @@ from splitbench.views._cutting import Cutting, cut
 from splitbench.views._subject import (
     LONG_TEXT,
     MeasuredText,
-    hold_file,
-    learns_from_text,
     subject_of,
 )
 
@@ -59,16 +57,16 @@ def open_file(data: bytes, name: str, **decoding: Any) -> dict[str, Any]:
     """
     check_size(len(data), name, PAGE_TEXT_LIMIT)
     notes: list[str] = []
-    subject = MeasuredText(text := decode_text(data, name, notes=notes, **decoding), name)
+    opened = session.OpenText(text := decode_text(data, name, notes=notes, **decoding), name)
     if not text:
         raise SplitbenchError(f"{name} is empty. Give a text of one character or more.")
-    stays = subject.is_long or "\r" in text
-    hold_file(subject if stays else None)
+    stays = len(text) > LONG_TEXT or "\r" in text
+    session.hold_file(opened if stays else None)
     return {"characters": len(text), "text": None if stays else text, "notes": notes}
 
 
 def close_file() -> None:
-    hold_file(None)
+    session.hold_file(None)
 
 
 def draw(
@@ -177,7 +175,7 @@ def _long(subject: MeasuredText, keys: list[str], start: int) -> _Drawing:
     for key in keys:
         if score := subject.score(key):
             scores[key] = score
-        if score or not learns_from_text(key):
+        if score or not session.learns_from_text(key):
             window = window_cells(session.tokenizer(key, subject.text), subject.text, start, WINDOW)
             strips[key] = Strip(boxes_of(window.cells), window.start)
     return strips, scores

@@ -4,9 +4,9 @@ from collections.abc import Generator
 from importlib import import_module
 from typing import Any
 
+from splitbench.jobs.session import open_text
 from splitbench.render.writer import renderer_of, write
 from splitbench.result import Result
-from splitbench.views._subject import subject_of
 
 
 def draw(
@@ -16,7 +16,7 @@ def draw(
 
     A `text` of None means the open file.
     """
-    text = (subject := subject_of(text)).text
+    text = (subject := open_text(text)).text
     tokenizers = yield from subject.tokenizers(keys)
     made = import_module(f"splitbench.measure.{kind}").measure(tokenizers, text, **options)
     result = made if isinstance(made, Result) else (yield from made)

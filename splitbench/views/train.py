@@ -16,6 +16,7 @@ from splitbench.document.escape import for_terminal
 from splitbench.document.stripes.html import rows_html
 from splitbench.errors import SplitbenchError
 from splitbench.jobs import session
+from splitbench.jobs.session import edition_of, open_text
 from splitbench.measure.train.plan import TrainOptions, TrainRun
 from splitbench.measure.train.results import Training, TrainProgress, training_of
 from splitbench.measure.train.run import corpus_parts
@@ -31,7 +32,6 @@ from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.steps import reporting
 from splitbench.training.corpus import CorpusPart
 from splitbench.views._files import Listing, names_in, open_listed
-from splitbench.views._subject import edition_of, subject_of
 from splitbench.views.languages import built_in_texts
 
 _EXCERPT_CHARACTERS = 1_000
@@ -85,7 +85,7 @@ def at(question: str, size: int, keys: list[str], text: str | None) -> dict[str,
     """What the slider moves. A `text` of None means the open file."""
     if not (held := _latest.get(question)):
         return None
-    figures, whole = held.run.figures(size), subject_of(text).text
+    figures, whole = held.run.figures(size), open_text(text).text
     text = whole[:_EXCERPT_CHARACTERS]
     own = whole_stripe(prepare(held.run.tokenizer_for(text, size)), text)
     others = (_count(key, edition_of(key), text) for key in keys)
