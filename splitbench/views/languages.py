@@ -3,8 +3,7 @@
 The page hands over each survey once, under a key, and then says which of them to draw together.
 """
 
-import json
-from collections.abc import Generator, Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -13,11 +12,10 @@ from splitbench.document.charts.parts import for_phone
 from splitbench.document.escape import for_terminal
 from splitbench.document.stripes.html import stripes_html
 from splitbench.errors import Remedy, SplitbenchError, reworded
-from splitbench.jobs import session
+from splitbench.jobs import session, site_texts
 from splitbench.jobs.signature import credits_in
 from splitbench.measure.survey.collector import survey_steps
 from splitbench.measure.survey.merge import merge_surveys, reranked, survey_of
-from splitbench.measure.survey.plan import make_plan
 from splitbench.measure.survey.ranking import RANKING_OPTIONS, PerTokenizer, Weights, size_weights
 from splitbench.measure.survey.results import Survey
 from splitbench.render.renderer import Display
@@ -31,21 +29,14 @@ from splitbench.render.survey.sections import failures, ranking_section
 from splitbench.render.table import Table
 from splitbench.render.writer import renderer_of, write
 from splitbench.sources.results import parse_saved
-from splitbench.sources.texts.corpora.base import Corpus, MemoryCorpus
-from splitbench.sources.texts.corpora.code import CodeCorpus
 from splitbench.sources.texts.corpora.files import bytes_to_read, corpus_from_files
 from splitbench.sources.texts.corpora.sampling import Sampling
-from splitbench.sources.texts.corpora.udhr import UdhrCorpus
 from splitbench.sources.texts.documents.layout import NoColumnError
-from splitbench.sources.texts.languages import PRESETS, aliases, language
+from splitbench.sources.texts.languages import language
 from splitbench.steps import reporting
 from splitbench.teaching import DEFAULT_CORPUS
 from splitbench.views._files import Listing, held_files
 
-_OPENING = (
-    *("eng_Latn", "cmn_Hani", "spa_Latn", "hin_Deva", "arb_Arab", "rus_Cyrl"),
-    *("jpn_Jpan", "deu_Latn", "fra_Latn", "kor_Hang", "tha_Thai", "python"),
-)
 _EXCERPT_CHARACTERS = 1_000
 # A page slows down on many more rows or panels than these.
 _ROWS_SHOWN = 1_000
@@ -58,29 +49,7 @@ _WORDS = {
 }
 
 _surveys: dict[str, tuple[str, Survey]] = {}
-_corpora: dict[str, Corpus] = {"code": CodeCorpus()}
-
-
-def built_in() -> dict[str, object]:
-    """The languages of the texts that the site carries, and the ready-made choices of them."""
-    keys = (*UdhrCorpus().languages, *_corpora["code"].languages)
-    return _offer({key: language(key).name for key in keys}) | {"opening": _OPENING}
-
-
-def hold_udhr(data: bytes) -> None:
-    """Take the articles that the build extracted, by language."""
-    udhr = UdhrCorpus()
-    _corpora[udhr.name] = MemoryCorpus(
-        udhr.name, json.loads(data), parallel=True, source=udhr.source, credit=udhr.credit
-    )
-
-
-def built_in_texts(keys: list[str]) -> tuple[dict[str, str], list[str]]:
-    """Each language's documents as one text, and the credits for them."""
-    corpora = [_corpora["code" if language(key).is_code else "udhr"] for key in keys]
-    samples = (corpus.sample(key) for corpus, key in zip(corpora, keys, strict=True))
-    texts = {sample.language: "\n".join(sample.documents) for sample in samples}
-    return texts, [*dict.fromkeys(f"{corpus.name}: {corpus.credit}" for corpus in corpora)]
+_corpora = site_texts.corpora
 
 
 def wanted_bytes(files: Listing, data: bytes, root: str, **reading: Any) -> dict[str, int]:
@@ -103,7 +72,7 @@ def hold_files(
             corpus.sample(one)
     notes = (note for note in corpus.notes if Remedy.LINE_ENDS in note or Remedy.ENCODING in note)
     return {
-        "offer": _offer({one: language(one).name for one in corpus.languages}),
+        "offer": site_texts.language_offer({one: language(one).name for one in corpus.languages}),
         "notes": _plain(note.removeprefix(f"{corpus.name}: ") for note in notes),
     }
 
@@ -117,20 +86,9 @@ def offer(surveys: list[str]) -> dict[str, object]:
     """The languages of held surveys, which must be fit to merge, and their ranking's terms."""
     merged = merge_surveys([_surveys[key] for key in surveys])
     saved = {name: merged.signature["options"].get(name) for name in RANKING_OPTIONS}
-    return _offer({row.language: row.language_name for row in merged.rows}) | {"saved": saved}
-
-
-def resolve(names: list[str], offered: list[str]) -> list[list[str]]:
-    """The offered keys that each name stands for, as the command reads it."""
-    corpora = [MemoryCorpus("offered", dict.fromkeys(offered, ()))]
-
-    def keys_of(name: str) -> list[str]:
-        try:
-            return [place.language for place in make_plan(corpora, [name]).places]
-        except SplitbenchError:
-            return []
-
-    return [[name] if name in offered else keys_of(name) for name in names]
+    return site_texts.language_offer({row.language: row.language_name for row in merged.rows}) | {
+        "saved": saved
+    }
 
 
 def measure(
@@ -257,18 +215,6 @@ def _duel(survey: Survey, tokenizer: str) -> dict[str, object] | None:
     if not (section and section.table and measured):
         return None
     return {"of": tokenizer, "table": section.table.to_html(), "notes": _plain(section.remarks)}
-
-
-def _offer(names: Mapping[str, str]) -> dict[str, object]:
-    presets = {name: [key for key in keys if key in names] for name, keys in PRESETS.items()}
-    return {
-        "languages": [
-            {"key": key, "name": for_terminal(name), "aliases": aliases(key)}
-            for key, name in names.items()
-        ],
-        "presets": {name: keys for name, keys in presets.items() if len(keys) > 1},
-        "opening": list(names),
-    }
 
 
 def _said(notes: Iterable[str]) -> list[str]:

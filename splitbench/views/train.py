@@ -17,6 +17,7 @@ from splitbench.document.stripes.html import rows_html
 from splitbench.errors import SplitbenchError
 from splitbench.jobs import session
 from splitbench.jobs.session import edition_of, open_text
+from splitbench.jobs.site_texts import built_in_texts
 from splitbench.measure.train.plan import TrainOptions, TrainRun
 from splitbench.measure.train.results import Training, TrainProgress, training_of
 from splitbench.measure.train.run import corpus_parts
@@ -32,7 +33,6 @@ from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.steps import reporting
 from splitbench.training.corpus import CorpusPart
 from splitbench.views._files import Listing, names_in, open_listed
-from splitbench.views.languages import built_in_texts
 
 _EXCERPT_CHARACTERS = 1_000
 _MERGES_SHOWN = 8

@@ -175,7 +175,7 @@ export async function readLanguages(offer) {
  */
 export async function resolveLanguages(names, offer) {
   if (names.length === 0) return [];
-  return call("languages.resolve", { names, offered: offer.languages.map(({ key }) => key) });
+  return call("texts.resolve", { names, offered: offer.languages.map(({ key }) => key) });
 }
 
 /**

@@ -17,13 +17,13 @@ import { once } from "./once.js";
 
 /** @returns {Promise<Offer>} */
 export function siteLanguages() {
-  return once("site languages", () => call("languages.built_in"));
+  return once("site languages", () => call("texts.built_in"));
 }
 
 /** Give Python the texts themselves. */
 export function loadSiteTexts() {
   return once("udhr", async () => {
     const data = await dataBytes("languages/udhr.json");
-    await call("languages.hold_udhr", {}, { data, keep: "languages udhr" });
+    await call("texts.hold_udhr", {}, { data, keep: "languages udhr" });
   });
 }

@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.signature import make_signature
-from splitbench.jobs.tokenizers import SurveyTokenizers
+from splitbench.jobs.tokenizers import PerTokenizer, SurveyTokenizers, check_figures
 from splitbench.measure.count.counter import PartCounter
 from splitbench.measure.count.counts import Rules
 from splitbench.measure.count.jobs import jobs_of
 from splitbench.measure.count.results import GROUPINGS, TOO_LONG, Count
 from splitbench.measure.count.total import Total
-from splitbench.measure.survey.ranking import PerTokenizer, check_figures
 from splitbench.sources.texts.documents import Dataset, Part
 from splitbench.sources.texts.documents.parts import Rows, TextFiles
 from splitbench.steps import reporting

@@ -6,11 +6,10 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from splitbench.jobs.cluster import executor_of
-from splitbench.jobs.tokenizers import SurveyTokenizers
+from splitbench.jobs.tokenizers import PerTokenizer, SurveyTokenizers
 from splitbench.measure.count.plan import CountOptions, CountProgress, CountRun
 from splitbench.measure.count.results import Count
 from splitbench.measure.count.workers import work
-from splitbench.measure.survey.ranking import PerTokenizer
 from splitbench.sources.texts.documents import Reading, open_sources
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed_specs
 from splitbench.tokenizer import require_at_least, require_names

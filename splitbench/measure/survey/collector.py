@@ -13,7 +13,6 @@ from splitbench.jobs.tokenizers import SurveyTokenizers
 from splitbench.measure.survey.composition import measure_composition
 from splitbench.measure.survey.formulas import ratio_interval
 from splitbench.measure.survey.jobs import Job, Outcome
-from splitbench.measure.survey.plan import SampleKey, SurveyPlan, absence, make_plan
 from splitbench.measure.survey.ranking import (
     PerTokenizer,
     Weights,
@@ -26,6 +25,7 @@ from splitbench.measure.survey.ranking import (
 from splitbench.measure.survey.results import Composition, Survey
 from splitbench.measure.survey.rows import Row
 from splitbench.sources.texts.corpora.base import Corpus, Sample
+from splitbench.sources.texts.corpora.plan import SampleKey, SurveyPlan, absence, make_plan
 from splitbench.sources.texts.languages import describe, language
 from splitbench.tokenizer import Tokenizer
 

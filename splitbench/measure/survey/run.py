@@ -9,7 +9,6 @@ from splitbench.jobs.tokenizers import SurveyTokenizers
 from splitbench.jobs.workers import WorkerDiedError, all_cores, run_jobs
 from splitbench.measure.survey.collector import Collector, Progress
 from splitbench.measure.survey.jobs import Job, Outcome, reason
-from splitbench.measure.survey.plan import make_plan
 from splitbench.measure.survey.ranking import PerTokenizer, Weights
 from splitbench.measure.survey.results import Survey
 from splitbench.measure.survey.resume import FinishedJobs
@@ -21,6 +20,7 @@ from splitbench.sources.texts.corpora.opening import (
     open_corpora,
     or_short_sample,
 )
+from splitbench.sources.texts.corpora.plan import make_plan
 from splitbench.sources.texts.corpora.sampling import Sampling
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed, listed_specs
 from splitbench.tokenizer import require_at_least, require_names, require_text
