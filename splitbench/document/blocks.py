@@ -53,6 +53,7 @@ class Stripes(NamedTuple):
 
     rows: Sequence["Stripe"]
     look: "Look | None" = None
+    legend: bool = True  # Whether plain text explains its marks.
 
 
 class Terms(NamedTuple):

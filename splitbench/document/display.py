@@ -1,9 +1,12 @@
 """What a reader may choose about a result without measuring again."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from splitbench.errors import Remedy, reworded
+
+if TYPE_CHECKING:
+    from splitbench.document.stripes.html import Look
 
 
 class Display(NamedTuple):
@@ -11,6 +14,7 @@ class Display(NamedTuple):
     metric: str | None = None
     chart: str | None = None
     theme: str | None = None
+    look: "Look | None" = None  # Of stripes.
     table: str | None = None  # Only this table is written, with its rows in `order`.
     order: Sequence[int] = ()
     notes_apart: bool = False  # The reader gets the notes and errors in another way.

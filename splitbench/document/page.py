@@ -17,7 +17,8 @@ _POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline' 'unsafe-eval'; "
     "img-src data: blob:"
 )
-_STYLES = ("stripes/stripes.css", "scrolling.css", "document.css", "page.css")
+_BLOCK_STYLES = ("stripes/stripes.css", "scrolling.css", "document.css")
+_STYLES = (*_BLOCK_STYLES, "page.css")
 _SCRIPTS = ("scrolling.js", "charts/fit.js", "page.js")
 
 
@@ -41,6 +42,11 @@ def notebook(blocks: Iterable[Block]) -> str:
     """With no script, since a notebook may not run one."""
     body = HtmlWriter().write(blocks)
     return f'<style>{_joined(*_STYLES)}</style><div class="sb-document sb-report">{body}</div>'
+
+
+def block_styles() -> str:
+    """For blocks inside a page that is laid out by others."""
+    return _joined(*_BLOCK_STYLES)
 
 
 def _joined(*paths: str) -> str:

@@ -1,10 +1,13 @@
 """The table block: columns over flat rows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from splitbench.errors import Message
+
+if TYPE_CHECKING:
+    from splitbench.document.blocks import Block
 
 Record = Mapping[str, Any]
 
@@ -55,6 +58,8 @@ class Table:
     rows_on_screen: int | None = None  # The most that a terminal shows without the details.
     rows_in_page: int | None = None
     data: Callable[[], "Table"] | None = None
+    # What plain text shows of the rows instead, if its own way to divide a wide table won't do.
+    narrow: Callable[[Sequence[Record]], Iterable["Block"]] | None = None
 
     def in_order(self, order: Sequence[int]) -> "Table":
         """As a reader has sorted it. `order` covers the rows on show, and the rest follow."""

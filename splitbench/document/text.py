@@ -64,6 +64,8 @@ class TextWriter:
                     yield self._prose([block.text])
                 case Notes():
                     yield self._prose(block.items, "dim")
+                case Table() if block.narrow:
+                    yield from self._paragraphs(block.narrow(block.rows))
                 case Table():
                     yield from self._table(block)
                 case Stripes():
@@ -130,7 +132,8 @@ class TextWriter:
         width = self._width if self._screen else None
         for heading, stripe in zip(headings(block.rows), block.rows, strict=True):
             yield [[(heading, "bold")], *stripe_lines(stripe, width, ids=ids, colour=self._colour)]
-        yield self._prose(legend(block.rows), "dim")
+        if block.legend:
+            yield self._prose(legend(block.rows), "dim")
         if block.look and block.look.faded:
             yield self._prose(["Plain text does not mark the differences."], "dim")
 

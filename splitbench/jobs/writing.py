@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from splitbench.document.blocks import Block, named_table
+from splitbench.document.blocks import Block, Notes, Stripes, named_table
 from splitbench.document.display import Display
 from splitbench.document.escape import to_json
 from splitbench.document.table import Table
@@ -35,7 +35,7 @@ def write(result: "Result", form: str, display: Display) -> str:
 
             return page(result.title, shown(result, display), display)
         case "svg":
-            return image(result, form, display).decode()
+            return _picture(result, display)
     raise SplitbenchError(f"A result can't be written as {form!r:.40}.")
 
 
@@ -56,6 +56,19 @@ def image(result: "Result", form: str, display: Display) -> bytes:
     if (name := display.chart or next(iter(charts), "")) not in charts:
         raise SplitbenchError(f"There is no such chart. These have: {', '.join(charts) or 'none'}.")
     return to_image(themed(charts[name](), display.theme or "light"), form)
+
+
+def _picture(result: "Result", display: Display) -> str:
+    """One of its charts. If it has stripes and no chart, it is of those, with all the notes."""
+    blocks = [] if result.charts(display) else [*result.document(display)]
+    stripes = next((block for block in blocks if isinstance(block, Stripes)), None)
+    if stripes is None:
+        return image(result, "svg", display).decode()
+    from splitbench.document.stripes.html import BARE
+    from splitbench.document.stripes.svg import rows_svg
+
+    notes = (note for block in blocks if isinstance(block, Notes) for note in block.items)
+    return rows_svg(stripes.rows, stripes.look or BARE, " ".join(map(display.worded, notes)))
 
 
 def _data(result: "Result", display: Display) -> Table:

@@ -11,6 +11,7 @@ import { addSteppers } from "../components/stepper.js";
 import { readAmount } from "../runtime/amounts.js";
 import { build } from "../runtime/build.js";
 import { call, retry } from "../runtime/calls.js";
+import { embedModule } from "../runtime/embeds.js";
 import { Failure, isAbort, messageOf } from "../runtime/errors.js";
 import { loadJinja } from "../runtime/libraries.js";
 import { TEACHING_PARAMETERS, teachingSettings } from "../runtime/teaching.js";
@@ -104,13 +105,16 @@ class SplitBench extends HTMLElement {
       const show = (this.getAttribute("show") ?? "").split(",").map((name) => name.trim());
       if (chat) await loadJinja();
       const drawn = await call(
-        "embed.draw",
+        `${embedModule(view, chat)}.embed`,
         { view, keys, text, teaching, chat, show, ...this.#amounts() },
         { tokenizers: keys, signal },
       );
       this.#root.adoptedStyleSheets = [ownCss, stepperCss, drawn.css].map(sheetOf);
-      // Python's renderers escape the text.
+      // Python's writer escapes the text.
       this.#output.innerHTML = drawn.html;
+      for (const box of this.#output.querySelectorAll(".sb-scroll")) {
+        cueScrolling(/** @type {HTMLElement} */ (box));
+      }
       addSteppers(this.#output);
       this.#show("ready", "");
     } catch (error) {

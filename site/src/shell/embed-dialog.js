@@ -4,6 +4,7 @@ import { field, openDialog, toggle } from "../components/controls.js";
 import { h } from "../components/dom.js";
 import { exportBar } from "../components/exports.js";
 import { notice } from "../components/notice.js";
+import { EMBEDS, embedModule, embedNames } from "../runtime/embeds.js";
 import { call, loadJinja } from "../runtime/index.js";
 import { embedSnippets } from "../runtime/snippets.js";
 import { TEACHING_PARAMETERS } from "../runtime/teaching.js";
@@ -13,11 +14,8 @@ import { heading, isCarried, snippet, warning } from "./share.js";
 import { state } from "./state.js";
 import { currentView, omittedByView } from "./views.js";
 
-/** The element's views for each view of the site that has any. @type {Record<string, string[]>} */
-const EMBEDDED = { compare: ["stripes", "table"], explain: ["explain"] };
-
 export async function openEmbed() {
-  const [first] = EMBEDDED[currentView()] ?? [];
+  const first = EMBEDS.find(({ of }) => of === currentView())?.name;
   if (!first) {
     const way = "Only Compare and Explain can. Share gives a link to any view.";
     openDialog("Embed", notice(`This view can't be embedded. ${way}`));
@@ -35,10 +33,7 @@ export async function openEmbed() {
     const settings = { ...chosen, ...settingsOf(view.value) };
     ways.replaceChildren(liveWays(settings, unable), staticWay(view.value, unable));
   };
-  const view = choice(
-    state.chat === undefined ? Object.values(EMBEDDED).flat() : EMBEDDED.compare,
-    draw,
-  );
+  const view = choice(embedNames(state.chat !== undefined), draw);
   const theme = choice(["auto", "light", "dark"], draw);
   const editable = toggle("Readers can edit", draw);
   view.value = first;
@@ -126,7 +121,7 @@ function staticWay(view, unable) {
       form,
       ...amounts,
     };
-    return call("embed.export", parameters, { tokenizers: keys });
+    return call(`${embedModule(view, chat)}.embed_file`, parameters, { tokenizers: keys });
   };
   const picture = view === "stripes";
   const about = `No script: HTML for a page${picture ? ", SVG for a README or a slide" : ""}.`;
