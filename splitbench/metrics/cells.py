@@ -65,8 +65,8 @@ class Stripe(NamedTuple):
         start, end = (self.cells[0].start, self.cells[-1].end) if self.cells else (0, 0)
         return self._replace(
             token_count=self.token_count + len(before) + len(after),
-            before=before * (start == 0),
-            after=after * (end == text_length),
+            before=before if start == 0 else (),
+            after=after if end == text_length else (),
         )
 
 

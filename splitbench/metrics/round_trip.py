@@ -31,7 +31,8 @@ _EXCERPT = 12
 _INDENT = re.compile(r"\n([ \t]+)")
 _USUAL_UNKNOWN = re.compile(r"[<\[]\|?(?:unk|unknown|oov)\|?[>\]]", re.IGNORECASE)
 # A text of no stated language is code if this share of its first lines is indented.
-_INDENTED_IN_CODE, _CHARACTERS_JUDGED = 0.2, 20_000
+_INDENTED_IN_CODE = 0.2
+_CHARACTERS_JUDGED = 20_000
 
 
 class Loss(NamedTuple):
@@ -113,9 +114,11 @@ class RoundTrips:
             "spacing": any(c.isspace() and before[c] != after[c] for c in before | after),
             "invisible characters": any(not content(c) and not c.isspace() for c in gone),
         }
+        changes = [*filter(found.get, found)]
         # The characters differ somehow, or they would not have been counted.
-        unnamed = before and not missing and not any(found[k] for k in found if k != "spacing")
-        return [*filter(found.get, found), *["other"] * bool(unnamed)]
+        if before and not missing and changes in ([], ["spacing"]):
+            changes.append("other")
+        return changes
 
     def _without_unknown(self, text: str, decoded: str) -> str:
         """The letters of `[UNK]` must not pass for the letters that it replaced."""

@@ -21,7 +21,9 @@ from splitbench.tokenizer import Prepared
 
 # The longest change that counts as typing; the text that is cut again on each side of it; and the
 # further text that gives the tokenizer its context, whose boxes are thrown away.
-_KEYSTROKE, _MARGIN, _CONTEXT = 32, 16, 4
+_KEYSTROKE = 32
+_MARGIN = 16
+_CONTEXT = 4
 # Learning from a text of up to this many characters fits between two keystrokes.
 _QUICKLY_LEARNED = 400
 

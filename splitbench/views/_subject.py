@@ -20,7 +20,8 @@ from splitbench.metrics.words import unit_steps
 # Up to this many characters a text is counted at every keystroke; above, in slices on request.
 LONG_TEXT = 20_000
 # A short text takes several passes to move the browser's coarse clock.
-_TIMED_CHARACTERS, _MOST_PASSES = 1000, 5
+_TIMED_CHARACTERS = 1000
+_MOST_PASSES = 5
 
 
 class MeasuredText(session.OpenText):

@@ -35,4 +35,6 @@ def _around_difference(name: str, alike: list[str]) -> str:
     first = next((at for at, equal in enumerate(same) if not equal), min(map(len, alike)))
     start = max(0, first - NAME_CHARACTERS // 2)
     end = start + NAME_CHARACTERS - 2
-    return "…" * (start > 0) + name[start:end] + "…" * (end < len(name))
+    before = "…" if start > 0 else ""
+    after = "…" if end < len(name) else ""
+    return before + name[start:end] + after

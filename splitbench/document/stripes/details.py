@@ -3,11 +3,14 @@
 from itertools import zip_longest
 
 from splitbench.document.escape import for_html
+from splitbench.document.html import table_html
 from splitbench.document.stripes.boxes import Box
-from splitbench.render.table import Column, Table
+from splitbench.document.table import Column, Table
 from splitbench.tokenizer import Prepared
 
-_MOST_TOKENS, _MOST_CHARACTERS, _MOST_BYTES = 12, 40, 24
+_MOST_TOKENS = 12
+_MOST_CHARACTERS = 40
+_MOST_BYTES = 24
 _COLUMNS = (Column("id", "id", "d"), Column("token", "token"), Column("bytes", "bytes", missing=""))
 _MEANINGS = {
     "shared": "{count} tokens share this text",
@@ -21,7 +24,8 @@ _MEANINGS = {
 def details_html(tokenizer: Prepared, box: Box) -> str:
     """A heading, then a table of the box's tokens."""
     meaning = _MEANINGS.get(box.kind, "" if box.text else "a token that stands for no text")
-    meaning = meaning or "written by the chat template" * box.template
+    if box.template and not meaning:
+        meaning = "written by the chat template"
     heading = f"<b>{for_html(tokenizer.name)}</b> {meaning.format(count=len(box.tokens))}"
     if not box.tokens:
         return f"<p>{heading}</p>"
@@ -30,11 +34,13 @@ def details_html(tokenizer: Prepared, box: Box) -> str:
     columns = _COLUMNS if box.ids else _COLUMNS[1:]
     rest = len(box.tokens) - len(rows)
     more = f"<p>and {rest:,} more</p>" if rest else ""
-    return f"<p>{heading}</p>{Table(columns, rows).to_html()}{more}"
+    return f"<p>{heading}</p>{table_html(Table(columns, rows))}{more}"
 
 
 def _row(tokenizer: Prepared, token: str, id_: int | None) -> dict[str, object]:
     data = tokenizer.bytes_of(token if id_ is None else id_)
-    string = token[:_MOST_CHARACTERS] + "…" * (len(token) > _MOST_CHARACTERS)
-    hexadecimal = data[:_MOST_BYTES].hex(" ") + " …" * (len(data) > _MOST_BYTES)
+    string = token if len(token) <= _MOST_CHARACTERS else f"{token[:_MOST_CHARACTERS]}…"
+    hexadecimal = data[:_MOST_BYTES].hex(" ")
+    if len(data) > _MOST_BYTES:
+        hexadecimal += " …"
     return {"id": id_, "token": f'"{string}"', "bytes": hexadecimal}

@@ -137,14 +137,14 @@ def _head(name: str, standing: Placing | None) -> str:
         return f'{title} <span class="sb-count">counting…</span>'
     score = standing.score
     mood = " sb-lossy" if score.lossy else " sb-best" if standing.rank == 1 else ""
+    unit = "token" if score.tokens == 1 else "tokens"
+    note = f'<span class="sb-note">{for_html(score.note)}</span>' if score.note else ""
     return (
         f'<span class="sb-rank{mood}" title="Rank">{standing.rank}</span> {title} '
-        f'<span class="sb-count"><b>{score.tokens:,}</b> token{"s" * (score.tokens != 1)}</span> '
+        f'<span class="sb-count"><b>{score.tokens:,}</b> {unit}</span> '
         f'<span class="sb-remark{mood}">{standing.remark}</span>'
         f'<svg class="sb-bar{mood}" aria-hidden="true">'
-        f'<rect width="{standing.length:.1%}" height="100%"/></svg>'
-        + f'<span class="sb-note">{for_html(score.note)}</span>'
-        * bool(score.note)
+        f'<rect width="{standing.length:.1%}" height="100%"/></svg>{note}'
     )
 
 
@@ -156,7 +156,7 @@ def _box_html(look: Look, box: Box) -> str:
         content, note = content.replace("\n", f'<i data-note="{note}"></i>\n', 1), ""
     after = _direction_before(note, box.text) if note or len(box.tokens) > 1 else ""
     attributes = {
-        "class": " ".join(_classes(box, note)) + " sb-faded" * look.faded,
+        "class": " ".join(_classes(box, note, look)),
         "data-n": str(len(box.tokens)) if len(box.tokens) > 1 else "",
         "data-label": box.tokens[0] if not box.text else "",
         # A plain space would end the number that the note continues.
@@ -175,7 +175,7 @@ def _direction_before(note: str, text: str) -> str:
     return "" if after in ("number", "separator") and re.search("[^0-9 ]", note) else after
 
 
-def _classes(box: Box, note: str) -> Iterable[str]:
+def _classes(box: Box, note: str, look: Look) -> Iterable[str]:
     if box.kind == "dropped" and box.text.isspace():
         yield "sb-gap"
     elif box.kind in ("unknown", "dropped", "damaged", "special"):
@@ -188,6 +188,8 @@ def _classes(box: Box, note: str) -> Iterable[str]:
         yield "sb-joined"
     if len(for_terminal(box.text)) + len(note) // 2 > _LONG:
         yield "sb-long"
+    if look.faded:
+        yield "sb-faded"
 
 
 @lru_cache(maxsize=1 << 14)

@@ -13,8 +13,10 @@ from splitbench.document.stripes.boxes import Box
 from splitbench.document.stripes.html import Look, box_note
 from splitbench.document.width import display_width
 
-PADDING, GAP = 3, 2
-_COLUMN, _NOTE_COLUMN = 8.5, 6.1
+PADDING = 3
+GAP = 2
+_COLUMN = 8.5
+_NOTE_COLUMN = 6.1
 # The mean width of a letter at 14 px, in scripts that monospaced fonts lack.
 _LETTER = 9.0
 _LETTERS = {"TAMIL": 12.0, "MALAYALAM": 11.5, "SINHALA": 11.5, "MYANMAR": 11.5, "DEVANAGARI": 7.5}

@@ -11,9 +11,13 @@ from splitbench.document.stripes.html import BARE, DrawnStripe, Look, drawn_stri
 from splitbench.document.stripes.layout import GAP, PADDING, Line, Run, set_lines, tile_width
 from splitbench.metrics.cells import Stripe
 
-_WIDTH, _MARGIN = 840, 20
-_HEAD, _LINE, _BOX = 34, 31, 23
-_NOTE_LINE, _NOTE_CHARACTERS = 20, 115
+_WIDTH = 840
+_MARGIN = 20
+_HEAD = 34
+_LINE = 31
+_BOX = 23
+_NOTE_LINE = 20
+_NOTE_CHARACTERS = 115
 _PROSE = 'font-family="Helvetica, Arial, sans-serif"'
 # The hues of stripes.css.
 _TINTS = ("#56b4e9", "#e69f00", "#00b282", "#de79b1", "#7870f0", "#e2d632")
@@ -65,7 +69,8 @@ def _prose(text: str, x: int, y: int) -> str:
 def _row(stripe: DrawnStripe, lines: Sequence[Line], top: int) -> str:
     name, score = for_html(stripe.name), stripe.standing.score
     count = score.tokens
-    facts = f"{count:,} token{'s' * (count != 1)}", for_html(score.note), stripe.standing.remark
+    unit = "token" if count == 1 else "tokens"
+    facts = f"{count:,} {unit}", for_html(score.note), stripe.standing.remark
     figures = " · ".join(filter(None, facts))
     parts = [
         f'<g data-tokenizer="{name}" data-count="{count}">',
@@ -107,12 +112,14 @@ def _tile(box: Box, colour: int, runs: Sequence[Run], x: float, y: int) -> str:
 
 
 def _text(run: Run, left: float, y: int, *, struck: bool) -> str:
-    mark = _RIGHT_TO_LEFT * (run.level % 2 == 1 and run.role == "text")
-    attributes = (
-        ' text-decoration="line-through"' * struck
-        + ' font-size="10"' * (run.role == "note")
-        + f' textLength="{run.width:.1f}" lengthAdjust="spacingAndGlyphs"' * run.fitted
-    )
+    mark = _RIGHT_TO_LEFT if run.level % 2 == 1 and run.role == "text" else ""
+    attributes = ""
+    if struck:
+        attributes += ' text-decoration="line-through"'
+    if run.role == "note":
+        attributes += ' font-size="10"'
+    if run.fitted:
+        attributes += f' textLength="{run.width:.1f}" lengthAdjust="spacingAndGlyphs"'
     return (
         f'<text x="{left + run.width / 2:.1f}" y="{y}" text-anchor="middle"{attributes}>'
         f"{mark}{escape(run.text)}{mark}</text>"
