@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from splitbench import SplitbenchError
 from splitbench.chat.requests import chat_from, is_message, role_of
-from splitbench.errors import SplitbenchError
 from tests.chat.conversations import DIALECTS, STANDARD
 
 USER = {"role": "user", "content": "Hi"}

@@ -8,7 +8,7 @@ import pytest
 from jinja2 import Template
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
-from splitbench.chat.messages import ChatError
+from splitbench import SplitbenchError
 from splitbench.chat.prompt import prompt_of
 from splitbench.chat.requests import chat_from
 from splitbench.chat.templates import ChatFormat
@@ -130,14 +130,14 @@ def test_gemma_takes_parts_as_they_are_and_a_picture_is_unmeasured():
     assert count.total == gemma.expected([said("user", [{"type": "image"}, *texts])])
     assert count.unmeasured == "pictures"
     assert "placeholder" in count.estimate
-    with pytest.raises(ChatError, match="no place for a part of type 'audio'"):
+    with pytest.raises(SplitbenchError, match="no place for a part of type 'audio'"):
         gemma.count([said("user", [{"type": "input_audio", "input_audio": {"data": "QUJD"}}])])
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["llama3_1", "smollm3", "qwen3"])
 def test_a_picture_is_refused_by_a_template_for_text(name):
-    with pytest.raises(ChatError, match="no place for a part of type 'image'"):
+    with pytest.raises(SplitbenchError, match="no place for a part of type 'image'"):
         model(name).count([said("user", [PICTURE, *parts("Hi")])])
 
 
@@ -206,7 +206,7 @@ def test_under_every_template_of_llama_cpp_a_text_is_in_the_prompt_or_is_dropped
             theirs = ""
         try:
             prompt = prompt_of(ChatFormat({"default": template}, SPECIAL), chat)
-        except ChatError:
+        except SplitbenchError:
             assert not theirs or case in ("picture", "developer"), name
             continue
         rendered += 1

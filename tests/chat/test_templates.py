@@ -7,7 +7,6 @@ from transformers import PreTrainedTokenizerFast
 
 import splitbench as sb
 from splitbench.chat.hosted import hosted_tokens
-from splitbench.chat.messages import Chat
 from splitbench.chat.prompt import prompt_of
 from splitbench.chat.requests import chat_from
 from splitbench.chat.templates import ChatFormat
@@ -153,13 +152,13 @@ def test_a_message_s_text_is_told_from_the_same_words_in_the_template(written, e
         }
     )
     messages = [{"role": "user", "content": "user"}, {"role": "assistant", "content": "ass|ant"}]
-    said = prompt_of(model, Chat(messages)).spans
-    assert said == [(*expected[0], "user"), (*expected[1], "assistant")]
+    spans = prompt_of(model, chat_from(messages)).spans
+    assert spans == [(*expected[0], "user"), (*expected[1], "assistant")]
 
 
 def test_a_template_that_notices_the_marks_is_searched():
     model = ChatFormat({"default": "{{ messages[0].content | length }}: {{ messages[0].content }}"})
-    assert prompt_of(model, Chat(HELLO)) == ("5: Hello", [(3, 8, "user")], [])
+    assert prompt_of(model, chat_from(HELLO)) == ("5: Hello", [(3, 8, "user")], [])
 
 
 def test_the_rule_for_hosted_models():
@@ -168,4 +167,4 @@ def test_the_rule_for_hosted_models():
         {"role": "user", "name": "Al", "content": "d"},
     ]
     overhead = (3 + len("system")) + (3 + len("user") + 1 + len("Al")) + 3
-    assert hosted_tokens(Chat(messages), "gpt-4o", len) == ({"system": 3, "user": 1}, overhead)
+    assert hosted_tokens(chat_from(messages), "gpt-4o", len) == ({"system": 3, "user": 1}, overhead)

@@ -4,7 +4,7 @@ import json
 import random
 from functools import cache
 
-from splitbench.engine.byte_alphabet import ALPHABET, BYTE_TOKENS
+from tests.engine.alphabet import ALPHABET, BYTE_TOKENS
 from tools import assets
 
 LETTERS = "abcest01 ▁Ġ.-\n山é"

@@ -8,8 +8,8 @@ import tokenizers
 
 from splitbench import SplitbenchError
 from splitbench.engine.prepared import PreparedPipeline
-from splitbench.formats.detect import read_tokenizer
 from tests.engine.inputs import cases, every_cut, stream_ids, stream_text, valid
+from tests.formats.loading import load_bytes
 
 
 @contextmanager
@@ -39,7 +39,7 @@ def load_both(data: bytes):
     reference = tokenizers.Tokenizer.from_buffer(data)
     reference.no_truncation()
     reference.no_padding()
-    return read_tokenizer(data, name="ours", source="ours"), reference
+    return load_bytes(data), reference
 
 
 def some_added(reference) -> list[str]:

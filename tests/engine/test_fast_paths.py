@@ -10,12 +10,12 @@ from tokenizers.models import Unigram
 
 import splitbench as sb
 from splitbench.engine.added_tokens import AddedToken, AddedTokens
-from splitbench.engine.byte_alphabet import ALPHABET, spell
 from splitbench.engine.models.bpe import BPE
 from splitbench.engine.models.byte_pieces import BytePieces
 from splitbench.engine.models.merging import Merger, PairMerger
 from splitbench.engine.plain_text.word_encoder import WordEncoder
 from splitbench.engine.stage import run_all
+from tests.engine.alphabet import ALPHABET, spell
 from tests.engine.inputs import SMALL_FILES, generated
 
 LENGTHS = [*range(1, 42), 130, 520]  # around each length at which another loop takes over

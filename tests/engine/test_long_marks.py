@@ -9,8 +9,8 @@ import sentencepiece
 
 import splitbench as sb
 from splitbench.document.stripes.boxes import plain_boxes
-from splitbench.engine.byte_alphabet import ALPHABET
 from tests.engine import inputs
+from tests.engine.alphabet import ALPHABET
 from tests.engine.parity import check_text, load_both, named
 from tests.engine.work import assert_linear, lines_run
 from tests.formats import parity, samples

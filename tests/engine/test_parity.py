@@ -5,7 +5,6 @@ import random
 
 import pytest
 
-from splitbench.formats.detect import read_tokenizer
 from splitbench.formats.pack import writer as pack_writer
 from tests.engine import inputs
 from tests.engine.parity import (
@@ -19,6 +18,7 @@ from tests.engine.parity import (
     reference_ids,
     some_added,
 )
+from tests.formats.loading import load_bytes
 from tests.sources.corpora.udhr_texts import translations
 from tools import assets
 
@@ -85,7 +85,7 @@ def check_pack(name, source, reference):
     assert pack_writer.can_pack(source) == (name not in ("bpe-clip-like", "bpe-suffix"))
     if not pack_writer.can_pack(source):
         return
-    ours = read_tokenizer(pack_writer.write_pack(source), name=name, source="pack")
+    ours = load_bytes(pack_writer.write_pack(source))
     assert ours.provenance == source.provenance
     rng, known = random.Random(0), ours.pipeline.vocabulary.ids()
     tokens = [reference.decode(rng.choices(known, k=rng.randint(1, 3))) for _ in range(1000)]

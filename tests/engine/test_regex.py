@@ -5,8 +5,8 @@ import random
 
 import pytest
 
+from splitbench import SplitbenchError
 from splitbench.engine.regex import Pattern, escape
-from splitbench.errors import SplitbenchError
 from tests.engine import regex_cases as cases
 
 IN_BOTH = [

@@ -8,8 +8,7 @@ import struct
 from functools import cache
 
 import sentencepiece
-
-from splitbench.formats.protobuf import Message
+from sentencepiece.sentencepiece_model_pb2 import NormalizerSpec
 
 _WORDS = (
     "the The quick brown fox foxes jumps jumped over lazy dog dogs word words of and in a an it's "
@@ -71,10 +70,14 @@ def sentencepiece_model(**options):
     return model.getvalue()
 
 
+def charsmap_in(spec):
+    return NormalizerSpec.FromString(spec).precompiled_charsmap
+
+
 def precompiled(rules):
     """The normalizer of a tokenizer.json that has these (old, new) rules."""
     spec = sentencepiece.SentencePieceNormalizer(norm_map=rules).serialized_normalizer_spec()
-    charsmap = base64.b64encode(Message(spec).blob(2)).decode()
+    charsmap = base64.b64encode(charsmap_in(spec)).decode()
     return {"type": "Precompiled", "precompiled_charsmap": charsmap}
 
 

@@ -6,7 +6,7 @@ import tiktoken
 import tokenizers
 
 from splitbench.formats.convert import Content, NotConvertibleError, as_ranks, cut
-from splitbench.formats.detect import read_tokenizer
+from tests.formats.loading import load_bytes
 from tools import assets
 
 TEXT = "They'll pay 1234567 € for naïve 日本語\n\n    code()"
@@ -36,7 +36,7 @@ def test_a_cut_file_has_its_first_tokens_and_converts_to_equal_ranks():
 def test_tekken_keeps_its_ids():
     data = (assets.mistral_data() / "tekken_240911.json").read_bytes()
     small = cut(Content(data, "tekken"), 4000)
-    ours = read_tokenizer(small.data, name="cut", source="cut")
+    ours = load_bytes(small.data)
     assert ours.vocab_size == 4000
     assert tiktoken_ids(as_ranks(small)) == ours.encode_ids(TEXT)
 

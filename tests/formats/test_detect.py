@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
+import splitbench as sb
+from splitbench import SplitbenchError
 from splitbench.cli.main import main
-from splitbench.errors import SplitbenchError
-from splitbench.formats import detect, table
-from splitbench.formats.files import InMemory
-from splitbench.formats.tokenizer_json import reader
+from splitbench.formats.detect import read_tokenizer
 from tests.formats import samples
+from tests.formats.loading import load_bytes
 
 TEXT = "the weather in  the café"
 
@@ -24,7 +24,7 @@ def tokenizer_file(**changes):
 
 
 def read(data):
-    return detect.read_tokenizer(data, name="mine", source="dir/file", pattern="r50k")
+    return load_bytes(data, pattern="r50k")
 
 
 def split_on(pattern):
@@ -75,12 +75,14 @@ BAD_FILES = {
 
 
 @pytest.mark.parametrize("file_format", [*TEXT_FILES, "sentencepiece"])
-def test_the_content_tells_the_format(file_format):
+def test_the_content_tells_the_format(file_format, tmp_path):
     data = TEXT_FILES.get(file_format) or samples.sentencepiece_model()
-    provenance = read(data).provenance
-    assert (provenance.source, provenance.format) == ("dir/file", file_format)
-    assert provenance.sha256 == hashlib.sha256(data).hexdigest()
-    assert table.pick(InMemory({"a.json": b"{}", "b.model": data}), "dir") == "b.model"
+    (tmp_path / "a.json").write_bytes(b"{}")
+    (path := tmp_path / "b.model").write_bytes(data)
+    for spec in path, tmp_path:
+        provenance = sb.load(spec, pattern="r50k").provenance
+        assert (provenance.source, provenance.format) == (str(path), file_format)
+        assert provenance.sha256 == hashlib.sha256(data).hexdigest()
 
 
 @pytest.mark.parametrize("saved_as", SAVED_AS)
@@ -108,7 +110,7 @@ def test_a_bad_file_gets_one_line_with_its_name_and_the_cause(kind, tmp_path, ca
 def test_json_cut_anywhere_is_called_truncated():
     data = tokenizer_file(extra=[None, True, -1.5e-9, "\x01"])
     for length in range(1, len(data)):
-        with pytest.raises(SplitbenchError, match=r"dir/file.*truncated"):
+        with pytest.raises(SplitbenchError, match=r"given: .*truncated"):
             read(data[:length])
 
 
@@ -122,18 +124,20 @@ def test_decoding_an_id_out_of_range_names_it(file_format, token_id):
 
 def test_data_past_the_limit_is_refused_unread():
     with pytest.raises(SplitbenchError, match="dir/file is larger than 256 MiB"):
-        read(bytes(256 * 2**20 + 1))
+        read_tokenizer(bytes(256 * 2**20 + 1), name="mine", source="dir/file")
 
 
 def test_the_collector_is_paused_only_while_reading(monkeypatch):
-    seen, real = [], reader.read
+    seen, real = [], json.loads
 
-    def watched(file):
-        seen.append(gc.isenabled())
-        return real(file)
+    def watched(data, **options):
+        if data in (good, bad):
+            seen.append(gc.isenabled())
+        return real(data, **options)
 
-    monkeypatch.setattr(reader, "read", watched)
-    read(tokenizer_file())
+    good, bad = tokenizer_file(), BAD_FILES["component"][0]
+    monkeypatch.setattr(json, "loads", watched)
+    read(good)
     with pytest.raises(SplitbenchError):
-        read(BAD_FILES["component"][0])
+        read(bad)
     assert (seen, gc.isenabled()) == ([False, False], True)

@@ -4,19 +4,19 @@ import base64
 import copy
 import json
 import random
+import re
 from functools import cache
 
 import pytest
 import sentencepiece
 
+import splitbench as sb
 from splitbench import SplitbenchError
-from splitbench.formats.detect import read_file, read_tokenizer
-from splitbench.formats.files import File, InMemory
 from splitbench.formats.pack import writer as pack_writer
-from splitbench.formats.protobuf import Message
 from tests.engine import inputs
 from tests.engine.parity import named
 from tests.formats import samples, tokenizers_v1
+from tests.formats.loading import load_bytes
 from tools import assets
 
 ROUNDS = 30
@@ -66,7 +66,7 @@ OTHER_COMPONENTS = {
 def small_charsmap():
     rules = [("a", "b"), ("abc", " "), ("é", "e"), ("ｶﾞ", "ガ")]
     spec = sentencepiece.SentencePieceNormalizer(norm_map=rules).serialized_normalizer_spec()
-    return Message(spec).blob(2)
+    return samples.charsmap_in(spec)
 
 
 def sentencepiece_file(model_type):
@@ -93,7 +93,7 @@ DOCUMENTS = documents()
 
 
 def read(data):
-    return read_tokenizer(data, name="mutant", source="mutant", pattern="r50k")
+    return load_bytes(data, pattern="r50k")
 
 
 def as_json(name):
@@ -140,7 +140,7 @@ def loads_and_works(load, file):
     try:
         tokenizer = load(file)
     except SplitbenchError as error:
-        assert "mutant" in str(error)
+        assert re.search(r"\b(given|vocab\.json): ", str(error))
         return False
     vocabulary = tokenizer.pipeline.vocabulary
     tokenizer.decode_ids(vocabulary.ids()).encode()
@@ -203,10 +203,11 @@ def test_a_changed_pack_is_always_refused(name):
     assert not any(loads_and_works(read, mutant) for mutant in mutants)
 
 
-def test_a_changed_vocab_or_merges_file():
+def test_a_changed_vocab_or_merges_file(tmp_path):
     def read_pair(vocab, merges):
-        files = InMemory({"vocab.json": vocab, "merges.txt": merges})
-        return read_file(File(files, "vocab.json"), name="mutant", source="mutant")
+        (tmp_path / "vocab.json").write_bytes(vocab)
+        (tmp_path / "merges.txt").write_bytes(merges)
+        return sb.load(tmp_path / "vocab.json")
 
     rng, merges = random.Random(0), "#version: 0.2\na b\nĠ ab\n".encode()
     vocab = json.dumps({token: n for n, token in enumerate([*"ĀĠabc", "ab", "Ġab"])}).encode()

@@ -9,10 +9,10 @@ import tiktoken
 from tiktoken_ext import openai_public
 
 import splitbench as sb
-from splitbench.formats.detect import read_tokenizer
 from splitbench.formats.presets import PRESETS, preset_for
 from tests.engine import inputs
 from tests.formats import samples
+from tests.formats.loading import load_bytes
 from tests.formats.parity import Reference, check_real_file, check_small_file
 from tools import assets
 
@@ -41,7 +41,7 @@ def as_reference(encoding):
 
 
 def read(data, pattern):
-    return read_tokenizer(data, name="ranks", source="ranks", pattern=pattern)
+    return load_bytes(data, pattern=pattern)
 
 
 @pytest.mark.slow

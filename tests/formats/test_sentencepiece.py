@@ -6,9 +6,9 @@ import pytest
 import sentencepiece
 
 import splitbench as sb
-from splitbench.formats.detect import read_tokenizer
 from tests.engine import inputs
 from tests.formats import samples
+from tests.formats.loading import load_bytes
 from tests.formats.parity import Reference, check_long_text, check_real_file, check_small_file
 from tests.formats.samples import BYTE, CONTROL, NORMAL, UNKNOWN, UNUSED, USER_DEFINED
 from tools import assets
@@ -42,7 +42,7 @@ BYTES = [(f"<0x{byte:02X}>", 0, BYTE) for byte in range(256)]
 
 
 def read(data):
-    return read_tokenizer(data, name="pieces", source="pieces")
+    return load_bytes(data)
 
 
 def load_both(data):

@@ -7,15 +7,15 @@ import pytest
 import tiktoken
 
 import splitbench as sb
-from splitbench.formats.detect import read_tokenizer
 from tests.engine import inputs
 from tests.formats import samples
+from tests.formats.loading import load_bytes
 from tests.formats.parity import Reference, check_real_file, check_small_file
 from tools import assets
 
 
 def load_both(data):
-    document, ours = json.loads(data), read_tokenizer(data, name="tekken", source="tekken")
+    document, ours = json.loads(data), load_bytes(data)
     config = document["config"]
     shift, size = config["default_num_special_tokens"], config["default_vocab_size"]
     used = document["vocab"][: size - shift]
@@ -58,4 +58,4 @@ def test_a_file_that_lists_its_special_tokens():
 )
 def test_what_is_wrong_is_named(old, new, cause):
     with pytest.raises(sb.SplitbenchError, match=cause):
-        read_tokenizer(samples.tekken_file().replace(old, new), name="", source="")
+        load_bytes(samples.tekken_file().replace(old, new))

@@ -7,8 +7,7 @@ import pytest
 import tokenizers
 
 from splitbench import SplitbenchError
-from splitbench.formats.json_object import read_float
-from splitbench.formats.tokenizer_json.reader import build
+from tests.formats.loading import load_bytes
 
 BPE = {"type": "BPE", "vocab": {"a": 0, "b": 1, "ab": 2}, "merges": ["a b"]}
 
@@ -21,7 +20,7 @@ def test_scores_are_read_as_the_reference_reads_them():
     document = f'{{"model":{{"type":"Unigram","vocab":[{vocab}]}}}}'
     resaved = json.loads(tokenizers.Tokenizer.from_str(document).to_str())
     expected = [score for _, score in resaved["model"]["vocab"]]
-    assert [*map(read_float, literals)] == expected
+    assert [*load_bytes(document.encode()).pipeline.model.scores_by_id] == expected
     assert [*map(float, literals)] != expected
 
 
@@ -46,4 +45,4 @@ def test_scores_are_read_as_the_reference_reads_them():
 )
 def test_a_bad_part_is_named(document, message):
     with pytest.raises(SplitbenchError, match=message):
-        build({"model": BPE, **document})
+        load_bytes(json.dumps({"model": BPE, **document}).encode())

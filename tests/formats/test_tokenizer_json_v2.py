@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 
 from splitbench import SplitbenchError
-from splitbench.engine.byte_alphabet import ALPHABET
 from splitbench.engine.unicode.tables import mapping
-from splitbench.formats.detect import read_tokenizer
 from splitbench.formats.pack import writer as pack_writer
 from tests.engine import documents, inputs, regex_cases
+from tests.engine.alphabet import ALPHABET
 from tests.engine.parity import named
 from tests.formats import tokenizers_v1
+from tests.formats.loading import load_bytes
 from tools import assets
 
 SMALL = {path.stem: path for path in inputs.SMALL_FILES}
@@ -45,7 +45,7 @@ def resave(reference, tmp_path):
         if reference.ask("resave", str(source), str(saved)):
             return None
         assert saved.read_bytes().startswith(b'{"version":"2.0"')
-        return read_tokenizer(saved.read_bytes(), name="ours", source="ours")
+        return load_bytes(saved.read_bytes())
 
     return load
 
@@ -107,7 +107,7 @@ def test_real_file(name, resave, reference):
     texts = [*inputs.short_cases(), "-------", *inputs.udhr_in_every_script(200)]
     check_everything(ours, reference, texts)
     if name in ("roberta", "t5"):
-        packed = read_tokenizer(pack_writer.write_pack(ours), name=name, source="pack")
+        packed = load_bytes(pack_writer.write_pack(ours))
         check_everything(pickle.loads(pickle.dumps(packed)), reference, texts)
 
 
@@ -214,4 +214,4 @@ def test_search_for_added_tokens_resumes_where_the_reference_does(resave, refere
 )
 def test_refusal_names_the_field(parts, cause):
     with pytest.raises(SplitbenchError, match=cause):
-        read_tokenizer(json.dumps(spelling_document(**parts)).encode(), name="x", source="x")
+        load_bytes(json.dumps(spelling_document(**parts)).encode())

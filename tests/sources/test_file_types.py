@@ -3,33 +3,47 @@
 import gzip
 import io
 import json
+import re
 import sys
 import tarfile
 import zipfile
-from importlib import import_module
 from pathlib import Path
 from random import Random
 
 import numpy
 import pytest
 
-from splitbench import SplitbenchError
-from splitbench.sources.texts.documents.file import (
-    COMPRESSIONS,
-    DamagedError,
-    InputFile,
-    check_readable,
-)
-from splitbench.sources.texts.documents.notebook import notebook_text
-from splitbench.sources.texts.documents.reading import Reading
-from splitbench.sources.texts.textfile import NotTextError, decode_text
-from tests.sources.table_rows import rows_of, saved, texts_of
+import splitbench as sb
+from tests.own_tokenizers import Own
+from tests.release.released import run
+from tests.sources.table_rows import saved
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
 
 
-def held(name, data):
-    return InputFile(name, data, len(data))
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def texts_in(name, data, **options):
+    """The texts that a tokenizer is given when this file is counted."""
+    given = set()
+    tokenizer = Own("own", lambda text: given.add(text) or [text], "".join)
+    sb.count(tokenizer, saved(Path(name), data), workers=1, **options)
+    return given
+
+
+def count_beside_a_text(name, data):
+    Path("folder").mkdir()
+    saved(Path("folder", name), data)
+    saved(Path("folder/text.txt"), "four")
+    return run("count folder -t char")
 
 
 def zipped(*names, mimetype=None):
@@ -60,21 +74,19 @@ DOCUMENTS = {
 
 
 @pytest.mark.parametrize("told", DOCUMENTS)
-def test_a_document_is_named_under_any_name(tmp_path, told):
+def test_a_document_is_named_under_any_name_and_is_never_passed_over(told):
     data = DOCUMENTS[told]
-    for file in (held("stdin", data), held("a.txt", data), held("a.gz", gzip.compress(data))):
-        with pytest.raises(NotTextError, match=told):
-            check_readable(file)
-    with pytest.raises(NotTextError, match=told):
-        rows_of(saved(tmp_path / "a.csv", data))
-    with pytest.raises(SplitbenchError, match=told):
-        decode_text(data, "stdin")
+    for name in "bare", "a.txt", "a.csv", "a.gz":
+        with pytest.raises(sb.SplitbenchError, match=told):
+            texts_in(name, gzip.compress(data) if name == "a.gz" else data)
+    for status, _, err in run("compare -t char --file bare"), count_beside_a_text("bare", data):
+        assert status == 2 and re.search(told, err)
 
 
 @pytest.mark.parametrize(("name", "told"), [("a.doc", "Word"), ("a.xls", "Excel.*xlsx")])
 def test_an_old_office_document_goes_by_its_suffix(name, told):
-    with pytest.raises(NotTextError, match=told):
-        check_readable(held(name, OLE))
+    with pytest.raises(sb.SplitbenchError, match=told):
+        texts_in(name, OLE)
 
 
 BINARIES = {
@@ -94,10 +106,11 @@ BINARIES = {
 
 
 @pytest.mark.parametrize("name", BINARIES)
-def test_what_holds_no_text_is_named(name):
+def test_what_holds_no_text_is_named_alone_and_left_out_of_a_folder(name):
     data, told = BINARIES[name]
-    with pytest.raises(NotTextError, match=told):
-        check_readable(held(name, data))
+    with pytest.raises(sb.SplitbenchError, match=told):
+        texts_in(name, data)
+    assert count_beside_a_text(name, data)[:2] == (0, "4\n")
 
 
 @pytest.mark.parametrize(
@@ -114,7 +127,10 @@ def test_no_text_is_taken_for_something_else(encoding):
     ]
     texts += ["\x1b[1mbold\x1b[0m\f\n", "PAR1 and ID3", "%PDF-1.4 begins a PDF", "a" * 300 + "\0"]
     for text in texts:
-        assert check_readable(held("a.txt", text.encode(encoding, "replace"))) is None
+        try:
+            texts_in("a.txt", text.encode(encoding, "replace"))
+        except sb.SplitbenchError as error:
+            assert re.match("a.txt is not utf-8 text|There is no text in the input.$", str(error))
 
 
 def test_a_notebook_is_the_sources_of_its_cells():
@@ -130,19 +146,17 @@ def test_a_notebook_is_the_sources_of_its_cells():
     ]
     old = {"worksheets": [{"cells": [cells[0], {"input": ["plot()"], "outputs": [plot]}]}]}
     for notebook in ({"cells": cells}, old):
-        file = held("a.ipynb", json.dumps(notebook).encode())
-        assert notebook_text(file, Reading()) == "# A\nb\n\nplot()"
-    assert notebook_text(file, Reading(keep_line_ends=True)) == "# A\r\nb\n\nplot()"
+        assert texts_in("a.ipynb", json.dumps(notebook)) == {"# A\nb\n\nplot()"}
+    assert texts_in("a.ipynb", json.dumps(old), keep_line_ends=True) == {"# A\r\nb\n\nplot()"}
 
 
 @pytest.mark.parametrize("data", [b"{", b"{}", b"[1]", b"7", b'{"cells": [{"source": [1]}]}'])
 def test_what_is_no_notebook_is_damaged(data):
-    with pytest.raises(DamagedError, match=r"a\.ipynb is damaged"):
-        notebook_text(held("a.ipynb", data), Reading())
+    with pytest.raises(sb.SplitbenchError, match=r"a\.ipynb is damaged"):
+        texts_in("a.ipynb", data)
 
 
 def test_zstd_with_a_long_window(tmp_path):
-    zstd = import_module(COMPRESSIONS[".zst"])
     with zstd.open(path := tmp_path / "a.jsonlines.zst", "wb") as file:
         file.write(b'{"text": "a"}\n')
     # The frame's sixth byte gives its window as a power of two, less 10, in the upper five bits.
@@ -150,4 +164,4 @@ def test_zstd_with_a_long_window(tmp_path):
     saved(path, data[:5] + bytes([(31 - 10) << 3]) + data[6:])
     with pytest.raises(zstd.ZstdError, match="too much memory"), zstd.open(path) as file:
         file.read()
-    assert texts_of(path) == ["a"]
+    assert texts_in(path, path.read_bytes()) == {"a"}

@@ -1,8 +1,19 @@
 import pytest
 
-from splitbench import SplitbenchError
+import splitbench as sb
 from splitbench.sources.texts import languages
-from splitbench.sources.texts.languages import find_language, language, select_languages
+from splitbench.sources.texts.languages import language
+
+
+def keys_of(names):
+    """What a survey takes these names of its texts for."""
+    texts = dict.fromkeys(names, "a")
+    return {row.language for row in sb.run_survey("char", texts, cache=False).rows}
+
+
+def selected(names):
+    texts = dict.fromkeys(languages.DEFAULT_NATURAL, "a")
+    return [row.language for row in sb.run_survey("char", texts, names, cache=False).rows]
 
 
 @pytest.mark.parametrize(
@@ -23,20 +34,20 @@ from splitbench.sources.texts.languages import find_language, language, select_l
     ],
 )
 def test_a_language_goes_by_many_names(key, names):
-    assert {find_language(name) for name in names} == {key}
+    assert keys_of(names) == {key}
 
 
 def test_each_default_language_is_found_by_its_name():
     for key in (*languages.DEFAULT_NATURAL, *languages.CODE_LANGUAGES):
-        assert find_language(language(key).name) == key
+        assert keys_of([language(key).name]) == {key}
 
 
 def test_presets_hold_listed_languages_and_mix_with_names():
     for keys in languages.PRESETS.values():
         assert keys and set(keys) <= set(languages.listed_keys())
-    assert select_languages(["ja", "CJK"]) == ["jpn_Jpan", "cmn_Hani", "kor_Hang", "yue_Hani"]
-    assert select_languages(["latin", "Ethi"]) == ["lat_Latn", "amh_Ethi"]
-    assert len(select_languages(["Top-30"])) == 30
+    assert selected(["ja", "CJK"]) == ["jpn_Jpan", "cmn_Hani", "kor_Hang", "yue_Hani"]
+    assert selected(["latin", "Ethi"]) == ["lat_Latn", "amh_Ethi"]
+    assert len(selected(["Top-30"])) == 30
 
 
 @pytest.mark.parametrize(
@@ -49,5 +60,5 @@ def test_presets_hold_listed_languages_and_mix_with_names():
     ],
 )
 def test_an_unknown_name_gets_a_suggestion(typed, meant):
-    with pytest.raises(SplitbenchError, match=f"Did you mean .*{meant}"):
-        select_languages([typed])
+    with pytest.raises(sb.SplitbenchError, match=f"Did you mean .*{meant}"):
+        selected([typed])

@@ -7,7 +7,6 @@ import pytest
 import tokenizers
 
 import splitbench as sb
-from splitbench.sources.tokenizers.load import locate
 from tests.formats import samples
 from tools import assets
 
@@ -38,7 +37,7 @@ def test_a_catalog_name_loads_its_hub_file():
     tokenizer = sb.load("gpt2")
     assert (tokenizer.name, tokenizer.provenance.source) == ("gpt2", "openai-community/gpt2")
     assert tokenizer.encode_ids(TEXT) == tokenizers.Tokenizer.from_file(str(path)).encode(TEXT).ids
-    assert locate("gpt2") == path
+    assert tokenizer.provenance.sha256 == hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 @pytest.mark.parametrize(

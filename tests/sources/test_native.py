@@ -13,10 +13,8 @@ import tokenizers
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.engine.byte_alphabet import ALPHABET
 from splitbench.engine.regex import Pattern
 from splitbench.engine.regex.portable import for_fancy_regex
-from splitbench.formats.detect import read_tokenizer
 from splitbench.formats.pack.writer import write_pack
 from splitbench.formats.presets import PRESETS
 from splitbench.sources.tokenizers.native.choice import checked, with_engine
@@ -24,8 +22,10 @@ from splitbench.sources.tokenizers.native.library import UnfitError
 from splitbench.sources.tokenizers.native.with_tiktoken import Tiktoken
 from splitbench.sources.tokenizers.native.with_tokenizers import HuggingFaceTokenizers
 from splitbench.sources.tokenizers.prepare import prepare
+from tests.engine.alphabet import ALPHABET
 from tests.engine.inputs import short_cases
 from tests.engine.parity import load_both, reference_ids
+from tests.formats.loading import load_bytes
 from tools import assets
 
 TIKTOKEN = f"tiktoken {tiktoken.__version__}"
@@ -101,7 +101,7 @@ TRAPS = {
 @pytest.mark.parametrize("name", [name for name in TRAPS if name != "a repeat of a repeat"])
 def test_tiktoken_is_given_only_what_it_does_alike(name, no_trial, spy):
     ours, reference = load_both(TRAPS[name])
-    packed = read_tokenizer(write_pack(ours), name="", source="")
+    packed = load_bytes(write_pack(ours))
     for tokenizer in (ours, packed):
         assert_same(checked(prepare(tokenizer), Tiktoken()), reference, ["abc", *texts()])
     assert len(spy) > 1000

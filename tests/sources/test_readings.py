@@ -8,8 +8,6 @@ from transformers import AutoTokenizer
 
 import splitbench as sb
 from splitbench.sources.tokenizers.catalog import CATALOG
-from splitbench.sources.tokenizers.prepare import prepare
-from splitbench.teaching import TeachingSettings
 from tests.formats import samples
 from tests.formats.folder.folders import write
 from tests.release.released import run
@@ -36,10 +34,12 @@ def test_two_readings_that_differ_are_refused_and_each_can_be_written(name):
 
 def test_a_file_is_a_reading_too_and_a_teaching_name_keeps_its_settings():
     Path("naive-bpe").write_bytes(samples.tekken_file())
-    settings = TeachingSettings(num_merges=1, training_text="aaaa aaaa")
-    with pytest.raises(sb.SplitbenchError, match=r"\./naive-bpe for the file"):
-        prepare("naive-bpe", teaching=settings)
-    assert prepare("name:naive-bpe", teaching=settings).encode("aaaa")[:2] == ["aa", "aa"]
+    Path("t.txt").write_text("aaaa aaaa")
+    command = "count t.txt --train t.txt --num-merges 1 -t"
+    status, _, err = run(f"{command} naive-bpe")
+    assert status == 2 and "./naive-bpe for the file" in err
+    # Each word is aa, aa and its end.
+    assert run(f"{command} name:naive-bpe")[1] == f"{3 + 1 + 3}\n"
 
 
 def test_what_holds_no_tokenizer_is_no_reading():

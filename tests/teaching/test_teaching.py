@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import splitbench as sb
-from splitbench.teaching import TEACHING, naive_bpe, simple, toy_unigram
+from splitbench.teaching import naive_bpe, simple, toy_unigram
 from tests.teaching import twins
 
 PANGRAM = "the quick brown fox jumps over the lazy dog"
@@ -35,11 +35,11 @@ def test_the_pangram():
     assert "|".join(unigram) == "the| quic|k bro|wn fo|x jum|ps ov|er th|e laz|y dog"
 
 
-@pytest.mark.parametrize("name", TEACHING)
+@pytest.mark.parametrize("name", ["whitespace", "char", "naive-bpe", "toy-unigram"])
 @settings(seeded, max_examples=60)
 @given(first=anything, second=anything)
 def test_any_text_comes_back_whether_or_not_it_was_trained_on(name, first, second):
-    tokenizer = TEACHING[name]()
+    tokenizer = sb.load(name)
     assert tokenizer.decode(tokenizer.encode(first)) == first
     assert tokenizer.decode(tokenizer.encode(second)) == second
 

@@ -9,7 +9,7 @@ from transformers import AutoTokenizer
 from transformers.integrations.mistral.tokenizer import MistralConverter
 
 import splitbench as sb
-from splitbench.chat.messages import Chat
+from splitbench.chat.requests import chat_from
 from splitbench.formats.pack.writer import can_pack
 from splitbench.metrics.chats import count_chat
 from splitbench.sources.tokenizers.prepare import prepare
@@ -105,5 +105,5 @@ def test_tools_that_a_models_code_rewrites_are_an_estimate(template, exact, tmp_
     files = {"tiktoken.model": samples.rank_file(), "chat_template.jinja": template}
     tokenizer = prepare(load(write(tmp_path, files), pattern="kimi-k2"))
     tool = {"type": "function", "function": {"name": "tide"}}
-    chats = Chat(CHAT), Chat(CHAT, [tool])
+    chats = chat_from(CHAT), chat_from({"messages": CHAT, "tools": [tool]})
     assert [not count_chat(tokenizer, chat).estimate for chat in chats] == exact

@@ -8,11 +8,11 @@ from transformers import AutoTokenizer
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.formats.detect import read_tokenizer
 from splitbench.formats.pack.bundle import write_bundle
 from splitbench.measure.speed.subjects import given_subjects
 from tests.formats import samples
 from tests.formats.folder.folders import listed, load, write
+from tests.formats.loading import load_bytes
 from tests.release.released import SAMPLES, sample
 
 MODEL = {"type": "BPE", "vocab": {"<s>": 0, "a": 1, "Ġ": 2}, "merges": []}
@@ -68,7 +68,7 @@ def test_a_sentencepiece_file_adds_the_ends_that_it_declares(options):
     data = samples.sentencepiece_model(**options)
     reference = SentencePieceProcessor(model_proto=data)
     expected = reference.encode("the", add_bos=reference.bos_id() >= 0, add_eos=True)
-    ours = read_tokenizer(data, name="", source="")
+    ours = load_bytes(data)
     assert ours.encode_ids("the", add_special_tokens=True) == expected
 
 
@@ -162,5 +162,5 @@ def test_a_bundle_is_its_folder(tmp_path):
     write(tmp_path, {"tiktoken.model": samples.rank_file()}, **settings)
     names = ("tiktoken.model", "tokenizer_config.json")
     data = write_bundle({name: (tmp_path / name).read_bytes() for name in names})
-    bundled = read_tokenizer(data, name="", source="", pattern="o200k")
+    bundled = load_bytes(data, pattern="o200k")
     assert bundled.encode_chat(HELLO) == load(tmp_path).encode_chat(HELLO) == [*tokens]

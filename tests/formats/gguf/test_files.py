@@ -11,11 +11,11 @@ from gguf import GGUFEndian
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.formats.detect import read_tokenizer
 from splitbench.jobs import session
 from splitbench.sources.tokenizers.folder import Folder
 from splitbench.web import loading
 from tests.formats.gguf.written import pair_vocabulary, write
+from tests.formats.loading import load_bytes
 from tests.formats.samples import sentencepiece_model
 from tools import assets
 
@@ -191,13 +191,13 @@ def test_a_mutated_file_works_or_is_refused(kind, tmp_path):
     sound, rng, loaded = write(tmp_path / "m.gguf", keys).read_bytes(), random.Random(kind), 0
     for size in range(4, len(sound), 3):
         with pytest.raises(sb.SplitbenchError, match="truncated"):
-            read_tokenizer(sound[:size], name="m", source="m")
+            load_bytes(sound[:size])
     for _ in range(300):
         data = bytearray(sound)
         for at in rng.choices(range(4, len(data)), k=rng.randint(1, 2)):
             data[at] = rng.choice([0, 1, 4, 8, 9, 0x7F, 0xFF, data[at] ^ 1, rng.randrange(256)])
         try:
-            tok = read_tokenizer(bytes(data), name="m", source="m")
+            tok = load_bytes(bytes(data))
         except sb.SplitbenchError as error:
             assert str(error).isprintable()
             continue

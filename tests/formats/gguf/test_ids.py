@@ -10,8 +10,8 @@ import pytest
 import regex
 
 import splitbench as sb
-from splitbench.engine.byte_alphabet import BYTE_TOKENS, spell
 from splitbench.formats.gguf.splits import SPLITTINGS
+from tests.engine.alphabet import BYTE_TOKENS, spell
 from tests.engine.inputs import (
     cases,
     every_cut,

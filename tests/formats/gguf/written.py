@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from gguf import GGUFEndian, GGUFValueType, GGUFWriter
 
-from splitbench.engine.byte_alphabet import ALPHABET, BYTE_TOKENS, spell
+from tests.engine.alphabet import ALPHABET, BYTE_TOKENS, spell
 from tests.formats.samples import CONTROL, NORMAL
 from tools import assets
 
