@@ -75,9 +75,9 @@ class SplitbenchError(Exception):
     def __init__(self, *parts: str) -> None:
         self.message = Message(*parts)
         super().__init__(self.message)
-        for remedy in self.message.remedies:
-            if remedy in _KEYWORDS:
-                self.add_note(f"In Python, that is the argument {_KEYWORDS[remedy]}=.")
+        for keyword in dict.fromkeys(map(_KEYWORDS.get, self.message.remedies)):
+            if keyword:
+                self.add_note(f"In Python, that is the argument {keyword}=.")
 
 
 class WorkFailedError(SplitbenchError):

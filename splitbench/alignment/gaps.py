@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from splitbench.alignment.reading import TokenReading
 from splitbench.alignment.search import TextRange
 
-_WORD, _CHARACTER = re.compile(r"\S+"), re.compile(r"\S")
+_WORD = re.compile(r"\S+")
+_CHARACTER = re.compile(r"\S")
 # How much dropped text, such as punctuation, may lie before a token's whitespace.
 _SPACE_NEARBY = re.compile(r"\S{0,64}(?=\s)")
 

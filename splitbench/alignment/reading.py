@@ -9,7 +9,8 @@ Decode = Callable[[list[str]], str]
 
 _UNKNOWN = re.compile(r"(?i:[<\[|]+(?:unk|unknown|oov)[>\]|]+)|UNK|OOV")
 _SPECIAL = re.compile(r"\[[A-Za-z_]+\]|<[/|]?[A-Za-z_]+\|?>")
-_CONTINUES, _WORD_END_MARKS = "##", ("@@", "</w>")
+_CONTINUES = "##"
+_WORD_END_MARKS = ("@@", "</w>")
 _SPACE_MARKS = {"▁": " ", "Ġ": " ", "Ċ": "\n", "ĉ": "\t"}
 _REPLACEMENT = "\ufffd"
 # The most tokens that are decoded together in search of a character's end.

@@ -20,7 +20,9 @@ _MEDIA_TYPES = {
     "audio": ("audio", "audio_url", "input_audio"),
     "video": ("video", "video_url"),
 }
-_ONE, _TWO, _LEAK = "Qone", "Qtwo", "Qleak"
+_ONE = "Qone"
+_TWO = "Qtwo"
+_LEAK = "Qleak"
 _SCHEMA = {"type": "object", "properties": {"x": {"type": "string", "description": "An x"}}}
 _FUNCTION = {"name": "f", "description": "An f", "parameters": _SCHEMA | {"required": ["x"]}}
 _TOOLS = [{"type": "function", "function": _FUNCTION}]

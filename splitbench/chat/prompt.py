@@ -17,7 +17,8 @@ from splitbench.chat.templates import ChatFormat
 from splitbench.chat.tools import function_of
 
 # Two characters of private use that no template treats specially, around a message's number.
-_OPEN, _CLOSE = "\U0010fffc", "\U0010fffd"
+_OPEN = "\U0010fffc"
+_CLOSE = "\U0010fffd"
 _MARK = re.compile(f"({_OPEN}|{_CLOSE})(\\d+)\\1")
 # As a template writes them in JSON that is all ASCII, or in Python's repr.
 _ESCAPED_MARKS = {

@@ -158,8 +158,8 @@ def _messages(turn: Message, role: str) -> list[Message]:
     fields = filled(turn)
     for key in "role", "from", "cache_control":
         fields.pop(key, None)
-    said = [fields.pop(key) for key in ("content", "value", "refusal") if key in fields]
-    content = said[0] if said else None
+    written = [fields.pop(key) for key in ("content", "value", "refusal") if key in fields]
+    content = written[0] if written else None
     # Ollama keeps pictures beside the text.
     media = [{"type": "image"} for _ in _listed(fields.pop("images", None))]
     calls = [
@@ -218,14 +218,14 @@ def _calls(value: object, name: str) -> list[Message]:
     return calls
 
 
-def _calls_in(said: object) -> tuple[str | None, list[Message]]:
+def _calls_in(written: object) -> tuple[str | None, list[Message]]:
     """The text and the calls of a ShareGPT turn, which may think before it calls."""
-    if not isinstance(said, str) or objects(said) is not None:
-        return None, _calls(said, "a call")
-    if tagged := _TAGGED_CALL.findall(said):
+    if not isinstance(written, str) or objects(written) is not None:
+        return None, _calls(written, "a call")
+    if tagged := _TAGGED_CALL.findall(written):
         calls = [call for text in tagged for call in _calls(text, "a call")]
-        return _TAGGED_CALL.sub("", said).strip() or None, calls
-    thought, end, rest = said.rpartition("</think>")
+        return _TAGGED_CALL.sub("", written).strip() or None, calls
+    thought, end, rest = written.rpartition("</think>")
     return thought + end or None, _calls(rest, "a call")
 
 

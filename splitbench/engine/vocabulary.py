@@ -65,8 +65,8 @@ class Vocabulary:
     @cached_property
     def space_ids(self) -> frozenset[int]:
         """The tokens that stand for nothing but spaces."""
-        signs = f" ▁Ġ<0x20>{self._model.prefix}{self._model.suffix}"
-        likely = [id_ for id_, token in self.tokens.items() if not token.strip(signs)]
+        markers = f" ▁Ġ<0x20>{self._model.prefix}{self._model.suffix}"
+        likely = [id_ for id_, token in self.tokens.items() if not token.strip(markers)]
         return frozenset(id_ for id_ in likely if not self.token_bytes(id_).strip(b" "))
 
     def with_raw_bytes(self, ids: Iterable[int]) -> list[int]:

@@ -7,7 +7,10 @@ from collections.abc import Iterator
 
 from splitbench.errors import SplitbenchError
 
-_VARINT, _FIXED64, _SIZED, _FIXED32 = 0, 1, 2, 5
+_VARINT = 0
+_FIXED64 = 1
+_SIZED = 2
+_FIXED32 = 5
 _DAMAGED = "the SentencePiece model is truncated or damaged. Download or save it again."
 
 

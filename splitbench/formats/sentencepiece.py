@@ -22,12 +22,26 @@ from splitbench.errors import SplitbenchError
 from splitbench.formats.files import File
 from splitbench.formats.protobuf import Message, as_blob, as_text, fields
 
-# Field numbers: of the model, a piece, the trainer's settings and a normalizer's.
-_PIECES, _TRAINER, _NORMALIZER, _DENORMALIZER = 1, 2, 3, 5
-_TEXT, _SCORE, _TYPE = 1, 2, 3
-_MODEL_TYPE, _WHITESPACE_AS_SUFFIX, _BYTE_FALLBACK, _UNK_SURFACE = 3, 24, 35, 44
-_CHARSMAP, _ADD_DUMMY_PREFIX, _REMOVE_EXTRA_WHITESPACES, _ESCAPE_WHITESPACES = 2, 3, 4, 5
+# The numbers of the model's fields:
+_PIECES = 1
+_TRAINER = 2
+_NORMALIZER = 3
+_DENORMALIZER = 5
+# Of a piece's:
+_TEXT = 1
+_SCORE = 2
+_TYPE = 3
+# Of the trainer's settings:
+_MODEL_TYPE = 3
+_WHITESPACE_AS_SUFFIX = 24
+_BYTE_FALLBACK = 35
+_UNK_SURFACE = 44
 _ENDS = {"bos_token": (46, "<s>"), "eos_token": (47, "</s>")}  # with their defaults
+# Of a normalizer's:
+_CHARSMAP = 2
+_ADD_DUMMY_PREFIX = 3
+_REMOVE_EXTRA_WHITESPACES = 4
+_ESCAPE_WHITESPACES = 5
 
 _MODELS: dict[int, type[SentencePieceModel]] = {1: SentencePieceUnigram, 2: SentencePieceBPE}
 _OTHER_MODELS = {3: "word", 4: "char"}

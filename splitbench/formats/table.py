@@ -27,7 +27,9 @@ _COMPANION = re.compile(
 )
 # Of those, the names that a user's own text is unlikely to have.
 _PART = re.compile(r"(merges\.txt|(vocab|tokenizer_config)\.json)$", re.IGNORECASE)
-PAIR, WORD_LIST, MARIAN = "vocab.json + merges.txt", "vocab.txt", "source.spm"
+PAIR = "vocab.json + merges.txt"
+WORD_LIST = "vocab.txt"
+MARIAN = "source.spm"
 
 
 class Format(NamedTuple):

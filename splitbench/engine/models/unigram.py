@@ -34,10 +34,10 @@ class Unigram(Model):
         self.byte_fallback = byte_fallback
         self.trie = ScoredTrie(self.ids if found is None else found, scores, self.unknown_score)
         self._strangers_fuse = found is None and not byte_fallback
-        # How many characters each node's token keeps: none if it is unknown.
-        self._kept = [*map(len, tokens), *repeat(0, len(self.trie.scores) - len(tokens))]
+        # How many characters each node's token has, or 0 if it is unknown.
+        self._lengths = [*map(len, tokens), *repeat(0, len(self.trie.scores) - len(tokens))]
         if unknown_id is not None:
-            self._kept[unknown_id] = 0
+            self._lengths[unknown_id] = 0
 
     @property
     def size(self) -> int:
@@ -76,12 +76,12 @@ class Unigram(Model):
     def encode(self, piece: str) -> Sequence[int]:
         if self._strangers_fuse and self.trie.characters.isdisjoint(piece[1:]):
             piece = piece[:2]  # a run of unknown characters is one token, however long
-        last, kept = self._viterbi(piece), self._kept
+        last, lengths = self._viterbi(piece), self._lengths
         ids = []
         end = len(piece)
         while end:
             id_ = last[end]
-            if size := kept[id_]:
+            if size := lengths[id_]:
                 ids.append(id_)
                 end -= size
             else:
@@ -97,7 +97,7 @@ class Unigram(Model):
         placed: list[Placement] = []
         end = len(piece)
         while end:
-            if size := self._kept[last[end]]:
+            if size := self._lengths[last[end]]:
                 placed.append((last[end], end - size, end))
             else:
                 placed += reversed(self._stand_ins(piece, self._unknown_from(last, end), end))
@@ -105,14 +105,14 @@ class Unigram(Model):
         return placed[::-1]
 
     def count_unknown(self, piece: str, ids: Sequence[int], skip: int) -> int:
-        if self.byte_fallback or self._kept[ids[0]] < skip:
+        if self.byte_fallback or self._lengths[ids[0]] < skip:
             return super().count_unknown(piece, ids, skip)
-        return len(piece) - sum(map(self._kept.__getitem__, ids))
+        return len(piece) - sum(map(self._lengths.__getitem__, ids))
 
     def _unknown_from(self, last: list[int], end: int) -> int:
         """Where the run of unknown tokens starts that ends at `end`. Such neighbours fuse."""
-        kept, unknown = self._kept, self.unknown_id
-        while end and not kept[node := last[end]]:
+        lengths, unknown = self._lengths, self.unknown_id
+        while end and not lengths[node := last[end]]:
             end -= len(self._tokens[node]) if node == unknown else 1
         return end
 

@@ -11,6 +11,7 @@ from splitbench.engine.regex import escape
 
 NOT_TEXT = "\ud800"  # in no token and no piece, so it can separate them
 MARKER = "▁"
+# A *sign* is one of these digits, punctuation marks and line breaks.
 _SIGNS = digits + punctuation + "\n\t—‘’“”。，、"
 
 

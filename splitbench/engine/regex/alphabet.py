@@ -14,7 +14,9 @@ from itertools import accumulate, pairwise
 
 from splitbench.engine.unicode.charset import CODE_POINTS, EVERYTHING, CharSet
 
-_SURROGATES, _AFTER_SURROGATES, _ASTRAL = 0xD800, 0xE000, 0x10000
+_SURROGATES = 0xD800
+_AFTER_SURROGATES = 0xE000
+_ASTRAL = 0x10000
 _SWAPPED = r"[\ud800-\udfff\U00010000-\U0010ffff]"
 # Written without +, so that `re` scans for the first character in its quick loop.
 _SWAPPED_RUN = re.compile(f"({_SWAPPED}{_SWAPPED}*)")

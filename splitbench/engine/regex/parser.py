@@ -12,7 +12,7 @@ from splitbench.engine.unicode.charset import EVERYTHING, CharSet
 
 MAX_REPEAT = 100_000
 MAX_LOOK_BEHIND_NODES = 10_000
-_SIGNS: dict[str, tuple[int, int | None]] = {"?": (0, 1), "*": (0, None), "+": (1, None)}
+_QUANTIFIERS: dict[str, tuple[int, int | None]] = {"?": (0, 1), "*": (0, None), "+": (1, None)}
 _QUANTIFIER = r"([?*+])|\{([0-9]+)\}|\{([0-9]*),([0-9]*)\}"
 _LINE_BREAK = Atomic(
     choice([series(map(CharSet.of, "\r\n")), CharSet.of("\n\v\f\r\x85\u2028\u2029")])
@@ -90,7 +90,7 @@ class _PatternParser(Cursor):
         return atom
 
     def _repeat(self, body: Node, sign: str, exact: str, low: str, high: str) -> Node:
-        least, most = _SIGNS[sign] if sign else self._counts(exact or low, exact or high)
+        least, most = _QUANTIFIERS[sign] if sign else self._counts(exact or low, exact or high)
         if most is not None and least > most:
             if not self.ruby:
                 raise self.error(f"the repeat {{{least},{most}}} runs backwards")

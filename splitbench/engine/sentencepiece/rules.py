@@ -23,9 +23,9 @@ class CharacterRules:
 
     def __init__(self, charsmap: Charsmap | None, user_defined: Iterable[str] = ()) -> None:
         self._charsmap = charsmap
-        self._kept = sorted(user_defined)
-        self._kept_pattern = longest_of(self._kept)
-        self._kept_length = max(map(len, self._kept), default=0)
+        self._user_defined = sorted(user_defined)
+        self._user_defined_pattern = longest_of(self._user_defined)
+        self._longest_user_defined = max(map(len, self._user_defined), default=0)
         self._chars = Memo(self._map_char)
         self._pairs = Memo(self._may_join)
 
@@ -40,7 +40,7 @@ class CharacterRules:
 
     def apply(self, text: str) -> str:
         """What the units become, joined."""
-        if self._charsmap is None and not self._kept:
+        if self._charsmap is None and not self._user_defined:
             return text
         parts: list[str] = []
         done = 0
@@ -71,8 +71,8 @@ class CharacterRules:
                 yield start, done, new
 
     def _unit_at(self, text: str, start: int) -> tuple[int, str]:
-        if kept := self._kept_pattern.match(text, start):
-            return kept.end(), kept[0]
+        if piece := self._user_defined_pattern.match(text, start):
+            return piece.end(), piece[0]
         unit = start + 1, text[start]
         for length, new in self._walk(text, start):
             if new is not None:
@@ -82,9 +82,10 @@ class CharacterRules:
     def _is_open(self, text: str, start: int) -> bool:
         """Whether all the rest of `text` is how some rule or user-defined piece begins."""
         size = len(text) - start
-        if size < self._kept_length:
-            following = bisect_right(self._kept, rest := text[start:])
-            if following < len(self._kept) and self._kept[following].startswith(rest):
+        if size < self._longest_user_defined:
+            pieces, rest = self._user_defined, text[start:]
+            following = bisect_right(pieces, rest)
+            if following < len(pieces) and pieces[following].startswith(rest):
                 return True
         return any(length == size for length, _ in self._walk(text, start))
 

@@ -58,11 +58,11 @@ class SentencePieceUnigram(SentencePieceModel):
         return partial(self._feed, words, array("f", [0]))
 
     def _feed(
-        self, words: WholePieces, carried: "array[float]", text: str, final: bool
+        self, words: WholePieces, running_sum: "array[float]", text: str, final: bool
     ) -> list[int]:
-        parts = self._best_parts(words.feed(text, final), carried)
+        parts = self._best_parts(words.feed(text, final), running_sum)
         if final:
-            carried[0] = 0
+            running_sum[0] = 0
         return self._ids_of(parts)
 
     def clear_cache(self) -> None:
@@ -71,21 +71,21 @@ class SentencePieceUnigram(SentencePieceModel):
     def _parts(self, piece: str) -> list[str]:
         return self._best_parts(self.words.split(piece) if self.words else [piece], array("f", [0]))
 
-    def _best_parts(self, words: Iterable[str], carried: "array[float]") -> list[str]:
-        """`carried` holds the sum of the text so far, in float32, and is brought up to date."""
+    def _best_parts(self, words: Iterable[str], running_sum: "array[float]") -> list[str]:
+        """`running_sum` is the score of the text so far, in float32, and is updated here."""
         best: list[str] = []
         known = self._known
         for word in words:
             if len(word) <= _LONGEST_CACHED:
                 parts, scores, safe_total = known[word]
-                if abs(carried[0]) < safe_total:
+                if abs(running_sum[0]) < safe_total:
                     best += parts
                     for score in scores:
-                        carried[0] += score
+                        running_sum[0] += score
                     continue
-            path = self._search(word, carried[0])
+            path = self._search(word, running_sum[0])
             best += path.parts
-            carried[0] = path.total
+            running_sum[0] = path.total
         return best
 
     def _study(self, word: str) -> _Word:

@@ -61,7 +61,8 @@ def _whisper(settings: JsonObject) -> Around:
     return [f"<|{name.lower()}|>" for name in names if name], ["eos_token"]
 
 
-_CLS_SEP, _BOS_EOS = _fixed("cls_token", "sep_token"), _fixed("bos_token", "eos_token")
+_CLS_SEP = _fixed("cls_token", "sep_token")
+_BOS_EOS = _fixed("bos_token", "eos_token")
 _END = "<|endoftext|>"
 _BERT = _tokens(unk="[UNK]", sep="[SEP]", pad="[PAD]", cls="[CLS]", mask="[MASK]")
 _DEBERTA = _BERT | _tokens(bos="[CLS]", eos="[SEP]")

@@ -200,8 +200,10 @@ def _lower(char: str) -> str:
 def _unigram(table: GgufTokens) -> Assembly:
     tokens, roles, scores = table.tokens, table.roles, table.scores()
     lowest = min((s for s, r in zip(scores, roles, strict=True) if r == Role.NORMAL), default=0.0)
-    kept = [token for token, role in zip(tokens, roles, strict=True) if role == Role.USER_DEFINED]
-    for token in kept:
+    user_defined = [
+        token for token, role in zip(tokens, roles, strict=True) if role == Role.USER_DEFINED
+    ]
+    for token in user_defined:
         scores[table.ids[token]] = 0.0
     found = {Role.NORMAL, Role.USER_DEFINED, Role.UNUSED}
     model = Unigram(
@@ -216,7 +218,9 @@ def _unigram(table: GgufTokens) -> Assembly:
         normalizers.append(UnicodeForm("NFC"))
     if rules := bytes(n & 0xFF for n in table.metadata.array(PREFIX + "precompiled_charsmap", int)):
         plain = Whitespace(" ", add_dummy=False, remove_extra=False)
-        normalizers.append(SentencePieceNormalizer(CharacterRules(Charsmap(rules), kept), plain))
+        normalizers.append(
+            SentencePieceNormalizer(CharacterRules(Charsmap(rules), user_defined), plain)
+        )
     if squeezes := table.setting("remove_extra_whitespaces", False):
         normalizers.append(Replace(Pattern(r"(?<! ) ++\z|(?<= ) +|\A +"), ""))
     if dummy := squeezes or table.setting("add_space_prefix", False):

@@ -12,7 +12,8 @@ T = TypeVar("T")
 _MAX_KEYS = 2**16
 _MAX_STRINGS = 2**22
 _LEAST_STEP_BYTES = 2**18
-_STRING, _ARRAY = 8, 9
+_STRING = 8
+_ARRAY = 9
 _STRUCT_CODES = dict(zip((*range(8), 10, 11, 12), "BbHhIif?Qqd", strict=True))
 
 

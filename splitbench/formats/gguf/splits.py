@@ -22,12 +22,14 @@ class Splitting(NamedTuple):
 
 _SHORT = r"(?:'[sStTmMdD]|'[rRvV][eE]|'[lL][lL])"
 _LEAD = r"[^\r\n\p{L}\p{N}]?"
-_SIGNS = r" ?[^\s\p{L}\p{N}]+"
+_PUNCTUATION = r" ?[^\s\p{L}\p{N}]+"
 _SPACES = r"\s+(?!\S)|\s+"
 _BLANKS = rf"\s*[\r\n]+|{_SPACES}"
 _MARKED = r"[\p{L}\p{M}]+"
-_UPPER, _LOWER = r"[\p{L}\p{M}&&[^a-z]]", r"[\p{L}\p{M}&&[^A-Z]]"
-_ONE, _THREE = r"\p{N}", r"\p{N}{1,3}"
+_UPPER = r"[\p{L}\p{M}&&[^a-z]]"
+_LOWER = r"[\p{L}\p{M}&&[^A-Z]]"
+_ONE = r"\p{N}"
+_THREE = r"\p{N}{1,3}"
 _THOUSANDS = r"(?:(?<!\p{N})\p{N}{1,3}(?=(?:\p{N}{3})*+(?!\p{N}))|\p{N}{3})"
 # Text stays in one piece with the first digits after it.
 _UP_TO_THOUSANDS = rf"\P{{N}}++{_THOUSANDS}?|{_THOUSANDS}"
@@ -59,23 +61,24 @@ _HALVING = "|".join(rf"\s{{{2**power}}}(?!\S)" for power in range(9, 1, -1))
 def _words(
     words: str = rf"{_SHORT}|{_LEAD}\p{{L}}+",
     digits: str = _ONE,
-    signs: str = rf"{_SIGNS}[\r\n]*",
+    punctuation: str = rf"{_PUNCTUATION}[\r\n]*",
     blanks: str = _BLANKS,
 ) -> str:
     """Qwen2's pattern, of which most are variations."""
-    return f"{words}|{digits}|{signs}|{blanks}"
+    return f"{words}|{digits}|{punctuation}|{blanks}"
 
 
 def _by_case(digits: str, ending: str = "") -> str:
     words = f"{_LEAD}{_UPPER}*{_LOWER}+{ending}|{_LEAD}{_UPPER}+{_LOWER}*{ending}"
-    return _words(words, digits, rf"{_SIGNS}[\r\n/]*")
+    return _words(words, digits, rf"{_PUNCTUATION}[\r\n/]*")
 
 
-def _caseless(digits: str, signs: str = rf"{_SIGNS}[\r\n/]*") -> str:
-    return _words(f"{_LEAD}{_MARKED}{_SHORT}?", digits, signs)
+def _caseless(digits: str, punctuation: str = rf"{_PUNCTUATION}[\r\n/]*") -> str:
+    return _words(f"{_LEAD}{_MARKED}{_SHORT}?", digits, punctuation)
 
 
-_LLAMA3, _O200K = _words(digits=_THREE), _by_case(_THREE, f"{_SHORT}?")
+_LLAMA3 = _words(digits=_THREE)
+_O200K = _by_case(_THREE, f"{_SHORT}?")
 
 _BY_NAMES = {
     "default": Splitting((r"[\p{P}$+<=>^~|]+", _GPT2, r"\p{N}+", "[0-9]{3}")),
@@ -111,13 +114,18 @@ _BY_NAMES = {
     "qwen2 deepseek-r1-qwen kormo f2llmv2 domyn-edge megrez stablelm2 hunyuan solar-open grok-2 "
     "bailingmoe bailingmoe2 llada-moe": Splitting((_words(),)),
     "qwen35": Splitting(
-        (_words(f"{_SHORT}|{_LEAD}{_MARKED}", signs=r" ?[^\s\p{L}\p{M}\p{N}]+[\r\n]*"),)
+        (_words(f"{_SHORT}|{_LEAD}{_MARKED}", punctuation=r" ?[^\s\p{L}\p{M}\p{N}]+[\r\n]*"),)
     ),
-    "seed-coder": Splitting((_words(signs=_SIGNS),)),
+    "seed-coder": Splitting((_words(punctuation=_PUNCTUATION),)),
     "ufakzeka": Splitting((_words(rf"{_LEAD}\p{{L}}+"),)),
     "laguna": Splitting((_LINES, _words())),
     "exaone-moe": Splitting(
-        (_words(rf"{_SHORT}|{_LEAD}\p{{L}}(?:{_MARKED}| \p{{L}})*+", signs=rf"{_SIGNS}[\r\n/]?"),)
+        (
+            _words(
+                rf"{_SHORT}|{_LEAD}\p{{L}}(?:{_MARKED}| \p{{L}})*+",
+                punctuation=rf"{_PUNCTUATION}[\r\n/]?",
+            ),
+        )
     ),
     "kimi-k2": Splitting((_words(rf"[{_HAN}]+|{_LEAD}[\p{{L}}&&[^{_HAN}]]+{_SHORT}?", _THREE),)),
     "gpt-4o llama4 kanana2 talkie minimax-m2": Splitting((_O200K,)),

@@ -1,4 +1,4 @@
-"""The metadata of a GGUF file on the Hub, fetched by range requests and kept in the cache."""
+"""The metadata of a GGUF file on the Hub, fetched by range requests and cached."""
 
 import re
 from contextlib import suppress
@@ -12,7 +12,8 @@ from splitbench.formats.gguf.metadata import Metadata
 from splitbench.sources.files import WriteError, cache_dir, write_cached
 from splitbench.sources.tokenizers.hub import cached_file, explained, remote_file
 
-_REPOSITORY, _PATH = r"(?P<id>\w[\w.-]*/\w[\w.-]*)", r"(?P<path>(?:[^/@]+/)*[^/@]+\.(?i:gguf))"
+_REPOSITORY = r"(?P<id>\w[\w.-]*/\w[\w.-]*)"
+_PATH = r"(?P<path>(?:[^/@]+/)*[^/@]+\.(?i:gguf))"
 _TYPED = re.compile(rf"{_REPOSITORY}/{_PATH}(?:@(?P<at>.+))?")
 _ADDRESS = re.compile(
     rf"https://huggingface\.co/{_REPOSITORY}/(?:resolve|blob)/(?P<at>[^/]+)/{_PATH}(?:[?#].*)?"

@@ -91,7 +91,7 @@ class Corpus(ABC):
 
     @abstractmethod
     def sample(self, language: str) -> Sample:
-        """Read one language's sample. Nothing is kept, so memory stays flat over many."""
+        """Read one language's sample. None is cached, so memory stays flat over many."""
 
 
 class MemoryCorpus(Corpus):

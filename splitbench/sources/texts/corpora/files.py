@@ -27,7 +27,8 @@ Groups = Mapping[str, Sequence[InputFile]]  # by language
 
 _LACKING = Message("Not read, being tables without the columns to read: {}.", Remedy.COLUMN)
 # What a page holds of a language, in samples: line ends shrink, and records have more than text.
-_HELD_OF_TEXT, _HELD_OF_RECORDS = 1.5, 4
+_HELD_OF_TEXT = 1.5
+_HELD_OF_RECORDS = 4
 _LANGUAGES_HELD = 8  # of tables with a column for the language
 _HELD_TO_TELL = 32 * MIB  # of the starts that tell a table or a data set's card from other files
 

@@ -63,7 +63,7 @@ class UdhrCorpus(Corpus):
 
     @cached_property
     def _pages(self) -> dict[str, bytes] | SplitbenchError:
-        """The archive's pages by code. A failure is kept too, or each language would retry it."""
+        """The archive's pages by code. A failure is cached too, or each language would retry it."""
         try:
             archive = _cached_archive()
         except SplitbenchError as error:

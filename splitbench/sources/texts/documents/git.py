@@ -13,7 +13,8 @@ from splitbench.sources.texts.documents.file import library
 
 Reader = Callable[[PurePath], bytes]  # gives no bytes for an absent file
 
-_EXTENDED, _LENGTH = 0x4000, 0xFFF  # in the flags of an index entry
+_EXTENDED = 0x4000  # in the flags of an index entry
+_LENGTH = 0xFFF  # in the flags of an index entry
 # pathspec does not know the classes that may stand in brackets, as in [[:upper:]].
 _CLASSES = {
     "alnum": "A-Za-z0-9",

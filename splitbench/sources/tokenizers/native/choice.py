@@ -95,7 +95,7 @@ class PreparedNative(PreparedPipeline):
 
 
 def checked(ours: PreparedPipeline, library: Library) -> PreparedNative:
-    """Raises UnfitError. The answer is worked out once for each vocabulary, and kept."""
+    """Raises UnfitError. The answer is worked out once for each vocabulary, and cached."""
     if not (identity := ours.identity()):
         raise UnfitError("a class of your own may encode in its own way")
     pipeline, store = ours.tokenizer.pipeline, Store("engines")
