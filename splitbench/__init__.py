@@ -21,7 +21,7 @@ _HOMES = {
     "audit": "commands.audit.job",
     "count": "measure.count.run",
     "create_default_tokenizers": "teaching",
-    "diff": "measure.diff.run",
+    "diff": "commands.diff.job",
     "explain": "measure.explain.run",
     "load": "sources.tokenizers.load",
     "render_comparison": "render.compare.stripes",
@@ -50,7 +50,7 @@ if TYPE_CHECKING:
     from splitbench.commands.audit.job import audit as audit
     from splitbench.measure.compare.benchmark import run_benchmark as run_benchmark
     from splitbench.measure.count.run import count as count
-    from splitbench.measure.diff.run import diff as diff
+    from splitbench.commands.diff.job import diff as diff
     from splitbench.measure.explain.run import explain as explain
     from splitbench.measure.speed import run_speed as run_speed
     from splitbench.measure.survey.run import run_survey as run_survey

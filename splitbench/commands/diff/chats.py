@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from splitbench.chat.messages import Chat, Message
-from splitbench.measure.diff.pair import Pair
-from splitbench.measure.diff.probes import spread
+from splitbench.commands.diff.pair import Pair
+from splitbench.commands.diff.probes import spread
 
 _DAY = "2026-01-31"  # so that a template that prints today's date gives the same in every run
 _PARAMETERS = {"type": "object", "properties": {"x": {"type": "string", "description": "An x."}}}

@@ -10,11 +10,11 @@ from typing import Any
 
 from splitbench.chat.messages import Chat
 from splitbench.engine import unicode
-from splitbench.measure.diff import results
-from splitbench.measure.diff.pair import CUT, Pair
-from splitbench.measure.diff.results import Drawing, SavedCell
-from splitbench.measure.diff.shrink import shrinking
-from splitbench.measure.diff.side import Refusal, Side, attempt
+from splitbench.commands.diff import result as results
+from splitbench.commands.diff.pair import CUT, Pair
+from splitbench.commands.diff.result import Drawing, SavedCell
+from splitbench.commands.diff.shrink import shrinking
+from splitbench.commands.diff.side import Refusal, Side, attempt
 from splitbench.metrics.cells import Cell, text_cells
 
 _KEPT = 10  # for each stage

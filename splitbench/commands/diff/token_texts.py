@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, product
 from typing import NamedTuple
 
-from splitbench.measure.diff.probes import spread
-from splitbench.measure.diff.side import Side, attempt
+from splitbench.commands.diff.probes import spread
+from splitbench.commands.diff.side import Side, attempt
 
 _CONTINUATIONS = bytes(range(0x80, 0xC0))
 # What may stand before one, two or three bytes that continue a character.

@@ -6,12 +6,12 @@ from itertools import chain
 from typing import Any
 
 from splitbench.chat.messages import Chat
-from splitbench.measure.diff import results
-from splitbench.measure.diff.derived import Rivals
-from splitbench.measure.diff.examples import Examples
-from splitbench.measure.diff.pair import CUT, REFUSED, Pair
-from splitbench.measure.diff.probes import spread
-from splitbench.measure.diff.side import Refusal, agree, attempt
+from splitbench.commands.diff import result as results
+from splitbench.commands.diff.derived import Rivals
+from splitbench.commands.diff.examples import Examples
+from splitbench.commands.diff.pair import CUT, REFUSED, Pair
+from splitbench.commands.diff.probes import spread
+from splitbench.commands.diff.side import Refusal, agree, attempt
 from splitbench.sources.texts.documents import Dataset, Diagnostics, Document, LongText
 
 Steps = Generator[float, None, None]  # the share that is done

@@ -12,7 +12,7 @@ from splitbench.formats.pack.writer import write_pack
 from splitbench.formats.presets import PRESETS
 from tests.formats import samples
 from tests.formats.gguf.written import reference_ids, write
-from tests.measure.diff.changes import real, saved, swapped_merges
+from tests.commands.diff.changes import real, saved, swapped_merges
 from tests.own_tokenizers import Own
 from tools import assets
 

@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.signature import make_signature
-from splitbench.measure.diff import derived, results
-from splitbench.measure.diff.chats import chat_probes
-from splitbench.measure.diff.merges import Preferences, comparing_preferences
-from splitbench.measure.diff.pair import Pair
-from splitbench.measure.diff.probes import general_probes
-from splitbench.measure.diff.results import Diff
-from splitbench.measure.diff.search import Search
-from splitbench.measure.diff.structure import TokenChanges, structure_rows, token_changes
-from splitbench.measure.diff.token_texts import TokenTexts
+from splitbench.commands.diff import result as results
+from splitbench.commands.diff import derived
+from splitbench.commands.diff.chats import chat_probes
+from splitbench.commands.diff.merges import Preferences, comparing_preferences
+from splitbench.commands.diff.pair import Pair
+from splitbench.commands.diff.probes import general_probes
+from splitbench.commands.diff.result import Diff
+from splitbench.commands.diff.search import Search
+from splitbench.commands.diff.structure import TokenChanges, structure_rows, token_changes
+from splitbench.commands.diff.token_texts import TokenTexts
 from splitbench.sources.texts.documents import Dataset, Reading, open_sources
 from splitbench.sources.tokenizers.prepare import TokenizerSpec, prepare_all
 from splitbench.steps import finish, reporting

@@ -14,7 +14,7 @@ import argparse
 from splitbench.cli import old_destination as destination
 from splitbench.cli import options
 from splitbench.cli.old_progress import share_progress
-from splitbench.measure.diff.run import diff
+from splitbench.commands.diff.job import diff
 from splitbench.result import Result
 
 SUMMARY = "find texts on which two tokenizers differ"

@@ -12,9 +12,9 @@ from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.pre_tokenizers.splitters import Split
 from splitbench.engine.stage import Stage
 from splitbench.formats.json_object import MAX_NUMBER
-from splitbench.measure.diff import results
-from splitbench.measure.diff.pair import Pair
-from splitbench.measure.diff.side import Side
+from splitbench.commands.diff import result as results
+from splitbench.commands.diff.pair import Pair
+from splitbench.commands.diff.side import Side
 
 Setting = tuple[str, str, str, str]  # its kind of row, its name, and its value in A and in B
 

@@ -8,8 +8,8 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from splitbench.document.escape import for_terminal
-from splitbench.measure.diff import results
-from splitbench.measure.diff.results import Diff, Drawing, SavedCell
+from splitbench.commands.diff import result as results
+from splitbench.commands.diff.result import Diff, Drawing, SavedCell
 from splitbench.metrics.cells import Cell, Stripe
 from splitbench.render.renderer import Display
 from splitbench.result import Record

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 from transformers import TokenizersBackend
 
 import splitbench as sb
-from tests.measure.diff.changes import CHANGES, real, renamed, saved
+from tests.commands.diff.changes import CHANGES, real, renamed, saved
 from tools import assets
 
 _PARTS = {"special-tokens", "normalizer", "split-pattern", "model", "ids", "post-processor"}

@@ -13,11 +13,11 @@ from splitbench.engine.regex import Pattern, nodes
 from splitbench.engine.regex.parser import parse
 from splitbench.engine.stage import run_all
 from splitbench.engine.unicode.charset import CharSet
-from splitbench.measure.diff.merges import Preferences
-from splitbench.measure.diff.pair import Pair
-from splitbench.measure.diff.probes import mixtures, spread
-from splitbench.measure.diff.side import Side
-from splitbench.measure.diff.token_texts import TokenTexts, completions
+from splitbench.commands.diff.merges import Preferences
+from splitbench.commands.diff.pair import Pair
+from splitbench.commands.diff.probes import mixtures, spread
+from splitbench.commands.diff.side import Side
+from splitbench.commands.diff.token_texts import TokenTexts, completions
 
 _AROUND_ADDED = (
     *("{}", "a{}b", "a {} b", " {}", "{} ", "{}a", "a{}", "{} a", "\n{}\n", "a  {}  b"),

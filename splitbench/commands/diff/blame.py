@@ -12,8 +12,8 @@ from splitbench.engine.byte_alphabet import unspell
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.stage import place_all
 from splitbench.errors import SplitbenchError
-from splitbench.measure.diff import results
-from splitbench.measure.diff.side import Side
+from splitbench.commands.diff import result as results
+from splitbench.commands.diff.side import Side
 
 
 class _Trace(NamedTuple):

@@ -10,7 +10,7 @@ import pytest
 
 from splitbench.cli.main import main
 from splitbench.document.width import display_width
-from tests.measure.diff.changes import added, real, saved
+from tests.commands.diff.changes import added, real, saved
 
 HOSTILE = "=<script>\x1b[2J\u202e|```" + "山" * 60
 

@@ -11,7 +11,7 @@ from splitbench.engine.models.merging import Merger, PairMerger
 from splitbench.engine.models.unigram import Unigram
 from splitbench.engine.sentencepiece.bpe import SentencePieceBPE
 from splitbench.engine.sentencepiece.unigram import SentencePieceUnigram
-from splitbench.measure.diff.side import Side
+from splitbench.commands.diff.side import Side
 
 _Item = TypeVar("_Item")
 Merge = tuple[bytes, ...]  # its two parts or, where a file lists no pairs, its result

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from splitbench.engine.added_tokens import longest_of
-from splitbench.measure.diff import results
-from splitbench.measure.diff.blame import first_to_diverge
-from splitbench.measure.diff.side import Refusal, Side, agree, attempt
+from splitbench.commands.diff import result as results
+from splitbench.commands.diff.blame import first_to_diverge
+from splitbench.commands.diff.side import Refusal, Side, agree, attempt
 from splitbench.tokenizer import Prepared
 
 CUT = "cut"  # the tokens differ, for a reason that takes longer to find

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from splitbench.engine.added_tokens import AddedToken
-from splitbench.measure.diff import results
-from splitbench.measure.diff.merges import Merge, Preferences
-from splitbench.measure.diff.pair import Pair
-from splitbench.measure.diff.settings import differing_settings
-from splitbench.measure.diff.side import Side, quoted
+from splitbench.commands.diff import result as results
+from splitbench.commands.diff.merges import Merge, Preferences
+from splitbench.commands.diff.pair import Pair
+from splitbench.commands.diff.settings import differing_settings
+from splitbench.commands.diff.side import Side, quoted
 
 _EXAMPLES = 5
 _FLAGS = AddedToken._fields[2:]

@@ -1,1 +1,0 @@
-"""The parts of a diff, in words and as stripes."""
