@@ -48,9 +48,9 @@ Displayable.write = _write
 
 if TYPE_CHECKING:
     from splitbench.commands.audit.job import audit as audit
+    from splitbench.commands.diff.job import diff as diff
     from splitbench.measure.compare.benchmark import run_benchmark as run_benchmark
     from splitbench.measure.count.run import count as count
-    from splitbench.commands.diff.job import diff as diff
     from splitbench.measure.explain.run import explain as explain
     from splitbench.measure.speed import run_speed as run_speed
     from splitbench.measure.survey.run import run_survey as run_survey

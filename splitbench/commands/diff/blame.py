@@ -8,12 +8,12 @@ difference that reaches the model and that shows in the tokens.
 from itertools import accumulate
 from typing import NamedTuple
 
+from splitbench.commands.diff import rows
+from splitbench.commands.diff.side import Side
 from splitbench.engine.byte_alphabet import unspell
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.stage import place_all
 from splitbench.errors import SplitbenchError
-from splitbench.commands.diff import result as results
-from splitbench.commands.diff.side import Side
 
 
 class _Trace(NamedTuple):
@@ -33,14 +33,14 @@ def first_to_diverge(a: Side, b: Side, text: str) -> str:
         spaced = a.marks_words and b.marks_words
         first, second = _trace(a, text, spaced), _trace(b, text, spaced)
     except SplitbenchError:
-        return results.MODEL  # it has no token for something
+        return rows.MODEL  # it has no token for something
     if _finds_more(first, second) or _finds_more(second, first):
-        return results.ADDED
+        return rows.ADDED
     if first.given != second.given:
-        return results.SPLIT if first.normalized == second.normalized else results.NORMALIZER
+        return rows.SPLIT if first.normalized == second.normalized else rows.NORMALIZER
     if first.piece_edges - second.token_edges or second.piece_edges - first.token_edges:
-        return results.SPLIT
-    return results.MODEL
+        return rows.SPLIT
+    return rows.MODEL
 
 
 def _finds_more(one: _Trace, other: _Trace) -> bool:
@@ -65,7 +65,8 @@ def _trace(side: Side, text: str, spaced: bool) -> _Trace:
         for normal in place_all(pipeline.normalizers[len(pipeline.early_normalizers) :], part):
             normalized += normal.text
             for piece in place_all(pipeline.pre_tokenizers, normal):
-                given += b" " * spaced
+                if spaced:
+                    given += b" "
                 characters = [_as_bytes(pipeline, character) for character in piece.text]
                 edges = [*accumulate(map(len, characters), initial=len(given))]
                 for token, _, end in pipeline.model.place(piece.text):

@@ -1,174 +1,197 @@
-"""What a diff says, in any medium."""
+"""A diff as it is shown: a verdict, examples by stage, how the files differ, and what was tried."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import groupby, starmap
 from os.path import commonprefix
-from typing import NamedTuple
 
-from splitbench.document.escape import for_terminal
-from splitbench.commands.diff import result as results
-from splitbench.commands.diff.result import Diff, Drawing, SavedCell
+from splitbench.commands.diff import rows
+from splitbench.commands.diff.rows import (
+    Example,
+    FileDifference,
+    NotCompared,
+    SavedCell,
+    SavedStripes,
+    Tried,
+)
+from splitbench.document.blocks import Block, Fold, Heading, Notes, Term, Terms
+from splitbench.document.grouping import grouped
+from splitbench.errors import Message, Remedy
 from splitbench.metrics.cells import Cell, Stripe
-from splitbench.render.renderer import Display
-from splitbench.result import Record
 from splitbench.tokenizer import Span
 
+# Each stage's name, and what it means that two tokenizers part there.
 _STAGES = {
-    results.ADDED: ("Special tokens", "they find different ones in the text"),
-    results.NORMALIZER: ("Normalizer", "they rewrite the text differently before cutting it"),
-    results.SPLIT: ("Split pattern", "they cut the text into different pieces"),
-    results.MODEL: ("Model", "they make different tokens of the same piece"),
-    results.IDS: ("Ids", "they make the same tokens, and number them differently"),
-    results.AROUND: ("Post-processor", "they put different special tokens around a text"),
-    results.DECODER: ("Decoder", "they turn the same ids into different text"),
-    results.CHAT: ("Chat template", "they make different prompts of the same chat"),
-    results.UNKNOWN_STAGE: ("Tokens", "they cut the text differently, at a stage that is unknown"),
+    rows.ADDED: ("Special tokens", "they find different ones in the text"),
+    rows.NORMALIZER: ("Normalizer", "they rewrite the text differently before cutting it"),
+    rows.SPLIT: ("Split pattern", "they cut the text into different pieces"),
+    rows.MODEL: ("Model", "they make different tokens of the same piece"),
+    rows.IDS: ("Ids", "they make the same tokens, and number them differently"),
+    rows.POST_PROCESSOR: ("Post-processor", "they put different special tokens around a text"),
+    rows.DECODER: ("Decoder", "they turn the same ids into different text"),
+    rows.CHAT: ("Chat template", "they make different prompts of the same chat"),
+    rows.UNKNOWN_STAGE: ("Tokens", "they cut the text differently, at a stage that is unknown"),
 }
-_IN_A_STAGE, _IN_ALL_STAGES, _PARTS, _LISTED = 3, 8, 6, 3
-_EXCERPT, _LEAD = 140, 30
-_RUN = re.compile(r"(.)\1{23,}", re.DOTALL)
+# How many are in sight before the rest is folded away.
+_EXAMPLES_IN_A_STAGE = 3
+_EXAMPLES_IN_ALL = 8
+_FILE_DIFFERENCES = 6
+# Lengths, in characters.
+_EXCERPT = 140
+_CHAT_EXCERPT = 420
+_PHRASE = 60
+_CONTEXT = 30
+
+_LONGEST_STRIPE = 30  # cells
+_LONG_RUN = re.compile(r"(.)\1{23,}", re.DOTALL)
 
 
-class Item(NamedTuple):
-    """A line, then what A and B each have to show for it: words, or a stripe."""
-
-    line: str
-    sides: Sequence[str | Stripe] = ()
-
-
-class Passage(NamedTuple):
-    """A page lets the reader open what is `folded`. In text, the remarks stand for it."""
-
-    heading: str
-    items: Sequence[Item]
-    remarks: Sequence[str] = ()
-    folded: Sequence[Item] = ()
+def verdict(names: Sequence[str], tried: Sequence[Tried], differs: bool) -> Heading:
+    both = " and ".join(names)
+    count = sum(row.count for row in tried)
+    if not differs:
+        return Heading(f"{both} agree on all {count:,} texts tried.")
+    differing = sum(row.differing for row in tried)
+    return Heading(f"{both} differ on {differing:,} of the {count:,} texts tried.")
 
 
-def visible(text: str) -> str:
-    r"""With an escape for each character that could pass for another, or for none.
-
-    >>> print(visible("e\u0301\xa0é\n"))
-    e\u0301\xa0é\n
-    """
-    return "".join(ascii(c)[1:-1] if _is_unclear(c) else c for c in for_terminal(text))
+def sides(names: Sequence[str]) -> Terms:
+    """Which tokenizer is called A, and which B."""
+    return Terms([_side_by_side("", *names)])
 
 
-def _is_unclear(char: str) -> bool:
-    if char.isascii():
-        return False
-    is_accent = "\u0300" <= char <= "\u036f" or "\ufe00" <= char <= "\ufe0f" or char > "\U000e0000"
-    is_double = unicodedata.normalize("NFC", char) != char or "\u1100" <= char <= "\u11ff"
-    return is_accent or is_double or unicodedata.category(char).startswith(("Z", "C", "Me"))
+def examples(found: Sequence[Example], stripes: Sequence[SavedStripes]) -> Iterator[Block]:
+    """A section for each stage. The more stages there are, the fewer examples of each are open."""
+    by_stage = grouped(zip(found, stripes, strict=True), lambda pair: pair[0].stage)
+    for stage, of_stage in by_stage.items():
+        in_sight = min(_EXAMPLES_IN_A_STAGE, max(_EXAMPLES_IN_ALL // len(by_stage), 1))
+        yield Heading(": ".join(_STAGES.get(stage, [stage])))
+        yield from _first_few([_example(row, cells) for row, cells in of_stage], in_sight)
 
 
-def verdict(diff: Diff) -> str:
-    first, second = (entry["name"] for entry in diff.signature["tokenizers"])
-    tried = [row for row in diff.rows if row["kind"] == results.TRIED]
-    count, differing = (sum(row[key] for row in tried) for key in ("count", "differing"))
-    if diff.differs:
-        return f"{first} and {second} differ on {differing:,} of the {count:,} texts tried."
-    return f"{first} and {second} agree on all {count:,} texts tried."
+def file_differences(found: Sequence[FileDifference], differs: bool) -> Iterator[Block]:
+    if found:
+        effect = "" if differs else ", with no effect on any text tried"
+        yield Heading(f"What differs in the files{effect}")
+        yield from _first_few([*map(_file_difference, found)], _FILE_DIFFERENCES)
 
 
-def outline(diff: Diff, display: Display) -> list[Passage]:
-    names = [entry["name"] for entry in diff.signature["tokenizers"]]
-    drawn = groupby(zip(diff.examples, diff.drawings, strict=True), lambda one: one[0]["stage"])
-    stages = {stage: [*starmap(_example, group)] for stage, group in drawn}
-    each = min(_IN_A_STAGE, max(_IN_ALL_STAGES // (len(stages) or 1), 1))
-    passages = [Passage(verdict(diff), [Item("", names)])]
-    for stage, items in stages.items():
-        passages.append(_passage(": ".join(_STAGES.get(stage, (stage,))), items, each, display))
-    others = (results.EXAMPLE, results.TRIED, results.NOT_COMPARED)
-    if parts := [_part(row, display) for row in diff.rows if row["kind"] not in others]:
-        harmless = "" if diff.differs else ", with no effect on any text tried"
-        passages.append(_passage(f"What differs in the files{harmless}", parts, _PARTS, display))
-    if left_out := [Item(row["what"]) for row in diff.rows if row["kind"] == results.NOT_COMPARED]:
-        passages.append(Passage("Not compared", left_out))
-    doubt = [] if diff.differs else ["A text that was not tried may still differ."]
-    return [*passages, Passage("Tried", [*map(Item, _tried(diff, display))], doubt)]
+def not_compared(found: Sequence[NotCompared]) -> Iterator[Block]:
+    if found:
+        yield Heading("Not compared")
+        yield Terms([Term(row.what) for row in found])
 
 
-def _passage(heading: str, items: list[Item], most: int, display: Display) -> Passage:
-    if display.details or len(items) <= most:
-        return Passage(heading, items)
-    remark = f"... and {len(items) - most} more; {display.to_see_all}"
-    return Passage(heading, items[:most], [remark], items[most:])
+def tried(found: Sequence[Tried], differs: bool) -> Iterator[Block]:
+    """A line for each sort of text. The many sorts of probe share one, and have their own below."""
+    by_sort = grouped(
+        found, lambda row: "probes aimed at each stage" if _is_probe(row) else row.what
+    )
+    probes = [_tally(row.what.removeprefix(rows.PROBES), [row]) for row in found if _is_probe(row)]
+    yield Heading("Tried")
+    yield Terms([_tally(sort, alike) for sort, alike in by_sort.items()])
+    yield Fold("Each sort of probe", [Terms(probes)], instead=[Notes([])])
+    if not differs:
+        yield Notes(["A text that was not tried may still differ."])
 
 
-def _example(row: Record, drawing: Drawing) -> Item:
-    is_chat = row["stage"] == results.CHAT
-    text = _RUN.sub(lambda run: f"{run[1] * 3}…({len(run[0]):,} times)", row["text"])
-    text = _cut(text, 0, 3 * _EXCERPT if is_chat else _EXCERPT)
-    notes = [
-        "" if is_chat else row["what"],
-        f"like {row['count'] - 1:,} more" * (row["count"] > 1),
-        "" if row["minimal"] else "may be longer than needed",
-        f"from {row['place']}" * bool(row["place"]),
-    ]
-    said = "; ".join(filter(None, notes))
-    line = (text if is_chat else f'"{text}"') + f" ({said})" * bool(said)
-    outputs = _excerpts(row["output_a"] or "", row["output_b"] or "")
-    sides: list[str | Stripe] = []
-    for key, cells, output in zip("ab", drawing, outputs, strict=True):
-        ids = row[f"ids_{key}"]
-        if error := row[f"error_{key}"]:
-            sides.append(f"fails: {_cut(error, 0, _EXCERPT)}")
-        elif row[f"output_{key}"] is not None:
-            sides.append(f'"{output}"')
-        elif 0 < len(cells) <= _LEAD:
-            sides.append(Stripe(key.upper(), len(ids), [*map(_cell, cells)]))
-        else:
-            sides.append(
-                f"{len(ids):,} token{'s' * (len(ids) != 1)}: {_cut(str(ids), 0, _LEAD * 2)}"
-            )
-    return Item(line, sides)
+def _first_few(terms: Sequence[Term], in_sight: int) -> Iterator[Block]:
+    yield Terms(terms[:in_sight])
+    if rest := terms[in_sight:]:
+        note = Message(f"... and {len(rest)} more.", Remedy.DETAILS)
+        yield Fold(f"{len(rest)} more", [Terms(rest)], instead=[Notes([note])])
+
+
+def _side_by_side(title: str, a: str | Stripe, b: str | Stripe) -> Term:
+    return Term(title, [("A", a), ("B", b)])
+
+
+def _example(row: Example, stripes: SavedStripes) -> Term:
+    """The text, over what each tokenizer made of it."""
+    output_a, output_b = _where_they_part(row.output_a, row.output_b)
+    return _side_by_side(
+        _example_title(row),
+        _outcome(row.error_a, output_a, row.ids_a, stripes[0]),
+        _outcome(row.error_b, output_b, row.ids_b, stripes[1]),
+    )
+
+
+def _example_title(row: Example) -> str:
+    text = _LONG_RUN.sub(lambda run: f"{run[1] * 3}…({len(run[0]):,} times)", row.text)
+    remarks = []
+    if row.stage == rows.CHAT:
+        title = _excerpt(text, _CHAT_EXCERPT)
+    else:
+        title = f'"{_excerpt(text, _EXCERPT)}"'
+        if row.what:
+            remarks.append(row.what)
+    if row.count > 1:
+        remarks.append(f"like {row.count - 1:,} more")
+    if not row.minimal:
+        remarks.append("may be longer than needed")
+    if row.place:
+        remarks.append(f"from {row.place}")
+    return f"{title} ({'; '.join(remarks)})" if remarks else title
+
+
+def _outcome(
+    error: str | None, output: str | None, ids: list[int | str], cells: Sequence[SavedCell]
+) -> str | Stripe:
+    """What one tokenizer made of an example: an error, a text, its tokens, or else its ids."""
+    if error:
+        return f"fails: {_excerpt(error, _EXCERPT)}"
+    if output is not None:
+        return f'"{output}"'
+    if 0 < len(cells) <= _LONGEST_STRIPE:
+        return Stripe("", len(ids), [*map(_cell, cells)])
+    unit = "token" if len(ids) == 1 else "tokens"
+    return f"{len(ids):,} {unit}: {_excerpt(str(ids), _PHRASE)}"
 
 
 def _cell(saved: SavedCell) -> Cell:
-    kind, text, tokens, parts = saved
+    """Its place in the text is not stored, as drawing it needs none."""
+    kind, text, tokens, token_bytes = saved
     spans = tuple(Span(token, text, 0, 0, id_) for token, id_ in tokens)
-    return Cell(kind, visible(text), 0, 0, spans, tuple(map(bytes.fromhex, parts)))  # type: ignore[arg-type]
+    return Cell(kind, text, 0, 0, spans, tuple(map(bytes.fromhex, token_bytes)))
 
 
-def _part(row: Record, display: Display) -> Item:
-    name = _STAGES.get(row["kind"], (row["kind"].capitalize(),))[0]
-    if row["count"] is None:
-        title = f"{name}, {row['what']}" if row["what"] else name
-        first, second = _excerpts(row["a"] or "", row["b"] or "")
-        if len(title + first + second) < _LEAD * 2:
-            return Item(f"{title}: {first} in A, {second} in B")
-        return Item(title, (first, second))
-    listed = [
-        _cut(one, 0, _LEAD * 2) for one in row["examples"][: None if display.details else _LISTED]
-    ]
-    more = ", ..." * (row["count"] > len(listed))
-    return Item(f"{name}, {row['what']} ({row['count']:,}): {', '.join(listed)}{more}")
+def _file_difference(row: FileDifference) -> Term:
+    part = _STAGES[row.kind][0] if row.kind in _STAGES else row.kind.capitalize()
+    title = f"{part}, {row.what}" if row.what else part
+    if row.count is not None:
+        listed = [_excerpt(example, _PHRASE) for example in row.examples]
+        if row.count > len(listed):
+            listed.append("...")
+        return Term(f"{title} ({row.count:,}): {', '.join(listed)}")
+    a, b = (value or "" for value in _where_they_part(row.a, row.b))
+    if len(title + a + b) < _PHRASE:
+        return Term(f"{title}: {a} in A, {b} in B")
+    return _side_by_side(title, a, b)
 
 
-def _excerpts(first: str, second: str) -> tuple[str, str]:
-    """Long texts from just before where they part."""
-    start = len(commonprefix([first, second])) - _LEAD  # noqa: RUF071 (no paths)
-    start = start if start > _LEAD and max(len(first), len(second)) > _EXCERPT else 0
-    return _cut(first, start, _EXCERPT), _cut(second, start, _EXCERPT)
+def _where_they_part(a: str | None, b: str | None) -> list[str | None]:
+    """Two texts cut to length. Long ones that begin alike start shortly before they differ."""
+    start = 0
+    if a and b and max(len(a), len(b)) > _EXCERPT:
+        shared = len(commonprefix([a, b]))  # noqa: RUF071 (no paths)
+        if shared > 2 * _CONTEXT:
+            start = shared - _CONTEXT
+    return [text and _excerpt(text, _EXCERPT, start) for text in (a, b)]
 
 
-def _cut(text: str, start: int, length: int) -> str:
-    return "…" * bool(start) + text[start : start + length] + "…" * (len(text) > start + length)
+def _excerpt(text: str, length: int, start: int = 0) -> str:
+    before = "…" if start else ""
+    after = "…" if len(text) > start + length else ""
+    return before + text[start : start + length] + after
 
 
-def _tried(diff: Diff, display: Display) -> Iterator[str]:
-    rows = [row for row in diff.rows if row["kind"] == results.TRIED]
-    for what, group in groupby(rows, lambda row: _sort_of(row["what"], display.details)):
-        alike = [*group]
-        count, differing = (sum(row[key] for row in alike) for key in ("count", "differing"))
-        stopped = "" if all(row["complete"] for row in alike) else " (stopped early)"
-        found = f", of which {differing:,} differ{'s' * (differing == 1)}" * bool(differing)
-        yield f"{what[:1].upper()}{what[1:]}: {count:,}{found}{stopped}"
+def _is_probe(row: Tried) -> bool:
+    return row.what.startswith(rows.PROBES)
 
 
-def _sort_of(what: str, in_full: bool) -> str:
-    is_probe = what.startswith(results.PROBES) and not in_full
-    return "probes aimed at each stage" if is_probe else what.removeprefix(results.PROBES)
+def _tally(sort: str, alike: Sequence[Tried]) -> Term:
+    line = f"{sort[:1].upper()}{sort[1:]}: {sum(row.count for row in alike):,}"
+    if differing := sum(row.differing for row in alike):
+        line += f", of which {differing:,} {'differs' if differing == 1 else 'differ'}"
+    if not all(row.complete for row in alike):
+        line += " (stopped early)"
+    return Term(line)

@@ -25,7 +25,8 @@ _CONTENTS = (" a \n", "", "A\n\nb", "<é> \"'&", "<think>a</think>b")
 _SOUGHT = re.compile(r"""(?:==|\b(?:if|and|or|not)\b|with\()\s*(['"])([^'"\\\n]{1,30})\1""")
 # A variable that it asks about, as in `{% if documents %}`.
 _ASKED = re.compile(r"\b(?:if|elif|and|or|not) (?=([a-z_]+) (?:-?%}|is defined|and |or ))")
-_LARGEST, _MOST_TURNS = 20_000, 100
+_LARGEST = 20_000
+_MOST_TURNS = 100
 _GIVEN = {"messages", "tools", "add_generation_prompt", "strftime_now", "date", "true", "false"}
 
 

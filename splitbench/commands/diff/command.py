@@ -9,57 +9,22 @@ Exit status 1 means that they differ in ids, in decoding or in a rendered chat; 
 was found. Files that differ only in how they are written count as agreeing.
 """
 
-import argparse
-
-from splitbench.cli import old_destination as destination
-from splitbench.cli import options
-from splitbench.cli.old_progress import share_progress
-from splitbench.commands.diff.job import diff
-from splitbench.result import Result
+from splitbench.commands.diff.job import DiffOptions, diff_steps
+from splitbench.commands.diff.result import Diff
+from splitbench.jobs.call import SPEC_HELP, Call, corpus_flag
+from splitbench.jobs.flags import Flag
+from splitbench.jobs.progress import Steps
 
 SUMMARY = "find texts on which two tokenizers differ"
+PLACE = 100
+FLAGS = [
+    Flag("a", reads="tokenizer", metavar="A", help=SPEC_HELP),
+    Flag("b", reads="tokenizer", metavar="B", help="the tokenizer to compare it with"),
+    corpus_flag("also try this text"),
+    *DiffOptions.flags(),
+    Flag("--details", action="store_true", help="show every example, and each sort of text tried"),
+]
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_input(
-        parser,
-        "a",
-        names="tokenizer",
-        metavar="A",
-        help="a name from `splitbench list`, a Hub id[@revision], a file or a folder, with LABEL= "
-        "before it to rename it",
-    )
-    options.add_input(
-        parser, "b", names="tokenizer", metavar="B", help="the tokenizer to compare it with"
-    )
-    options.add_pattern(parser)
-    parser.add_argument(
-        "--details", action="store_true", help="show every example, and each sort of text tried"
-    )
-    parser.set_defaults(to_see_all="--details shows them.")
-    group = parser.add_argument_group("your own text")
-    options.add_input(
-        group,
-        "--corpus",
-        names="documents",
-        dest="paths",
-        action="append",
-        metavar="PATH",
-        help="also try this file, folder or pattern, read as `count` reads it; - is stdin; repeats",
-    )
-    options.add_documents(group)
-    destination.add_arguments(parser)
-    options.add_reading(parser)
-
-
-def run(args: argparse.Namespace) -> Result:
-    corpus = options.corpus_paths(args)
-    with share_progress() as show:
-        return diff(
-            args.a,
-            args.b,
-            corpus=corpus,
-            **options.reading_options(args),
-            pattern=args.pattern,
-            progress=lambda step: show(step.done / step.total, step.label),
-        )
+def run(call: Call) -> Steps[Diff]:
+    return diff_steps(call.options(DiffOptions, corpus=call.corpus()))

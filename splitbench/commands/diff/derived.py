@@ -6,6 +6,11 @@ from functools import cached_property
 from itertools import chain, islice, product, takewhile, zip_longest
 from random import Random
 
+from splitbench.commands.diff.merges import Preferences
+from splitbench.commands.diff.pair import Pair
+from splitbench.commands.diff.probes import mixtures, spread
+from splitbench.commands.diff.side import Side
+from splitbench.commands.diff.token_texts import TokenTexts, completions
 from splitbench.engine import unicode
 from splitbench.engine.decoders.steps import Rewrite
 from splitbench.engine.models.wordpiece import WordPiece
@@ -13,18 +18,14 @@ from splitbench.engine.regex import Pattern, nodes
 from splitbench.engine.regex.parser import parse
 from splitbench.engine.stage import run_all
 from splitbench.engine.unicode.charset import CharSet
-from splitbench.commands.diff.merges import Preferences
-from splitbench.commands.diff.pair import Pair
-from splitbench.commands.diff.probes import mixtures, spread
-from splitbench.commands.diff.side import Side
-from splitbench.commands.diff.token_texts import TokenTexts, completions
 
 _AROUND_ADDED = (
     *("{}", "a{}b", "a {} b", " {}", "{} ", "{}a", "a{}", "{} a", "\n{}\n", "a  {}  b"),
     *("{0}{0}", "{0} {0}", "1{}.", "\xa0{}\xa0"),
 )
 _FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
-_CHANGED_ADDED, _OTHER_ADDED = 100, 24
+_CHANGED_ADDED = 100
+_OTHER_ADDED = 24
 _LONGEST_WORD = 20_000
 _MATCHES = 300
 _SWEPT = (range(0xD800), range(0xE000, 0x20000), range(0x2F800, 0x2FA20), range(0xE0000, 0xE0200))

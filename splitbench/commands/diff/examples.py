@@ -2,38 +2,46 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Generator, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from os.path import commonprefix
-from typing import Any
+from typing import Any, NamedTuple
 
 from splitbench.chat.messages import Chat
-from splitbench.engine import unicode
-from splitbench.commands.diff import result as results
+from splitbench.commands.diff import rows
 from splitbench.commands.diff.pair import CUT, Pair
-from splitbench.commands.diff.result import Drawing, SavedCell
+from splitbench.commands.diff.rows import STAGES, Example, SavedCell, SavedStripes
 from splitbench.commands.diff.shrink import shrinking
 from splitbench.commands.diff.side import Refusal, Side, attempt
+from splitbench.engine import unicode
 from splitbench.metrics.cells import Cell, text_cells
 
-_KEPT = 10  # for each stage
+_MOST_IN_A_STAGE = 10
 _SHRUNK = 12  # for each stage and source
 _TRACED = 200  # characters: a longer text is shortened before a stage is blamed
 _DRAWN = 300
-_ORDER = (*results.STAGES, results.UNKNOWN_STAGE)
 _CLASSES = ("Lu", "L", "N", "M", "P", "Z", "C")
+
+
+class _Outcome(NamedTuple):
+    """What one tokenizer made of an example."""
+
+    ids: list[int | str]
+    error: str | None = None
+    output: str | None = None
 
 
 @dataclass
 class _Example:
-    """It stands for `count` of the texts that were tried. `given` is what the two made of it."""
+    """It stands for `count` of the texts that were tried. Most get their `outcomes` at the end."""
 
     text: str
     place: str | None = None  # in the corpus
     minimal: bool = True
     count: int = 1
-    given: dict[str, Any] = field(default_factory=dict)
+    what: str | None = None
+    outcomes: Sequence[_Outcome] = ()
 
 
 class Examples:
@@ -62,38 +70,36 @@ class Examples:
             known.count += 1
         elif self._shrunk[stage, source] < _SHRUNK:
             self._shrunk[stage, source] += 1
-            allowed = _ORDER[: _ORDER.index(stage) + 1] if found == CUT else (stage,)
+            allowed = STAGES[: STAGES.index(stage) + 1] if found == CUT else (stage,)
             text, minimal = yield from shrinking(text, lambda part: pair.stage(part) in allowed)
             stage = pair.stage(text) or stage
             self._keep(stage, _likeness(pair, text, stage), _Example(text, place or None, minimal))
 
     def add_around(self, text: str) -> None:
         """A text, for two tokenizers that put different ids around it."""
-        given = {"what": "with special tokens added"}
-        for key, side, ids in zip("ab", self._pair.sides, self._pair.codes(text), strict=True):
+        outcomes = []
+        for side, ids in zip(self._pair.sides, self._pair.codes(text), strict=True):
             before, after = side.prepared.special_ids_around
-            given |= _outcome(key, ids if isinstance(ids, Refusal) else [*before, *ids, *after])
-        self._keep(results.AROUND, text, _Example(text, given=given))
+            outcomes.append(_outcome(ids if isinstance(ids, Refusal) else [*before, *ids, *after]))
+        example = _Example(text, what="with special tokens added", outcomes=outcomes)
+        self._keep(rows.POST_PROCESSOR, text, example)
 
     def add_decoded(self, id_: int, texts: list[str]) -> None:
         """An id that the two decode to different `texts`, though no text that was tried gave it."""
-        given = _outcome("a", [id_]) | _outcome("b", [id_])
-        given |= {"what": f"id {id_} decoded alone", "output_a": texts[0], "output_b": texts[1]}
-        self._keep(results.DECODER, id_, _Example(texts[0], given=given))
+        outcomes = [_Outcome([id_], output=text) for text in texts]
+        example = _Example(texts[0], what=f"id {id_} decoded alone", outcomes=outcomes)
+        self._keep(rows.DECODER, id_, example)
 
     def add_chat(self, chat: Chat, prompts: list[Any], place: str) -> None:
         """Chats fold into the first whose prompts part in the same way."""
         asked = {key: value for key, value in vars(chat).items() if value and key != "date"}
-        given: dict[str, Any] = {"what": f"rendered on {chat.date}"}
-        for key, side, prompt in zip("ab", self._pair.sides, prompts, strict=True):
-            refused = isinstance(prompt, Refusal)
-            given |= _outcome(key, prompt if refused else attempt(side.prepared.codes, prompt))
-            given[f"output_{key}"] = None if refused else prompt
-        texts = [given["output_a"], given["output_b"]]
-        start = 0 if None in texts else len(commonprefix(texts))  # noqa: RUF071 (no paths)
-        parting = tuple(text and text[start : start + 1] for text in texts)
-        example = _Example(json.dumps(asked, ensure_ascii=False), place or None, given=given)
-        self._keep(results.CHAT, texts.index(None) if None in texts else parting, example)
+        example = _Example(
+            json.dumps(asked, ensure_ascii=False),
+            place or None,
+            what=f"rendered on {chat.date}",
+            outcomes=[*map(_prompt_outcome, self._pair.sides, prompts)],
+        )
+        self._keep(rows.CHAT, _parting(prompts), example)
 
     def _keep(self, stage: str, likeness: object, example: _Example) -> None:
         if known := self._found[stage].get(likeness):
@@ -101,49 +107,82 @@ class Examples:
         else:
             self._found[stage][likeness] = example
 
-    def rows(self) -> Iterator[tuple[dict[str, Any], Drawing]]:
+    def with_stripes(self) -> Iterator[tuple[Example, SavedStripes]]:
         """By stage, and in each first the examples that stand for most."""
-        for stage in _ORDER:
+        for stage in STAGES:
             found = [*self._found[stage].values()]
-            ranked = found if stage == results.CHAT else sorted(found, key=lambda e: -e.count)
-            for example in ranked[:_KEPT]:
-                row = {"kind": results.EXAMPLE, "stage": stage, "text": example.text}
-                row |= dict.fromkeys(("what", "output_a", "output_b"))  # type: ignore[arg-type]
-                row |= example.given or self._given(example.text, stage)
-                told = {key: vars(example)[key] for key in ("count", "minimal", "place")}
-                drawn = stage not in (results.DECODER, results.CHAT) and len(example.text) <= _DRAWN
-                sides = self._pair.sides
-                yield row | told, [_cells(s, example.text, stage) if drawn else [] for s in sides]
+            if stage != rows.CHAT:  # Chats were tried with the simplest first.
+                found.sort(key=lambda example: -example.count)
+            for example in found[:_MOST_IN_A_STAGE]:
+                a, b = (_cells(side, example.text, stage) for side in self._pair.sides)
+                yield self._row(example, stage), (a, b)
 
-    def _given(self, text: str, stage: str) -> dict[str, Any]:
-        first, second = self._pair.codes(text)
-        given = _outcome("a", first) | _outcome("b", second)
-        if stage == results.DECODER:
-            *texts, skipping = self._pair.decoded(first)
-            given["what"] = "decoded with special tokens skipped" if skipping else "decoded"
-            for key, decoded in zip("ab", texts, strict=True):
-                refused = isinstance(decoded, Refusal)
-                given[f"{'error' if refused else 'output'}_{key}"] = (
-                    decoded.reason if refused else str(decoded)
-                )
-        return given
+    def _row(self, example: _Example, stage: str) -> Example:
+        what, outcomes = example.what, example.outcomes
+        if not outcomes:
+            what, outcomes = self._outcomes(example.text, stage)
+        a, b = outcomes
+        return Example(
+            stage=stage,
+            text=example.text,
+            what=what,
+            output_a=a.output,
+            output_b=b.output,
+            ids_a=a.ids,
+            error_a=a.error,
+            ids_b=b.ids,
+            error_b=b.error,
+            count=example.count,
+            minimal=example.minimal,
+            place=example.place,
+        )
+
+    def _outcomes(self, text: str, stage: str) -> tuple[str | None, list[_Outcome]]:
+        """What was done besides encoding the text, and what each made of it."""
+        codes = self._pair.codes(text)
+        encoded = [*map(_outcome, codes)]
+        if stage != rows.DECODER:
+            return None, encoded
+        *texts, skipping = self._pair.decoded(codes[0])
+        what = "decoded with special tokens skipped" if skipping else "decoded"
+        return what, [*map(_with_decoded, encoded, texts)]
 
 
-def _outcome(key: str, codes: Any) -> dict[str, Any]:
+def _outcome(codes: Any) -> _Outcome:
     if isinstance(codes, Refusal):
-        return {f"ids_{key}": [], f"error_{key}": codes.reason}
-    plain = [code if isinstance(code, int) else str(code) for code in codes]
-    return {f"ids_{key}": plain, f"error_{key}": None}
+        return _Outcome([], codes.reason)
+    return _Outcome([code if isinstance(code, int) else str(code) for code in codes])
+
+
+def _with_decoded(encoded: _Outcome, decoded: object) -> _Outcome:
+    if isinstance(decoded, Refusal):
+        return encoded._replace(error=decoded.reason)
+    return encoded._replace(output=str(decoded))
+
+
+def _prompt_outcome(side: Side, prompt: str | Refusal) -> _Outcome:
+    if isinstance(prompt, Refusal):
+        return _outcome(prompt)
+    return _outcome(attempt(side.prepared.codes, prompt))._replace(output=prompt)
+
+
+def _parting(prompts: list[Any]) -> object:
+    """The first character in which two prompts differ, or else which template failed."""
+    for at, prompt in enumerate(prompts):
+        if isinstance(prompt, Refusal):
+            return at
+    start = len(commonprefix(prompts))  # noqa: RUF071 (no paths)
+    return tuple(prompt[start : start + 1] for prompt in prompts)
 
 
 def _likeness(pair: Pair, text: str, stage: str) -> object:
     """Equal for examples that show the same thing."""
-    if stage == results.IDS:
+    if stage == rows.IDS:
         return None
-    if stage not in (results.MODEL, results.DECODER):
+    if stage not in (rows.MODEL, rows.DECODER):
         return tuple(kind for kind, _ in groupby(map(_kind, text)))
     first, second = pair.codes(text)
-    if stage == results.DECODER:
+    if stage == rows.DECODER:
         first, second, _ = pair.decoded(first)
     return None if Refusal in (type(first), type(second)) else repr(_unshared(first, second))
 
@@ -163,6 +202,8 @@ def _kind(char: str) -> object:
 
 
 def _cells(side: Side, text: str, stage: str) -> list[SavedCell]:
+    if stage in (rows.DECODER, rows.CHAT) or len(text) > _DRAWN:
+        return []
     if isinstance(cells := attempt(text_cells, side.prepared, text), Refusal):
         return []
     saved: list[SavedCell] = [
@@ -174,13 +215,14 @@ def _cells(side: Side, text: str, stage: str) -> list[SavedCell]:
         )
         for c in cells
     ]
-    if stage != results.AROUND:
+    if stage != rows.POST_PROCESSOR:
         return saved
-    before, after = (
-        [("token", "", [(side.tokens[id_], id_)], list[str]()) for id_ in ids]
-        for ids in side.prepared.special_ids_around
-    )
-    return [*before, *saved, *after]
+
+    def special(id_: int) -> SavedCell:
+        return "token", "", [(side.tokens[id_], id_)], []
+
+    before, after = side.prepared.special_ids_around
+    return [*map(special, before), *saved, *map(special, after)]
 
 
 def _caption(side: Side, cell: Cell) -> str:

@@ -1,126 +1,102 @@
-"""`splitbench.diff`."""
+"""A diff's options, and the order in which it tries each sort of text."""
 
-import os
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import KW_ONLY, replace
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from splitbench.errors import SplitbenchError
-from splitbench.jobs.signature import make_signature
-from splitbench.commands.diff import result as results
 from splitbench.commands.diff import derived
 from splitbench.commands.diff.chats import chat_probes
 from splitbench.commands.diff.merges import Preferences, comparing_preferences
 from splitbench.commands.diff.pair import Pair
 from splitbench.commands.diff.probes import general_probes
 from splitbench.commands.diff.result import Diff
+from splitbench.commands.diff.rows import PROBES, NotCompared, Row
 from splitbench.commands.diff.search import Search
-from splitbench.commands.diff.structure import TokenChanges, structure_rows, token_changes
+from splitbench.commands.diff.structure import TokenChanges, file_differences, token_changes
 from splitbench.commands.diff.token_texts import TokenTexts
-from splitbench.sources.texts.documents import Dataset, Reading, open_sources
-from splitbench.sources.tokenizers.prepare import TokenizerSpec, prepare_all
-from splitbench.steps import finish, reporting
+from splitbench.errors import SplitbenchError
+from splitbench.jobs.options import JobOptions, job
+from splitbench.jobs.progress import Progress, Steps
+from splitbench.jobs.reading import DatasetOptions, Sources
+from splitbench.jobs.signature import make_signature
+from splitbench.jobs.tokenizers import TokenizerSet
+from splitbench.sources.tokenizers.prepare import TokenizerSpec
+from splitbench.steps import reporting
 from splitbench.teaching import DEFAULT_CORPUS
-from splitbench.tokenizer import Prepared
 
 _STRIDE = 101  # so that a search that stops early has seen tokens from all over the vocabulary
 
 
-class DiffProgress(NamedTuple):
-    """`done` of `total` is done, and `label` says what is being tried."""
+class DiffOptions(JobOptions, DatasetOptions):
+    a: TokenizerSpec
+    b: TokenizerSpec
+    _: KW_ONLY
+    corpus: Sources | None = None
 
-    done: int
-    total: int
+
+class _Phase(NamedTuple):
+    """One sort of text to try. `weight` is how long that takes beside the others."""
+
     label: str
+    weight: int
+    shares_done: Iterable[float]
 
 
-def diff(
-    a: TokenizerSpec,
-    b: TokenizerSpec,
-    *,
-    corpus: str | os.PathLike[str] | Iterable[Any] | None = None,
-    column: str | Iterable[str] | None = None,
-    skip_bad: bool = False,
-    whole_files: bool = False,
-    encoding: str = "utf-8",
-    keep_line_ends: bool = False,
-    pattern: str | None = None,
-    progress: Callable[[DiffProgress], object] | None = None,
-) -> Diff:
+@job(DiffOptions)
+def diff(options: DiffOptions) -> Steps[Diff]:
     """Find what differs between two tokenizers, and the shortest texts on which they do.
 
     >>> result = diff("whitespace", "char")
-    >>> result.differs, *(result.examples[0][key] for key in ("ids_a", "ids_b"))
+    >>> result.differs, result.examples[0].ids_a, result.examples[0]["ids_b"]
     (True, ['he'], ['h', 'e'])
 
     `corpus` is more text to try: whatever `count` takes, read with the same options. `pattern` is
     for a rank file. Where either has no ids, tokens are compared as they are spelled.
     """
-    reading = Reading.checked(
-        column,
-        skip_bad=skip_bad,
-        whole_files=whole_files,
-        encoding=encoding,
-        keep_line_ends=keep_line_ends,
-    )
-    with nullcontext() if corpus is None else open_sources(corpus, reading) as found:
-        steps = diff_steps(prepare_all([a, b], pattern), found)
-        result = finish(reporting(steps, progress or (lambda _: None)))
-    if found and found.names:
-        result.signature["corpora"] = [{"name": name} for name in found.names]
-    return result
+    return diff_steps(options)
 
 
-def diff_steps(
-    tokenizers: Sequence[Prepared], corpus: Dataset | None = None
-) -> Generator[DiffProgress, None, Diff]:
-    """As `diff`, with pauses, for a corpus that is already open."""
-    if len(tokenizers) != 2:
-        raise SplitbenchError(f"A diff takes two tokenizers, not {len(tokenizers)}.")
-    for tokenizer in tokenizers:
-        yield from _phase("training", 0, 0, tokenizer.learning(DEFAULT_CORPUS))
-    pair = Pair(*tokenizers)
-    changes, preferences = yield from reporting(
-        _reading(pair), lambda _: DiffProgress(0, 100, "comparing the files")
-    )
-    search = Search(pair)
-    phases = [*_phases(pair, search, changes, preferences)]
-    if corpus:  # first, so that a file that can't be read is refused at once
-        phases.insert(0, ("the corpus", 50, search.corpus(corpus)))
-    total, done = sum(weight for _, weight, _ in phases) / 100, 0
-    for label, weight, steps in phases:
-        yield from _phase(label, done / total, weight / total, steps)
-        done += weight
-    if not any(tally.count for tally in search.tallies):
-        raise SplitbenchError(f"Both fail on every text: {pair.codes('a')[0].reason}")
+def diff_steps(options: DiffOptions) -> Steps[Diff]:
+    with nullcontext() if options.corpus is None else options.open(options.corpus) as corpus:
+        tokenizers = TokenizerSet([options.a, options.b], options.pattern)
+        for tokenizer in tokenizers:
+            yield from (Progress(0, label="training") for _ in tokenizer.learning(DEFAULT_CORPUS))
+        pair = Pair(*tokenizers)
+        comparing = Progress(0, label="comparing the files")
+        changes, preferences = yield from reporting(_comparing_files(pair), lambda _: comparing)
+        search = Search(pair)
+        phases = [*_phases(pair, search, changes, preferences)]
+        if corpus:  # It comes first, so that a file that can't be read is refused at once.
+            phases.insert(0, _Phase("the corpus", 50, search.corpus(corpus)))
+        yield from _trying(phases)
+        warnings = corpus.finish() if corpus else ()
+    if not search.tried():
+        raise SplitbenchError("Both fail on every text:", pair.codes("a")[0].reason)
     search.unreached(chain(*changes.only, *changes.moved))
     if pair.compares_around:
         search.around()
-    examples = [*search.examples.rows()]
-    refused = [f"Texts on which both fail: {search.refused:,}"] * bool(search.refused)
-    rows = chain(
-        structure_rows(pair, changes, preferences) if pair.has_vocabularies else (),
-        (row for row, _ in examples),
-        ({"kind": results.NOT_COMPARED, "what": what} for what in pair.left_out + refused),
-        search.tried_rows(),
-    )
-    name = f"{pair.a.name} and {pair.b.name}"
+
+    examples = [*search.examples.with_stripes()]
+    rows: list[Row] = []
+    if pair.has_vocabularies:
+        rows += file_differences(pair, changes, preferences)
+    rows += (example for example, _ in examples)
+    rows += (NotCompared(what=what) for what in pair.left_out)
+    if search.refused:
+        rows.append(NotCompared(what=f"Texts on which both fail: {search.refused:,}"))
+    rows += search.tried()
+    corpora = [{"name": name} for name in corpus.names] if corpus else []
     return Diff(
-        make_signature(tokenizers),
-        [{"tokenizer": name, **row} for row in rows],
-        [drawing for _, drawing in examples],
-        corpus.finish() if corpus else (),
+        signature=make_signature(tokenizers, options=options.signature(), corpora=corpora),
+        rows=[replace(row, tokenizer=" and ".join(tokenizers.names)) for row in rows],
+        stripes=[stripes for _, stripes in examples],
+        warnings=warnings,
     )
 
 
-def _phase(
-    label: str, start: float, size: float, steps: Iterable[float | None]
-) -> Iterator[DiffProgress]:
-    return (DiffProgress(int(start + size * (share or 0)), 100, label) for share in steps)
-
-
-def _reading(pair: Pair) -> Generator[None, None, tuple[TokenChanges, Preferences]]:
+def _comparing_files(pair: Pair) -> Generator[None, None, tuple[TokenChanges, Preferences]]:
     for side in pair.sides:
         yield from side.indexing()
     if not pair.has_vocabularies:
@@ -130,10 +106,17 @@ def _reading(pair: Pair) -> Generator[None, None, tuple[TokenChanges, Preference
     return changes, (yield from comparing_preferences(*pair.sides))
 
 
+def _trying(phases: Sequence[_Phase]) -> Iterator[Progress]:
+    done, total = 0, sum(phase.weight for phase in phases)
+    for label, weight, shares_done in phases:
+        for share in shares_done:
+            yield Progress(done + weight * min(share, 1), total, label)
+        done += weight
+
+
 def _phases(
     pair: Pair, search: Search, changes: TokenChanges, preferences: Preferences
-) -> Iterator[tuple[str, int, Iterable[float]]]:
-    """What is tried, how long that takes beside the others, and its steps."""
+) -> Iterator[_Phase]:
     probes = general_probes() | {
         "text beside special tokens": derived.added_probes(pair),
         "words at a limit of length": derived.limit_probes(pair),
@@ -141,17 +124,19 @@ def _phases(
         "characters that they normalize differently": derived.character_probes(pair),
     }
     for what, texts in probes.items():
-        yield what, 1, search.texts(results.PROBES + what, texts)
+        yield _Phase(what, 1, search.texts(PROBES + what, texts))
     if sides := [side for side in pair.sides if side.pipeline]:
         texts_of = [*map(TokenTexts, sides)]
         rivals = derived.Rivals(pair, preferences, texts_of[0])
-        yield "changed tokens", 10, search.rivals(_suspects(pair, changes, preferences), rivals)
+        suspects = _suspects(pair, changes, preferences)
+        yield _Phase("changed tokens", 10, search.rivals(suspects, rivals))
         ours = [*sides[0].bytes_by_id.values()]
         theirs = [sides[-1].bytes_by_id[id_] for id_ in changes.only[1]]
         own = chain(_own_texts(texts_of[-1], theirs), _own_texts(texts_of[0], ours))
-        yield "every token", 70, search.texts("tokens' own texts", own, len(ours) + len(theirs))
+        expected = len(ours) + len(theirs)
+        yield _Phase("every token", 70, search.texts("tokens' own texts", own, expected))
     if pair.compares_chats:
-        yield "chats", 5, search.chats(chat_probes(pair))
+        yield _Phase("chats", 5, search.chats(chat_probes(pair)))
 
 
 def _own_texts(texts: TokenTexts, tokens: Sequence[bytes]) -> Iterator[str]:

@@ -6,12 +6,12 @@ from itertools import islice
 from math import isclose
 from typing import NamedTuple, TypeVar
 
+from splitbench.commands.diff.side import Side
 from splitbench.engine.models.bpe import BPE
 from splitbench.engine.models.merging import Merger, PairMerger
 from splitbench.engine.models.unigram import Unigram
 from splitbench.engine.sentencepiece.bpe import SentencePieceBPE
 from splitbench.engine.sentencepiece.unigram import SentencePieceUnigram
-from splitbench.commands.diff.side import Side
 
 _Item = TypeVar("_Item")
 Merge = tuple[bytes, ...]  # its two parts or, where a file lists no pairs, its result
@@ -133,7 +133,7 @@ def _merges(side: Side, by_pairs: bool) -> Generator[None, None, dict[Merge, int
     assert isinstance(merger, PairMerger)
     assert isinstance(model, BPE)
     rows = merger.rows.items() if isinstance(merger.rows, dict) else enumerate(merger.rows)
-    mark = b" " * bool(model.prefix)
+    mark = b" " if model.prefix else b""
     for some in _parts((left, *rest) for left, row in rows for rest in row.items()):
         yield
         for left, right, rank in some:

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from splitbench.engine.added_tokens import longest_of
-from splitbench.commands.diff import result as results
+from splitbench.commands.diff import rows
 from splitbench.commands.diff.blame import first_to_diverge
 from splitbench.commands.diff.side import Refusal, Side, agree, attempt
+from splitbench.engine.added_tokens import longest_of
 from splitbench.tokenizer import Prepared
 
 CUT = "cut"  # the tokens differ, for a reason that takes longer to find
@@ -80,14 +80,14 @@ class Pair:
         if isinstance(first, Refusal) or isinstance(second, Refusal):
             return REFUSED if agree(first, second) else CUT
         if first == second:
-            return None if agree(*self.decoded(first)[:2]) else results.DECODER
+            return None if agree(*self.decoded(first)[:2]) else rows.DECODER
         if self.has_vocabularies and len(first) == len(second):
             ours, theirs = self.a.bytes_by_id.__getitem__, self.b.bytes_by_id.__getitem__
             tokens = [*map(ours, first)], [*map(theirs, second)]
             if self.a.marks_words != self.b.marks_words:  # then a space is no part of a token
                 tokens = [*map(bytes.strip, tokens[0])], [*map(bytes.strip, tokens[1])]
             if tokens[0] == tokens[1]:
-                return results.IDS
+                return rows.IDS
         return CUT
 
     def stage(self, text: str) -> str | None:
@@ -97,7 +97,7 @@ class Pair:
 
     def blame(self, text: str) -> str:
         """The stage, for a text that they cut differently."""
-        return first_to_diverge(self.a, self.b, text) if self.staged else results.UNKNOWN_STAGE
+        return first_to_diverge(self.a, self.b, text) if self.staged else rows.UNKNOWN_STAGE
 
 
 def _lacks(side: Side) -> str:

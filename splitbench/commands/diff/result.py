@@ -1,28 +1,29 @@
-"""A diff's rows, and reading them from a file."""
+"""What a diff gives."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import TypeVar
 
-from splitbench.metrics.cells import Kind
-from splitbench.result import Record, Result, Saved, Signature, damaged
+from splitbench.commands.diff import blocks
+from splitbench.commands.diff.rows import (
+    Example,
+    FileDifference,
+    NotCompared,
+    Row,
+    SavedCell,
+    SavedStripes,
+    Tried,
+)
+from splitbench.document.blocks import Block
+from splitbench.document.display import Display
+from splitbench.jobs.result import Result, rows_field
 
-# Where two tokenizers may part, in the order that a text passes through.
-ADDED, NORMALIZER, SPLIT, MODEL = "special-tokens", "normalizer", "split-pattern", "model"
-IDS, AROUND, DECODER, CHAT = "ids", "post-processor", "decoder", "chat-template"
-STAGES = (ADDED, NORMALIZER, SPLIT, MODEL, IDS, AROUND, DECODER, CHAT)
-UNKNOWN_STAGE = "unknown"  # of a tokenizer that runs code of its own
-
-EXAMPLE, TRIED, NOT_COMPARED = "text", "tried", "not-compared"
-PROBES = "probes: "  # begins the name of each sort of generated text
-
-# A cell of a stripe as a file holds it: its kind, its text, its tokens with their ids, and the
-# bytes of each in hex.
-SavedCell = tuple[str, str, Sequence[tuple[str, int | None]], Sequence[str]]
-Drawing = Sequence[Sequence[SavedCell]]  # A's cells, then B's
+_Row = TypeVar("_Row")
+_HEX = re.compile("([0-9a-f]{2})*")
 
 
-@dataclass(repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Diff(Result):
     """How two tokenizers, A and B, differ. Each row has a `kind`:
 
@@ -32,16 +33,17 @@ class Diff(Result):
     - any other names a part of the files that differs, which need not change any id.
     """
 
-    signature: Signature
-    rows: Sequence[Record]
-    drawings: Sequence[Drawing]  # one for each example
-    warnings: Sequence[str] = ()
     kind = "diff"
+    title = "How two tokenizers differ"
+    text_width = 80
+
+    rows: Sequence[Row] = rows_field()
+    stripes: Sequence[SavedStripes]  # a pair for each example
 
     @property
-    def examples(self) -> list[Record]:
+    def examples(self) -> list[Example]:
         """The rows of the texts on which they differ."""
-        return [row for row in self.rows if row["kind"] == EXAMPLE]
+        return self._rows_of(Example)
 
     @property
     def differs(self) -> bool:
@@ -49,58 +51,42 @@ class Diff(Result):
         return bool(self.examples)
 
     @property
-    def failed(self) -> list[Record]:
+    def failed(self) -> list[Example]:
         return self.examples
 
-    def _beside_rows(self) -> dict[str, Any]:
-        return super()._beside_rows() | {"stripes": self.drawings}
+    def flaws(self) -> Iterator[str]:
+        yield from super().flaws()
+        if len(self._names()) != 2:
+            yield "it does not name two tokenizers"
+        cells = (cell for pair in self.stripes for stripe in pair for cell in stripe)
+        if len(self.stripes) != len(self.examples) or not all(map(_is_drawable, cells)):
+            yield "its stripes do not fit its rows"
+
+    def headline(self) -> Iterator[Block]:
+        yield blocks.verdict(self._names(), self._rows_of(Tried), self.differs)
+
+    def blocks(self, display: Display) -> Iterator[Block]:
+        yield from self.headline()
+        yield blocks.sides(self._names())
+        yield from blocks.examples(self.examples, self.stripes)
+        yield from blocks.file_differences(self._rows_of(FileDifference), self.differs)
+        yield from blocks.not_compared(self._rows_of(NotCompared))
+        yield from blocks.tried(self._rows_of(Tried), self.differs)
+
+    def __str__(self) -> str:
+        """The examples are the answer, and few enough to print."""
+        return self.write("text").removesuffix("\n")
+
+    def _names(self) -> list[str]:
+        return [entry["name"] for entry in self.signature.get("tokenizers", ())]
+
+    def _rows_of(self, kind: type[_Row]) -> list[_Row]:
+        return [row for row in self.rows if isinstance(row, kind)]
 
 
-_TEXT, _CODES = str | None, [int | str]
-_SHAPES: dict[str, dict[str, object]] = {
-    EXAMPLE: {"stage": str, "text": str, "count": int, "minimal": bool, "place": _TEXT}
-    | dict.fromkeys(("ids_a", "ids_b"), _CODES)
-    | dict.fromkeys(("output_a", "output_b", "error_a", "error_b", "what"), _TEXT),
-    TRIED: {"what": str, "count": int, "differing": int, "complete": bool},
-    NOT_COMPARED: {"what": str},
-}
-_STRUCTURE = {"what": str, "a": _TEXT, "b": _TEXT, "count": int | None, "examples": [str]}
-_CELL = (str, str, [(str, int | None)], [str])
+def _is_drawable(cell: SavedCell) -> bool:
+    kind, _, tokens, token_bytes = cell
+    return bool(tokens or kind == "dropped") and all(map(_HEX.fullmatch, token_bytes))
 
 
-def diff_of(saved: Saved) -> Diff:
-    """The diff in a result file."""
-    if len(saved.signature.get("tokenizers", ())) != 2:
-        raise damaged(saved.name, "it does not name two tokenizers")
-    for number, row in enumerate(saved.rows, 1):
-        if not isinstance(kind := row.get("kind"), str):
-            raise saved.impossible(number, "kind", kind)
-        for key, shape in _SHAPES.get(kind, _STRUCTURE).items():
-            if key not in row or not _has_shape(row[key], shape):
-                raise saved.impossible(number, key, row.get(key))
-    diff = Diff(saved.signature, saved.rows, saved.more.get("stripes", []), saved.warnings)
-    shaped = _has_shape(diff.drawings, [([_CELL], [_CELL])])
-    if not (shaped and len(diff.drawings) == len(diff.examples) and _are_drawable(diff.drawings)):
-        raise damaged(saved.name, "its stripes do not fit its rows")
-    return diff
-
-
-def _has_shape(value: Any, shape: Any) -> bool:
-    """`[x]` is a list of any number of x, and `(x, y)` a list of these two."""
-    if not isinstance(shape, list | tuple):
-        return isinstance(value, shape)
-    if not isinstance(value, list):
-        return False
-    shapes = shape * len(value) if isinstance(shape, list) else shape
-    return len(value) == len(shapes) and all(map(_has_shape, value, shapes))
-
-
-def _are_drawable(drawings: Sequence[Drawing]) -> bool:
-    return all(
-        kind in get_args(Kind)
-        and bool(tokens or kind == "dropped")
-        and not any(len(part) % 2 or part.strip("0123456789abcdef") for part in parts)
-        for drawing in drawings
-        for cells in drawing
-        for kind, _, tokens, parts in cells
-    )
+RESULT = Diff

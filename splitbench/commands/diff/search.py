@@ -3,28 +3,28 @@
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
 
 from splitbench.chat.messages import Chat
-from splitbench.commands.diff import result as results
 from splitbench.commands.diff.derived import Rivals
 from splitbench.commands.diff.examples import Examples
 from splitbench.commands.diff.pair import CUT, REFUSED, Pair
 from splitbench.commands.diff.probes import spread
+from splitbench.commands.diff.rows import Tried
 from splitbench.commands.diff.side import Refusal, agree, attempt
 from splitbench.sources.texts.documents import Dataset, Diagnostics, Document, LongText
 
-Steps = Generator[float, None, None]  # the share that is done
+_Shares = Generator[float, None, None]  # It yields the share that is done.
 
 _ENOUGH = 200  # texts of one sort that are cut differently: more of that sort would add nothing
 _PAUSE = 500
 _SLICE = 16_384
-_SUSPECTS, _RIVALRIES = 150, 30_000
+_SUSPECTS = 150
+_RIVALRIES = 30_000
 
 
 @dataclass
-class Trials:
-    """How many texts of one sort were tried. It is not `complete` if the search had seen enough."""
+class _Tally:
+    """A `Tried` row while it is counted."""
 
     what: str
     count: int = 0
@@ -33,20 +33,20 @@ class Trials:
 
 
 class Search:
-    """Each method tries texts of one sort, and adds to `examples` and `tallies`. `refused`
+    """Each method tries texts of one sort, and adds to `examples` and `tried`. `refused`
     counts those on which both fail."""
 
     def __init__(self, pair: Pair) -> None:
         self._pair = pair
         self.examples = Examples(pair)
-        self.tallies: list[Trials] = []
+        self._tallies: list[_Tally] = []
         self.refused = 0
 
-    def _tally(self, what: str) -> Trials:
-        self.tallies.append(Trials(what))
-        return self.tallies[-1]
+    def _tally(self, what: str) -> _Tally:
+        self._tallies.append(_Tally(what))
+        return self._tallies[-1]
 
-    def texts(self, what: str, texts: Iterable[str], expected: int = 0) -> Steps:
+    def texts(self, what: str, texts: Iterable[str], expected: int = 0) -> _Shares:
         """An empty text is a pause. A sort whose number is `expected` gets more patience."""
         tally, pair, cut = self._tally(what), self._pair, 0
         enough = _ENOUGH * (5 if expected else 1)
@@ -70,7 +70,7 @@ class Search:
                 tally.complete = False
                 return
 
-    def rivals(self, suspects: Sequence[bytes], rivals: Rivals) -> Steps:
+    def rivals(self, suspects: Sequence[bytes], rivals: Rivals) -> _Shares:
         """For each token that the files treat differently, texts until one shows it."""
         tally, pair = self._tally("changed tokens among their rivals"), self._pair
         chosen = spread(suspects, _SUSPECTS)
@@ -97,7 +97,7 @@ class Search:
     def unreached(self, ids: Iterable[int]) -> None:
         """A model can write a token that no text is cut into. `ids` stand for different tokens."""
         a, b = self._pair.sides
-        if any(tally.differing for tally in self.tallies):
+        if any(tally.differing for tally in self._tallies):
             return
         tally = self._tally("changed ids, decoded alone")
         for id_ in spread(sorted({*ids} & a.tokens.keys() & b.tokens.keys()), _ENOUGH):
@@ -106,12 +106,12 @@ class Search:
                 tally.differing += 1
                 self.examples.add_decoded(id_, texts)
 
-    def chats(self, chats: Iterable[Chat]) -> Steps:
+    def chats(self, chats: Iterable[Chat]) -> _Shares:
         tally = self._tally("chats")
         for chat in chats:
             yield from self._chat(chat, tally)
 
-    def _chat(self, chat: Chat, tally: Trials, place: str = "") -> Steps:
+    def _chat(self, chat: Chat, tally: _Tally, place: str = "") -> _Shares:
         prompts = [attempt(side.chat.render, chat) for side in self._pair.sides]
         yield 0
         if all(isinstance(prompt, Refusal) for prompt in prompts):
@@ -123,7 +123,7 @@ class Search:
             tally.differing += 1
             self.examples.add_chat(chat, prompts, place)
 
-    def corpus(self, found: Dataset) -> Steps:
+    def corpus(self, found: Dataset) -> _Shares:
         """Every document, to its end or its first difference."""
         tally, read = self._tally("documents of the corpus"), 0
         for part in found.parts():
@@ -134,8 +134,8 @@ class Search:
             found.diagnostics.update(diagnostics)
             read += part.size
 
-    def _document(self, document: Document, tally: Trials) -> Steps:
-        own = Trials(tally.what)
+    def _document(self, document: Document, tally: _Tally) -> _Shares:
+        own = _Tally(tally.what)
         for content in document.contents:
             if isinstance(content, Chat) and self._pair.compares_chats:
                 yield from self._chat(content, own, document.place)
@@ -161,8 +161,8 @@ class Search:
                     break
         return differs
 
-    def tried_rows(self) -> Iterator[dict[str, Any]]:
-        return ({"kind": results.TRIED, **vars(tally)} for tally in self.tallies if tally.count)
+    def tried(self) -> list[Tried]:
+        return [Tried(**vars(tally)) for tally in self._tallies if tally.count]
 
 
 def _slices(chunks: Iterable[str]) -> Iterator[str]:
@@ -178,6 +178,6 @@ def _slices(chunks: Iterable[str]) -> Iterator[str]:
         yield held
 
 
-def _at(done: float, steps: Iterable[object]) -> Steps:
+def _at(done: float, steps: Iterable[object]) -> _Shares:
     for _ in steps:
         yield done

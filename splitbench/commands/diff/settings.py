@@ -4,6 +4,9 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from splitbench.commands.diff import rows
+from splitbench.commands.diff.pair import Pair
+from splitbench.commands.diff.side import Side
 from splitbench.engine.decoders import steps
 from splitbench.engine.models.bpe import BPE
 from splitbench.engine.models.wordpiece import WordPiece
@@ -12,16 +15,13 @@ from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.pre_tokenizers.splitters import Split
 from splitbench.engine.stage import Stage
 from splitbench.formats.json_object import MAX_NUMBER
-from splitbench.commands.diff import result as results
-from splitbench.commands.diff.pair import Pair
-from splitbench.commands.diff.side import Side
 
 Setting = tuple[str, str, str, str]  # its kind of row, its name, and its value in A and in B
 
 _IN_RECIPE = {
-    results.NORMALIZER: "normalizer",
-    results.SPLIT: "pre_tokenizer",
-    results.DECODER: "decoder",
+    rows.NORMALIZER: "normalizer",
+    rows.SPLIT: "pre_tokenizer",
+    rows.DECODER: "decoder",
 }
 _DECODING = {
     steps.Unspell: "ByteLevel",
@@ -48,7 +48,7 @@ def differing_settings(pair: Pair) -> Iterator[Setting]:
     for name in {**a.chat.templates, **b.chat.templates} if pair.compares_chats else ():
         templates = a.chat.templates.get(name, _NONE), b.chat.templates.get(name, _NONE)
         if templates[0] != templates[1]:
-            yield results.CHAT, "" if name == "default" else name, *templates
+            yield rows.CHAT, "" if name == "default" else name, *templates
 
 
 def _roles(a: Side, b: Side) -> Iterator[Setting]:
@@ -59,7 +59,7 @@ def _roles(a: Side, b: Side) -> Iterator[Setting]:
     if first != second:
         ours = ", ".join(role for role in first if role not in second)
         theirs = ", ".join(role for role in second if role not in first)
-        yield results.ADDED, "by role", ours or _NONE, theirs or _NONE
+        yield rows.ADDED, "by role", ours or _NONE, theirs or _NONE
 
 
 def _settings(side: Side, pair: Pair) -> dict[tuple[str, str], str]:
@@ -70,20 +70,20 @@ def _settings(side: Side, pair: Pair) -> dict[tuple[str, str], str]:
     if pair.staged:
         decoding = (_DECODING.get(type(s), type(s).__name__) for s in pipeline.decoder.steps)
         found = {
-            (results.NORMALIZER, ""): _chain(map(_described, pipeline.normalizers)),
-            (results.SPLIT, ""): _chain(map(_described, pipeline.pre_tokenizers)),
-            **{(results.MODEL, what): value for what, value in _model(side, pipeline).items()},
-            (results.DECODER, ""): _chain(decoding),
+            (rows.NORMALIZER, ""): _chain(map(_described, pipeline.normalizers)),
+            (rows.SPLIT, ""): _chain(map(_described, pipeline.pre_tokenizers)),
+            **{(rows.MODEL, what): value for what, value in _model(side, pipeline).items()},
+            (rows.DECODER, ""): _chain(decoding),
         }
     if pair.compares_around:
         for what, ids in zip(("before", "after"), pipeline.post_processor, strict=True):
             shown = " ".join(f"{side.shown(id_)} #{id_}" for id_ in ids)
-            found[results.AROUND, f"{what} a text"] = shown or "nothing"
+            found[rows.POST_PROCESSOR, f"{what} a text"] = shown or "nothing"
     if recipe := pipeline.recipe:
         if template := _pair_template(recipe.get("post_processor")):
-            found[results.AROUND, "around a pair of texts (not tried)"] = template
+            found[rows.POST_PROCESSOR, "around a pair of texts (not tried)"] = template
         for key in "truncation", "padding":
-            found[results.AROUND, f"{key} (never applied here)"] = _written(recipe.get(key))
+            found[rows.POST_PROCESSOR, f"{key} (never applied here)"] = _written(recipe.get(key))
     return found
 
 
@@ -114,8 +114,8 @@ def _chain(parts: Iterator[str]) -> str:
 def _described(stage: Stage) -> str:
     if isinstance(stage, Split):
         usual = stage.behavior == "Isolated" or stage.keeps_only_matches
-        how = "" if usual else f" ({stage.behavior}{', inverted' * stage.invert})"
-        return stage.pattern.source + how
+        how = f"{stage.behavior}, inverted" if stage.invert else stage.behavior
+        return stage.pattern.source if usual else f"{stage.pattern.source} ({how})"
     if isinstance(stage, Prepend):
         return f'put "{stage.prefix}" first'
     if isinstance(stage, ReplaceChar):
@@ -162,7 +162,9 @@ def _written(value: Any) -> str:
         and field not in (None, False)
     )
     fields = ", ".join(shown)
-    return f"{value['type']}{f' ({fields})' * bool(fields)}" if "type" in value else fields
+    if "type" not in value:
+        return fields
+    return f"{value['type']} ({fields})" if fields else str(value["type"])
 
 
 def _pair_template(processor: Any) -> str:

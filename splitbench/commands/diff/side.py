@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.pretrained import PretrainedTokenizer
-from splitbench.errors import Remedy, reworded
+from splitbench.errors import Remedy, SplitbenchError, reworded
 from splitbench.formats.table import PAIR, WORD_LIST
 from splitbench.tokenizer import Prepared
 
@@ -24,9 +24,11 @@ def attempt(work: Callable[..., Any], *given: Any) -> Any:
     """What `work` returns, or a `Refusal`."""
     try:
         return work(*given)
-    except Exception as error:  # a user's own tokenizer may raise anything
+    except SplitbenchError as error:
         # A missing template is a finding here, with nothing for the user to put right.
-        return Refusal(reworded(str(error), {Remedy.CHAT_TEMPLATE: ""}) or type(error).__name__)
+        return Refusal(reworded(error.message, {Remedy.CHAT_TEMPLATE: ""}))
+    except Exception as error:  # a user's own tokenizer may raise anything
+        return Refusal(str(error) or type(error).__name__)
 
 
 def agree(first: object, second: object) -> bool:

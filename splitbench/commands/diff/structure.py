@@ -1,14 +1,15 @@
 """What differs between two tokenizers' files, whether or not it changes any id."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from splitbench.engine.added_tokens import AddedToken
-from splitbench.commands.diff import result as results
+from splitbench.commands.diff import rows
 from splitbench.commands.diff.merges import Merge, Preferences
 from splitbench.commands.diff.pair import Pair
+from splitbench.commands.diff.rows import FileDifference
 from splitbench.commands.diff.settings import differing_settings
 from splitbench.commands.diff.side import Side, quoted
+from splitbench.engine.added_tokens import AddedToken
 
 _EXAMPLES = 5
 _FLAGS = AddedToken._fields[2:]
@@ -42,29 +43,28 @@ def _unmatched(side: Side, other: Side) -> dict[int, bytes]:
     }
 
 
-def structure_rows(
+def file_differences(
     pair: Pair, changes: TokenChanges, preferences: Preferences
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[FileDifference]:
     a, b = pair.sides
     for letter, side, ids in zip("AB", pair.sides, changes.only, strict=True):
         named = [f"{side.shown(id_)} #{id_}" for id_ in ids[:_EXAMPLES]]
         yield from _listed("vocabulary", f"tokens only in {letter}", len(ids), named)
     moves = [f"{a.shown(old)} #{old} → #{new}" for old, new in changes.moved[:_EXAMPLES]]
-    yield from _listed(results.IDS, "tokens with another id", len(changes.moved), moves)
+    yield from _listed(rows.IDS, "tokens with another id", len(changes.moved), moves)
     yield from _preference_rows(preferences)
     if pair.compares_added:
         yield from _added_rows(a, b)
     for kind, what, ours, theirs in differing_settings(pair):
-        yield {"kind": kind, "what": what, "a": ours, "b": theirs, "count": None, "examples": []}
+        yield FileDifference(kind=kind, what=what, a=ours, b=theirs, examples=[])
 
 
-def _listed(kind: str, what: str, count: int, examples: list[str]) -> Iterator[dict[str, Any]]:
+def _listed(kind: str, what: str, count: int, examples: list[str]) -> Iterator[FileDifference]:
     if count:
-        listed = {"count": count, "examples": examples[:_EXAMPLES]}
-        yield {"kind": kind, "what": what, "a": None, "b": None} | listed
+        yield FileDifference(kind=kind, what=what, count=count, examples=examples[:_EXAMPLES])
 
 
-def _preference_rows(preferences: Preferences) -> Iterator[dict[str, Any]]:
+def _preference_rows(preferences: Preferences) -> Iterator[FileDifference]:
     def shown(merges: Sequence[Merge]) -> list[str]:
         return [" + ".join(map(quoted, merge)) for merge in merges[:_EXAMPLES]]
 
@@ -76,18 +76,18 @@ def _preference_rows(preferences: Preferences) -> Iterator[dict[str, Any]]:
     yield from _listed("scores", "tokens with another score", len(scores), changed)
 
 
-def _added_rows(a: Side, b: Side) -> Iterator[dict[str, Any]]:
+def _added_rows(a: Side, b: Side) -> Iterator[FileDifference]:
     first, second = _added(a), _added(b)
     for letter, one, other in ("A", first, second), ("B", second, first):
         only = [f'"{text}" #{token.id}' for text, token in one.items() if text not in other]
-        yield from _listed(results.ADDED, f"only in {letter}", len(only), only)
+        yield from _listed(rows.ADDED, f"only in {letter}", len(only), only)
     both = [(token, second[text]) for text, token in first.items() if text in second]
     moved = [f'"{old.content}" #{old.id} → #{new.id}' for old, new in both if old.id != new.id]
-    yield from _listed(results.ADDED, "with another id", len(moved), moved)
+    yield from _listed(rows.ADDED, "with another id", len(moved), moved)
     for at, flag in enumerate(_FLAGS, 2):
         for letter, wanted in ("A", (True, False)), ("B", (False, True)):
             named = [f'"{old.content}"' for old, new in both if (old[at], new[at]) == wanted]
-            yield from _listed(results.ADDED, f"marked {flag} only in {letter}", len(named), named)
+            yield from _listed(rows.ADDED, f"marked {flag} only in {letter}", len(named), named)
 
 
 def _added(side: Side) -> Mapping[str, AddedToken]:

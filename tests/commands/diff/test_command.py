@@ -8,9 +8,11 @@ import sys
 
 import pytest
 
+import splitbench as sb
 from splitbench.cli.main import main
 from splitbench.document.width import display_width
 from tests.commands.diff.changes import added, real, saved
+from tests.own_tokenizers import Own
 
 HOSTILE = "=<script>\x1b[2J\u202e|```" + "山" * 60
 
@@ -81,8 +83,8 @@ def test_a_page_folds_what_the_text_leaves_out(run):
     run("diff base other -o all.json", 1)
     text = run("report all.json --format markdown", 0).out
     page = run("report all.json --format html", 0).out
-    assert re.findall(r"and (\d+) more;", text) == re.findall(r"<summary>(\d+) more<", page) != []
-    assert " more;" not in run("diff base other --details", 1).out
+    assert re.findall(r"and (\d+) more\.", text) == re.findall(r"<summary>(\d+) more<", page) != []
+    assert "... and" not in run("diff base other --details", 1).out
 
 
 @pytest.mark.parametrize("form", ["text", "markdown", "html", "csv", "json"])
@@ -95,6 +97,22 @@ def test_a_token_stays_text(run, form):
     assert form != "markdown" or "\n````text\n" in out
     cells = (cell for row in csv.reader(io.StringIO(out)) for cell in row)
     assert form != "csv" or not any(cell.startswith("=") for cell in cells)
+
+
+def test_what_the_eye_would_miss_is_spelled_out_and_odd_tokens_have_a_legend(folder):
+    files = [folder / name / "tokenizer.json" for name in ("base", "other")]
+    result = sb.diff(*files)
+    assert result.examples[0]["ids_a"] == result.examples[0].ids_a
+    assert str(result).count("{dropped:x} are in no token") == 1
+    assert f'"{result.examples[0].text}"' in str(result)
+    assert "is in no token" in result._repr_html_()
+
+    strict = Own("strict", lambda text: [*text.replace("\xa0", " ")])
+    result = sb.diff("char", strict)
+    assert [row.text for row in result.examples] == ["\xa0"]
+    for form in ("text", "markdown", "html"):
+        assert r"\xa0" in result.write(form)
+        assert "\xa0" not in result.write(form)
 
 
 def test_json_and_csv_have_the_same_rows(run, folder):
@@ -110,7 +128,8 @@ def test_json_and_csv_have_the_same_rows(run, folder):
 
 def test_report_opens_a_saved_diff_and_refuses_a_damaged_one(run, folder):
     direct = run("diff base tuned --format markdown", 1).out
-    assert run("report saved.json --format markdown", 0).out == direct
+    run("diff base tuned -o again.json", 1)
+    assert run("report again.json --format markdown", 0).out == direct
     assert "base and tuned differ" in run("report saved.json", 0).out
     result = json.loads((folder / "saved.json").read_bytes())
     damages = [{"stripes": []}, {"stripes": [[[["token", "a", [], []]], []]]}] + [
@@ -120,3 +139,5 @@ def test_report_opens_a_saved_diff_and_refuses_a_damaged_one(run, folder):
     for damage in damages:
         saved(result | damage, folder / "bad.json")
         assert "is damaged" in run("report bad.json", 2).err
+    saved(result | {"results": [result["results"][-1] | {"count": "1"}]}, folder / "bad.json")
+    assert "row 1 has an impossible 'count'" in run("report bad.json", 2).err

@@ -10,9 +10,9 @@ import splitbench as sb
 from splitbench.formats.convert import Content, as_ranks
 from splitbench.formats.pack.writer import write_pack
 from splitbench.formats.presets import PRESETS
+from tests.commands.diff.changes import real, saved, swapped_merges
 from tests.formats import samples
 from tests.formats.gguf.written import reference_ids, write
-from tests.commands.diff.changes import real, saved, swapped_merges
 from tests.own_tokenizers import Own
 from tools import assets
 
@@ -182,6 +182,6 @@ def test_a_difference_that_only_the_corpus_shows_is_shrunk_and_placed(tmp_path):
 def test_progress_only_rises(tmp_path):
     file, steps = saved(real("gpt2"), tmp_path / "a.json"), []
     sb.diff(file, file, corpus=["a"], progress=steps.append)
-    shares = [step.done / step.total for step in steps]
+    shares = [step.fraction for step in steps]
     assert shares == sorted(shares)
     assert shares[0] == 0 < 0.5 < shares[-1] <= 1
