@@ -7,6 +7,7 @@ of blocks is read once, and a result gives a new one each time that it is asked.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from splitbench.document.escape import unmistakable
 from splitbench.document.table import Table
 
 if TYPE_CHECKING:
@@ -56,11 +57,31 @@ class Stripes(NamedTuple):
     legend: bool = True  # Whether plain text explains its marks.
 
 
-class Terms(NamedTuple):
-    """Under a title, labels that each have an exact text or a run of tokens beside them."""
+class Term(NamedTuple):
+    """Under a title, labels that each have a text or a stripe beside them."""
 
     title: str
     entries: Sequence[tuple[str, "str | Stripe"]] = ()
+
+
+class Terms(NamedTuple):
+    """A list in which every character counts, so none may pass for another."""
+
+    items: Sequence[Term]
+
+    def spelled_out(self) -> Iterator[Term]:
+        for title, entries in self.items:
+            yield Term(unmistakable(title), [(label, _spelled_out(one)) for label, one in entries])
+
+    def stripes(self) -> list["Stripe"]:
+        values = (value for term in self.items for _, value in term.entries)
+        return [value for value in values if not isinstance(value, str)]
+
+
+def _spelled_out(value: "str | Stripe") -> "str | Stripe":
+    if isinstance(value, str):
+        return unmistakable(value)
+    return value._replace(cells=[one._replace(text=unmistakable(one.text)) for one in value.cells])
 
 
 class Fold(NamedTuple):

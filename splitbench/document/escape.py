@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import unicodedata
 
 # Controls, direction marks, invisible characters and surrogates. They are listed, not looked up,
 # so that every runtime escapes the same ones. Joiners stay, as Persian and emoji need them,
@@ -31,6 +32,15 @@ def for_terminal_lines(text: str) -> str:
     return _HIDDEN_IN_LINES.sub(_python_escape, text)
 
 
+def unmistakable(text: str) -> str:
+    r"""As `for_terminal`, also escaping each character that could pass for another, or for none.
+
+    >>> print(unmistakable("e\u0301\xa0é\n"))
+    e\u0301\xa0é\n
+    """
+    return "".join(ascii(c)[1:-1] if _is_unclear(c) else c for c in for_terminal(text))
+
+
 def for_html(text: str) -> str:
     """As `for_terminal`, for an element's content or a quoted attribute."""
     return html.escape(for_terminal(text))
@@ -57,6 +67,14 @@ def to_inline_json(value: object) -> str:
     """JSON that cannot end the `<script>` element that holds it."""
     text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     return _HIDDEN_IN_SCRIPT.sub(_json_escape, text)
+
+
+def _is_unclear(char: str) -> bool:
+    if char.isascii():
+        return False
+    is_accent = "\u0300" <= char <= "\u036f" or "\ufe00" <= char <= "\ufe0f" or char > "\U000e0000"
+    is_double = unicodedata.normalize("NFC", char) != char or "\u1100" <= char <= "\u11ff"
+    return is_accent or is_double or unicodedata.category(char).startswith(("Z", "C", "Me"))
 
 
 def _python_escape(match: re.Match[str]) -> str:

@@ -17,6 +17,7 @@ from splitbench.document.blocks import (
     Notes,
     Paragraph,
     Stripes,
+    Term,
     Terms,
 )
 from splitbench.document.display import PLAINLY, Display
@@ -175,12 +176,22 @@ def _stripes(block: Stripes) -> str:
 
 
 def _terms(block: Terms) -> str:
+    from splitbench.document.stripes.boxes import stripe_boxes
+    from splitbench.document.stripes.html import legend_html
+
+    if not block.items:
+        return ""
+    items = "".join(map(_term, block.spelled_out()))
+    legend = legend_html(map(stripe_boxes, block.stripes()))
+    return f'<div class="sb-terms sb-stripes"><ul>{items}</ul>{legend}</div>'
+
+
+def _term(term: Term) -> str:
     entries = "".join(
-        f"<dt>{for_html(label)}</dt><dd>{_value(value)}</dd>" for label, value in block.entries
+        f"<dt>{for_html(label)}</dt><dd>{_value(value)}</dd>" for label, value in term.entries
     )
-    title = f"<p>{for_html(block.title)}</p>" if block.title else ""
     listed = f"<dl>{entries}</dl>" if entries else ""
-    return f'<div class="sb-terms sb-stripes">{title}{listed}</div>'
+    return f"<li>{for_html(term.title)}{listed}</li>"
 
 
 def _value(value: "str | Stripe") -> str:

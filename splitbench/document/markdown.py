@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from textwrap import dedent
 
 from splitbench.document.blocks import (
     Block,
@@ -41,7 +42,7 @@ def _paragraphs(blocks: Iterable[Block], display: Display) -> Iterator[str]:
                 yield for_markdown(block.caption)
                 yield _table(block)
             case Stripes() | Terms():
-                yield _fenced(text([block], display))
+                yield _fenced(dedent(text([block], display)))
             case Fold() if display.details or not block.instead:
                 yield f"*{for_markdown(block.summary)}*"
                 yield from _paragraphs(block.blocks, display)

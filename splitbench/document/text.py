@@ -29,6 +29,11 @@ Line = Sequence[tuple[str, str]]
 _PROSE_WIDTH = 100
 _NARROWEST = 8
 _GAP = 2
+_INDENT = "  "
+
+
+class _SetIn(list[Line]):
+    """Indented lines, which follow what they belong to with no blank line between."""
 
 
 def text(blocks: Iterable[Block], display: Display = PLAINLY, width: int | None = None) -> str:
@@ -48,10 +53,13 @@ class TextWriter:
         self._prose_width = min(width or _PROSE_WIDTH, _PROSE_WIDTH)
         self._screen = screen
         self._colour = colour
+        self._is_set_in = False  # Whether the last paragraph was.
+        self._legend: set[str] = set()  # What it has explained already.
 
     def lines(self, blocks: Iterable[Block]) -> Iterator[Line]:
         for number, paragraph in enumerate(filter(None, self._paragraphs(blocks))):
-            if number:
+            self._is_set_in = isinstance(paragraph, _SetIn)
+            if number and not self._is_set_in:
                 yield ()
             yield from paragraph
 
@@ -62,6 +70,8 @@ class TextWriter:
                     yield self._prose([block.text], "bold")
                 case Paragraph():
                     yield self._prose([block.text])
+                case Notes() if self._is_set_in:
+                    yield _SetIn(self._remarks(block.items))
                 case Notes():
                     yield self._prose(block.items, "dim")
                 case Table() if block.narrow:
@@ -71,7 +81,7 @@ class TextWriter:
                 case Stripes():
                     yield from self._stripes(block)
                 case Terms():
-                    yield self._terms(block)
+                    yield _SetIn(self._terms(block))
                 case Fold() if self._display.details:
                     yield from self._paragraphs(block.blocks)
                 case Chart() | Choice() | Fold():
@@ -137,23 +147,41 @@ class TextWriter:
         if block.look and block.look.faded:
             yield self._prose(["Plain text does not mark the differences."], "dim")
 
-    def _terms(self, block: Terms) -> list[Line]:
-        lines = self._prose([block.title] if block.title else [])
-        labels = [for_terminal(label) for label, _ in block.entries]
-        indent = max(map(display_width, labels), default=0) + 2 * _GAP
-        for label, (_, value) in zip(labels, block.entries, strict=True):
-            lead = pad(" " * _GAP + label, indent)
-            for line in self._value(value, max(self._prose_width - indent, _NARROWEST)):
-                lines.append([(lead, ""), *line])
-                lead = " " * indent
-        return lines
+    def _terms(self, block: Terms) -> Iterator[Line]:
+        from splitbench.document.stripes.text import legend
 
-    def _value(self, value: "str | Stripe", width: int) -> Iterable[Line]:
-        if isinstance(value, str):
-            return [[(line, "")] for line in wrapped(for_terminal(value), width)]
+        for title, entries in block.spelled_out():
+            # Later lines of a title are set in further than its entries.
+            if title:
+                yield from self._beside(_INDENT, title, hanging=2 * _GAP)
+            labels = [for_terminal(label) for label, _ in entries]
+            width = max(map(display_width, labels), default=0) + _GAP
+            indent = 2 * _INDENT if title else _INDENT
+            for label, (_, value) in zip(labels, entries, strict=True):
+                yield from self._beside(indent + pad(label, width), value)
+        unexplained = [line for line in legend(block.stripes()) if line not in self._legend]
+        self._legend.update(unexplained)
+        yield from self._remarks(unexplained)
+
+    def _remarks(self, notes: Iterable[str]) -> Iterator[Line]:
+        for note in notes:
+            yield from self._beside(_INDENT, for_terminal(self._display.worded(note)), style="dim")
+
+    def _beside(
+        self, lead: str, value: "str | Stripe", hanging: int = 0, style: str = ""
+    ) -> Iterator[Line]:
+        """A value wrapped in the room that `lead` leaves it."""
         from splitbench.document.stripes.text import label_lines, labels
 
-        return label_lines([*labels(value, ids=True)], width)
+        indent = display_width(lead) + hanging
+        width = max(self._prose_width - indent, _NARROWEST)
+        lines: Iterable[Line]
+        if isinstance(value, str):
+            lines = ([(line, style)] for line in wrapped(value, width))
+        else:
+            lines = label_lines([*labels(value, ids=True)], width)
+        for number, line in enumerate(lines):
+            yield [(" " * indent if number else lead, ""), *line]
 
 
 def _room(widths: Iterable[int]) -> int:

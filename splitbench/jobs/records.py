@@ -89,6 +89,8 @@ def _reader(hint: Any) -> _Reader:
         return _record_reader(hint)
     if origin in (Union, UnionType) and not _SCALARS.issuperset(arguments):
         return _first_fitting([*map(_reader, arguments)])
+    if origin is tuple and arguments[-1] is not Ellipsis:
+        return _tuple_reader([*map(_reader, arguments)])
     if origin in (list, tuple, Sequence):
         return _list_reader(_reader(arguments[0]), list if origin is list else tuple)
     if origin in (dict, Mapping):
@@ -127,6 +129,14 @@ def _list_reader(read: _Reader, collection: Any) -> _Reader:
     return read_list
 
 
+def _tuple_reader(readers: Sequence[_Reader]) -> _Reader:
+    def read_tuple(data: Any) -> Any:
+        _checked(data, isinstance(data, list | tuple) and len(data) == len(readers))
+        return tuple(_at(index, readers[index], item) for index, item in enumerate(data))
+
+    return read_tuple
+
+
 def _mapping_reader(read: _Reader) -> _Reader:
     def read_mapping(data: Any) -> Any:
         _checked(data, isinstance(data, dict))
@@ -143,7 +153,8 @@ def _first_fitting(readers: Sequence[_Reader]) -> _Reader:
                 return read(data)
             except MisfitError as misfit:
                 misfits.append(misfit)
-        raise misfits[0]
+        # Rows of several kinds are told apart by `kind`, so the fault is of the one that matched.
+        raise min(misfits, key=lambda misfit: misfit.path == ["kind"])
 
     return read_union
 
