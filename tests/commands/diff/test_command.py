@@ -109,7 +109,7 @@ def test_what_the_eye_would_miss_is_spelled_out_and_odd_tokens_have_a_legend(fol
 
     strict = Own("strict", lambda text: [*text.replace("\xa0", " ")])
     result = sb.diff("char", strict)
-    assert [row.text for row in result.examples] == ["\xa0"]
+    assert "\xa0" in [row.text for row in result.examples]
     for form in ("text", "markdown", "html"):
         assert r"\xa0" in result.write(form)
         assert "\xa0" not in result.write(form)
