@@ -11,7 +11,7 @@ from splitbench.document.table import Column, Table
 from splitbench.document.width import clipped
 
 _MARKS = {"fault": "!", "note": "*"}
-_LEGEND = "! a fault   * worth knowing   n/a does not apply"
+_LEGEND = "! is a fault, * is worth knowing, and n/a does not apply."
 _EXAMPLE_WIDTH = 30
 _KIND = Column("kind", "kind", link=True)
 
