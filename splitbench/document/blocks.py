@@ -96,7 +96,7 @@ class Fold(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """A menu of views, by their titles. Text and Markdown have `instead`."""
+    """A menu of views, by their titles. Text and Markdown have `instead`, a notebook `chosen`."""
 
     label: str
     options: Mapping[str, Iterable["Block"]]
@@ -104,7 +104,16 @@ class Choice(NamedTuple):
     instead: Iterable["Block"] = ()
 
 
-Block = Heading | Paragraph | Notes | Table | Chart | Stripes | Terms | Fold | Choice
+class Appendix(NamedTuple):
+    """What a page has in full view, and text and Markdown if the details were asked for.
+
+    A notebook leaves it out.
+    """
+
+    blocks: Iterable["Block"]
+
+
+Block = Heading | Paragraph | Notes | Table | Chart | Stripes | Terms | Fold | Choice | Appendix
 
 
 def sections(blocks: Iterable[Block]) -> Iterator[list[Block]]:
@@ -123,7 +132,7 @@ def unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
     """Each block, followed by those inside it. Of a menu, that is the view that it opens on."""
     for block in blocks:
         yield block
-        if isinstance(block, Fold):
+        if isinstance(block, Fold | Appendix):
             yield from unfolded(block.blocks)
         elif isinstance(block, Chart):
             yield from unfolded(block.instead)

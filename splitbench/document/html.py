@@ -9,6 +9,7 @@ from itertools import dropwhile, takewhile
 from typing import TYPE_CHECKING
 
 from splitbench.document.blocks import (
+    Appendix,
     Block,
     Chart,
     Choice,
@@ -33,10 +34,14 @@ _SEARCHABLE_ROWS = 25
 class HtmlWriter:
     """If it `draws_charts`, each gets an empty `<figure>` with its number among `charts`."""
 
-    def __init__(self, display: Display = PLAINLY, *, draws_charts: bool = False) -> None:
+    def __init__(
+        self, display: Display = PLAINLY, *, draws_charts: bool = False, notebook: bool = False
+    ) -> None:
         self.charts: list[Chart] = []
         self.needs_script = False  # It has a chart, a menu or a long table.
+        self.lacks_charts = False
         self._display = display
+        self._notebook = notebook
         self._draws_charts = draws_charts
         self._heading = "Figures"
         self._depth = 0  # In a report, each result's own headings stand a level lower.
@@ -64,6 +69,8 @@ class HtmlWriter:
                 return _fold(block.summary, self.write(block.blocks))
             case Choice():
                 return self._choice(block)
+            case Appendix():
+                return "" if self._notebook else self.write(block.blocks)
 
     def _heading_of(self, heading: Heading) -> str:
         self._heading = heading.text
@@ -95,19 +102,25 @@ class HtmlWriter:
     def _chart(self, chart: Chart) -> str:
         self.needs_script = True
         if not self._draws_charts:
+            self.lacks_charts = True
             return self.write(chart.instead)
         self.charts.append(chart)
         place = {"data-figure": str(len(self.charts) - 1), "data-name": chart.name}
         return f"<figure{_attributes(place)}></figure>{_fold('Figures', self.write(chart.instead))}"
 
     def _choice(self, choice: Choice) -> str:
+        if self._notebook:
+            return self.write(choice.options[choice.chosen])
+        contents = {title: self.write(blocks) for title, blocks in choice.options.items()}
+        if not any(contents.values()):  # They are charts that can't be drawn.
+            return ""
         self.needs_script = True
         menu, views = [], []
-        for number, (title, blocks) in enumerate(choice.options.items()):
+        for number, (title, content) in enumerate(contents.items()):
             entry = {"value": str(number), "selected": title == choice.chosen}
             menu.append(f"<option{_attributes(entry)}>{for_html(title)}</option>")
             view = {"data-option": str(number), "hidden": title != choice.chosen}
-            views.append(f"<div{_attributes(view)}>{self.write(blocks)}</div>")
+            views.append(f"<div{_attributes(view)}>{content}</div>")
         select = f'<select autocomplete="off">{"".join(menu)}</select>'
         label = f"<label>{for_html(choice.label)} {select}</label>"
         return f'<div class="sb-choice">{label}{"".join(views)}</div>'

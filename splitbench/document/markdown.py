@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from textwrap import dedent
 
 from splitbench.document.blocks import (
+    Appendix,
     Block,
     Chart,
     Choice,
@@ -45,6 +46,8 @@ def _paragraphs(blocks: Iterable[Block], display: Display) -> Iterator[str]:
                 yield _fenced(dedent(text([block], display)))
             case Fold() if display.details or not block.instead:
                 yield f"*{for_markdown(block.summary)}*"
+                yield from _paragraphs(block.blocks, display)
+            case Appendix() if display.details:
                 yield from _paragraphs(block.blocks, display)
             case Chart() | Choice() | Fold():
                 yield from _paragraphs(block.instead, display)

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from typing import Any
 
-from splitbench.document.blocks import Block, Chart
+from splitbench.document.blocks import Block, Chart, Notes
 from splitbench.document.charts import images
 from splitbench.document.charts.parts import for_phone
 from splitbench.document.charts.theme import themes
 from splitbench.document.display import PLAINLY, Display
 from splitbench.document.escape import for_html, to_inline_json
 from splitbench.document.html import HtmlWriter
+from splitbench.document.shades import shades_css
 
 # The page has all that it needs, so the browser may fetch nothing for it.
 _POLICY = (
@@ -25,14 +26,17 @@ _SCRIPTS = ("scrolling.js", "charts/fit.js", "page.js")
 def page(title: str, blocks: Iterable[Block], display: Display = PLAINLY) -> str:
     """It has its charts if the `plots` extra is there to supply the script that draws them."""
     writer = HtmlWriter(display, draws_charts=images.can_draw())
-    body = f"<h1>{for_html(title)}</h1>\n{writer.write(blocks)}"
+    content = writer.write(blocks)
+    hint = f"To add charts, {images.HOW_TO_GET_CHARTS}, and make this page again."
+    lead = writer.write([Notes([hint])]) if writer.lacks_charts else ""
+    body = f"<h1>{for_html(title)}</h1>\n{lead}{content}"
     scripts = _scripts(writer.charts) if writer.needs_script else ""
     return (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{for_html(title)}</title>\n"
-        f"<style>{_joined(*_STYLES, 'old_browser.css')}</style>\n</head>\n"
+        f"<style>{_joined(*_STYLES, 'old_browser.css')}{shades_css()}</style>\n</head>\n"
         f'<body class="sb-page">\n<main class="sb-document sb-report">\n{body}\n</main>\n'
         f"{scripts}</body>\n</html>\n"
     )
@@ -40,8 +44,9 @@ def page(title: str, blocks: Iterable[Block], display: Display = PLAINLY) -> str
 
 def notebook(blocks: Iterable[Block]) -> str:
     """With no script, since a notebook may not run one."""
-    body = HtmlWriter().write(blocks)
-    return f'<style>{_joined(*_STYLES)}</style><div class="sb-document sb-report">{body}</div>'
+    body = HtmlWriter(notebook=True).write(blocks)
+    css = _joined(*_STYLES) + shades_css()
+    return f'<style>{css}</style><div class="sb-document sb-report">{body}</div>'
 
 
 def block_styles() -> str:

@@ -28,6 +28,7 @@ class Column:
     clip: bool = False  # Plain text may cut its values short to fit a width.
     link: bool = False  # Its values are the names of headings, to which a page leads.
     tone: str = ""  # The row's key for a cell's colour: "fault", "note", "ok" and so on.
+    text: str = ""  # The row's key for what a cell says, where that is more than its value.
 
     @property
     def numeric(self) -> bool:
@@ -35,6 +36,8 @@ class Column:
 
     def show(self, row: Record) -> str:
         """The row's value as a reader sees it, not yet escaped."""
+        if self.text and self.text in row:
+            return str(row[self.text])
         value = row.get(self.key)
         if value is None:
             return self.missing

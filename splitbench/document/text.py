@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from splitbench.document.blocks import (
+    Appendix,
     Block,
     Chart,
     Choice,
@@ -82,7 +83,7 @@ class TextWriter:
                     yield from self._stripes(block)
                 case Terms():
                     yield _SetIn(self._terms(block))
-                case Fold() if self._display.details:
+                case Fold() | Appendix() if self._display.details:
                     yield from self._paragraphs(block.blocks)
                 case Chart() | Choice() | Fold():
                     yield from self._paragraphs(block.instead)

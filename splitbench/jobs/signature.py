@@ -59,5 +59,5 @@ def signature_blocks(signature: Signature) -> Iterator["Block"]:
         Column("sha256", "SHA-256", missing=""),
     ]
     settings = [f"{key}: {to_json(value)}" for key, value in signature.items() if key not in lists]
-    notes = Notes([*credits_in(signature), *settings])
-    yield Fold(title, [Table(columns, inputs, title=title), notes])
+    yield Notes(credits_in(signature))
+    yield Fold(title, [Table(columns, inputs, title=title), Notes(settings)])

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from splitbench.document.blocks import Block, Heading, Notes
-from splitbench.document.charts import images
+from splitbench.document.blocks import Block, Heading
 from splitbench.document.display import Display
 from splitbench.jobs.result import Result
 
@@ -19,8 +18,6 @@ class Report(Result):
     rows: Sequence[tuple[str, Result]]
 
     def blocks(self, display: Display) -> Iterator[Block]:
-        if not images.can_draw():
-            yield Notes([f"To add charts, {images.HOW_TO_GET_CHARTS}, and make this page again."])
         for heading, result in self.rows:
             yield Heading(heading, level=1)
             yield from result.document(display)
