@@ -28,7 +28,7 @@ _HOMES = {
     "render_stripe_row": "render.compare.stripes",
     "render_summary_table": "render.compare.tables",
     "run_benchmark": "measure.compare.benchmark",
-    "run_speed": "measure.speed",
+    "run_speed": "commands.speed.job",
     "run_survey": "measure.survey.run",
     "survey_chart": "render.survey.charts.named",
     "token_spans": "sources.tokenizers.prepare",
@@ -49,10 +49,10 @@ Displayable.write = _write
 if TYPE_CHECKING:
     from splitbench.commands.audit.job import audit as audit
     from splitbench.commands.diff.job import diff as diff
+    from splitbench.commands.speed.job import run_speed as run_speed
     from splitbench.measure.compare.benchmark import run_benchmark as run_benchmark
     from splitbench.measure.count.run import count as count
     from splitbench.measure.explain.run import explain as explain
-    from splitbench.measure.speed import run_speed as run_speed
     from splitbench.measure.survey.run import run_survey as run_survey
     from splitbench.measure.train.run import train as train
     from splitbench.render.compare.stripes import render_comparison as render_comparison

@@ -8,16 +8,16 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
+from splitbench.commands.speed.blocks import describe_run, speed_tables
+from splitbench.commands.speed.engines import OURS
+from splitbench.commands.speed.job import SpeedPlan, Text, speed_steps
+from splitbench.commands.speed.loading import TimedTokenizer
+from splitbench.commands.speed.result import SpeedResult, SpeedRuns, speed_of
+from splitbench.commands.speed.scenarios import select_cases
+from splitbench.commands.speed.winners import answers
 from splitbench.formats.convert import Content
 from splitbench.jobs import session
-from splitbench.measure.speed.engines import OURS
-from splitbench.measure.speed.loading import TimedTokenizer
-from splitbench.measure.speed.rows import SpeedResult, SpeedRuns, speed_of
-from splitbench.measure.speed.run import SpeedPlan, Text, speed_steps
-from splitbench.measure.speed.scenarios import select_cases
 from splitbench.render.results.speed import SpeedRenderer
-from splitbench.render.speed.race import answers
-from splitbench.render.speed.tables import describe_run, speed_tables
 from splitbench.render.writer import write
 from splitbench.sources.results import parse_saved
 from splitbench.sources.texts import textfile

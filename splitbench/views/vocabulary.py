@@ -3,11 +3,11 @@
 from collections.abc import Generator, Sequence
 from typing import Any
 
+from splitbench.commands.vocab.index import VocabularyIndex, parse_ids
+from splitbench.commands.vocab.result import VocabResult, overlap_rows, script_rows
 from splitbench.errors import SplitbenchError
 from splitbench.jobs import session
 from splitbench.jobs.signature import make_signature
-from splitbench.measure.vocab.index import VocabularyIndex, parse_ids
-from splitbench.measure.vocab.run import VocabResult, overlap_rows, script_rows
 from splitbench.render.renderer import Display
 from splitbench.render.results.vocab import entries_table
 from splitbench.render.table import Table

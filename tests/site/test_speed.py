@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 import splitbench as sb
-from splitbench.measure.speed.pseudo_english import pseudo_english
-from tests.measure.speed.clocks import hurried
-from tests.measure.speed.results import file_of, timed
+from splitbench.commands.speed.pseudo_english import pseudo_english
+from tests.commands.speed.clocks import hurried
+from tests.commands.speed.results import file_of, timed
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import expect_share_to_say, follow, give, saved_from
 

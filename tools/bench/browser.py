@@ -23,9 +23,9 @@ from typing import Any
 
 from playwright.sync_api import JSHandle, Page, sync_playwright
 
+from splitbench.commands.speed.engines import OURS
 from splitbench.formats.detect import read_tokenizer
 from splitbench.formats.pack.writer import write_pack
-from splitbench.measure.speed.engines import OURS
 from tools.assets import npm_package, tokenizer_json
 from tools.bench.sides import Ratio, add_choice, in_turn, new_parser, print_machine, print_table
 from tools.bench.texts import TEXT_NAMES, documents

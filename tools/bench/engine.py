@@ -16,7 +16,7 @@ from contextlib import ExitStack
 from functools import partial
 from statistics import median
 
-from splitbench.measure.speed.engines import OURS, Recipe
+from splitbench.commands.speed.engines import OURS, Recipe
 from tools.bench.sides import (
     RIVALS,
     Ratio,

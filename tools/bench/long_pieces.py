@@ -16,7 +16,7 @@ from functools import partial
 from itertools import accumulate
 from statistics import median
 
-from splitbench.measure.speed.engines import OURS
+from splitbench.commands.speed.engines import OURS
 from tools.bench.sides import (
     REFERENCE,
     Ratio,

@@ -21,11 +21,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from splitbench.commands.speed.engines import OURS, Recipe, one_thread, open_engine
+from splitbench.commands.speed.job import describe_machine
+from splitbench.commands.speed.loading import recipe_for
+from splitbench.commands.speed.timing import VALUE_SECONDS, time_repeated
 from splitbench.formats.convert import Content, NotConvertibleError
-from splitbench.measure.speed.engines import OURS, Recipe, one_thread, open_engine
-from splitbench.measure.speed.loading import recipe_for
-from splitbench.measure.speed.run import describe_machine
-from splitbench.measure.speed.timing import VALUE_SECONDS, time_repeated
 from splitbench.render.table import Column, Table
 from tools.assets import TOKENIZER_JSON_NAMES, tokenizer_json, tokenizers_v1
 

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock
 
+from splitbench.commands.speed.result import speed_of
 from splitbench.errors import SplitbenchError
-from splitbench.measure.speed.rows import speed_of
 from splitbench.measure.survey.merge import survey_of
 from splitbench.sources.files import write_whole
 from splitbench.sources.results import read_saved

@@ -17,11 +17,11 @@ from pathlib import Path
 from splitbench.cli import old_destination as destination
 from splitbench.cli import options, output
 from splitbench.cli.old_progress import progress_bar
+from splitbench.commands.speed.engines import RIVALS
+from splitbench.commands.speed.job import SpeedPlan, SpeedProgress, Text, make_plan, speed_steps
+from splitbench.commands.speed.result import SpeedResult
+from splitbench.commands.speed.scenarios import SCENARIOS
 from splitbench.errors import SplitbenchError
-from splitbench.measure.speed.engines import RIVALS
-from splitbench.measure.speed.rows import SpeedResult
-from splitbench.measure.speed.run import SpeedPlan, SpeedProgress, Text, make_plan, speed_steps
-from splitbench.measure.speed.scenarios import SCENARIOS
 from splitbench.render.writer import renderer_of
 from splitbench.result import Result
 from splitbench.sources.texts.textfile import readable
@@ -114,7 +114,7 @@ def _text(args: argparse.Namespace) -> Text | None:
         )
     if args.corpus is None:
         return None
-    from splitbench.measure.speed.corpus_text import corpus_text
+    from splitbench.commands.speed.corpus_text import corpus_text
     from splitbench.sources.texts.corpora.sampling import Sampling
 
     sampling = Sampling.checked(**options.reading_options(args))

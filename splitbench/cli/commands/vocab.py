@@ -14,10 +14,10 @@ from collections.abc import Sequence
 
 from splitbench.cli import old_destination as destination
 from splitbench.cli import options
+from splitbench.commands.vocab.index import VocabularyIndex, check_script, parse_ids
+from splitbench.commands.vocab.result import VocabResult, overview
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.signature import make_signature
-from splitbench.measure.vocab.index import VocabularyIndex, check_script, parse_ids
-from splitbench.measure.vocab.run import VocabResult, overview
 from splitbench.result import Record, Result
 
 SUMMARY = "describe, search and compare vocabularies"

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from splitbench.commands.speed.blocks import describe_run, row_table, speed_notes, speed_tables
+from splitbench.commands.speed.charts import speed_charts
+from splitbench.commands.speed.result import SpeedResult, SpeedRuns, speed_of
+from splitbench.commands.speed.winners import answers
 from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_html
 from splitbench.jobs.signature import teaching_names
-from splitbench.measure.speed.rows import SpeedResult, SpeedRuns, speed_of
 from splitbench.render.renderer import Renderer
 from splitbench.render.report.page import report_page
 from splitbench.render.report.sheet import Sheet
 from splitbench.render.sections import Section, sections_markdown
-from splitbench.render.speed.charts import speed_charts
-from splitbench.render.speed.race import answers
-from splitbench.render.speed.tables import describe_run, row_table, speed_notes, speed_tables
 from splitbench.render.table import Table, data_table
 from splitbench.result import Record, Result, Saved
 

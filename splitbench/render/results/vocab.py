@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from splitbench.commands.vocab.result import VocabResult
 from splitbench.document.grouping import grouped
-from splitbench.measure.vocab.run import VocabResult
 from splitbench.render.renderer import Renderer
 from splitbench.render.sections import Section
 from splitbench.render.table import Column, Table, data_table

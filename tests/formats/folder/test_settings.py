@@ -8,8 +8,8 @@ from transformers import AutoTokenizer
 
 import splitbench as sb
 from splitbench.cli.main import main
+from splitbench.commands.speed.subjects import given_subjects
 from splitbench.formats.pack.bundle import write_bundle
-from splitbench.measure.speed.subjects import given_subjects
 from tests.formats import samples
 from tests.formats.folder.folders import listed, load, write
 from tests.formats.loading import load_bytes

@@ -6,11 +6,17 @@ Rows from several files each have a `run` key that names theirs.
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
+from splitbench.commands.speed.scenarios import SCENARIOS
+from splitbench.commands.speed.timing import NOISY_DEVIATION
+from splitbench.commands.speed.winners import (
+    fastest_tokenizers,
+    is_noisy,
+    is_timed,
+    ranked,
+    winners,
+)
 from splitbench.document.figures import duration, three_digits
 from splitbench.document.grouping import grouped
-from splitbench.measure.speed.scenarios import SCENARIOS
-from splitbench.measure.speed.timing import NOISY_DEVIATION
-from splitbench.render.speed.race import fastest_tokenizers, is_noisy, is_timed, ranked, winners
 from splitbench.render.table import Column, Table
 from splitbench.result import Record, Signature
 

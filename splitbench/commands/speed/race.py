@@ -6,14 +6,13 @@ from functools import partial
 from statistics import median
 from typing import Any, NamedTuple
 
-from splitbench.errors import SplitbenchError
-from splitbench.measure.speed import cold_start
-from splitbench.measure.speed.engines import OURS, Engine
-from splitbench.measure.speed.jobs import Round, bytes_needed, make_job, method_for, round_texts
-from splitbench.measure.speed.loading import LoadedEngine, describe_failure
-from splitbench.measure.speed.rows import SpeedRow
-from splitbench.measure.speed.scenarios import Case
-from splitbench.measure.speed.timing import (
+from splitbench.commands.speed import cold_start
+from splitbench.commands.speed.engines import OURS, Engine
+from splitbench.commands.speed.loading import LoadedEngine, describe_failure
+from splitbench.commands.speed.result import SpeedRow
+from splitbench.commands.speed.rounds import Round, bytes_needed, make_job, method_for, round_texts
+from splitbench.commands.speed.scenarios import Case
+from splitbench.commands.speed.timing import (
     VALUE_SECONDS,
     Clock,
     Value,
@@ -22,6 +21,7 @@ from splitbench.measure.speed.timing import (
     time_fresh,
     time_repeated,
 )
+from splitbench.errors import SplitbenchError
 
 _ONE_CALL = "one call"
 _CUT_SHORT = "values are under 100 ms, because this engine takes long to empty its cache"

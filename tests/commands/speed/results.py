@@ -2,7 +2,7 @@
 
 from statistics import mean, median, stdev
 
-from splitbench.measure.speed.rows import SpeedResult, SpeedRow
+from splitbench.commands.speed.result import SpeedResult, SpeedRow
 from splitbench.render.writer import write
 from splitbench.result import PlainResult
 

@@ -14,9 +14,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from splitbench.commands.speed.engines import Recipe, one_thread, open_engine
+from splitbench.commands.speed.timing import Clock
 from splitbench.errors import SplitbenchError
-from splitbench.measure.speed.engines import Recipe, one_thread, open_engine
-from splitbench.measure.speed.timing import Clock
 
 HAS_PROCESSES = sys.platform != "emscripten"
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from itertools import chain, zip_longest
 
+from splitbench.commands.speed.job import Text
 from splitbench.errors import SplitbenchError
-from splitbench.measure.speed.run import Text
 from splitbench.sources.texts.corpora.base import Corpus
 from splitbench.sources.texts.corpora.opening import CorpusSpec, open_corpora
 from splitbench.sources.texts.corpora.sampling import Sampling

@@ -9,10 +9,10 @@ import pytest
 import tokenizers
 
 import splitbench as sb
-from splitbench.measure.speed.engines import TokenizersEngine, one_thread
-from splitbench.measure.speed.pseudo_english import pseudo_english
-from splitbench.measure.speed.synthetic import synthetic_bpe
-from tests.measure.speed.clocks import hurried
+from splitbench.commands.speed.engines import TokenizersEngine, one_thread
+from splitbench.commands.speed.pseudo_english import pseudo_english
+from splitbench.commands.speed.synthetic import synthetic_bpe
+from tests.commands.speed.clocks import hurried
 from tools import assets
 from tools.environment import ROOT
 
@@ -112,7 +112,7 @@ def test_one_thread_is_only_borrowed(monkeypatch, before):
 @pytest.mark.slow
 def test_the_1_0_api_of_tokenizers(tmp_path):
     script = (
-        "import json, sys; from tests.measure.speed import test_engines as t; "
+        "import json, sys; from tests.commands.speed import test_engines as t; "
         "r = t.race(sys.argv[1], 'tokenizers', filter=t.ONE_OF_EACH + ',cold-start'); "
         "print(json.dumps([r.signature['engines'], sorted(t.agreeing(r)['tokenizers'])]))"
     )

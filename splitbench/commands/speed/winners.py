@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from statistics import geometric_mean
 from typing import Any
 
+from splitbench.commands.speed.baseline import FASTER, NEW, SLOWER, judge
+from splitbench.commands.speed.timing import NOISY_DEVIATION
 from splitbench.document.figures import three_digits
 from splitbench.document.grouping import grouped
-from splitbench.measure.speed.baseline import FASTER, NEW, SLOWER, judge
-from splitbench.measure.speed.timing import NOISY_DEVIATION
 from splitbench.result import Record
 
 # More answers than this read better as a table.

@@ -12,24 +12,24 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from splitbench.errors import SplitbenchError
-from splitbench.jobs.quotations import without_quotations
-from splitbench.jobs.signature import describe_text, make_signature
-from splitbench.measure.speed.baseline import Baseline
-from splitbench.measure.speed.engines import RIVALS, one_thread
-from splitbench.measure.speed.loading import TimedTokenizer, choose_engines, load_engines
-from splitbench.measure.speed.pseudo_english import pseudo_english
-from splitbench.measure.speed.race import Schedule, race
-from splitbench.measure.speed.rows import SpeedResult, SpeedRow
-from splitbench.measure.speed.scenarios import Case, select_cases
-from splitbench.measure.speed.subjects import (
+from splitbench.commands.speed.baseline import Baseline
+from splitbench.commands.speed.engines import RIVALS, one_thread
+from splitbench.commands.speed.loading import TimedTokenizer, choose_engines, load_engines
+from splitbench.commands.speed.pseudo_english import pseudo_english
+from splitbench.commands.speed.race import Schedule, race
+from splitbench.commands.speed.result import SpeedResult, SpeedRow
+from splitbench.commands.speed.scenarios import Case, select_cases
+from splitbench.commands.speed.subjects import (
     DEFAULT_VOCAB_SIZES,
     check_vocab_sizes,
     given_subjects,
     synthetic_subject,
     with_cuts,
 )
-from splitbench.measure.speed.timing import Clock
+from splitbench.commands.speed.timing import Clock
+from splitbench.errors import SplitbenchError
+from splitbench.jobs.quotations import without_quotations
+from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.result import saved_from
 from splitbench.sources.results import read_saved
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed, listed_specs

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
+from splitbench.commands.speed.pseudo_english import COMMON_WORDS, invented_word
 from splitbench.engine.byte_alphabet import ALPHABET
-from splitbench.measure.speed.pseudo_english import COMMON_WORDS, invented_word
 
 SMALLEST = 256
 LARGEST = 1_000_000

@@ -7,11 +7,11 @@ import pytest
 import tokenizers
 
 from splitbench import SplitbenchError
-from splitbench.measure.speed.corpus_text import corpus_text
-from splitbench.measure.speed.jobs import round_texts
-from splitbench.measure.speed.pseudo_english import COMMON_WORDS, pseudo_english
-from splitbench.measure.speed.scenarios import CASES, select_cases
-from splitbench.measure.speed.synthetic import synthetic_bpe
+from splitbench.commands.speed.corpus_text import corpus_text
+from splitbench.commands.speed.pseudo_english import COMMON_WORDS, pseudo_english
+from splitbench.commands.speed.rounds import round_texts
+from splitbench.commands.speed.scenarios import CASES, select_cases
+from splitbench.commands.speed.synthetic import synthetic_bpe
 from splitbench.sources.texts.corpora.base import MemoryCorpus
 from splitbench.sources.texts.corpora.sampling import Sampling
 

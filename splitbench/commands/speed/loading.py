@@ -6,10 +6,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
+from splitbench.commands.speed.engines import OURS, RIVALS, Engine, OurEngine, Recipe, open_engine
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError
 from splitbench.formats.convert import Content, NotConvertibleError, as_ranks
-from splitbench.measure.speed.engines import OURS, RIVALS, Engine, OurEngine, Recipe, open_engine
 from splitbench.sources.files import write_whole
 from splitbench.tokenizer import Prepared
 from splitbench.version import __version__

@@ -5,14 +5,14 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from splitbench.commands.speed import synthetic
+from splitbench.commands.speed.loading import NO_FILE, TimedTokenizer
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError
 from splitbench.formats.convert import Content, NotConvertibleError, cut
 from splitbench.formats.detect import read_tokenizer
 from splitbench.formats.files import File
 from splitbench.formats.gguf.metadata import Metadata
-from splitbench.measure.speed import synthetic
-from splitbench.measure.speed.loading import NO_FILE, TimedTokenizer
 from splitbench.sources.tokenizers.names import TokenizerSpec, exists
 from splitbench.sources.tokenizers.prepare import prepare, prepare_all
 from splitbench.tokenizer import Prepared

@@ -6,14 +6,14 @@ import pytest
 import vl_convert
 
 from splitbench import SplitbenchError
+from splitbench.commands.speed.blocks import speed_notes, speed_tables
+from splitbench.commands.speed.charts import speed_charts
+from splitbench.commands.speed.result import SpeedRow, speed_of
 from splitbench.document.figures import duration
-from splitbench.measure.speed.rows import SpeedRow, speed_of
 from splitbench.render.sections import sections_text
-from splitbench.render.speed.charts import speed_charts
-from splitbench.render.speed.tables import speed_notes, speed_tables
 from splitbench.render.writer import renderer_of, write
 from splitbench.result import Saved
-from tests.measure.speed.results import result_of, timed
+from tests.commands.speed.results import result_of, timed
 
 RACE = result_of(
     timed("splitbench", [0.5, 0.5, 0.5]),

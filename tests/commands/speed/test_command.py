@@ -8,11 +8,11 @@ import pytest
 
 from splitbench.cli.commands import speed
 from splitbench.cli.main import main
-from splitbench.measure.speed.engines import TokenizersEngine
-from splitbench.measure.speed.pseudo_english import pseudo_english
-from splitbench.measure.speed.run import speed_steps
-from tests.measure.speed.clocks import hurried
-from tests.measure.speed.results import file_of, timed
+from splitbench.commands.speed.engines import TokenizersEngine
+from splitbench.commands.speed.job import speed_steps
+from splitbench.commands.speed.pseudo_english import pseudo_english
+from tests.commands.speed.clocks import hurried
+from tests.commands.speed.results import file_of, timed
 
 
 @pytest.fixture

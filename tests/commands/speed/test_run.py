@@ -3,11 +3,11 @@ import json
 import pytest
 
 import splitbench as sb
-from splitbench.measure.speed import cold_start
-from splitbench.measure.speed.engines import OurEngine
-from splitbench.measure.speed.pseudo_english import pseudo_english
-from splitbench.measure.speed.synthetic import synthetic_bpe
-from tests.measure.speed.clocks import FakeClock, Metered, hurried
+from splitbench.commands.speed import cold_start
+from splitbench.commands.speed.engines import OurEngine
+from splitbench.commands.speed.pseudo_english import pseudo_english
+from splitbench.commands.speed.synthetic import synthetic_bpe
+from tests.commands.speed.clocks import FakeClock, Metered, hurried
 
 TEXT = pseudo_english(10_000)
 

@@ -8,8 +8,8 @@ from difflib import get_close_matches
 from functools import cached_property
 from itertools import compress
 
+from splitbench.commands.vocab.query import ids_in, readings
 from splitbench.errors import SplitbenchError
-from splitbench.measure.vocab.query import ids_in, readings
 from splitbench.metrics.scripts import SPECIAL, token_scripts
 from splitbench.result import Record
 from splitbench.steps import finish

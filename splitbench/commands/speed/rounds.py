@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from splitbench.measure.speed.engines import Engine
-from splitbench.measure.speed.scenarios import Case
+from splitbench.commands.speed.engines import Engine
+from splitbench.commands.speed.scenarios import Case
 
 POOL = 64
 ROUND_BYTES = 80_000

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 
-from splitbench.measure.speed.rows import SpeedRow, speed_of
+from splitbench.commands.speed.result import SpeedRow, speed_of
 from splitbench.result import Saved, Signature
 
 FASTER, SLOWER, UNCLEAR, NEW = "faster", "slower", "no clear difference", "not in baseline"

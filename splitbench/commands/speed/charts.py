@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from splitbench.commands.speed.blocks import by_scenario
+from splitbench.commands.speed.winners import is_timed
 from splitbench.document.charts.names import short_names
 from splitbench.document.charts.parts import (
     bar_label,
@@ -20,8 +22,6 @@ from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_terminal
 from splitbench.document.figures import duration, three_digits
 from splitbench.document.grouping import grouped
-from splitbench.render.speed.race import is_timed
-from splitbench.render.speed.tables import by_scenario
 from splitbench.result import Record
 
 _LABEL_LIMIT = 230

@@ -2,10 +2,10 @@ from functools import partial
 
 import pytest
 
-from splitbench.measure.speed.baseline import judge
-from splitbench.measure.speed.race import _spread
-from splitbench.measure.speed.timing import Value, deviation, interleave, time_fresh, time_repeated
-from tests.measure.speed.clocks import FakeClock
+from splitbench.commands.speed.baseline import judge
+from splitbench.commands.speed.race import _spread
+from splitbench.commands.speed.timing import Value, deviation, interleave, time_fresh, time_repeated
+from tests.commands.speed.clocks import FakeClock
 
 
 def test_short_work_is_repeated_until_the_value_is_long_enough():

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations
 
-from splitbench.measure.vocab.index import VocabularyIndex
+from splitbench.commands.vocab.index import VocabularyIndex
 from splitbench.result import Record, Result, Signature
 
 _OVERVIEW_TOKENS = 5

@@ -1,1 +1,0 @@
-"""A speed run's tables, winners and charts."""
