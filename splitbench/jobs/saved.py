@@ -83,14 +83,14 @@ def _with_sound_envelope(document: object, name: str) -> Saved:
         raise damaged(name, f"there is no format {document['format']!r:.20}")
     if not isinstance(document.get("kind"), str):
         raise damaged(name, "it does not say what kind of result it is")
-    if not _is_signature(document.get("signature")):
+    if not is_signature(document.get("signature")):
         raise damaged(name, "its signature is missing or malformed")
     if not _are_objects(document.get("results")):
         raise damaged(name, 'its "results" are not a list of rows')
     return document
 
 
-def _is_signature(signature: object) -> bool:
+def is_signature(signature: object) -> bool:
     if not isinstance(signature, dict) or not isinstance(signature.get("options", {}), dict):
         return False
     return all(

@@ -44,13 +44,13 @@ def describe_text(name: str, source: str, text: str) -> dict[str, Any]:
     return {"name": name, "source": source, "sha256": text_sha256(text)}
 
 
-def signature_blocks(signature: Signature) -> Iterator["Block"]:
+def signature_blocks(signature: Signature, subject: str = "this") -> Iterator["Block"]:
     """For a reader who has only the document: the corpora's credits, the inputs and the options."""
     from splitbench.document.blocks import Fold, Notes
     from splitbench.document.escape import to_json
     from splitbench.document.table import Column, Table
 
-    lists, title = ("tokenizers", "corpora"), "How this was made"
+    lists, title = ("tokenizers", "corpora"), f"How {subject} was made"
     if not (inputs := [entry for key in lists for entry in signature.get(key, [])]):
         return
     columns = [

@@ -174,7 +174,6 @@ sb.run_benchmark(bpe, "low")
 sb.run_survey(bpe, "texts")
 sb.explain(bpe, "low")
 timed(bpe, filter="decode/1kB")
-timed(bpe, filter="decode/1kB").rows[0]
 """
 LONG = TEXTS["long.txt"]
 

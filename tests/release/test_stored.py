@@ -54,6 +54,16 @@ def test_a_survey_s_first_tokens_are_kept_and_can_be_asked_for_again():
         assert [row["preview"] for row in as_json(line)["results"]] == old
 
 
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [("vocab", "88.4%"), ("vocab-tokens", "[Ġà¤]"), ("vocab-decoded", "e \ufffd")],
+)
+def test_a_look_into_vocabularies_opens_whole(name, shown):
+    assert as_json(f"report {name}.json") == sample(f"saved/{name}.json")
+    assert output(f"report {name}.json --format csv") == Path(f"{name}.csv").read_text("utf-8")
+    assert shown in output(f"report {name}.json --format text")
+
+
 def test_a_speed_run_keeps_its_times():
     old, _ = sample("saved/speed.json")["results"]
     new, _ = csv.DictReader(io.StringIO(output("report speed.json --format csv")))

@@ -19,8 +19,8 @@ from functools import partial
 from pathlib import Path
 
 from splitbench.cli.main import main as command
-from splitbench.render.table import Column, Table
-from splitbench.result import Record
+from splitbench.document.markdown import markdown
+from splitbench.document.table import Column, Record, Table
 from splitbench.sources.tokenizers.load import load
 from splitbench.sources.tokenizers.prepare import token_spans
 from splitbench.tokenizer import Tokenizer
@@ -152,7 +152,7 @@ def _print_table(characters: int) -> None:
             path.write_text(prose[:size], encoding="utf-8")
         rows = [_row(name, list(sizes)) for name in JOBS]
     print(f"English prose; 1x is {characters:,} characters.\n")
-    print(Table(COLUMNS, rows).to_markdown())
+    print(markdown([Table(COLUMNS, rows)]))
 
 
 def main() -> None:

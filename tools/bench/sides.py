@@ -25,8 +25,9 @@ from splitbench.commands.speed.engines import OURS, Recipe, one_thread, open_eng
 from splitbench.commands.speed.job import describe_machine
 from splitbench.commands.speed.loading import recipe_for
 from splitbench.commands.speed.timing import VALUE_SECONDS, time_repeated
+from splitbench.document.markdown import markdown
+from splitbench.document.table import Column, Table
 from splitbench.formats.convert import Content, NotConvertibleError
-from splitbench.render.table import Column, Table
 from tools.assets import TOKENIZER_JSON_NAMES, tokenizer_json, tokenizers_v1
 
 TOKENIZERS = ("gpt2", "gptoss", "gemma3", "xlm-r", "mbert")
@@ -201,7 +202,7 @@ def print_table(title: str, rows: Sequence[Mapping[str, Any]], means: bool = Fal
             rows = [*rows, blank | summary | {keys[0]: label}]
     names = ("tokenizer", "text", "run", "measure")
     table = Table([Column(key, key, None if key in names else str) for key in keys], rows)
-    print(f"\n### {title}\n\n{table.to_markdown()}", flush=True)
+    print(f"\n### {title}\n\n{markdown([table])}", flush=True)
 
 
 def add_choice(

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock
 
-from splitbench.commands.speed.result import speed_of
+from splitbench.commands.speed.result import SpeedResult
 from splitbench.errors import SplitbenchError
 from splitbench.measure.survey.merge import survey_of
 from splitbench.sources.files import write_whole
@@ -140,7 +140,7 @@ def read_results(paths: list[Path]) -> Files:
         if saved.kind == "survey":
             survey_of(saved)
         elif saved.kind == "speed":
-            speed_of(saved)
+            SpeedResult.from_dict(saved.to_dict(), saved.name)
         else:
             raise SplitbenchError(
                 f"{path} holds {saved.kind} results; the site shows survey and speed."

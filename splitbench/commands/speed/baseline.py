@@ -1,40 +1,33 @@
-"""Say whether one set of timings is faster than another, or that the noise hides it."""
+"""Compare a run with an earlier one."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterator
 from dataclasses import replace
-from statistics import median
 
-from splitbench.commands.speed.result import SpeedRow, speed_of
-from splitbench.result import Saved, Signature
+from splitbench.commands.speed.result import SpeedResult
+from splitbench.commands.speed.row import SpeedRow
+from splitbench.commands.speed.timing import judge
+from splitbench.errors import SplitbenchError
+from splitbench.jobs.saved import read_saved
+from splitbench.jobs.signature import Signature
+from splitbench.sources.texts.textfile import readable
 
-FASTER, SLOWER, UNCLEAR, NEW = "faster", "slower", "no clear difference", "not in baseline"
-
-LEAST_CHANGE = 1.05
-LEAST_AGREEMENT = 0.95
-
-
-def judge(new: Sequence[float], old: Sequence[float]) -> str:
-    """Compare two lists of times.
-
-    A difference is clear when the medians are 5% apart and 95% of all (new, old) pairs point the
-    same way. That is the Mann-Whitney statistic, which one stray value can't drag far.
-    """
-    if min(len(new), len(old)) < 2:
-        return UNCLEAR
-    for verdict, short, long in ((FASTER, new, old), (SLOWER, old, new)):
-        agreement = sum(a < b for a in short for b in long) / (len(new) * len(old))
-        if agreement >= LEAST_AGREEMENT and median(long) >= median(short) * LEAST_CHANGE:
-            return verdict
-    return UNCLEAR
+BaselineSpec = SpeedResult | str | os.PathLike[str]
 
 
 class Baseline:
     """An earlier run to compare with."""
 
-    def __init__(self, saved: Saved) -> None:
-        self._saved = saved
-        rows = speed_of(saved, "A baseline is a speed run that was saved as JSON.")
-        self._rows = {_identity(row): row for row in rows if row.status == "ok"}
+    def __init__(self, given: BaselineSpec) -> None:
+        if isinstance(given, SpeedResult):
+            self._name, run = "The baseline", given
+        else:
+            self._name = readable(given)
+            run = SpeedResult.from_dict(read_saved(given), self._name)
+        if run.runs:
+            raise SplitbenchError(f"{self._name} holds several runs. A baseline is one run.")
+        self._signature = run.signature
+        self._rows = {_identity(row): row for row in run if row.is_timed}
 
     def compare(self, row: SpeedRow) -> SpeedRow:
         """`row` with its `verdict` and `speedup`."""
@@ -42,13 +35,13 @@ class Baseline:
             return row
         old = self._rows.get(_identity(row))
         if old is None or old.latency_ms is None:
-            return replace(row, verdict=NEW)
+            return replace(row, verdict="not in baseline")
         speedup = old.latency_ms / row.latency_ms
         return replace(row, verdict=judge(row.values, old.values), speedup=speedup)
 
     def differences(self, signature: Signature) -> Iterator[str]:
         """Warnings about what, besides the code, differs between the two runs."""
-        name, old = self._saved.name, self._saved.signature
+        name, old = self._name, self._signature
         if "partial" in old:
             yield f"{name} is a partial run: it was stopped before all of its cases were timed."
         if old.get("machine") != signature["machine"]:

@@ -1,24 +1,23 @@
-"""Speed results as tables and notes, from rows as a result file stores them.
+"""A speed run as a reader sees it: the winners, each scenario's figures, and notes on them."""
 
-Rows from several files each have a `run` key that names theirs.
-"""
-
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
+from splitbench.commands.speed.charts import scenario_chart
+from splitbench.commands.speed.row import SpeedRow
 from splitbench.commands.speed.scenarios import SCENARIOS
 from splitbench.commands.speed.timing import NOISY_DEVIATION
-from splitbench.commands.speed.winners import (
-    fastest_tokenizers,
-    is_noisy,
-    is_timed,
-    ranked,
-    winners,
-)
+from splitbench.commands.speed.winners import Winner, latency, standing
+from splitbench.document.blocks import Block, Chart, Heading
 from splitbench.document.figures import duration, three_digits
 from splitbench.document.grouping import grouped
-from splitbench.render.table import Column, Table
-from splitbench.result import Record, Signature
+from splitbench.document.table import Column, Record, Table
+from splitbench.jobs.signature import Signature
+
+# More answers than this read better as a table.
+_ANSWERS_SHOWN = 3
+_LABELS = {"run", "tokenizer", "scenario", "case", "pass_name", "engine"}
 
 
 def _millions(figure: float) -> str:
@@ -53,41 +52,33 @@ _WINNER_COLUMNS = (
 )
 
 
-def speed_tables(rows: Sequence[Record], teaching: Collection[str] = ()) -> list[tuple[str, Table]]:
-    """A titled table for each scenario that was timed and, for each kind of rivals, the winners."""
-    tables = []
-    for scenario, own in by_scenario(rows).items():
-        if any(map(is_timed, own)):
-            title = f"{scenario}: {SCENARIOS[scenario]}" if scenario in SCENARIOS else scenario
-            tables.append((title, _timings(_scenario_rows(own))))
-    if won := list(winners(rows)):
-        tables.append(("The fastest engine in each scenario", Table(_WINNER_COLUMNS, won).filled()))
-    if won := list(fastest_tokenizers(rows, teaching)):
-        columns = [column for column in _WINNER_COLUMNS if column.key != "tokenizer"]
-        tables.append(("The fastest tokenizer in each scenario", Table(columns, won).filled()))
-    return tables
+def answers(engines: Sequence[Winner], tokenizers: Sequence[Winner]) -> Iterator[Block]:
+    """A sentence on the fastest engine and tokenizer of each scenario, where there are few."""
+    if len(engines) <= _ANSWERS_SHOWN:
+        yield from (_answer(one, "engine") for one in engines)
+    # A full run has its table of winners, but still answers for the first scenario.
+    shown = tokenizers if len(tokenizers) <= _ANSWERS_SHOWN else tokenizers[:1]
+    yield from (_answer(one, "tokenizer") for one in shown)
 
 
-def speed_notes(rows: Sequence[Record]) -> list[str]:
-    """What a reader must know beside the figures: wrong ids first, then failures, noise and n/a."""
-    notes = []
-    for who, own in grouped((r for r in rows if r.get("matches") is False), _who).items():
-        notes.append(
-            f"{who} gives other ids or text than splitbench in {_scenarios(own)}, so those "
-            "figures do not time the same work."
+def _answer(winner: Winner, rivals: str) -> Heading:
+    passes = f", {winner.pass_name} pass," if winner.pass_name else ""
+    tokenizer = f" with {winner.tokenizer}" if winner.tokenizer else ""
+    run = f" in {winner.run}" if winner.run else ""
+    scope = f"At {winner.scenario}{passes}{tokenizer}{run}".removesuffix(",")
+    first, second = winner.first, winner.second
+    if winner.clear_wins:
+        said = (
+            f"{first} is the fastest: {three_digits(winner.lead)}× the speed of {second}, "
+            f"and clearly ahead in {winner.clear_wins} of {winner.cases} cases"
         )
-    for status, words in (("failed", "failed"), ("ok", "")):
-        notes += _reasons((r for r in rows if r.get("status", "ok") == status), words)
-    if noisy := sum(map(is_noisy, rows)):
-        notes.append(
-            f"{noisy} of {sum(map(is_timed, rows))} figures are noisy: their values deviate by "
-            f"more than {NOISY_DEVIATION:.0%}. Close other programs and run again."
-        )
-    return notes + _reasons((row for row in rows if row.get("status") == "n/a"), "n/a")
+    else:
+        said = f"no {rivals} is clearly the fastest: {first} and {second} are too close"
+    return Heading(f"{scope}, {said}.", level=3)
 
 
 def describe_run(signature: Signature) -> str:
-    """One line on the text, the engines and the machine, as far as a file records them."""
+    """One line on the text, the engines and the machine. The loader checks none of their keys."""
 
     def part(key: str) -> dict[str, Any]:
         return signature[key] if isinstance(signature.get(key), dict) else {}
@@ -102,54 +93,96 @@ def describe_run(signature: Signature) -> str:
     )
 
 
-def row_table(row: Record) -> Table:
-    return _timings(ranked([row]))
+def winners_section(winners: Sequence[Winner], rivals: str) -> Iterator[Block]:
+    if not winners:
+        return
+    lines = [
+        {
+            **one._asdict(),
+            "fastest": one.first if one.clear_wins else f"too close to call: {one.first}",
+            "wins": f"{one.clear_wins} of {one.cases}",
+        }
+        for one in winners
+    ]
+    yield Heading(f"The fastest {rivals} in each scenario")
+    yield _table(_WINNER_COLUMNS, lines)
 
 
-def by_scenario(rows: Iterable[Record]) -> dict[str, list[Record]]:
-    """The rows of each scenario, in the usual order of scenarios."""
-    groups = grouped(rows, lambda row: str(row["scenario"]))
-    return {name: groups[name] for name in (*SCENARIOS, *groups) if name in groups}
+def scenario_sections(rows: Sequence[SpeedRow]) -> Iterator[Block]:
+    """A chart and its figures for each scenario that was timed, in the usual order."""
+    groups = grouped(rows, lambda row: row.scenario)
+    for scenario in dict.fromkeys([*SCENARIOS, *groups]):
+        own = groups.get(scenario, ())
+        if not any(row.is_timed for row in own):
+            continue
+        has_rivals = any(row.engine != "splitbench" for row in own)
+        columns = [column for column in _COLUMNS if has_rivals or column.key != "engine"]
+        table = _table(columns, [*_scenario_lines(own)], f"{scenario} table")
+        yield Heading(f"{scenario}: {SCENARIOS[scenario]}" if scenario in SCENARIOS else scenario)
+        yield Chart(scenario, partial(scenario_chart, scenario, rows), [table])
 
 
-def _timings(rows: Sequence[Record]) -> Table:
+def _table(columns: Sequence[Column], lines: Sequence[Record], title: str = "") -> Table:
     """Without the columns that have nothing to say."""
-    alone = {row["engine"] for row in rows} == {"splitbench"}
-    return Table([c for c in _COLUMNS if not (alone and c.key == "engine")], rows).filled()
+    used = Table(columns, lines).filled().columns
+    return Table(used, lines, title=title, labels=sum(column.key in _LABELS for column in used))
 
 
-def _scenario_rows(own: Sequence[Record]) -> list[Record]:
+def _scenario_lines(rows: Sequence[SpeedRow]) -> Iterator[Record]:
     """Each tokenizer's races. An engine that lacks the whole scenario gets one line, at the end."""
-    shown: list[Record] = []
-    for its in grouped(own, lambda row: (row.get("run"), row["tokenizer"])).values():
-        present = {row["engine"] for row in its if row.get("status") != "n/a"}
-        for race in grouped((row for row in its if row["engine"] in present), _race_of).values():
-            shown += ranked(race)
-        absent = {row["engine"]: row for row in its if row["engine"] not in present}
-        shown += ({**row, "case": "all", "pass_name": None} for row in absent.values())
-    return shown
+    for own in grouped(rows, lambda row: (row.run, row.tokenizer)).values():
+        present = {row.engine for row in own if row.status != "n/a"}
+        racing = (row for row in own if row.engine in present)
+        for race in grouped(racing, lambda row: (row.pass_name, row.case)).values():
+            timed = sorted((row for row in race if row.is_timed), key=latency)
+            for row in (*timed, *(row for row in race if not row.is_timed)):
+                words = {"standing": standing(row, race), "change": _change(row)}
+                yield {**vars(row), **words, "flags": _flags(row)}
+        absent = {row.engine: row for row in own if row.engine not in present}
+        yield from ({**vars(row), "case": "all", "pass_name": None} for row in absent.values())
 
 
-def _race_of(row: Record) -> tuple[object, ...]:
-    return row.get("pass_name"), row["case"]
+def _change(row: SpeedRow) -> str | None:
+    if row.verdict in ("faster", "slower") and row.speedup:
+        return f"{three_digits(max(row.speedup, 1 / row.speedup))}× {row.verdict}"
+    return row.verdict
 
 
-def _who(row: Record) -> str:
-    return f"{row['engine']} with {row['tokenizer']}" + (f" ({row['run']})" if "run" in row else "")
+def _flags(row: SpeedRow) -> str | None:
+    flags = {"failed": row.status == "failed", "other ids": row.differs, "noisy": row.is_noisy}
+    return ", ".join(flag for flag, raised in flags.items() if raised) or None
 
 
-def _scenarios(rows: Iterable[Record]) -> str:
-    return ", ".join(dict.fromkeys(row["scenario"] for row in rows))
+def notes(rows: Sequence[SpeedRow]) -> Iterator[str]:
+    """What a reader must know beside the figures: wrong ids first, then noise and what is n/a."""
+    for who, own in grouped((row for row in rows if row.differs), _who).items():
+        yield (
+            f"{who} gives other ids or text than splitbench in {_scenarios(own)}, so those "
+            "figures do not time the same work."
+        )
+    yield from reasons(rows, "ok")
+    if noisy := sum(row.is_noisy for row in rows):
+        yield (
+            f"{noisy} of {sum(row.is_timed for row in rows)} figures are noisy: their values "
+            f"deviate by more than {NOISY_DEVIATION:.0%}. Close other programs and run again."
+        )
+    yield from reasons(rows, "n/a")
 
 
-def _reasons(rows: Iterable[Record], status: str) -> list[str]:
+def reasons(rows: Iterable[SpeedRow], status: str) -> Iterator[str]:
     """A sentence for each engine and note, naming the tokenizers and scenarios that it is about."""
-    sentences = []
-    noted = (row for row in rows if row.get("note"))
-    for (engine, note), own in grouped(noted, lambda row: (row["engine"], row["note"])).items():
-        names = ", ".join(dict.fromkeys(row["tokenizer"] for row in own))
-        everywhere = {row["scenario"] for row in own} >= SCENARIOS.keys()
+    noted = (row for row in rows if row.status == status and row.note)
+    lead = "" if status == "ok" else f"{status}: "
+    for (engine, note), own in grouped(noted, lambda row: (row.engine, row.note)).items():
+        names = ", ".join(dict.fromkeys(row.tokenizer for row in own))
+        everywhere = {row.scenario for row in own} >= SCENARIOS.keys()
         where = "" if everywhere else f" in {_scenarios(own)}"
-        lead = f"{status}: " if status else ""
-        sentences.append(f"{lead}{engine} with {names}{where} ({note.rstrip('.')}).")
-    return sentences
+        yield f"{lead}{engine} with {names}{where} ({note.rstrip('.')})."
+
+
+def _who(row: SpeedRow) -> str:
+    return f"{row.engine} with {row.tokenizer}" + (f" ({row.run})" if row.run else "")
+
+
+def _scenarios(rows: Iterable[SpeedRow]) -> str:
+    return ", ".join(dict.fromkeys(row.scenario for row in rows))

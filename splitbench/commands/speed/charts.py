@@ -1,11 +1,11 @@
 """A chart for each speed scenario: a panel for each case, and in it a bar for each contender."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from splitbench.commands.speed.blocks import by_scenario
-from splitbench.commands.speed.winners import is_timed
+from splitbench.commands.speed.row import SpeedRow
 from splitbench.document.charts.names import short_names
 from splitbench.document.charts.parts import (
     bar_label,
@@ -22,7 +22,7 @@ from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_terminal
 from splitbench.document.figures import duration, three_digits
 from splitbench.document.grouping import grouped
-from splitbench.result import Record
+from splitbench.document.table import Record
 
 _LABEL_LIMIT = 230
 
@@ -43,53 +43,50 @@ _MEASURES = {
 }
 
 
-def speed_charts(rows: Sequence[Record]) -> dict[str, Spec]:
-    """The Vega-Lite spec of each scenario that has a figure."""
-    timed = [row for row in rows if is_timed(row)]
-    varying = [key for key in ("engine", "run") if len({row.get(key) for row in timed}) > 1]
-    # The same engine and run keep their colour from chart to chart.
+def scenario_chart(scenario: str, rows: Sequence[SpeedRow]) -> Spec:
+    """Given all the rows, so that an engine or a run keeps its colour from chart to chart."""
+    timed = [row for row in rows if row.is_timed]
+    varying = [key for key in ("engine", "run") if len({getattr(row, key) for row in timed}) > 1]
     # Numbers, because Vega throws on a domain that holds a name such as "toString".
     names = dict.fromkeys(_name(row, varying or ["tokenizer"]) for row in timed)
     colours = {name: number for number, name in enumerate(names)}
-    return {
-        scenario: _chart(scenario, own, varying, colours)
-        for scenario, own in by_scenario(timed).items()
-    }
+    return _chart(scenario, [row for row in timed if row.scenario == scenario], varying, colours)
 
 
-def _name(row: Record, keys: Sequence[str]) -> str:
-    return for_terminal(" · ".join(str(row.get(key)) for key in keys))
+def _name(row: SpeedRow, keys: Sequence[str]) -> str:
+    return for_terminal(" · ".join(str(getattr(row, key)) for key in keys))
 
 
 def _records(
-    rows: Sequence[Record], measure: _Measure, varying: Sequence[str], colours: dict[str, int]
+    rows: Sequence[SpeedRow], measure: _Measure, varying: Sequence[str], colours: dict[str, int]
 ) -> Iterator[Record]:
     """A tokenizer's bars stay together, whichever run they come from."""
     key, scale = measure.key, measure.scale
     show = duration if key == "latency_ms" else three_digits
-    by_tokenizer = grouped(rows, lambda row: row["tokenizer"]).values()
+    by_tokenizer = grouped(rows, lambda row: row.tokenizer).values()
     for order, row in enumerate(chain.from_iterable(by_tokenizer)):
-        panel = f"{row['case']}, {row['pass_name']} pass" if row.get("pass_name") else row["case"]
+        panel = f"{row.case}, {row.pass_name} pass" if row.pass_name else row.case
+        length, low, high = (getattr(row, key + end) * scale for end in ("", "_low", "_high"))
         yield {
             "panel": for_terminal(panel),
             "bar": _name(row, ["tokenizer", *varying]),
             "colour": colours[_name(row, varying or ["tokenizer"])],
             "order": order,
-            "length": row[key] * scale,
-            "low": row[f"{key}_low"] * scale,
-            "high": row[f"{key}_high"] * scale,
-            "shown": show(row[key] * scale) + ("*" if row.get("matches") is False else ""),
-            "latency": duration(row["latency_ms"]),
+            "length": length,
+            "low": low,
+            "high": high,
+            "shown": show(length) + ("*" if row.differs else ""),
+            "latency": duration(row.latency_ms or 0),
         }
 
 
 def _chart(
-    scenario: str, rows: Sequence[Record], varying: list[str], colours: dict[str, int]
+    scenario: str, rows: Sequence[SpeedRow], varying: list[str], colours: dict[str, int]
 ) -> Spec:
     measure = _MEASURES.get(scenario, _THROUGHPUT)
     records = list(_records(rows, measure, varying, colours))
     notes = [f"{measure.reading} Medians, with the range of values."]
-    if any(row.get("matches") is False for row in rows):
+    if any(row.differs for row in rows):
         notes.append("* Gives other ids or text than splitbench.")
     longest = max(record["high"] for record in records)
     colour = field("colour", "nominal", legend=None, scale={"domain": [*colours.values()]})
@@ -102,8 +99,8 @@ def _chart(
     body = bar_panels(ordered("panel", "order"), ordered("bar", "order"), layers, tooltip)
     # A label here may hold a tokenizer, an engine and a run.
     body["spec"]["encoding"]["y"]["axis"]["labelLimit"] = body["usermeta"]["margin"] = _LABEL_LIMIT
-    body["columns"] = min(5, len({row["case"] for row in rows}))  # a row of panels for each pass
-    short = short_names(row["tokenizer"] for row in rows)
+    body["columns"] = min(5, len({row.case for row in rows}))  # a row of panels for each pass
+    short = short_names(row.tokenizer for row in rows)
     keys = ["tokenizer", *varying]
-    labels = {_name(r, keys): _name({**r, "tokenizer": short[r["tokenizer"]]}, keys) for r in rows}
+    labels = {_name(r, keys): _name(replace(r, tokenizer=short[r.tokenizer]), keys) for r in rows}
     return naming(chart(for_terminal(f"{scenario}: {measure.title}"), notes, records, body), labels)

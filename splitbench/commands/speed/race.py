@@ -9,8 +9,14 @@ from typing import Any, NamedTuple
 from splitbench.commands.speed import cold_start
 from splitbench.commands.speed.engines import OURS, Engine
 from splitbench.commands.speed.loading import LoadedEngine, describe_failure
-from splitbench.commands.speed.result import SpeedRow
-from splitbench.commands.speed.rounds import Round, bytes_needed, make_job, method_for, round_texts
+from splitbench.commands.speed.rounds import (
+    Round,
+    bytes_needed,
+    make_round,
+    method_for,
+    round_texts,
+)
+from splitbench.commands.speed.row import SpeedRow
 from splitbench.commands.speed.scenarios import Case
 from splitbench.commands.speed.timing import (
     VALUE_SECONDS,
@@ -55,23 +61,25 @@ def race(
     if not lanes:
         return list(rows.values())
     ours = contenders[0].loaded
-    jobs = []
+    rounds = []
     for texts in round_texts(case, data, schedule.values + 1):
         try:
-            jobs.append(make_job(case, texts[:1] if case.scenario == "cold-start" else texts, ours))
+            rounds.append(
+                make_round(case, texts[:1] if case.scenario == "cold-start" else texts, ours)
+            )
         except SplitbenchError as error:  # such as a word that a vocabulary with no unknown lacks
             failure: dict[str, Any] = {"status": "failed", "note": describe_failure(error)}
             return [replace(row, **failure) if name in lanes else row for name, row in rows.items()]
         yield
-    timers = {name: partial(_value, lane, case, jobs, schedule) for name, lane in lanes.items()}
+    timers = {name: partial(_value, lane, case, rounds, schedule) for name, lane in lanes.items()}
     for lane in lanes.values():
-        yield from _check(lane, case, jobs)
+        yield from _check(lane, case, rounds)
     if case.scenario == "stream-encode":
-        whole = [job._replace(inputs=job.texts) for job in jobs]
+        whole = [round_._replace(inputs=round_.texts) for round_ in rounds]
         timers[_ONE_CALL] = partial(_run, ours, case._replace(scenario="encode"), whole, schedule)
     values = yield from interleave(timers, schedule.values)
     for name, lane in lanes.items():
-        rows[name] = _filled_row(rows[name], lane, values[name], jobs[1:])
+        rows[name] = _filled_row(rows[name], lane, values[name], rounds[1:])
     if _ONE_CALL in values and rows[OURS].status == "ok":
         pairs = zip(values[OURS], values[_ONE_CALL], strict=True)
         overhead = median(stream.seconds / call.seconds for stream, call in pairs) - 1
@@ -96,37 +104,37 @@ def _blank_row(contender: LoadedEngine, case: Case, data: bytes) -> SpeedRow:
     )
 
 
-def _check(lane: _Lane, case: Case, jobs: Sequence[Round]) -> Generator[None, None, None]:
+def _check(lane: _Lane, case: Case, rounds: Sequence[Round]) -> Generator[None, None, None]:
     """Compare every answer that will be timed. A cold start is compared as it runs."""
     gave_answers = lane.contender.engine_name == OURS and case.scenario in ("encode", "decode")
     if gave_answers or case.scenario == "cold-start":
         return
     call = method_for(lane.contender.loaded, case.scenario)
-    for job in jobs:
+    for round_ in rounds:
         try:
-            lane.matches &= list(map(call, job.inputs)) == job.expected
+            lane.matches &= list(map(call, round_.inputs)) == round_.expected
         except BaseException as error:
             lane.failure = describe_failure(error)
             return
         yield
 
 
-def _value(lane: _Lane, case: Case, jobs: Sequence[Round], plan: Schedule, number: int) -> Value:
+def _value(lane: _Lane, case: Case, rounds: Sequence[Round], plan: Schedule, number: int) -> Value:
     """An engine that fails loses its row, and the others go on."""
     if lane.failure is None:
         try:
             if case.scenario == "cold-start":
-                return _start(lane, jobs, plan.clock, number)
-            return _run(lane.contender.loaded, case, jobs, plan, number)
+                return _start(lane, rounds, plan.clock, number)
+            return _run(lane.contender.loaded, case, rounds, plan, number)
         except BaseException as error:
             lane.failure = describe_failure(error)
     return Value(0, 0)
 
 
 def _run(
-    engine: Engine, case: Case, jobs: Sequence[Round], schedule: Schedule, number: int
+    engine: Engine, case: Case, rounds: Sequence[Round], schedule: Schedule, number: int
 ) -> Value:
-    call, inputs = method_for(engine, case.scenario), jobs[number].inputs
+    call, inputs = method_for(engine, case.scenario), rounds[number].inputs
 
     def work() -> None:
         for item in inputs:
@@ -141,8 +149,8 @@ def _run(
     return time_repeated(work, schedule.clock, least)
 
 
-def _start(lane: _Lane, jobs: Sequence[Round], clock: Clock, number: int) -> Value:
-    recipe, (text,) = lane.contender.recipe, jobs[number].texts
+def _start(lane: _Lane, rounds: Sequence[Round], clock: Clock, number: int) -> Value:
+    recipe, (text,) = lane.contender.recipe, rounds[number].texts
     assert recipe is not None
     if cold_start.HAS_PROCESSES:
         start = cold_start.start_in_child(recipe, text)
@@ -150,19 +158,19 @@ def _start(lane: _Lane, jobs: Sequence[Round], clock: Clock, number: int) -> Val
         start = cold_start.weigh_here(recipe, text)
     else:
         return time_repeated(partial(cold_start.start_here, recipe, text), clock, VALUE_SECONDS)
-    lane.matches &= [start.ids] == jobs[number].expected
+    lane.matches &= [start.ids] == rounds[number].expected
     if start.peak_bytes is not None:
         lane.peaks.append(start.peak_bytes)
     return Value(start.seconds, start.seconds)
 
 
 def _filled_row(
-    row: SpeedRow, lane: _Lane, values: Sequence[Value], jobs: Sequence[Round]
+    row: SpeedRow, lane: _Lane, values: Sequence[Value], rounds: Sequence[Round]
 ) -> SpeedRow:
     if lane.failure is not None:
         return replace(row, status="failed", note=lane.failure)
-    timed = [(job, value.seconds) for job, value in zip(jobs, values, strict=True)]
-    latencies = [_rounded(1000 * seconds / job.calls) for job, seconds in timed]
+    timed = [(round_, value.seconds) for round_, value in zip(rounds, values, strict=True)]
+    latencies = [_rounded(1000 * seconds / round_.calls) for round_, seconds in timed]
     if row.scenario == "cold-start":
         note = "" if cold_start.HAS_PROCESSES else _SAME_PROCESS
     else:
@@ -170,12 +178,12 @@ def _filled_row(
     return replace(
         row,
         matches=lane.matches,
-        **_spread("bytes_per_second", [job.bytes / seconds for job, seconds in timed]),
-        **_spread("tokens_per_second", [job.tokens / seconds for job, seconds in timed]),
+        **_spread("bytes_per_second", [round_.bytes / seconds for round_, seconds in timed]),
+        **_spread("tokens_per_second", [round_.tokens / seconds for round_, seconds in timed]),
         **_spread("latency_ms", latencies),
         deviation=_rounded(deviation(latencies)),
         peak_memory_mb=_rounded(median(lane.peaks) / 1e6) if lane.peaks else None,
-        texts=len({text for job in jobs for text in job.texts}),
+        texts=len({text for round_ in rounds for text in round_.texts}),
         values_ms=" ".join(map(str, latencies)),
         note=note,
     )

@@ -1,81 +1,33 @@
-"""A speed result: flat rows, in memory and as a result file stores them."""
+"""What `speed` gives: one run, or several side by side."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
-from math import inf
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from splitbench.result import Displayable, Result, Saved, Signature
+from splitbench.commands.speed import blocks
+from splitbench.commands.speed.row import SpeedRow, impossible_key
+from splitbench.commands.speed.winners import fastest_engines, fastest_tokenizers
+from splitbench.document.blocks import Block, Paragraph
+from splitbench.document.display import Display
+from splitbench.document.table import Table, data_table
+from splitbench.jobs.records import stored
+from splitbench.jobs.result import Result, rows_field
+from splitbench.jobs.saved import is_signature
+from splitbench.jobs.signature import Signature, signature_blocks, teaching_names
+from splitbench.version import __version__
 
 
-@dataclass(frozen=True)
-class SpeedRow(Displayable):
-    """One case of one tokenizer in one engine. Figures are medians, between `_low` and `_high`.
+@dataclass(frozen=True, repr=False, kw_only=True)
+class SpeedResult(Result):
+    """It iterates over its rows. Its `warnings` are about a run as a whole.
 
-    `status` is `ok`, `n/a` or `failed`; without `ok` the figures are None and `note` says why.
+    Where it holds several `runs`, each has its own signature, and each row names its `run`.
     """
 
-    tokenizer: str
-    engine: str
-    scenario: str
-    case: str
-    pass_name: str | None = None
-    vocab_size: int | None = None
-    engine_version: str | None = None
-    status: str = "ok"
-    matches: bool | None = None
-    """Whether the ids, or the decoded text, equal those of splitbench's one-call methods."""
-    bytes_per_second: float | None = None
-    bytes_per_second_low: float | None = None
-    bytes_per_second_high: float | None = None
-    tokens_per_second: float | None = None
-    tokens_per_second_low: float | None = None
-    tokens_per_second_high: float | None = None
-    latency_ms: float | None = None
-    """The time of one call: one text, one batch, one chunk, one step or one start."""
-    latency_ms_low: float | None = None
-    latency_ms_high: float | None = None
-    deviation: float | None = None
-    overhead: float | None = None
-    """stream-encode: the extra time over one call on the same text, 0.25 for a quarter more."""
-    peak_memory_mb: float | None = None
-    texts: int | None = None
-    values_ms: str = ""
-    """Every latency measured, in order, with spaces between: a row stays one line of a table."""
-    verdict: str | None = None
-    """Against a baseline: `faster`, `slower`, `no clear difference` or `not in baseline`."""
-    speedup: float | None = None
-    note: str = ""
-
-    @property
-    def values(self) -> list[float]:
-        """`values_ms` as numbers."""
-        return [float(value) for value in self.values_ms.split()]
-
-    def as_result(self) -> Result:
-        return SpeedResult((self,), {})
-
-    def __repr__(self) -> str:
-        """Without the fields that are empty, the intervals and the single timings."""
-        kept = (
-            f"{name}={value:.4g}" if isinstance(value, float) else f"{name}={value!r}"
-            for name, value in vars(self).items()
-            if value not in (None, "") and not name.endswith(("_low", "_high", "values_ms"))
-        )
-        return f"SpeedRow({', '.join(kept)})"
-
-    __str__ = __repr__
-
-
-@dataclass(frozen=True, repr=False)
-class SpeedResult(Result):
-    """What `run_speed` returns. It iterates over its rows, and draws itself in a notebook."""
-
     kind = "speed"
+    title = "Tokenizer speed"
 
-    rows: tuple[SpeedRow, ...]
-    signature: Signature
-    warnings: tuple[str, ...] = ()
-    """About the run as a whole. What concerns one row is in that row."""
+    rows: Sequence[SpeedRow] = rows_field()
+    runs: Mapping[str, Signature] | None = stored(default=None, optional=True)
 
     def __iter__(self) -> Iterator[SpeedRow]:
         return iter(self.rows)
@@ -87,59 +39,74 @@ class SpeedResult(Result):
     def failed(self) -> tuple[SpeedRow, ...]:
         return tuple(row for row in self.rows if row.status == "failed")
 
+    @property
+    def _signatures(self) -> dict[str | None, Signature]:
+        """By what the rows have as their `run`."""
+        return dict(self.runs.items()) if self.runs else {None: self.signature}
 
-@dataclass
-class SpeedRuns(Result):
-    """Saved runs side by side, by file name. With several, each row names its file as its `run`."""
+    @property
+    def _teaching(self) -> set[str]:
+        return {name for one in self._signatures.values() for name in teaching_names(one)}
 
-    kind = "speed"
+    def errors(self) -> list[str]:
+        return [*blocks.reasons(self.rows, "failed")]
 
-    runs: Sequence[tuple[str, SpeedResult]]
+    def remarks(self) -> list[str]:
+        said, teaching = [*self.warnings, *blocks.notes(self.rows)], self._teaching
+        if teaching and any(row.tokenizer not in teaching for row in self.rows):
+            said.append(
+                "Teaching tokenizers do less work, so they are never named faster than real ones."
+            )
+        if self.runs:
+            said.append("Times from different machines, texts or options are not comparable.")
+        return said
 
-    def __post_init__(self) -> None:
-        several = len(self.runs) > 1
-        self.signature = self.runs[0][1].signature
-        self.rows = [
-            row | {"run": name} if several else row
-            for name, run in self.runs
-            for row in run.to_rows()
-        ]
-        self.warnings = [
-            f"{name}: {warning}" if several else warning
-            for name, run in self.runs
-            for warning in run.warnings
-        ]
+    def flaws(self) -> Iterator[str]:
+        yield from super().flaws()
+        signatures = self._signatures
+        if not all(map(is_signature, signatures.values())):
+            yield "the signature of one of its runs is malformed"
+        for number, row in enumerate(self.rows, 1):
+            if key := impossible_key(row) if row.run in signatures else "run":
+                yield f"row {number} has an impossible {key!r}: {getattr(row, key)!r:.60}"
 
+    def table(self) -> Table:
+        """A CSV file has no signature, so the rows of a stopped run say that it is `partial`."""
+        stopped = {run for run, signature in self._signatures.items() if "partial" in signature}
+        if not stopped:
+            return super().table()
+        return data_table([row | {"partial": row.get("run") in stopped} for row in self.to_rows()])
 
-_LARGEST_FIGURE = 1e15
-_TIMED = [f.name for f in fields(SpeedRow) if "_per_second" in f.name or "latency_ms" in f.name]
+    def blocks(self, display: Display) -> Iterator[Block]:
+        engines = fastest_engines(self.rows)
+        tokenizers = fastest_tokenizers(self.rows, self._teaching)
+        yield from blocks.answers(engines, tokenizers)
+        for run, signature in self._signatures.items():
+            about = blocks.describe_run(signature)
+            yield Paragraph(f"{run}: {about}" if run else about)
+        yield from blocks.winners_section(engines, "engine")
+        yield from blocks.winners_section(tokenizers, "tokenizer")
+        yield from blocks.scenario_sections(self.rows)
 
-
-def speed_of(saved: Saved, advice: str = "") -> SpeedResult:
-    """The run in a result file, with everything checked that its tables rely on."""
-    saved.expect("speed", advice)
-    rows = saved.records(SpeedRow)
-    for number, row in enumerate(rows, 1):
-        if key := _faulty_key(row):
-            raise saved.impossible(number, key, getattr(row, key))
-    return SpeedResult(rows, saved.signature, tuple(saved.warnings))
-
-
-def _faulty_key(row: SpeedRow) -> str | None:
-    timed = row.status == "ok"
-    for key, value in vars(row).items():
-        least = -1 if key == "overhead" else 0
-        if value is None and timed and key in _TIMED:
-            return key
-        if isinstance(value, int | float) and not least <= value < _LARGEST_FIGURE:
-            return key
-    if timed and not (row.latency_ms or 0) > 1 / _LARGEST_FIGURE:
-        return "latency_ms"
-    return None if _are_times(row.values_ms) else "values_ms"
+    def provenance(self) -> Iterator[Block]:
+        for run, signature in self._signatures.items():
+            yield from signature_blocks(signature, f"the run “{run}”" if run else "this")
 
 
-def _are_times(values: str) -> bool:
-    try:
-        return all(0 < float(value) < inf for value in values.split())
-    except ValueError:
-        return False
+def side_by_side(named: Sequence[tuple[str, SpeedResult]]) -> SpeedResult:
+    """One result of several, each with the name of its file."""
+    if len(named) == 1:
+        return named[0][1]
+    runs: dict[str, Signature] = {}
+    rows: list[SpeedRow] = []
+    warnings: list[str] = []
+    for name, result in named:
+        names = {run: f"{name}: {run}" if run else name for run in result._signatures}
+        runs |= {names[run]: signature for run, signature in result._signatures.items()}
+        rows += (replace(row, run=names[row.run]) for row in result)
+        warnings += (f"{name}: {warning}" for warning in result.warnings)
+    signature = {"splitbench": __version__}
+    return SpeedResult(signature=signature, rows=rows, warnings=warnings, runs=runs)
+
+
+RESULT = SpeedResult

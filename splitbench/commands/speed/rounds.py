@@ -56,7 +56,7 @@ def round_texts(case: Case, data: bytes, rounds: int) -> Iterator[list[str]]:
         ]
 
 
-def make_job(case: Case, texts: list[str], reference: Engine) -> Round:
+def make_round(case: Case, texts: list[str], reference: Engine) -> Round:
     """One round. `reference` gives the answers, always by its plain `encode` and `decode`."""
     ids = [reference.encode(text) for text in texts]
     size, tokens = sum(len(text.encode()) for text in texts), sum(map(len, ids))

@@ -54,7 +54,7 @@ CASES = (
     ),
     Case("cold-start", "load + 1 kB", 1_000),
     *(Case("decode", size_label(size), size) for size in _SIZES),
-    *(Case("stream-decode", f"{n} token{'s' * (n > 1)}", size, n) for size, n in _STEPS),
+    *(Case("stream-decode", f"{n} tokens" if n > 1 else "1 token", size, n) for size, n in _STEPS),
 )
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from splitbench.commands.speed import synthetic
@@ -13,8 +13,9 @@ from splitbench.formats.convert import Content, NotConvertibleError, cut
 from splitbench.formats.detect import read_tokenizer
 from splitbench.formats.files import File
 from splitbench.formats.gguf.metadata import Metadata
-from splitbench.sources.tokenizers.names import TokenizerSpec, exists
-from splitbench.sources.tokenizers.prepare import prepare, prepare_all
+from splitbench.jobs.tokenizers import TokenizerSet
+from splitbench.sources.tokenizers.names import exists
+from splitbench.sources.tokenizers.prepare import TokenizerSpecs, prepare
 from splitbench.tokenizer import Prepared
 
 DEFAULT_VOCAB_SIZES = (1_000, 10_000, 50_000, 128_000)
@@ -31,9 +32,9 @@ def check_vocab_sizes(sizes: Sequence[int]) -> list[int]:
     return sorted(set(sizes))
 
 
-def given_subjects(specs: Iterable[TokenizerSpec], pattern: str | None) -> list[TimedTokenizer]:
+def given_subjects(specs: TokenizerSpecs, pattern: str | None) -> list[TimedTokenizer]:
     """Load each of `specs`, under a name of its own."""
-    return [TimedTokenizer(one, _file_of(one, pattern)) for one in prepare_all(specs, pattern)]
+    return [TimedTokenizer(one, _file_of(one, pattern)) for one in TokenizerSet(specs, pattern)]
 
 
 def _file_of(tokenizer: Prepared, pattern: str | None) -> Content | None:

@@ -1,4 +1,4 @@
-"""The stopwatch: values long enough for any clock, taken from each rival in turn."""
+"""The stopwatch: values long enough for any clock, taken from each rival in turn, and judged."""
 
 import gc
 import statistics
@@ -13,6 +13,8 @@ VALUE_SECONDS = 0.1
 PATIENCE_SECONDS = 0.3
 """How long one value may spend on emptying caches before it is cut short."""
 NOISY_DEVIATION = 0.10
+LEAST_CHANGE = 1.05
+LEAST_AGREEMENT = 0.95
 
 
 class Value(NamedTuple):
@@ -79,3 +81,18 @@ def deviation(values: Sequence[float]) -> float:
     """The standard deviation of some values over their mean."""
     mean = statistics.fmean(values)
     return statistics.stdev(values) / mean if len(values) > 1 and mean else 0.0
+
+
+def judge(new: Sequence[float], old: Sequence[float]) -> str:
+    """Whether the `new` times are "faster" or "slower", or show "no clear difference".
+
+    A difference is clear when the medians are 5% apart and 95% of all (new, old) pairs point the
+    same way. That is the Mann-Whitney statistic, which one stray value can't drag far.
+    """
+    if min(len(new), len(old)) >= 2:
+        for verdict, short, long in (("faster", new, old), ("slower", old, new)):
+            agreement = sum(a < b for a in short for b in long) / (len(new) * len(old))
+            are_apart = statistics.median(long) >= statistics.median(short) * LEAST_CHANGE
+            if agreement >= LEAST_AGREEMENT and are_apart:
+                return verdict
+    return "no clear difference"

@@ -3,19 +3,44 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import compress
+from itertools import combinations, compress
 
-from splitbench.commands.vocab.query import ids_in, readings
+from splitbench.commands.vocab.rows import OverlapRow, ScriptRow, TokenRow
 from splitbench.errors import SplitbenchError
+from splitbench.jobs.progress import Progress, Steps
 from splitbench.metrics.scripts import SPECIAL, token_scripts
-from splitbench.result import Record
-from splitbench.steps import finish
 from splitbench.tokenizer import Prepared
 
 _SLICE = 2_000
+_MARKS = str.maketrans({"Ġ": " ", "▁": " ", "Ċ": "\n", "ĉ": "\t", "č": "\r"})
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
+_ESCAPE = re.compile(r"\\([ntr\\]|x[0-7][0-9a-fA-F]|u[0-9a-fA-F]{4})")
+_ID = "(?:0|[1-9][0-9]{0,8})"
+_IDS = re.compile(rf"{_ID}(?:[,; ]+{_ID})*,?|\[ *{_ID}(?:[,; ]+{_ID})* *\]")
+
+
+def readings(query: str) -> set[str]:
+    r"""The texts that may be meant, case-folded: as typed, and with marks and escapes undone.
+
+    >>> sorted(readings(r"Ġa\n"))
+    [' a\n', 'ġa\\n']
+    """
+    # ĉ and č are letters of living languages, and marks only in the company of Ġ or Ċ.
+    marked = query.translate(_MARKS) if set(query) & set("Ġ▁Ċ") else query
+    meant = _ESCAPE.sub(lambda found: _ESCAPES.get(found[1]) or chr(int(found[1][1:], 16)), marked)
+    return {query.casefold(), meant.casefold()}
+
+
+def ids_in(query: str) -> list[int]:
+    """The ids, if the query is a list of them.
+
+    >>> ids_in("15496, 995"), ids_in("1,000")
+    ([15496, 995], [])
+    """
+    return [*map(int, re.findall("[0-9]+", query))] if _IDS.fullmatch(query) else []
 
 
 def parse_ids(text: str) -> list[int]:
@@ -46,7 +71,7 @@ class VocabularyIndex:
         self._folded: list[str] = []
         self._scripts: list[str] = []
 
-    def build(self) -> Generator[float, None, None]:
+    def build(self) -> Iterator[float]:
         """Read the tokens a slice at a time, yielding the share that is done. It can be resumed."""
         special = self._vocabulary.special_ids
         while ids := self._ids[len(self._bytes) : len(self._bytes) + _SLICE]:
@@ -58,10 +83,6 @@ class VocabularyIndex:
             ]
             self._bytes += data
             yield len(self._bytes) / len(self._ids)
-
-    def built(self) -> "VocabularyIndex":
-        finish(self.build())
-        return self
 
     @cached_property
     def script_sizes(self) -> dict[str, int]:
@@ -119,33 +140,49 @@ class VocabularyIndex:
         self.tokenizer.text_of([id_])  # names an id that is out of range
         return bisect_left(self._ids, id_)
 
-    def entries(self, places: Sequence[int]) -> list[Record]:
-        """Tokens. `text` is what one stands for, with a part of a character written as `\\xe2`."""
+    def entries(self, places: Sequence[int]) -> list[TokenRow]:
         return [
-            {
-                "tokenizer": self.tokenizer.name,
-                "id": self._ids[at],
-                "token": self._vocabulary.tokens[self._ids[at]],
-                "text": _as_text(self._bytes[at]),
-                "bytes": self._bytes[at].hex(" "),
-                "length_bytes": len(self._bytes[at]),
-                "script": self._scripts[at],
-            }
+            TokenRow(
+                tokenizer=self.tokenizer.name,
+                id=self._ids[at],
+                token=self._vocabulary.tokens[self._ids[at]],
+                text=_as_text(self._bytes[at]),
+                bytes=self._bytes[at].hex(" "),
+                length_bytes=len(self._bytes[at]),
+                script=self._scripts[at],
+            )
             for at in places
         ]
 
-    def overlap(self, other: "VocabularyIndex") -> Record:
-        """How many byte strings both have, and only one. Special tokens are left out."""
+    def scripts(self) -> list[ScriptRow]:
+        name = self.tokenizer.name
+        return [
+            ScriptRow(tokenizer=name, script=script, tokens=tokens, share=tokens / self.size)
+            for script, tokens in self.script_sizes.items()
+        ]
+
+    def overlap(self, other: "VocabularyIndex") -> OverlapRow:
         ours, theirs = self._ordinary, other._ordinary
         shared = len(ours & theirs)
-        return {
-            "tokenizer": self.tokenizer.name,
-            "other": other.tokenizer.name,
-            "shared": shared,
-            "only_tokenizer": len(ours) - shared,
-            "only_other": len(theirs) - shared,
-            "shared_share": shared / (len(ours) + len(theirs) - shared or 1),
-        }
+        return OverlapRow(
+            tokenizer=self.tokenizer.name,
+            other=other.tokenizer.name,
+            shared=shared,
+            only_tokenizer=len(ours) - shared,
+            only_other=len(theirs) - shared,
+            shared_share=shared / (len(ours) + len(theirs) - shared or 1),
+        )
+
+
+def build_all(indexes: Sequence[VocabularyIndex]) -> Steps[None]:
+    for number, index in enumerate(indexes):
+        label = f"reading {index.tokenizer.name}"
+        for share in index.build():
+            yield Progress(number + share, len(indexes), label)
+
+
+def overlaps(indexes: Sequence[VocabularyIndex]) -> list[OverlapRow]:
+    return [first.overlap(second) for first, second in combinations(indexes, 2)]
 
 
 def _as_text(data: bytes) -> str:

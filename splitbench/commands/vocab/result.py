@@ -1,43 +1,71 @@
-"""What `vocab` finds: sections of rows, for whole vocabularies or for the tokens asked for."""
+"""What `vocab` gives."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, combinations
+from typing import TypeVar
 
-from splitbench.commands.vocab.index import VocabularyIndex
-from splitbench.result import Record, Result, Signature
+from splitbench.commands.vocab import blocks
+from splitbench.commands.vocab.rows import DecodedRow, OverlapRow, ScriptRow, TokenRow, VocabRow
+from splitbench.document.blocks import Block, Heading
+from splitbench.document.display import Display
+from splitbench.document.table import Table
+from splitbench.jobs.records import stored
+from splitbench.jobs.result import Result, rows_field
 
-_OVERVIEW_TOKENS = 5
+_Row = TypeVar("_Row", bound=VocabRow)
 
 
-@dataclass
+@dataclass(frozen=True, repr=False, kw_only=True)
 class VocabResult(Result):
-    """`sections` has "decoded", "scripts", "tokens" or "overlap". `found` says, for each tokenizer
-    that was searched, how many tokens are listed of how many."""
+    """A search has the number of tokens `found` in each vocabulary, and may list fewer, or none."""
 
     kind = "vocab"
+    title = "Vocabularies"
 
-    signature: Signature
-    sections: Mapping[str, Sequence[Record]]
-    found: Sequence[tuple[str, int, int]] = ()
+    rows: Sequence[VocabRow] = rows_field()
+    found: Mapping[str, int] | None = stored(default=None, optional=True)
 
-    def __post_init__(self) -> None:
-        self.rows = [{"section": key, **row} for key, rows in self.sections.items() for row in rows]
+    def flaws(self) -> Iterator[str]:
+        for row in self._rows_of(TokenRow):
+            try:
+                bytes.fromhex(row.bytes)
+            except ValueError:
+                yield f"the bytes of token {row.id} are not hexadecimal"
+
+    def table(self) -> Table:
+        """Rows of one kind need not name their section."""
+        sections = {row.section for row in self.rows}
+        if sections <= {"tokens"}:
+            return Table(blocks.TOKEN_COLUMNS, [*map(vars, self.rows)])
+        if sections == {"decoded"} and not self.found:
+            return blocks.decoded_table(self._rows_of(DecodedRow))
+        return super().table()
+
+    def blocks(self, display: Display) -> Iterator[Block]:
+        if decoded := self._rows_of(DecodedRow):
+            yield Heading("Decoded")
+            yield blocks.decoded_table(decoded)
+        if scripts := self._rows_of(ScriptRow):
+            yield Heading("Tokens by script")
+            yield blocks.scripts_table(scripts)
+        tokens = self._rows_of(TokenRow)
+        if tokens or self.found or not self.rows:
+            yield Heading("The longest tokens" if scripts else self._search_heading(tokens))
+            yield blocks.tokens_table(tokens)
+        if overlaps := self._rows_of(OverlapRow):
+            yield Heading("Compared by bytes, special tokens aside")
+            yield blocks.overlap_table(overlaps)
+
+    def _rows_of(self, kind: type[_Row]) -> list[_Row]:
+        return [row for row in self.rows if isinstance(row, kind)]
+
+    def _search_heading(self, tokens: Sequence[TokenRow]) -> str:
+        if not self.found:
+            return "Tokens"
+        listed = Counter(row.tokenizer for row in tokens)
+        counts = (f"{listed[name]:,} of {found:,} in {name}" for name, found in self.found.items())
+        return f"Tokens: {', '.join(counts)}"
 
 
-def overview(indexes: Sequence[VocabularyIndex]) -> dict[str, Sequence[Record]]:
-    longest = (index.entries(index.search(longest=True)[:_OVERVIEW_TOKENS]) for index in indexes)
-    sections = {"scripts": script_rows(indexes), "tokens": [*chain(*longest)]}
-    return {**sections, "overlap": overlap_rows(indexes)} if len(indexes) > 1 else {**sections}
-
-
-def script_rows(indexes: Sequence[VocabularyIndex]) -> Sequence[Record]:
-    return [
-        {"tokenizer": index.tokenizer.name, "script": script, "tokens": n, "share": n / index.size}
-        for index in indexes
-        for script, n in index.script_sizes.items()
-    ]
-
-
-def overlap_rows(indexes: Sequence[VocabularyIndex]) -> Sequence[Record]:
-    return [first.overlap(second) for first, second in combinations(indexes, 2)]
+RESULT = VocabResult

@@ -2,9 +2,8 @@
 
 from statistics import mean, median, stdev
 
-from splitbench.commands.speed.result import SpeedResult, SpeedRow
-from splitbench.render.writer import write
-from splitbench.result import PlainResult
+from splitbench.commands.speed.result import SpeedResult
+from splitbench.commands.speed.row import SpeedRow
 
 SIGNATURE = {
     "options": {"values": 3},
@@ -35,9 +34,9 @@ def timed(engine, values_ms, **fields):
 
 
 def result_of(*rows):
-    return SpeedResult(rows, SIGNATURE)
+    return SpeedResult(signature=SIGNATURE, rows=rows)
 
 
 def file_of(*rows):
     """The text of a result file."""
-    return write(PlainResult("speed", SIGNATURE, result_of(*rows).to_rows()), "json")
+    return result_of(*rows).write("json")

@@ -1,18 +1,13 @@
-import json
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
-import vl_convert
 
 from splitbench import SplitbenchError
-from splitbench.commands.speed.blocks import speed_notes, speed_tables
-from splitbench.commands.speed.charts import speed_charts
-from splitbench.commands.speed.result import SpeedRow, speed_of
+from splitbench.commands.speed.result import SpeedResult
+from splitbench.commands.speed.row import SpeedRow
 from splitbench.document.figures import duration
-from splitbench.render.sections import sections_text
-from splitbench.render.writer import renderer_of, write
-from splitbench.result import Saved
 from tests.commands.speed.results import result_of, timed
 
 RACE = result_of(
@@ -23,24 +18,18 @@ RACE = result_of(
 )
 
 
-def sections_of(run):
-    return renderer_of(run).sections()
+def paragraphs(result):
+    return result.write("text").rstrip().split("\n\n")
 
 
-def markdown_of(run):
-    return write(run, "markdown")
+def answer_of(result):
+    return " ".join(paragraphs(result)[0].split())
 
 
-def read_rows(rows, name):
-    return [*speed_of(Saved("speed", {}, rows, name=name))]
-
-
-def speed_text(result):
-    return sections_text(sections_of(result))
-
-
-def cells(table):
-    return [re.split(r"\s{2,}", line.strip()) for line in table.to_text().splitlines()[2:]]
+def cells(result, heading):
+    """Those of the table under the heading that starts so."""
+    _, table = next(pair for pair in pairwise(paragraphs(result)) if pair[0].startswith(heading))
+    return [re.split(r"\s{2,}", line.strip()) for line in table.splitlines()[2:]]
 
 
 @pytest.mark.parametrize(
@@ -54,31 +43,31 @@ def test_the_fastest_real_tokenizer_is_named_unless_it_is_too_close(rival_ms, an
     times = {"char": [1, 1, 1], "bert": [9, 9, 9], "t5": rival_ms, "gpt2": [2, 2, 2]}
     run = result_of(*(timed("splitbench", ms, tokenizer=name) for name, ms in times.items()))
     signature = run.signature | {"tokenizers": [{"name": "char", "source": "built-in"}]}
-    sections = sections_of(replace(run, signature=signature))
-    assert sections[0].heading.startswith(f"At decode, {answer}")
-    assert sections[-1].heading == "The fastest tokenizer in each scenario"
+    run = replace(run, signature=signature)
+    assert answer_of(run).startswith(f"At decode, {answer}")
+    assert cells(run, "The fastest tokenizer in each scenario")[0][-1] == "t5"
 
 
 def test_tokenizers_race_on_text_and_not_on_steps_of_different_sizes():
     long_steps = timed("splitbench", [2, 2, 2], tokenizer="long", bytes_per_second=4e6)
     run = result_of(timed("splitbench", [1, 1, 1]), long_steps)
-    assert "long is the fastest: 4.00× the speed of gpt2" in sections_of(run)[0].heading
+    assert "long is the fastest: 4.00× the speed of gpt2" in answer_of(run)
 
 
 def test_engines_are_ranked_and_one_with_other_ids_cannot_win():
-    (title, figures), (_, winners) = speed_tables(RACE.to_rows())
-    assert title.startswith("decode")
-    assert [line[1:] for line in cells(figures)] == [
+    assert [line[1:] for line in cells(RACE, "decode:")] == [
         ["1 kB", "tiktoken", "10.0", "2.50", "100 µs", "±0%", "other ids"],
         ["1 kB", "tokenizers", "4.00", "1.00", "250 µs", "±20%", "fastest", "noisy"],
         ["1 kB", "splitbench", "2.00", "0.500", "500 µs", "±0%", "2.00× slower"],
         ["all", "sentencepiece", "n/a", "n/a", "n/a", "n/a"],
     ]
-    assert cells(winners) == [["gpt2", "decode", "tokenizers", "1 of 1", "2.00×", "splitbench"]]
+    assert cells(RACE, "The fastest engine") == [
+        ["gpt2", "decode", "tokenizers", "1 of 1", "2.00×", "splitbench"]
+    ]
 
 
 def test_the_answer_comes_first():
-    assert sections_of(RACE)[0].heading == (
+    assert answer_of(RACE) == (
         "At decode with gpt2, tokenizers is the fastest: 2.00× the speed of splitbench, "
         "and clearly ahead in 1 of 1 cases."
     )
@@ -86,14 +75,13 @@ def test_the_answer_comes_first():
 
 def test_a_lead_within_the_noise_is_no_win():
     close = result_of(timed("splitbench", [1, 2, 3]), timed("tokenizers", [1.5, 2.5, 3.5]))
-    (_, figures), (_, winners) = speed_tables(close.to_rows())
-    assert [row["standing"] for row in figures.rows] == ["level", "level"]
-    assert winners.rows[0]["wins"] == "0 of 1"
-    assert speed_text(close).startswith("At decode with gpt2, no engine is clearly the fastest")
+    assert [line[-2] for line in cells(close, "decode:")] == ["level", "level"]
+    assert cells(close, "The fastest engine")[0][2:4] == ["too close to call: splitbench", "0 of 1"]
+    assert answer_of(close).startswith("At decode with gpt2, no engine is clearly the fastest")
 
 
 def test_notes_name_mismatches_noise_and_gaps():
-    mismatch, noise, gap = speed_notes(RACE.to_rows())
+    mismatch, noise, gap = RACE.remarks()
     assert mismatch.startswith("tiktoken with gpt2 gives other ids")
     assert noise.startswith("1 of 3 figures are noisy")
     assert gap == "n/a: sentencepiece with gpt2 in decode (no such file)."
@@ -109,7 +97,7 @@ def test_notes_name_mismatches_noise_and_gaps():
 )
 def test_the_verdict_stands_beside_the_figure(verdict, speedup, shown):
     row = timed("splitbench", [1, 1, 1], verdict=verdict, speedup=speedup)
-    assert speed_text(result_of(row)).endswith(shown)
+    assert cells(result_of(row), "decode:")[0][-1] == shown
 
 
 @pytest.mark.parametrize(
@@ -123,20 +111,18 @@ def test_durations(milliseconds, shown):
 def test_names_stay_text_everywhere():
     name = "<script>|\x1b[2J\u202e"
     result = result_of(timed(name, [1, 1, 1], tokenizer=name, scenario=name, case=name, note=name))
-    (spec,) = speed_charts(result.to_rows()).values()
-    drawn = vl_convert.vegalite_to_svg(spec)
-    marked_up = (result._repr_html_(), result.rows[0]._repr_html_(), markdown_of(result), drawn)
+    marked_up = (result._repr_html_(), result.write("markdown"), result.write("svg"))
     assert all("&lt;script&gt;" in text and "<script>" not in text for text in marked_up)
-    assert not any(re.search("[\x1b\u202e]", text) for text in (*marked_up, speed_text(result)))
+    assert not any(re.search("[\x1b\u202e]", text) for text in (*marked_up, result.write("text")))
 
 
 def test_a_name_that_javascript_objects_have_is_drawn():
-    rows = result_of(timed("splitbench", [1, 1, 1], tokenizer="toString")).to_rows()
-    assert ">toString</text>" in vl_convert.vegalite_to_svg(speed_charts(rows)["decode"])
+    result = result_of(timed("splitbench", [1, 1, 1], tokenizer="toString"))
+    assert ">toString</text>" in result.write("svg")
 
 
 def test_a_chart_labels_each_bar_with_its_figure():
-    drawn = vl_convert.vegalite_to_svg(json.dumps(speed_charts(RACE.to_rows())["decode"]))
+    drawn = RACE.write("svg")
     texts = set(re.findall(r">([^<>]+)</text>", drawn))
     assert texts >= {"gpt2 · splitbench", "2.00", "gpt2 · tokenizers", "4.00", "10.0*"}
 
@@ -152,10 +138,14 @@ def test_a_chart_labels_each_bar_with_its_figure():
         {"values_ms": "1 nan"},
         {"scenario": ["decode"]},
         {"matches": 1},
+        {"run": "absent.json"},
     ],
 )
 def test_a_damaged_row_is_refused_by_key(fault):
+    def read(rows):
+        return SpeedResult.from_dict(RACE.to_dict() | {"results": rows}, "old.json")
+
     rows = RACE.to_rows()
-    read_rows([row | {"added_later": 1} for row in rows], "old.json")
+    assert read([row | {"added_later": 1} for row in rows]) == RACE
     with pytest.raises(SplitbenchError, match=f"old.json is damaged: row 1 .*{next(iter(fault))}"):
-        read_rows([rows[0] | fault], "old.json")
+        read([rows[0] | fault])

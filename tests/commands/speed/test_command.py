@@ -1,16 +1,15 @@
 import csv
 import io
 import json
-from functools import partial
-from itertools import takewhile
 
 import pytest
 
-from splitbench.cli.commands import speed
 from splitbench.cli.main import main
+from splitbench.cli.progress import ProgressBar
+from splitbench.commands.speed import job
 from splitbench.commands.speed.engines import TokenizersEngine
-from splitbench.commands.speed.job import speed_steps
 from splitbench.commands.speed.pseudo_english import pseudo_english
+from splitbench.commands.speed.race import Schedule
 from tests.commands.speed.clocks import hurried
 from tests.commands.speed.results import file_of, timed
 
@@ -18,7 +17,9 @@ from tests.commands.speed.results import file_of, timed
 @pytest.fixture
 def run(capsys, monkeypatch, tmp_path):
     """Run the command in a folder that has text.txt, where every value takes 125 ms."""
-    monkeypatch.setattr(speed, "make_plan", partial(speed.make_plan, clock=hurried()))
+    monkeypatch.setattr(
+        job, "Schedule", lambda values, _, *rest: Schedule(values, hurried(), *rest)
+    )
     # Bundling Vega takes seconds, and test_report.py covers it.
     monkeypatch.setattr("splitbench.document.charts.images.vega_script", lambda: "")
     monkeypatch.chdir(tmp_path)
@@ -96,11 +97,13 @@ def test_a_failed_engine_gives_status_1_and_the_other_rows(run, monkeypatch):
 
 
 def test_ctrl_c_prints_the_finished_cases_and_leaves_the_file(run, monkeypatch, tmp_path):
-    def interrupted(plan):
-        yield from takewhile(lambda progress: progress.done < 2, speed_steps(plan))
-        raise KeyboardInterrupt
+    def interrupt_second_case(bar, progress):
+        show(bar, progress)
+        if progress.done:
+            raise KeyboardInterrupt
 
-    monkeypatch.setattr(speed, "speed_steps", interrupted)
+    show = ProgressBar.show
+    monkeypatch.setattr(ProgressBar, "show", interrupt_second_case)
     (tmp_path / "r.json").write_text("old")
     status, out, err = run("-t char --filter decode -f text.txt -o r.json")
     assert (status, "100 B" in out, "1 kB" in out) == (130, True, False)
@@ -113,11 +116,29 @@ def test_ctrl_c_prints_the_finished_cases_and_leaves_the_file(run, monkeypatch, 
     assert "partial. Only 1 of 4 cases" in (tmp_path / "part.md").read_text(encoding="utf-8")
     header, row = run("-t char --filter decode -f text.txt --format csv")[1].splitlines()
     assert header.endswith(",partial") and row.endswith(",True")
-    monkeypatch.setattr(speed, "speed_steps", speed_steps)
+    monkeypatch.setattr(ProgressBar, "show", show)
     assert "partial" not in run("-t char --filter decode/100B --format csv")[1]
     status, out, err = run("-t char --filter decode/100B --baseline part.json --format json")
     assert (status, "part.json is a partial run" in err) == (0, True)
     assert "partial" not in json.loads(out)["signature"]
+
+
+def test_saved_runs_stand_side_by_side_and_reopen_so(run, tmp_path, capsys):
+    (tmp_path / "a.json").write_text(file_of(timed("splitbench", [1, 1, 1])))
+    (tmp_path / "b.json").write_text(file_of(timed("splitbench", [4, 4, 4])))
+    assert main(["report", "a.json", "b.json", "-o", "both.json"]) == 0
+    assert main(["report", "both.json", "a.json", "--format", "csv"]) == 0
+    rows = csv.DictReader(io.StringIO(capsys.readouterr().out))
+    assert [(row["run"], row["latency_ms"]) for row in rows] == [
+        ("both.json: a.json", "1"),
+        ("both.json: b.json", "4"),
+        ("a.json", "1"),
+    ]
+    assert main(["report", "both.json", "--format", "markdown"]) == 0
+    out = capsys.readouterr().out
+    assert all(part in out for part in ("b.json: Medians of 3", "4.00 ms", "not comparable"))
+    status, _, err = run("-t char --baseline both.json")
+    assert (status, "both.json holds several runs" in err) == (2, True)
 
 
 def test_a_full_disk_leaves_the_figures_on_stdout(run):

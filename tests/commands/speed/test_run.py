@@ -169,3 +169,17 @@ def test_equal_names_are_told_apart_and_lone_surrogates_are_taken():
 def test_mistakes_are_refused(options, message):
     with pytest.raises(sb.SplitbenchError, match=message):
         sb.run_speed(**options)
+
+
+def test_progress_is_reported_between_cases_and_is_not_timed():
+    clock, reports = FakeClock(), []
+
+    def slow_bar(report):
+        clock.advance(60)
+        reports.append(report)
+
+    options = {"text": TEXT, "filter": "decode/100B,decode/1kB", "quick": True}
+    result = sb.run_speed(Metered(clock), clock=clock, progress=slow_bar, **options)
+    assert [row.latency_ms_high for row in result] == pytest.approx([0.25, 2.5])
+    assert [(one.done, one.total) for one in reports] == [(0, 2), (0, 2), (1, 2)]
+    assert reports[-1].partial.rows == result.rows[:1]

@@ -2,9 +2,15 @@ from functools import partial
 
 import pytest
 
-from splitbench.commands.speed.baseline import judge
 from splitbench.commands.speed.race import _spread
-from splitbench.commands.speed.timing import Value, deviation, interleave, time_fresh, time_repeated
+from splitbench.commands.speed.timing import (
+    Value,
+    deviation,
+    interleave,
+    judge,
+    time_fresh,
+    time_repeated,
+)
 from tests.commands.speed.clocks import FakeClock
 
 

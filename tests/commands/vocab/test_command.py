@@ -83,6 +83,29 @@ def test_overview(vocab):
     }
 
 
+@pytest.mark.parametrize(
+    ("line", "heading"),
+    [
+        ("-t bytes --search the --limit 1", "Tokens: 1 of 3 in bytes"),
+        ("-t bytes,words --search zzz", "Tokens: 0 of 0 in bytes, 0 of 0 in words"),
+        ("-t bytes --decode 1 --longest", "Tokens: 8 of 8 in bytes"),
+    ],
+)
+def test_a_saved_search_reads_as_it_did(vocab, capsys, line, heading):
+    vocab(f"{line} -o saved.json --format json")
+    assert main(["report", "saved.json", "--format", "text"]) == 0
+    reopened = capsys.readouterr().out
+    assert heading in reopened
+    assert reopened == vocab(f"{line} --format text")
+
+
+def test_a_token_with_damaged_bytes_is_refused(vocab, tmp_path, capsys):
+    saved = vocab("-t bytes --id 1 --format json")
+    (tmp_path / "saved.json").write_text(saved.replace("74 68 65", "the"))
+    assert main(["report", "saved.json"]) == 2
+    assert "saved.json is damaged" in capsys.readouterr().err
+
+
 def test_decode(vocab):
     assert vocab("-t bytes --decode [1,0,3]")[0]["text"] == "the theж"
 

@@ -125,7 +125,8 @@ class SpeedView {
    */
   async #open(name, from, read) {
     try {
-      const text = await call("speed.read", { name }, { data: await read() });
+      const options = { data: await read() };
+      const { file: text } = await call("results.read", { name, kinds: ["speed"] }, options);
       this.#files.set(this.#freeName(name, text), { text, from });
       if (from === "file") this.#record();
     } catch (error) {
@@ -189,20 +190,12 @@ class SpeedView {
     }
     if (parameters.scenarios.includes("cold-start")) await offerFiles(keys, signal);
     const all = { ...parameters, keys, browser: browserName() };
-    return call("speed.run", all, {
-      tokenizers: keys,
-      data,
-      signal,
-      onProgress: ({ file, ...progress }) => onProgress({ partial: file, ...progress }),
-    });
+    return call("speed.run", all, { tokenizers: keys, data, signal, onProgress });
   }
 
   async #draw() {
-    const runs = [...this.#files];
-    const files = runs.map(([name, { text }]) => [name, text]);
     try {
-      const drawn = await call("speed.draw", { files }, { channel: "speed.draw" });
-      await this.#results.show(runs, drawn);
+      await this.#results.show([...this.#files]);
     } catch (error) {
       this.#fileNotices.fail(error, () => this.#draw());
     }

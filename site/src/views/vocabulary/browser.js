@@ -59,9 +59,7 @@ export class Browser {
   #filters = {};
   // Not sortable by its headings, which would order this page alone.
   #table = scrollBox("Tokens");
-  #exports = exportBar("Tokens", (format) =>
-    call("vocabulary.export", { ...this.#filters, format }),
-  );
+  #exports = exportBar("Tokens", (form) => call("vocab.export", { ...this.#filters, form }));
 
   /** @param {import("../../components/notice.js").NoticeArea} notices */
   constructor(notices) {
@@ -128,8 +126,8 @@ export class Browser {
   /** @param {string[]} tokenizers */
   async #search(tokenizers) {
     const page = Math.floor(Math.min(state.positive("page") ?? 1, 1e6)) - 1;
-    const options = { tokenizers, channel: "vocabulary.search" };
-    const found = await call("vocabulary.search", { ...this.#filters, page }, options);
+    const options = { tokenizers, channel: "vocab.search" };
+    const found = await call("vocab.search", { ...this.#filters, page }, options);
     const [first, last, total] = [found.first, found.last, found.total].map((n) =>
       n.toLocaleString("en"),
     );
@@ -147,8 +145,8 @@ export class Browser {
 
   /** @param {string} key */
   async #decode(key) {
-    const options = { tokenizers: [key], channel: "vocabulary.decode" };
-    const decoded = await call("vocabulary.decode", { key, ids: this.#ids.value }, options);
+    const options = { tokenizers: [key], channel: "vocab.decode" };
+    const decoded = await call("vocab.decode", { key, ids: this.#ids.value }, options);
     this.#decoded.textContent = spelled(decoded.problem ?? decoded.text);
     this.#decoded.classList.toggle("problem", "problem" in decoded);
   }

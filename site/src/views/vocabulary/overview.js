@@ -35,7 +35,7 @@ export function browsing() {
    */
   async function read(keys, run) {
     scripts = undefined;
-    const overview = await call("vocabulary.overview", { keys }, { ...run, tokenizers: keys });
+    const overview = await call("vocab.overview", { keys }, { ...run, tokenizers: keys });
     makeup.show(overview.makeup);
     shadeShares(makeup.element);
     overlap.show(overview.overlap);

@@ -1,0 +1,1 @@
+"""The tokenizers that have a short name."""
