@@ -24,10 +24,10 @@ _HOMES = {
     "diff": "commands.diff.job",
     "explain": "measure.explain.run",
     "load": "sources.tokenizers.load",
-    "render_comparison": "render.compare.stripes",
-    "render_stripe_row": "render.compare.stripes",
-    "render_summary_table": "render.compare.tables",
-    "run_benchmark": "measure.compare.benchmark",
+    "render_comparison": "commands.compare.rendering",
+    "render_stripe_row": "commands.compare.rendering",
+    "render_summary_table": "commands.compare.rendering",
+    "run_benchmark": "commands.compare.job",
     "run_speed": "commands.speed.job",
     "run_survey": "measure.survey.run",
     "survey_chart": "render.survey.charts.named",
@@ -48,16 +48,16 @@ Displayable.write = _write
 
 if TYPE_CHECKING:
     from splitbench.commands.audit.job import audit as audit
+    from splitbench.commands.compare.job import run_benchmark as run_benchmark
+    from splitbench.commands.compare.rendering import render_comparison as render_comparison
+    from splitbench.commands.compare.rendering import render_stripe_row as render_stripe_row
+    from splitbench.commands.compare.rendering import render_summary_table as render_summary_table
     from splitbench.commands.diff.job import diff as diff
     from splitbench.commands.speed.job import run_speed as run_speed
-    from splitbench.measure.compare.benchmark import run_benchmark as run_benchmark
     from splitbench.measure.count.run import count as count
     from splitbench.measure.explain.run import explain as explain
     from splitbench.measure.survey.run import run_survey as run_survey
     from splitbench.measure.train.run import train as train
-    from splitbench.render.compare.stripes import render_comparison as render_comparison
-    from splitbench.render.compare.stripes import render_stripe_row as render_stripe_row
-    from splitbench.render.compare.tables import render_summary_table as render_summary_table
     from splitbench.render.survey.charts.named import survey_chart as survey_chart
     from splitbench.sources.tokenizers.load import load as load
     from splitbench.sources.tokenizers.prepare import token_spans as token_spans

@@ -12,7 +12,7 @@ from splitbench.chat.fields import parse_json
 from splitbench.chat.messages import Chat
 from splitbench.cli import options
 from splitbench.errors import SplitbenchError
-from splitbench.measure.compare.row import Inputs, inputs_of, parse_row
+from splitbench.commands.compare.chat_inputs import Inputs, inputs_of, parse_row
 from splitbench.sources.texts.documents import Reading, document_at
 from splitbench.sources.texts.documents.file import suffix_of
 from splitbench.sources.texts.documents.tables import KINDS

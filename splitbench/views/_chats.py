@@ -6,9 +6,9 @@ from copy import copy
 from splitbench.document.stripes.html import Look
 from splitbench.errors import Remedy, SplitbenchError, reworded
 from splitbench.jobs import session
-from splitbench.measure.compare.chat import compare_chat
-from splitbench.measure.compare.results import ChatComparison
-from splitbench.measure.compare.row import parse_row
+from splitbench.commands.compare.chat import compare_chat
+from splitbench.commands.compare.result import ChatComparison
+from splitbench.commands.compare.chat_inputs import parse_row
 from splitbench.teaching import TeachingSettings
 from splitbench.tokenizer import Prepared
 

@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 from splitbench.chat.requests import chat_from
 from splitbench.chat.templates import ChatFormat
 from splitbench.cli.main import main
-from splitbench.measure.compare.chat import compare_chat
+from splitbench.commands.compare.chat import compare_chat
 from splitbench.render.writer import write
 from splitbench.sources.tokenizers.prepare import prepare
 from tests.chat.conversations import TOOLS

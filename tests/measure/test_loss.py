@@ -12,15 +12,15 @@ from pytest import approx
 import splitbench as sb
 from splitbench.document.stripes.html import drawn_stripes
 from splitbench.jobs import session
-from splitbench.measure.compare.benchmark import result_row, tally_steps
-from splitbench.measure.compare.results import Comparison
+from splitbench.commands.compare.measuring import result_row, tally_steps
+from splitbench.commands.compare.result import Comparison
 from splitbench.metrics.cells import text_cells, whole_stripe
 from splitbench.metrics.round_trip import first_difference, loss_of
 from splitbench.render.writer import write
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.steps import finish
-from splitbench.views import compare as view
+from splitbench.commands.compare import page as view
 from tests.own_tokenizers import Own, known_words
 from tests.sources.corpora.udhr_texts import udhr_corpus
 from tools.assets import tokenizer_json

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import splitbench as sb
-from splitbench.measure.compare.benchmark import result_steps, tally_steps
+from splitbench.commands.compare.measuring import result_steps, tally_steps
 from splitbench.metrics.words import count_units
 from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.steps import finish

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import splitbench as sb
 from splitbench.document.stripes.html import Look
-from splitbench.measure.compare.results import Comparison, Extent
+from splitbench.commands.compare.result import Comparison, Extent
 from splitbench.metrics.cells import whole_stripe, window_cells
 from splitbench.render.renderer import Display
 from splitbench.render.writer import write

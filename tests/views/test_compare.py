@@ -12,10 +12,11 @@ import tokenizers
 
 import splitbench as sb
 from splitbench.jobs import session
-from splitbench.measure.compare import run
+from splitbench.commands.compare import job as run
 from splitbench.steps import finish
 from splitbench.teaching.base import TrainableTokenizer
-from splitbench.views import _cutting, compare
+from splitbench.commands.compare import page as compare
+from splitbench.commands.compare.page import cutting as _cutting
 from splitbench.web import loading
 from tests.golden.cases import CASES, without_timings
 from tests.sources.corpora.udhr_texts import translations

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from splitbench.document.escape import for_terminal
 from splitbench.document.stripes.text import legend
-from splitbench.measure.compare.results import ROLE_KEY
-from splitbench.render.compare.tables import cost_columns
+from splitbench.commands.compare.result import ROLE_KEY
+from splitbench.commands.compare.tables import cost_columns
 from splitbench.render.results.compare import ComparisonRenderer, paragraphs
 from splitbench.render.table import Column, Table
 from splitbench.result import Record

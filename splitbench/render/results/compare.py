@@ -9,9 +9,9 @@ from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_html, for_markdown
 from splitbench.document.stripes.html import rows_html
 from splitbench.document.stripes.text import legend
-from splitbench.measure.compare.results import Comparison, saved_comparisons
-from splitbench.render.compare.stripes import stripes_text
-from splitbench.render.compare.tables import (
+from splitbench.commands.compare.result import Comparison, saved_comparisons
+from splitbench.commands.compare.rendering import stripes_text
+from splitbench.commands.compare.tables import (
     comparison_table,
     fidelity_table,
     summary_table,
@@ -94,7 +94,7 @@ class ComparisonRenderer(Renderer[Comparison]):
         return rows_svg(self.result.stripes, self.display.look, " ".join(self.remarks()))
 
     def charts(self) -> dict[str, Spec]:
-        from splitbench.render.compare.chart import token_counts
+        from splitbench.commands.compare.chart import token_counts
 
         counted = [row for row in self.result.rows if not row.get("error")]
         return {"tokens": token_counts(counted, _text_name(self.result))} if counted else {}

@@ -7,9 +7,9 @@ from splitbench.document.escape import for_html
 from splitbench.document.stripes.html import Look
 from splitbench.errors import SplitbenchError
 from splitbench.jobs import session
-from splitbench.measure.compare.benchmark import run_benchmark
-from splitbench.measure.compare.results import Comparison
-from splitbench.measure.compare.run import figures_row
+from splitbench.commands.compare.measuring import run_benchmark
+from splitbench.commands.compare.result import Comparison
+from splitbench.commands.compare.job import figures_row
 from splitbench.metrics.cells import whole_stripe
 from splitbench.render.page import html_page
 from splitbench.render.renderer import PLAINLY, Display
@@ -18,9 +18,9 @@ from splitbench.render.writer import renderer_of, write
 from splitbench.result import PlainResult, Result
 from splitbench.teaching import TeachingSettings
 from splitbench.tokenizer import Prepared
-from splitbench.views import compare
+from splitbench.commands.compare import page as compare
 from splitbench.views._chats import compared, look_of
-from splitbench.views._subject import subject_of
+from splitbench.commands.compare.page.measured import subject_of
 
 # An element draws its whole text at once.
 MAX_CHARACTERS = 20_000

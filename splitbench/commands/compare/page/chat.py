@@ -12,9 +12,9 @@ from splitbench.render.renderer import Display
 from splitbench.render.results.chat import ChatRenderer
 from splitbench.render.table import Table
 from splitbench.render.writer import write
-from splitbench.views._canvas import WINDOW, Strip, paint, redrawn_rows
+from splitbench.commands.compare.page.canvas import WINDOW, Strip, paint, redrawn_rows
 from splitbench.views._chats import compared, look_of
-from splitbench.views._subject import LONG_TEXT
+from splitbench.commands.compare.page.measured import LONG_TEXT
 
 
 def install(data: bytes) -> None:

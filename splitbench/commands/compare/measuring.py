@@ -5,7 +5,7 @@ from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field
 
 from splitbench.errors import SplitbenchError
-from splitbench.measure.compare.results import Comparison
+from splitbench.commands.compare.result import Comparison
 from splitbench.metrics.round_trip import Difference, Loss, first_difference, loss_steps
 from splitbench.metrics.words import Fragmentation, count_units, fragmentation_steps
 from splitbench.result import Displayable, Record, Result

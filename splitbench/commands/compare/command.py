@@ -18,8 +18,8 @@ from splitbench.chat.messages import Chat
 from splitbench.cli import chat_options, options, output
 from splitbench.cli import old_destination as destination
 from splitbench.errors import SplitbenchError
-from splitbench.measure.compare.chat import compare_chat
-from splitbench.measure.compare.run import compare
+from splitbench.commands.compare.chat import compare_chat
+from splitbench.commands.compare.job import compare
 from splitbench.render.writer import renderer_of
 from splitbench.result import Result
 from splitbench.sources.texts.textfile import readable

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from splitbench.document.escape import for_terminal
 from splitbench.document.figures import LOSS_MARK, share
-from splitbench.measure.compare.benchmark import BenchmarkResult, result_row
+from splitbench.commands.compare.measuring import BenchmarkResult, result_row
 from splitbench.metrics.round_trip import LOSS_LIMIT
 from splitbench.render.table import Column, Table
 from splitbench.result import Record

@@ -10,9 +10,9 @@ from typing import Any
 from splitbench.chat.messages import Chat, ChatError
 from splitbench.chat.prompt import MessageSpan, Prompt
 from splitbench.jobs.signature import describe_text, make_signature
-from splitbench.measure.compare.results import ROLE_KEY, ChatComparison, Extent
-from splitbench.measure.compare.row import Inputs
-from splitbench.measure.compare.run import costs
+from splitbench.commands.compare.result import ROLE_KEY, ChatComparison, Extent
+from splitbench.commands.compare.chat_inputs import Inputs
+from splitbench.commands.compare.job import costs
 from splitbench.metrics.cells import Stripe, window_cells
 from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
 from splitbench.metrics.round_trip import loss_of

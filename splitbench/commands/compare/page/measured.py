@@ -7,14 +7,14 @@ from weakref import WeakKeyDictionary
 from splitbench.document.stripes.standing import Score
 from splitbench.jobs import session
 from splitbench.jobs.signature import describe_text, make_signature
-from splitbench.measure.compare.benchmark import (
+from splitbench.commands.compare.measuring import (
     BenchmarkResult,
     Tally,
     result_steps,
     tally_steps,
 )
-from splitbench.measure.compare.results import Comparison
-from splitbench.measure.compare.run import figures_row
+from splitbench.commands.compare.result import Comparison
+from splitbench.commands.compare.job import figures_row
 from splitbench.metrics.words import unit_steps
 
 # Up to this many characters a text is counted at every keystroke; above, in slices on request.

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from splitbench.jobs.signature import describe_text, make_signature
-from splitbench.measure.compare.benchmark import BenchmarkResult, result_row, run_benchmark
-from splitbench.measure.compare.results import Comparison, Extent
+from splitbench.commands.compare.measuring import BenchmarkResult, result_row, run_benchmark
+from splitbench.commands.compare.result import Comparison, Extent
 from splitbench.metrics.cells import Stripe, window_cells
 from splitbench.result import Record
 from splitbench.tokenizer import Prepared

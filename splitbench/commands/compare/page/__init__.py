@@ -9,7 +9,7 @@ from splitbench.document.stripes.html import Look, legend_html, rows_html
 from splitbench.document.stripes.standing import Score
 from splitbench.errors import SplitbenchError
 from splitbench.jobs import session
-from splitbench.measure.compare.results import Comparison, Extent
+from splitbench.commands.compare.result import Comparison, Extent
 from splitbench.metrics.cells import Stripe, whole_stripe, window_cells
 from splitbench.render.renderer import Display
 from splitbench.render.table import Table
@@ -17,7 +17,7 @@ from splitbench.render.writer import write
 from splitbench.sources.texts.textfile import MIB, check_size, decode_text
 from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.tokenizer import Tokenizer
-from splitbench.views._canvas import (
+from splitbench.commands.compare.page.canvas import (
     WINDOW,
     Strip,
     on_show,
@@ -26,8 +26,8 @@ from splitbench.views._canvas import (
     window_of,
     with_special_tokens,
 )
-from splitbench.views._cutting import Cutting, cut
-from splitbench.views._subject import (
+from splitbench.commands.compare.page.cutting import Cutting, cut
+from splitbench.commands.compare.page.measured import (
     LONG_TEXT,
     MeasuredText,
     subject_of,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from splitbench.document.stripes.text import cells_and_bar, headings, labels
-from splitbench.measure.compare.results import Comparison
+from splitbench.commands.compare.result import Comparison
 from splitbench.metrics.cells import Stripe, whole_stripe
 from splitbench.result import Displayable, Result
 from splitbench.sources.tokenizers.names import TokenizerSpec

@@ -12,7 +12,7 @@ from splitbench.document.stripes.differences import cut_alike
 from splitbench.document.stripes.html import Look, box_drawer, row_html
 from splitbench.document.stripes.standing import Score, standings
 from splitbench.tokenizer import Prepared
-from splitbench.views._cutting import common_ends
+from splitbench.commands.compare.page.cutting import common_ends
 
 # The characters that are drawn at a time.
 WINDOW = 4000
