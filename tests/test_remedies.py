@@ -60,7 +60,7 @@ def test_the_command_the_page_and_python_each_say_it_their_own_way(tmp_path, cap
     assert "--encoding" in err
     assert json.loads(out)["results"][0]["error"].endswith(Remedy.ENCODING)
 
-    _, reply = web.start(1, "compare.open_file", '{"name": "de.txt"}', b"Gr\xfc\xdfe")
+    _, reply = web.start(1, "session.open_file", '{"name": "de.txt"}', b"Gr\xfc\xdfe")
     assert json.loads(reply)["remedy"] == "encoding"
     assert json.loads(reply)["message"].endswith("Choose its encoding, or save it as UTF-8.")
 

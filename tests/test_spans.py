@@ -119,6 +119,10 @@ def test_ten_times_the_text_takes_ten_times_the_calls(tokenizer):
     assert calls(MIXED * 100) < 11 * calls(MIXED * 10)
 
 
+def test_a_name_will_do():
+    assert sb.token_spans("gpt2", "Hello") == [sb.Span("Hello", "Hello", 0, 5, 15496)]
+
+
 def test_ids_in_place_of_tokens_are_refused():
     with pytest.raises(sb.SplitbenchError, match="fixed: encode must return strings"):
         sb.token_spans(fixed(7), "a")

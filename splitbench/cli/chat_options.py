@@ -4,20 +4,12 @@ import argparse
 import json
 import os
 from contextlib import suppress
-from dataclasses import replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from splitbench.chat.fields import parse_json
-from splitbench.chat.messages import Chat
 from splitbench.cli import options
 from splitbench.errors import SplitbenchError
-from splitbench.commands.compare.chat_inputs import Inputs, inputs_of, parse_row
-from splitbench.sources.texts.documents import Reading, document_at
-from splitbench.sources.texts.documents.file import suffix_of
-from splitbench.sources.texts.documents.tables import KINDS
-
-_SETTINGS = ("chat_template", "generation_prompt", "chat_variable", "chat_date", "row", "column")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,37 +31,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="set a template's variable, as in enable_thinking=false; may be repeated",
     )
     add("--chat-date", metavar="YYYY-MM-DD", help="the day that templates print (default: today)")
-
-
-def refuse_without_chat(args: argparse.Namespace, needed: str) -> None:
-    for name in _SETTINGS:
-        if getattr(args, name, None):
-            raise SplitbenchError(f"--{name.replace('_', '-')} is for a chat. Give {needed}.")
-
-
-def read_inputs(path: Path, args: argparse.Namespace) -> Inputs:
-    """Those of a request, or of the row of a data set that --row names."""
-    is_data = path.suffix.lower() != ".json" and suffix_of(PurePosixPath(path)) in KINDS
-    if args.row or args.column or is_data or path.is_dir():
-        reading = Reading.checked(**options.reading_options(args))
-        row = document_at(path, reading, args.row)
-        inputs = inputs_of(row.contents, row.separate, row.place[0].upper() + row.place[1:])
-    else:
-        inputs = parse_row(*_read(path, args))
-    template = given_template(args)
-    return [one if isinstance(one, str) else with_settings(one, args, template) for one in inputs]
-
-
-def with_settings(chat: Chat, args: argparse.Namespace, template: str | None) -> Chat:
-    """The options outrank what a request holds."""
-    variables = dict(args.chat_variable or ())
-    return replace(
-        chat,
-        template=template or chat.template,
-        add_generation_prompt=args.generation_prompt or chat.add_generation_prompt,
-        variables={**chat.variables, **variables},
-        date=args.chat_date or variables.get("date", chat.date),
-    )
 
 
 def given_template(args: argparse.Namespace) -> str | None:

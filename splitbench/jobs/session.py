@@ -9,6 +9,9 @@ from splitbench.steps import finish
 from splitbench.teaching import TEACHING, TeachingSettings
 from splitbench.tokenizer import Prepared, Tokenizer
 
+# Up to this many characters a text is counted at every keystroke; above, in slices on request.
+LONG_TEXT = 20_000
+
 listeners: list[Callable[[str], None]] = []
 _loaded: dict[str, Prepared] = {}
 _teaching = TeachingSettings()
@@ -80,6 +83,7 @@ class OpenText:
     def __init__(self, text: str, source: str = "TEXT") -> None:
         self.text = text
         self.source = source
+        self.is_long = len(text) > LONG_TEXT
 
     def tokenizers(self, keys: Sequence[str]) -> Generator[None, None, list[Prepared]]:
         """Ready for this text. Those that learn from it pause while they do."""

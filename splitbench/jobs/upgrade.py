@@ -7,9 +7,30 @@ lacks needs nothing here if its field has a default. Each step leaves a current 
 from collections.abc import Callable
 from typing import Any
 
+from splitbench.jobs.signature import teaching_names
+
 _Saved = dict[str, Any]
 
-_STEPS: dict[str, Callable[[_Saved], _Saved]] = {}
+
+def _compare(saved: _Saved) -> _Saved:
+    teaching = teaching_names(saved["signature"])
+    rows = [{"teaching": row["tokenizer"] in teaching} | row for row in saved["results"]]
+    for row in rows:
+        if row.get("correct_round_trip"):  # 0.1.0 did not measure what a round trip loses.
+            row.setdefault("round_trip_loss", 0.0)
+        if row.get("method") and "dropped" not in row:  # 0.2.0 had no figure for it.
+            left_out = [f"role {row['ignores_roles']}"] if row.get("ignores_roles") else []
+            if row.get("ignores_tools") and row["method"] == "template":
+                left_out.append("tools")
+            row["dropped"] = ", ".join(left_out) or None
+            if not row.get("exact"):
+                row["estimate"] = "it leaves out tools, calls and all that is not text"
+    return saved | {"results": rows}
+
+
+_STEPS: dict[str, Callable[[_Saved], _Saved]] = {
+    "compare": _compare,
+}
 
 
 def upgraded(saved: _Saved) -> _Saved:

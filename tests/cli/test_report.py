@@ -164,7 +164,6 @@ def test_a_chart_as_png(report):
         ("survey.json speed.json -o c.svg", "Only a .html report"),
         ("speed.json --price 0", "--price is for surveys"),
         ("speed.json --chart pie -o c.svg", "These have: encode"),
-        ("compare.json -o c.csv", "A compare result doesn't convert to csv"),
     ],
 )
 def test_refusals_name_the_cause(report, plain_install, arguments, message):

@@ -165,10 +165,8 @@ def test_a_tokenizer_can_be_sent_to_a_worker():
             assert sent.result() == reference_ids(reference, "Hello, wörld")
 
 
-def test_a_name_or_a_lone_id_in_the_wrong_place_is_explained():
+def test_a_list_or_a_lone_id_in_the_wrong_place_is_explained():
     gpt2 = both("gpt2")[0]
-    with pytest.raises(sb.SplitbenchError, match=r"load\('gpt2'\)"):
-        sb.token_spans("gpt2", "Hello")
     with pytest.raises(sb.SplitbenchError, match="one string, not list"):
         sb.token_spans(gpt2, ["Hello"])
     for decode in (gpt2.decode_ids, gpt2.stream_decoder().feed):

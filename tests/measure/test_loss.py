@@ -1,6 +1,5 @@
 """What survives a round trip, by hand and against the reference library's own decoding."""
 
-import json
 import unicodedata
 from collections import Counter
 from functools import cache
@@ -10,17 +9,15 @@ import tokenizers
 from pytest import approx
 
 import splitbench as sb
+from splitbench.commands.compare import page as view
+from splitbench.commands.compare.measuring import tally_steps
 from splitbench.document.stripes.html import drawn_stripes
 from splitbench.jobs import session
-from splitbench.commands.compare.measuring import result_row, tally_steps
-from splitbench.commands.compare.result import Comparison
 from splitbench.metrics.cells import text_cells, whole_stripe
 from splitbench.metrics.round_trip import first_difference, loss_of
-from splitbench.render.writer import write
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.steps import finish
-from splitbench.commands.compare import page as view
 from tests.own_tokenizers import Own, known_words
 from tests.sources.corpora.udhr_texts import udhr_corpus
 from tools.assets import tokenizer_json
@@ -158,8 +155,8 @@ def test_the_first_difference_is_found_in_any_block(at):
 def test_tables_say_where_a_round_trip_fails_and_time_only_a_long_text(form):
     def written(text):
         results = sb.run_benchmark(loaded("bert"), text, iterations=1)
-        row = result_row(results[0])
-        return write(Comparison({}, [row]), form), f"{row['encode_chars_per_second']:.0f}"
+        shown = results._repr_html_() if form == "notebook" else results.write(form)
+        return shown.replace(",", ""), f"{results[0].encode.chars_per_second:.0f}"
 
     short, rate = written("a café")
     assert "at character 5" in short and "(U+00E9) came back as" in short and rate not in short
@@ -168,7 +165,7 @@ def test_tables_say_where_a_round_trip_fails_and_time_only_a_long_text(form):
 
 
 def test_json_keeps_the_rates_and_has_the_first_difference():
-    document = write(sb.run_benchmark(loaded("bert"), "a B").as_result(), "json")
-    (row,) = json.loads(document)["results"]
+    document = sb.run_benchmark(loaded("bert"), "a B").to_dict()
+    (row,) = document["results"]
     assert (row["first_difference"], row["went_in"], row["came_back"]) == (2, "B", "b")
     assert row["encode_chars_per_second"] > 0

@@ -7,7 +7,7 @@ import shlex
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
 from fnmatch import fnmatchcase
 from functools import cache
@@ -117,7 +117,7 @@ def breaches(old, new, path: str = "") -> Iterator[str]:
     if isinstance(old, dict):
         for key, item in old.items():
             yield from _member_breaches(key, item, new, path)
-    elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+    elif isinstance(old, list) and _is_list(new) and len(old) == len(new):
         for place, pair in enumerate(zip(old, new, strict=True)):
             yield from breaches(*pair, f"{path}[{place}]")
     elif not _same(old, new):
@@ -137,6 +137,11 @@ def _member_breaches(key: str, old, owner, path: str) -> Iterator[str]:
         return
     if not any(fnmatchcase(name, pattern) for pattern in FREE):
         yield from breaches(old, new, path)
+
+
+def _is_list(value) -> bool:
+    """Or a result that is the sequence of its rows."""
+    return isinstance(value, Sequence) and not isinstance(value, str | tuple)
 
 
 def _same(old, new) -> bool:

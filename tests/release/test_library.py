@@ -105,7 +105,6 @@ sb.run_benchmark(one := Learner(), "to be", train=False)[0].name, one.corpus
 [round(r.encode.chars_per_second * r.encode.mean_ms / 1000) for r in sb.run_benchmark(bpe, LONG)]
 [round(r.decode.tokens_per_second * r.decode.mean_ms / 1000) for r in sb.run_benchmark(bpe, LONG)]
 sb.render_summary_table(sb.run_benchmark("char", LONG)).splitlines()[2].split()[:3]
-asdict(sb.run_benchmark("char", "to be")[0])
 
 sb.explain(bpe, "<s>the low")
 sb.explain("wordpiece.json", "Lowers")

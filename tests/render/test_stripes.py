@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 import splitbench as sb
-from splitbench.document.stripes.terminal import terminal_stripes
+from splitbench.document.stripes.text import stripe_lines
 from splitbench.document.width import display_width
 from splitbench.metrics.cells import Stripe, text_cells, window_cells
 from splitbench.sources.tokenizers.prepare import prepare
@@ -118,10 +118,12 @@ def test_windows_add_up_to_the_whole_stripe(name):
 @settings(derandomize=True, database=None, deadline=None, max_examples=50)
 @given(text=st.text("ab 日\u0301\n", min_size=1, max_size=60), width=st.integers(4, 20))
 def test_wrapping_keeps_every_cell_within_the_width(text, width):
-    stripes = [Stripe("w", 1, text_cells(prepare(WORDS), text))]
+    stripe = Stripe("w", 1, text_cells(prepare(WORDS), text))
     row = sb.render_stripe_row(WORDS, text)
-    _, *plain = terminal_stripes(stripes, width, colour=False).plain.split("\n")
-    _, *coloured = terminal_stripes(stripes, width, colour=True).plain.split("\n")
+    plain, coloured = (
+        ["".join(run for run, _ in line) for line in stripe_lines(stripe, width, colour=colour)]
+        for colour in (False, True)
+    )
     assert ("".join(plain[::2]), "".join(plain[1::2])) == (row.cells, row.bar)
     assert coloured == plain[::2]
     assert max(map(cell_len, plain)) <= width

@@ -12,8 +12,8 @@ import pytest
 from playwright.sync_api import expect
 
 import splitbench as sb
-from splitbench.document.stripes.html import stripes_html
 from splitbench.commands.compare.page import OPENING_TEXT
+from splitbench.document.stripes.html import stripes_html
 from tests.golden.cases import CASES, without_timings
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import (

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from splitbench.commands.compare.page import OPENING_TEXT, opening_html
 from splitbench.formats.files import MAX_FILE_BYTES
 from splitbench.sources.tokenizers.catalog import CATALOG
 from splitbench.teaching import TEACHING
 from splitbench.version import __version__
-from splitbench.commands.compare.page import OPENING_TEXT, opening_html
 from splitbench.web import names
 from tools.site import credits, licences, pages
 from tools.site.archives import Files, gzipped, solid

@@ -4,8 +4,8 @@ import { Failure } from "./errors.js";
 
 /** `of` is the site's view, and `module` has the handlers `embed` and `embed_file`. */
 export const EMBEDS = [
-  { name: "stripes", of: "compare", module: "embeds", chats: true },
-  { name: "table", of: "compare", module: "embeds", chats: true },
+  { name: "stripes", of: "compare", module: "compare.embeds", chats: true },
+  { name: "table", of: "compare", module: "compare.embeds", chats: true },
   { name: "explain", of: "explain", module: "embed", chats: false },
 ];
 

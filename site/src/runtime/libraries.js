@@ -30,6 +30,6 @@ export async function loadForWorkbooks(paths) {
 function load(name, what) {
   return once(name, async () => {
     const data = await downloadBuilt(build[name], what);
-    await call("chat.install", {}, { data, keep: name });
+    await call("session.install", {}, { data, keep: name });
   });
 }

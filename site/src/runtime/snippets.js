@@ -2,7 +2,7 @@
 
 import { siteUrl } from "./build.js";
 
-/** As in splitbench/views/embed.py. */
+/** As in splitbench/jobs/embedding.py. */
 const MAX_CHARACTERS = 20_000;
 /**
  * What HTML, Markdown or a common extension of it would read as markup. Inside a list or a quote,

@@ -57,7 +57,7 @@ async function withoutPrompt() {
   if (chat === undefined) return [];
   try {
     const [keys] = await Promise.all([loadChosen(), loadJinja()]);
-    const unable = await call("chat.unable", { keys, chat }, { tokenizers: keys });
+    const unable = await call("compare.chat.unable", { keys, chat }, { tokenizers: keys });
     return unable.length < keys.length ? unable : [];
   } catch {
     return []; // The view itself shows what is wrong with the chat.

@@ -56,7 +56,7 @@ function draw() {
   banner.hidden = !box.hidden;
   if (!pythonHoldsFile || box.hidden) return;
   pythonHoldsFile = false;
-  call("compare.close_file", {}, { keep: "file" }).catch((error) => notices.fail(error));
+  call("session.close_file", {}, { keep: "file" }).catch((error) => notices.fail(error));
 }
 
 /** @param {File} file */
@@ -68,7 +68,7 @@ async function read(file) {
     const data = await readWithin([file], LIMIT_MIB, file.name);
     if (reading !== readings) return;
     const parameters = { name: file.name, ...decoding.options };
-    take(file, reading, await call("compare.open_file", parameters, { data, keep: "file" }));
+    take(file, reading, await call("session.open_file", parameters, { data, keep: "file" }));
   } catch (error) {
     refuse(file, error);
   }

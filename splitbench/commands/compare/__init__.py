@@ -1,1 +1,1 @@
-"""Several tokenizers on one text: their figures, and the cells of their stripes."""
+"""How several tokenizers cut one text or chat: their stripes and their figures."""

@@ -5,69 +5,80 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
+from operator import length_hint
 from typing import Any
 
 from splitbench.chat.messages import Chat, ChatError
 from splitbench.chat.prompt import MessageSpan, Prompt
-from splitbench.jobs.signature import describe_text, make_signature
-from splitbench.commands.compare.result import ROLE_KEY, ChatComparison, Extent
 from splitbench.commands.compare.chat_inputs import Inputs
-from splitbench.commands.compare.job import costs
+from splitbench.commands.compare.result import ChatComparison, Window
+from splitbench.commands.compare.rows import ChatRow
+from splitbench.jobs.progress import Progress, Steps
+from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.metrics.cells import Stripe, window_cells
 from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
 from splitbench.metrics.round_trip import loss_of
-from splitbench.result import Record
 from splitbench.tokenizer import Prepared, text_sha256
 
-# The method, and the role, of a row that is no chat.
+# The role of a row that is no chat.
 _TEXT = "text"
 
 
-def compare_chat(
+def chat_steps(
     tokenizers: Iterable[Prepared],
-    *inputs: str | Chat,
+    inputs: Inputs,
+    *,
     source: str,
-    options: Mapping[str, Any],
+    signed: Mapping[str, Any],
     start: int,
     size: int,
-) -> ChatComparison:
+) -> Steps[ChatComparison]:
     """Of several `inputs`, such as a preference's two sides, each model shows its longest.
 
-    A model that makes no prompt gets a row with its `error`. `options` go into the signature,
-    and may hold `price` and `context`.
+    `size` characters of each prompt are drawn from `start`. `signed` goes into the signature.
     """
     today = date.today().isoformat()
     dated = [
         one if isinstance(one, str) else replace(one, date=one.date or today) for one in inputs
     ]
-    used, rows, stripes, prompts, templates = [], list[Record](), [], {}, {}
-    for tokenizer in tokenizers:
+    used, rows, stripes, prompts, templates = [], [], [], {}, {}
+    total = length_hint(tokenizers) or None
+    for done, tokenizer in enumerate(tokenizers):
+        yield Progress(done, total, f"making the prompt of {tokenizer.name}")
         used.append(tokenizer)
         seen = [as_seen_by(tokenizer, one) for one in dated]
         try:
             counts = [_counted(tokenizer, one) for one in seen]
         except ChatError as error:
-            rows.append({"tokenizer": tokenizer.name, "tokens": None, "error": str(error)})
+            row = ChatRow(
+                tokenizer=tokenizer.name, teaching=tokenizer.teaching, error=error.message
+            )
+            rows.append(row)
             continue
         shown, count = max(zip(seen, counts, strict=True), key=lambda pair: pair[1].total)
         stripes.append(stripe := _stripe(tokenizer, count, start, size))
-        sides = {"sides": " and ".join(f"{one.total:,}" for one in counts)} if counts[1:] else {}
-        rows.append({**_row(stripe, count, shown, options), **sides})
+        rows.append(_row(stripe, count, shown, [one.total for one in counts]))
         if count.prompt:
             prompts[tokenizer.name] = count.prompt
         if count.prompt and isinstance(shown, Chat):
             templates[tokenizer.name] = tokenizer.chat.template_for(shown)
     signature = make_signature(
         used,
-        options={**options, **_settings(inputs, used, today)},
+        options={**signed, **_settings(inputs, used, today)},
         corpora=[_described(inputs, source)],
     )
     for entry in signature["tokenizers"]:
         if entry["name"] in templates:
             entry["chat_template_sha256"] = text_sha256(templates[entry["name"]])
     longest = max((len(prompt.text) for prompt in prompts.values()), default=0)
-    extent = Extent(min(start, longest), min(start + size, longest), longest)
-    return ChatComparison(signature, rows, stripes if size else (), extent, prompts=prompts)
+    return ChatComparison(
+        signature=signature,
+        rows=rows,
+        window=Window.of(start, size, longest),
+        prompts={name: prompt.text for name, prompt in prompts.items()},
+        _stripes=stripes if size else (),
+        _prompts=prompts,
+    )
 
 
 def _counted(tokenizer: Prepared, given: str | Chat) -> ChatCount:
@@ -96,43 +107,38 @@ def _stripe(tokenizer: Prepared, count: ChatCount, start: int, size: int) -> Str
     )
 
 
-def _row(stripe: Stripe, count: ChatCount, shown: str | Chat, options: Mapping[str, Any]) -> Record:
+def _row(stripe: Stripe, count: ChatCount, shown: str | Chat, sides: Sequence[int]) -> ChatRow:
+    dropped = (f"{kind} ({tokens:,})" for kind, tokens in count.dropped.most_common())
+    row = ChatRow(
+        tokenizer=stripe.name,
+        tokens=count.total,
+        content_tokens=count.by_role.total(),
+        overhead=count.overhead,
+        method="text",
+        exact=not count.estimate,
+        estimate=count.estimate or None,
+        unmeasured=count.unmeasured or None,
+        dropped_tokens=count.dropped.total(),
+        dropped=", ".join(dropped) or None,
+        ignores_tools="tools" in count.dropped,
+        ignores_roles=_ignored_roles(count) or None,
+        round_trip_loss=stripe.loss,
+        teaching=stripe.teaching,
+        sides=" and ".join(f"{tokens:,}" for tokens in sides) if len(sides) > 1 else None,
+    )
     if isinstance(shown, str):
-        method, roles = _TEXT, []
-    else:
-        method = "template" if count.prompt else "published rule"
-        roles = [message["role"] for message in shown.messages]
-    return {
-        "tokenizer": stripe.name,
-        "tokens": count.total,
-        "content_tokens": count.by_role.total(),
-        "overhead": count.overhead,
-        **{ROLE_KEY + role: count.by_role[role] for role in roles},
-        **costs(count.total, options.get("price"), options.get("context")),
-        "method": method,
-        "exact": not count.estimate,
-        "estimate": count.estimate or None,
-        "unmeasured": count.unmeasured or None,
-        **_dropped(count),
-        "round_trip_loss": stripe.loss,
-        "teaching": stripe.teaching,
-        "error": None,
-    }
+        return row
+    roles = {message["role"]: count.by_role[message["role"]] for message in shown.messages}
+    return replace(row, roles=roles, method="template" if count.prompt else "published rule")
 
 
-def _dropped(count: ChatCount) -> Record:
-    kinds = ", ".join(f"{kind} ({tokens:,})" for kind, tokens in count.dropped.most_common())
+def _ignored_roles(count: ChatCount) -> str:
     roles = dict.fromkeys(
         content.role
         for content in (count.prompt.dropped if count.prompt else ())
         if content.role and not count.by_role[content.role]
     )
-    return {
-        "dropped_tokens": count.dropped.total(),
-        "dropped": kinds or None,
-        "ignores_tools": "tools" in count.dropped,
-        "ignores_roles": ", ".join(f"{role!r:.40}" for role in roles) or None,
-    }
+    return ", ".join(f"{role!r:.40}" for role in roles)
 
 
 def _settings(inputs: Inputs, tokenizers: Sequence[Prepared], today: str) -> dict[str, Any]:

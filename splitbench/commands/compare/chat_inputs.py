@@ -22,19 +22,21 @@ def parse_row(text: str, name: str) -> Inputs:
     try:
         row = parse_json(text, name)
     except SeveralValuesError as error:
-        raise SplitbenchError(f"{error} Are these the rows of a data set? {Remedy.ROW}") from None
+        raise SplitbenchError(
+            error.message, "Are these the rows of a data set?", Remedy.ROW
+        ) from None
     if isinstance(row, list) and row and all(map(_is_row, row)):
         if len(row) > 1:
-            raise SplitbenchError(f"{name} has several rows. {Remedy.ROW}")
+            raise SplitbenchError(f"{name} has several rows.", Remedy.ROW)
         [row] = row
     if isinstance(row, dict) and not _is_request(row) and shape_of(row):
         if isinstance(contents := contents_of(row), BadRow):
-            raise SplitbenchError(f"{name} {contents.cause}. {contents.advice}")
+            raise SplitbenchError(f"{name} {contents.cause}.", contents.advice)
         return inputs_of(contents.items, contents.separate, name)
     try:
         return [chat_from(row)]
     except SplitbenchError as error:
-        raise SplitbenchError(f"{name}: {error}") from None
+        raise SplitbenchError(f"{name}:", error.message) from None
 
 
 def inputs_of(contents: Sequence[object], separate: bool, name: str) -> Inputs:
@@ -43,7 +45,7 @@ def inputs_of(contents: Sequence[object], separate: bool, name: str) -> Inputs:
     if not inputs:
         raise SplitbenchError(f"{name} is empty. A chat looks like {EXAMPLE}.")
     if len(inputs) > 1 and not separate:
-        raise SplitbenchError(f"{name} has {len(inputs)} texts, not one to draw. {Remedy.COLUMN}")
+        raise SplitbenchError(f"{name} has {len(inputs)} texts, not one to draw.", Remedy.COLUMN)
     return inputs
 
 

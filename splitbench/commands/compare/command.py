@@ -11,133 +11,138 @@ examples:
   cat notes.txt | splitbench compare --train corpus.txt --num-merges 500 --format json
 """
 
-import argparse
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from splitbench.chat.messages import Chat
-from splitbench.cli import chat_options, options, output
-from splitbench.cli import old_destination as destination
+from splitbench.commands.compare import job
+from splitbench.commands.compare.job import CompareOptions
+from splitbench.commands.compare.result import Comparison
 from splitbench.errors import SplitbenchError
-from splitbench.commands.compare.chat import compare_chat
-from splitbench.commands.compare.job import compare
-from splitbench.render.writer import renderer_of
-from splitbench.result import Result
+from splitbench.jobs.call import FORMATS as USUAL_FORMATS
+from splitbench.jobs.call import Call, teaching_flags, text_flags, tokenizers_flag
+from splitbench.jobs.chat_options import chat_keywords, read_chat_file, with_settings
+from splitbench.jobs.flags import Flag
+from splitbench.jobs.progress import Steps
+from splitbench.jobs.reading import DocumentOptions
+from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.sources.texts.textfile import readable
 from splitbench.teaching import DEFAULT_CORPUS, TEACHING
 
+if TYPE_CHECKING:
+    from splitbench.commands.compare.chat_inputs import Inputs
+
 SUMMARY = "show how tokenizers cut a text, with counts and timings"
-
-# Characters drawn by default: a few screens on a terminal, more in a file or a pipe.
-_TERMINAL_WINDOW, _FILE_WINDOW = 1_000, 10_000
-# One pass over a text this long takes long enough to time.
-_LONG_TEXT = 100_000
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_input(
-        options.add_text(parser, "the text to cut; put -- before one that starts with a dash"),
+PLACE = 10
+FORMATS = (*USUAL_FORMATS, "svg")
+FLAGS = [
+    *text_flags("the text to cut; put -- before one that starts with a dash"),
+    Flag(
         "--chat",
+        exclusive="text",
+        reads="documents",
         type=Path,
         metavar="FILE",
-        names="documents",
         help="a JSON list of messages, a request, or a data set with --row; - is stdin",
-    )
-    parser.add_argument(
-        "--row",
-        type=options.positive_int,
-        metavar="N",
-        help="the row of --chat's data set, by the number that `count` shows for it",
-    )
-    parser.add_argument(
-        "--column",
-        action="append",
-        type=options.argument_text,
-        metavar="NAME",
-        help="the column of that row, where `count` needs one",
-    )
-    options.add_tokenizers(parser, default_help="the four teaching tokenizers")
-    parser.add_argument(
-        "--special-tokens",
-        action="store_true",
-        help="draw and count what a model's input has around a text, such as [CLS]",
-    )
-    parser.add_argument(
-        "--iterations",
-        type=options.positive_int,
-        metavar="N",
-        help=f"timed passes (default: 5, or 1 above {_LONG_TEXT:,} characters)",
-    )
-    parser.add_argument(
-        "--start",
-        type=options.non_negative_int,
-        default=0,
-        metavar="N",
-        help="the first character to draw, counted from 0",
-    )
-    parser.add_argument(
-        "--window",
-        type=options.non_negative_int,
-        metavar="N",
-        help=f"characters to draw (default: {_TERMINAL_WINDOW:,} on a terminal, else "
-        f"{_FILE_WINDOW:,}; of a prompt {_LONG_TEXT:,}); 0 leaves only the figures",
-    )
-    destination.add_arguments(parser, (*destination.FORMATS, "svg"))
-    chat_options.add_arguments(parser)
-    options.add_reading(parser)
-    options.add_teaching(parser)
+    ),
+    tokenizers_flag(default="the four teaching tokenizers"),
+    *CompareOptions.flags(),
+    *teaching_flags("the text itself"),
+]
+
+_ONLY_FOR_CHATS = {
+    "template": "--chat-template",
+    "add_generation_prompt": "--generation-prompt",
+    "variables": "--chat-variable",
+    "chat_date": "--chat-date",
+    "row": "--row",
+    "column": "--column",
+}
 
 
-def run(args: argparse.Namespace) -> Result:
-    if args.format == "svg" and args.window == 0:
+def run(call: Call) -> Steps[Comparison]:
+    form = call.args.format
+    if form == "svg" and call.args.window == 0:
         raise SplitbenchError("An SVG holds only stripes, so it needs a --window of 1 or more.")
-    return _run_chat(args) if args.chat else _run_text(args)
+    result = yield from (_chat(call) if call.args.chat else _text(call))
+    if (window := result.window) and window.start < window.end < window.length and form != "csv":
+        call.closing_notes.append(f"To draw more, use --start {window.end} or a larger --window.")
+    return result.with_spans() if form == "json" else result
 
 
-def _run_chat(args: argparse.Namespace) -> Result:
-    inputs = chat_options.read_inputs(args.chat, args)
-    if not args.tokenizers and isinstance(inputs[0], Chat) and inputs[0].template is None:
+def _text(call: Call) -> Steps[Comparison]:
+    for name, flag in _ONLY_FOR_CHATS.items():
+        if getattr(call.args, name):
+            raise SplitbenchError(f"{flag} is for a chat. Give --chat FILE.")
+    options = call.options(CompareOptions)
+    source, text = call.text()
+    if not text:
+        call.note("No text was given, so this is the built-in sample.")
+        source, text = "built-in", DEFAULT_CORPUS
+    if options.start >= len(text):
+        raise SplitbenchError(
+            f"--start {options.start} is past the text's {len(text):,} characters."
+        )
+    size = options.window
+    if size is None:
+        on_screen = call.on_terminal and call.args.format == "text"
+        size = job.TERMINAL_WINDOW if on_screen else job.FILE_WINDOW
+    signed = {"train": call.args.train and readable(call.args.train)}
+    return job.text_steps(_tokenizers(call), text, options, source=source, signed=signed, size=size)
+
+
+def _chat(call: Call) -> Steps[Comparison]:
+    from splitbench.commands.compare.chat import chat_steps
+
+    given = _read_inputs(call)
+    options = call.options(CompareOptions, **chat_keywords(call))
+    settings = options.chat_settings()
+    inputs = [one if isinstance(one, str) else with_settings(one, settings) for one in given]
+    if not call.args.tokenizers and isinstance(inputs[0], Chat) and inputs[0].template is None:
         raise SplitbenchError("Name the chat models with -t. `splitbench list` shows their names.")
-    if args.special_tokens:
-        output.note("--special-tokens adds none to a chat: its template writes them all.")
-    if args.iterations:
-        output.note("--iterations has no effect on a chat, which is not timed.")
-    chosen = {key: value for key, value in [("row", args.row), ("columns", args.column)] if value}
-    result = compare_chat(
-        options.load_tokenizers(args, default=list(TEACHING)),
-        *inputs,
-        source=readable(args.chat),
-        options={"train": args.train and readable(args.train), "pattern": args.pattern} | chosen,
-        start=args.start,
-        size=_LONG_TEXT if args.window is None else args.window,
+    if options.special_tokens:
+        call.note("--special-tokens adds none to a chat: its template writes them all.")
+    if options.iterations:
+        call.note("--iterations has no effect on a chat, which is not timed.")
+    signed = {"train": call.args.train and readable(call.args.train), "pattern": options.pattern}
+    if options.row:
+        signed["row"] = options.row
+    if options.column:
+        signed["columns"] = options.column
+    result = yield from chat_steps(
+        _tokenizers(call),
+        inputs,
+        source=readable(call.args.chat),
+        signed=signed,
+        start=options.start,
+        size=job.PROMPT_WINDOW if options.window is None else options.window,
     )
     if len(result.failed) == len(result.rows):
-        raise SplitbenchError("\n".join(renderer_of(result).errors()))
-    start, end, length = result.extent or (0, 0, 0)
-    if args.start >= length > 0:
-        raise SplitbenchError(f"--start {args.start} is past every prompt's end, at {length:,}.")
-    if start < end < length and args.format != "csv":
-        args.closing_notes.append(f"To draw more, use --start {end} or a larger --window.")
+        raise SplitbenchError(*result.errors())
+    if result.window and options.start >= (length := result.window.length) > 0:
+        raise SplitbenchError(f"--start {options.start} is past every prompt's end, at {length:,}.")
     return result
 
 
-def _run_text(args: argparse.Namespace) -> Result:
-    chat_options.refuse_without_chat(args, "--chat FILE")
-    source, text = options.given_text(args)
-    if not text:
-        output.note("No text was given, so this is the built-in sample.")
-        source, text = "built-in", DEFAULT_CORPUS
-    if args.start >= len(text):
-        raise SplitbenchError(f"--start {args.start} is past the text's {len(text):,} characters.")
-    tokenizers = options.load_tokenizers(args, default=list(TEACHING))
-    on_screen = args.format == "text" and output.on_terminal(args.output)
-    size = (_TERMINAL_WINDOW if on_screen else _FILE_WINDOW) if args.window is None else args.window
-    chosen = {
-        "iterations": args.iterations or (5 if len(text) <= _LONG_TEXT else 1),
-        "encoding": args.encoding,
-        "keep_line_ends": args.keep_line_ends,
-        "train": args.train and readable(args.train),
-        "pattern": args.pattern,
-    } | ({"special_tokens": True} if args.special_tokens else {})
-    if size and (end := args.start + size) < len(text) and args.format != "csv":
-        args.closing_notes.append(f"To draw more, use --start {end} or a larger --window.")
-    return compare(tokenizers, text, source=source, options=chosen, start=args.start, size=size)
+def _tokenizers(call: Call) -> TokenizerSet:
+    """Without --train, those that learn do so from what they cut."""
+    training_text = call.training_text()
+    tokenizers = TokenizerSet(call.tokenizers(default=[*TEACHING]), call.args.pattern)
+    if training_text:
+        tokenizers.train(training_text)
+    return tokenizers
+
+
+def _read_inputs(call: Call) -> "Inputs":
+    """Those of a request, or of the row of a data set that --row names."""
+    from splitbench.commands.compare.chat_inputs import inputs_of, parse_row
+    from splitbench.sources.texts.documents import document_at
+    from splitbench.sources.texts.documents.file import suffix_of
+    from splitbench.sources.texts.documents.tables import KINDS
+
+    path = call.args.chat
+    is_data = path.suffix.lower() != ".json" and suffix_of(PurePosixPath(path)) in KINDS
+    if not (call.args.row or call.args.column or is_data or path.is_dir()):
+        return parse_row(*read_chat_file(call, path))
+    row = document_at(path, call.options(DocumentOptions).reading(), call.args.row)
+    return inputs_of(row.contents, row.separate, row.place[0].upper() + row.place[1:])

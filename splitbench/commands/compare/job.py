@@ -1,65 +1,148 @@
-"""`compare`: the figures of one text, with the stripes of a window of it."""
+"""The options of a comparison, and its walk through the tokenizers for a text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from dataclasses import KW_ONLY, replace
 from typing import Any
 
+from splitbench.commands.compare.measuring import as_model_input, row_steps, tally_steps
+from splitbench.commands.compare.result import TextComparison, Window
+from splitbench.errors import SplitbenchError
+from splitbench.jobs.chat_options import ChatOptions
+from splitbench.jobs.flags import typed_text
+from splitbench.jobs.options import JobOptions, job, option
+from splitbench.jobs.progress import Progress, Steps
+from splitbench.jobs.reading import TextOptions
 from splitbench.jobs.signature import describe_text, make_signature
-from splitbench.commands.compare.measuring import BenchmarkResult, result_row, run_benchmark
-from splitbench.commands.compare.result import Comparison, Extent
+from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.metrics.cells import Stripe, window_cells
-from splitbench.result import Record
-from splitbench.tokenizer import Prepared
+from splitbench.metrics.words import count_units
+from splitbench.sources.tokenizers.prepare import TokenizerSpecs
+from splitbench.steps import finish
+from splitbench.tokenizer import require_text
+
+# Characters drawn by default: a few screens on a terminal, more in a file or a pipe.
+TERMINAL_WINDOW = 1_000
+FILE_WINDOW = 10_000
+PROMPT_WINDOW = 100_000
+
+_ITERATIONS = 5
+# One pass over a text this long takes long enough to time.
+_LONG_TEXT = 100_000
 
 
-def compare(
-    tokenizers: Sequence[Prepared],
+class BenchmarkOptions(JobOptions):
+    tokenizers: TokenizerSpecs
+    corpus: str
+    _: KW_ONLY
+    iterations: int = option(default=_ITERATIONS, least=1)
+    train: bool = True
+
+
+class CompareOptions(JobOptions, ChatOptions, TextOptions):
+    """Those of the command, which also draws."""
+
+    _: KW_ONLY
+    row: int | None = option(
+        default=None,
+        least=1,
+        signed=False,
+        help="the row of the chat's data set, by the number that `count` shows for it",
+    )
+    column: Iterable[str] | None = option(
+        default=None,
+        signed=False,
+        action="append",
+        type=typed_text,
+        metavar="NAME",
+        help="the column of that row, where `count` needs one",
+    )
+    special_tokens: bool = option(
+        default=False,
+        help="draw and count what a model's input has around a text, such as [CLS]",
+    )
+    iterations: int | None = option(
+        default=None,
+        least=1,
+        help=f"timed passes (default: {_ITERATIONS}, or 1 above {_LONG_TEXT:,} characters)",
+    )
+    start: int = option(
+        default=0, least=0, signed=False, help="the first character to draw, counted from 0"
+    )
+    window: int | None = option(
+        default=None,
+        least=0,
+        signed=False,
+        help=f"characters to draw (default: {TERMINAL_WINDOW:,} on a terminal, else "
+        f"{FILE_WINDOW:,}; of a prompt {PROMPT_WINDOW:,}); 0 leaves only the figures",
+    )
+
+
+@job(BenchmarkOptions)
+def run_benchmark(options: BenchmarkOptions) -> Steps[TextComparison]:
+    """Measure each tokenizer on `corpus`. The result is a sequence of `rows` in the same order.
+
+    Whatever has a `train` method is first trained on `corpus`, outside the timing; with
+    `train=False` it keeps what it has learned. Encoding and decoding are then timed `iterations`
+    times, each pass starting with an empty cache. An empty corpus is an error.
+
+    A row has `name`, `token_count`, `teaching`, `correct_round_trip`, `round_trip_loss`,
+    `round_trip_lost`, `round_trip_changes`, and:
+
+    - `lost_characters`: None for your own tokenizer if its round trip fails
+    - `first_difference`: `position`, `went_in`, `came_back`; None if the round trip holds
+    - `fragmentation`: `word_count`, `avg_tokens_per_word`, `fragmented_word_ratio`,
+      `continued_word_rate`
+    - `encode` and `decode`: `total_ms`, `mean_ms`, and `chars_per_second` or `tokens_per_second`,
+      which is None if the clock did not move
+
+    >>> from splitbench import CharTokenizer
+    >>> run_benchmark([CharTokenizer()], "to be")[0].fragmentation.avg_tokens_per_word
+    2.0
+    """
+    require_text(options.corpus, "corpus")
+    if not options.corpus:
+        raise SplitbenchError("The corpus is empty. Give a text of one character or more.")
+    tokenizers = TokenizerSet(options.tokenizers, options.pattern)
+    return _figure_steps(
+        tokenizers, options.corpus, "memory", options.signature(), retrain=options.train
+    )
+
+
+def text_steps(
+    tokenizers: TokenizerSet,
     text: str,
+    options: CompareOptions,
     *,
     source: str,
-    options: Mapping[str, Any],
-    start: int,
+    signed: Mapping[str, Any],
     size: int,
-) -> Comparison:
-    """`options` go into the signature. They hold `iterations`, and may hold `special_tokens`."""
-    special = options.get("special_tokens", False)
-    results = run_benchmark(tokenizers, text, iterations=options["iterations"], train=False)
-    stripes = [
-        Stripe(
-            result.name,
-            result.token_count,
-            window_cells(tokenizer, text, start, size).cells,
-            result.round_trip_loss,
-            result.teaching,
-        )
-        for tokenizer, result in zip(tokenizers, results, strict=True)
-        if size
-    ]
-    if special:
-        pairs = zip(stripes, tokenizers, strict=False)
-        stripes = [stripe.with_special_tokens(tokenizer, len(text)) for stripe, tokenizer in pairs]
-    rows = [figures_row(*pair, special) for pair in zip(results, tokenizers, strict=True)]
+) -> Steps[TextComparison]:
+    """The figures, with stripes for `size` characters. `signed` is added to the signature."""
+    iterations = options.iterations or (_ITERATIONS if len(text) <= _LONG_TEXT else 1)
+    signed = {**options.signature(), "iterations": iterations, **signed}
+    figures = yield from _figure_steps(tokenizers, text, source, signed, retrain=False)
+    rows, stripes = [], []
+    for tokenizer, row in zip(tokenizers, figures, strict=True):
+        rows.append(as_model_input(row, tokenizer) if options.special_tokens else row)
+        if size:
+            cells = window_cells(tokenizer, text, options.start, size).cells
+            stripe = Stripe(row.name, row.tokens, cells, row.round_trip_loss or 0, row.teaching)
+            if options.special_tokens:
+                stripe = stripe.with_special_tokens(tokenizer, len(text))
+            stripes.append(stripe)
+    window = Window.of(options.start, size, len(text))
+    return replace(figures, rows=rows, window=window, _stripes=stripes)
+
+
+def _figure_steps(
+    tokenizers: TokenizerSet, text: str, source: str, signed: Mapping[str, Any], *, retrain: bool
+) -> Steps[TextComparison]:
+    units, rows = count_units([text]), []
+    for done, tokenizer in enumerate(tokenizers):
+        yield Progress(done, len(tokenizers), f"measuring {tokenizer.name}")
+        tokenizer.learn(text, again=retrain)
+        tally = finish(tally_steps(tokenizer, text, signed["iterations"]))
+        rows.append((yield from row_steps(tokenizer, text, tally, units)))
     corpus = describe_text("text", source, text) | {"characters": len(text)}
-    signature = make_signature(tokenizers, options=options, corpora=[corpus])
-    extent = Extent(start, min(start + size, len(text)), len(text))
-    return Comparison(signature, rows, stripes, extent)
-
-
-def figures_row(
-    result: BenchmarkResult,
-    tokenizer: Prepared,
-    special_tokens: bool,
-    price: float | None = None,
-    context: float | None = None,
-) -> Record:
-    """A result's row, with what its tokens cost at `price` a million and take of `context`."""
-    tokens = result.token_count + special_tokens * sum(map(len, tokenizer.special_ids_around))
-    return {**result_row(result), "tokens": tokens, **costs(tokens, price, context)}
-
-
-def costs(tokens: int, price: float | None, context: float | None) -> Record:
-    row: dict[str, Any] = {}
-    if price:
-        row["cost"] = tokens * price / 1_000_000
-    if context:
-        row |= {"context_used": tokens / context, "fits_context": tokens <= context}
-    return row
+    signature = make_signature(tokenizers, options=signed, corpora=[corpus])
+    return TextComparison(signature=signature, rows=rows)

@@ -1,127 +1,14 @@
-"""Token count, round trip, fragmentation and timing of several tokenizers on one text."""
+"""Token count, round trip, fragmentation and timing of one tokenizer on one text."""
 
 import time
 from collections.abc import Generator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from splitbench.errors import SplitbenchError
-from splitbench.commands.compare.result import Comparison
+from splitbench.commands.compare.rows import TextRow
 from splitbench.metrics.round_trip import Difference, Loss, first_difference, loss_steps
-from splitbench.metrics.words import Fragmentation, count_units, fragmentation_steps
-from splitbench.result import Displayable, Record, Result
-from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed_specs, prepare
-from splitbench.steps import finish
+from splitbench.metrics.words import fragmentation_steps
 from splitbench.teaching.simple import blocks_of_runs
-from splitbench.tokenizer import Prepared, require_at_least, require_text
-
-
-@dataclass(frozen=True)
-class EncodeTiming:
-    """The time of all passes and of one. The rate is None if the clock did not move."""
-
-    total_ms: float
-    mean_ms: float
-    chars_per_second: float | None
-
-
-@dataclass(frozen=True)
-class DecodeTiming:
-    """The time of all passes and of one. The rate is None if the clock did not move."""
-
-    total_ms: float
-    mean_ms: float
-    tokens_per_second: float | None
-
-
-@dataclass(frozen=True)
-class BenchmarkResult:
-    """One tokenizer's figures.
-
-    `lost_characters` counts what a pretrained tokenizer drops or turns into its unknown token,
-    whitespace aside. For any other it is 0 if the round trip holds, and otherwise None.
-    `round_trip_loss` is the share of the text that decoding does not give back, for any tokenizer.
-    """
-
-    name: str
-    token_count: int
-    correct_round_trip: bool
-    lost_characters: int | None
-    fragmentation: Fragmentation
-    encode: EncodeTiming
-    decode: DecodeTiming
-    round_trip_loss: float = 0.0
-    round_trip_lost: str = ""
-    round_trip_changes: str = ""
-    first_difference: Difference | None = None
-    teaching: bool = False
-
-
-class BenchmarkResults(list[BenchmarkResult], Displayable):
-    """A list that a notebook shows as a table."""
-
-    def as_result(self) -> Result:
-        return Comparison({}, [*map(result_row, self)])
-
-
-def result_row(result: BenchmarkResult) -> Record:
-    """Every figure of a result, under the keys that JSON and CSV output use."""
-    position, went_in, came_back = result.first_difference or (None, None, None)
-    return {
-        "tokenizer": result.name,
-        "tokens": result.token_count,
-        **vars(result.fragmentation),
-        "lost_characters": result.lost_characters,
-        "correct_round_trip": result.correct_round_trip,
-        **{f"encode_{key}": value for key, value in vars(result.encode).items()},
-        **{f"decode_{key}": value for key, value in vars(result.decode).items()},
-        "round_trip_loss": result.round_trip_loss,
-        "round_trip_lost": result.round_trip_lost,
-        "round_trip_changes": result.round_trip_changes,
-        "first_difference": position,
-        "went_in": went_in,
-        "came_back": came_back,
-        "teaching": result.teaching,
-    }
-
-
-def run_benchmark(
-    tokenizers: TokenizerSpecs,
-    corpus: str,
-    *,
-    iterations: int = 5,
-    train: bool = True,
-) -> BenchmarkResults:
-    """Measure each tokenizer on `corpus`, and return the results in the same order.
-
-    Whatever has a `train` method is first trained on `corpus`, outside the timing; with
-    `train=False` it keeps what it has learned. Encoding and decoding are then timed `iterations`
-    times, each pass starting with an empty cache. An empty corpus is an error.
-
-    A result has `name`, `token_count`, `teaching`, `correct_round_trip`, `round_trip_loss`,
-    `round_trip_lost`, `round_trip_changes`, and:
-
-    - `lost_characters`: None for your own tokenizer if its round trip fails
-    - `first_difference`: `position`, `went_in`, `came_back`; None if the round trip holds
-    - `fragmentation`: `word_count`, `avg_tokens_per_word`, `fragmented_word_ratio`,
-      `continued_word_rate`
-    - `encode` and `decode`: `total_ms`, `mean_ms`, and `chars_per_second` or `tokens_per_second`,
-      which is None if the clock did not move
-
-    >>> from splitbench import CharTokenizer
-    >>> run_benchmark([CharTokenizer()], "to be")[0].fragmentation.avg_tokens_per_word
-    2.0
-    """
-    require_at_least(1, iterations, "iterations")
-    require_text(corpus, "corpus")
-    if not corpus:
-        raise SplitbenchError("The corpus is empty. Give a text of one character or more.")
-    units = count_units([corpus])
-    results = BenchmarkResults()
-    for tokenizer in [*map(prepare, listed_specs(tokenizers))]:
-        tokenizer.learn(corpus, again=train)
-        tally = finish(tally_steps(tokenizer, corpus, iterations))
-        results.append(finish(result_steps(tokenizer, corpus, tally, units)))
-    return results
+from splitbench.tokenizer import Prepared
 
 
 @dataclass
@@ -179,26 +66,42 @@ def _lost_character_steps(
     return lost
 
 
-def result_steps(
+def row_steps(
     tokenizer: Prepared, text: str, tally: Tally, units: Mapping[str, int]
-) -> Generator[None, None, BenchmarkResult]:
+) -> Generator[None, None, TextRow]:
     """Complete a tally with the fragmentation of the text's `units`."""
-    return BenchmarkResult(
-        name=tokenizer.name,
-        token_count=tally.tokens,
-        correct_round_trip=tally.difference is None,
+    fragmentation = yield from fragmentation_steps(tokenizer, units)
+    position, went_in, came_back = tally.difference or (None, None, None)
+    return TextRow(
+        tokenizer=tokenizer.name,
+        tokens=tally.tokens,
+        **vars(fragmentation),
         lost_characters=tally.lost_characters,
-        fragmentation=(yield from fragmentation_steps(tokenizer, units)),
-        encode=EncodeTiming(*_timing(tally.encode_seconds, tally.passes, len(text))),
-        decode=DecodeTiming(*_timing(tally.decode_seconds, tally.passes, tally.tokens)),
+        correct_round_trip=tally.difference is None,
+        encode_total_ms=tally.encode_seconds * 1000,
+        encode_mean_ms=tally.encode_seconds * 1000 / tally.passes,
+        encode_chars_per_second=_rate(len(text) * tally.passes, tally.encode_seconds),
+        decode_total_ms=tally.decode_seconds * 1000,
+        decode_mean_ms=tally.decode_seconds * 1000 / tally.passes,
+        decode_tokens_per_second=_rate(tally.tokens * tally.passes, tally.decode_seconds),
         round_trip_loss=tally.loss.rate,
         round_trip_lost=tally.loss.lost,
         round_trip_changes=tally.loss.changes,
-        first_difference=tally.difference,
+        difference_position=position,
+        went_in=went_in,
+        came_back=came_back,
         teaching=tokenizer.teaching,
     )
 
 
-def _timing(seconds: float, passes: int, size: int) -> tuple[float, float, float | None]:
-    rate = size * passes / seconds if seconds > 0 else None
-    return seconds * 1000, seconds * 1000 / passes, rate
+def special_token_count(tokenizer: Prepared) -> int:
+    """How many tokens a model's input has around a text."""
+    return sum(map(len, tokenizer.special_ids_around))
+
+
+def as_model_input(row: TextRow, tokenizer: Prepared) -> TextRow:
+    return replace(row, tokens=row.tokens + special_token_count(tokenizer))
+
+
+def _rate(amount: int, seconds: float) -> float | None:
+    return amount / seconds if seconds > 0 else None

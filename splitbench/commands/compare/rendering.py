@@ -1,14 +1,18 @@
-"""The library's stripes."""
+"""The library's stripes and summary table, as plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from splitbench.document.stripes.text import cells_and_bar, headings, labels
-from splitbench.commands.compare.result import Comparison
+from splitbench.commands.compare.rows import TextRow
+from splitbench.commands.compare.tables import SUMMARY_COLUMNS
+from splitbench.document.blocks import Stripes
+from splitbench.document.stripes.text import cells_and_bar, labels
+from splitbench.document.table import Table
+from splitbench.document.text import text as as_text
+from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.metrics.cells import Stripe, whole_stripe
-from splitbench.result import Displayable, Result
 from splitbench.sources.tokenizers.names import TokenizerSpec
-from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed_specs, prepare
+from splitbench.sources.tokenizers.prepare import TokenizerSpecs, prepare
 from splitbench.tokenizer import require_text
 
 
@@ -22,13 +26,15 @@ class StripeRow:
     bar: str
 
 
-class StripesText(str, Displayable):
+class StripesText(str):
     """Plain text that a notebook shows as coloured stripes."""
 
     _stripes: Sequence[Stripe] = ()
 
-    def as_result(self) -> Result:
-        return Comparison({}, [], self._stripes)
+    def _repr_html_(self) -> str:
+        from splitbench.document.page import notebook
+
+        return notebook([Stripes(self._stripes)])
 
 
 def render_stripe_row(tokenizer: TokenizerSpec, text: str) -> StripeRow:
@@ -46,18 +52,17 @@ def render_stripe_row(tokenizer: TokenizerSpec, text: str) -> StripeRow:
 def render_comparison(tokenizers: TokenizerSpecs, text: str) -> str:
     """A heading, the cells and the bar for each tokenizer, with no final newline."""
     require_text(text)
-    stripes = [whole_stripe(prepare(spec), text) for spec in listed_specs(tokenizers)]
-    written = StripesText(stripes_text(stripes))
+    stripes = [whole_stripe(tokenizer, text) for tokenizer in TokenizerSet(tokenizers)]
+    written = StripesText(as_text([Stripes(stripes, legend=False)]))
     written._stripes = stripes
     return written
 
 
-def stripes_text(stripes: Sequence[Stripe], *, ids: bool = False) -> str:
-    """The layout of `render_comparison`, for stripes that are already cut."""
-    rows = zip(headings(stripes), stripes, strict=True)
-    # A prompt that is counted by a rule has only its note to show.
-    blocks = (
-        (head, *cells_and_bar(labels(row, ids=ids))) if row.cells or not row.note else (head,)
-        for head, row in rows
-    )
-    return "\n\n".join(map("\n".join, blocks))
+def render_summary_table(results: Iterable[TextRow]) -> str:
+    """The result of `run_benchmark`, or some of its rows, with no final newline. For example:
+
+    tokenizer    tokens  avg tokens/word  encode chars/s  decode tokens/s
+    -----------  ------  ---------------  --------------  ---------------
+    toy-unigram     122             3.04          841208              n/a
+    """
+    return as_text([Table(SUMMARY_COLUMNS, [*map(vars, results)])])

@@ -1,153 +1,213 @@
-"""A comparison as a result: measured now, or put together from saved files."""
+"""What a comparison gives: figures for a whole text or chat, and stripes for a window of it."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self, overload
 
 from splitbench.chat.prompt import Prompt
-from splitbench.jobs.signature import teaching_names
+from splitbench.commands.compare import tables
+from splitbench.commands.compare.rows import ChatRow, TextRow
+from splitbench.document.blocks import Block, Chart, Fold, Notes, Stripes
+from splitbench.document.display import Display
+from splitbench.document.table import Table
+from splitbench.errors import Message
+from splitbench.jobs.records import stored
+from splitbench.jobs.result import Result, rows_field
+from splitbench.jobs.signature import Signature, signature_blocks
 from splitbench.metrics.cells import Stripe
-from splitbench.result import Record, Result, Saved, Signature
-from splitbench.tokenizer import Span
-
-# With a role after it, the key of that role's tokens in a chat's row.
-ROLE_KEY = "role_"
 
 
-class Extent(NamedTuple):
-    """The part of a text of `length` characters that is drawn."""
+@dataclass(frozen=True)
+class Window:
+    """The part of a text that is drawn."""
 
     start: int
     end: int
-    length: int
+    _length: int = 0
 
-
-@dataclass
-class Comparison(Result):
-    """Figures for a whole text, and stripes for the `extent` of it that was asked for, if any."""
-
-    kind = "compare"
-
-    signature: Signature
-    rows: Sequence[Record]
-    stripes: Sequence[Stripe] = ()
-    extent: Extent | None = None
-    warnings: Sequence[str] = ()
-    files: Sequence[Saved] = ()
-
-    def _beside_rows(self) -> dict[str, Any]:
-        if self.extent is None:
-            return super()._beside_rows()
-        spans = {
-            stripe.name: [span._asdict() for span in _spans(stripe, self.extent.length)]
-            for stripe in self.stripes
-        }
-        window = {"start": self.extent.start, "end": self.extent.end}
-        return {"window": window, "spans": spans} | super()._beside_rows()
-
-
-def _spans(stripe: Stripe, length: int) -> list[Span]:
-    """A special token stands for no text, at the start or the end."""
-    before = [Span(token, "", 0, 0, id_) for token, id_ in stripe.before]
-    after = [Span(token, "", length, length, id_) for token, id_ in stripe.after]
-    return [*before, *(span for cell in stripe.cells for span in cell.spans), *after]
-
-
-@dataclass
-class ChatComparison(Comparison):
-    """Each model has its own prompt, and the `extent` is a part of the longest."""
-
-    shown_by = "chat"
-
-    prompts: Mapping[str, Prompt] = field(default_factory=dict)
+    @classmethod
+    def of(cls, start: int, size: int, length: int) -> Self:
+        return cls(min(start, length), min(start + size, length), length)
 
     @property
-    def failed(self) -> Sequence[Record]:
-        return [row for row in self.rows if row.get("error")]
-
-    def _beside_rows(self) -> dict[str, Any]:
-        beside = super()._beside_rows()
-        for name, spans in beside.get("spans", {}).items():
-            for span in spans:
-                role = self.prompts[name].role_of(span["start"], span["end"])
-                span |= {"template": role is None, "role": role}
-        return {"prompts": {name: prompt.text for name, prompt in self.prompts.items()}} | beside
+    def length(self) -> int:
+        """Of the whole text."""
+        return self._length
 
 
-@dataclass
-class _ChatFigures:
-    """What a report reads of a chat's saved row, besides each role's tokens."""
-
-    tokens: int | None
-    content_tokens: int | None
-    overhead: int | None
-    dropped_tokens: int | None
-    cost: float | None
-    context_used: float | None
-    method: str | None
-    round_trip_loss: float | None
-    error: str | None
+@dataclass(frozen=True)
+class TextSpan:
+    token: str
+    text: str
+    start: int
+    end: int
+    id: int | None
 
 
-@dataclass
-class _Figures:
-    """What a report reads of a saved row."""
+@dataclass(frozen=True)
+class PromptSpan(TextSpan):
+    """It is either the template's or some role's."""
 
-    tokens: int
-    avg_tokens_per_word: float | None
-    fragmented_word_ratio: float | None
-    lost_characters: int | None
-    encode_chars_per_second: float | None
-    decode_tokens_per_second: float | None
-    encode_mean_ms: float | None
-    round_trip_loss: float | None
-    round_trip_lost: str | None
-    round_trip_changes: str | None
-    first_difference: int | None
-    went_in: str | None
-    came_back: str | None
-    teaching: bool | None
+    template: bool
+    role: str | None
 
 
-def saved_comparisons(files: Sequence[Saved]) -> list[Comparison]:
-    """One for each text, since counts compare only on the same. They are told by its hash."""
-    groups: dict[str, list[Saved]] = defaultdict(list)
-    for saved in files:
-        _check(saved)
-        hashes = [entry.get("sha256") for entry in saved.signature.get("corpora", [])]
-        groups[str(hashes[0]) if hashes and hashes[0] else saved.name].append(saved)
-    return [
-        (ChatComparison if _is_chat(first) else Comparison)(
-            first.signature, _rows([first, *others]), files=[first, *others]
-        )
-        for first, *others in groups.values()
-    ]
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Comparison(Result):
+    """One that was just measured has stripes. One that was saved has a chart and its signature."""
+
+    kind = "compare"
+    subject: ClassVar[str]
+
+    window: Window | None = stored(default=None, optional=True)
+    spans: Mapping[str, Sequence[TextSpan]] | None = stored(default=None, optional=True)
+    _stripes: Sequence[Stripe] = ()
+    # The signature of each file that it was read from, by the file's name.
+    _files: Mapping[str, Signature] = field(default_factory=dict)
+
+    def figures(self) -> Table:
+        raise NotImplementedError
+
+    def caveats(self) -> list[str]:
+        return []
+
+    @property
+    def stripes(self) -> Sequence[Stripe]:
+        return self._stripes
+
+    @property
+    def source(self) -> str:
+        return f"the {self.subject} of {', '.join(self._files)}"
+
+    def with_spans(self) -> Self:
+        """With each drawn token's place, which only its JSON has."""
+        length = self.window.length if self.window else 0
+        return replace(self, spans={one.name: _spans(one, length) for one in self.stripes})
+
+    def in_order(self, order: Sequence[int]) -> Self:
+        """As a reader has sorted its table."""
+        return replace(self, rows=Table((), self.rows).in_order(order).rows)
+
+    def blocks(self, display: Display) -> Iterator[Block]:
+        if self.stripes:
+            yield Stripes(self.stripes, display.look, legend=bool(self.rows))
+            yield Notes(self.window_note())
+        if self.rows:
+            yield self.figures()
+        yield Notes(self.caveats())
+        if self._files and len(self.failed) < len(self.rows):
+            yield Chart("tokens", self._chart)
+
+    def provenance(self) -> Iterator[Block]:
+        """A fresh one has none, since it is pasted into documents."""
+        for name, signature in self._files.items():
+            for block in signature_blocks(signature):
+                if isinstance(block, Fold) and len(self._files) > 1:
+                    yield block._replace(summary=f"How {name} was made")
+                else:
+                    yield block
+
+    @classmethod
+    def from_dict(cls, document: object, name: str = "The result") -> Any:
+        """Of a text or of a chat, whichever it is."""
+        from splitbench.jobs.saved import current
+
+        saved = current(document, name)
+        is_chat = any(entry["name"] == "chat" for entry in saved["signature"].get("corpora", []))
+        kind = ChatComparison if is_chat else TextComparison
+        if cls is not kind:
+            return kind.from_dict(saved, name)
+        return replace(super().from_dict(saved, name), _files={name: saved["signature"]})
+
+    def window_note(self) -> list[str]:
+        window = self.window
+        if window is None or window.end - window.start in (0, window.length):
+            return []
+        return [
+            f"The stripes show characters {window.start:,} to {window.end:,} of {window.length:,}; "
+            f"the {'figures' if self.rows else 'counts'} are for the whole {self.subject}."
+        ]
+
+    def _chart(self) -> dict[str, Any]:
+        from splitbench.commands.compare.chart import token_counts
+
+        return token_counts([row for row in self.rows if row not in self.failed], self.source)
 
 
-def _is_chat(saved: Saved) -> bool:
-    return any(entry["name"] == "chat" for entry in saved.signature.get("corpora", []))
+@dataclass(frozen=True, repr=False, kw_only=True)
+class TextComparison(Comparison, Sequence[TextRow]):
+    """It is also the sequence of its rows."""
+
+    title = "How tokenizers cut a text"
+    subject = "text"
+
+    rows: Sequence[TextRow] = rows_field()
+
+    def figures(self) -> Table:
+        return tables.text_table(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @overload
+    def __getitem__(self, index: int) -> TextRow: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[TextRow]: ...
+    def __getitem__(self, index: int | slice) -> TextRow | Sequence[TextRow]:
+        return self.rows[index]
 
 
-def _check(saved: Saved) -> None:
-    if not _is_chat(saved):
-        saved.records(_Figures)
-        return
-    saved.records(_ChatFigures)
-    for number, row in enumerate(saved.rows, 1):
-        for key in () if row.get("error") else ("tokens", *row):
-            if key.startswith(("tokens", ROLE_KEY)) and type(row.get(key)) is not int:
-                raise saved.impossible(number, key, row.get(key))
+@dataclass(frozen=True, repr=False, kw_only=True)
+class ChatComparison(Comparison):
+    """Each model has its own prompt, and the `window` is a part of the longest."""
+
+    title = "How models see a chat"
+    subject = "chat"
+
+    rows: Sequence[ChatRow] = rows_field()
+    spans: Mapping[str, Sequence[PromptSpan]] | None = stored(default=None, optional=True)
+    prompts: Mapping[str, str] = field(default_factory=dict)
+    _prompts: Mapping[str, Prompt] = field(default_factory=dict)
+
+    def figures(self) -> Table:
+        return tables.chat_table(self.rows)
+
+    def caveats(self) -> list[str]:
+        return [
+            f"{row.tokenizer}: {said}" for row in self.rows for said in tables.chat_caveats(row)
+        ]
+
+    @property
+    def failed(self) -> list[ChatRow]:
+        return [row for row in self.rows if row.error]
+
+    def errors(self) -> list[str]:
+        return [Message(f"{row.tokenizer}:", row.error) for row in self.rows if row.error]
+
+    def flaws(self) -> Iterator[str]:
+        yield from super().flaws()
+        for number, row in enumerate(self.rows, 1):
+            if row.tokens is None and not row.error:
+                yield f"row {number} has neither tokens nor an error"
+
+    def with_spans(self) -> Self:
+        spans = {
+            one.name: [_in_prompt(span, self._prompts[one.name]) for span in _spans(one, 0)]
+            for one in self.stripes
+        }
+        return replace(self, spans=spans)
 
 
-def _rows(files: Sequence[Saved]) -> list[Record]:
-    """All rows. A tokenizer that several files have is named with its file."""
-    names = Counter(name for saved in files for name in {row["tokenizer"] for row in saved.rows})
-    rows: list[Record] = []
-    for saved in files:
-        teaching = teaching_names(saved.signature)
-        for row in saved.rows:
-            name = row["tokenizer"]
-            label = f"{name} ({saved.name})" if names[name] > 1 else name
-            rows.append({"teaching": name in teaching, **row, "tokenizer": label})
-    return rows
+def _spans(stripe: Stripe, length: int) -> list[TextSpan]:
+    """A special token stands for no text, at the start or the end."""
+    before = [TextSpan(token, "", 0, 0, id_) for token, id_ in stripe.before]
+    after = [TextSpan(token, "", length, length, id_) for token, id_ in stripe.after]
+    return [*before, *(TextSpan(*span) for cell in stripe.cells for span in cell.spans), *after]
+
+
+def _in_prompt(span: TextSpan, prompt: Prompt) -> PromptSpan:
+    role = prompt.role_of(span.start, span.end)
+    return PromptSpan(**vars(span), template=role is None, role=role)
+
+
+RESULT = Comparison

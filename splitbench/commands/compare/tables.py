@@ -1,22 +1,22 @@
-"""A comparison's tables."""
+"""A comparison's table of figures, and what is said beside it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from splitbench.document.escape import for_terminal
+from splitbench.commands.compare.rows import ROLE_KEY, ChatRow, TextRow
+from splitbench.document.blocks import Block, Notes
 from splitbench.document.figures import LOSS_MARK, share
-from splitbench.commands.compare.measuring import BenchmarkResult, result_row
+from splitbench.document.table import Column, Record, Table
+from splitbench.jobs.records import plain
 from splitbench.metrics.round_trip import LOSS_LIMIT
-from splitbench.render.table import Column, Table
-from splitbench.result import Record
 
 # On a shorter text, a rate is mostly the cost of the call and the noise of the clock.
-TIMED_CHARACTERS = 10_000
+_TIMED_CHARACTERS = 10_000
+_UNTIMED = f"The text is too short to time: rates need {_TIMED_CHARACTERS:,} characters."
 
 _NAME = Column("tokenizer", "tokenizer")
-_COUNTS = (
-    Column("tokens", "tokens", "d"),
-    Column("avg_tokens_per_word", "avg tokens/word", ".2f"),
-)
+_TOKENS = Column("tokens", "tokens", "d")
+_PER_WORD = Column("avg_tokens_per_word", "avg tokens/word", ".2f")
 _COSTS = (
     Column("cost", "cost", lambda cost: f"{cost:,.2f}" if cost >= 1 else f"{cost:.6f}"),
     Column("context_used", "context used", ".2%"),
@@ -36,74 +36,96 @@ _RATES = (
     Column("encode_chars_per_second", "encode chars/s", ".0f"),
     Column("decode_tokens_per_second", "decode tokens/s", ".0f"),
 )
+SUMMARY_COLUMNS = (_NAME, _TOKENS, _PER_WORD, *_RATES)
+
+_METHODS = {"template": "its template", "published rule": "OpenAI's rule", "text": "no template"}
+_RULE = "OpenAI does not publish its prompts, so this is its published rule for their length."
 
 
-def render_summary_table(results: Iterable[BenchmarkResult]) -> str:
-    """The results of `run_benchmark` as plain text, with no final newline. For example:
-
-    tokenizer    tokens  avg tokens/word  encode chars/s  decode tokens/s
-    -----------  ------  ---------------  --------------  ---------------
-    toy-unigram     122             3.04          841208              n/a
-    """
-    return Table((_NAME, *_COUNTS, *_RATES), [*map(result_row, results)]).to_text()
-
-
-def summary_table(rows: Sequence[Record]) -> Table:
-    return Table((_NAME, *_COUNTS, *_RATES), [*map(_shown, rows)])
+def text_table(rows: Sequence[TextRow]) -> Table:
+    shown = [*map(_text_record, rows)]
+    columns = [_NAME, _TOKENS, *_filled(_COSTS, shown), _PER_WORD, *_FIDELITY]
+    if not all(row.correct_round_trip for row in rows):
+        columns += _ROUND_TRIP
+    columns += _filled(_RATES, shown)
+    title = "Counts and timings for the whole text"
+    return Table([*map(_with_commas, columns)], shown, title=title, narrow=_narrow_tables)
 
 
-def fidelity_table(rows: Sequence[Record]) -> Table:
-    """What the summary table leaves out: how many words are split, and whether text survives."""
-    return Table((_NAME, *cost_columns(rows), *_FIDELITY), rows)
+def without_rates(row: TextRow) -> TextRow:
+    return replace(row, encode_chars_per_second=None, decode_tokens_per_second=None)
 
 
-def comparison_table(rows: Sequence[Record]) -> Table:
-    """Both tables in one, for a medium that is wider than a terminal."""
-    (tokens, per_word), shown = _COUNTS, [*map(_shown, rows)]
-    round_trip = _ROUND_TRIP if not all(row.get("correct_round_trip") for row in rows) else ()
-    rates = _RATES if any(map(is_timed, rows)) else ()
-    return Table(
-        (_NAME, tokens, *cost_columns(rows), per_word, *_FIDELITY, *round_trip, *rates), shown
-    )
+def chat_table(rows: Sequence[ChatRow]) -> Table:
+    shown = [plain(row) | {"counted": _method(row)} for row in rows]
+    columns = [
+        _NAME,
+        _with_commas(_TOKENS),
+        Column("content_tokens", "content", ",d"),
+        Column("overhead", "overhead", ",d"),
+    ]
+    if any(row.dropped_tokens for row in rows):
+        columns.append(Column("dropped_tokens", "dropped", ",d"))
+    columns += _filled(_COSTS, shown)
+    roles = dict.fromkeys(role for row in rows for role in row.roles)
+    if len(roles) > 1:
+        columns += [Column(ROLE_KEY + role, role, ",d") for role in roles]
+    if any(row.method in ("published rule", "text") or row.estimate for row in rows):
+        columns.append(Column("counted", "counted by"))
+    return Table(columns, shown, title="Tokens of each whole prompt")
 
 
-def table_notes(rows: Sequence[Record]) -> list[str]:
-    """What the two narrow tables have no room for: each failed round trip, and why no rates."""
-    notes = []
-    for row in filter(lambda row: row["difference"], map(_shown, rows)):
-        facts = {"text lost": row["text_lost"], "changes": row["round_trip_changes"]}
-        said = "".join(f"{title} {fact}; " for title, fact in facts.items() if fact)
-        notes.append(
-            for_terminal(f"{row['tokenizer']}: {said}first difference {row['difference']}.")
+def chat_caveats(row: ChatRow) -> Iterator[str]:
+    if row.sides:
+        yield (
+            f"this is the longer of the row's sides, which have {row.sides} tokens in their order."
         )
-    if not any(map(is_timed, rows)):
-        notes.append(f"The text is too short to time: rates need {TIMED_CHARACTERS:,} characters.")
-    return notes
+    if row.method == "published rule":
+        yield _RULE
+    if row.estimate:
+        yield f"the count is an estimate: {row.estimate}."
+    if row.dropped:
+        yield f"tokens that are left out of its prompt, and so of the count: {row.dropped}."
+    if row.unmeasured:
+        yield f"not measured: {row.unmeasured}."
 
 
-def is_timed(row: Record) -> bool:
-    """Whether its text was long enough. A saved row tells the length only by its rate and time."""
-    rate, milliseconds = row.get("encode_chars_per_second"), row.get("encode_mean_ms")
-    return round((rate or 0) * (milliseconds or 0) / 1000) >= TIMED_CHARACTERS
+def _narrow_tables(rows: Sequence[Record]) -> Iterator[Block]:
+    """The wide table in parts that fit in 80 columns. The first is the library's summary."""
+    yield Table(SUMMARY_COLUMNS, rows)
+    yield Table([_NAME, *_filled(_COSTS, rows), *_FIDELITY], rows)
+    if failed := [row for row in rows if not row["correct_round_trip"]]:
+        yield Table([_NAME, *_ROUND_TRIP], failed)
+    if not _filled(_RATES, rows):
+        yield Notes([_UNTIMED])
 
 
-def _shown(row: Record) -> Record:
-    rates = {} if is_timed(row) else {column.key: None for column in _RATES}
-    return {**row, **rates, "text_lost": _text_lost(row), "difference": _difference(row)}
+def _filled(columns: Iterable[Column], rows: Sequence[Record]) -> Sequence[Column]:
+    return Table([*columns], rows).filled().columns
 
 
-def _text_lost(row: Record) -> str | None:
-    if not (rate := row.get("round_trip_loss")):
-        return "none" if rate == 0 or row.get("correct_round_trip") else None
-    mark = f" {LOSS_MARK}" if rate > LOSS_LIMIT else ""
-    return f"{share(rate)} ({row.get('round_trip_lost')}){mark}"
+def _with_commas(column: Column) -> Column:
+    return replace(column, format=",.0f") if column.format in ("d", ".0f") else column
 
 
-def _difference(row: Record) -> str | None:
-    if (position := row.get("first_difference")) is None:
+def _text_record(row: TextRow) -> Record:
+    characters = round((row.encode_chars_per_second or 0) * row.encode_mean_ms / 1000)
+    figures = vars(row if characters >= _TIMED_CHARACTERS else without_rates(row))
+    return figures | {"text_lost": _text_lost(row), "difference": _difference(row)}
+
+
+def _text_lost(row: TextRow) -> str | None:
+    if (rate := row.round_trip_loss) is None:
         return None
-    went_in, came_back = (_quoted(row.get(key) or "") for key in ("went_in", "came_back"))
-    return f"at character {position:,}, {went_in} came back as {came_back}"
+    mark = f" {LOSS_MARK}" if rate > LOSS_LIMIT else ""
+    return f"{share(rate)} ({row.round_trip_lost}){mark}" if rate else "none"
+
+
+def _difference(row: TextRow) -> str | None:
+    if row.first_difference is None:
+        return None
+    position, went_in, came_back = row.first_difference
+    return f"at character {position:,}, {_quoted(went_in)} came back as {_quoted(came_back)}"
 
 
 def _quoted(text: str) -> str:
@@ -113,5 +135,7 @@ def _quoted(text: str) -> str:
     return f'"{text}"' + ("" if text[0].isascii() else f" (U+{ord(text[0]):04X})")
 
 
-def cost_columns(rows: Sequence[Record]) -> list[Column]:
-    return [column for column in _COSTS if any(column.key in row for row in rows)]
+def _method(row: ChatRow) -> str | None:
+    if row.method is None:
+        return None
+    return _METHODS[row.method] + ("" if row.exact else ", an estimate")

@@ -11,7 +11,6 @@ from splitbench.errors import SplitbenchError
 from splitbench.sources.tokenizers.names import (
     BareSpec,
     Labelled,
-    LibraryTokenizer,
     distinct_names,
     library_of,
     split_label,
@@ -89,7 +88,7 @@ def listed(given: Any) -> list[Any]:
     return list(given) if isinstance(given, Iterable) and not is_one else [given]
 
 
-def token_spans(tokenizer: Tokenizer | LibraryTokenizer, text: str) -> list[Span]:
+def token_spans(tokenizer: TokenizerSpec, text: str) -> list[Span]:
     """One span for each token of `text`, in order, in time linear in the text.
 
     A pretrained tokenizer knows its offsets and ids. For any other, the tokens are looked up in
@@ -99,8 +98,5 @@ def token_spans(tokenizer: Tokenizer | LibraryTokenizer, text: str) -> list[Span
     >>> token_spans(WhitespaceTokenizer(), "to be")[-1]
     Span(token='be', text='be', start=3, end=5, id=None)
     """
-    if isinstance(tokenizer, str):
-        raise SplitbenchError(f"Give a tokenizer, not its name: load({tokenizer!r:.60}) makes one.")
     require_text(text)
-    known = prepare(tokenizer) if library_of(tokenizer) else _wrapped(cast(Tokenizer, tokenizer))
-    return known.spans(text)
+    return prepare(tokenizer).spans(text)

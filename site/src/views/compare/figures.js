@@ -55,12 +55,9 @@ export class Figures {
     this.#hint.textContent = "chat" in question ? HINTS.chat : HINTS.text;
     this.#table.element.ariaBusy = "true";
     this.settled = this.#task.run(
-      async ({ signal, onProgress }) => {
+      async (run) => {
         onPause();
-        const html = await this.#ask("html", {
-          signal,
-          onProgress: (fraction) => onProgress({ fraction }),
-        });
+        const html = await this.#ask("html", run);
         this.#table.show(html);
         this.#table.element.ariaBusy = "false";
       },
@@ -71,12 +68,13 @@ export class Figures {
 
   /**
    * @param {string} form
-   * @param {{order?: number[], signal?: AbortSignal, onProgress?: (fraction: number) => void}} how
+   * @param {{order?: number[]} & Partial<import("../../components/task.js").Run>} how
    */
   #ask(form, { order, signal, onProgress }) {
     const amounts = { price: amount("price"), context: amount("context") };
     const options = { tokenizers: this.#question?.keys, signal, onProgress };
-    const route = this.#question?.chat === undefined ? "compare.figures" : "chat.figures";
+    const isChat = this.#question?.chat !== undefined;
+    const route = isChat ? "compare.chat.figures" : "compare.text.figures";
     return call(route, { ...this.#question, ...amounts, form, order }, options);
   }
 }

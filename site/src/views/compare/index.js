@@ -153,7 +153,11 @@ class Compare {
     });
     const { position } = this.#pager;
     const shown = { show: state.switches, position, versions: this.#rows.versions() };
-    const drawn = await call("chat.draw", { ...question, ...shown }, { tokenizers: question.keys });
+    const drawn = await call(
+      "compare.chat.draw",
+      { ...question, ...shown },
+      { tokenizers: question.keys },
+    );
     this.#live = true;
     this.#rows.show(drawn.rows, drawn.legend, drawn.notes.length > 0);
     this.#inspector.refresh();
@@ -195,12 +199,7 @@ class Compare {
       this.update();
     };
     const ending = await task.run(
-      ({ signal, onProgress }) =>
-        call(
-          "compare.count",
-          { key, text },
-          { tokenizers: [key], signal, onProgress: (fraction) => onProgress({ fraction }) },
-        ),
+      (run) => call("compare.count", { key, text }, { tokenizers: [key], ...run }),
       {
         label: `Counting with ${key}`,
         onCancel: () => task.notices.show("Counting is stopped.", "info", { Resume: again }),
@@ -217,9 +216,9 @@ class Compare {
     const { chat, text } = state;
     const parameters = { keys, show: state.switches, form, position };
     const options = { tokenizers: keys };
-    if (chat === undefined) return call("compare.export", { ...parameters, text }, options);
+    if (chat === undefined) return call("compare.text.export", { ...parameters, text }, options);
     await loadJinja();
-    return call("chat.export", { ...parameters, chat }, options);
+    return call("compare.chat.export", { ...parameters, chat }, options);
   }
 }
 

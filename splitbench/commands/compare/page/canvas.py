@@ -7,12 +7,12 @@ from functools import cached_property
 from itertools import count, repeat
 from typing import Any, TypedDict
 
+from splitbench.commands.compare.page.cutting import common_ends
 from splitbench.document.stripes.boxes import Box, edges_of, shared_box
 from splitbench.document.stripes.differences import cut_alike
 from splitbench.document.stripes.html import Look, box_drawer, row_html
 from splitbench.document.stripes.standing import Score, standings
 from splitbench.tokenizer import Prepared
-from splitbench.commands.compare.page.cutting import common_ends
 
 # The characters that are drawn at a time.
 WINDOW = 4000
@@ -84,12 +84,16 @@ def window_of(boxes: list[Box], edges: list[int], start: int) -> Strip:
 
 
 def with_special_tokens(strip: Strip, tokenizer: Prepared, text_length: int) -> Strip:
-    before, after = special_boxes(tokenizer)
-    boxes = before * (strip.start == 0) + strip.boxes + after * (strip.edges[-1] == text_length)
+    before, after = _special_boxes(tokenizer)
+    boxes = strip.boxes
+    if strip.start == 0:
+        boxes = before + boxes
+    if strip.edges[-1] == text_length:
+        boxes = boxes + after
     return Strip(boxes, strip.start)
 
 
-def special_boxes(tokenizer: Prepared) -> tuple[list[Box], list[Box]]:
+def _special_boxes(tokenizer: Prepared) -> tuple[list[Box], list[Box]]:
     """The tokens that a model's input has before and after the text."""
     tokens = tokenizer.vocabulary.tokens if tokenizer.vocabulary else {}
     before, after = (

@@ -1,27 +1,31 @@
 """The Compare view while it shows a chat, which every handler gets as JSON text."""
 
-import sys
-import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import replace
 from typing import Any
 
-from splitbench.document.stripes.boxes import boxes_of
-from splitbench.document.stripes.html import legend_html, score_of
-from splitbench.errors import SplitbenchError
-from splitbench.render.renderer import Display
-from splitbench.render.results.chat import ChatRenderer
-from splitbench.render.table import Table
-from splitbench.render.writer import write
+from splitbench.commands.compare.chat import chat_steps
+from splitbench.commands.compare.chat_inputs import parse_row
 from splitbench.commands.compare.page.canvas import WINDOW, Strip, paint, redrawn_rows
-from splitbench.views._chats import compared, look_of
-from splitbench.commands.compare.page.measured import LONG_TEXT
+from splitbench.commands.compare.result import ChatComparison
+from splitbench.commands.compare.rows import with_costs
+from splitbench.document.display import Display
+from splitbench.document.html import table_html
+from splitbench.document.stripes.boxes import boxes_of
+from splitbench.document.stripes.html import Look, legend_html, score_of
+from splitbench.errors import Remedy, SplitbenchError, reworded
+from splitbench.jobs import session
+from splitbench.steps import finish
+from splitbench.teaching import TeachingSettings
+from splitbench.tokenizer import Prepared
 
-
-def install(data: bytes) -> None:
-    """Take the zip with Jinja, which the page fetches when it first shows a chat."""
-    with tempfile.NamedTemporaryFile(suffix=".zip", delete=False) as archive:
-        archive.write(data)
-    sys.path.append(archive.name)
+# A chat is counted whole at every keystroke.
+_MOST_CHARACTERS = 1 << 20
+_WORDS = {
+    Remedy.ROW: "Keep only the one to look at.",
+    Remedy.COLUMN: "Keep only the messages to look at.",
+}
 
 
 def draw(
@@ -31,47 +35,85 @@ def draw(
     position: int = 0,
     versions: Sequence[tuple[str, int]] = (),
 ) -> dict[str, Any]:
-    """As `compare.draw`, with `notes` on the models that make no prompt, or on a faulty chat."""
+    """As for a text, with `notes` on the models that make no prompt, or on a faulty chat."""
     start = position // WINDOW * WINDOW
     try:
         comparison = compared(keys, chat, start, WINDOW)
     except SplitbenchError as error:
         window = {"start": 0, "size": WINDOW, "length": 0}
-        return {"rows": [], "legend": "", "window": window, "notes": [str(error)]}
-    length = comparison.extent.length if comparison.extent else 0
+        return {"rows": [], "legend": "", "window": window, "notes": [error.message]}
+    length = comparison.window.length if comparison.window else 0
     if start >= length and start:
         return draw(keys, chat, show, max(0, length - 1), versions)
     strips = {s.name: Strip(boxes_of(s.cells), start, own_text=True) for s in comparison.stripes}
     scores = {stripe.name: score_of(stripe) for stripe in comparison.stripes}
     paint(strips.values(), look_of(show))
-    comparison.extent = None  # the pager tells it
     return {
         "rows": redrawn_rows([*strips], strips, scores, dict(versions)),
         "legend": legend_html(strip.boxes for strip in strips.values()),
         "window": {"start": start, "size": WINDOW, "length": length},
-        "notes": ChatRenderer(comparison).remarks(),
+        "notes": [*comparison.caveats(), *comparison.errors()],
     }
 
 
 def unable(keys: list[str], chat: str) -> list[str]:
     """Those that make no prompt of it."""
-    return [row["tokenizer"] for row in compared(keys, chat, 0, 0).failed]
+    return [row.tokenizer for row in compared(keys, chat).failed]
 
 
 def figures(
     keys: list[str], chat: str, form: str, order: Sequence[int] = (), **amounts: Any
 ) -> str:
-    """As `compare.figures`."""
-    comparison = compared(keys, chat, 0, 0, **amounts)
-    comparison.rows, comparison.extent = Table((), comparison.rows).in_order(order).rows, None
+    """As for a text."""
+    comparison = compared(keys, chat, **amounts)
     if form == "html":
-        return write(comparison, "fragment", Display(table="figures"))
-    return write(comparison, form)
+        return table_html(comparison.figures())
+    return replace(comparison, window=None).in_order(order).write(form)
 
 
 def export(
     keys: list[str], chat: str, form: str, position: int = 0, show: Sequence[str] = ()
 ) -> str:
     """The prompts as "text", "svg" or "html": whole if they are short, else the part on show."""
-    comparison = compared(keys, chat, position // LONG_TEXT * LONG_TEXT, LONG_TEXT)
-    return write(comparison, form, Display(look=look_of(show)))
+    size = session.LONG_TEXT
+    comparison = compared(keys, chat, position // size * size, size)
+    return comparison.write(form, Display(look=look_of(show)))
+
+
+def compared(
+    keys: Sequence[str],
+    chat: str,
+    start: int = 0,
+    size: int = 0,
+    *,
+    teaching: TeachingSettings | None = None,
+    price: float | None = None,
+    context: float | None = None,
+) -> ChatComparison:
+    """With no `size`, nothing is drawn."""
+    if len(chat) > _MOST_CHARACTERS:
+        raise SplitbenchError(
+            f"A page takes a chat of up to {_MOST_CHARACTERS:,} characters. The command takes more."
+        )
+    try:
+        inputs = parse_row(chat, "The chat")
+    except SplitbenchError as error:
+        raise SplitbenchError(reworded(error.message, _WORDS)) from None
+    models, signed = _models(keys, teaching), {"price": price, "context": context}
+    result = finish(
+        chat_steps(models, inputs, source="CHAT", signed=signed, start=start, size=size)
+    )
+    return replace(result, rows=[with_costs(row, price, context) for row in result.rows])
+
+
+def look_of(show: Sequence[str]) -> Look:
+    """Each prompt is another text, so there is no telling which cuts differ."""
+    return Look.of(show)._replace(faded=False)
+
+
+def _models(keys: Sequence[str], teaching: TeachingSettings | None) -> Iterator[Prepared]:
+    """Each is taken up just before its use, so that a hang is blamed on the right one."""
+    for key in keys:
+        tokenizer = copy(session.tokenizer(key, teaching=teaching))
+        tokenizer.name = key
+        yield tokenizer

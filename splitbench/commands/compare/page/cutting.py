@@ -19,10 +19,11 @@ from splitbench.metrics.cells import text_cells
 from splitbench.metrics.round_trip import loss_of
 from splitbench.tokenizer import Prepared
 
-# The longest change that counts as typing; the text that is cut again on each side of it; and the
-# further text that gives the tokenizer its context, whose boxes are thrown away.
+# The longest change that counts as typing.
 _KEYSTROKE = 32
+# So much text is cut again on each side of a change.
 _MARGIN = 16
+# So much further text gives the tokenizer its context. Its boxes are thrown away.
 _CONTEXT = 4
 # Learning from a text of up to this many characters fits between two keystrokes.
 _QUICKLY_LEARNED = 400

@@ -1,39 +1,23 @@
-"""What is shown in another page: a `<split-bench>` element's HTML and CSS, or a static file."""
+"""The views "stripes" and "table" in another site's page, as jobs/embedding.py describes."""
 
-from collections.abc import Generator, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
-from splitbench.document.escape import for_html
+from splitbench.commands.compare.measuring import as_model_input, row_steps, tally_steps
+from splitbench.commands.compare.page import text as text_view
+from splitbench.commands.compare.rows import TextRow, with_costs
+from splitbench.commands.compare.tables import text_table, without_rates
+from splitbench.document.blocks import Block, Notes, Stripes
+from splitbench.document.display import Display
 from splitbench.document.stripes.html import Look
-from splitbench.errors import SplitbenchError
-from splitbench.jobs import session
-from splitbench.commands.compare.measuring import run_benchmark
-from splitbench.commands.compare.result import Comparison
-from splitbench.commands.compare.job import figures_row
-from splitbench.metrics.cells import whole_stripe
-from splitbench.render.page import html_page
-from splitbench.render.renderer import PLAINLY, Display
-from splitbench.render.results.chat import ChatRenderer
-from splitbench.render.writer import renderer_of, write
-from splitbench.result import PlainResult, Result
+from splitbench.jobs.embedding import MAX_CHARACTERS, check_length, element_tokenizers, fragment
+from splitbench.jobs.progress import Steps
+from splitbench.metrics.cells import Stripe, whole_stripe
+from splitbench.metrics.words import count_units
+from splitbench.steps import finish
 from splitbench.teaching import TeachingSettings
 from splitbench.tokenizer import Prepared
-from splitbench.commands.compare import page as compare
-from splitbench.views._chats import compared, look_of
-from splitbench.commands.compare.page.measured import subject_of
-
-# An element draws its whole text at once.
-MAX_CHARACTERS = 20_000
-# One pass over a sentence says nothing about speed, and a document should read the same twice.
-_STEADY = Display(table="steady")
-
-
-class _Shown(NamedTuple):
-    """The switches that are on, and the amounts, as the Compare view has them."""
-
-    show: Sequence[str] = ()
-    price: float | None = None
-    context: float | None = None
 
 
 def embed(
@@ -42,97 +26,66 @@ def embed(
     text: str,
     teaching: dict[str, Any],
     chat: bool = False,
-    **shown: Any,
+    show: Sequence[str] = (),
+    price: float | None = None,
+    context: float | None = None,
 ) -> dict[str, str]:
-    """The named view of `text` under the tokenizers `keys`, with the element's settings.
-
-    With `chat`, the text is a chat's JSON.
-    """
-    if view not in _VIEWS:
-        raise SplitbenchError(f"There is no view {view!r}. Choose from {', '.join(_VIEWS)}.")
-    if len(text) > MAX_CHARACTERS:
-        raise SplitbenchError(
-            f"This text has {len(text):,} characters, and an embedded view draws at most "
-            f"{MAX_CHARACTERS:,}. Shorten it, or use the full site."
-        )
-    settings = TeachingSettings(**teaching)
+    """With `chat`, the text is a chat's JSON."""
     if chat:
-        return _drawn(*_chat(view, keys, text, _Shown(**shown), settings))
-    # Each is taken up just before its use, so that a hang is blamed on the right one.
-    tokenizers = (session.tokenizer(key, text, settings) for key in keys)
-    return _drawn(*_VIEWS[view](tokenizers, text, _Shown(**shown)))
+        check_length(text)
+        settings = {"teaching": TeachingSettings(**teaching), "price": price, "context": context}
+        return fragment(_chat_blocks(view, keys, text, show, settings))
+    tokenizers, special = element_tokenizers(keys, text, teaching), "special" in show
+    if view == "stripes":
+        return fragment([Stripes([*_stripes(tokenizers, text, special)], Look.of(show))])
+    rows = [with_costs(row, price, context) for row in _rows(tokenizers, text, special)]
+    return fragment([text_table(rows)])
 
 
 def embed_file(
-    view: str, keys: list[str], text: str | None, form: str, chat: bool = False, **shown: Any
-) -> Generator[float | None, None, str]:
-    """A view of the page's text, however long, as a file: "html", or "svg" for the stripes."""
+    view: str,
+    keys: list[str],
+    text: str | None,
+    form: str,
+    chat: bool = False,
+    show: Sequence[str] = (),
+    price: float | None = None,
+    context: float | None = None,
+) -> Steps[str]:
+    """Of the page's text, however long: "html", or for the stripes also "svg"."""
     if chat:
-        prompts, display = _chat(view, keys, text or "", _Shown(**shown))
-        return _page(prompts, display) if view == "table" else write(prompts, form, display)
+        from splitbench.commands.compare.page.chat import compared, look_of
+
+        size = MAX_CHARACTERS if view == "stripes" else 0
+        prompts = compared(keys, text or "", size=size, price=price, context=context)
+        return prompts.write(form, Display(look=look_of(show)))
     if view == "stripes":
-        return (yield from compare.export(keys, text, form, show=_Shown(**shown).show))
-    result: Result
-    subject, chosen = subject_of(text), _Shown(**shown)
-    if view == "table":
-        result, display = (yield from subject.comparison(keys, *chosen)), _STEADY
-    else:
-        result, display = _explain((yield from subject.tokenizers(keys)), subject.text, chosen)
-    return _page(result, display)
+        return (yield from text_view.export(keys, text, form, show=show))
+    figures = yield from text_view.compared(keys, text, show, price, context)
+    # A document should read the same twice, so it has no timings.
+    return replace(figures, rows=[*map(without_rates, figures)]).write(form)
 
 
-def _drawn(result: Result, display: Display) -> dict[str, str]:
-    return {"html": _fragment(result, display), "css": renderer_of(result).css()}
-
-
-def _page(result: Result, display: Display) -> str:
-    renderer = renderer_of(result)
-    return html_page(renderer.title, _fragment(result, display), css=renderer.css())
-
-
-def _fragment(result: Result, display: Display) -> str:
-    renderer = renderer_of(result)
-    said = [*renderer.notes(), *(renderer.remarks() if isinstance(renderer, ChatRenderer) else ())]
-    notes = "".join(f"<p>{for_html(note)}</p>" for note in said)
-    return notes + write(result, "fragment", display)
-
-
-def _stripes(tokenizers: Iterable[Prepared], text: str, shown: _Shown) -> tuple[Result, Display]:
-    stripes = []
+def _stripes(tokenizers: Iterable[Prepared], text: str, special: bool) -> Iterator[Stripe]:
     for tokenizer in tokenizers:
-        stripes.append(whole_stripe(tokenizer, text))
-        if "special" in shown.show:
-            stripes[-1] = stripes[-1].with_special_tokens(tokenizer, len(text))
-    return Comparison({}, [], stripes), Display(look=Look.of(shown.show))
+        stripe = whole_stripe(tokenizer, text)
+        yield stripe.with_special_tokens(tokenizer, len(text)) if special else stripe
 
 
-def _table(tokenizers: Iterable[Prepared], text: str, shown: _Shown) -> tuple[Result, Display]:
-    rows = [
-        figures_row(result, tokenizer, "special" in shown.show, shown.price, shown.context)
-        for tokenizer in (tokenizers if text else ())
-        for result in run_benchmark(tokenizer, text, iterations=1, train=False)
-    ]
-    return Comparison({}, rows), _STEADY
+def _rows(tokenizers: Iterable[Prepared], text: str, special: bool) -> Iterator[TextRow]:
+    units = count_units([text])
+    for tokenizer in tokenizers if text else ():
+        tally = finish(tally_steps(tokenizer, text))
+        row = without_rates(finish(row_steps(tokenizer, text, tally, units)))
+        yield as_model_input(row, tokenizer) if special else row
 
 
-def _chat(
-    view: str, keys: list[str], chat: str, shown: _Shown, teaching: TeachingSettings | None = None
-) -> tuple[Result, Display]:
-    if view == "explain":
-        raise SplitbenchError("A chat has the views stripes and table.")
-    if view == "table":
-        return compared(
-            keys, chat, 0, 0, teaching, price=shown.price, context=shown.context
-        ), _STEADY
-    return compared(keys, chat, 0, MAX_CHARACTERS, teaching), Display(look=look_of(shown.show))
+def _chat_blocks(
+    view: str, keys: list[str], chat: str, show: Sequence[str], settings: dict[str, Any]
+) -> Iterator[Block]:
+    """What reads chats is imported only for one."""
+    from splitbench.commands.compare.page.chat import compared, look_of
 
-
-def _explain(tokenizers: Iterable[Prepared], text: str, _: _Shown) -> tuple[Result, Display]:
-    from splitbench.measure.explain.run import measure
-
-    each = [measure([one], text, shorten=True) for one in tokenizers if text]
-    rows = [row for result in each for row in result.rows]
-    return PlainResult("explain", {}, rows, each[0].warnings if each else ()), PLAINLY
-
-
-_VIEWS = {"stripes": _stripes, "table": _table, "explain": _explain}
+    prompts = compared(keys, chat, size=MAX_CHARACTERS if view == "stripes" else 0, **settings)
+    yield Notes([*prompts.window_note(), *prompts.caveats(), *prompts.errors()])
+    yield Stripes(prompts.stripes, look_of(show)) if view == "stripes" else prompts.figures()

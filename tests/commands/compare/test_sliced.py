@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import splitbench as sb
-from splitbench.commands.compare.measuring import result_steps, tally_steps
+from splitbench.commands.compare.measuring import row_steps, tally_steps
 from splitbench.metrics.words import count_units
 from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.steps import finish
@@ -27,8 +27,9 @@ def test_slices_add_up_to_the_whole(name, languages, monkeypatch):
     monkeypatch.setattr("splitbench.metrics.words._UNITS_AT_ONCE", 37)
     prepared = prepare(tokenizer)
     tally = finish(tally_steps(prepared, text, in_parts=True))
-    result = finish(result_steps(prepared, text, tally, count_units([text])))
-    assert result == replace(whole, encode=result.encode, decode=result.decode)
+    result = finish(row_steps(prepared, text, tally, count_units([text])))
+    timings = {key: value for key, value in vars(result).items() if key[:6] in ("encode", "decode")}
+    assert result == replace(whole, **timings)
 
 
 @pytest.mark.parametrize("word", ["word ", "語。"])

@@ -48,14 +48,17 @@ def test_a_pipe_gets_the_golden_stripes_and_table(compare, case):
 
 
 def test_fragmented_words_and_round_trip_are_shown(compare):
-    assert compare("-t", "char", "-t", "bert", "I AM 🦜").split("\n")[-8:] == [
+    assert compare("-t", "char", "-t", "bert", "I AM 🦜").split("\n")[-11:] == [
         "tokenizer  fragmented words  lost characters  round trip",
         "---------  ----------------  ---------------  ----------",
         "char                  33.3%                0  yes",
         "bert                   0.0%                1  no",
         "",
-        "bert: text lost 25.0% (characters) !; changes case; "
-        'first difference at character 0, "I AM 🦜" came back as "i am [UNK]".',
+        "tokenizer  text lost             changes  first difference",
+        "---------  --------------------  -------  " + "-" * 51,
+        "bert       25.0% (characters) !  case     "
+        'at character 0, "I AM 🦜" came back as "i am [UNK]"',
+        "",
         "The text is too short to time: rates need 10,000 characters.",
         "",
     ]

@@ -11,13 +11,15 @@ import pytest
 import tokenizers
 
 import splitbench as sb
+from splitbench import web
+from splitbench.cli.main import main
+from splitbench.commands.compare import page as compare
+from splitbench.commands.compare.page import cutting
 from splitbench.jobs import session
-from splitbench.commands.compare import job as run
 from splitbench.steps import finish
 from splitbench.teaching.base import TrainableTokenizer
-from splitbench.commands.compare import page as compare
-from splitbench.commands.compare.page import cutting as _cutting
 from splitbench.web import loading
+from splitbench.web.session import close_file, open_file
 from tests.golden.cases import CASES, without_timings
 from tests.sources.corpora.udhr_texts import translations
 from tools import assets
@@ -39,7 +41,23 @@ def loaded():
 def fresh():
     yield
     session.configure()
-    compare.close_file()
+    close_file()
+
+
+def ask(route, **parameters):
+    kind, reply = web.start(1, route, json.dumps(parameters))
+    while kind == "progress":
+        kind, reply = web.resume(1)
+    assert kind == "result", reply
+    return json.loads(reply)
+
+
+def figures(keys, text, **options):
+    return ask("compare.text.figures", keys=keys, text=text, **options)
+
+
+def export(keys, text, form, **options):
+    return ask("compare.text.export", keys=keys, text=text, form=form, **options)
 
 
 def reference_count(key, text, special=False):
@@ -80,8 +98,8 @@ def drawn_afresh(keys, text, **options):
 def test_goldens(case):
     keys, text = case.tokenizers, case.text
     assert Screen(keys).draw(text).counts == {k: v["tokens"] for k, v in case.figures.items()}
-    assert finish(compare.export(keys, text, "text")) == case.stripes
-    assert without_timings(finish(compare.figures(keys, text, form="text"))).startswith(case.table)
+    assert export(keys, text, "text") == case.stripes
+    assert without_timings(figures(keys, text, form="text")).startswith(case.table)
 
 
 @pytest.mark.slow
@@ -107,9 +125,9 @@ def test_typing_draws_what_a_fresh_start_draws(seed):
 def test_a_keystroke_places_and_sends_only_nearby_tokens(monkeypatch):
     text = translations()["eng"][:2000]
     screen = Screen([*PRETRAINED, "char", "naive-bpe", "toy-unigram"]).draw(text)
-    placed, place = [], _cutting._boxes
+    placed, place = [], cutting._boxes
     monkeypatch.setattr(
-        _cutting, "_boxes", lambda tok, part: placed.append(part) or place(tok, part)
+        cutting, "_boxes", lambda tok, part: placed.append(part) or place(tok, part)
     )
     screen.draw(text[:1000] + "x" + text[1000:], typing=True)
     assert len(placed) == 6
@@ -136,10 +154,10 @@ def test_a_page_that_missed_a_reply_gets_whole_rows():
 def test_new_settings_reach_stripes_and_figures():
     screen = Screen(["naive-bpe"]).draw("low low")
     assert screen.counts == {"naive-bpe": 3}
-    finish(compare.figures(["naive-bpe"], "low low"))
+    figures(["naive-bpe"], "low low")
     session.configure(num_merges=0)
     assert screen.draw("low low").counts == {"naive-bpe": 9}
-    document = json.loads(finish(compare.figures(["naive-bpe"], "low low", form="json")))
+    document = json.loads(figures(["naive-bpe"], "low low", form="json"))
     assert document["results"][0]["tokens"] == 9
 
 
@@ -151,36 +169,36 @@ def test_special_tokens_are_drawn_and_counted(text):
     assert 'data-label="[SEP]"' in screen.boxes["bert"][-1]
 
 
-def test_exports_and_the_measured_comparison_have_special_tokens_and_ids():
+def test_exports_and_the_measured_comparison_have_special_tokens_and_ids(capsys):
     show, ids = ["special", "ids"], ["101", "7592", "102"]
-    plain = finish(compare.export(["bert"], "hello", "text", show=show))
+    plain = export(["bert"], "hello", "text", show=show)
     assert "[special:[CLS] #101][hello #7592][special:[SEP] #102]" in plain
-    picture = finish(compare.export(["bert"], "hello", "svg", show=show))
+    picture = export(["bert"], "hello", "svg", show=show)
     assert re.findall(r'font-size="10".*?>\s*(\d+)<', picture) == ids
-    options = {"iterations": 1, "special_tokens": True}
-    bert = [session.tokenizer("bert")]
-    result = run.compare(bert, "hello", source="", options=options, start=0, size=9)
-    assert result.rows[0]["tokens"] == result.stripes[0].token_count == len(ids)
+    assert main(["compare", "-t", "bert", "--special-tokens", "hello"]) == 0
+    out = capsys.readouterr().out
+    assert out.startswith(f"bert ({len(ids)} tokens)")
+    assert re.search(rf"\nbert +{len(ids)} ", out.partition("tokenizer")[2])
 
 
 def test_an_export_fades_what_is_cut_alike_or_says_that_it_cannot():
     question = {"keys": ["gpt2", "whitespace"], "text": "the isn't", "show": ["differences"]}
-    picture = finish(compare.export(form="svg", **question))
+    picture = export(form="svg", **question)
     unfaded = re.findall(r"(?m)^<rect x.*>\s*(\S+)</text>$", html.unescape(picture))
     assert unfaded == ["isn", "'t", "isn't"]
-    assert "does not mark the differences" in finish(compare.export(form="text", **question))
+    assert "does not mark the differences" in export(form="text", **question)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("form", ["text", "svg", "html"])
 def test_an_export_of_a_long_text_says_which_part_it_has(form):
-    written = finish(compare.export(["char"], "x" * 20_001, form, position=4000))
+    written = export(["char"], "x" * 20_001, form, position=4000)
     assert "characters 4,000 to 8,000 of 20,001" in written
 
 
 def test_the_plain_table_has_every_figure_of_the_screen():
     question = {"keys": ["gpt2", "bert"], "text": "Hello " * 400, "price": 3, "context": 400}
-    screen, plain = (finish(compare.figures(**question, form=form)) for form in ("html", "text"))
+    screen, plain = (figures(**question, form=form) for form in ("html", "text"))
     cells = re.findall(r"<td[^>]*>(.*?)</td>", screen)
     assert {"0.001203", "100.25%"} < set(cells)
     # Rates are written without commas, and a round trip that holds gets no remark.
@@ -210,7 +228,7 @@ def test_inspecting_gives_details_and_the_same_text_in_other_rows():
 
 
 def test_price_and_context():
-    table = finish(compare.figures(["char"], "x" * 500, price=3, context=400, form="csv"))
+    table = figures(["char"], "x" * 500, price=3, context=400, form="csv")
     (row,) = csv.DictReader(table.splitlines())
     assert (row["cost"], row["context_used"], row["fits_context"]) == ("0.0015", "1.25", "False")
 
@@ -227,7 +245,7 @@ def test_windows_cover_a_longer_text(copies):
 
 def test_a_long_file_is_counted_on_request_as_the_command_reads_it():
     text = (translations()["eng"] + "\n" + translations()["hin"] + "\n") * 2
-    opened = compare.open_file(text.replace("\n", "\r\n").encode("utf-8-sig"), "long.txt")
+    opened = open_file(text.replace("\n", "\r\n").encode("utf-8-sig"), "long.txt")
     assert opened == {"characters": len(text), "text": None, "notes": [ANY]}
     screen = Screen(["gpt2", "naive-bpe"]).draw(None)
     assert (screen.counts, list(screen.boxes)) == ({}, ["gpt2"])
@@ -246,7 +264,7 @@ def test_a_long_file_is_counted_on_request_as_the_command_reads_it():
 )
 def test_bad_files_are_refused_by_name(data, cause):
     with pytest.raises(sb.SplitbenchError, match=f"notes.txt.*{cause}"):
-        compare.open_file(data, "notes.txt")
+        open_file(data, "notes.txt")
 
 
 @pytest.mark.slow
@@ -256,7 +274,7 @@ def test_training_on_a_long_file_pauses_and_can_be_given_up(key, monkeypatch):
     expected = len(sb.load(key).encode(text))
     # Training in one go is what would keep the page from cancelling.
     monkeypatch.delattr(TrainableTokenizer, "train")
-    compare.open_file(text.encode(), "long.txt")
+    open_file(text.encode(), "long.txt")
     steps = compare.count(key, None)
     assert next(steps) is None
     steps.close()

@@ -11,11 +11,9 @@ from xml.etree import ElementTree
 import pytest
 from tokenizers import Tokenizer
 
-from splitbench.chat.requests import chat_from
 from splitbench.chat.templates import ChatFormat
 from splitbench.cli.main import main
-from splitbench.commands.compare.chat import compare_chat
-from splitbench.render.writer import write
+from splitbench.jobs.call import Call
 from splitbench.sources.tokenizers.prepare import prepare
 from tests.chat.conversations import TOOLS
 from tools.assets import tokenizer_json
@@ -103,6 +101,22 @@ def test_what_is_refused_names_its_place(run, chat, said):
     assert not out
 
 
+@pytest.fixture
+def choose(monkeypatch):
+    """Have -t stand for models that no file could give."""
+    return lambda models: monkeypatch.setattr(Call, "tokenizers", lambda *_, **__: models)
+
+
+@pytest.fixture
+def written(run, choose):
+    def write(models, chat, form):
+        choose(models)
+        out = run(f"compare --chat - -t any --format {form}", stdin=json.dumps(chat)).out
+        return json.loads(out)["results"] if form == "json" else out
+
+    return write
+
+
 def model(name, **chat):
     tokenizer = prepare(f"{name}={tokenizer_json('gpt2')}")
     tokenizer.chat = ChatFormat(**chat)
@@ -110,7 +124,7 @@ def model(name, **chat):
 
 
 @pytest.mark.slow
-def test_a_model_that_fails_takes_no_other_down_and_the_saved_result_opens(run, monkeypatch):
+def test_a_model_that_fails_takes_no_other_down_and_the_saved_result_opens(run, choose):
     templates = {
         "good": TEMPLATE,
         "raises": "{{ raise_exception('No <system> here') }}",
@@ -118,7 +132,7 @@ def test_a_model_that_fails_takes_no_other_down_and_the_saved_result_opens(run, 
     }
     models = [model(name, templates={"default": text}) for name, text in templates.items()]
     models += [model("base"), model("hosted", hosted=True)]
-    monkeypatch.setattr("splitbench.cli.options.prepare_all", lambda *_: models)
+    choose(models)
     err = run("compare --chat chat.json -t any -o saved.json", status=1).err
     said = ["raises: its chat template refuses", "endless: its chat template was stopped", "base: "]
     assert all(words in err for words in said)
@@ -129,9 +143,9 @@ def test_a_model_that_fails_takes_no_other_down_and_the_saved_result_opens(run, 
     assert all(words in page for words in ("overhead", "No &lt;system&gt; here", "published rule"))
 
 
-def test_a_failure_is_told_once_and_a_rule_leaves_no_empty_stripe(run, monkeypatch):
+def test_a_failure_is_told_once_and_a_rule_leaves_no_empty_stripe(run, choose):
     models = [model("hosted", hosted=True, hosted_model="gpt-4"), model("base")]
-    monkeypatch.setattr("splitbench.cli.options.prepare_all", lambda *_: models)
+    choose(models)
     out, err = run("compare --chat chat.json -t any", status=1)
     assert [said.count("no chat template") for said in (out, err)] == [0, 1]
     assert "OpenAI's rule)\n\ntokenizer" in out
@@ -140,38 +154,37 @@ def test_a_failure_is_told_once_and_a_rule_leaves_no_empty_stripe(run, monkeypat
 
 
 @pytest.mark.parametrize("tools", [None, TOOLS])
-def test_the_hosted_rule_is_exact_only_without_tools(tools):
-    chat = chat_from({"messages": MESSAGES, "tools": tools})
+def test_the_hosted_rule_is_exact_only_without_tools(written, tools):
+    chat = {"messages": MESSAGES, "tools": tools}
     models = [model("hosted", hosted=True, hosted_model="gpt-4o")]
-    result = compare_chat(models, chat, source="", options={}, start=0, size=99)
-    assert result.rows[0]["exact"] is (tools is None)
+    assert written(models, chat, "json")[0]["exact"] is (tools is None)
     for form in ("text", "markdown", "html", "svg"):
-        assert "published rule" in write(result, form)
-        assert ("an estimate" in write(result, form)) is bool(tools)
+        assert "published rule" in written(models, chat, form)
+        assert ("an estimate" in written(models, chat, form)) is bool(tools)
 
 
-def test_a_template_that_has_no_place_for_the_tools_is_named():
+def test_a_template_that_has_no_place_for_the_tools_is_named(written):
     templates = {"with": TEMPLATE + "{{ tools }}", "without": TEMPLATE}
     models = [model(name, templates={"default": text}) for name, text in templates.items()]
-    chat = chat_from({"messages": MESSAGES, "tools": TOOLS})
-    result = compare_chat(models, chat, source="", options={}, start=0, size=0)
-    assert [row["ignores_tools"] for row in result.rows] == [False, True]
-    assert [row["dropped_tokens"] for row in result.rows] == [
+    chat = {"messages": MESSAGES, "tools": TOOLS}
+    rows = written(models, chat, "json")
+    assert [row["ignores_tools"] for row in rows] == [False, True]
+    assert [row["dropped_tokens"] for row in rows] == [
         0,
         tokens := length(json.dumps(TOOLS[0], ensure_ascii=False)),
     ]
-    assert f"of the count: tools ({tokens})." in write(result, "text")
+    assert f"of the count: tools ({tokens})." in written(models, chat, "text")
 
 
-def test_a_role_that_a_template_leaves_out_is_named():
+def test_a_role_that_a_template_leaves_out_is_named(written):
     only_users = "{% for m in messages if m.role == 'user' %}{{ m.content }}{% endfor %}"
     said = {"user": "a", "Critic": "b", "tool": " "}
-    chat = chat_from([{"role": role, "content": text} for role, text in said.items()])
+    chat = [{"role": role, "content": text} for role, text in said.items()]
     templates = {"all": TEMPLATE, "some": only_users}
     models = [model(name, templates={"default": text}) for name, text in templates.items()]
-    result = compare_chat(models, chat, source="", options={}, start=0, size=0)
-    assert [row["ignores_roles"] for row in result.rows] == [None, "'Critic'"]
-    assert "some: not measured: messages of role 'Critic'." in write(result, "text")
+    rows = written(models, chat, "json")
+    assert [row["ignores_roles"] for row in rows] == [None, "'Critic'"]
+    assert "some: not measured: messages of role 'Critic'." in written(models, chat, "text")
 
 
 def test_special_tokens_are_drawn_and_counted(run):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from tests.chat.conversations import DIALECTS
-from tests.cli.test_compare_chat import GPT2, length, run
+from tests.commands.compare.test_chat import GPT2, length, run
 
 __all__ = ["run"]
 

@@ -3,20 +3,19 @@
 from xml.etree import ElementTree
 
 import splitbench as sb
+from splitbench.commands.compare.result import TextComparison, Window
+from splitbench.document.display import Display
 from splitbench.document.stripes.html import Look
-from splitbench.commands.compare.result import Comparison, Extent
 from splitbench.metrics.cells import whole_stripe, window_cells
-from splitbench.render.renderer import Display
-from splitbench.render.writer import write
 from splitbench.sources.tokenizers.prepare import prepare
 from tools import assets
 
 SVG = "{http://www.w3.org/2000/svg}"
 
 
-def picture(stripe, extent=None, **look):
-    comparison = Comparison({}, [], [stripe], extent)
-    return ElementTree.fromstring(write(comparison, "svg", Display(look=Look(**look))))
+def picture(stripe, window=None, **look):
+    comparison = TextComparison(signature={}, rows=[], window=window, _stripes=[stripe])
+    return ElementTree.fromstring(comparison.write("svg", Display(look=Look(**look))))
 
 
 def labels(drawn):
@@ -53,7 +52,7 @@ def test_the_switches_of_the_screen_show():
 def test_a_part_of_a_text_says_so_and_has_only_its_own_special_tokens():
     bert, text = prepare(assets.tokenizer_json("bert")), "one two three"
     stripe = whole_stripe(bert, text)._replace(cells=window_cells(bert, text, 0, 3).cells)
-    drawn = picture(stripe.with_special_tokens(bert, len(text)), Extent(0, 3, len(text)))
+    drawn = picture(stripe.with_special_tokens(bert, len(text)), Window.of(0, 3, len(text)))
     assert labels(drawn) == ["[CLS]", "one"]
     assert "characters 0 to 3 of 13" in "".join(drawn.itertext())
     assert "5 tokens" in "".join(drawn.itertext())
