@@ -19,7 +19,7 @@ from types import FunctionType, GeneratorType
 from typing import Any
 
 from splitbench.errors import Remedy, SplitbenchError, reworded
-from splitbench.jobs import session
+from splitbench.jobs import session as page_session  # `session` here is web/session.py
 from splitbench.jobs.progress import Progress
 
 SLICE_SECONDS = 0.02
@@ -67,7 +67,7 @@ def cancel(request: int) -> None:
 
 def watch(listener: Callable[[str], None]) -> None:
     """Tell `listener` of each tokenizer that a handler takes up, so a hang can be traced to it."""
-    session.listeners.append(listener)
+    page_session.listeners.append(listener)
 
 
 def _run(route: str, parameters: str, data: bytes | None) -> _Job:
