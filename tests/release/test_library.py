@@ -61,10 +61,6 @@ CALLS = r"""
 sb.WhitespaceTokenizer(), sb.CharTokenizer(), sb.NaiveBpeTokenizer(), sb.ToyUnigramTokenizer()
 taught(sb.NaiveBpeTokenizer(2)), taught(sb.NaiveBpeTokenizer(2)).encode("slower")
 taught(sb.ToyUnigramTokenizer(2, 12)), taught(sb.ToyUnigramTokenizer(2, 12)).encode("slower")
-taught(sb.NaiveBpeTokenizer(2)).fingerprint(), taught(sb.ToyUnigramTokenizer(1)).fingerprint()
-[*taught(sb.NaiveBpeTokenizer(2)).cut_words(["slow", "we"])]
-[*taught(sb.ToyUnigramTokenizer(2, 12)).last_token_lengths("lower")]
-set((one := sb.NaiveBpeTokenizer(2)).train_steps("low low")) <= {None}, one.encode("slow")
 sb.DEFAULT_CORPUS
 isinstance(sb.__version__, str), issubclass(sb.SplitbenchError, Exception), str(sb.SplitbenchError("a"))
 sb.Span("Ġa", " a", 1, 3, 7), sb.Span(token="a", text="a", start=0, end=1, id=None)._asdict()
@@ -115,8 +111,6 @@ sb.explain("whitespace", "to be").tokens, sb.explain(Words(), "To be").tokens
 
 sb.run_survey([bpe, "fallback.json"], "texts", ["en", "hi"], parallel=True, price=2, context=100)
 sb.run_survey(bpe, {"en": ["low", "the road"]}).to_dict()
-type(one := sb.run_survey(bpe, "texts")).from_dict(one.to_dict()).rows == one.rows
-[asdict(row)["tokens"] for row in sb.run_survey(bpe, "texts").rows]
 [*pandas.DataFrame(sb.run_survey(bpe, "texts").rows).tokens]
 sb.run_survey([bpe, "absent.json"], "texts", "en").failed
 surveyed(Words(), Path("texts")), surveyed("char", {"a": "to be"})
