@@ -29,8 +29,8 @@ _HOMES = {
     "render_summary_table": "commands.compare.rendering",
     "run_benchmark": "commands.compare.job",
     "run_speed": "commands.speed.job",
-    "run_survey": "measure.survey.run",
-    "survey_chart": "render.survey.charts.named",
+    "run_survey": "commands.survey.job",
+    "survey_chart": "commands.survey.charts.named",
     "token_spans": "sources.tokenizers.prepare",
     "train": "measure.train.run",
 }
@@ -54,11 +54,11 @@ if TYPE_CHECKING:
     from splitbench.commands.compare.rendering import render_summary_table as render_summary_table
     from splitbench.commands.diff.job import diff as diff
     from splitbench.commands.speed.job import run_speed as run_speed
+    from splitbench.commands.survey.charts.named import survey_chart as survey_chart
+    from splitbench.commands.survey.job import run_survey as run_survey
     from splitbench.measure.count.run import count as count
     from splitbench.measure.explain.run import explain as explain
-    from splitbench.measure.survey.run import run_survey as run_survey
     from splitbench.measure.train.run import train as train
-    from splitbench.render.survey.charts.named import survey_chart as survey_chart
     from splitbench.sources.tokenizers.load import load as load
     from splitbench.sources.tokenizers.prepare import token_spans as token_spans
     from splitbench.teaching import DEFAULT_CORPUS as DEFAULT_CORPUS

@@ -11,7 +11,7 @@ from splitbench.cli.options import (
     positive_int,
 )
 from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.metrics import METRICS
+from splitbench.commands.survey.metrics import METRICS
 from splitbench.result import PlainResult, Result
 from splitbench.sources.texts import languages
 from splitbench.sources.texts.corpora.base import DEFAULT_SAMPLE_MB

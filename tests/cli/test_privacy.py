@@ -13,7 +13,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 import splitbench as sb
 from splitbench.sources.store import Store
 from splitbench.steps import finish
-from splitbench.views import languages
+from splitbench.commands.survey import page as languages
 from tests.own_tokenizers import Own
 from tests.release.cases_020 import STORED
 from tests.release.released import SAMPLES, output, run, users_folder, without_plots

@@ -15,9 +15,9 @@ from playwright.sync_api import expect
 
 from splitbench.cli.main import main
 from splitbench.formats.detect import read_tokenizer
-from splitbench.measure.survey.results import Survey
-from splitbench.measure.survey.run import run_survey
-from splitbench.render.survey.tables import ranking_table
+from splitbench.commands.survey.result import Survey
+from splitbench.commands.survey.job import run_survey
+from splitbench.commands.survey.blocks import ranking_table
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from tests.engine.inputs import CONFORMANCE
 from tests.results import kept

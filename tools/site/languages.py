@@ -3,8 +3,8 @@
 from functools import partial
 
 from splitbench.jobs.workers import all_cores
-from splitbench.measure.survey.resume import SHOWING
-from splitbench.measure.survey.run import run_survey
+from splitbench.commands.survey.cache import SHOWING
+from splitbench.commands.survey.job import run_survey
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from splitbench.sources.texts.corpora.udhr import PACKAGE, UdhrCorpus
 from tools.site.archives import Files, compact_json

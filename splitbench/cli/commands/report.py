@@ -27,10 +27,10 @@ from splitbench.document.charts import images
 from splitbench.document.charts.theme import themes
 from splitbench.document.grouping import grouped
 from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.merge import MixedSamplesError, merge_surveys, reranked, survey_of
-from splitbench.measure.survey.results import Survey
-from splitbench.render.survey.charts.grid import CHART_METRICS
-from splitbench.render.survey.charts.named import CHARTS
+from splitbench.commands.survey.merge import MixedSamplesError, merge_surveys, reranked, survey_of
+from splitbench.commands.survey.result import Survey
+from splitbench.commands.survey.charts.grid import CHART_METRICS
+from splitbench.commands.survey.charts.named import CHARTS
 from splitbench.render.writer import renderer_for, renderer_of
 from splitbench.result import PlainResult, Result, Saved
 from splitbench.sources.results import read_saved

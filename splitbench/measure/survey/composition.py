@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from splitbench.measure.survey.results import Composition
+from splitbench.commands.survey.result import Composition
 from splitbench.metrics.scripts import SPECIAL, token_scripts
 from splitbench.tokenizer import Prepared
 

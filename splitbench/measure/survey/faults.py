@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from splitbench.measure.survey.ranking import RANKING_OPTIONS
-from splitbench.measure.survey.results import Survey
+from splitbench.commands.survey.ranking import RANKING_OPTIONS
+from splitbench.commands.survey.result import Survey
 
 
 def fault_in(survey: Survey) -> str | None:

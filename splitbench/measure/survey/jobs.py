@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.cell import measure_cell
+from splitbench.commands.survey.measuring import measure_cell
 from splitbench.measure.survey.composition import measure_composition
 from splitbench.sources.texts.corpora.base import Sample
 from splitbench.tokenizer import Prepared

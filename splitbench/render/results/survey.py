@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import to_json
-from splitbench.measure.survey.results import Survey
+from splitbench.commands.survey.result import Survey
 from splitbench.render.renderer import Renderer
 from splitbench.render.report.page import report_page
 from splitbench.render.report.sheet import Sheet
@@ -16,17 +16,17 @@ from splitbench.render.sections import (
     shortened,
     text_blocks,
 )
-from splitbench.render.survey.charts.named import CHARTS, survey_spec
+from splitbench.commands.survey.charts.named import CHARTS, survey_spec
 from splitbench.render.survey.page import add_survey, notebook_html
 from splitbench.render.survey.sections import appendix, failures, ranking_section, survey_sections
-from splitbench.render.survey.tables import (
+from splitbench.commands.survey.blocks import (
     fields_table,
     ranking_fields,
     ranking_table,
     rows_table,
     vocabulary_table,
 )
-from splitbench.render.survey.verdict import verdict_of
+from splitbench.commands.survey.verdict import verdict_of
 from splitbench.render.table import Table
 
 _LINES_ON_SCREEN = 12

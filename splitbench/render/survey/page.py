@@ -1,17 +1,17 @@
 """A survey in a report or a notebook: the ranking first, then the detail behind it."""
 
-from splitbench.measure.survey.results import Survey
+from splitbench.commands.survey.result import Survey
 from splitbench.render.report.page import report_css
 from splitbench.render.report.sheet import Sheet
-from splitbench.render.survey.charts.bars import bars
-from splitbench.render.survey.charts.grid import Grid
-from splitbench.render.survey.charts.heatmap import heatmap
-from splitbench.render.survey.charts.named import vocabulary_specs
-from splitbench.render.survey.charts.ranking import ranking_chart
-from splitbench.render.survey.languages import head_to_head
+from splitbench.commands.survey.charts.bars import bars
+from splitbench.commands.survey.charts.grid import Grid
+from splitbench.commands.survey.charts.heatmap import heatmap
+from splitbench.commands.survey.charts.named import vocabulary_specs
+from splitbench.commands.survey.charts.ranking import ranking_chart
+from splitbench.commands.survey.by_language import head_to_head
 from splitbench.render.survey.sections import failures, ranking_section
 from splitbench.render.survey.shaded import add_shaded_tables
-from splitbench.render.survey.tables import rows_table, vocabulary_table
+from splitbench.commands.survey.blocks import rows_table, vocabulary_table
 
 
 def add_survey(sheet: Sheet, survey: Survey) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from splitbench.document.escape import to_json
 from splitbench.document.grouping import grouped, listing
 from splitbench.jobs.signature import credits_in
-from splitbench.measure.survey.results import Survey
+from splitbench.commands.survey.result import Survey
 from splitbench.render.sections import Section
-from splitbench.render.survey.languages import head_to_head, metric_sections, tokens_section
-from splitbench.render.survey.tables import ranking_table, rows_table, vocabulary_table
-from splitbench.render.survey.verdict import verdict_of
+from splitbench.commands.survey.by_language import head_to_head, metric_sections, tokens_section
+from splitbench.commands.survey.blocks import ranking_table, rows_table, vocabulary_table
+from splitbench.commands.survey.verdict import verdict_of
 from splitbench.render.table import Column, Table
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from splitbench.document.charts.theme import themes
 from splitbench.document.escape import for_html
-from splitbench.measure.survey.metrics import Metric
+from splitbench.commands.survey.metrics import Metric
 from splitbench.render.report.sheet import Sheet
-from splitbench.render.survey.charts.grid import Grid, Place, reading
-from splitbench.render.survey.charts.heatmap import MIDDLE_LUMINANCE, Shading
+from splitbench.commands.survey.charts.grid import Grid, Place, reading
+from splitbench.commands.survey.charts.heatmap import MIDDLE_LUMINANCE, Shading
 
 _STEPS = 16
 

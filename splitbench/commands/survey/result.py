@@ -10,8 +10,8 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 from splitbench.jobs.signature import teaching_names
-from splitbench.measure.survey.ranking import RANKING_OPTIONS, rank
-from splitbench.measure.survey.rows import Row, Standing
+from splitbench.commands.survey.ranking import RANKING_OPTIONS, rank
+from splitbench.commands.survey.rows import Row, Standing
 from splitbench.result import Displayable, Result, Saved, Signature, saved_from
 from splitbench.sources.texts.languages import language
 

@@ -11,9 +11,9 @@ from splitbench.jobs.quotations import without_quotations
 from splitbench.jobs.signature import make_signature
 from splitbench.jobs.tokenizers import SurveyTokenizers
 from splitbench.measure.survey.composition import measure_composition
-from splitbench.measure.survey.formulas import ratio_interval
+from splitbench.commands.survey.formulas import ratio_interval
 from splitbench.measure.survey.jobs import Job, Outcome
-from splitbench.measure.survey.ranking import (
+from splitbench.commands.survey.ranking import (
     PerTokenizer,
     Weights,
     check_figures,
@@ -22,8 +22,8 @@ from splitbench.measure.survey.ranking import (
     required_size,
     size_weights,
 )
-from splitbench.measure.survey.results import Composition, Survey
-from splitbench.measure.survey.rows import Row
+from splitbench.commands.survey.result import Composition, Survey
+from splitbench.commands.survey.rows import Row
 from splitbench.sources.texts.corpora.base import Corpus, Sample
 from splitbench.sources.texts.corpora.plan import SampleKey, SurveyPlan, absence, make_plan
 from splitbench.sources.texts.languages import describe, language

@@ -5,12 +5,12 @@ from operator import attrgetter
 
 from splitbench.document.figures import LOSS_MARK, times
 from splitbench.document.grouping import NAMES_SHOWN, grouped, listing
-from splitbench.measure.survey.metrics import METRICS
-from splitbench.measure.survey.ranking import row_precedence
-from splitbench.measure.survey.results import Survey
-from splitbench.measure.survey.rows import Row
+from splitbench.commands.survey.metrics import METRICS
+from splitbench.commands.survey.ranking import row_precedence
+from splitbench.commands.survey.result import Survey
+from splitbench.commands.survey.rows import Row
 from splitbench.render.sections import Section
-from splitbench.render.survey.verdict import outranked_teaching
+from splitbench.commands.survey.verdict import outranked_teaching
 from splitbench.render.table import Column, Table
 from splitbench.result import Record
 from splitbench.sources.texts.languages import language

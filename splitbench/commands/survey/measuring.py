@@ -4,7 +4,7 @@ from collections import Counter
 from operator import mul
 from typing import Any
 
-from splitbench.measure.survey.formulas import renyi_efficiency
+from splitbench.commands.survey.formulas import renyi_efficiency
 from splitbench.metrics.round_trip import RoundTrips, looks_like_code
 from splitbench.metrics.scripts import whole_text
 from splitbench.metrics.words import Unit, count_units, fragmentation_steps, main_unit

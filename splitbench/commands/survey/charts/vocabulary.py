@@ -20,9 +20,9 @@ from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_terminal
 from splitbench.document.figures import share
 from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.results import Composition, Scope, Survey
-from splitbench.render.survey.charts.grid import LOSSY_MARK, LOSSY_NOTE
-from splitbench.render.survey.verdict import unmeasured_note
+from splitbench.commands.survey.result import Composition, Scope, Survey
+from splitbench.commands.survey.charts.grid import LOSSY_MARK, LOSSY_NOTE
+from splitbench.commands.survey.verdict import unmeasured_note
 
 _WIDTH, _HEIGHT = 560, 340
 _LABEL_HEIGHT, _LABEL_CHARACTER_WIDTH = 14, 7

@@ -14,17 +14,17 @@ from splitbench.document.stripes.html import stripes_html
 from splitbench.errors import Remedy, SplitbenchError, reworded
 from splitbench.jobs import session, site_texts
 from splitbench.jobs.signature import credits_in
-from splitbench.measure.survey.collector import survey_steps
-from splitbench.measure.survey.merge import merge_surveys, reranked, survey_of
-from splitbench.measure.survey.ranking import RANKING_OPTIONS, PerTokenizer, Weights, size_weights
-from splitbench.measure.survey.results import Survey
+from splitbench.commands.survey.collector import survey_steps
+from splitbench.commands.survey.merge import merge_surveys, reranked, survey_of
+from splitbench.commands.survey.ranking import RANKING_OPTIONS, PerTokenizer, Weights, size_weights
+from splitbench.commands.survey.result import Survey
 from splitbench.render.renderer import Display
-from splitbench.render.survey.charts.bars import bars
-from splitbench.render.survey.charts.grid import PREFERRED_METRIC, Grid
-from splitbench.render.survey.charts.heatmap import heatmap
-from splitbench.render.survey.charts.named import vocabulary_specs
-from splitbench.render.survey.charts.ranking import ranking_chart
-from splitbench.render.survey.languages import head_to_head
+from splitbench.commands.survey.charts.bars import bars
+from splitbench.commands.survey.charts.grid import PREFERRED_METRIC, Grid
+from splitbench.commands.survey.charts.heatmap import heatmap
+from splitbench.commands.survey.charts.named import vocabulary_specs
+from splitbench.commands.survey.charts.ranking import ranking_chart
+from splitbench.commands.survey.by_language import head_to_head
 from splitbench.render.survey.sections import failures, ranking_section
 from splitbench.render.table import Table
 from splitbench.render.writer import renderer_of, write

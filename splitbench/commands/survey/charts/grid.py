@@ -14,11 +14,11 @@ from splitbench.document.figures import TEACHING_MARK as TEACHING_MARK
 from splitbench.document.figures import TEACHING_NOTE as TEACHING_NOTE
 from splitbench.document.grouping import grouped
 from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.metrics import METRICS, Metric
-from splitbench.measure.survey.ranking import row_precedence, tokens_per_mb
-from splitbench.measure.survey.results import Survey
-from splitbench.measure.survey.rows import Row
-from splitbench.render.survey.verdict import outranked_teaching, unmeasured_note
+from splitbench.commands.survey.metrics import METRICS, Metric
+from splitbench.commands.survey.ranking import row_precedence, tokens_per_mb
+from splitbench.commands.survey.result import Survey
+from splitbench.commands.survey.rows import Row
+from splitbench.commands.survey.verdict import outranked_teaching, unmeasured_note
 from splitbench.sources.texts.languages import language
 
 FEW_PLACES = 34

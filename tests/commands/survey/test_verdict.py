@@ -13,12 +13,12 @@ from pytest import approx
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.measure.survey.merge import merge_surveys, reranked
-from splitbench.measure.survey.results import Survey
+from splitbench.commands.survey.merge import merge_surveys, reranked
+from splitbench.commands.survey.result import Survey
 from splitbench.render.renderer import Display
-from splitbench.render.survey.verdict import verdict_of
+from splitbench.commands.survey.verdict import verdict_of
 from splitbench.render.writer import write
-from splitbench.views import languages as view
+from splitbench.commands.survey import page as view
 from tests.sources.corpora.udhr_texts import udhr_corpus
 
 loaded = cache(sb.load)

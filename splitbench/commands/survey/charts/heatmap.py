@@ -5,8 +5,8 @@ from math import ceil, log
 
 from splitbench.document.charts.parts import chart, field, naming, ordered, shown, tooltips
 from splitbench.document.charts.theme import Spec
-from splitbench.measure.survey.metrics import Metric
-from splitbench.render.survey.charts.grid import (
+from splitbench.commands.survey.metrics import Metric
+from splitbench.commands.survey.charts.grid import (
     FEW_PLACES,
     Grid,
     Place,

@@ -10,11 +10,11 @@ import vl_convert
 
 from splitbench.document.charts.theme import themed, themes
 from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.merge import reranked
-from splitbench.measure.survey.results import Survey
-from splitbench.measure.survey.run import run_survey
-from splitbench.render.survey.charts.grid import CHART_METRICS
-from splitbench.render.survey.charts.named import CHARTS, survey_chart, survey_spec
+from splitbench.commands.survey.merge import reranked
+from splitbench.commands.survey.result import Survey
+from splitbench.commands.survey.job import run_survey
+from splitbench.commands.survey.charts.grid import CHART_METRICS
+from splitbench.commands.survey.charts.named import CHARTS, survey_chart, survey_spec
 from splitbench.sources.texts.corpora.base import MemoryCorpus
 from tests.results import kept
 

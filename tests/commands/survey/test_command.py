@@ -9,7 +9,7 @@ import time
 import pytest
 
 from splitbench.cli.main import main
-from splitbench.measure.survey.run import run_survey
+from splitbench.commands.survey.job import run_survey
 from splitbench.render.sections import text_blocks
 from splitbench.render.survey.sections import survey_sections
 from tests.engine.inputs import CONFORMANCE

@@ -5,9 +5,9 @@ import pytest
 from pytest import approx
 
 import splitbench as sb
-from splitbench.measure.survey.ranking import priced, rank
-from splitbench.measure.survey.results import Survey
-from splitbench.measure.survey.rows import Row
+from splitbench.commands.survey.ranking import priced, rank
+from splitbench.commands.survey.result import Survey
+from splitbench.commands.survey.rows import Row
 
 
 def row(tokenizer, language, tokens, corpus="udhr", **changes):

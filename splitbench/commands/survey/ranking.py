@@ -12,8 +12,8 @@ from typing import Literal
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.tokenizers import PerTokenizer as PerTokenizer
 from splitbench.jobs.tokenizers import check_figures as check_figures
-from splitbench.measure.survey.formulas import gini
-from splitbench.measure.survey.rows import Row, Standing
+from splitbench.commands.survey.formulas import gini
+from splitbench.commands.survey.rows import Row, Standing
 from splitbench.metrics.round_trip import CHANGES, LOST, named, precedence
 
 # Each language's share of the content, or "size" for the full size of the user's own text.

@@ -7,7 +7,7 @@ from typing import Any
 
 from splitbench.errors import SplitbenchError
 from splitbench.measure.survey.faults import fault_in
-from splitbench.measure.survey.ranking import (
+from splitbench.commands.survey.ranking import (
     RANKING_OPTIONS,
     PerTokenizer,
     Weights,
@@ -15,8 +15,8 @@ from splitbench.measure.survey.ranking import (
     rank,
     size_weights,
 )
-from splitbench.measure.survey.results import Composition, Survey
-from splitbench.measure.survey.rows import Row
+from splitbench.commands.survey.result import Composition, Survey
+from splitbench.commands.survey.rows import Row
 from splitbench.result import Saved, Signature, damaged
 from splitbench.sources.texts.languages import describe
 

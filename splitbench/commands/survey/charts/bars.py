@@ -17,8 +17,8 @@ from splitbench.document.charts.parts import (
 )
 from splitbench.document.charts.theme import Spec
 from splitbench.document.grouping import listing
-from splitbench.measure.survey.metrics import Metric
-from splitbench.render.survey.charts.grid import (
+from splitbench.commands.survey.metrics import Metric
+from splitbench.commands.survey.charts.grid import (
     FEW_PLACES,
     Grid,
     Place,

@@ -24,8 +24,8 @@ from splitbench.cli.survey_options import (
 )
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.workers import all_cores
-from splitbench.measure.survey.collector import Progress
-from splitbench.measure.survey.run import run_survey
+from splitbench.commands.survey.collector import Progress
+from splitbench.commands.survey.job import run_survey
 from splitbench.result import Result
 from splitbench.sources.texts.corpora.opening import DEFAULT_CORPORA
 

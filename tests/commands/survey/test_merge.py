@@ -1,8 +1,8 @@
 import pytest
 
 from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.merge import MixedSamplesError, merge_surveys, reranked, survey_of
-from splitbench.measure.survey.results import Survey
+from splitbench.commands.survey.merge import MixedSamplesError, merge_surveys, reranked, survey_of
+from splitbench.commands.survey.result import Survey
 from splitbench.render.survey.sections import survey_sections
 from splitbench.result import saved_from
 from tests.results.kept import document_of, survey_part

@@ -11,7 +11,7 @@ import tokenizers
 from pytest import approx
 
 import splitbench as sb
-from splitbench.measure.survey.formulas import gini, ratio_interval, renyi_efficiency
+from splitbench.commands.survey.formulas import gini, ratio_interval, renyi_efficiency
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from tests.own_tokenizers import known_words
 from tests.sources.corpora.udhr_texts import udhr_corpus

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from splitbench.document.figures import LOSS_MARK, money, share, size, times
 from splitbench.document.grouping import NAMES_SHOWN, grouped, listing
-from splitbench.measure.survey.ranking import comparable
-from splitbench.measure.survey.results import Survey
-from splitbench.measure.survey.rows import Row, Standing
+from splitbench.commands.survey.ranking import comparable
+from splitbench.commands.survey.result import Survey
+from splitbench.commands.survey.rows import Row, Standing
 from splitbench.metrics.round_trip import LOSS_LIMIT, LOST, named
 from splitbench.sources.texts.corpora import short_sample
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from splitbench.document.figures import LOSS_MARK, money, share, size, times
-from splitbench.measure.survey.metrics import METRICS
-from splitbench.measure.survey.results import Composition, Survey
-from splitbench.measure.survey.rows import Row, Standing
-from splitbench.render.survey.verdict import verdict_of
+from splitbench.commands.survey.metrics import METRICS
+from splitbench.commands.survey.result import Composition, Survey
+from splitbench.commands.survey.rows import Row, Standing
+from splitbench.commands.survey.verdict import verdict_of
 from splitbench.render.table import Column, Table, data_table
 
 _SCRIPTS_SHOWN = 3

@@ -13,13 +13,13 @@ import pytest
 
 import splitbench as sb
 from splitbench.measure.survey import jobs
-from splitbench.measure.survey.collector import survey_steps
+from splitbench.commands.survey.collector import survey_steps
 from splitbench.sources.texts.corpora.base import MemoryCorpus
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from splitbench.sources.texts.corpora.plan import make_plan
 from splitbench.sources.texts.languages import CODE_LANGUAGES, DEFAULT_NATURAL
 from tests.engine.inputs import CONFORMANCE
-from tests.measure.survey.fragile import Fragile
+from tests.commands.survey.fragile import Fragile
 from tests.sources.corpora.udhr_texts import udhr_corpus
 from tools.assets import rank_file
 

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 from splitbench.cli.main import main
-from splitbench.measure.survey.results import Survey
+from splitbench.commands.survey.result import Survey
 from tests.results import kept
 
 

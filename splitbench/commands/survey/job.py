@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 from splitbench.errors import Remedy
 from splitbench.jobs.tokenizers import SurveyTokenizers
 from splitbench.jobs.workers import WorkerDiedError, all_cores, run_jobs
-from splitbench.measure.survey.collector import Collector, Progress
+from splitbench.commands.survey.collector import Collector, Progress
 from splitbench.measure.survey.jobs import Job, Outcome, reason
-from splitbench.measure.survey.ranking import PerTokenizer, Weights
-from splitbench.measure.survey.results import Survey
-from splitbench.measure.survey.resume import FinishedJobs
+from splitbench.commands.survey.ranking import PerTokenizer, Weights
+from splitbench.commands.survey.result import Survey
+from splitbench.commands.survey.cache import FinishedJobs
 from splitbench.sources.texts.corpora.base import DEFAULT_SAMPLE_MB
 from splitbench.sources.texts.corpora.given import is_by_name
 from splitbench.sources.texts.corpora.opening import (

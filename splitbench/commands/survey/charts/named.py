@@ -5,12 +5,12 @@ from typing import Any
 from splitbench.document.charts import images
 from splitbench.document.charts.theme import Spec, themed
 from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.results import Survey
-from splitbench.render.survey.charts.bars import bars
-from splitbench.render.survey.charts.grid import PREFERRED_METRIC, Grid
-from splitbench.render.survey.charts.heatmap import heatmap
-from splitbench.render.survey.charts.ranking import ranking_chart
-from splitbench.render.survey.charts.vocabulary import (
+from splitbench.commands.survey.result import Survey
+from splitbench.commands.survey.charts.bars import bars
+from splitbench.commands.survey.charts.grid import PREFERRED_METRIC, Grid
+from splitbench.commands.survey.charts.heatmap import heatmap
+from splitbench.commands.survey.charts.ranking import ranking_chart
+from splitbench.commands.survey.charts.vocabulary import (
     by_script,
     size_against_efficiency,
     size_points,

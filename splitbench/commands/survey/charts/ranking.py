@@ -15,10 +15,10 @@ from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_terminal
 from splitbench.document.figures import money, times
 from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.results import Survey
-from splitbench.measure.survey.rows import Standing
-from splitbench.render.survey.tables import text_lost
-from splitbench.render.survey.verdict import verdict_of
+from splitbench.commands.survey.result import Survey
+from splitbench.commands.survey.rows import Standing
+from splitbench.commands.survey.blocks import text_lost
+from splitbench.commands.survey.verdict import verdict_of
 
 
 def ranking_chart(survey: Survey, *, phone: bool = False) -> Spec:
