@@ -81,18 +81,10 @@ def _run(argv: list[str]) -> int:
 
 
 def _is_old(argv: list[str]) -> bool:  # TRANSITIONAL
-    import json
-    from contextlib import suppress
     from pathlib import Path
 
     old = {path.stem for path in Path(__file__).with_name("commands").glob("[a-z]*.py")}
-    if argv[0] != "report":
-        return argv[0] in old
-    for name in argv[1:]:
-        with suppress(Exception):
-            if json.loads(Path(name).read_bytes())["kind"] in old:
-                return True
-    return False
+    return argv[0] in old
 
 
 def _work(steps: Steps[Result], call: Call) -> Result:

@@ -28,8 +28,26 @@ def _compare(saved: _Saved) -> _Saved:
     return saved | {"results": rows}
 
 
+def _survey(saved: _Saved) -> _Saved:
+    signature = saved["signature"]
+    options = dict(signature.get("options", {}))
+    # Until 0.2.0 `text_field` named the column, and options that were not given were left out.
+    if (field := options.pop("text_field", None)) is not None:
+        column = None if field == "text" else [field]
+        lacking = {"column": column, "language_column": None, "whole_files": False}
+        signature = signature | {"options": lacking | options}
+    # 0.1.0 did not mark the rows of teaching tokenizers.
+    teaching = teaching_names(signature)
+    rows = [
+        {"teaching": row.get("error") is None and row.get("tokenizer") in teaching} | row
+        for row in saved["results"]
+    ]
+    return saved | {"signature": signature, "results": rows}
+
+
 _STEPS: dict[str, Callable[[_Saved], _Saved]] = {
     "compare": _compare,
+    "survey": _survey,
 }
 
 

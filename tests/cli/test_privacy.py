@@ -11,9 +11,9 @@ import pytest
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 import splitbench as sb
+from splitbench.commands.survey import page as languages
 from splitbench.sources.store import Store
 from splitbench.steps import finish
-from splitbench.commands.survey import page as languages
 from tests.own_tokenizers import Own
 from tests.release.cases_020 import STORED
 from tests.release.released import SAMPLES, output, run, users_folder, without_plots
@@ -67,7 +67,7 @@ def test_nor_are_texts_in_python_or_files_in_the_page_quoted():
     assert sb.run_survey("char", {"en": SECRET}).rows[0].preview is None
     assert sb.run_survey("char", {"en": "ab"}, preview=True).rows[0].preview == "a│b"
     languages.hold_files("mine", [("en.txt", len(SECRET), len(SECRET))], SECRET.encode(), "")
-    (row,) = json.loads(finish(languages.measure("char", ["mine"], ["eng_Latn"])))["results"]
+    (row,) = finish(languages.measure("char", ["mine"], ["eng_Latn"])).to_rows()
     assert (row["tokens"], row["preview"]) == (len(SECRET), None)
     assert languages.stripes(["char"], "mine", "eng_Latn", 0)["text"] == SECRET
 

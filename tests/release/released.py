@@ -38,6 +38,8 @@ FREE = (
     *("splitbench", "splitbench_version", "engine_version", "machine", "cached"),
     "preview",  # of a user's own text, it now has to be asked for
 )
+# Keys that went with their option. CHANGELOG.md has the upgrade step.
+REMOVED = ("text_field",)
 
 
 class Done(NamedTuple):
@@ -116,7 +118,8 @@ def breaches(old, new, path: str = "") -> Iterator[str]:
     """Where `new` no longer has what `old` describes. It may have more keys and attributes."""
     if isinstance(old, dict):
         for key, item in old.items():
-            yield from _member_breaches(key, item, new, path)
+            if key not in REMOVED:
+                yield from _member_breaches(key, item, new, path)
     elif isinstance(old, list) and _is_list(new) and len(old) == len(new):
         for place, pair in enumerate(zip(old, new, strict=True)):
             yield from breaches(*pair, f"{path}[{place}]")

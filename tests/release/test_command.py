@@ -92,7 +92,7 @@ FLAGS = {
     f"survey {PAIR} --corpus texts --workers 2 --no-cache": "results.tokens",
     f"{CHARS} texts --sample-mb 0.00001": "results.bytes",
     f"{CHARS} records": "results.tokens",
-    f"{CHARS} records --text-field body": "results.tokens",
+    f"{CHARS} records --column body": "results.tokens",
     f"{CHARS} latin/de.txt --encoding latin-1": "results.tokens",
     f"{CHARS} windows": "results.tokens",
     f"{CHARS} windows --keep-line-ends": "results.tokens",

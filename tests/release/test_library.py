@@ -34,7 +34,7 @@ SIGNATURES = {
         quick=False, baseline=None, pattern=None, clock=time.perf_counter: ...,
     "sb.run_survey": lambda tokenizers, corpus=ANY, languages=None, *, natural=None, code=None,
         reference=None, weights=None, price=None, context=None, sample_mb=2, parallel=False,
-        text_field="text", encoding="utf-8", keep_line_ends=False, pattern=None, train=None,
+        encoding="utf-8", keep_line_ends=False, pattern=None, train=None,
         workers=None, executor=None, cache=True, progress=None: ...,
     "sb.survey_chart": lambda survey, chart="heatmap", *, metric=None: ...,
     "sb.token_spans": lambda tokenizer, text: ...,
@@ -119,7 +119,7 @@ surveyed(bpe, "texts", natural=1), [row.language for row in sb.run_survey(bpe, "
 [row.premium for row in sb.run_survey(bpe, "texts", parallel=True, reference="de").rows]
 sb.run_survey(bpe, "texts", weights={"hi": 3, "de": 0}).ranking[0].tokens_per_mb
 sb.run_survey(bpe, "texts", price={"bpe.json": 3}, context={"bpe.json": 9}).ranking
-surveyed("char", "texts", sample_mb=0.00001), surveyed("char", "records", text_field="body")
+surveyed("char", "texts", sample_mb=0.00001), surveyed("char", "records", column="body")
 surveyed("char", "latin/de.txt", encoding="latin-1"), surveyed("char", "windows", keep_line_ends=True)
 surveyed("ranks.tiktoken", "texts", pattern="r50k")
 surveyed("naive-bpe", "texts", train=LONG), surveyed(taught(sb.NaiveBpeTokenizer()), "texts")

@@ -14,10 +14,11 @@ import pytest
 from playwright.sync_api import expect
 
 from splitbench.cli.main import main
-from splitbench.formats.detect import read_tokenizer
-from splitbench.commands.survey.result import Survey
-from splitbench.commands.survey.job import run_survey
 from splitbench.commands.survey.blocks import ranking_table
+from splitbench.commands.survey.job import run_survey
+from splitbench.commands.survey.result import Survey
+from splitbench.document.display import Display
+from splitbench.formats.detect import read_tokenizer
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from tests.engine.inputs import CONFORMANCE
 from tests.results import kept
@@ -49,8 +50,8 @@ def survey(tokenizers, languages, **options):
     return run_survey(tokenizers, [udhr_corpus(), CodeCorpus()], languages, cache=False, **options)
 
 
-def expect_ranking(page, standings):
-    table = ranking_table(standings)
+def expect_ranking(page, expected):
+    table = ranking_table(expected)
     cells = [column.show(row) for row in table.rows for column in table.columns]
     expect(group(page, "Ranking").locator("tbody :is(td, th)")).to_have_text(cells)
 
@@ -82,12 +83,12 @@ def test_choosing_for_three_languages_and_python_and_exporting(visit, tmp_path):
     open_weights(page)
     page.get_by_label("Hindi", exact=True).fill("3")
     expected = survey(["gpt2", "bert"], JOB, weights={"hindi": 3}, price=2.5, context=8000)
-    expect_ranking(page, expected.ranking)
+    expect_ranking(page, expected)
     page.wait_for_url(lambda url: f"languages={','.join(JOB)}" in url and "hin_Deva%3A3" in url)
 
     page.get_by_label("Ranking format").select_option("markdown")
     markdown = saved_from(page, "Export Ranking").read_text(encoding="utf-8")
-    assert ranking_table(expected.ranking).to_markdown() in markdown
+    assert markdown == expected.write("markdown", Display(table="ranking"))
     assert page.locator("#view-languages .answer").inner_text() in markdown
     with saved_from(page, "Export All figures").open(encoding="utf-8") as file:
         counts = {(r["tokenizer"], r["language"]): int(r["tokens"]) for r in csv.DictReader(file)}
@@ -185,7 +186,7 @@ def test_an_added_tokenizer_is_surveyed_live_and_can_be_cancelled(visit):
     # The second choice is measured only where the first was not, and the parts are merged.
     for languages in (JOB[:2], JOB):
         visit(f"t=gpt2,{key},naive-bpe&languages={','.join(languages)}")
-        expect_ranking(page, survey(["gpt2", own, "naive-bpe"], languages).ranking)
+        expect_ranking(page, survey(["gpt2", own, "naive-bpe"], languages))
 
 
 def test_own_files_give_the_counts_of_the_command(visit, tmp_path):
@@ -198,7 +199,7 @@ def test_own_files_give_the_counts_of_the_command(visit, tmp_path):
     (tmp_path / "docs.txt").write_text("More.\nText.\n", encoding="utf-8")
     page = visit("t=gpt2,char")
     give(page, "Choose a folder", tmp_path)
-    expect_ranking(page, run_survey(["gpt2", "char"], tmp_path, cache=False).ranking)
+    expect_ranking(page, run_survey(["gpt2", "char"], tmp_path, cache=False))
     page.get_by_role("button", name="Remove docs").click()
     expect(group(page, "All figures").locator("tbody tr")).to_have_count(6)
     click_cell(page, "English", "gpt2").get_by_label("Tokenizer").select_option("char")
@@ -261,9 +262,9 @@ def test_a_slow_reading_keeps_the_column_that_was_typed_meanwhile(visit, tmp_pat
     page.wait_for_function("() => window.letRead !== undefined")
     page.evaluate("() => { letRead(); delete window.letRead }")
     if entered == "after it":
-        expect_ranking(page, run_survey(["gpt2", "char"], tmp_path).ranking)
+        expect_ranking(page, run_survey(["gpt2", "char"], tmp_path))
         box.press("Enter")
-    expect_ranking(page, run_survey(["gpt2", "char"], tmp_path, language_column="lang").ranking)
+    expect_ranking(page, run_survey(["gpt2", "char"], tmp_path, language_column="lang"))
     expect(box).to_have_value("lang")
 
 
@@ -273,7 +274,7 @@ def test_dropped_json_tables_are_their_languages(visit, tmp_path):
         (tmp_path / f"{key}.json").write_text(json.dumps([{"text": text} for text in said]))
     page = visit("t=gpt2,char")
     drop(page.locator("#view-languages .drop-area"), *tmp_path.iterdir())
-    expect_ranking(page, run_survey(["gpt2", "char"], texts).ranking)
+    expect_ranking(page, run_survey(["gpt2", "char"], texts))
 
 
 def test_a_compressed_table_with_a_column_for_the_language(visit, tmp_path):
@@ -289,7 +290,7 @@ def test_a_compressed_table_with_a_column_for_the_language(visit, tmp_path):
         view.get_by_label(label).fill(name)
         view.get_by_label(label).press("Enter")
     survey = run_survey(["gpt2", "char"], tmp_path, column="body", language_column="lang")
-    expect_ranking(page, survey.ranking)
+    expect_ranking(page, survey)
     german = group(page, "All figures").get_by_role("row", name="German char")
     expect(german.locator("td").nth(4)).to_have_text(str(4 * len("Guten MorgenDanke")))
     (tmp_path / "de.parquet").write_bytes(b"PAR1")
@@ -306,7 +307,7 @@ def test_of_large_files_only_the_sample_is_read_and_their_whole_size_weighs(visi
     give(page, "Choose a folder", tmp_path)
     page.get_by_label("Weigh by the full size").check()
     expected = run_survey(["whitespace", "gpt2"], tmp_path, weights="size", cache=False)
-    expect_ranking(page, expected.ranking)
+    expect_ranking(page, expected)
     expect(page.locator("summary", has_text="Weights")).to_contain_text("German 200,000,000")
     expect(page.get_by_text("The splitbench command can measure more.")).to_be_visible()
     page.get_by_label("All figures format").select_option("json")
@@ -335,7 +336,7 @@ def test_a_link_takes_the_commands_names_and_says_what_it_cannot_use(visit):
     page = visit(f"t=gpt2,mbert&{names}&bars=nonsense&versus=nobody")
     weights = {"hindi": 50, "python": 4}
     expected = survey(["gpt2", "mbert"], ["hi", "pt", "de", "py"], weights=weights)
-    expect_ranking(page, expected.ranking)
+    expect_ranking(page, expected)
     view = page.locator("#view-languages")
     for words in ("not used: elvish:2, ja:3, 7.", "German: “2,50” is not", "“nonsense”", "nobody"):
         expect(view).to_contain_text(words)
@@ -374,7 +375,7 @@ def test_a_result_opens_on_its_saved_terms_and_one_can_be_changed(visit, tmp_pat
     saved = ranked({"hi": 5, "ja": 3}, price=2.5, context={"gpt2": 1024})
     page = visit("t=gpt2&price=7&weights=de:2")
     give(page, "Open results", kept.write(tmp_path / "terms.json", saved.to_dict()))
-    expect_ranking(page, saved.ranking)
+    expect_ranking(page, saved)
     open_weights(page)
     price = "Price per million tokens"
     expect_values(page, {"Hindi": "5", "Japanese": "3", "German": "1", price: "2.5"})
@@ -384,7 +385,7 @@ def test_a_result_opens_on_its_saved_terms_and_one_can_be_changed(visit, tmp_pat
     page.get_by_label("Hindi", exact=True).fill("1")
     page.get_by_label(price).fill("")
     changed = ranked({"ja": 3}, context={"gpt2": 1024})
-    expect_ranking(page, changed.ranking)
+    expect_ranking(page, changed)
     page.get_by_label("Ranking format").select_option("json")
     exported = json.loads(saved_from(page, "Export Ranking").read_bytes())
     assert exported["ranking"] == changed.to_dict()["ranking"]
@@ -436,7 +437,7 @@ def test_the_dashboard_is_accessible_at_any_width(visit, scheme, width):
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
     give(page, "Open results", kept.path_of("survey"))
-    expect_ranking(page, Survey.from_dict(kept.document_of("survey")).ranking)
+    expect_ranking(page, Survey.from_dict(kept.document_of("survey")))
     expect(group(page, "Tokens used by script")).to_contain_text("Latin")
     expect(group(page, "Ranking chart").locator("svg")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -58,7 +58,7 @@ def test_tables_sort_and_switch_without_the_extra(open_report, page, monkeypatch
         table.get_by_role("button", name="Tokens", exact=True).click()
         expect(table.locator("td:nth-child(5)")).to_have_text([f"{count:,}" for count in order])
     page.get_by_label("Heat map of").select_option("Premium")
-    shaded = page.locator(".sb-shaded:visible").first
+    shaded = page.locator(".sb-choice .sb-table:visible").first
     expect(shaded.locator("caption")).to_have_text("Premium: texts, against English")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert serious_findings(page) == []

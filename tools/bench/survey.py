@@ -15,8 +15,8 @@ from functools import partial
 from statistics import median
 from typing import Any
 
-from splitbench.commands.survey.measuring import measure_cell
 from splitbench.commands.survey.job import run_survey
+from splitbench.commands.survey.measuring import measure_cell
 from splitbench.sources.texts.corpora.base import Corpus, Sample, sample_bytes, take
 from splitbench.sources.texts.languages import DEFAULT_NATURAL
 from splitbench.sources.tokenizers.load import load

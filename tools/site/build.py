@@ -11,11 +11,10 @@ from urllib.parse import urlsplit
 
 from filelock import FileLock
 
-from splitbench.commands.speed.result import SpeedResult
+from splitbench import commands
 from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.merge import survey_of
+from splitbench.jobs.saved import read_saved
 from splitbench.sources.files import write_whole
-from splitbench.sources.results import read_saved
 from tools.environment import ROOT
 from tools.site import licences, node, packs
 from tools.site.archives import Files, compact_json
@@ -136,18 +135,13 @@ def read_results(paths: list[Path]) -> Files:
     found = {}
     for path in paths:
         saved = read_saved(path)
+        if (kind := saved["kind"]) not in ("survey", "speed"):
+            raise SplitbenchError(f"{path} holds {kind} results; the site shows survey and speed.")
         # Read as the page will read it: a damaged file should fail the build, not a visit.
-        if saved.kind == "survey":
-            survey_of(saved)
-        elif saved.kind == "speed":
-            SpeedResult.from_dict(saved.to_dict(), saved.name)
-        else:
-            raise SplitbenchError(
-                f"{path} holds {saved.kind} results; the site shows survey and speed."
-            )
-        if (name := f"results/{saved.kind}/{path.name}") in found:
+        commands.reopen(saved, str(path))
+        if (name := f"results/{kind}/{path.name}") in found:
             raise SplitbenchError(f"Two result files are called {path.name}. Rename one.")
-        found[name] = compact_json(saved.to_dict())
+        found[name] = compact_json(saved)
     return found
 
 

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from splitbench.jobs.workers import all_cores
 from splitbench.commands.survey.cache import SHOWING
 from splitbench.commands.survey.job import run_survey
 from splitbench.sources.texts.corpora.code import CodeCorpus
@@ -36,5 +35,5 @@ def _articles(udhr: UdhrCorpus) -> bytes:
 
 def _survey(carried: Carried, udhr: UdhrCorpus) -> bytes:
     corpora = [udhr, CodeCorpus()]
-    survey = run_survey(unpacked(carried), corpora, "all", workers=all_cores(), cache=False)
+    survey = run_survey(unpacked(carried), corpora, "all", cache=False)
     return compact_json(survey.to_dict())

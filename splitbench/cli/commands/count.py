@@ -18,8 +18,8 @@ from pathlib import Path
 from splitbench.cli import chat_options, options, output
 from splitbench.cli import old_destination as destination
 from splitbench.cli.old_progress import byte_progress
-from splitbench.cli.survey_options import figure_or_figures, whole_tokens
 from splitbench.jobs.cluster import connected
+from splitbench.jobs.flags import figure_or_figures, whole_tokens
 from splitbench.measure.count.results import GROUPINGS, TOO_LONG
 from splitbench.measure.count.run import count
 from splitbench.result import Result

@@ -25,9 +25,9 @@ from time import monotonic
 from splitbench.cli import old_destination as destination
 from splitbench.cli import options
 from splitbench.cli.old_progress import REDRAW_SECONDS, progress_bar
-from splitbench.cli.survey_options import figures, whole_tokens
 from splitbench.errors import SplitbenchError
 from splitbench.formats.patterns import NAMED_PATTERNS
+from splitbench.jobs.flags import figures, whole_tokens
 from splitbench.measure.train.plan import HELD_OUT
 from splitbench.measure.train.results import TrainProgress
 from splitbench.measure.train.run import train

@@ -1,1 +1,1 @@
-"""Measure tokenizers on many languages and rank them."""
+"""Rank tokenizers for natural and programming languages."""

@@ -1,19 +1,64 @@
-"""A survey's tables, for the terminal, Markdown, the report and the site alike."""
+"""A survey told in order: the answer and the ranking, each language, then the rest."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
-from splitbench.document.figures import LOSS_MARK, money, share, size, times
+from splitbench.commands.survey.by_language import head_to_head, languages_section
+from splitbench.commands.survey.charts.named import survey_spec, vocabulary_charts
+from splitbench.commands.survey.charts.ranking import ranking_chart
 from splitbench.commands.survey.metrics import METRICS
-from splitbench.commands.survey.result import Composition, Survey
-from splitbench.commands.survey.rows import Row, Standing
-from splitbench.commands.survey.verdict import verdict_of
-from splitbench.render.table import Column, Table, data_table
+from splitbench.commands.survey.rows import Composition, Standing
+from splitbench.commands.survey.spreadsheets import ranking_fields, row_fields
+from splitbench.commands.survey.verdict import text_lost
+from splitbench.document.blocks import Appendix, Block, Chart, Heading, Notes, Paragraph
+from splitbench.document.display import Display
+from splitbench.document.figures import money, size, times
+from splitbench.document.grouping import grouped
+from splitbench.document.table import Column, Table
+
+if TYPE_CHECKING:
+    from splitbench.commands.survey.result import Survey
 
 _SCRIPTS_SHOWN = 3
 
 
-def ranking_table(standings: Sequence[Standing]) -> Table:
+def all_sections(survey: "Survey", display: Display) -> Iterator[Block]:
+    yield from ranking_section(survey)
+    if survey.ranking:
+        draw = partial(ranking_chart, survey)
+        yield Chart("ranking", draw, phone=partial(draw, phone=True))
+    elif display.table == "ranking":
+        yield ranking_table(survey)
+    yield from languages_section(survey, display.metric)
+    yield from head_to_head(survey.rows)
+    yield Appendix(_appendix(survey, display))
+
+
+def ranking_section(survey: "Survey") -> Iterator[Block]:
+    """The answer in a sentence, the ranking, and how to read it."""
+    yield Heading(survey.verdict.answer)
+    if survey.ranking:
+        yield (table := ranking_table(survey))
+        yield Notes([*(one.text for one in survey.verdict.caveats), *_legend(survey, table)])
+
+
+def _appendix(survey: "Survey", display: Display) -> Iterator[Block]:
+    if survey.vocabulary or display.table == "vocabulary":
+        yield Heading("Vocabularies")
+        for name in vocabulary_charts(survey):
+            yield Chart(name, partial(survey_spec, survey, name))
+        yield vocabulary_table(survey.vocabulary)
+    yield Heading("All figures")
+    if display.table == "rows":  # Figures never leave without the verdict on them.
+        yield Paragraph(survey.verdict.answer)
+        yield Notes([caveat.text for caveat in survey.verdict.caveats])
+    yield figures_table(survey)
+
+
+def ranking_table(survey: "Survey") -> Table:
     """The ranking. A column that no tokenizer has a figure for is left out."""
+    standings = survey.ranking
     columns = [
         Column("rank", "#", "d"),
         Column("tokenizer", "Tokenizer"),
@@ -33,30 +78,8 @@ def ranking_table(standings: Sequence[Standing]) -> Table:
         | {"kind": "teaching" if standing.teaching and not standings[0].teaching else None}
         for standing in standings
     ]
-    return Table(columns, rows).filled()
-
-
-def ranking_fields(survey: Survey) -> Table:
-    """The ranking for a spreadsheet, where the caveats have no place but its columns."""
-    table, verdict = ranking_table(survey.ranking), verdict_of(survey)
-    on_all = {"answer": verdict.answer, "ranking_caveats": " ".join(verdict.about(None))}
-    rows = [{**r, "caveats": " ".join(verdict.about(r["tokenizer"])), **on_all} for r in table.rows]
-    shown = {column.key: column for column in table.columns if column.key != "kind"}
-    rest = (c for c in data_table(rows).columns if c.key not in (*shown, "kind", "worst"))
-    return Table([*shown.values(), *rest], rows)
-
-
-def rows_table(rows: Iterable[Row]) -> Table:
-    """A line for each row, with every metric that some row has."""
-    columns = [
-        Column("language_name", "Language"),
-        Column("tokenizer", "Tokenizer"),
-        Column("corpus", "Corpus"),
-        Column("unit", "Unit"),
-        *(Column(key, metric.label, metric.format) for key, metric in METRICS.items()),
-        Column("error", "Error", missing=""),
-    ]
-    return Table(columns, [*map(vars, rows)]).filled()
+    data = partial(ranking_fields, survey)
+    return Table(columns, rows, name="ranking", title="Ranking", labels=2, data=data).filled()
 
 
 def vocabulary_table(compositions: Iterable[Composition]) -> Table:
@@ -74,28 +97,38 @@ def vocabulary_table(compositions: Iterable[Composition]) -> Table:
         vars(one) | {"part": "used" if one.scope == "used" else "all", "largest": _largest(one)}
         for one in compositions
     ]
-    return Table(columns, rows)
+    return Table(columns, rows, name="vocabulary", labels=2)
 
 
-def fields_table(survey: Survey) -> Table:
-    """Every field of every row. A CSV file has no place for a signature but its columns."""
-    signature, verdict = survey.signature, verdict_of(survey)
-    tokenizers = {entry["name"]: entry["sha256"] for entry in signature["tokenizers"]}
-    samples = {entry["name"]: entry["samples"] for entry in signature["corpora"]}
-    ranks = {standing.tokenizer: standing.rank for standing in survey.ranking}
-    return data_table(
-        [
-            vars(row)
-            | {
-                "tokenizer_sha256": tokenizers.get(row.tokenizer),
-                "sample_sha256": samples[row.corpus].get(row.language),
-                "splitbench": signature["splitbench"],
-                "rank": ranks.get(row.tokenizer),
-                "caveats": " ".join(verdict.about(row.tokenizer)),
-            }
-            for row in survey.rows
-        ]
-    )
+def figures_table(survey: "Survey") -> Table:
+    """A line for each row, language by language, with every metric that some row has."""
+    samples = grouped(survey.rows, lambda row: (row.corpus, row.language))
+    rows = [row for cells in samples.values() for row in cells]
+    columns = [
+        Column("language_name", "Language"),
+        Column("tokenizer", "Tokenizer"),
+        Column("corpus", "Corpus"),
+        Column("unit", "Unit"),
+        *(Column(key, metric.label, metric.format) for key, metric in METRICS.items()),
+        Column("error", "Error", missing=""),
+    ]
+    data = partial(row_fields, survey, rows)
+    return Table(columns, [*map(vars, rows)], name="rows", labels=2, data=data).filled()
+
+
+def _legend(survey: "Survey", table: Table) -> Iterator[str]:
+    shown = {column.key for column in table.columns}
+    alone = len(survey.ranking) == 1
+    worst = "where it needs the most tokens" if alone else "where it is furthest behind the best"
+    meanings = {
+        "relative_tokens": "Tokens: against the first in rank.",
+        "worst": f"Worst language: {worst}.",
+        "gini": "Gini: 0 if all languages need equal tokens for the same content.",
+    }
+    if legend := " ".join(meaning for key, meaning in meanings.items() if key in shown):
+        yield legend
+    if shown & {"tokens_per_mb", "cost_per_mb", "context_bytes"}:
+        yield "Sizes are UTF-8 bytes; a translation counts as the size of its reference."
 
 
 def _worst(standing: Standing, standings: Sequence[Standing]) -> str | None:
@@ -108,17 +141,6 @@ def _worst(standing: Standing, standings: Sequence[Standing]) -> str | None:
     if standing.worst_relative_tokens <= 1 and standing.teaching == standings[0].teaching:
         return "best in all"
     return f"{standing.worst_language_name} {times(standing.worst_relative_tokens)}"
-
-
-def text_lost(standing: Standing) -> str:
-    """The loss over the whole mix and, if it is higher, in the worst language."""
-    mean, worst = share(standing.round_trip_loss), share(standing.worst_round_trip_loss)
-    if not standing.worst_round_trip_loss:
-        shown = "none" if standing.round_trip_measured else "not measured"
-    else:
-        shown = mean if mean == worst else f"{mean}, up to {worst}"
-        shown = shown if standing.round_trip_measured else f"at least {mean}"
-    return shown + f" {LOSS_MARK}" * bool(standing.lossy_languages)
 
 
 def _largest(composition: Composition) -> str:

@@ -1,23 +1,32 @@
 """A survey language by language: the figures, and who wins where."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
+from splitbench.commands.survey.charts.bars import bars
+from splitbench.commands.survey.charts.grid import Grid, Place, reading
+from splitbench.commands.survey.charts.heatmap import Shading, heatmap
+from splitbench.commands.survey.metrics import METRICS, Metric
+from splitbench.commands.survey.ranking import row_precedence
+from splitbench.commands.survey.rows import Row
+from splitbench.commands.survey.verdict import outranked_teaching
+from splitbench.document.blocks import Block, Chart, Choice, Heading, Notes
+from splitbench.document.charts.theme import Spec
 from splitbench.document.figures import LOSS_MARK, times
 from splitbench.document.grouping import NAMES_SHOWN, grouped, listing
-from splitbench.commands.survey.metrics import METRICS
-from splitbench.commands.survey.ranking import row_precedence
-from splitbench.commands.survey.result import Survey
-from splitbench.commands.survey.rows import Row
-from splitbench.render.sections import Section
-from splitbench.commands.survey.verdict import outranked_teaching
-from splitbench.render.table import Column, Table
-from splitbench.result import Record
+from splitbench.document.shades import shade_tone
+from splitbench.document.table import Column, Record, Table
 from splitbench.sources.texts.languages import language
+
+if TYPE_CHECKING:
+    from splitbench.commands.survey.result import Survey
 
 # One tokenizer's row and a rival's, on the same sample.
 _Pair = tuple[Row, Row]
 
+_ROWS_ON_SCREEN = 12
 _HEAD_TO_HEAD_COLUMNS = (
     Column("rival", "Against"),
     Column("beats", "Beats it in", "d"),
@@ -28,7 +37,71 @@ _HEAD_TO_HEAD_COLUMNS = (
 )
 
 
-def tokens_section(corpus: str, rows: Sequence[Row], failed: Sequence[Row]) -> Section:
+def languages_section(survey: "Survey", metric: str | None) -> Iterator[Block]:
+    """A page has a heat map and bars of each metric. Text has the tokens, or else `metric`."""
+    grid = Grid(survey)
+    if not (offered := grid.offered()):
+        return
+    records = cache(partial(grid.records, offered.values()))
+
+    def sharing_records(draw: Callable[[Grid, Metric], Spec], drawn: Metric) -> Spec:
+        return draw(grid, drawn) | {"datasets": {"records": records()}}
+
+    def heat_map_of(drawn: Metric) -> Chart:
+        spec = partial(sharing_records, heatmap, drawn)
+        phone = partial(heatmap, grid, drawn, phone=True)
+        return Chart("heatmap", spec, _shaded_tables(grid, drawn), phone)
+
+    heat_maps = {one.label: [heat_map_of(one)] for one in offered.values()}
+    bar_charts = {
+        one.label: [Chart("bars", partial(sharing_records, bars, one))] for one in offered.values()
+    }
+    chosen = metric if metric in offered else None
+    tables = _corpus_tables(survey.rows, metric)
+    yield Heading("Languages by tokenizers")
+    yield Choice("Heat map of", heat_maps, grid.metric("heatmap", chosen).label, instead=tables)
+    yield Choice("Bars of", bar_charts, grid.metric("bars", chosen).label)
+
+
+def _shaded_tables(grid: Grid, metric: Metric) -> Iterator[Block]:
+    """The heat map as a table for each group of languages that the metric can compare."""
+    shading = Shading(metric, grid.sound_values(metric, grid.rows))
+    keys = {name: f"t{number}" for number, name in enumerate(grid.tokenizers)}
+    columns = [Column("language", "Language")]
+    for name, key in keys.items():
+        columns.append(Column(key, name, metric.format, tone=f"{key} tone", text=f"{key} text"))
+
+    def line_of(place: Place) -> Record:
+        line: dict[str, object] = {"language": place.label}
+        for row in place.rows:
+            key = keys[row.tokenizer]
+            if (value := grid.value(row, metric.key)) is not None:
+                line[key] = float(f"{value:.6g}")  # enough to sort by, in a page of many tables
+                line[f"{key} text"] = format(value, metric.format) + grid.mark(row)
+                if grid.is_sound(row, metric):
+                    line[f"{key} tone"] = shade_tone(shading.shade(value))
+            elif row.error:
+                line[f"{key} text"] = "failed"
+        return line
+
+    stronger = f"The stronger colour is {'worse' if metric.better else 'higher'}."
+    yield Notes([f"{reading(metric)} {stronger}", *grid.footnotes()])
+    for title, places in grid.groups(metric).items():
+        caption = f"{metric.label}: {title}"
+        yield Table(columns, [*map(line_of, places)], title=caption, caption=caption)
+
+
+def _corpus_tables(rows: Sequence[Row], metric: str | None) -> Iterator[Block]:
+    measured = (row for row in rows if row.error is None)
+    for corpus, own in grouped(measured, lambda row: row.corpus).items():
+        if metric:
+            yield from _metric_tables(corpus, own, METRICS[metric])
+        else:
+            failed = [row for row in rows if row.error and row.corpus == corpus]
+            yield from _tokens_table(corpus, own, failed)
+
+
+def _tokens_table(corpus: str, rows: Sequence[Row], failed: Sequence[Row]) -> Iterator[Block]:
     """Tokens by language, each with the figure that puts it in proportion."""
     reference = rows[0].reference
     tokenizers, lines = _by_language(rows, _cell, "s", "not measured")
@@ -37,20 +110,25 @@ def tokens_section(corpus: str, rows: Sequence[Row], failed: Sequence[Row]) -> S
         mark = {keys[row.tokenizer]: "failed"}
         lines = [{**one, **mark} if one["language"] == row.language_name else one for one in lines]
     several = len(tokenizers) > 1
-    columns = [Column("language", "Language"), *tokenizers, *[Column("fewest", "Fewest")] * several]
+    columns = [Column("language", "Language"), *tokenizers]
+    if several:
+        columns.append(Column("fewest", "Fewest"))
     aside = f"against {language(reference).name}" if reference else "bytes per token"
-    remarks = [_wins(lines)] if several and len(lines) > NAMES_SHOWN else []
-    return Section(f"Tokens in {corpus} (and {aside})", Table(columns, lines), remarks)
+    caption = f"Tokens in {corpus} (and {aside})"
+    yield Table(columns, lines, caption=caption, rows_on_screen=_ROWS_ON_SCREEN)
+    if several and len(lines) > NAMES_SHOWN:
+        yield Notes([_wins(lines)])
 
 
-def metric_sections(corpus: str, rows: Sequence[Row], key: str) -> Iterator[Section]:
+def _metric_tables(corpus: str, rows: Sequence[Row], metric: Metric) -> Iterator[Table]:
     """A table for each unit, if the metric has one: words don't compare with syllables."""
-    metric = METRICS[key]
+    labels = [Column("language", "Language")]
+    if metric.per_unit:
+        labels.append(Column("unit", "Unit"))
+    caption = f"{metric.label} in {corpus}: {metric.meaning}"
     for group in grouped(rows, lambda row: metric.per_unit and row.unit).values():
-        tokenizers, lines = _by_language(group, attrgetter(key), metric.format, "n/a")
-        labels = [Column("language", "Language"), *[Column("unit", "Unit")] * metric.per_unit]
-        table = Table([*labels, *tokenizers], lines)
-        yield Section(f"{metric.label} in {corpus}: {metric.meaning}", table)
+        tokenizers, lines = _by_language(group, attrgetter(metric.key), metric.format, "n/a")
+        yield Table([*labels, *tokenizers], lines, caption=caption, rows_on_screen=_ROWS_ON_SCREEN)
 
 
 def _by_language(
@@ -65,9 +143,9 @@ def _by_language(
     ]
 
 
-def head_to_head(survey: Survey) -> Iterator[Section]:
+def head_to_head(cells: Sequence[Row]) -> Iterator[Block]:
     """Where the first tokenizer beats or trails each other one, unless the languages are few."""
-    measured = (row for row in survey.rows if row.error is None and row.tokens is not None)
+    measured = (row for row in cells if row.error is None and row.tokens is not None)
     by_tokenizer = grouped(measured, lambda row: row.tokenizer)
     if len(by_tokenizer) < 2:
         return
@@ -76,7 +154,8 @@ def head_to_head(survey: Survey) -> Iterator[Section]:
         return
     own = {(row.corpus, row.language): row for row in rows}
     lines, remarks = [], ["Figures are its tokens over the other's. Keeping text beats losing it."]
-    remarks += ["A real tokenizer beats a teaching one."] * bool(outranked_teaching(survey.rows))
+    if outranked_teaching(cells):
+        remarks.append("A real tokenizer beats a teaching one.")
     for rival, theirs in rivals:
         pairs = [(own[at], row) for row in theirs if (at := (row.corpus, row.language)) in own]
         won, lost = _ahead(pairs), _ahead((row, ours) for ours, row in pairs)
@@ -85,8 +164,9 @@ def head_to_head(survey: Survey) -> Iterator[Section]:
         if won and lost:
             verb, rarer = ("beats", won) if len(won) <= len(lost) else ("trails", lost)
             remarks.append(f"{name} {verb} {rival} in {listing(rarer)}.")
-    table = Table(_HEAD_TO_HEAD_COLUMNS, lines)
-    yield Section(f"{name} against each of the others, language by language", table, remarks)
+    yield Heading(f"{name} against each of the others, language by language")
+    yield Table(_HEAD_TO_HEAD_COLUMNS, lines, rows_on_screen=_ROWS_ON_SCREEN)
+    yield Notes(remarks)
 
 
 def _ahead(pairs: Iterable[_Pair]) -> list[str]:
@@ -122,7 +202,8 @@ def _cell(row: Row) -> str:
         aside = "n/a" if row.premium is None else times(row.premium)
     else:
         aside = "n/a" if row.bytes_per_token is None else f"{row.bytes_per_token:.2f}"
-    return f"{LOSS_MARK} " * row.lossy + f"{row.tokens:,} {f'({aside})':>7}"
+    figures = f"{row.tokens:,} {f'({aside})':>7}"
+    return f"{LOSS_MARK} {figures}" if row.lossy else figures
 
 
 def _fewest(rows: Sequence[Row]) -> str:

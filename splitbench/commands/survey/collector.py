@@ -1,41 +1,29 @@
-"""Hand out a survey's jobs, take their outcomes in any order, and make the result of them."""
+"""Hand out a survey's tasks, take their outcomes in any order, and make the result of them."""
 
 from collections import defaultdict
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Any, NamedTuple
 
-from splitbench.errors import SplitbenchError
-from splitbench.jobs.quotations import without_quotations
-from splitbench.jobs.signature import make_signature
-from splitbench.jobs.tokenizers import SurveyTokenizers
-from splitbench.measure.survey.composition import measure_composition
 from splitbench.commands.survey.formulas import ratio_interval
-from splitbench.measure.survey.jobs import Job, Outcome
+from splitbench.commands.survey.measuring import Outcome, Task, measure_composition
+from splitbench.commands.survey.options import SurveyOptions
 from splitbench.commands.survey.ranking import (
-    PerTokenizer,
-    Weights,
-    check_figures,
     priced,
-    rank,
     required_size,
     size_weights,
 )
-from splitbench.commands.survey.result import Composition, Survey
-from splitbench.commands.survey.rows import Row
+from splitbench.commands.survey.result import Survey
+from splitbench.commands.survey.rows import Composition, Row
+from splitbench.errors import Message, Remedy, SplitbenchError
+from splitbench.jobs.progress import Progress
+from splitbench.jobs.quotations import without_quotations
+from splitbench.jobs.signature import make_signature
+from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.sources.texts.corpora.base import Corpus, Sample
-from splitbench.sources.texts.corpora.plan import SampleKey, SurveyPlan, absence, make_plan
+from splitbench.sources.texts.corpora.plan import SampleKey, SurveyPlan, absence
 from splitbench.sources.texts.languages import describe, language
-from splitbench.tokenizer import Tokenizer
-
-
-class Progress(NamedTuple):
-    """How many of a survey's jobs are over, and what the last one was."""
-
-    done: int
-    total: int
-    label: str
 
 
 class _Read(NamedTuple):
@@ -62,50 +50,41 @@ class _Received:
 class Collector:
     """One survey under way. Of a finished cell it keeps only the row.
 
-    A row quotes none of the user's own text, unless `preview` asks for that.
+    A row quotes none of the user's own text, unless the option `preview` asks for that.
     """
 
-    def __init__(
-        self,
-        tokenizers: SurveyTokenizers,
-        plan: SurveyPlan,
-        *,
-        weights: Weights = None,
-        price: PerTokenizer = None,
-        context: PerTokenizer = None,
-        preview: bool = False,
-    ) -> None:
+    def __init__(self, tokenizers: TokenizerSet, plan: SurveyPlan, options: SurveyOptions) -> None:
+        self._tokenizers = tokenizers
+        self._plan = plan
+        self._options = options
         # Only a published corpus has a credit.
-        self._quotable = {corpus.name for corpus in plan.corpora if preview or corpus.credit}
-        self._by_size = isinstance(weights, str) and weights == "size"
-        given = None if self._by_size else weights
-        if not isinstance(given, Mapping | None):
-            raise SplitbenchError('Give the weights by language, as in {"hindi": 2}, or as "size".')
-        check_figures(weight=given, price=price, context=context)
-        self._tokenizers, self._plan = tokenizers, plan
-        self._weights = plan.weights_by_key(given or {})
-        self._price = tokenizers.by_name("price", price)
-        self._context = tokenizers.by_name("context", context)
+        self._quotable = {one.name for one in plan.corpora if options.preview or one.credit}
+        self._by_size = options.weights == "size"
+        self._weights = plan.weights_by_key(options.shares)
+        self._price = tokenizers.by_name("price", options.price)
+        self._context = tokenizers.by_name("context", options.context)
         self._chosen = set(plan.places)
         self._entries: dict[str, _Received] = defaultdict(_Received)
         self._read: dict[SampleKey, _Read] = {}
         self._unread: dict[SampleKey, str] = {}
         self._with_ids = {name: tok for name, tok in tokenizers.ready.items() if tok.vocabulary}
         samples = sum(len(plan.to_read(corpus)) for corpus in plan.corpora)
-        self.progress = Progress(0, len(self._with_ids) + samples * len(tokenizers.ready), "")
+        total = len(self._with_ids) + samples * len(tokenizers)
+        self._progress = Progress(0, total, "reading text", "steps")
+        self._untold = [self._progress]
         self.notes = [*plan.notes, *tokenizers.notes]
         self._described = [tokenizer.describe() for tokenizer in tokenizers.ready.values()]
 
-    def jobs(self) -> Iterator[Job]:
-        """Every job. A sample is read when its first job is asked for, once for all tokenizers."""
-        yield from map(Job, self._with_ids)
+    def tasks(self) -> Iterator[Task]:
+        """A sample is read when its first task is asked for, once for all tokenizers."""
+        yield from map(Task, self._with_ids)
         for corpus in self._plan.corpora:
             for key in self._plan.to_read(corpus):
                 place = SampleKey(corpus.name, key)
                 try:
                     sample = _sample(corpus, key)
                 except SplitbenchError as error:
-                    self._unread[place] = str(error)
+                    self._unread[place] = error.message
                     self._advance(len(self._tokenizers.ready), language(key).name)
                     continue
                 if self._by_size:
@@ -113,23 +92,28 @@ class Collector:
                 self._read[place] = _Read(
                     sample.sha256, sample.bytes, sample.source, sample.full_bytes
                 )
-                yield from (Job(name, sample) for name in self._tokenizers.ready)
+                yield from (Task(name, sample) for name in self._tokenizers.ready)
 
-    def record(self, job: Job, outcome: Outcome) -> None:
-        """Take in what became of a job."""
-        name, sample = job.tokenizer, job.sample
+    def record(self, task: Task, outcome: Outcome) -> None:
+        """Take in what became of a task."""
+        name, sample = task.tokenizer, task.sample
         if sample is not None:
             if sample.corpus not in self._quotable:
                 outcome = _without_text(outcome, sample)
             self._record_cell(name, SampleKey(sample.corpus, sample.language), outcome)
         elif isinstance(outcome, str):
-            self.notes.append(f"The vocabulary of {name} was not measured. {outcome}")
+            self.notes.append(Message(f"The vocabulary of {name} was not measured.", outcome))
         else:
             self._entries[name].vocabulary = replace(Composition(**outcome), tokenizer=name)
         self._advance(1, f"{name}: {language(sample.language).name if sample else 'vocabulary'}")
 
-    def result(self, **options: object) -> Survey:
-        """The survey, once every job is recorded. `options` go into its signature."""
+    def new_progress(self) -> list[Progress]:
+        """A report on each task that has ended since this was last asked."""
+        reports, self._untold = self._untold, []
+        return reports
+
+    def result(self) -> Survey:
+        """The survey, once every task is recorded."""
         rows = tuple(
             priced(self._row(name, place), self._price, self._context)
             for name in self._tokenizers.names
@@ -139,20 +123,20 @@ class Collector:
             self._weights = size_weights(rows)
         notes = [*self.notes, *(note for corpus in self._plan.corpora for note in corpus.notes)]
         notes += [
-            f"{place.corpus} has no premiums, because its reference failed. {error}"
+            Message(f"{place.corpus} has no premiums, because its reference failed.", error)
             for place, error in self._unread.items()
             if place not in self._chosen and any(p.corpus == place.corpus for p in self._read)
         ]
         return Survey(
             rows=rows,
-            ranking=rank(rows, weights=self._weights, price=self._price, context=self._context),
             vocabulary=tuple(self._compositions()),
-            signature=self._signature(options),
-            notes=tuple(dict.fromkeys(notes)),
+            signature=self._signature(),
+            warnings=tuple(dict.fromkeys(notes)),
         )
 
-    def _advance(self, jobs: int, label: str) -> None:
-        self.progress = Progress(self.progress.done + jobs, self.progress.total, label)
+    def _advance(self, tasks: int, label: str) -> None:
+        self._progress = self._progress._replace(done=self._progress.done + tasks, label=label)
+        self._untold.append(self._progress)
 
     def _record_cell(self, name: str, place: SampleKey, outcome: Outcome) -> None:
         entry = self._entries[name]
@@ -191,9 +175,9 @@ class Collector:
             if entry.vocabulary:
                 yield from (entry.vocabulary, measure_composition(tokenizer, entry.used_ids))
 
-    def _signature(self, options: Mapping[str, object]) -> dict[str, Any]:
+    def _signature(self) -> dict[str, Any]:
         stated = {
-            **options,
+            **self._options.signature(),
             "weights": self._weights,
             "price": self._price,
             "context": self._context,
@@ -230,7 +214,11 @@ def _sample(corpus: Corpus, key: str) -> Sample:
 
 def _without_text(outcome: Outcome, sample: Sample) -> Outcome:
     if isinstance(outcome, str):
-        return without_quotations(outcome, sample.documents)
+        parts = (
+            part if isinstance(part, Remedy) else without_quotations(part, sample.documents)
+            for part in Message(outcome).parts
+        )
+        return Message(*parts)
     return outcome | {"figures": outcome["figures"] | {"preview": None}}
 
 
@@ -243,17 +231,3 @@ def _with_premium(row: Row, counts: list[int], bases: list[int]) -> Row:
         return row
     low, high = ratio_interval(counts, bases) or (None, None)
     return replace(row, premium=sum(counts) / sum(bases), premium_low=low, premium_high=high)
-
-
-def survey_steps(
-    tokenizers: Sequence[Tokenizer],
-    corpora: Sequence[Corpus],
-    languages: Sequence[str] | None = None,
-) -> Generator[Progress, None, Survey]:
-    """What `run_survey` would give, a cell at a time and with no processes or cache, for a page."""
-    chosen = SurveyTokenizers(tokenizers)
-    collector = Collector(chosen, make_plan(corpora, languages))
-    for job in collector.jobs():
-        collector.record(job, job.perform(chosen.ready[job.tokenizer]))
-        yield collector.progress
-    return collector.result()

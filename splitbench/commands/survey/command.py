@@ -9,84 +9,96 @@ With over six languages, the first tokenizer is also set against each of the oth
 Finished work is cached, so a run that was interrupted goes on where it stopped.
 """
 
-import argparse
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing
 
-from splitbench.cli import old_destination as destination
-from splitbench.cli import options, output
-from splitbench.cli.old_progress import progress_bar
-from splitbench.cli.survey_options import (
-    add_survey_options,
-    check_table,
-    chosen_languages,
-    list_languages,
-)
+from splitbench.commands.survey.job import survey_steps
+from splitbench.commands.survey.language_list import list_languages
+from splitbench.commands.survey.metrics import METRICS
+from splitbench.commands.survey.options import LANGUAGES_GROUP, SurveyOptions
+from splitbench.commands.survey.ranking_options import ANSWER_GROUP, TABLE_FLAG
 from splitbench.errors import SplitbenchError
-from splitbench.jobs.workers import all_cores
-from splitbench.commands.survey.collector import Progress
-from splitbench.commands.survey.job import run_survey
-from splitbench.result import Result
+from splitbench.jobs.call import Call, split_commas, teaching_flags, tokenizers_flag
+from splitbench.jobs.flags import Flag, name_list
+from splitbench.jobs.progress import Progress, Steps
+from splitbench.jobs.result import Result
 from splitbench.sources.texts.corpora.opening import DEFAULT_CORPORA
+from splitbench.sources.texts.languages import PRESETS, find_preset
+from splitbench.steps import reporting
 
 SUMMARY = "rank tokenizers across natural and programming languages"
+PLACE = 30
+FLAGS = [
+    tokenizers_flag(),
+    *SurveyOptions.flags(),
+    Flag(
+        "--preset",
+        group=LANGUAGES_GROUP,
+        action="extend",
+        type=name_list,
+        metavar="NAME",
+        help="top30, top100, european, coding, all, or a script such as latin, cyrillic, arabic, "
+        "devanagari, han, cjk, indic or a code like Ethi",
+    ),
+    Flag(
+        "--list-languages",
+        group=LANGUAGES_GROUP,
+        action="store_true",
+        help="list the names and stop",
+    ),
+    TABLE_FLAG,
+    Flag(
+        "--metric",
+        group=ANSWER_GROUP,
+        choices=METRICS,
+        metavar="KEY",
+        help=f"show this by language, not tokens: {', '.join(METRICS)}",
+    ),
+    Flag(
+        "--details",
+        group=ANSWER_GROUP,
+        action="store_true",
+        help="show every language, metric and vocabulary",
+    ),
+    *teaching_flags("the built-in English text"),
+]
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_tokenizers(parser)
-    add_survey_options(parser)
-    destination.add_arguments(parser)
-    options.add_reading(parser)
-    options.add_teaching(parser, trained_on="the built-in English text")
-
-
-def run(args: argparse.Namespace) -> Result:
+def run(call: Call) -> Steps[Result]:
+    args = call.args
     if args.list_languages:
         return list_languages()
     if not args.tokenizers:
         raise SplitbenchError("Name the tokenizers to survey, as in `-t smollm3,olmo2`.")
-    check_table(args)
-    # The survey loads the others itself, so that one that fails is a failed row and no more.
-    tokenizers = options.unloaded_tokenizers(args)
-    with _progress(resumable=args.cache) as progress:
-        return run_survey(
-            tokenizers,
-            options.split_commas(args.corpus) if args.corpus else DEFAULT_CORPORA,
-            chosen_languages(args),
-            natural=args.natural,
-            code=args.code,
-            reference=args.reference,
-            weights=args.weights,
-            price=args.price,
-            context=args.context,
-            sample_mb=args.sample_mb,
-            parallel=args.parallel,
-            text_field=args.text_field,
-            language_column=args.language_column,
-            **options.reading_options(args),
-            pattern=args.pattern,
-            train=options.training_text(args),
-            engine=args.engine,
-            workers=args.workers or all_cores(),
-            cache=args.cache,
-            preview=args.preview,
-            progress=progress,
-        )
+    languages = args.languages
+    if args.preset is not None:
+        languages = [*(languages or ()), *map(_preset, args.preset)]
+    options = call.options(
+        SurveyOptions,
+        tokenizers=call.tokenizers(),
+        corpus=split_commas(args.corpus) if args.corpus else DEFAULT_CORPORA,
+        languages=languages,
+        train=call.training_text(),
+    )
+    latest = Progress(0)
 
-
-@contextmanager
-def _progress(*, resumable: bool) -> Iterator[Callable[[Progress], None]]:
-    latest = Progress(0, 0, "")
-
-    def report(progress: Progress) -> None:
+    def remember(progress: Progress | None) -> Progress | None:
         nonlocal latest
-        latest = progress
-        show(progress.done, progress.total, progress.label or "reading text")
+        latest = progress or latest
+        return progress
 
     try:
-        with progress_bar() as show:
-            yield report
-    except KeyboardInterrupt:
-        if resumable and latest.done:
-            output.note(f"{latest.done} of {latest.total} are done; run again for the rest.")
+        with closing(survey_steps(options)) as steps:
+            return (yield from reporting(steps, remember))
+    except (KeyboardInterrupt, GeneratorExit):
+        if options.cache and latest.done:
+            call.note(f"{latest.done} of {latest.total} are done; run again for the rest.")
         raise
+
+
+def _preset(name: str) -> str:
+    """A name for the preset that no language has: Latin and Arabic are both."""
+    if f"{name.lower()}-script" in PRESETS:
+        return f"{name}-script"
+    if name.lower() != "all" and find_preset(name) is None:
+        raise SplitbenchError(f"Unknown preset {name!r}. Choose from {', '.join(PRESETS)} and all.")
+    return name

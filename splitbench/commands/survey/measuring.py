@@ -1,12 +1,16 @@
-"""Count one tokenizer on one sample. Beyond encoding, all work is on distinct tokens and words."""
+"""The tasks that a survey is made of. Each can be done anywhere, and cached."""
 
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 from operator import mul
 from typing import Any
 
 from splitbench.commands.survey.formulas import renyi_efficiency
+from splitbench.commands.survey.rows import Composition
+from splitbench.errors import SplitbenchError
 from splitbench.metrics.round_trip import RoundTrips, looks_like_code
-from splitbench.metrics.scripts import whole_text
+from splitbench.metrics.scripts import SPECIAL, token_scripts, whole_text
 from splitbench.metrics.words import Unit, count_units, fragmentation_steps, main_unit
 from splitbench.sources.texts.corpora.base import Sample
 from splitbench.sources.texts.languages import language
@@ -20,18 +24,39 @@ _UNIT_OF_SCRIPT: dict[str, Unit] = {
 _PREVIEW_TOKENS = 16
 _PREVIEW_CHARACTERS = 200
 
+# A task's result as JSON data, or the reason why it failed.
+Outcome = dict[str, Any] | str
 
-def _unit_and_is_code(sample: Sample) -> tuple[Unit, bool]:
-    """By the language, or by the text itself under a user's own label."""
-    known = language(sample.language)
-    if known.script or known.is_code:
-        return _UNIT_OF_SCRIPT.get(known.script or "", "word"), known.is_code
-    openings = [document[:2000] for document in sample.documents[:100]]
-    return main_unit(count_units(openings)), looks_like_code("\n".join(openings))
+
+@dataclass(frozen=True)
+class Task:
+    """Measure the named tokenizer on a sample or, with none, measure its vocabulary."""
+
+    tokenizer: str
+    sample: Sample | None = None
+
+    def perform(self, tokenizer: Prepared) -> Outcome:
+        """Do the work. A user's own tokenizer may raise anything, and fails only this task."""
+        try:
+            if self.sample is not None:
+                return measure_cell(tokenizer, self.sample)
+            return asdict(measure_composition(tokenizer))
+        except Exception as error:
+            return reason(error)
+
+
+def reason(error: BaseException) -> str:
+    """An error as a failed row states it."""
+    if isinstance(error, SplitbenchError):
+        return error.message
+    return f"{type(error).__name__}: {error}"
 
 
 def measure_cell(tokenizer: Prepared, sample: Sample) -> dict[str, Any]:
-    """Every figure of a row that needs no other row, in a form that can be cached as JSON."""
+    """Every figure of a row that needs no other row, in a form that can be cached as JSON.
+
+    Beyond encoding, all work is on distinct tokens and words.
+    """
     unit, is_code = _unit_and_is_code(sample)
     frequencies: Counter[Any] = Counter()
     document_tokens, opening, damaged = [], list[Any](), []
@@ -85,6 +110,38 @@ def measure_cell(tokenizer: Prepared, sample: Sample) -> dict[str, Any]:
     tokenizer.clear_cache()
     used_ids = list(frequencies) if vocabulary else []
     return {"figures": figures, "document_tokens": document_tokens, "used_ids": used_ids}
+
+
+def measure_composition(tokenizer: Prepared, used_ids: Iterable[int] | None = None) -> Composition:
+    """What a tokenizer's vocabulary is made of, or the distinct `used_ids` in it."""
+    vocabulary = tokenizer.vocabulary
+    assert vocabulary
+    ids = set(vocabulary.tokens if used_ids is None else used_ids)
+    ordinary = list(map(vocabulary.token_bytes, ids.difference(vocabulary.special_ids)))
+    combinations = Counter(map(token_scripts, ordinary))
+    classes = +Counter({SPECIAL: len(ids) - len(ordinary)})
+    for scripts, count in combinations.items():
+        classes[scripts[0]] += count
+    size = len(ids) or 1
+    largest_first = sorted(classes, key=lambda name: (-classes[name], name))
+    return Composition(
+        tokenizer=tokenizer.name,
+        scope="vocabulary" if used_ids is None else "used",
+        size=len(ids),
+        scripts={name: classes[name] / size for name in largest_first},
+        leading_space=sum(data.startswith(b" ") for data in ordinary) / size,
+        inner_space=sum(b" " in data.strip() for data in ordinary) / size,
+        mixed_script=sum(n for scripts, n in combinations.items() if len(scripts) > 1) / size,
+    )
+
+
+def _unit_and_is_code(sample: Sample) -> tuple[Unit, bool]:
+    """By the language, or by the text itself under a user's own label."""
+    known = language(sample.language)
+    if known.script or known.is_code:
+        return _UNIT_OF_SCRIPT.get(known.script or "", "word"), known.is_code
+    openings = [document[:2000] for document in sample.documents[:100]]
+    return main_unit(count_units(openings)), looks_like_code("\n".join(openings))
 
 
 def _ratio(part: float, whole: float | None) -> float | None:

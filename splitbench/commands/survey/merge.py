@@ -5,40 +5,23 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from splitbench.errors import SplitbenchError
-from splitbench.measure.survey.faults import fault_in
 from splitbench.commands.survey.ranking import (
-    RANKING_OPTIONS,
-    PerTokenizer,
-    Weights,
     priced,
-    rank,
     size_weights,
 )
-from splitbench.commands.survey.result import Composition, Survey
-from splitbench.commands.survey.rows import Row
-from splitbench.result import Saved, Signature, damaged
+from splitbench.commands.survey.ranking_options import RANKING_OPTIONS, Weights
+from splitbench.commands.survey.result import Survey
+from splitbench.commands.survey.rows import Composition, Row
+from splitbench.errors import SplitbenchError
+from splitbench.jobs.signature import Signature
+from splitbench.jobs.tokenizers import PerTokenizer
 from splitbench.sources.texts.languages import describe
-
-# Languages times tokenizers. All of the UDHR under 200 tokenizers is below it.
-CELL_LIMIT = 100_000
 
 _Named = Sequence[tuple[str, Survey]]
 
 
 class MixedSamplesError(SplitbenchError):
     """Two results can't share a ranking, because they were not measured on the same text."""
-
-
-def survey_of(saved: Saved) -> Survey:
-    """The survey in a result file, with everything checked that a report relies on."""
-    saved.expect("survey", "Choose a survey's.")
-    survey = Survey.from_saved(saved)
-    if fault := fault_in(survey):
-        raise damaged(saved.name, fault)
-    _check_size(survey.rows, saved.name)
-    # Made again from the rows, the ranking can't disagree with them.
-    return reranked(survey)
 
 
 def merge_surveys(named: _Named) -> Survey:
@@ -55,7 +38,6 @@ def merge_surveys(named: _Named) -> Survey:
         cell = row.tokenizer, row.corpus, row.language
         if cell not in rows or _completeness(row) > _completeness(rows[cell]):
             rows[cell] = row
-    _check_size(rows.values(), "The merged survey")
     versions = list(dict.fromkeys(str(s.signature["splitbench"]) for s in surveys))
     if len(versions) > 1:
         notes.append(f"These results come from different versions: {', '.join(versions)}.")
@@ -69,7 +51,11 @@ def merge_surveys(named: _Named) -> Survey:
     }
     notes = [*dict.fromkeys(note for one in surveys for note in one.notes), *notes]
     compositions = _compositions(surveys, Counter(tokenizer for tokenizer, _, _ in rows))
-    return reranked(Survey(tuple(rows.values()), (), compositions, signature, tuple(notes)))
+    merged = Survey(
+        signature=signature, rows=(*rows.values(),), vocabulary=compositions, warnings=(*notes,)
+    )
+    merged.check_size("The merged survey")
+    return reranked(merged)
 
 
 def reranked(
@@ -99,7 +85,6 @@ def reranked(
     return replace(
         survey,
         rows=tuple(rows),
-        ranking=rank(rows, weights=shares, price=price, context=context),
         vocabulary=tuple(one for one in compositions if one.tokenizer in names),
         signature=survey.signature | {"options": options, "tokenizers": entries},
     )
@@ -107,16 +92,6 @@ def reranked(
 
 def _completeness(row: Row) -> tuple[bool, bool]:
     return row.error is None, row.round_trip_loss is not None
-
-
-def _check_size(rows: Collection[Row], name: str) -> None:
-    samples = len({(row.corpus, row.language) for row in rows})
-    tokenizers = len({row.tokenizer for row in rows})
-    if samples * tokenizers > CELL_LIMIT:
-        raise SplitbenchError(
-            f"{name} has {samples:,} languages by {tokenizers:,} tokenizers, and a report holds at "
-            f"most {CELL_LIMIT:,} cells. Survey fewer at a time."
-        )
 
 
 def _same_corpora(named: _Named) -> list[dict[str, Any]]:

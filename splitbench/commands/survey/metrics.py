@@ -1,4 +1,4 @@
-"""How each of a row's metrics is named and read."""
+"""How each of a row's metrics is named and read, and the charts that draw them."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -86,3 +86,16 @@ _METRICS = (
     ),
 )
 METRICS = {metric.key: metric for metric in _METRICS}
+
+# A premium compares languages under one tokenizer. This compares tokenizers on one language.
+RELATIVE_TOKENS = Metric(
+    "relative_tokens",
+    "Tokens against the best",
+    ".2f",
+    "lower",
+    "tokens over those of the best tokenizer for that language",
+)
+CHART_METRICS = {RELATIVE_TOKENS.key: RELATIVE_TOKENS, **METRICS}
+# The charts that draw any metric, and the one that each draws unless it is told another.
+PREFERRED_METRIC = {"heatmap": "relative_tokens", "bars": "premium"}
+CHARTS = (*PREFERRED_METRIC, "ranking", "size", "scripts", "scripts-used")

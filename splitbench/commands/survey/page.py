@@ -3,39 +3,44 @@
 The page hands over each survey once, under a key, and then says which of them to draw together.
 """
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from splitbench.document.charts.parts import for_phone
-from splitbench.document.escape import for_terminal
-from splitbench.document.stripes.html import stripes_html
-from splitbench.errors import Remedy, SplitbenchError, reworded
-from splitbench.jobs import session, site_texts
-from splitbench.jobs.signature import credits_in
-from splitbench.commands.survey.collector import survey_steps
-from splitbench.commands.survey.merge import merge_surveys, reranked, survey_of
-from splitbench.commands.survey.ranking import RANKING_OPTIONS, PerTokenizer, Weights, size_weights
-from splitbench.commands.survey.result import Survey
-from splitbench.render.renderer import Display
-from splitbench.commands.survey.charts.bars import bars
-from splitbench.commands.survey.charts.grid import PREFERRED_METRIC, Grid
-from splitbench.commands.survey.charts.heatmap import heatmap
-from splitbench.commands.survey.charts.named import vocabulary_specs
-from splitbench.commands.survey.charts.ranking import ranking_chart
+from splitbench.commands.survey import blocks
 from splitbench.commands.survey.by_language import head_to_head
-from splitbench.render.survey.sections import failures, ranking_section
-from splitbench.render.table import Table
-from splitbench.render.writer import renderer_of, write
-from splitbench.sources.results import parse_saved
+from splitbench.commands.survey.charts.bars import bars
+from splitbench.commands.survey.charts.grid import Grid
+from splitbench.commands.survey.charts.heatmap import heatmap
+from splitbench.commands.survey.charts.named import survey_spec, vocabulary_charts
+from splitbench.commands.survey.charts.ranking import ranking_chart
+from splitbench.commands.survey.job import survey_steps
+from splitbench.commands.survey.merge import merge_surveys, reranked
+from splitbench.commands.survey.metrics import PREFERRED_METRIC
+from splitbench.commands.survey.options import SamplingOptions, SurveyOptions
+from splitbench.commands.survey.ranking import size_weights
+from splitbench.commands.survey.ranking_options import RANKING_OPTIONS, RankingOptions, Weights
+from splitbench.commands.survey.result import Survey
+from splitbench.document.blocks import Block, Notes
+from splitbench.document.charts.parts import for_phone
+from splitbench.document.display import Display
+from splitbench.document.escape import for_terminal
+from splitbench.document.html import table_html
+from splitbench.document.stripes.html import stripes_html
+from splitbench.document.table import Table
+from splitbench.errors import Message, Remedy, SplitbenchError, reworded
+from splitbench.jobs import session, site_texts
+from splitbench.jobs.progress import Steps
+from splitbench.jobs.reading import Listing, PageFiles
+from splitbench.jobs.saved import parse_saved
+from splitbench.jobs.signature import credits_in
+from splitbench.jobs.tokenizers import PerTokenizer
+from splitbench.sources.texts.corpora.base import Corpus
 from splitbench.sources.texts.corpora.files import bytes_to_read, corpus_from_files
-from splitbench.sources.texts.corpora.sampling import Sampling
 from splitbench.sources.texts.documents.layout import NoColumnError
 from splitbench.sources.texts.languages import language
-from splitbench.steps import reporting
 from splitbench.teaching import DEFAULT_CORPUS
-from splitbench.views._files import Listing, held_files
 
 _EXCERPT_CHARACTERS = 1_000
 # A page slows down on many more rows or panels than these.
@@ -49,28 +54,31 @@ _WORDS = {
 }
 
 _surveys: dict[str, tuple[str, Survey]] = {}
-_corpora = site_texts.corpora
+# The user's texts, each with the options that it was read with.
+_own_texts: dict[str, tuple[Corpus, dict[str, Any]]] = {}
 
 
 def wanted_bytes(files: Listing, data: bytes, root: str, **reading: Any) -> dict[str, int]:
     """How much of each file a survey may come to, so that the page reads no more."""
-    return bytes_to_read(held_files(files, data), root, Sampling.checked(**reading))
+    return bytes_to_read(PageFiles(files, data), root, SamplingOptions(**reading).sampling())
 
 
 def hold_files(
     key: str, files: Listing, data: bytes, root: str, **reading: Any
 ) -> dict[str, object]:
     """Take the user's texts, which lie in a folder called `root` if that is not empty."""
-    held = held_files(files, data)
+    sampling = SamplingOptions(**reading).sampling()
     try:
-        corpus = _corpora[key] = corpus_from_files(held, root, Sampling.checked(**reading))
+        corpus = corpus_from_files(PageFiles(files, data), root, sampling)
     except NoColumnError as error:
-        raise NoColumnError(reworded(str(error), _WORDS)) from None
+        raise NoColumnError(reworded(error.message, _WORDS)) from None
+    _own_texts[key] = corpus, reading
     for one in corpus.languages:
         # Reading makes the notes. A survey reports a language that can't be read.
         with suppress(SplitbenchError):
             corpus.sample(one)
-    notes = (note for note in corpus.notes if Remedy.LINE_ENDS in note or Remedy.ENCODING in note)
+    with_controls = {Remedy.LINE_ENDS, Remedy.ENCODING}
+    notes = (note for note in corpus.notes if with_controls & {*Message(note).remedies})
     return {
         "offer": site_texts.language_offer({one: language(one).name for one in corpus.languages}),
         "notes": _plain(note.removeprefix(f"{corpus.name}: ") for note in notes),
@@ -79,28 +87,34 @@ def hold_files(
 
 def hold_survey(key: str, name: str, data: bytes) -> None:
     """Take a saved survey. `name` is for messages: two files may share one."""
-    _surveys[key] = name, survey_of(parse_saved(data, name))
+    _surveys[key] = name, Survey.from_dict(parse_saved(data, name), name)
 
 
 def offer(surveys: list[str]) -> dict[str, object]:
     """The languages of held surveys, which must be fit to merge, and their ranking's terms."""
     merged = merge_surveys([_surveys[key] for key in surveys])
-    saved = {name: merged.signature["options"].get(name) for name in RANKING_OPTIONS}
+    saved = {name: merged.option(name) for name in RANKING_OPTIONS}
     return site_texts.language_offer({row.language: row.language_name for row in merged.rows}) | {
         "saved": saved
     }
 
 
-def measure(
-    tokenizer: str, corpora: list[str], languages: list[str]
-) -> Generator[object, None, str]:
-    """Survey one tokenizer, and return the result file for the page to hold."""
-    held = [_corpora[name] for name in corpora]
-    steps = survey_steps([session.tokenizer(tokenizer)], held, languages)
-    survey = yield from reporting(
-        steps, lambda at: {"fraction": at.done / at.total, "label": for_terminal(at.label)}
+def measure(tokenizer: str, corpora: list[str], languages: list[str]) -> Steps[Survey]:
+    """Survey one tokenizer, for the page to hold. The user's texts come as one corpus."""
+    reading = _own_texts[corpora[0]][1] if corpora[0] in _own_texts else {}
+    options = SurveyOptions(
+        [session.tokenizer(tokenizer)],
+        [*map(_corpus, corpora)],
+        languages,
+        engine="python",
+        workers=1,
+        cache=False,
+        **reading,
     )
-    return write(survey, "json")
+    survey = yield from survey_steps(options)
+    # A file holds only the words of a remedy, so they are chosen now.
+    rows = [replace(row, error=row.error and reworded(row.error, _WORDS)) for row in survey.rows]
+    return replace(survey, rows=rows, warnings=[reworded(one, _WORDS) for one in survey.notes])
 
 
 def dashboard(
@@ -110,19 +124,18 @@ def dashboard(
     survey = _chosen(**choice)
     grid = Grid(survey)
     versus = versus if versus in grid.tokenizers else next(iter(grid.tokenizers), "")
-    tables = {
-        name: Table(table.columns, table.rows[:_ROWS_SHOWN]).to_html() if table.rows else ""
-        for name in ("ranking", "vocabulary", "rows")
-        for table in [renderer_of(survey).table(name)]
-    }
-    ranking = ranking_section(survey)
+    tables = (
+        blocks.ranking_table(survey),
+        blocks.vocabulary_table(survey.vocabulary),
+        blocks.figures_table(survey),
+    )
     return {
-        "answer": for_terminal(ranking.heading),
-        "tables": tables,
+        "answer": for_terminal(survey.verdict.answer),
+        "tables": {table.name: _html(table) for table in tables},
         "rowsLeftOut": max(0, len(survey.rows) - _ROWS_SHOWN),
         "duel": _duel(survey, versus),
-        "failures": _said(failures(survey)),
-        "notes": _said([*ranking.remarks, *survey.notes]),
+        "failures": _plain(survey.errors()),
+        "notes": _notes([*blocks.ranking_section(survey), Notes(survey.notes)]),
         "credits": _plain(credits_in(survey.signature)),
         "tokenizers": grid.tokenizers,
         "sizes": _sizes(survey),
@@ -136,12 +149,12 @@ def dashboard(
 
 def export(choice: dict[str, Any], table: str, format: str, order: Sequence[int] = ()) -> str:
     """A table as CSV or Markdown. JSON is the whole result file, for `splitbench report`."""
-    return write(_chosen(**choice), format, Display(table=table, order=order))
+    return _chosen(**choice).write(format, Display(table=table, order=order))
 
 
 def stripes(tokenizers: list[str], corpus: str, language: str, document: int) -> dict[str, object]:
     """How tokenizers cut the start of one of a sample's documents, counted from 0."""
-    documents = _corpora[corpus].sample(language).documents
+    documents = _corpus(corpus).sample(language).documents
     if not documents:
         raise SplitbenchError("This language has no text.")
     whole = documents[min(document, len(documents) - 1)]
@@ -166,10 +179,15 @@ def previews(
     ]
 
 
+def _corpus(key: str) -> Corpus:
+    return _own_texts[key][0] if key in _own_texts else site_texts.corpora[key]
+
+
 def _chosen(
     surveys: Sequence[str], languages: Sequence[str], weights: Weights, **amounts: PerTokenizer
 ) -> Survey:
     """Ranked on the page's terms alone: where it has no price, a saved one does not hold."""
+    RankingOptions(weights=weights, **amounts)  # which refuses impossible figures
     # Cutting each survey down first keeps the merge small.
     held = (_surveys[key] for key in surveys)
     parts = [(name, reranked(survey, languages=set(languages))) for name, survey in held]
@@ -191,7 +209,7 @@ def _sizes(survey: Survey) -> dict[str, float] | None:
 
 def _charts(survey: Survey, grid: Grid, metrics: dict[str, str], phone: bool) -> dict[str, object]:
     menu = {metric.key: metric.label for metric in grid.offered().values()}
-    charts, drawn = vocabulary_specs(survey), {}
+    charts, drawn = {name: survey_spec(survey, name) for name in vocabulary_charts(survey)}, {}
     if survey.ranking:
         charts["ranking"] = ranking_chart(survey, phone=phone)
     if menu:
@@ -209,16 +227,20 @@ def _charts(survey: Survey, grid: Grid, metrics: dict[str, str], phone: bool) ->
 
 def _duel(survey: Survey, tokenizer: str) -> dict[str, object] | None:
     """Where `tokenizer` beats or trails each of the others."""
-    rows = tuple(sorted(survey.rows, key=lambda row: row.tokenizer != tokenizer))
-    section = next(head_to_head(replace(survey, rows=rows)), None)
-    measured = any(row.tokenizer == tokenizer and row.error is None for row in rows)
-    if not (section and section.table and measured):
+    rows = sorted(survey.rows, key=lambda row: row.tokenizer != tokenizer)
+    section = [*head_to_head(rows)]
+    if not section or all(row.error for row in rows if row.tokenizer == tokenizer):
         return None
-    return {"of": tokenizer, "table": section.table.to_html(), "notes": _plain(section.remarks)}
+    table = next(block for block in section if isinstance(block, Table))
+    return {"of": tokenizer, "table": _html(table), "notes": _notes(section)}
 
 
-def _said(notes: Iterable[str]) -> list[str]:
-    return _plain(reworded(note, _WORDS) for note in notes)
+def _html(table: Table) -> str:
+    return table_html(replace(table, rows=table.rows[:_ROWS_SHOWN])) if table.rows else ""
+
+
+def _notes(section: Iterable[Block]) -> list[str]:
+    return _plain(note for block in section if isinstance(block, Notes) for note in block.items)
 
 
 def _plain(texts: Iterable[str]) -> list[str]:

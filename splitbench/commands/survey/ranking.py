@@ -7,18 +7,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import fsum
-from typing import Literal
 
-from splitbench.errors import SplitbenchError
-from splitbench.jobs.tokenizers import PerTokenizer as PerTokenizer
-from splitbench.jobs.tokenizers import check_figures as check_figures
 from splitbench.commands.survey.formulas import gini
 from splitbench.commands.survey.rows import Row, Standing
+from splitbench.errors import SplitbenchError
+from splitbench.jobs.tokenizers import PerTokenizer
 from splitbench.metrics.round_trip import CHANGES, LOST, named, precedence
-
-# Each language's share of the content, or "size" for the full size of the user's own text.
-Weights = Mapping[str, float] | Literal["size"] | None
-RANKING_OPTIONS = ("weights", "price", "context")
 
 _MILLION = 1_000_000
 
@@ -39,7 +33,6 @@ def rank(
     `price` is per million tokens and `context` is in tokens.
     """
     weights = weights or {}
-    check_figures(weights=weights, price=price, context=context)
     table = comparable(rows, weights)
     if not table:
         return ()
@@ -103,7 +96,7 @@ def required_size(size: int | None, corpus: str) -> int:
     if size is None:
         raise SplitbenchError(
             f"The languages of {corpus} have no size to weigh them by. Only your own texts have "
-            "one, unless they are parallel or an earlier version surveyed them. Give each "
+            "one, unless they are parallel or were saved without it. Give each "
             "language's share of the content instead."
         )
     return size

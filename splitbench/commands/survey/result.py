@@ -1,102 +1,142 @@
-"""What a survey finds, and the JSON that it is saved as.
+"""What a survey gives. Its ranking and its verdict follow from its rows, and are never read."""
 
-Every record is flat, so a list of them loads straight into a data frame. Shares run from 0 to 1.
-The field names are a stored format: add to them, never rename them.
-"""
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
 
-import json
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal
+from splitbench.commands.survey import blocks, spreadsheets
+from splitbench.commands.survey.charts.named import survey_spec
+from splitbench.commands.survey.metrics import CHARTS
+from splitbench.commands.survey.ranking import rank
+from splitbench.commands.survey.ranking_options import RANKING_OPTIONS
+from splitbench.commands.survey.rows import Composition, Row, Standing
+from splitbench.commands.survey.verdict import Verdict, verdict_of
+from splitbench.document.blocks import Block
+from splitbench.document.charts.theme import Spec
+from splitbench.document.display import Display
+from splitbench.document.grouping import grouped, listing
+from splitbench.document.table import Table
+from splitbench.errors import Message, SplitbenchError
+from splitbench.jobs.records import plain, stored
+from splitbench.jobs.result import Result, rows_field
 
-from splitbench.jobs.signature import teaching_names
-from splitbench.commands.survey.ranking import RANKING_OPTIONS, rank
-from splitbench.commands.survey.rows import Row, Standing
-from splitbench.result import Displayable, Result, Saved, Signature, saved_from
-from splitbench.sources.texts.languages import language
-
-Scope = Literal["vocabulary", "used"]
-
-
-@dataclass(frozen=True)
-class Composition:
-    """What a set of tokens is made of: a whole vocabulary, or the distinct tokens that were used.
-
-    `scripts` gives each class's share, largest first, and sums to 1.
-    """
-
-    tokenizer: str
-    scope: Scope
-    size: int
-    scripts: dict[str, float]
-    leading_space: float
-    inner_space: float
-    mixed_script: float
+# Languages times tokenizers. All of the UDHR under 200 tokenizers is below it.
+_CELL_LIMIT = 100_000
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Survey(Result):
-    """A survey's rows, the ranking that follows from them, and what they were made from."""
+    """A row for each tokenizer and each language of each corpus."""
 
     kind = "survey"
+    title = "Tokenizer survey"
 
-    rows: tuple[Row, ...]
-    ranking: tuple[Standing, ...]
-    vocabulary: tuple[Composition, ...]
-    signature: dict[str, Any]
-    notes: tuple[str, ...] = ()
+    rows: Sequence[Row] = rows_field()
+    vocabulary: Sequence[Composition] = ()
+    warnings: Sequence[str] = stored(default=(), key="notes")
+
+    @cached_property
+    def ranking(self) -> tuple[Standing, ...]:
+        """Best first, on the weights, the price and the context in the signature."""
+        return rank(self.rows, **{name: self.option(name) for name in RANKING_OPTIONS})
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return verdict_of(self)
 
     @property
-    def warnings(self) -> tuple[str, ...]:  # type: ignore[override]
-        return self.notes
-
-    def with_warnings(self, warnings: Sequence[str]) -> "Survey":
-        return replace(self, notes=(*warnings, *self.notes))
+    def notes(self) -> Sequence[str]:
+        return self.warnings
 
     @property
     def failed(self) -> tuple[Row, ...]:
         return tuple(row for row in self.rows if row.error is not None)
 
-    def _beside_rows(self) -> dict[str, Any]:
-        return {
-            "ranking": [asdict(standing) for standing in self.ranking],
-            "vocabulary": [asdict(composition) for composition in self.vocabulary],
-            "notes": list(self.notes),
-            # Wording is the writer's job, and every format has the same.
-            "verdict": json.loads(Displayable.write(self, "verdict")),
-        }
+    def errors(self) -> list[str]:
+        """A line for each distinct reason that rows failed for."""
+        everyone = {row.tokenizer for row in self.rows}
+        everywhere = {row.language for row in self.rows}
+        lines: list[str] = []
+        for error, rows in grouped(self.failed, lambda row: row.error or "").items():
+            tokenizers = listing(row.tokenizer for row in rows)
+            languages = listing(row.language_name for row in rows)
+            if {row.tokenizer for row in rows} == everyone:
+                subject = languages
+            elif {row.language for row in rows} == everywhere:
+                subject = tokenizers
+            else:
+                subject = f"{tokenizers} on {languages}"
+            lines.append(Message(f"{subject} failed.", error))
+        return lines
+
+    def to_dict(self) -> dict[str, Any]:
+        verdict = {"answer": self.verdict.answer, "caveats": plain(self.verdict.caveats)}
+        return super().to_dict() | {"ranking": plain(self.ranking), "verdict": verdict}
+
+    def headline(self) -> Iterator[Block]:
+        return blocks.ranking_section(self)
+
+    def blocks(self, display: Display) -> Iterator[Block]:
+        return blocks.all_sections(self, display)
+
+    def table(self) -> Table:
+        return spreadsheets.row_fields(self, self.rows)
+
+    def charts(self, display: Display) -> dict[str, Callable[[], Spec]]:
+        return {name: partial(survey_spec, self, name, display.metric) for name in CHARTS}
+
+    def flaws(self) -> Iterator[str]:
+        yield from super().flaws()
+        figures = [pair for one in (*self.rows, *self.vocabulary) for pair in vars(one).items()]
+        figures += [pair for one in self.vocabulary for pair in one.scripts.items()]
+        for name, value in figures:
+            if isinstance(value, int | float) and value < 0:
+                yield f"it has a negative {name!r:.40}"
+        if len({(row.tokenizer, row.corpus, row.language) for row in self.rows}) < len(self.rows):
+            yield "it has two rows for one tokenizer and language"
+        if any(row.error is None and None in (row.tokens, row.content_bytes) for row in self.rows):
+            yield "a row has neither its counts nor an error"
+        if flaw := _signature_flaw(self.signature, {row.corpus for row in self.rows}):
+            yield flaw
+
+    def check_size(self, name: str) -> None:
+        """Refuse a grid that is too large to show, which a small file can ask for."""
+        samples = len({(row.corpus, row.language) for row in self.rows})
+        tokenizers = len({row.tokenizer for row in self.rows})
+        if samples * tokenizers > _CELL_LIMIT:
+            raise SplitbenchError(
+                f"{name} has {samples:,} languages by {tokenizers:,} tokenizers, and a report "
+                f"holds at most {_CELL_LIMIT:,} cells. Survey fewer at a time."
+            )
 
     @classmethod
-    def from_saved(cls, saved: Saved) -> "Survey":
-        ranking = saved.records(Standing, "ranking")
-        vocabulary = saved.records(Composition, "vocabulary")
-        rows = _completed(saved.records(Row), saved.signature)
-        return cls(rows, ranking, vocabulary, saved.signature, tuple(saved.warnings))
-
-    @classmethod
-    def from_dict(cls, document: Mapping[str, Any]) -> "Survey":
-        """The way back from `to_dict`. Unknown keys are ignored and ill-typed values refused.
-
-        The survey of an earlier version is ranked again.
-        """
-        survey = cls.from_saved(saved_from(document, "The survey"))
-        if all(row.round_trip_loss is not None for row in survey.rows if row.error is None):
-            return survey
-        terms = {name: survey.signature.get("options", {}).get(name) for name in RANKING_OPTIONS}
-        return replace(survey, ranking=rank(survey.rows, **terms))
+    def from_dict(cls, document: object, name: str = "The survey") -> "Survey":
+        survey = super().from_dict(document, name)
+        survey.check_size(name)
+        return survey
 
 
-def _completed(rows: Iterable[Row], signature: Signature) -> tuple[Row, ...]:
-    """Rows from before round trips were measured get what their signature tells of them."""
-    teaching = teaching_names(signature)
-    flat = {e["name"] for e in signature.get("tokenizers", ()) if e.get("drops_line_breaks")}
+def _signature_flaw(signature: Mapping[str, Any], corpora: set[str]) -> str | None:
+    if not signature.keys() >= {"splitbench", "options", "tokenizers", "corpora"}:
+        return "its signature is incomplete"
+    entries = (*signature["tokenizers"], *signature["corpora"])
+    if not all(entry.keys() >= {"source", "sha256"} for entry in entries):
+        return "its signature lacks a source or a hash"
+    if not corpora <= {entry["name"] for entry in signature["corpora"]} or not all(
+        isinstance(entry.get("samples"), dict) and "credit" in entry
+        for entry in signature["corpora"]
+    ):
+        return "its signature does not describe every corpus"
+    given = {name: signature["options"].get(name) for name in RANKING_OPTIONS}
+    if not isinstance(given["weights"], dict) or not all(map(_is_figures, given.values())):
+        return "its weights, price or context are not numbers"
+    return None
 
-    def completed(row: Row) -> Row:
-        if row.error is not None or row.round_trip_loss is not None:
-            return row
-        if row.tokenizer in teaching:
-            return replace(row, teaching=True)
-        flattened = row.tokenizer in flat and language(row.language).is_code
-        return replace(row, round_trip_lost="layout") if flattened else row
 
-    return tuple(map(completed, rows))
+def _is_figures(given: object) -> bool:
+    values = given.values() if isinstance(given, dict) else [given]
+    return given is None or all(isinstance(n, int | float) and 0 <= n <= 1e12 for n in values)
+
+
+RESULT = Survey

@@ -1,11 +1,15 @@
-"""A survey's rows, and the standings that follow from them.
+"""A survey's rows, the standings that follow from them, and its vocabularies' make-up.
 
+Every record is flat, so a list of them loads straight into a data frame. Shares run from 0 to 1.
 The field names are a stored format: add to them, never rename them.
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 from splitbench.metrics.round_trip import LOSS_LIMIT
+
+Scope = Literal["vocabulary", "used"]
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Row:
     units: int | None = None
     bytes: int | None = None
     content_bytes: int | None = None
+    full_bytes: int | None = None
     tokens: int | None = None
     bytes_per_token: float | None = None
     unique_tokens: int | None = None
@@ -41,27 +46,25 @@ class Row:
     premium_high: float | None = None
     partial_char_rate: float | None = None
     lost_rate: float | None = None
+    round_trip_loss: float | None = None
+    round_trip_lost: str | None = None
+    round_trip_changes: str | None = None
     renyi_efficiency: float | None = None
     cost_per_mb: float | None = None
     context_characters: int | None = None
     preview: str | None = None
-    error: str | None = None
-    round_trip_loss: float | None = None
-    round_trip_lost: str | None = None
-    round_trip_changes: str | None = None
     teaching: bool = False
-    full_bytes: int | None = None
+    error: str | None = None
 
     @property
     def loss(self) -> float:
-        """The share that a round trip loses, or what an earlier version measured of it."""
+        """The share that a round trip loses, or failing that the unknown characters."""
         return (self.lost_rate or 0.0) if self.round_trip_loss is None else self.round_trip_loss
 
     @property
     def lossy(self) -> bool:
         """Whether so much text is lost that the token count flatters the tokenizer."""
-        known_but_unmeasured = self.round_trip_loss is None and bool(self.round_trip_lost)
-        return self.loss > LOSS_LIMIT or known_but_unmeasured
+        return self.loss > LOSS_LIMIT
 
 
 @dataclass(frozen=True)
@@ -80,11 +83,27 @@ class Standing:
     gini: float | None
     lost_rate: float | None
     lossy_languages: int
+    round_trip_loss: float
+    worst_round_trip_loss: float
+    round_trip_lost: str
+    round_trip_changes: str
+    round_trip_measured: bool
+    teaching: bool
     cost_per_mb: float | None = None
     context_bytes: int | None = None
-    round_trip_loss: float = 0.0
-    worst_round_trip_loss: float = 0.0
-    round_trip_lost: str = ""
-    round_trip_changes: str = ""
-    round_trip_measured: bool = False
-    teaching: bool = False
+
+
+@dataclass(frozen=True)
+class Composition:
+    """What a set of tokens is made of: a whole vocabulary, or the distinct tokens that were used.
+
+    `scripts` gives each class's share, largest first, and sums to 1.
+    """
+
+    tokenizer: str
+    scope: Scope
+    size: int
+    scripts: dict[str, float]
+    leading_space: float
+    inner_space: float
+    mixed_script: float

@@ -1,23 +1,27 @@
 """A survey's one verdict: the answer and its caveats, which every format takes from here."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from math import fsum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from splitbench.commands.survey.ranking import comparable
+from splitbench.commands.survey.rows import Row, Standing
 from splitbench.document.figures import LOSS_MARK, money, share, size, times
 from splitbench.document.grouping import NAMES_SHOWN, grouped, listing
-from splitbench.commands.survey.ranking import comparable
-from splitbench.commands.survey.result import Survey
-from splitbench.commands.survey.rows import Row, Standing
 from splitbench.metrics.round_trip import LOSS_LIMIT, LOST, named
 from splitbench.sources.texts.corpora import short_sample
+
+if TYPE_CHECKING:
+    from splitbench.commands.survey.result import Survey
 
 # A sample is small if another of its corpus is this many times as large.
 _SMALL_SAMPLE_RATIO = 50
 _LOST_IN_WORDS = {"marks": "accents or vowel signs", "layout": "line breaks or indentation"}
 
 
-class Caveat(NamedTuple):
+@dataclass(frozen=True)
+class Caveat:
     """A sentence, and the tokenizers that it is about. With none, it is about the ranking."""
 
     text: str
@@ -37,7 +41,7 @@ class Verdict(NamedTuple):
         return [one.text for one in self.caveats if tokenizer in (one.tokenizers or [None])]
 
 
-def verdict_of(survey: Survey) -> Verdict:
+def verdict_of(survey: "Survey") -> Verdict:
     if not survey.ranking:
         return Verdict(["No ranking: there is no language that every tokenizer finished."])
     weights = survey.signature["options"]["weights"]
@@ -54,6 +58,17 @@ def verdict_of(survey: Survey) -> Verdict:
     if not (best := survey.ranking[0]).round_trip_measured and not best.teaching:
         sentences.append(f"What {best.tokenizer} loses was not fully measured.")
     return Verdict(sentences, caveats)
+
+
+def text_lost(standing: Standing) -> str:
+    """The loss over the whole mix and, if it is higher, in the worst language."""
+    mean, worst = share(standing.round_trip_loss), share(standing.worst_round_trip_loss)
+    if not standing.worst_round_trip_loss:
+        shown = "none" if standing.round_trip_measured else "not measured"
+    else:
+        shown = mean if mean == worst else f"{mean}, up to {worst}"
+        shown = shown if standing.round_trip_measured else f"at least {mean}"
+    return f"{shown} {LOSS_MARK}" if standing.lossy_languages else shown
 
 
 def outranked_teaching(rows: Iterable[Row]) -> list[str]:
@@ -84,15 +99,16 @@ def _tokens(ranking: Sequence[Standing], rows: Sequence[Row]) -> Iterator[str]:
     scope = _scope(rows)
     best, *others = contenders = _contenders(ranking)
     keepers = [standing for standing in contenders if not standing.lossy_languages]
-    real = " real tokenizer" * (len(contenders) < len(ranking))
-    of_the_real = " of the real tokenizers" * bool(real)
+    outranks_teaching = len(contenders) < len(ranking)
+    of_the_real = " of the real tokenizers" if outranks_teaching else ""
     if not others:
-        only = f" is the only{real} here, and it" * bool(real)
+        only = " is the only real tokenizer here, and it" if outranks_teaching else ""
         loses = "loses text" if best.lossy_languages else "keeps the text"
         yield f"For {scope}, {best.tokenizer}{only} {loses}."
         return
     if not keepers:
-        yield f"For {scope}, {f'no{real}' if real else 'none'} keeps the text."
+        none = "no real tokenizer" if outranks_teaching else "none"
+        yield f"For {scope}, {none} keeps the text."
         if best.round_trip_measured and others[0].round_trip_measured:
             least, after = share(best.round_trip_loss), share(others[0].round_trip_loss)
             first, second = best.tokenizer, others[0].tokenizer
@@ -104,8 +120,8 @@ def _tokens(ranking: Sequence[Standing], rows: Sequence[Row]) -> Iterator[str]:
     if len(keepers) == 1:
         yield f"For {scope}, only {best.tokenizer}{of_the_real} keeps the text."
     else:
-        among = " of those that keep the text" * (len(keepers) < len(contenders))
-        yield f"For {scope}, {best.tokenizer} needs the fewest tokens{among or of_the_real}."
+        among = " of those that keep the text" if len(keepers) < len(contenders) else of_the_real
+        yield f"For {scope}, {best.tokenizer} needs the fewest tokens{among}."
         yield f"Next is {others[0].tokenizer}, with {_gap(others[0].relative_tokens)}."
     # The one that a reader is most likely to prefer: it has fewer tokens, and loses the least.
     if rival := next((other for other in others if other.relative_tokens < 1), None):
@@ -149,9 +165,7 @@ def _losses(rows: Iterable[Row]) -> Iterator[Caveat]:
     lossy = grouped((row for row in rows if row.lossy), lambda row: row.tokenizer)
     for name, own in lossy.items():
         own.sort(key=lambda row: -row.loss)
-        where = listing(
-            row.language_name + f" ({share(row.loss)})" * (row.loss > LOSS_LIMIT) for row in own
-        )
+        where = listing(f"{row.language_name} ({share(row.loss)})" for row in own)
         kinds = named(LOST, (row.round_trip_lost or "characters" for row in own)).split(", ")
         what = "; ".join(_LOST_IN_WORDS.get(kind, kind) for kind in kinds)
         yield Caveat(f"{LOSS_MARK} {name} loses text in {where}: {what}.", (name,))
@@ -176,16 +190,16 @@ def _teaching(rows: Iterable[Row]) -> Iterator[Caveat]:
 
 
 def _unmeasured(rows: Iterable[Row]) -> Iterator[Caveat]:
-    old = (row for row in rows if row.error is None and row.round_trip_loss is None)
-    if names := tuple(dict.fromkeys(row.tokenizer for row in old if not row.teaching)):
+    lacking = (row for row in rows if row.error is None and row.round_trip_loss is None)
+    if names := tuple(dict.fromkeys(row.tokenizer for row in lacking if not row.teaching)):
         yield Caveat(
-            f"An earlier version measured {listing(names)}, and not what a round trip loses, such "
-            "as accents, vowel signs and the layout of code. Survey again to count that.",
+            f"The figures of {listing(names)} lack what a round trip loses, such as accents, "
+            "vowel signs and the layout of code. Survey again to count that.",
             names,
         )
 
 
-def _left_out(survey: Survey, ranked: Sequence[Row]) -> Iterator[str]:
+def _left_out(survey: "Survey", ranked: Sequence[Row]) -> Iterator[str]:
     """The languages and the tokenizers that have rows, but no part in the ranking."""
     weights = survey.signature["options"]["weights"]
     covered = {row.language for row in ranked}

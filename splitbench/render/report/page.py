@@ -9,13 +9,12 @@ from splitbench.document.escape import to_inline_json
 from splitbench.render.page import html_page, page_parts
 from splitbench.render.renderer import Renderer
 from splitbench.render.report.sheet import Sheet
-from splitbench.render.survey.shaded import shade_css
 
 _TITLE = "Tokenizer report"
 
 
 def report_css() -> str:
-    return page_parts("page.css", "scrolling.css") + shade_css()
+    return page_parts("page.css", "scrolling.css")
 
 
 def report_page(parts: Sequence[tuple[str, Renderer[Any]]]) -> str:

@@ -67,7 +67,8 @@ def test_a_plain_install_gets_the_ranking_and_shaded_tables(report, plain_instal
     assert (
         "German|" + "".join(f"{german[n]:.2f}{' *' * (n == 'char')}|" for n in order) in page.lines
     )
-    assert {"s0", "s16"} <= set(re.findall(r'<td class="(s\d+)"', html))
+    assert {"0", "16"} <= set(re.findall(r'<td [^>]*"shade-(\d+)"', html))
+    assert "Bars of" not in page.text
 
 
 @pytest.mark.slow
@@ -157,6 +158,7 @@ def test_a_chart_as_png(report):
         ("survey.json -o r.pdf", "can't be a .pdf file"),
         ("survey.json -o survey.json", "is one of the inputs"),
         ("survey.json --chart bars", "--chart is for one chart"),
+        ("survey.json --metric tokens", "--metric is for one chart"),
         ("survey.json -l french", "'french' is not among the languages"),
         ("survey.json -l hindu", "Did you mean Hindi"),
         ("survey.json --price gpt3=1", "'gpt3' is not among gpt2, bert, char"),
@@ -204,7 +206,10 @@ def test_survey_writes_the_same_page_and_shows_itself_in_a_notebook(report, plai
     arguments = ["survey", "-t", "char", "-l", "go,sql", "--workers", "1", "--no-cache", "-o"]
     assert main([*arguments, "r.json"]) == main([*arguments, "r.html"]) == 0
     direct = Page(Path("r.html").read_text(encoding="utf-8"))
-    assert direct.text == Page(report("r.json").out).text
+    reported = Page(report("r.json").out).text.replace("\nSurvey\n", "\n")
+    assert direct.text == reported.replace("Tokenizer report", "Tokenizer survey")
+    assert "Model-written for splitbench." in direct.text.partition("How this was made")[0]
     notebook = Page(Survey.from_dict(json.loads(Path("r.json").read_bytes()))._repr_html_())
     assert "script" not in notebook.tags and notebook.lines[:2] == direct.lines[:2]
-    assert "Go" in notebook.text.split("\n")
+    assert sum(line.startswith("Go|") for line in notebook.lines) == 1
+    assert "select" not in notebook.tags

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from splitbench.errors import SplitbenchError
-from splitbench.result import parse_result
+from splitbench import web
 from tests.release.released import output, run
 from tests.results import kept
 
@@ -37,9 +36,9 @@ REFUSED = {
     "true": (changed(format=True), "not a splitbench result"),
     "foreign": (b'{"version": "1.0", "model": {}}', "not a splitbench result"),
     "list": (b"[]", "not a splitbench result"),
-    "kind": (changed(kind="explain"), "of kind 'explain', which has no report"),
+    "kind": (changed(kind="poem"), "of kind 'poem', which no command here gives"),
     "signature": (changed(signature={"corpora": [1]}), "signature is missing or malformed"),
-    "rows": (changed(results=[{"tokens": 1}]), "each name a tokenizer"),
+    "rows": (changed(results=[{"tokens": 1}]), "row 1 has an impossible 'tokenizer'"),
     "no rows": (changed(results=[]), "holds no rows"),
     "empty": (b"\r\n", "is empty"),
     "csv": (b"tokenizer,tokens\ngpt2,3\n", "is not JSON"),
@@ -68,5 +67,6 @@ def test_a_file_past_the_limit_is_refused_unread(file):
 
 
 def test_a_result_of_another_kind_is_named():
-    with pytest.raises(SplitbenchError, match=r"r\.json is an explain result\. Try again"):
-        parse_result(changed(kind="explain"), "r.json").expect("survey", "Try again.")
+    asked = json.dumps({"key": "r", "name": "r.json"})
+    kind, reply = web.start(1, "survey.hold_survey", asked, changed(kind="explain"))
+    assert kind == "error" and "r.json is a result of explain, not of survey." in reply

@@ -9,9 +9,6 @@ import time
 import pytest
 
 from splitbench.cli.main import main
-from splitbench.commands.survey.job import run_survey
-from splitbench.render.sections import text_blocks
-from splitbench.render.survey.sections import survey_sections
 from tests.engine.inputs import CONFORMANCE
 
 COMMAND = [sys.executable, "-m", "splitbench", "survey"]
@@ -90,11 +87,18 @@ def test_figures_per_unit_are_not_shown_together(survey):
     assert "English word 5.75" in words(english) and "Japanese character 1.22" in words(japanese)
 
 
-def test_a_narrow_screen_gets_wide_tables_in_parts():
-    result = run_survey(["char", "whitespace", "naive-bpe"], "code", "go,c", price=1)
-    shown = "\n".join(text for _, text in text_blocks(survey_sections(result, details=True), 50))
+def test_a_screen_gets_wide_tables_in_parts_and_long_ones_cut_short(survey, monkeypatch):
+    monkeypatch.setattr("splitbench.cli.output.on_terminal", lambda path=None: path is None)
+    monkeypatch.setenv("COLUMNS", "50")
+    arguments = "-t char,whitespace,naive-bpe --corpus code --price 1"
+    shown = survey(f"{arguments} -l go,c --details").out.partition("\nname ")[0]
     assert max(map(len, shown.splitlines())) <= 50
     assert "Rényi efficiency" in shown
+    assert "... and 8 more. --details shows them all." in survey(arguments).out
+
+
+def test_a_table_that_was_asked_for_may_be_empty(survey):
+    assert len(survey("-t char --corpus texts --table vocabulary --format csv").out.split()) == 1
 
 
 def test_every_format_holds_the_rows_and_the_signature(survey, tmp_path):

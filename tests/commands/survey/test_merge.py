@@ -1,17 +1,18 @@
+import re
+
 import pytest
 
-from splitbench.errors import SplitbenchError
-from splitbench.commands.survey.merge import MixedSamplesError, merge_surveys, reranked, survey_of
+import splitbench as sb
+from splitbench.commands.survey.merge import MixedSamplesError, merge_surveys, reranked
 from splitbench.commands.survey.result import Survey
-from splitbench.render.survey.sections import survey_sections
-from splitbench.result import saved_from
+from splitbench.errors import SplitbenchError
 from tests.results.kept import document_of, survey_part
 
 WHOLE = Survey.from_dict(document_of("survey"))
 
 
 def merged(**documents):
-    return merge_surveys([(name, survey_of(saved_from(d, name))) for name, d in documents.items()])
+    return merge_surveys([(name, Survey.from_dict(d, name)) for name, d in documents.items()])
 
 
 def figures(ranking):
@@ -75,10 +76,24 @@ def test_a_cell_that_no_part_measured_has_not_failed():
     (hindi,) = (row for row in bert["results"] if row["language"] == "hin_Deva")
     hindi |= {"tokens": None, "error": "The download failed."}
     survey = merged(a=survey_part(["gpt2"], ["hin_Deva", "deu_Latn", "eng_Latn"]), b=bert)
-    table = survey_sections(survey)[1].table
-    (column,) = (column for column in table.columns if column.title == "bert")
-    shown = {row["language"]: column.show(row) for row in table.rows}
-    assert (shown["Hindi"], shown["German"]) == ("failed", "not measured")
+    text = survey.write("text")
+    assert re.search(r"(?m)^Hindi .*\) +failed  ", text)
+    assert re.search(r"(?m)^German .*\) +not measured  ", text)
+
+
+@pytest.mark.parametrize(("field", "column"), [("text", None), ("body", ["body"])])
+def test_a_stored_text_field_becomes_the_column_and_merges_with_a_new_survey(field, column):
+    def surveyed(tokenizer):
+        return sb.run_survey(tokenizer, "code", "go", column=column, cache=False).to_dict()
+
+    stored = surveyed("char")
+    options = stored["signature"]["options"]
+    for lacking in ("column", "language_column", "whole_files"):
+        del options[lacking]
+    options["text_field"] = field
+    assert merged(stored=stored).to_dict() == surveyed("char")
+    both = merged(stored=stored, new=surveyed("whitespace"))
+    assert both.ranking == sb.run_survey(["char", "whitespace"], "code", "go").ranking
 
 
 def test_prices_that_differ_are_dropped_with_a_note():

@@ -69,7 +69,7 @@ def test_a_failure_never_looks_cheap():
 @pytest.mark.parametrize("price", [-1, float("nan"), float("inf"), {"a": -1}])
 def test_an_impossible_price_is_refused(price):
     with pytest.raises(sb.SplitbenchError, match="price"):
-        rank(ROWS, price=price)
+        sb.run_survey({"a": "char"}, "code", price=price)
 
 
 def test_a_survey_comes_back_from_json_and_loads_into_pandas():

@@ -1,6 +1,7 @@
 """Choosing what to run, and running it through every kind of trouble."""
 
 import errno
+import json
 import multiprocessing
 import os
 import shutil
@@ -12,14 +13,14 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import splitbench as sb
-from splitbench.measure.survey import jobs
-from splitbench.commands.survey.collector import survey_steps
+from splitbench import web
+from splitbench.commands.survey import measuring
 from splitbench.sources.texts.corpora.base import MemoryCorpus
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from splitbench.sources.texts.corpora.plan import make_plan
 from splitbench.sources.texts.languages import CODE_LANGUAGES, DEFAULT_NATURAL
-from tests.engine.inputs import CONFORMANCE
 from tests.commands.survey.fragile import Fragile
+from tests.engine.inputs import CONFORMANCE
 from tests.sources.corpora.udhr_texts import udhr_corpus
 from tools.assets import rank_file
 
@@ -31,13 +32,13 @@ TEXTS = MemoryCorpus("mine", {"a": ["one"], "b": ["fatal"], "c": ["three"], "d":
 @pytest.fixture
 def measured(monkeypatch):
     """The languages of the cells that this process really measures."""
-    languages, measure = [], jobs.measure_cell
+    languages, measure = [], measuring.measure_cell
 
     def spy(tokenizer, sample):
         languages.append(sample.language)
         return measure(tokenizer, sample)
 
-    monkeypatch.setattr(jobs, "measure_cell", spy)
+    monkeypatch.setattr(measuring, "measure_cell", spy)
     return languages
 
 
@@ -149,13 +150,23 @@ def test_a_script_needs_no_main_guard_is_never_forked_and_has_its_own_class_sent
     assert (done.stdout, done.stderr) == ("[5, 3]\n", "")
 
 
-def test_the_live_survey_steps_through_the_same_cells_and_writes_nothing(cache):
-    steps = survey_steps([sb.load(SMALL)], [CodeCorpus()], ["go", "c"])
-    assert [next(steps)[:2] for _ in range(4)] == [(1, 4), (2, 4), (3, 4), (4, 4)]
-    with pytest.raises(StopIteration) as end:
-        next(steps)
+def test_the_live_survey_steps_through_the_same_cells_and_writes_nothing(cache, monkeypatch):
+    monkeypatch.setattr(web, "SLICE_SECONDS", 0)
+    asked = {"tokenizer": "char", "corpora": ["code"], "languages": ["go", "c"]}
+    replies = [web.start(1, "survey.measure", json.dumps(asked))]
+    while replies[-1][0] == "progress":
+        replies.append(web.resume(1))
+    *reports, file = (json.loads(text) for _, text in replies)
+    assert [report["fraction"] for report in reports] == [0, 1 / 3, 2 / 3, 1]
     assert not cache.exists()
-    assert end.value.value.rows == sb.run_survey(SMALL, "code", "go,c").rows
+    assert json.loads(file) == sb.run_survey("char", "code", "go,c").to_dict()
+
+
+def test_by_default_only_much_work_goes_to_other_processes(measured, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    sb.run_survey("char", {"few": "word " * 1000}, cache=False)
+    (row,) = sb.run_survey("char", {"many": ["word " * 1000] * 200}, cache=False).rows
+    assert (measured, row.tokens) == (["few"], 1_000_000)
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -210,9 +221,14 @@ def test_changed_code_or_tables_are_measured_again_but_not_for_a_new_look(cache,
         subprocess.run([sys.executable, "-c", program], cwd=tmp_path, env=environment, check=True)
         return len([*(cache / "measurements").iterdir()])
 
-    assert entries_after() == entries_after("version.py", "render/__init__.py") == 1
+    assert (
+        entries_after()
+        == entries_after("version.py", "document/__init__.py", "commands/audit/job.py")
+        == 1
+    )
     assert entries_after("engine/unicode/tables.json") == 2
     assert entries_after("a_later_module.py") == 3
+    assert entries_after("commands/survey/formulas.py") == 4
 
 
 @pytest.mark.parametrize(

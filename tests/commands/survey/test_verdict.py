@@ -13,12 +13,10 @@ from pytest import approx
 
 import splitbench as sb
 from splitbench.cli.main import main
+from splitbench.commands.survey import page as view
 from splitbench.commands.survey.merge import merge_surveys, reranked
 from splitbench.commands.survey.result import Survey
-from splitbench.render.renderer import Display
-from splitbench.commands.survey.verdict import verdict_of
-from splitbench.render.writer import write
-from splitbench.commands.survey import page as view
+from splitbench.document.display import Display
 from tests.sources.corpora.udhr_texts import udhr_corpus
 
 loaded = cache(sb.load)
@@ -34,14 +32,12 @@ def order(survey):
     return [standing.tokenizer for standing in survey.ranking]
 
 
-def as_released(survey, flat=()):
+def as_released(survey):
     """As a version that measured no round trip would have saved it."""
-    document = json.loads(write(survey, "json"))
+    document = json.loads(survey.write("json"))
     for record in (*document["results"], *document["ranking"]):
         for key in [key for key in record if re.search("round_trip|teaching|full_bytes", key)]:
             del record[key]
-    for entry in document["signature"]["tokenizers"]:
-        entry |= {"drops_line_breaks": True} if entry["name"] in flat else {}
     return Survey.from_dict(document | {"ranking": document["ranking"][::-1]})
 
 
@@ -51,8 +47,8 @@ def test_where_none_keeps_the_text_they_are_ordered_by_loss():
     assert order(survey) == ["mbert", "bert", "t5"]
     assert survey.ranking[2].relative_tokens < 1
     answer = "For Hindi, Japanese and Amharic, none keeps the text. mbert loses the least"
-    assert verdict_of(survey).answer.startswith(answer)
-    assert re.search(r"Amharic .* no winner", write(survey, "text"))
+    assert survey.verdict.answer.startswith(answer)
+    assert re.search(r"Amharic .* no winner", survey.write("text"))
 
 
 @pytest.mark.slow
@@ -61,9 +57,9 @@ def test_layout_is_a_loss_in_code_alone_and_teaching_tokenizers_come_last():
     assert order(survey) == ["gpt2", "xlm-r", "whitespace"]
     assert order(reranked(survey, languages={"eng_Latn"}))[-1] == "whitespace"
     assert [row.language for row in survey.rows if row.lossy] == ["python"]
-    assert "only gpt2 of the real tokenizers keeps the text" in verdict_of(survey).answer
-    assert verdict_of(survey).answer.endswith("fewer tokens, but loses text in Python.")
-    assert re.search(r"(?m)^Python .* gpt2$", write(survey, "text"))
+    assert "only gpt2 of the real tokenizers keeps the text" in survey.verdict.answer
+    assert survey.verdict.answer.endswith("fewer tokens, but loses text in Python.")
+    assert re.search(r"(?m)^Python .* gpt2$", survey.write("text"))
     cells = sb.survey_chart(survey)["datasets"]["records"]
     python = {cell["tokenizer"]: cell for cell in cells if cell["language"] == "Python"}
     assert python["gpt2"]["relative_tokens"] == 1 > python["whitespace"]["relative_tokens"]
@@ -82,13 +78,13 @@ def test_layout_is_a_loss_in_code_alone_and_teaching_tokenizers_come_last():
 def test_the_cheapest_is_named(price, said):
     survey = reranked(surveyed("gpt2,smollm2,bert", "hi"), price=price)
     assert order(survey)[0] == "smollm2"
-    assert re.search(f"The cheapest .*{said}", verdict_of(survey).answer)
+    assert re.search(f"The cheapest .*{said}", survey.verdict.answer)
 
 
 @pytest.mark.slow
 def test_a_merged_answer_names_only_the_languages_that_it_covers():
     merged = merge_surveys([("a", surveyed("gpt2", "hi,ja,de")), ("b", surveyed("xlm-r", "hi"))])
-    verdict = verdict_of(merged)
+    verdict = merged.verdict
     assert verdict.answer.startswith("For Hindi, xlm-r needs the fewest tokens.")
     assert verdict.about(None)[0].endswith("has figures there: Japanese and German.")
 
@@ -96,15 +92,16 @@ def test_a_merged_answer_names_only_the_languages_that_it_covers():
 @pytest.mark.slow
 def test_an_old_result_is_ranked_again_and_says_what_it_did_not_measure():
     new = surveyed("whitespace,xlm-r,gpt2", "en,python")
-    old = as_released(new, flat=["xlm-r"])
-    assert order(old) == order(new)
-    verdict = verdict_of(old)
-    assert verdict.answer.endswith("What gpt2 loses was not fully measured.")
-    assert "! xlm-r loses text in Python: line breaks or indentation." in verdict.about("xlm-r")
-    assert "An earlier version measured" in sb.survey_chart(old)["description"]
+    old = as_released(new)
+    # Nothing tells that xlm-r drops the layout of code, so its fewer tokens put it first.
+    assert order(old) == ["xlm-r", "gpt2", "whitespace"]
+    verdict = old.verdict
+    assert verdict.answer.endswith("What xlm-r loses was not fully measured.")
+    assert verdict.about("xlm-r")[0].endswith("the layout of code. Survey again to count that.")
+    assert "lack what a round trip loses" in sb.survey_chart(old)["description"]
     assert merge_surveys([("old", old), ("new", new)]).ranking == new.ranking
     mixed = merge_surveys([("old", old), ("new", surveyed("gpt2", "en,python"))])
-    assert [one.round_trip_measured for one in mixed.ranking] == [True, False, False]
+    assert [one.tokenizer for one in mixed.ranking if one.round_trip_measured] == ["gpt2"]
 
 
 @pytest.mark.slow
@@ -112,18 +109,19 @@ def test_every_form_carries_the_answer_and_the_caveats(monkeypatch):
     monkeypatch.setattr("splitbench.document.charts.images.vega_script", lambda: "")
     survey = surveyed("whitespace,xlm-r,gpt2", "en,python")
     survey = reranked(survey, weights={"python": 3}, price=2)
-    verdict, ranking = verdict_of(survey), Display(table="ranking")
-    view.hold_survey("key", "saved.json", write(survey, "json").encode())
+    verdict, ranking = survey.verdict, Display(table="ranking")
+    view.hold_survey("key", "saved.json", survey.write("json").encode())
     choice = {"surveys": ["key"], "languages": ["eng_Latn", "python"], "weights": {"python": 3}}
     dashboard = view.dashboard(choice, {}, False)
     exported = csv.DictReader(io.StringIO(view.export(choice, "rows", "csv")))
     assert {row["tokenizer"] for row in exported} == {"whitespace", "xlm-r", "gpt2"}
     assert "ranking" in dashboard["charts"]
     forms = [
-        *(write(survey, form) for form in ("text", "markdown", "json", "html", "notebook")),
-        *(write(survey, form, ranking) for form in ("text", "markdown", "csv")),
-        write(survey, "markdown", Display(table="rows")),
-        re.sub("<[^>]*>", " ", write(survey, "svg", Display(chart="ranking"))),
+        *(survey.write(form) for form in ("text", "markdown", "json", "html")),
+        survey._repr_html_(),
+        *(survey.write(form, ranking) for form in ("text", "markdown", "csv")),
+        survey.write("markdown", Display(table="rows")),
+        re.sub("<[^>]*>", " ", survey.write("svg", Display(chart="ranking"))),
         " ".join([dashboard["answer"], *dashboard["notes"]]),
     ]
     assert "Weights, as shares of the content: Python 75.0% and English 25.0%." in verdict.about(
@@ -134,7 +132,7 @@ def test_every_form_carries_the_answer_and_the_caveats(monkeypatch):
         for said in (*verdict.sentences, *(caveat.text for caveat in verdict.caveats)):
             assert said in flat
     for display in (ranking, Display()):
-        rows = csv.DictReader(io.StringIO(write(survey, "csv", display)))
+        rows = csv.DictReader(io.StringIO(survey.write("csv", display)))
         caveats = {row["tokenizer"]: row["caveats"] for row in rows}
         assert caveats["gpt2"] == "" and "loses text in Python" in caveats["xlm-r"]
 
@@ -150,7 +148,7 @@ def test_own_files_weigh_themselves_by_their_full_size(tmp_path, capsys):
     assert [row.bytes for row in sized.rows] == [100, 100]
     assert sized.ranking[0].tokens_per_mb == approx(0.9 * 1e6 + 0.1 * 0.5e6)
     saved = tmp_path / "saved.json"
-    saved.write_text(write(plain, "json"))
+    saved.write_text(plain.write("json"))
     assert main(["report", str(saved), "--weights=size", "--table=ranking", "--format=csv"]) == 0
     (row,) = csv.DictReader(io.StringIO(capsys.readouterr().out))
     assert float(row["tokens_per_mb"]) == sized.ranking[0].tokens_per_mb
@@ -162,5 +160,5 @@ def test_own_files_weigh_themselves_by_their_full_size(tmp_path, capsys):
 
 def test_to_dict_is_the_written_document():
     survey = sb.run_survey(["char", "whitespace"], {"en": ["to be"]}, cache=False)
-    assert survey.to_dict() == json.loads(write(survey, "json"))
-    assert survey.to_dict()["verdict"]["answer"] == verdict_of(survey).answer
+    assert survey.to_dict() == json.loads(survey.write("json"))
+    assert survey.to_dict()["verdict"]["answer"] == survey.verdict.answer

@@ -48,7 +48,7 @@ export function openCell(source, { choice, drawing }, placeIndex, tokenizerIndex
     const document = Math.max(0, Math.floor(number.valueAsNumber || 1) - 1);
     const options = { tokenizers: cell.tokenizers };
     const { html, text, cut, documents } = await call(
-      "languages.stripes",
+      "survey.stripes",
       { ...cell, corpus: texts.reading?.corpus ?? cell.corpus, document },
       options,
     );
@@ -70,7 +70,7 @@ export function openCell(source, { choice, drawing }, placeIndex, tokenizerIndex
   /** @param {object} cell */
   async function previews(cell) {
     /** @type {{tokenizer: string, error: string | null, tokens: string[]}[]} */
-    const rows = await call("languages.previews", { choice, ...cell });
+    const rows = await call("survey.previews", { choice, ...cell });
     const lines = rows.map(({ tokenizer, error, tokens }) => {
       const pieces = tokens.map((token) => h("bdi", {}, token));
       return h(

@@ -8,14 +8,14 @@ import { Duel } from "./duel.js";
 /**
  * @typedef {{corpus: string, language: string, label: string}} Place
  *
- * @typedef {object} Choice What to draw, as `views/languages.py` takes it.
+ * @typedef {object} Choice What to draw, as `commands/survey/page.py` takes it.
  * @property {string[]} surveys
  * @property {string[]} languages
  * @property {unknown} weights
  * @property {unknown} price
  * @property {unknown} context
  *
- * @typedef {object} Drawing What `languages.dashboard` returns.
+ * @typedef {object} Drawing What `survey.dashboard` returns.
  * @property {string} answer
  * @property {Record<string, string>} tables
  * @property {number} rowsLeftOut
@@ -184,7 +184,7 @@ export class Dashboard {
    */
   #table(title, table) {
     return new DataTable(title, (format, order) =>
-      call("languages.export", { choice: this.#shown?.choice, table, format, order }),
+      call("survey.export", { choice: this.#shown?.choice, table, format, order }),
     );
   }
 }

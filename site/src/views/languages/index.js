@@ -159,7 +159,7 @@ class LanguagesView {
     if (request === this.#drawn) return;
     const possible = surveys.length > 0 && chosen.keys.length > 0;
     const drawing =
-      possible && (await call("languages.dashboard", parameters, { channel: "languages" }));
+      possible && (await call("survey.dashboard", parameters, { channel: "languages" }));
     if (!isLatest()) return;
     this.#drawn = request;
     this.#source = source;

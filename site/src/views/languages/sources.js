@@ -91,7 +91,7 @@ export async function openResults(files) {
  * @param {string[]} surveys
  */
 export async function mergedResults(title, surveys) {
-  return new Results(title, await call("languages.offer", { surveys }), surveys);
+  return new Results(title, await call("survey.offer", { surveys }), surveys);
 }
 
 /**
@@ -115,7 +115,7 @@ export async function openTexts(corpus, files, options) {
   if (paths.some(isGitFile)) await loadJinja();
   const rules = await read((path, size) => (isGitFile(path) ? size : 0));
   /** @type {Record<string, number>} */
-  const wanted = await call("languages.wanted_bytes", rules.parameters, { data: rules.data });
+  const wanted = await call("survey.wanted_bytes", rules.parameters, { data: rules.data });
   // A workbook's table of contents is at its end, so its start alone is of no use.
   const workbooks = new Set(paths.filter((path) => wanted[path] && isWorkbook(path)));
   await loadForWorkbooks([...workbooks]);
@@ -124,7 +124,7 @@ export async function openTexts(corpus, files, options) {
   );
   const [parameters, data] = [{ key: corpus, ...held.parameters }, held.data];
   const keep = `languages files ${corpus}`;
-  const { offer, notes } = await call("languages.hold_files", parameters, { data, keep });
+  const { offer, notes } = await call("survey.hold_files", parameters, { data, keep });
   const title = root || namesOf(paths, NAMES_SHOWN);
   return new Texts(title, offer, { corpus, files, options, notes });
 }

@@ -18,7 +18,7 @@ let instances = 0;
  * @param {string} [name] For messages.
  */
 export function hold(key, data, name = key) {
-  return call("languages.hold_survey", { key, name }, { data, keep: `languages survey ${key}` });
+  return call("survey.hold_survey", { key, name }, { data, keep: `languages survey ${key}` });
 }
 
 /** The site opens with a teaching tokenizer for the sake of its stripes. Nobody chose it for this. */
@@ -107,7 +107,7 @@ export class Texts {
       const missing = this.#missing(key, languages);
       if (missing.length === 0) continue;
       const parameters = { tokenizer: key, corpora, languages: missing };
-      const file = await call("languages.measure", parameters, {
+      const file = await call("survey.measure", parameters, {
         tokenizers: [key],
         signal,
         onProgress: ({ fraction, label }) =>

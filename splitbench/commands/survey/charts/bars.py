@@ -2,6 +2,16 @@
 
 from statistics import median
 
+from splitbench.commands.survey.charts.grid import (
+    FEW_PLACES,
+    Grid,
+    Place,
+    basis,
+    is_share,
+    reading,
+    sound_test,
+)
+from splitbench.commands.survey.metrics import Metric
 from splitbench.document.charts.parts import (
     bar_label,
     bar_length,
@@ -17,16 +27,6 @@ from splitbench.document.charts.parts import (
 )
 from splitbench.document.charts.theme import Spec
 from splitbench.document.grouping import listing
-from splitbench.commands.survey.metrics import Metric
-from splitbench.commands.survey.charts.grid import (
-    FEW_PLACES,
-    Grid,
-    Place,
-    basis,
-    is_share,
-    reading,
-    sound_test,
-)
 
 # On one scale, a language with this many times the usual figure leaves the other bars as stubs.
 _SPREAD_OF_ONE_SCALE = 3

@@ -4,38 +4,29 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from splitbench.document.charts.names import short_names
-from splitbench.document.escape import for_terminal
-from splitbench.document.figures import LOSSY_MARK as LOSSY_MARK
-from splitbench.document.figures import LOSSY_NOTE as LOSSY_NOTE
-from splitbench.document.figures import TEACHING_MARK as TEACHING_MARK
-from splitbench.document.figures import TEACHING_NOTE as TEACHING_NOTE
-from splitbench.document.grouping import grouped
-from splitbench.errors import SplitbenchError
-from splitbench.commands.survey.metrics import METRICS, Metric
+from splitbench.commands.survey.metrics import (
+    CHART_METRICS,
+    PREFERRED_METRIC,
+    RELATIVE_TOKENS,
+    Metric,
+)
 from splitbench.commands.survey.ranking import row_precedence, tokens_per_mb
-from splitbench.commands.survey.result import Survey
 from splitbench.commands.survey.rows import Row
 from splitbench.commands.survey.verdict import outranked_teaching, unmeasured_note
+from splitbench.document.charts.names import short_names
+from splitbench.document.escape import for_terminal
+from splitbench.document.figures import LOSSY_MARK, LOSSY_NOTE, TEACHING_MARK, TEACHING_NOTE
+from splitbench.document.grouping import grouped
+from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.languages import language
+
+if TYPE_CHECKING:
+    from splitbench.commands.survey.result import Survey
 
 FEW_PLACES = 34
 _LOSSES = ("lost_rate", "round_trip_loss")
-
-
-# A premium compares languages under one tokenizer. This compares tokenizers on one language.
-RELATIVE_TOKENS = Metric(
-    "relative_tokens",
-    "Tokens against the best",
-    ".2f",
-    "lower",
-    "tokens over those of the best tokenizer for that language",
-)
-CHART_METRICS = {RELATIVE_TOKENS.key: RELATIVE_TOKENS, **METRICS}
-# The charts that draw any metric, and the one that each draws unless it is told another.
-PREFERRED_METRIC = {"heatmap": "relative_tokens", "bars": "premium"}
 
 
 @dataclass(frozen=True)
@@ -53,7 +44,7 @@ class Place:
 class Grid:
     """The samples in the survey's order, and the tokenizers in the ranking's."""
 
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: "Survey") -> None:
         ranked = [standing.tokenizer for standing in survey.ranking]
         self.tokenizers = list(dict.fromkeys(ranked + [row.tokenizer for row in survey.rows]))
         self.places = _places(survey.rows)
@@ -84,7 +75,9 @@ class Grid:
 
     def mark(self, row: Row) -> str:
         """What follows the figure of a cell that can't be the best."""
-        return LOSSY_MARK if row.lossy else TEACHING_MARK * (row.tokenizer in self._teaching)
+        if row.lossy:
+            return LOSSY_MARK
+        return TEACHING_MARK if row.tokenizer in self._teaching else ""
 
     def is_sound(self, row: Row, metric: Metric) -> bool:
         """Whether a cell's figure means what it says: a marked tokenizer only seems cheap."""

@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from math import ceil, log
 
-from splitbench.document.charts.parts import chart, field, naming, ordered, shown, tooltips
-from splitbench.document.charts.theme import Spec
-from splitbench.commands.survey.metrics import Metric
 from splitbench.commands.survey.charts.grid import (
     FEW_PLACES,
     Grid,
@@ -14,6 +11,10 @@ from splitbench.commands.survey.charts.grid import (
     reading,
     sound_test,
 )
+from splitbench.commands.survey.metrics import Metric
+from splitbench.document.charts.parts import chart, field, naming, ordered, shown, tooltips
+from splitbench.document.charts.theme import Spec
+from splitbench.document.shades import MIDDLE_LUMINANCE
 
 # A cell's width and height.
 _DENSE, _ROOMY, _PHONE = (54, 20), (84, 28), (44, 24)
@@ -22,8 +23,6 @@ _LABEL_WIDTH = 130
 _BLOCK_GAP = 24
 _CHARACTER_WIDTH = 7
 _IMAGE_WIDTH = 1700
-# Black and white text contrast equally with a colour of this luminance.
-MIDDLE_LUMINANCE = 0.179
 
 
 class Shading:

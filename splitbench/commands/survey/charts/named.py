@@ -1,13 +1,9 @@
 """A survey's charts by name."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from splitbench.document.charts import images
-from splitbench.document.charts.theme import Spec, themed
-from splitbench.errors import SplitbenchError
-from splitbench.commands.survey.result import Survey
 from splitbench.commands.survey.charts.bars import bars
-from splitbench.commands.survey.charts.grid import PREFERRED_METRIC, Grid
+from splitbench.commands.survey.charts.grid import Grid
 from splitbench.commands.survey.charts.heatmap import heatmap
 from splitbench.commands.survey.charts.ranking import ranking_chart
 from splitbench.commands.survey.charts.vocabulary import (
@@ -15,8 +11,13 @@ from splitbench.commands.survey.charts.vocabulary import (
     size_against_efficiency,
     size_points,
 )
+from splitbench.commands.survey.metrics import CHARTS, PREFERRED_METRIC
+from splitbench.document.charts import images
+from splitbench.document.charts.theme import Spec, themed
+from splitbench.errors import SplitbenchError
 
-CHARTS = (*PREFERRED_METRIC, "ranking", "size", "scripts", "scripts-used")
+if TYPE_CHECKING:
+    from splitbench.commands.survey.result import Survey
 
 
 class Chart(dict[str, Any]):
@@ -29,7 +30,7 @@ class Chart(dict[str, Any]):
         return {"application/vnd.vegalite.v5+json": dict(self)}
 
 
-def survey_chart(survey: Survey, chart: str = "heatmap", *, metric: str | None = None) -> Chart:
+def survey_chart(survey: "Survey", chart: str = "heatmap", *, metric: str | None = None) -> Chart:
     """One chart as a Vega-Lite spec: "heatmap", "bars", "ranking", "size" or "scripts[-used]".
 
     The first two take any `metric`, as in `survey_chart(survey, "bars", metric="premium")`.
@@ -37,7 +38,7 @@ def survey_chart(survey: Survey, chart: str = "heatmap", *, metric: str | None =
     return Chart(themed(survey_spec(survey, chart, metric)))
 
 
-def survey_spec(survey: Survey, chart: str, metric: str | None = None) -> Spec:
+def survey_spec(survey: "Survey", chart: str, metric: str | None = None) -> Spec:
     """As `survey_chart`, without a theme."""
     if chart not in CHARTS:
         raise SplitbenchError(f"A survey has no chart {chart!r:.60}. It has: {', '.join(CHARTS)}.")
@@ -56,12 +57,12 @@ def survey_spec(survey: Survey, chart: str, metric: str | None = None) -> Spec:
     return by_script(survey, "used" if chart == "scripts-used" else "vocabulary")
 
 
-def vocabulary_specs(survey: Survey) -> dict[str, Spec]:
-    """Those of the vocabulary charts that this survey has the figures for, by name."""
+def vocabulary_charts(survey: "Survey") -> list[str]:
+    """Those of the vocabulary charts that this survey has the figures for."""
     scopes = {composition.scope for composition in survey.vocabulary}
     possible = {
         "size": bool(size_points(survey)),
         "scripts": "vocabulary" in scopes,
         "scripts-used": "used" in scopes,
     }
-    return {name: survey_spec(survey, name) for name, drawable in possible.items() if drawable}
+    return [name for name, drawable in possible.items() if drawable]

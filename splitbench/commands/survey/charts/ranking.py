@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 from textwrap import wrap
+from typing import TYPE_CHECKING
 
+from splitbench.commands.survey.rows import Standing
+from splitbench.commands.survey.verdict import text_lost
 from splitbench.document.charts.parts import (
     PHONE_WIDTH,
     bar_length,
@@ -15,15 +18,14 @@ from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_terminal
 from splitbench.document.figures import money, times
 from splitbench.errors import SplitbenchError
-from splitbench.commands.survey.result import Survey
-from splitbench.commands.survey.rows import Standing
-from splitbench.commands.survey.blocks import text_lost
-from splitbench.commands.survey.verdict import verdict_of
+
+if TYPE_CHECKING:
+    from splitbench.commands.survey.result import Survey
 
 
-def ranking_chart(survey: Survey, *, phone: bool = False) -> Spec:
+def ranking_chart(survey: "Survey", *, phone: bool = False) -> Spec:
     """Each name stands above its bar, where it has the chart's whole width."""
-    verdict = verdict_of(survey)
+    verdict = survey.verdict
     if not (ranking := survey.ranking):
         raise SplitbenchError(verdict.answer)
     records = [

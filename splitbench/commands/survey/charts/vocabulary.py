@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from math import fsum, log10
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from splitbench.commands.survey.rows import Composition, Scope
+from splitbench.commands.survey.verdict import unmeasured_note
 from splitbench.document.charts.names import short_names
 from splitbench.document.charts.parts import (
     PHONE_WIDTH,
@@ -18,11 +20,11 @@ from splitbench.document.charts.parts import (
 )
 from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_terminal
-from splitbench.document.figures import share
+from splitbench.document.figures import LOSSY_MARK, LOSSY_NOTE, share
 from splitbench.errors import SplitbenchError
-from splitbench.commands.survey.result import Composition, Scope, Survey
-from splitbench.commands.survey.charts.grid import LOSSY_MARK, LOSSY_NOTE
-from splitbench.commands.survey.verdict import unmeasured_note
+
+if TYPE_CHECKING:
+    from splitbench.commands.survey.result import Survey
 
 _WIDTH, _HEIGHT = 560, 340
 _LABEL_HEIGHT, _LABEL_CHARACTER_WIDTH = 14, 7
@@ -30,7 +32,7 @@ _SCRIPTS_SHOWN = 13
 _REST = "All others"
 
 
-def size_points(survey: Survey) -> list[dict[str, Any]]:
+def size_points(survey: "Survey") -> list[dict[str, Any]]:
     """The ranked tokenizers that have a vocabulary, most efficient first."""
     sizes = {row.tokenizer: row.vocab_size for row in survey.rows if (row.vocab_size or 0) > 0}
     short = short_names(map(for_terminal, sizes))
@@ -49,7 +51,7 @@ def size_points(survey: Survey) -> list[dict[str, Any]]:
     return sorted(points, key=lambda point: -point["efficiency"])
 
 
-def size_against_efficiency(survey: Survey) -> Spec:
+def size_against_efficiency(survey: "Survey") -> Spec:
     """A named point for each tokenizer, over the languages and weights of the ranking."""
     if not (points := size_points(survey)):
         raise SplitbenchError("No ranked tokenizer here has a vocabulary, so none has a size.")
@@ -110,7 +112,7 @@ def _spread_labels(points: list[dict[str, Any]], domain: list[float], y_per_pixe
         point["label_at"] = y * y_per_pixel
 
 
-def by_script(survey: Survey, scope: Scope) -> Spec:
+def by_script(survey: "Survey", scope: Scope) -> Spec:
     """A panel for each tokenizer with the share of its tokens in each of the largest scripts."""
     if not (chosen := [one for one in survey.vocabulary if one.scope == scope]):
         what = "vocabulary" if scope == "vocabulary" else "record of the tokens that were used"

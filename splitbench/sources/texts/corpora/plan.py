@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from splitbench.errors import Remedy, SplitbenchError
+from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.sources.texts.corpora.base import Corpus
 from splitbench.sources.texts.corpora.fineweb_subsets import nearest_subset, subset
 from splitbench.sources.texts.languages import (
@@ -50,8 +50,8 @@ class SurveyPlan:
             keys = [key for key in _resolve(name, self.corpora)[0] if key in surveyed]
             if not keys:
                 raise SplitbenchError(
-                    f"{name!r} has a weight but is not surveyed. "
-                    + (_hints(self.corpora) or "Add it to the languages.")
+                    f"{name!r} has a weight but is not surveyed.",
+                    _hints(self.corpora) or "Add it to the languages.",
                 )
             by_key |= dict.fromkeys(keys, weight)
         if not any(by_key.get(key, 1) for key in surveyed):
@@ -98,9 +98,10 @@ def make_plan(
 
 def absence(corpora: Sequence[Corpus], keys: Sequence[str]) -> str:
     """Say that languages are absent, and where to find them."""
-    listed = ", ".join(map(describe, keys[:5])) + ", ..." * (len(keys) > 5)
+    listed = ", ".join(map(describe, keys[:5])) + (", ..." if len(keys) > 5 else "")
     names = " or ".join(corpus.name for corpus in corpora)
-    return f"There is no {listed} in {names}. {_hints(corpora) or _elsewhere(corpora, keys[0])}"
+    advice = _hints(corpora) or _elsewhere(corpora, keys[0])
+    return Message(f"There is no {listed} in {names}.", advice)
 
 
 def _elsewhere(corpora: Sequence[Corpus], key: str) -> str:
@@ -114,7 +115,7 @@ def _elsewhere(corpora: Sequence[Corpus], key: str) -> str:
 
 
 def _hints(corpora: Sequence[Corpus]) -> str:
-    return " ".join(corpus.hint for corpus in corpora if corpus.hint)
+    return Message(*(corpus.hint for corpus in corpora if corpus.hint))
 
 
 def _wanted(

@@ -24,8 +24,12 @@ class Sampling:
     def checked(
         cls, sample_mb: float = DEFAULT_SAMPLE_MB, parallel: bool = False, **reading: Any
     ) -> Self:
+        return cls.of(Reading.checked(**reading), sample_mb, parallel)
+
+    @classmethod
+    def of(cls, reading: Reading, sample_mb: float, parallel: bool) -> Self:
         """A sample need not be whole, so what can't be read is left out of it."""
-        lenient = Reading.checked(**reading, skip_bad=True, sample_bytes=sample_bytes(sample_mb))
+        lenient = replace(reading, skip_bad=True, sample_bytes=sample_bytes(sample_mb))
         return cls(lenient, sample_mb, parallel)
 
     @property
@@ -37,21 +41,6 @@ class Sampling:
         return Message(
             f"Only the first {self.sample_mb:g} MB of {{}} were measured.", Remedy.SAMPLE_SIZE
         )
-
-    def signature(self) -> dict[str, Any]:
-        """What was not asked for is left out, so that results of every release can be merged."""
-        reading = self.reading
-        asked = {
-            "column": [*reading.columns],
-            "language_column": reading.language_column,
-            "whole_files": reading.whole_files,
-        }
-        return {
-            "sample_mb": self.sample_mb,
-            "parallel": self.parallel,
-            "encoding": reading.encoding,
-            "keep_line_ends": reading.keep_line_ends,
-        } | {key: value for key, value in asked.items() if value}
 
     def texts(
         self, files: Iterable[InputFile], diagnostics: Diagnostics

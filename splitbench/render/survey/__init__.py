@@ -1,1 +1,0 @@
-"""A survey's tables, sentences and charts."""
