@@ -48,7 +48,7 @@ def text_table(rows: Sequence[TextRow]) -> Table:
     if not all(row.correct_round_trip for row in rows):
         columns += _ROUND_TRIP
     columns += _filled(_RATES, shown)
-    title = "Counts and timings for the whole text"
+    title = "Counts and timings"
     return Table([*map(_with_commas, columns)], shown, title=title, narrow=_narrow_tables)
 
 
