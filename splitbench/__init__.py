@@ -22,7 +22,7 @@ _HOMES = {
     "count": "measure.count.run",
     "create_default_tokenizers": "teaching",
     "diff": "commands.diff.job",
-    "explain": "measure.explain.run",
+    "explain": "commands.explain.job",
     "load": "sources.tokenizers.load",
     "render_comparison": "commands.compare.rendering",
     "render_stripe_row": "commands.compare.rendering",
@@ -57,7 +57,7 @@ if TYPE_CHECKING:
     from splitbench.commands.survey.charts.named import survey_chart as survey_chart
     from splitbench.commands.survey.job import run_survey as run_survey
     from splitbench.measure.count.run import count as count
-    from splitbench.measure.explain.run import explain as explain
+    from splitbench.commands.explain.job import explain as explain
     from splitbench.measure.train.run import train as train
     from splitbench.sources.tokenizers.load import load as load
     from splitbench.sources.tokenizers.prepare import token_spans as token_spans

@@ -12,7 +12,7 @@ import { addSteppers } from "../../components/stepper.js";
 import { call } from "../../runtime/index.js";
 import { linkedName } from "../../runtime/tokenizers.js";
 import { loadChosen, state } from "../../shell/index.js";
-import "../../../../splitbench/render/explain/explain.css";
+import "../../../../splitbench/document/walkthrough/walkthrough.css";
 import "../../components/stepper.css";
 
 /** @param {HTMLElement} root */

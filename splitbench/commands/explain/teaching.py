@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from splitbench.engine.models.trie import ScoredTrie
-from splitbench.measure.explain.results import Explanation, Piece, Step, TrainingMerge
-from splitbench.measure.explain.searches import search_lattice
+from splitbench.commands.explain.explanation import Explanation, Piece, Step, TrainingMerge
+from splitbench.commands.explain.searches import search_lattice
 from splitbench.sources.tokenizers.prepare import token_spans
 from splitbench.teaching import (
     CharTokenizer,

@@ -5,7 +5,7 @@ from itertools import pairwise, starmap
 from operator import add, itemgetter
 
 from splitbench.engine.models.trie import ROOT, ScoredTrie
-from splitbench.measure.explain.results import Candidate, Piece, Step
+from splitbench.commands.explain.explanation import Candidate, Piece, Step
 
 _NAMED_MISSES = 4
 

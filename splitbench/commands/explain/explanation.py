@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from reprlib import repr as short
 
-from splitbench.measure.explain.meaning import bytes_as_text
+from splitbench.commands.explain.meaning import bytes_as_text
 from splitbench.result import Displayable, PlainResult, Result
 
 

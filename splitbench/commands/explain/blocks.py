@@ -5,8 +5,8 @@ from functools import cache
 from itertools import groupby
 
 from splitbench.document.escape import for_html
-from splitbench.measure.explain.results import Explanation, Piece
-from splitbench.render.explain.text import (
+from splitbench.commands.explain.explanation import Explanation, Piece
+from splitbench.commands.explain.moves import (
     Move,
     byte_notes,
     distinct_changes,

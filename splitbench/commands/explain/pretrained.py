@@ -15,8 +15,8 @@ from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.engine.sentencepiece.bpe import SentencePieceBPE
 from splitbench.engine.sentencepiece.unigram import SentencePieceUnigram
 from splitbench.engine.stage import Placed, Stage, place_all
-from splitbench.measure.explain.results import Change, Explanation, Piece, Step
-from splitbench.measure.explain.searches import longest_match_steps, merge_steps, search_lattice
+from splitbench.commands.explain.explanation import Change, Explanation, Piece, Step
+from splitbench.commands.explain.searches import longest_match_steps, merge_steps, search_lattice
 
 _START = "start from single characters"
 _START_BYTES = "start from single bytes"

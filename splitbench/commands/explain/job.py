@@ -6,9 +6,9 @@ from dataclasses import replace
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.signature import describe_text, make_signature
-from splitbench.measure.explain.pretrained import explain_pretrained
-from splitbench.measure.explain.results import Explanation
-from splitbench.measure.explain.teaching import (
+from splitbench.commands.explain.pretrained import explain_pretrained
+from splitbench.commands.explain.explanation import Explanation
+from splitbench.commands.explain.teaching import (
     explain_by_rule,
     explain_naive_bpe,
     explain_toy_unigram,

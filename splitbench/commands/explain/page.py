@@ -10,7 +10,7 @@ from typing import Any
 from splitbench.document.escape import for_html
 from splitbench.jobs import session
 from splitbench.jobs.embedding import element_tokenizers
-from splitbench.measure.explain.run import measure
+from splitbench.commands.explain.job import measure
 from splitbench.render.page import html_page
 from splitbench.render.writer import renderer_of, write
 from splitbench.result import PlainResult

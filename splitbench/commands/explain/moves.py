@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from splitbench.document.escape import for_terminal
 from splitbench.document.width import display_width, pad
-from splitbench.measure.explain.meaning import unseen_change
-from splitbench.measure.explain.results import Explanation, Piece, Step
+from splitbench.commands.explain.meaning import unseen_change
+from splitbench.commands.explain.explanation import Explanation, Piece, Step
 from splitbench.render.table import Column, Table
 from splitbench.result import Record
 

@@ -12,8 +12,8 @@ import argparse
 from splitbench.cli import old_destination as destination
 from splitbench.cli import options
 from splitbench.errors import SplitbenchError
-from splitbench.measure.explain import measure
-from splitbench.measure.explain.run import MAX_CHARACTERS
+from splitbench.commands.explain import measure
+from splitbench.commands.explain.job import MAX_CHARACTERS
 from splitbench.result import Result
 from splitbench.sources.texts.textfile import MIB, TooLargeError
 

@@ -1,5 +1,5 @@
 """Why a text became its tokens. Slow, obvious twins of the models: the fast path pays nothing."""
 
-from splitbench.measure.explain.run import measure
+from splitbench.commands.explain.job import measure
 
 __all__ = ["measure"]

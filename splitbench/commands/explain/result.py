@@ -1,7 +1,7 @@
 """Explanations, one for each tokenizer. As rows they are a line for each step."""
 
-from splitbench.render.explain.html import explanation_css, explanation_html
-from splitbench.render.explain.text import explanation_text, step_rows, summary
+from splitbench.commands.explain.blocks import explanation_css, explanation_html
+from splitbench.commands.explain.moves import explanation_text, step_rows, summary
 from splitbench.render.renderer import Renderer
 from splitbench.render.table import Table, data_table
 from splitbench.result import PlainResult, Result

@@ -1,1 +1,0 @@
-"""An explanation as text and as HTML."""
