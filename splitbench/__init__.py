@@ -53,11 +53,11 @@ if TYPE_CHECKING:
     from splitbench.commands.compare.rendering import render_stripe_row as render_stripe_row
     from splitbench.commands.compare.rendering import render_summary_table as render_summary_table
     from splitbench.commands.diff.job import diff as diff
+    from splitbench.commands.explain.job import explain as explain
     from splitbench.commands.speed.job import run_speed as run_speed
     from splitbench.commands.survey.charts.named import survey_chart as survey_chart
     from splitbench.commands.survey.job import run_survey as run_survey
     from splitbench.measure.count.run import count as count
-    from splitbench.commands.explain.job import explain as explain
     from splitbench.measure.train.run import train as train
     from splitbench.sources.tokenizers.load import load as load
     from splitbench.sources.tokenizers.prepare import token_spans as token_spans

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from splitbench.document.escape import unmistakable
 from splitbench.document.table import Table
+from splitbench.document.walkthrough.blocks import WalkthroughBlock
 
 if TYPE_CHECKING:
     from splitbench.document.stripes.html import Look
@@ -95,6 +96,13 @@ class Fold(NamedTuple):
     instead: Sequence["Block"] = ()
 
 
+class Labelled(NamedTuple):
+    """Blocks under a short label, which a wide page sets in the margin."""
+
+    label: str
+    blocks: Iterable["Block"]
+
+
 class Choice(NamedTuple):
     """A menu of views, by their titles. Text and Markdown have `instead`, a notebook `chosen`."""
 
@@ -113,7 +121,20 @@ class Appendix(NamedTuple):
     blocks: Iterable["Block"]
 
 
-Block = Heading | Paragraph | Notes | Table | Chart | Stripes | Terms | Fold | Choice | Appendix
+Block = (
+    Heading
+    | Paragraph
+    | Notes
+    | Table
+    | Chart
+    | Stripes
+    | Terms
+    | Fold
+    | Labelled
+    | Choice
+    | Appendix
+    | WalkthroughBlock
+)
 
 
 def sections(blocks: Iterable[Block]) -> Iterator[list[Block]]:
@@ -132,7 +153,7 @@ def unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
     """Each block, followed by those inside it. Of a menu, that is the view that it opens on."""
     for block in blocks:
         yield block
-        if isinstance(block, Fold | Appendix):
+        if isinstance(block, Fold | Labelled | Appendix):
             yield from unfolded(block.blocks)
         elif isinstance(block, Chart):
             yield from unfolded(block.instead)

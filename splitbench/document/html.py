@@ -15,6 +15,7 @@ from splitbench.document.blocks import (
     Choice,
     Fold,
     Heading,
+    Labelled,
     Notes,
     Paragraph,
     Stripes,
@@ -71,6 +72,12 @@ class HtmlWriter:
                 return self._choice(block)
             case Appendix():
                 return "" if self._notebook else self.write(block.blocks)
+            case Labelled():
+                return _labelled(block.label, self.write(block.blocks))
+            case _:
+                from splitbench.document.walkthrough.html import markup
+
+                return markup(block, self.write)
 
     def _heading_of(self, heading: Heading) -> str:
         self._heading = heading.text
@@ -180,6 +187,11 @@ def _label_columns(table: Table) -> Sequence[Column]:
 
 def _fold(summary: str, content: str) -> str:
     return f"<details><summary>{for_html(summary)}</summary>{content}</details>" if content else ""
+
+
+def _labelled(label: str, content: str) -> str:
+    parts = f"<p>{for_html(label)}</p><div>{content}</div>"
+    return f'<div class="sb-labelled"><div>{parts}</div></div>'
 
 
 def _stripes(block: Stripes) -> str:

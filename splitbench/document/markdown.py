@@ -11,6 +11,7 @@ from splitbench.document.blocks import (
     Choice,
     Fold,
     Heading,
+    Labelled,
     Notes,
     Paragraph,
     Stripes,
@@ -20,6 +21,7 @@ from splitbench.document.display import PLAINLY, Display
 from splitbench.document.escape import for_markdown
 from splitbench.document.table import Table
 from splitbench.document.text import text
+from splitbench.document.walkthrough.blocks import WalkthroughBlock
 from splitbench.document.width import aligned, display_width
 
 _NARROWEST_COLUMN = 3
@@ -42,8 +44,9 @@ def _paragraphs(blocks: Iterable[Block], display: Display) -> Iterator[str]:
             case Table():
                 yield for_markdown(block.caption)
                 yield _table(block)
-            case Stripes() | Terms():
-                yield _fenced(dedent(text([block], display)))
+            case Labelled():
+                yield f"*{for_markdown(block.label)}*"
+                yield from _paragraphs(block.blocks, display)
             case Fold() if display.details or not block.instead:
                 yield f"*{for_markdown(block.summary)}*"
                 yield from _paragraphs(block.blocks, display)
@@ -51,6 +54,8 @@ def _paragraphs(blocks: Iterable[Block], display: Display) -> Iterator[str]:
                 yield from _paragraphs(block.blocks, display)
             case Chart() | Choice() | Fold():
                 yield from _paragraphs(block.instead, display)
+            case _ if isinstance(block, Stripes | Terms | WalkthroughBlock):
+                yield _fenced(dedent(text([block], display)))
 
 
 def _table(table: Table) -> str:

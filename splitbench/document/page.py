@@ -18,7 +18,12 @@ _POLICY = (
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline' 'unsafe-eval'; "
     "img-src data: blob:"
 )
-_BLOCK_STYLES = ("stripes/stripes.css", "scrolling.css", "document.css")
+_BLOCK_STYLES = (
+    "stripes/stripes.css",
+    "scrolling.css",
+    "document.css",
+    "walkthrough/walkthrough.css",
+)
 _STYLES = (*_BLOCK_STYLES, "page.css")
 _SCRIPTS = ("scrolling.js", "charts/fit.js", "page.js")
 

@@ -10,6 +10,7 @@ from splitbench.document.blocks import (
     Choice,
     Fold,
     Heading,
+    Labelled,
     Notes,
     Paragraph,
     Stripes,
@@ -18,6 +19,7 @@ from splitbench.document.blocks import (
 from splitbench.document.display import PLAINLY, Display
 from splitbench.document.escape import for_terminal
 from splitbench.document.table import Table
+from splitbench.document.walkthrough.blocks import WalkthroughBlock
 from splitbench.document.width import aligned, clipped, display_width, pad, wrapped
 from splitbench.errors import Remedy
 
@@ -87,6 +89,20 @@ class TextWriter:
                     yield from self._paragraphs(block.blocks)
                 case Chart() | Choice() | Fold():
                     yield from self._paragraphs(block.instead)
+                case Labelled():
+                    inside = ([(line, "")] for line in self._set_in(block.blocks))
+                    yield [*self._prose([block.label]), *inside]
+                case _ if isinstance(block, WalkthroughBlock):
+                    from splitbench.document.walkthrough.text import lines
+
+                    yield [[(line, "")] for line in lines(block, self._set_in)]
+
+    def _set_in(self, blocks: Iterable[Block]) -> Iterator[str]:
+        """The blocks inside another: indented, with no blank line between them."""
+        width = max(self._prose_width - len(_INDENT), _NARROWEST)
+        for line in TextWriter(self._display, width, screen=self._screen).lines(blocks):
+            if line:
+                yield _INDENT + "".join(run for run, _ in line)
 
     def _prose(self, texts: Iterable[str], style: str = "") -> list[Line]:
         shown = (for_terminal(self._display.worded(one)) for one in texts)

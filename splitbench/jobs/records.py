@@ -3,12 +3,12 @@
 The names of the fields are a stored format: add to them, and never rename one without an upgrade.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import MISSING, Field, field, fields, is_dataclass
 from functools import cache
 from math import isfinite
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
 
 _SCALARS = {str, int, float, bool, NoneType}
 _LARGEST_INT = 2**63
@@ -17,15 +17,29 @@ _Record = TypeVar("_Record")
 _Reader = Callable[[Any], Any]
 
 
+class Packing(NamedTuple):
+    """A shorter form in which a tuple is stored: its type, the way to it and the way back."""
+
+    kind: Any
+    pack: Callable[[Any], Iterable[Any]]
+    unpack: Callable[[Any], Iterable[Any]]
+
+
 def stored(
-    *, default: Any = MISSING, key: str = "", prefix: str = "", optional: bool = False
+    *,
+    default: Any = MISSING,
+    key: str = "",
+    prefix: str = "",
+    optional: bool = False,
+    packing: Packing | None = None,
 ) -> Any:
     """A field that is stored under another `key`, or if `optional` only when it has a value.
 
     A mapping with a `prefix` is spread out, so that a row stays flat: `role_user`, `role_tool`.
-    A field whose name starts with an underscore is not stored at all.
+    A field whose name starts with an underscore is not stored at all. The properties that a class
+    names in `stored_properties` are written for other programs, and never read back.
     """
-    how = {"key": key, "prefix": prefix, "optional": optional}
+    how = {"key": key, "prefix": prefix, "optional": optional, "packing": packing}
     if prefix:
         return field(default_factory=dict, metadata=how)
     return field(default=default, metadata=how)
@@ -61,11 +75,14 @@ def _record(record: Any) -> dict[str, Any]:
     for one, key, prefix, optional in _stored_fields(type(record)):  # type: ignore[arg-type]
         value = getattr(record, one.name)
         if type(value) not in _SCALARS:
-            value = plain(value)
+            packing = one.metadata.get("packing")
+            value = plain([*packing.pack(value)] if packing else value)
         if prefix:
             data |= {prefix + name: item for name, item in value.items()}
         elif not optional or value not in (None, []):
             data[key] = value
+    for name in getattr(record, "stored_properties", ()):
+        data[name] = plain(getattr(record, name))
     return data
 
 
@@ -159,9 +176,15 @@ def _first_fitting(readers: Sequence[_Reader]) -> _Reader:
     return read_union
 
 
+def _field_reader(one: Field[Any], hint: Any) -> _Reader:
+    if packing := one.metadata.get("packing"):
+        return lambda data: tuple(packing.unpack(_reader(packing.kind)(data)))
+    return _reader(hint)
+
+
 def _record_reader(kind: Any) -> _Reader:
     hints, stored_fields = get_type_hints(kind), _stored_fields(kind)
-    readers = {one.name: _reader(hints[one.name]) for one, *_ in stored_fields}
+    readers = {one.name: _field_reader(one, hints[one.name]) for one, *_ in stored_fields}
     own_keys = {key for _, key, _, _ in stored_fields}
 
     def read_record(data: Any) -> Any:

@@ -5,8 +5,10 @@ lacks needs nothing here if its field has a default. Each step leaves a current 
 """
 
 from collections.abc import Callable
+from os.path import commonprefix
 from typing import Any
 
+from splitbench.document.grouping import grouped
 from splitbench.jobs.signature import teaching_names
 
 _Saved = dict[str, Any]
@@ -28,6 +30,57 @@ def _compare(saved: _Saved) -> _Saved:
     return saved | {"results": rows}
 
 
+def _explain(saved: _Saved) -> _Saved:
+    """Up to 0.2.0 the steps were stored only as rows, with their tokens in one string."""
+    return saved | {
+        "explanations": [
+            one if "byte_level" in one else _explanation(one, saved["results"])
+            for one in saved["explanations"]
+        ]
+    }
+
+
+def _explanation(old: _Saved, all_rows: list[_Saved]) -> _Saved:
+    rows = [row for row in all_rows if row["tokenizer"] == old["tokenizer"]]
+    by_piece = grouped(rows, lambda row: row["piece_number"])
+    pieces = [
+        _explained_piece(piece, by_piece[number]) for number, piece in enumerate(old["pieces"])
+    ]
+    # 0.1.0 did not say what tokens stand for, so its tokens are shown as they are spelled.
+    byte_level = any(row.get("piece_stands_for", row["piece"]) != row["piece"] for row in rows)
+    has_bytes = any(row.get("state_stands_for", row["state"]) != row["state"] for row in rows)
+    flags = {"byte_level": byte_level, "byte_fallback": has_bytes and not byte_level}
+    return old | flags | {"pieces": pieces}
+
+
+def _explained_piece(old: _Saved, rows: list[_Saved]) -> _Saved:
+    runner_up = None
+    if len(rows) > 1 and rows[1]["score"] is not None:  # It follows the best path.
+        runner_up = rows[1] | {"tokens": _tokens_in(rows[1]["state"])}
+        rows = [rows[0], *rows[2:]]
+    states = [*(_tokens_in(row["state"]) for row in rows[:-1]), old["tokens"]]
+    steps = []
+    for row, before, tokens in zip(rows, [[], *states], states, strict=False):
+        step = row | {"same_before": 0, "new": tokens, "same_after": 0}
+        # Where no token was left out of either state, a merge is where they first differ.
+        if row["rank"] is not None and "…" not in before + tokens:
+            same = commonprefix([before, tokens])  # noqa: RUF071 (no paths)
+            step["focus"] = min(len(same), len(tokens) - 1)
+        steps.append(step)
+    return old | {"source": "", "steps": steps, "runner_up": runner_up}
+
+
+def _tokens_in(state: str) -> list[str]:
+    """
+    >>> _tokens_in("…[to][[][]]")
+    ['…', 'to', '[', ']']
+    """
+    before, _, rest = state.partition("[")
+    inside, _, after = rest.rpartition("]")
+    tokens = inside.split("][") if rest else []
+    return [*before, *tokens, *after]
+
+
 def _survey(saved: _Saved) -> _Saved:
     signature = saved["signature"]
     options = dict(signature.get("options", {}))
@@ -47,6 +100,7 @@ def _survey(saved: _Saved) -> _Saved:
 
 _STEPS: dict[str, Callable[[_Saved], _Saved]] = {
     "compare": _compare,
+    "explain": _explain,
     "survey": _survey,
 }
 

@@ -4,14 +4,15 @@ from playwright.sync_api import expect
 from tokenizers import Tokenizer
 
 from tests.golden.cases import CASES
+from tests.release.released import SAMPLES
 from tests.site.accessibility import serious_findings
-from tests.site.browsers import expect_count, saved_from
+from tests.site.browsers import drop, expect_count, saved_from, text_box
 from tools import assets
 
 
 def test_explain(visit):
     page = visit(view="explain", t="naive-bpe", text="low lower")
-    piece = page.locator(".sb-piece").first
+    piece = page.locator(".sb-case").first
     shown = piece.locator(".sb-steps > li:visible .sb-chips")
     expect(shown).to_have_count(3)
     piece.get_by_role("button", name="Start").click()
@@ -22,7 +23,7 @@ def test_explain(visit):
     expect(shown).to_have_count(1)
 
     visit(view="explain", t="t5", text="tokens")
-    expect(piece.locator(".sb-lattice")).to_be_visible()
+    expect(piece.locator(".sb-columns")).to_be_visible()
     piece.get_by_role("button", name="Start").click()
     expect(shown.last.locator(".sb-chip")).to_have_text(["▁", "tokens"])
     piece.get_by_role("button", name="Forward").click()
@@ -38,6 +39,17 @@ def test_explain(visit):
         for name, figures in case.figures.items():
             expect_count(page.locator("#view-explain"), name, figures["tokens"])
     assert serious_findings(page) == []
+
+
+def test_a_saved_explanation_opens_with_its_steps(visit):
+    page = visit(view="explain", t="char", text="mine")
+    drop(text_box(page), SAMPLES / "0.2.0" / "saved" / "explain.json")
+    saved = page.get_by_role("dialog")
+    expect_count(saved, "unigram.json", 5)
+    expect(saved.get_by_role("button", name="Forward").first).to_be_visible()
+    assert serious_findings(page) == []
+    saved.get_by_role("button", name="Done").click()
+    expect(text_box(page)).to_have_value("mine")
 
 
 def test_vocabulary(visit):

@@ -6,7 +6,7 @@ import { Failure } from "./errors.js";
 export const EMBEDS = [
   { name: "stripes", of: "compare", module: "compare.embeds", chats: true },
   { name: "table", of: "compare", module: "compare.embeds", chats: true },
-  { name: "explain", of: "explain", module: "embed", chats: false },
+  { name: "explain", of: "explain", module: "explain", chats: false },
 ];
 
 /** @param {boolean} chat Whether they are to show a chat. */

@@ -1,5 +1,1 @@
 """Why a text became its tokens. Slow, obvious twins of the models: the fast path pays nothing."""
-
-from splitbench.commands.explain.job import measure
-
-__all__ = ["measure"]

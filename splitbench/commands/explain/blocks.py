@@ -1,160 +1,158 @@
-"""An explanation as HTML that needs no script: for pages, notebooks, embeds and the site."""
+"""An explanation as it is shown: a labelled part for each stage that the text passes through."""
 
+import re
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import groupby
 
-from splitbench.document.escape import for_html
-from splitbench.commands.explain.explanation import Explanation, Piece
-from splitbench.commands.explain.moves import (
-    Move,
-    byte_notes,
-    distinct_changes,
-    distinct_pieces,
-    figure,
-    moves,
-    piece_text,
-    training_table,
-    unknown_note,
+from splitbench.commands.explain.explanation import Explanation, Piece, Step, TrainingMerge
+from splitbench.commands.explain.meaning import unseen_change
+from splitbench.commands.explain.moves import Move, moves
+from splitbench.document.blocks import Block, Fold, Heading, Labelled, Paragraph
+from splitbench.document.grouping import grouped
+from splitbench.document.table import Column, Table
+from splitbench.document.walkthrough.blocks import (
+    Case,
+    Cases,
+    Edits,
+    State,
+    Steps,
+    Token,
+    TokenColumns,
+    Tokens,
 )
-from splitbench.render.page import page_parts, stripes_css
+
+TITLE = "From text to tokens"
 
 # Up to this many pieces or merges are a lesson, to be read whole. More are for looking things up.
 _FEW = 12
 _OPEN_PIECES = 3
-_TINTS = 6
-_LEDES = {
+_RULES = {
     "BPE": "Neighbours merge, the lowest rank first, until no pair has a rank.",
     "Unigram": "Of all the ways to cover a piece with tokens, the highest sum of scores wins.",
     "WordPiece": "From the left, take the longest token that fits.",
     "WordLevel": "Each piece is looked up whole.",
 }
+_BYTE_LEVEL = "This model works on UTF-8 bytes, and spells each as one character: Ġ is a space."
+_FRACTION = re.compile("‹[½⅓⅔¼¾] (.)›", re.DOTALL)
 
 
-@cache
-def explanation_css() -> str:
-    """All the rules that `explanation_html` needs."""
-    return stripes_css() + page_parts("explain/explain.css")
-
-
-def explanation_html(explanation: Explanation) -> str:
-    stages = "".join(
-        f'<li><p class="sb-stage">{title}</p><div>{body}</div></li>'
-        for title, body in _stages(explanation)
-    )
-    name, count = for_html(explanation.tokenizer), len(explanation.tokens)
-    model = f' <span class="sb-why">{explanation.model}</span>' if explanation.model else ""
-    return (
-        f'<div class="sb-explain" data-tokenizer="{name}" data-count="{count}">'
-        f'<p class="sb-explain-name">{name}{model}</p><ol class="sb-stages">{stages}</ol></div>'
-    )
-
-
-def _why(text: str) -> str:
-    return f'<p class="sb-why">{for_html(text)}</p>'
-
-
-def _chip(text: str, spelling: str, classes: str, note: str = "") -> str:
-    """What a token stands for, over the vocabulary's spelling if that differs."""
-    under = f'<small class="sb-spelling">{for_html(spelling)}</small>' * (spelling != text)
-    under += f"<small>{note}</small>" if note else ""
-    return f'<span class="sb-chip {classes}"><bdi>{for_html(text)}</bdi>{under}</span>'
-
-
-def _piece_chip(explanation: Explanation, piece: Piece) -> str:
-    return _chip(piece_text(explanation, piece), piece.text, "sb-plain")
-
-
-def _chips(texts: Sequence[str], tokens: Sequence[str], ids: Sequence[int] | None = None) -> str:
-    chips = (
-        _chip(texts[at], token, f"sb-{at % _TINTS}", "" if ids is None else str(ids[at]))
-        for at, token in enumerate(tokens)
-    )
-    return f'<span class="sb-chips">{"".join(chips)}</span>'
-
-
-def _stages(explanation: Explanation) -> Iterator[tuple[str, str]]:
-    pieces = explanation.pieces
+def stages(explanation: Explanation) -> Iterator[Block]:
+    name, model, pieces = explanation.tokenizer, explanation.model, explanation.pieces
+    yield Heading(f"{name} ({model})" if model else name)
     if explanation.training:
-        label = f"{len(explanation.training):,} merges, the most frequent pair first"
-        table = training_table(explanation).to_html()
-        opened = " open" * (len(explanation.training) <= _FEW)
-        yield "Training", f"<details{opened}><summary>{label}</summary>{table}</details>"
-    if added := [piece.tokens[0] for piece in pieces if piece.added]:
-        yield (
-            "Added tokens",
-            _chips(added, added) + _why("Taken out first; the model never sees them."),
-        )
+        yield Labelled("Training", _training(explanation.training))
+    if added := [Token(piece.tokens[0], piece.tokens[0]) for piece in pieces if piece.added]:
+        reason = Paragraph("Taken out first; the model never sees them.")
+        yield Labelled("Added tokens", [Tokens(added), reason])
     if explanation.changes:
-        named = "".join(_why(name) for _, _, name in distinct_changes(explanation) if name)
-        yield "Normalized", f'<p class="sb-changes">{"".join(_changes(explanation))}</p>{named}'
-    plain = "".join(_piece_chip(explanation, piece) for piece in pieces)
-    note = "".join(map(_why, byte_notes(explanation)))
-    yield f"Pieces ({len(pieces):,})", f'<span class="sb-chips">{plain}</span>{note}'
-    if explanation.model:
-        steps = "".join(_pieces(explanation))
-        yield "Steps", f'{_why(_LEDES[explanation.model])}<div class="sb-pieces">{steps}</div>'
+        yield Labelled("Normalized", _normalized(explanation))
+    yield Labelled(f"Pieces ({len(pieces):,})", _pieces(explanation))
+    if model:
+        yield Labelled("Steps", _steps(explanation))
     elif pieces:
-        yield "Rule", _why(pieces[0].steps[0].note.capitalize() + ".")
-    tokens = _chips(explanation.stands_for, explanation.tokens, explanation.ids)
-    yield f"Tokens ({len(explanation.tokens):,})", f'<div class="sb-result">{tokens}</div>'
+        yield Labelled("Rule", [Paragraph(f"{pieces[0].steps[0].note.capitalize()}.")])
+    yield _tokens(explanation)
 
 
-def _changes(explanation: Explanation) -> Iterator[str]:
-    text, done = explanation.text, 0
-    for change in explanation.changes:
-        yield for_html(text[done : change.start])
-        if change.end > change.start:
-            yield f"<del>{for_html(text[change.start : change.end])}</del>"
-        if change.new:
-            yield f"<ins>{for_html(change.new)}</ins>"
-        done = change.end
-    yield for_html(text[done:])
+def _training(merges: Sequence[TrainingMerge]) -> list[Block]:
+    columns = [Column("rank", "rank", "d"), Column("pair", "pair"), Column("count", "count", ",d")]
+    rows = [{"rank": merge.rank, "pair": _pair(merge), "count": merge.count} for merge in merges]
+    summary = f"{len(merges):,} merges, the most frequent pair first"
+    table = Table(columns, rows, title="Training")
+    in_sight: list[Block] = [Paragraph(summary), table]
+    return in_sight if len(merges) <= _FEW else [Fold(summary, [table], instead=in_sight)]
 
 
-def _pieces(explanation: Explanation) -> Iterator[str]:
+def _pair(merge: TrainingMerge) -> str:
+    return f"[{merge.left}] + [{merge.right}{'‹end›' if merge.ends_word else ''}]"
+
+
+def _normalized(explanation: Explanation) -> Iterator[Block]:
+    """The changes, then in words each that the eye would miss."""
+    stretches = explanation.stretches()
+    yield Edits(stretches)
+    for old, new in dict.fromkeys(stretches):
+        if old != new and (in_words := unseen_change(old, new)):
+            yield Paragraph(in_words)
+
+
+def _pieces(explanation: Explanation) -> Iterator[Block]:
+    """The pieces, and how to read tokens that are bytes."""
+    yield Tokens([_whole(explanation, piece) for piece in explanation.pieces], tinted=False)
+    if explanation.byte_level:
+        yield Paragraph(_BYTE_LEVEL)
+    ends = (piece.steps[at] for piece in _distinct_pieces(explanation) for at in (-1, 0))
+    texts = (text for step in ends for text in explanation.as_text(step.tokens))
+    if part := next(filter(None, map(_FRACTION.search, texts)), None):
+        yield Paragraph(f"{part[0]} is that share of the bytes of {part[1]}.")
+
+
+def _steps(explanation: Explanation) -> Iterator[Block]:
     """The first few pieces with something to show start open."""
-    pieces = distinct_pieces(explanation)
-    unopened = _OPEN_PIECES if len(pieces) <= _FEW else 1
-    for piece in pieces:
-        opened = unopened > 0 and len(piece.steps) + len(piece.candidates) > 2
-        unopened -= opened
-        source = piece.source.strip()
-        respelled = source and source not in piece_text(explanation, piece)
-        was = f'<bdi class="sb-why">{for_html(source)}</bdi>' if respelled else ""
-        tokens = _chips(explanation.as_text(piece.tokens), piece.tokens)
-        summary = f"{_piece_chip(explanation, piece)} → {tokens} {was}"
-        steps = "".join(map(_step, moves(explanation, piece, search=True)))
-        yield (
-            f'<details class="sb-piece"{" open" * opened}><summary>{summary}</summary>'
-            f'{_candidates(explanation, piece)}<ol class="sb-steps">{steps}</ol></details>'
-        )
+    if explanation.model in _RULES:
+        yield Paragraph(_RULES[explanation.model])
+    pieces = _distinct_pieces(explanation)
+    telling = [piece.text for piece in pieces if len(piece.steps) + len(piece.candidates) > 2]
+    opened = telling[: _OPEN_PIECES if len(pieces) <= _FEW else 1]
+    yield Cases([_case(explanation, piece, piece.text in opened) for piece in pieces])
 
 
-def _candidates(explanation: Explanation, piece: Piece) -> str:
-    """A column for each place in the piece, with the tokens that could start there."""
-    columns = (
-        "".join(
-            _chip(explanation.as_text([c.token])[0], c.token, _marked(c.chosen), f"{c.score:.2f}")
-            for c in column
-        )
-        for _, column in groupby(piece.candidates, lambda candidate: candidate.start)
-    )
-    body = "".join(f"<div>{column}</div>" for column in columns)
-    lede = _why("Candidates with their scores, by where they start. The winners are outlined.")
-    lattice = f'{lede}<div class="sb-lattice">{body}</div>' if body else ""
-    return lattice + "".join(map(_why, unknown_note(piece)))
+def _case(explanation: Explanation, piece: Piece, is_open: bool) -> Case:
+    """Where normalizing has respelled a piece, the original stands beside it."""
+    given, source = _whole(explanation, piece), piece.source.strip()
+    outcome = [*map(Token, explanation.as_text(piece.tokens), piece.tokens)]
+    original = "" if source in given.text else source
+    return Case(given, outcome, _search(explanation, piece), original, is_open)
 
 
-def _marked(new: bool) -> str:
-    return "sb-new" if new else "sb-plain"
+def _search(explanation: Explanation, piece: Piece) -> Iterator[Block]:
+    if piece.candidates:
+        yield Paragraph("Candidates with their scores, by where they start. Winners are marked.")
+        yield _candidates(explanation, piece)
+    if piece.unknown:
+        characters = "".join(dict.fromkeys(f"[{one.token}]" for one in piece.unknown))
+        score = piece.unknown[0].score
+        yield Paragraph(f"No token for {characters}: in a path each scores {score:.2f}.")
+    yield Steps([*map(_state, moves(explanation, piece, piece.search))])
 
 
-def _step(move: Move) -> str:
-    chips = "".join(
-        _chip(text, spelling, _marked(at == move.step.focus))
+def _candidates(explanation: Explanation, piece: Piece) -> TokenColumns:
+    by_start = grouped(piece.candidates, lambda candidate: candidate.start)
+    columns = {
+        f"from {start}": [
+            Token(explanation.as_text([one.token])[0], one.token, f"{one.score:.2f}", one.chosen)
+            for one in candidates
+        ]
+        for start, candidates in by_start.items()
+    }
+    return TokenColumns(columns)
+
+
+def _state(move: Move) -> State:
+    tokens = [
+        Token(text, spelling, in_focus=at == move.step.focus)
         for at, text, spelling in zip(move.places, move.texts, move.spellings, strict=True)
-    )
-    bold = f"<b>{text}</b> " if (text := figure(move.step)) else ""
-    note = f'<span class="sb-why">{bold}{for_html(move.note)}</span>'
-    return f'<li><span class="sb-chips">{move.elided(chips)}</span>{note}</li>'
+    ]
+    return State(tokens, move.note, _figure(move.step), *move.more)
+
+
+def _figure(step: Step) -> str:
+    if step.rank is not None:
+        return f"rank {step.rank:,}"
+    return "" if step.score is None else f"score {step.score:.3f}"
+
+
+def _tokens(explanation: Explanation) -> Labelled:
+    tokens = [*map(Token, explanation.stands_for, explanation.tokens)]
+    if explanation.ids is not None:
+        numbered = zip(tokens, explanation.ids, strict=True)
+        tokens = [token._replace(figure=str(id_)) for token, id_ in numbered]
+    return Labelled(f"Tokens ({len(tokens):,})", [Tokens(tokens, tokenizer=explanation.tokenizer)])
+
+
+def _whole(explanation: Explanation, piece: Piece) -> Token:
+    return Token(explanation.text_of(piece), piece.text)
+
+
+def _distinct_pieces(explanation: Explanation) -> list[Piece]:
+    """The pieces that went to the model, each once."""
+    return [*{piece.text: piece for piece in explanation.pieces if not piece.added}.values()]

@@ -7,35 +7,38 @@ examples:
   splitbench explain "low lower lowest" -t naive-bpe --num-merges 5 -o lesson.html
 """
 
-import argparse
-
-from splitbench.cli import old_destination as destination
-from splitbench.cli import options
+from splitbench.commands.explain.job import MAX_CHARACTERS, ExplainOptions, explain_steps
+from splitbench.commands.explain.result import Explanations
 from splitbench.errors import SplitbenchError
-from splitbench.commands.explain import measure
-from splitbench.commands.explain.job import MAX_CHARACTERS
-from splitbench.result import Result
+from splitbench.jobs.call import Call, teaching_flags, text_flags, tokenizers_flag
+from splitbench.jobs.progress import Steps
+from splitbench.jobs.reading import TextOptions
+from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.sources.texts.textfile import MIB, TooLargeError
 
 SUMMARY = "follow a text through a tokenizer, step by step"
+PLACE = 60
+FLAGS = [
+    *text_flags(f"the text to explain, of up to {MAX_CHARACTERS:,} characters"),
+    tokenizers_flag(required=True),
+    *ExplainOptions.flags(),
+    *TextOptions.flags(),
+    *teaching_flags("the text itself"),
+]
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    options.add_text(parser, f"the text to explain, of up to {MAX_CHARACTERS:,} characters")
-    options.add_tokenizers(parser, required=True)
-    destination.add_arguments(parser)
-    options.add_reading(parser)
-    options.add_teaching(parser)
+def run(call: Call) -> Steps[Explanations]:
+    source, text = _text(call)
+    training_text = call.training_text()
+    tokenizers = TokenizerSet(call.tokenizers(), call.args.pattern)
+    if training_text:
+        tokenizers.train(training_text)
+    return explain_steps(tokenizers, text, source)
 
 
-def run(args: argparse.Namespace) -> Result:
-    source, text = _text(args)
-    return measure(options.load_tokenizers(args), text, source)
-
-
-def _text(args: argparse.Namespace) -> tuple[str, str]:
+def _text(call: Call) -> tuple[str, str]:
     try:
-        source, text = options.given_text(args, limit=MIB)
+        source, text = call.text(limit=MIB)
     except TooLargeError as error:
         raise SplitbenchError(
             f"The text is far above explain's limit of {MAX_CHARACTERS:,} characters. "

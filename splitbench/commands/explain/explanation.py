@@ -1,11 +1,12 @@
-"""What `explain` returns."""
+"""The way from a text to its tokens under one tokenizer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from reprlib import repr as short
+from itertools import compress, count
+from operator import ne
 
 from splitbench.commands.explain.meaning import bytes_as_text
-from splitbench.result import Displayable, PlainResult, Result
+from splitbench.jobs.records import Packing, stored
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,48 @@ class Step:
     focus: int | None = None
     rank: int | None = None
     score: float | None = None
+
+
+@dataclass(frozen=True)
+class _SavedStep:
+    """A step as a file holds it: the `new` tokens, between so many that stay as they were.
+
+    Whole steps would take more room than a result may have, as a long piece has thousands.
+    """
+
+    note: str
+    same_before: int
+    new: tuple[str, ...]
+    same_after: int
+    focus: int | None = stored(default=None, optional=True)
+    rank: int | None = stored(default=None, optional=True)
+    score: float | None = stored(default=None, optional=True)
+
+
+def _packed(steps: Sequence[Step]) -> Iterator[_SavedStep]:
+    old: tuple[str, ...] = ()
+    for step in steps:
+        before = _shared_start(old, step.tokens)
+        after = _shared_start(old[before:][::-1], step.tokens[before:][::-1])
+        new = step.tokens[before : len(step.tokens) - after]
+        yield _SavedStep(step.note, before, new, after, step.focus, step.rank, step.score)
+        old = step.tokens
+
+
+def _unpacked(saved: Sequence[_SavedStep]) -> Iterator[Step]:
+    tokens: tuple[str, ...] = ()
+    for step in saved:
+        tokens = tokens[: step.same_before] + step.new + tokens[len(tokens) - step.same_after :]
+        yield Step(step.note, tokens, step.focus, step.rank, step.score)
+
+
+def _shared_start(one: Sequence[str], other: Sequence[str]) -> int:
+    """How many tokens both begin with."""
+    differing = compress(count(), map(ne, one, other))
+    return next(differing, min(len(one), len(other)))
+
+
+_AS_CHANGES = Packing(Sequence[_SavedStep], _packed, _unpacked)
 
 
 @dataclass(frozen=True)
@@ -38,13 +81,15 @@ class Piece:
     `unknown` the characters that are no token, with the score that they count for.
     """
 
+    stored_properties = ("tokens",)
+
     text: str
     source: str
-    steps: tuple[Step, ...]
+    steps: tuple[Step, ...] = stored(packing=_AS_CHANGES)
     added: bool = False
     candidates: tuple[Candidate, ...] = ()
     runner_up: Step | None = None
-    search: tuple[Step, ...] = ()
+    search: tuple[Step, ...] = stored(default=(), packing=_AS_CHANGES)
     unknown: tuple[Candidate, ...] = ()
 
     @property
@@ -72,9 +117,11 @@ class TrainingMerge:
     count: int
 
 
-@dataclass(frozen=True, repr=False)
-class Explanation(Displayable):
+@dataclass(frozen=True)
+class Explanation:
     """The way from `text` to `tokens`. `ids` is None for a tokenizer that has none."""
+
+    stored_properties = ("normalized", "tokens", "stands_for")
 
     tokenizer: str
     model: str
@@ -100,24 +147,31 @@ class Explanation(Displayable):
             for text in (piece.tokens if piece.added else self.as_text(piece.tokens))
         ]
 
+    @property
+    def has_bytes(self) -> bool:
+        """Whether a token may be spelled in bytes."""
+        return self.byte_level or self.byte_fallback
+
     def as_text(self, tokens: Sequence[str]) -> list[str]:
         """As `stands_for`, for the tokens of a step."""
-        in_bytes = self.byte_level or self.byte_fallback
-        return bytes_as_text(tokens, byte_level=self.byte_level) if in_bytes else [*tokens]
+        return bytes_as_text(tokens, byte_level=self.byte_level) if self.has_bytes else [*tokens]
+
+    def text_of(self, piece: Piece) -> str:
+        """What a whole piece stands for."""
+        is_spelled = self.byte_level and not piece.added
+        return self.as_text([piece.text])[0] if is_spelled else piece.text
 
     @property
     def normalized(self) -> str:
         """The text with its `changes`."""
-        parts: list[str] = []
+        return "".join(new for _, new in self.stretches())
+
+    def stretches(self) -> list[tuple[str, str]]:
+        """The whole text in stretches, each as it was given and as normalizing left it."""
+        stretches = []
         done = 0
         for change in self.changes:
-            parts += self.text[done : change.start], change.new
+            same = self.text[done : change.start]
+            stretches += [(same, same), (self.text[change.start : change.end], change.new)]
             done = change.end
-        return "".join(parts) + self.text[done:]
-
-    def as_result(self) -> Result:
-        return PlainResult("explain", {}, [self])
-
-    def __repr__(self) -> str:
-        tokens = short(self.stands_for)
-        return f"<Explanation of {short(self.text)} by {self.tokenizer!r}: {tokens}>"
+        return [*stretches, (self.text[done:], self.text[done:])]

@@ -1,21 +1,22 @@
-"""`explain`, for any tokenizer."""
+"""An explanation's options, and the choice of who explains each kind of tokenizer."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from splitbench.engine.pretrained import PretrainedTokenizer
-from splitbench.errors import SplitbenchError
-from splitbench.jobs.signature import describe_text, make_signature
-from splitbench.commands.explain.pretrained import explain_pretrained
 from splitbench.commands.explain.explanation import Explanation
+from splitbench.commands.explain.pretrained import explain_pretrained
+from splitbench.commands.explain.result import Explanations, step_rows
 from splitbench.commands.explain.teaching import (
     explain_by_rule,
     explain_naive_bpe,
     explain_toy_unigram,
 )
-from splitbench.result import PlainResult, Result
+from splitbench.engine.pretrained import PretrainedTokenizer
+from splitbench.errors import SplitbenchError
+from splitbench.jobs.options import JobOptions, job
+from splitbench.jobs.progress import Progress, Steps
+from splitbench.jobs.signature import describe_text, make_signature
+from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.sources.tokenizers.names import TokenizerSpec
-from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.teaching import NaiveBpeTokenizer, ToyUnigramTokenizer
 from splitbench.tokenizer import Prepared, require_text
 
@@ -23,7 +24,13 @@ from splitbench.tokenizer import Prepared, require_text
 MAX_CHARACTERS = 1_000
 
 
-def explain(tokenizer: TokenizerSpec, text: str) -> Explanation:
+class ExplainOptions(JobOptions):
+    tokenizer: TokenizerSpec
+    text: str
+
+
+@job(ExplainOptions)
+def explain(options: ExplainOptions) -> Steps[Explanations]:
     """Why `text` becomes its tokens. As with `encode`, an untrained tokenizer trains on `text`.
 
     The explanation has `tokenizer`, `model`, `text`, `normalized`, `changes`, `pieces`, `training`,
@@ -36,17 +43,37 @@ def explain(tokenizer: TokenizerSpec, text: str) -> Explanation:
     - a candidate: `token`, `start`, `end`, `score`, `chosen`
     - a training merge: `rank`, `left`, `right`, `ends_word`, `count`
 
+    Its `rows` are the steps of all pieces, as in the command's CSV.
+
+    >>> from splitbench import NaiveBpeTokenizer
     >>> steps = explain(NaiveBpeTokenizer(num_merges=2), "low lower").pieces[0].steps
     >>> [step.tokens for step in steps]
     [('l', 'o', 'w', ''), ('lo', 'w', ''), ('low', '')]
     """
-    require_text(text)
+    require_text(options.text)
+    return explain_steps(TokenizerSet([options.tokenizer], options.pattern), options.text)
+
+
+def explain_steps(tokenizers: TokenizerSet, text: str, source: str = "TEXT") -> Steps[Explanations]:
     if len(text) > MAX_CHARACTERS:
         raise SplitbenchError(
             f"The text has {len(text):,} characters, and an explanation takes at most "
             f"{MAX_CHARACTERS:,}. Give just the sentence that you wonder about."
         )
-    prepared = prepare(tokenizer).learn(text)
+    explanations = []
+    for done, tokenizer in enumerate(tokenizers):
+        yield Progress(done, len(tokenizers), f"explaining {tokenizer.name}")
+        yield from tokenizer.learning(text)
+        explanations.append(explanation_of(tokenizer, text))
+    return Explanations(
+        signature=make_signature(tokenizers, corpora=[describe_text("text", source, text)]),
+        rows=[row for explanation in explanations for row in step_rows(explanation)],
+        explanations=explanations,
+    )
+
+
+def explanation_of(prepared: Prepared, text: str) -> Explanation:
+    """For a tokenizer that has been trained, if it needs to be."""
     match prepared.tokenizer:
         case PretrainedTokenizer() as pretrained:
             explanation = explain_pretrained(pretrained, text)
@@ -57,16 +84,3 @@ def explain(tokenizer: TokenizerSpec, text: str) -> Explanation:
         case other:
             explanation = explain_by_rule(other, text)
     return replace(explanation, tokenizer=prepared.name)
-
-
-def measure(
-    tokenizers: Sequence[Prepared], text: str, source: str = "TEXT", *, shorten: bool = False
-) -> Result:
-    """Each tokenizer's explanation as a row. `shorten` takes the start of too long a text."""
-    warnings = []
-    if shorten and len(text) > MAX_CHARACTERS:
-        text = text[:MAX_CHARACTERS]
-        warnings.append(f"Only the first {MAX_CHARACTERS:,} characters are explained.")
-    rows = [explain(tokenizer, text) for tokenizer in tokenizers]
-    signature = make_signature(tokenizers, corpora=[describe_text("text", source, text)])
-    return PlainResult("explain", signature, rows, warnings)

@@ -1,37 +1,47 @@
-"""TRANSITIONAL: an embedded explanation.
+"""What the site asks of an explanation: for its Explain view, and for an embed."""
 
-Move both handlers to commands/explain/page.py (see jobs/embedding.py), and in
-site/src/runtime/embeds.js set its `module` to "explain".
-"""
-
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from typing import Any
 
-from splitbench.document.escape import for_html
+from splitbench.commands.explain.blocks import TITLE, stages
+from splitbench.commands.explain.job import MAX_CHARACTERS, explanation_of
+from splitbench.document.blocks import Block, Notes
+from splitbench.document.html import HtmlWriter
 from splitbench.jobs import session
-from splitbench.jobs.embedding import element_tokenizers
-from splitbench.commands.explain.job import measure
-from splitbench.render.page import html_page
-from splitbench.render.writer import renderer_of, write
-from splitbench.result import PlainResult
 from splitbench.tokenizer import Prepared
 
 
+def draw(key: str, text: str | None) -> Generator[None, None, dict[str, object]]:
+    """One tokenizer's part of the view. A `text` of None means the open file."""
+    opened = session.open_text(text)
+    tokenizers = yield from opened.tokenizers([key])
+    html = HtmlWriter().write(_explained(tokenizers, opened.text))
+    return {"html": html, "notes": _notes(opened.text)}
+
+
 def embed(keys: list[str], text: str, teaching: dict[str, Any], **_: Any) -> dict[str, str]:
-    return _drawn(element_tokenizers(keys, text, teaching), text)
+    from splitbench.jobs.embedding import element_tokenizers, fragment
+
+    tokenizers = element_tokenizers(keys, text, teaching)
+    return fragment([Notes(_notes(text)), *_explained(tokenizers, text)])
 
 
 def embed_file(keys: list[str], text: str | None, **_: Any) -> Generator[None, None, str]:
+    from splitbench.document.page import page
+
     opened = session.open_text(text)
-    drawn = _drawn((yield from opened.tokenizers(keys)), opened.text)
-    return html_page(drawn["title"], drawn["html"], css=drawn["css"])
+    tokenizers = yield from opened.tokenizers(keys)
+    return page(TITLE, [Notes(_notes(opened.text)), *_explained(tokenizers, opened.text)])
 
 
-def _drawn(tokenizers: Iterable[Prepared], text: str) -> dict[str, str]:
-    each = [measure([one], text, shorten=True) for one in tokenizers if text]
-    rows = [row for result in each for row in result.rows]
-    result = PlainResult("explain", {}, rows, each[0].warnings if each else ())
-    renderer = renderer_of(result)
-    notes = "".join(f"<p>{for_html(note)}</p>" for note in renderer.notes())
-    html = notes + write(result, "fragment")
-    return {"html": html, "css": renderer.css(), "title": renderer.title}
+def _explained(tokenizers: Iterable[Prepared], text: str) -> Iterator[Block]:
+    """A page explains the start of a long text, where the command would refuse it."""
+    if text:
+        for tokenizer in tokenizers:
+            yield from stages(explanation_of(tokenizer, text[:MAX_CHARACTERS]))
+
+
+def _notes(text: str) -> list[str]:
+    if len(text) <= MAX_CHARACTERS:
+        return []
+    return [f"Only the first {MAX_CHARACTERS:,} characters are explained."]

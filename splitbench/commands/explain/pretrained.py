@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from splitbench.commands.explain.explanation import Change, Explanation, Piece, Step
+from splitbench.commands.explain.searches import longest_match_steps, merge_steps, search_lattice
 from splitbench.engine.delegating import DelegatingModel
 from splitbench.engine.models.base import Model
 from splitbench.engine.models.bpe import BPE
@@ -15,8 +17,6 @@ from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.engine.sentencepiece.bpe import SentencePieceBPE
 from splitbench.engine.sentencepiece.unigram import SentencePieceUnigram
 from splitbench.engine.stage import Placed, Stage, place_all
-from splitbench.commands.explain.explanation import Change, Explanation, Piece, Step
-from splitbench.commands.explain.searches import longest_match_steps, merge_steps, search_lattice
 
 _START = "start from single characters"
 _START_BYTES = "start from single bytes"

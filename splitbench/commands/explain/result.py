@@ -1,37 +1,130 @@
-"""Explanations, one for each tokenizer. As rows they are a line for each step."""
+"""What `explain` gives."""
 
-from splitbench.commands.explain.blocks import explanation_css, explanation_html
-from splitbench.commands.explain.moves import explanation_text, step_rows, summary
-from splitbench.render.renderer import Renderer
-from splitbench.render.table import Table, data_table
-from splitbench.result import PlainResult, Result
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from reprlib import repr as short
+
+from splitbench.commands.explain import blocks
+from splitbench.commands.explain.explanation import Change, Explanation, Piece, TrainingMerge
+from splitbench.commands.explain.moves import moves
+from splitbench.document.blocks import Block
+from splitbench.document.display import Display
+from splitbench.document.walkthrough.text import boxes
+from splitbench.jobs.records import stored
+from splitbench.jobs.result import Result, rows_field
 
 
-class ExplanationRenderer(Renderer[Result]):
-    title = "From text to tokens"
+@dataclass(frozen=True, kw_only=True)
+class StepRow:
+    """One step of one piece. `state` has the tokens after it, as the vocabulary spells them."""
 
-    def table(self, name: str | None = None) -> Table:
-        return data_table([row for one in self.result.rows for row in step_rows(one)])
+    tokenizer: str
+    piece_number: int
+    piece: str
+    step: int
+    note: str
+    rank: int | None
+    score: float | None
+    state: str
+    piece_stands_for: str | None = stored(default=None, optional=True)
+    state_stands_for: str | None = stored(default=None, optional=True)
 
+
+def step_rows(explanation: Explanation) -> Iterator[StepRow]:
+    for number, piece in enumerate(explanation.pieces):
+        piece_text = explanation.text_of(piece)
+        for at, move in enumerate(moves(explanation, piece)):
+            yield StepRow(
+                tokenizer=explanation.tokenizer,
+                piece_number=number,
+                piece=piece.text,
+                step=at,
+                note=move.step.note,
+                rank=move.step.rank,
+                score=move.step.score,
+                state=boxes(move.spellings, *move.more),
+                piece_stands_for=piece_text,
+                state_stands_for=boxes(move.texts, *move.more),
+            )
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Explanations(Result):
+    """An explanation for each tokenizer, and a row for each step.
+
+    The library explains one tokenizer at a time, so the first one's attributes are also its own.
+    """
+
+    kind = "explain"
+    title = blocks.TITLE
+
+    rows: Sequence[StepRow] = rows_field()
+    explanations: Sequence[Explanation]
+
+    @property
+    def tokenizer(self) -> str:
+        return self.explanations[0].tokenizer
+
+    @property
+    def model(self) -> str:
+        return self.explanations[0].model
+
+    @property
     def text(self) -> str:
-        return "\n\n\n".join(map(explanation_text, self.result.rows))
+        return self.explanations[0].text
 
-    def markdown(self) -> str:
-        """For a reader, so what the tokens stand for comes before their spelling."""
-        table, first = self.table(), ("tokenizer", "piece_stands_for", "state_stands_for")
-        columns = sorted(table.columns, key=lambda column: column.key not in first)
-        return Table(columns, table.rows).to_markdown()
+    @property
+    def normalized(self) -> str:
+        return self.explanations[0].normalized
 
-    def json(self) -> str:
-        more = {"explanations": [*map(summary, self.result.rows)]}
-        steps = PlainResult("explain", self.result.signature, self.table().rows, self.notes(), more)
-        return Renderer(steps).json()
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return self.explanations[0].changes
 
-    def css(self) -> str:
-        return explanation_css()
+    @property
+    def pieces(self) -> tuple[Piece, ...]:
+        return self.explanations[0].pieces
 
-    def fragment(self) -> str:
-        return "\n".join(map(explanation_html, self.result.rows))
+    @property
+    def training(self) -> tuple[TrainingMerge, ...]:
+        return self.explanations[0].training
+
+    @property
+    def tokens(self) -> list[str]:
+        return self.explanations[0].tokens
+
+    @property
+    def stands_for(self) -> list[str]:
+        return self.explanations[0].stands_for
+
+    @property
+    def ids(self) -> tuple[int, ...] | None:
+        return self.explanations[0].ids
+
+    def flaws(self) -> Iterator[str]:
+        """It may have no rows: a text of spaces can come to no piece at all."""
+        if not self.explanations:
+            yield "it holds no explanation"
+        for one in self.explanations:
+            if not all(map(_is_sound, one.pieces)):
+                yield "the steps of a piece are missing or don't fit its tokens"
+            elif one.ids is not None and len(one.ids) != len(one.tokens):
+                yield "its ids don't match its tokens"
+
+    def blocks(self, display: Display) -> Iterator[Block]:
+        for explanation in self.explanations:
+            yield from blocks.stages(explanation)
+
+    def __repr__(self) -> str:
+        tokens = short(self.stands_for)
+        return f"<Explanation of {short(self.text)} by {self.tokenizer!r}: {tokens}>"
 
 
-RENDERER = ExplanationRenderer
+def _is_sound(piece: Piece) -> bool:
+    if not piece.steps or (piece.added and not piece.tokens):
+        return False
+    steps = filter(None, (*piece.search, *piece.steps, piece.runner_up))
+    return all(step.focus is None or 0 <= step.focus < len(step.tokens) for step in steps)
+
+
+RESULT = Explanations

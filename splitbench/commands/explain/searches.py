@@ -4,8 +4,8 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import pairwise, starmap
 from operator import add, itemgetter
 
-from splitbench.engine.models.trie import ROOT, ScoredTrie
 from splitbench.commands.explain.explanation import Candidate, Piece, Step
+from splitbench.engine.models.trie import ROOT, ScoredTrie
 
 _NAMED_MISSES = 4
 
@@ -22,7 +22,11 @@ def merge_steps(
         tokens[at : at + 2] = [left + right[len(prefix) :]]
         around = slice(max(at - 1, 0), at + 2)
         ranks[around] = starmap(rank_of, pairwise(tokens[around]))
-        yield Step(f"merge [{left}] and [{right}]", tuple(tokens), at, rank=rank)
+        yield Step(merge_note([left, right]), tuple(tokens), at, rank=rank)
+
+
+def merge_note(pair: Sequence[str]) -> str:
+    return "merge " + " and ".join(f"[{token}]" for token in pair)
 
 
 def longest_match_steps(word: str, tokens: Container[str], prefix: str, unknown: str) -> list[Step]:
@@ -38,11 +42,18 @@ def longest_match_steps(word: str, tokens: Container[str], prefix: str, unknown:
             return [*steps, Step(note, (unknown,), 0)]
         found.append(tries[misses])
         word = word[len(word) - misses :]
-        named = " ".join(f"[{token}]" for token in tries[:misses][-_NAMED_MISSES:])
-        after = f", after {misses} longer in vain: {'… ' * (misses > _NAMED_MISSES)}{named}"
-        note = f"the longest match is [{found[-1]}]{after * (misses > 0)}"
+        note = _match_note(found[-1], tries[:misses])
         steps.append(Step(note, (*found, word) if word else tuple(found), len(found) - 1))
     return steps
+
+
+def _match_note(match: str, misses: Sequence[str]) -> str:
+    if not misses:
+        return f"the longest match is [{match}]"
+    named = " ".join(f"[{token}]" for token in misses[-_NAMED_MISSES:])
+    if len(misses) > _NAMED_MISSES:
+        named = f"… {named}"
+    return f"the longest match is [{match}], after {len(misses)} longer in vain: {named}"
 
 
 def search_lattice(

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from splitbench.engine.models.trie import ScoredTrie
 from splitbench.commands.explain.explanation import Explanation, Piece, Step, TrainingMerge
 from splitbench.commands.explain.searches import search_lattice
+from splitbench.engine.models.trie import ScoredTrie
 from splitbench.sources.tokenizers.prepare import token_spans
 from splitbench.teaching import (
     CharTokenizer,

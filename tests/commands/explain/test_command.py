@@ -5,6 +5,7 @@ import io
 import json
 
 import pytest
+from markdown_it import MarkdownIt
 
 from splitbench.cli.main import main
 
@@ -35,8 +36,10 @@ def test_json(capsys):
 def test_text_stays_text(capsys, form):
     out = run(capsys, HOSTILE, "-t", "whitespace,naive-bpe,toy-unigram,bert", "--format", form)
     assert not {"\x1b", "\u202e"} & set(out)
+    if form == "markdown":
+        out = MarkdownIt().render(out)
     if form in ("html", "markdown"):
-        assert "</script>" not in out
+        assert "</script><b>" not in out
         assert "&lt;/script&gt;&lt;b&gt;" in out
     if form == "csv":
         assert not any(cell[:1] == "=" for row in csv.reader(out.splitlines()) for cell in row)

@@ -5,6 +5,7 @@
  * @lede Follow a text step by step into its tokens.
  * @place 40
  * @editor
+ * @opens explain
  */
 
 import { fromHtml, h, NoticeArea, Task } from "../../components/index.js";
@@ -12,6 +13,7 @@ import { addSteppers } from "../../components/stepper.js";
 import { call } from "../../runtime/index.js";
 import { linkedName } from "../../runtime/tokenizers.js";
 import { loadChosen, state } from "../../shell/index.js";
+import "../../../../splitbench/document/document.css";
 import "../../../../splitbench/document/walkthrough/walkthrough.css";
 import "../../components/stepper.css";
 
@@ -38,18 +40,12 @@ export function mount(root) {
   async function draw(keys, text, signal) {
     const asked = text === "" ? [] : keys;
     const replies = await Promise.allSettled(
-      asked.map((key) =>
-        call(
-          "old_results.draw",
-          { kind: "explain", keys: [key], text, shorten: true },
-          { tokenizers: [key], signal },
-        ),
-      ),
+      asked.map((key) => call("explain.draw", { key, text }, { tokenizers: [key], signal })),
     );
     if (signal.aborted) return;
     const done = replies.flatMap((reply) => (reply.status === "fulfilled" ? [reply.value] : []));
     cards.replaceChildren(
-      ...done.map(({ written }) => h("div", { class: "card" }, fromHtml(written))),
+      ...done.map(({ html }) => h("div", { class: "card sb-document" }, fromHtml(html))),
     );
     addSteppers(cards);
     const failed = replies.find((reply) => reply.status === "rejected");
@@ -66,5 +62,11 @@ export function mount(root) {
     }
   }
 
-  return { update };
+  /** @param {File[]} files */
+  async function openResults([file]) {
+    const { showSaved } = await import("./saved.js");
+    await showSaved(file);
+  }
+
+  return { update, openResults };
 }

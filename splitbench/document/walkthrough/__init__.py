@@ -1,0 +1,1 @@
+"""The blocks that follow a text into its tokens, as text and as HTML."""
