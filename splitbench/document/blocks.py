@@ -75,7 +75,7 @@ class Terms(NamedTuple):
             yield Term(unmistakable(title), [(label, _spelled_out(one)) for label, one in entries])
 
     def stripes(self) -> list["Stripe"]:
-        values = (value for term in self.items for _, value in term.entries)
+        values = (value for term in self.spelled_out() for _, value in term.entries)
         return [value for value in values if not isinstance(value, str)]
 
 

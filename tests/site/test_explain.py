@@ -6,7 +6,8 @@ from tokenizers import Tokenizer
 from tests.golden.cases import CASES
 from tests.release.released import SAMPLES
 from tests.site.accessibility import serious_findings
-from tests.site.browsers import drop, expect_count, saved_from, text_box
+from tests.site.browsers import drop, expect_count, saved_from
+from tests.site.test_compare import text_box
 from tools import assets
 
 

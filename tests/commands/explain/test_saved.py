@@ -47,9 +47,9 @@ def test_every_format_has_every_step(name, run):
         assert [note for note in notes if note not in shown] == []
 
 
-def test_a_long_piece_takes_room_in_proportion_to_its_length():
+def test_the_steps_of_a_long_piece_take_room_in_proportion_to_its_length():
     def size(length):
-        return len(json.dumps(sb.explain("gpt2", "の" * length).to_dict()))
+        return len(json.dumps(sb.explain("gpt2", "の" * length).to_dict()["explanations"]))
 
     assert size(400) < 2.2 * size(200)
 
