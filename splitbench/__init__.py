@@ -19,7 +19,7 @@ _HOMES = {
     "ToyUnigramTokenizer": "teaching",
     "WhitespaceTokenizer": "teaching",
     "audit": "commands.audit.job",
-    "count": "measure.count.run",
+    "count": "commands.count.job",
     "create_default_tokenizers": "teaching",
     "diff": "commands.diff.job",
     "explain": "commands.explain.job",
@@ -32,7 +32,7 @@ _HOMES = {
     "run_survey": "commands.survey.job",
     "survey_chart": "commands.survey.charts.named",
     "token_spans": "sources.tokenizers.prepare",
-    "train": "measure.train.run",
+    "train": "commands.train.job",
 }
 
 __all__ = ["SplitbenchError", "TokenizerWarning", "__version__", *_HOMES]
@@ -52,13 +52,13 @@ if TYPE_CHECKING:
     from splitbench.commands.compare.rendering import render_comparison as render_comparison
     from splitbench.commands.compare.rendering import render_stripe_row as render_stripe_row
     from splitbench.commands.compare.rendering import render_summary_table as render_summary_table
+    from splitbench.commands.count.job import count as count
     from splitbench.commands.diff.job import diff as diff
     from splitbench.commands.explain.job import explain as explain
     from splitbench.commands.speed.job import run_speed as run_speed
     from splitbench.commands.survey.charts.named import survey_chart as survey_chart
     from splitbench.commands.survey.job import run_survey as run_survey
-    from splitbench.measure.count.run import count as count
-    from splitbench.measure.train.run import train as train
+    from splitbench.commands.train.job import train as train
     from splitbench.sources.tokenizers.load import load as load
     from splitbench.sources.tokenizers.prepare import token_spans as token_spans
     from splitbench.teaching import DEFAULT_CORPUS as DEFAULT_CORPUS

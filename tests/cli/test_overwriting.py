@@ -8,7 +8,7 @@ import pytest
 from transformers import AutoTokenizer
 
 import splitbench as sb
-from tests.cli.test_train import contents
+from tests.commands.train.test_command import contents
 from tests.release.cases_020 import STORED, TRAINED
 from tests.release.released import output, run, users_folder
 

@@ -54,8 +54,8 @@ POINTS = {
     "connecting": "splitbench.cli.commands.count.connected",
     "loading": "splitbench.cli.commands.count.count",
     "first job": "distributed.cfexecutor.ClientExecutor.submit",
-    "working": "splitbench.measure.count.plan.CountRun.progress",
-    "done": "splitbench.measure.count.plan.CountRun.result",
+    "working": "splitbench.commands.count.plan.CountRun.progress",
+    "done": "splitbench.commands.count.plan.CountRun.result",
 }
 LOSSES = {"killed": signal.SIGKILL, "frozen": signal.SIGSTOP, "no workers": signal.SIGUSR1}
 ROWS = 16

@@ -11,8 +11,8 @@ import pytest
 from playwright.sync_api import expect
 
 from splitbench.cli.main import main
-from tests.measure.count.data import CHATS, TEXTS, in_every_format, json_lines, lengths
-from tests.measure.count.rows import SHAPES, expected, rows_of, text_files
+from tests.commands.count.data import CHATS, TEXTS, in_every_format, json_lines, lengths
+from tests.commands.count.rows import SHAPES, expected, rows_of, text_files
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import drop, expect_share_to_say, give, go, group, saved_from, wait_ready
 

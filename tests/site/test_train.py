@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 import splitbench as sb
 from splitbench.formats.patterns import NAMED_PATTERNS
+from tests.commands.train.corpora import END, prose, reference, twin
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import (
     drop,
@@ -21,7 +22,6 @@ from tests.site.browsers import (
     saved_from,
 )
 from tests.sources.corpora.udhr_texts import udhr_corpus
-from tests.training.corpora import END, prose, reference, twin
 
 TEXT = "Everyone has the right to tokens: <b>नमस्ते</b>"
 # In the page itself, so that the training can't finish first.

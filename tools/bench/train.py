@@ -22,9 +22,9 @@ from typing import NamedTuple
 import splitbench as sb
 from splitbench.commands.speed.cold_start import peak_bytes
 from splitbench.commands.speed.engines import one_thread
+from splitbench.commands.train.start import DEFAULT_PATTERN, StartingPoint
 from splitbench.engine.byte_alphabet import ALPHABET
 from splitbench.formats.patterns import NAMED_PATTERNS
-from splitbench.training.start import DEFAULT_PATTERN, StartingPoint
 from tools.bench.count_texts import data_set
 from tools.bench.sides import print_machine, print_table
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from splitbench.commands.count.result import Count, count_of
 from splitbench.document.charts.theme import Spec
-from splitbench.measure.count.results import Count, count_of
 from splitbench.render.renderer import Renderer
 from splitbench.render.sections import Section, sections_html, sections_markdown, shortened
 from splitbench.render.table import Table
@@ -79,7 +79,7 @@ class CountRenderer(Renderer[Count]):
         return errors
 
     def charts(self) -> dict[str, Spec]:
-        from splitbench.render.count.chart import length_histogram
+        from splitbench.commands.count.chart import length_histogram
 
         return {"histogram": length_histogram(self.result)}
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from splitbench.commands.train import blocks as tables
+from splitbench.commands.train.chart import curve_chart
+from splitbench.commands.train.result import Training, training_of
 from splitbench.document.charts.theme import Spec
-from splitbench.measure.train.results import Training, training_of
 from splitbench.render.renderer import Renderer
 from splitbench.render.sections import Section, sections_html, sections_markdown
 from splitbench.render.table import Table
-from splitbench.render.train import tables
-from splitbench.render.train.chart import curve_chart
 from splitbench.result import Result, Saved
 
 if TYPE_CHECKING:

@@ -1,0 +1,88 @@
+"""Count a document's chats under every tokenizer, and say what their templates made of them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from splitbench.chat.messages import Chat, ChatError
+from splitbench.commands.count.options import Counts, NoTemplateError, Rules
+from splitbench.commands.count.tally import Size
+from splitbench.errors import Remedy, SplitbenchError
+from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
+from splitbench.sources.texts.documents import Document
+from splitbench.tokenizer import Prepared
+
+_REFUSED = "Chats skipped for every tokenizer, as a template refuses them ({count}): {}."
+_JOINED = "Rows counted as joined text, for lack of a chat template ({count}): {}."
+_DROPPED = "Chats of which the template leaves something out ({count}): {}."
+_UNMEASURED = "Chats with something that could not be measured ({count}): {}."
+
+
+def chat_sizes(
+    chats: Sequence[Chat], document: Document, rules: Rules, counts: Counts
+) -> list[list[Size]] | None:
+    """Each chat's under each tokenizer, or None if the document is skipped.
+
+    Nothing is tallied until every template has taken every chat.
+    """
+    chats = [_with_settings(chat, rules) for chat in chats]
+    try:
+        table = [[_counted(one, chat, document) for one in rules.tokenizers] for chat in chats]
+    except ChatError as error:
+        if not rules.reading.skip_bad:
+            raise SplitbenchError(f"{error} That is {document.place}. {Remedy.SKIP_BAD}") from None
+        counts.diagnostics.miss(_REFUSED, document.place)
+        return None
+    for tokenizer, column in zip(rules.tokenizers, zip(*table, strict=True), strict=True):
+        _tally(tokenizer.name, column, document, counts)
+
+    def size(count: ChatCount | str, tokenizer: Prepared, around: int) -> Size:
+        if isinstance(count, str):
+            return rules.text_size(
+                tokenizer.count(count, match_special=rules.match_special), around
+            )
+        return Size(count.total, count.total, (count.total,), count.dropped.total())
+
+    return [[*map(size, row, rules.tokenizers, rules.around_a_text)] for row in table]
+
+
+def _counted(tokenizer: Prepared, chat: Chat, document: Document) -> ChatCount | str:
+    """Or the text that stands for the chat, where a model with no template has one."""
+    if isinstance(seen := as_seen_by(tokenizer, chat), str):
+        return seen
+    try:
+        return count_chat(tokenizer, chat)
+    except ChatError as error:
+        if _has_template(tokenizer, chat):
+            raise ChatError(f"{tokenizer.name}: {error}") from None
+        # No row is at fault, so none may be skipped.
+        message = f"There is a chat in {document.file}. {tokenizer.name}: {error}"
+        raise NoTemplateError(message) from None
+
+
+def _tally(name: str, found: Iterable[ChatCount | str], document: Document, counts: Counts) -> None:
+    tally, remarks = counts.of(document.file)[name], {}
+    for count in found:
+        if isinstance(count, str):
+            remarks[_JOINED] = name
+            continue
+        tally.add_chat(count.by_role, count.overhead, count.dropped, count.estimate)
+        if count.dropped:
+            remarks[_DROPPED] = f"{name}: {', '.join(count.dropped)}"
+        if count.unmeasured:
+            remarks[_UNMEASURED] = f"{name}: {count.unmeasured}"
+    for remark, what in remarks.items():
+        note = counts.diagnostics.miss if remark == _UNMEASURED else counts.diagnostics.add
+        note(remark, f"{document.place} ({what})")
+
+
+def _with_settings(chat: Chat, rules: Rules) -> Chat:
+    variables = {**chat.variables, **rules.chat.get("variables", {})}
+    return replace(chat, **{"date": chat.date or rules.today, **rules.chat, "variables": variables})
+
+
+def _has_template(tokenizer: Prepared, chat: Chat) -> bool:
+    try:
+        is_hosted = tokenizer.chat.hosted and chat.template is None
+        return is_hosted or bool(tokenizer.chat.template_for(chat))
+    except ChatError:
+        return False

@@ -1,0 +1,103 @@
+"""The curve: a panel for each language, and in it a point for each other tokenizer."""
+
+from splitbench.commands.train.result import CurvePoint, Training
+from splitbench.document.charts.parts import PHONE_WIDTH, chart, field, ordered, tooltips
+from splitbench.document.charts.theme import Spec
+from splitbench.document.escape import for_terminal
+from splitbench.document.grouping import grouped
+from splitbench.sources.texts.languages import language
+
+_WIDTH, _HEIGHT, _GAP, _MARGIN = PHONE_WIDTH + 20, 170, 22, 50
+
+
+def curve_chart(training: Training) -> Spec:
+    """A page may set the parameter `size`, to mark one size, and `at`, the figures there."""
+    points = [row for row in training.rows if row.bytes_per_token and row.vocab_size]
+    drawn = [point for point in points if not point.lossy]
+    languages = {key: at for at, key in enumerate(dict.fromkeys(p.language for p in drawn))}
+    names = sorted(dict.fromkeys((not p.trained, p.tokenizer) for p in drawn), key=lambda n: n[0])
+    records = [
+        _record(point) | {"panel": languages[point.language], "series": at}
+        for at, (is_other, name) in enumerate(names)
+        for point in drawn
+        if (point.trained, point.tokenizer) == (not is_other, name)
+    ]
+    sizes = [point.vocab_size or 1 for point in drawn] or [1]
+    scale = {"type": "log", "domain": [min(sizes), max(sizes)], "nice": False, "padding": 8}
+    ticks = [size for size in (4**power for power in range(4, 11)) if size <= max(sizes)]
+    axis: Spec = {"values": ticks, "format": ",", "labelOverlap": True}
+    if max(sizes) < 4 * min(sizes) or training.extends:
+        scale |= {"type": "linear", "zero": False}
+        axis = {"tickCount": 4, "format": "~s"}
+    x = field("size", scale=scale, axis=axis, title="vocabulary size")
+    top = 1.08 * max((point.bytes_per_token or 0 for point in drawn), default=1)  # room for a mark
+    y = field("figure", title="bytes per token", axis={"tickCount": 5}, scale={"domainMax": top})
+    # Numbers, because Vega throws on a domain that holds a name such as "toString".
+    legend = {"title": None, "orient": "top", "columns": 3, "labelExpr": "names[datum.value]"}
+    colour = field("series", "nominal", legend=legend, scale={"domain": [*range(len(names))]})
+    tooltip = tooltips(tokenizer="Tokenizer", sized="Size", shown="Bytes per token")
+    own, others = ({"filter": test} for test in ("datum.trained", "!datum.trained"))
+    marked = [
+        {"filter": "datum.trained && size > 0 && datum.size == " + str(_smallest(drawn))},
+        {"calculate": "size", "as": "marked size"},
+        {"calculate": "at[datum.panel]", "as": "marked figure"},
+    ]
+    layers = [
+        {"transform": [own], "mark": {"type": "line", "strokeWidth": 2.5}},
+        {
+            "transform": [own],
+            "mark": {"type": "circle", "size": 60, "opacity": 0, "aria": False},
+            "encoding": {"tooltip": tooltip},
+        },
+        {
+            "transform": [others],
+            "mark": {"type": "point", "filled": True, "size": 90, "opacity": 1},
+            "encoding": {"shape": colour, "tooltip": tooltip},
+        },
+        {
+            "name": "marker",
+            "transform": marked,
+            "mark": {"type": "circle", "size": 130, "opacity": 1, "aria": False},
+            "encoding": {"x": x | {"field": "marked size"}, "y": y | {"field": "marked figure"}},
+        },
+    ]
+    body = {
+        "params": [
+            {"name": "names", "value": [for_terminal(name) for _, name in names]},
+            {"name": "size", "value": 0},
+            {"name": "at", "value": []},
+        ],
+        "facet": ordered("language", "panel", header={"labelAnchor": "start"}),
+        "columns": 3,
+        "spacing": _GAP,
+        "usermeta": {"panelWidth": _WIDTH + _GAP, "margin": _MARGIN},
+        "spec": {
+            "width": _WIDTH,
+            "height": _HEIGHT,
+            "encoding": {"x": x, "y": y, "color": colour},
+            "layer": layers,
+        },
+    }
+    lossy = grouped((point for point in points if point.lossy), lambda point: point.tokenizer)
+    notes = ["On held-out text. Higher means fewer tokens."] + [
+        f"{name} is not drawn where it loses text: "
+        f"{', '.join(dict.fromkeys(language(point.language).name for point in lost))}."
+        for name, lost in lossy.items()
+    ]
+    return chart("What each vocabulary size buys", notes, records, body)
+
+
+def _smallest(points: list[CurvePoint]) -> int:
+    return min((point.vocab_size or 0 for point in points if point.trained), default=0)
+
+
+def _record(point: CurvePoint) -> Spec:
+    return {
+        "language": for_terminal(language(point.language).name),
+        "tokenizer": for_terminal(point.tokenizer),
+        "trained": point.trained,
+        "size": point.vocab_size,
+        "figure": point.bytes_per_token,
+        "sized": f"{point.vocab_size:,}",
+        "shown": f"{point.bytes_per_token:.2f}",
+    }

@@ -1,1 +1,0 @@
-"""A count as tables and as a chart."""

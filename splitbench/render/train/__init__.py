@@ -1,1 +1,0 @@
-"""A training's tables and its curve."""

@@ -1,1 +1,0 @@
-"""Learn a byte-level BPE: count a corpus's pieces, then join the commonest neighbours in turn."""
