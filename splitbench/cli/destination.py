@@ -1,7 +1,6 @@
 """--format and -o: which form a result takes, and where it may be written."""
 
 import argparse
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import ModuleType
@@ -10,13 +9,12 @@ from splitbench.cli import inputs, output
 from splitbench.cli.remedies import WORDS
 from splitbench.document.display import Display
 from splitbench.errors import SplitbenchError
-from splitbench.formats.table import USUAL_NAMES
 from splitbench.jobs.call import FORMATS, Call
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.result import Result
 from splitbench.jobs.saved import is_saved
 from splitbench.sources.files import WriteError, check_writable
-from splitbench.sources.tokenizers.folder import Folder
+from splitbench.sources.tokenizers.folder import would_spoil_tokenizer
 from splitbench.sources.tokenizers.model_names import repositories_behind
 
 _SUFFIX_OF_FORMAT = {"text": "txt", "markdown": "md"}
@@ -27,13 +25,6 @@ _KNOWN_FORMATS = {
     *("svg", "png", "jpg", "jpeg", "gif", "webp", "pdf", "docx", "pptx", "xls", "xlsx", "ods"),
     *("tsv", "jsonl", "parquet", "xml", "yaml", "yml", "tex"),
 }
-# Beside a tokenizer, a file of one of these names is obeyed as soon as it exists.
-_SETTINGS = (
-    *("config.json", "generation_config.json", "tokenizer_config.json", "tiktoken.json"),
-    *("special_tokens_map.json", "added_tokens.json", "chat_template.json", "chat_template.jinja"),
-)
-_RECORD = "train.json"  # It is a result too, but a training's folder is known by it.
-_PARTS = ("vocab.json", "vocab.txt", "merges.txt", _RECORD)
 
 
 def flags(command: ModuleType) -> Iterator[Flag]:
@@ -57,7 +48,11 @@ def settle(args: argparse.Namespace, command: ModuleType) -> Call:
     args.format = args.format or _format_of(args.output, _formats(command))
     if args.output:
         inputs.protect(args)
-        _protect_models(args.output)
+        if would_spoil_tokenizer(args.output, is_saved):
+            raise SplitbenchError(
+                f"{args.output} is read as a part of the tokenizer in its folder. Write to another "
+                "file."
+            )
         check_writable(args.output)
     elif output.stdout_was_closed():
         raise WriteError("Standard output is closed. Name a file for the result with -o.")
@@ -120,18 +115,6 @@ def _display(args: argparse.Namespace) -> Display:
 def _formats(command: ModuleType) -> Sequence[str]:
     """The first is the default."""
     return getattr(command, "FORMATS", FORMATS)
-
-
-def _protect_models(path: Path) -> None:
-    """A result under one of these names would spoil the model in its folder, input or not."""
-    name, folder = path.name.lower(), Folder(path.parent)
-    is_part = name in (*USUAL_NAMES, *_SETTINGS) or (name in _PARTS and path.exists())
-    if not is_part or (name != _RECORD and is_saved(path)) or not os.access(path.parent, os.R_OK):
-        return
-    if folder.find(*USUAL_NAMES, "tokenizer_config.json", "merges.txt"):
-        raise SplitbenchError(
-            f"{path} is read as a part of the tokenizer in its folder. Write to another file."
-        )
 
 
 def _format_of(path: Path | None, formats: Sequence[str]) -> str:

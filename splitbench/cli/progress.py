@@ -68,7 +68,7 @@ def _describe(progress: Progress, seconds: float) -> str:
     if progress.unit == "steps":
         words.insert(0, f"{done}/{total}")
     elif progress.unit == "bytes":
-        words.append(f"{size(done)} of {size(total)}" if total else size(done))
+        words.append(progress.amount)
         words.append(f"{size(int(done / seconds))}/s")
     if progress.unit and done and total:
         words.append(f"{timedelta(seconds=round(seconds * max(total - done, 0) / done))} left")

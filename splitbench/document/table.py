@@ -29,6 +29,7 @@ class Column:
     link: bool = False  # Its values are the names of headings, to which a page leads.
     tone: str = ""  # The row's key for a cell's colour: "fault", "note", "ok" and so on.
     text: str = ""  # The row's key for what a cell says, where that is more than its value.
+    bar: int = 0  # Plain text draws its numbers as bars too, of at most so many characters.
 
     @property
     def numeric(self) -> bool:

@@ -33,6 +33,7 @@ _PROSE_WIDTH = 100
 _NARROWEST = 8
 _GAP = 2
 _INDENT = "  "
+_EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
 class _SetIn(list[Line]):
@@ -111,15 +112,12 @@ class TextWriter:
     def _table(self, table: Table) -> Iterator[list[Line]]:
         is_brief = self._screen and not self._display.details
         table, more = table.shortened(table.rows_on_screen if is_brief else None, Remedy.DETAILS)
-        columns = [
-            [for_terminal(cell) for cell in (column.title, *map(column.show, table.rows))]
-            for column in table.columns
-        ]
+        columns = [*_cells(table)]
         widths = self._column_widths(table, [max(map(display_width, one)) for one in columns])
         for at, column in enumerate(table.columns):
             if column.clip:
                 columns[at] = [clipped(cell, widths[at]) for cell in columns[at]]
-            columns[at] = aligned(columns[at], right=column.numeric)
+            columns[at] = aligned(columns[at], right=column.numeric and not column.bar)
             columns[at].insert(1, "-" * display_width(columns[at][0]))
         caption = self._prose([table.caption] if table.caption else [])
         for part in self._parts(widths, table.labels):
@@ -199,6 +197,25 @@ class TextWriter:
             lines = label_lines([*labels(value, ids=True)], width)
         for number, line in enumerate(lines):
             yield [(" " * indent if number else lead, ""), *line]
+
+
+def _cells(table: Table) -> Iterator[list[str]]:
+    """Each column's title and values. All the bars of a table have one scale."""
+    figures = (row.get(one.key) for one in table.columns if one.bar for row in table.rows)
+    most = max((figure for figure in figures if isinstance(figure, int | float)), default=0)
+    for column in table.columns:
+        cells = [for_terminal(column.show(row)) for row in table.rows]
+        if column.bar and cells:
+            bars = (_bar(row.get(column.key), most, column.bar) for row in table.rows)
+            cells = [*map(" ".join, zip(aligned(cells, right=True), bars, strict=True))]
+        yield [for_terminal(column.title), *cells]
+
+
+def _bar(figure: object, most: float, longest: int) -> str:
+    if not isinstance(figure, int | float) or figure <= 0:
+        return ""
+    whole, eighths = divmod(max(round(figure / most * longest * 8), 1), 8)
+    return ("█" * whole + _EIGHTHS[eighths]).rstrip()
 
 
 def _room(widths: Iterable[int]) -> int:

@@ -26,6 +26,14 @@ class Progress(NamedTuple):
     def fraction(self) -> float:
         return min(self.done / self.total, 1) if self.total else 0
 
+    @property
+    def amount(self) -> str:
+        """For the unit "bytes", as in "2.0 MB of 9.0 MB"."""
+        from splitbench.document.figures import size
+
+        done = size(round(self.done))
+        return f"{done} of {size(round(self.total))}" if self.total else done
+
 
 # A bare `yield` offers a pause, in which a page can redraw, and says nothing new.
 Steps = Generator[Progress | None, None, _Outcome]

@@ -4,11 +4,15 @@ Every release so far wrote format 1, and later ones added keys to it. A key that
 lacks needs nothing here if its field has a default. Each step leaves a current result as it is.
 """
 
+import json
 from collections.abc import Callable
+from contextlib import suppress
 from os.path import commonprefix
+from pathlib import Path
 from typing import Any
 
 from splitbench.document.grouping import grouped
+from splitbench.errors import SplitbenchError
 from splitbench.jobs.signature import teaching_names
 
 _Saved = dict[str, Any]
@@ -108,3 +112,28 @@ _STEPS: dict[str, Callable[[_Saved], _Saved]] = {
 def upgraded(saved: _Saved) -> _Saved:
     step = _STEPS.get(saved["kind"])
     return step(saved) if step else saved
+
+
+def trained_hashes(signature: _Saved, folder: Path) -> dict[str, Any]:
+    """The hashes of the files that a training wrote to `folder`, by name.
+
+    Release 0.2.0 hashed only tokenizer.json. The other files are made again from that, which
+    takes the folder and so can't be done as the result is opened.
+    """
+    if isinstance(recorded := signature.get("files"), dict):
+        return recorded
+    from splitbench.formats.byte_bpe import TOKENIZER, ByteBpe
+    from splitbench.formats.folder.config import CONFIG
+    from splitbench.formats.tokenizer_json.reader import build
+    from splitbench.sources.tokenizers.folder import Folder
+    from splitbench.sources.tokenizers.native.library import UnfitError
+    from splitbench.sources.tokenizers.trained import hashes, tiktoken_files
+
+    files: dict[str, bytes] = {}
+    with suppress(SplitbenchError, UnfitError, LookupError):
+        tokenizer = {TOKENIZER: Folder(folder).read(TOKENIZER, None)}
+        if hashes(tokenizer)[TOKENIZER] == signature["tokenizers"][0]["sha256"]:
+            bare = ByteBpe.of_bytes("").grown([], signature["options"]["special_tokens"])
+            files = tokenizer | {CONFIG: bare.files()[CONFIG]}
+            files |= tiktoken_files(build(json.loads(tokenizer[TOKENIZER])))
+    return hashes(files)

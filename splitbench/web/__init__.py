@@ -95,9 +95,10 @@ def _run_slice(job: _Job) -> tuple[str, object]:
 def _report(progress: object) -> object:
     if not isinstance(progress, Progress):
         return progress
-    report = {"fraction": progress.fraction}
-    label = {"label": progress.label[:1].upper() + progress.label[1:]} if progress.label else {}
-    return report | label | ({"partial": progress.partial} if progress.partial else {})
+    report: dict[str, object] = {"fraction": progress.fraction}
+    if label := progress.label[:1].upper() + progress.label[1:]:
+        report["label"] = f"{label}: {progress.amount}" if progress.unit == "bytes" else label
+    return report | ({"partial": progress.partial} if progress.partial else {})
 
 
 def _file_of(result: Any) -> str:

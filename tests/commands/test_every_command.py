@@ -32,7 +32,7 @@ LINES = {
     "report": "report counted.json",
     "speed": f"speed -t {NAMED} -f en.txt --quick --filter decode/1kB",
     "survey": f"survey -t {NAMED},char --corpus en.txt --no-cache",
-    "train": f"train en.txt --vocab-size 260 -t {NAMED}",
+    "train": f"train en.txt ranks.tiktoken --held-out 0.2 --vocab-size 260 -t {NAMED}",
     "vocab": f"vocab -t {NAMED},wordpiece.json",
 }
 CALLS = {

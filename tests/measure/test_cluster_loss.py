@@ -51,11 +51,11 @@ setattr(owner, name, after_the_loss)
 sys.exit(main(argv))
 """
 POINTS = {
-    "connecting": "splitbench.cli.commands.count.connected",
-    "loading": "splitbench.cli.commands.count.count",
+    "connecting": "splitbench.commands.count.command.connected",
+    "loading": "splitbench.commands.count.command.count_steps",
     "first job": "distributed.cfexecutor.ClientExecutor.submit",
-    "working": "splitbench.commands.count.plan.CountRun.progress",
-    "done": "splitbench.commands.count.plan.CountRun.result",
+    "working": "splitbench.commands.count.total.GrandTotal.add",
+    "done": "splitbench.commands.count.total.GrandTotal.result",
 }
 LOSSES = {"killed": signal.SIGKILL, "frozen": signal.SIGSTOP, "no workers": signal.SIGUSR1}
 ROWS = 16

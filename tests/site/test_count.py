@@ -4,6 +4,7 @@ import bz2
 import gzip
 import json
 import lzma
+import re
 import subprocess
 from pathlib import Path
 
@@ -144,7 +145,7 @@ def test_a_long_count_can_be_cancelled(visit, tmp_path):
     (tmp_path / "a.txt").write_text("".join(TEXTS) * 600, "utf-8")
     give(page := visit(view="count", t="gpt2"), "Choose files", tmp_path / "a.txt")
     view = page.locator("#view-count")
-    expect(view).to_contain_text("B counted")
+    expect(view).to_contain_text(re.compile(r"Counting: [\d.]+ [kM]B of"))
     view.get_by_role("button", name="Cancel").click()
     expect(view.get_by_role("button", name="Count again")).to_be_visible()
     give(page, "Choose files", {"name": "b.txt", "mimeType": "text/plain", "buffer": b"Hello"})

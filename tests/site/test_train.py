@@ -137,6 +137,7 @@ def test_a_saved_training_opens(visit, tmp_path):
     drop(view.locator(".drop-area"), tmp_path / "mine" / "train.json")
     expect(group(page, "Curve")).to_contain_text("<i>x")
     expect(view).to_contain_text("mine: 50,300 tokens, extending gpt2")
+    view.get_by_text("The first merges").click()
     expect(group(page, "First merges").locator("tbody tr")).to_have_count(43)
     expect(page.get_by_role("slider")).to_have_count(0)
     give(page, "Open a saved training", tmp_path / "mine" / "tokenizer_config.json")

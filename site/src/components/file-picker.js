@@ -29,7 +29,6 @@ const NEEDS_JINJA =
 /**
  * @typedef {object} SavedResults
  * @property {string} kind The command that saves them.
- * @property {string} route Checks one, and gives its text.
  * @property {import("./notice.js").NoticeArea} notices For the refusal of a wrong one.
  */
 
@@ -107,7 +106,7 @@ export class FilePicker {
   async open(file) {
     if (!this.#results) return;
     try {
-      this.set([file], await readResult(this.#results.route, file));
+      this.set([file], (await readResult(file, [this.#results.kind])).file);
     } catch (error) {
       this.#results.notices.fail(error);
     }
@@ -137,7 +136,7 @@ export class FilePicker {
     return namesOf(this.files.map(pathOf), 4);
   }
 
-  /** The arguments of Python's `Reading.checked`. */
+  /** The fields of Python's `DatasetOptions`. */
   get reading() {
     const on = state.list("with");
     return {
@@ -160,7 +159,7 @@ export class FilePicker {
       readFiles(chosen, paths, (path, size) => (isNeeded(path) ? size : 0), "What you chose");
     if (paths.some((path) => NEEDS_JINJA.test(path))) await loadJinja();
     const { files, data } = await read(isGitFile);
-    const wanted = new Set(await call("count.wanted", { files }, { data, signal }));
+    const wanted = new Set(await call("files.wanted", { files }, { data, signal }));
     await loadForWorkbooks([...wanted]);
     return read((path) => wanted.has(path) || isGitFile(path));
   }
@@ -202,13 +201,14 @@ export async function readFiles(chosen, paths, lengthOf, subject) {
 
 /**
  * Have Python check a saved result.
- * @param {string} route Takes `name` and `data`.
  * @param {File} file
- * @param {string[]} [kinds]
+ * @param {string[]} kinds Those that the view shows.
+ * @returns {Promise<{kind: string, file: string}>} Its kind, and its text as this release writes it.
  */
-export async function readResult(route, file, kinds) {
+export async function readResult(file, kinds) {
   const { name } = file;
-  return call(route, { name, kinds }, { data: await readWithin([file], RESULT_LIMIT_MIB, name) });
+  const data = await readWithin([file], RESULT_LIMIT_MIB, name);
+  return call("results.read", { name, kinds }, { data });
 }
 
 /**

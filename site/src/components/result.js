@@ -54,6 +54,16 @@ export class ResultView {
     await Promise.all(drawings.map((draw) => draw()));
   }
 
+  /** @param {string} name For a view that changes a chart on show. */
+  chart(name) {
+    return this.#charts.get(name);
+  }
+
+  /** @param {string} label For a view that changes a table on show. */
+  table(label) {
+    return this.#tables.get(label);
+  }
+
   /** @param {HTMLElement} blocks */
   #cards(blocks) {
     /** @type {HTMLElement[]} */
@@ -100,7 +110,8 @@ export class ResultView {
     this.#charts = new Map();
     return Array.from(figures, (figure) => {
       const { name = "", figure: number } = figure.dataset;
-      const chart = before.get(name) ?? new Chart(name);
+      const chart =
+        before.get(name) ?? new Chart(name.replace(/^./, (first) => first.toUpperCase()));
       before.delete(name);
       this.#charts.set(name, chart);
       figure.replaceWith(chart.element);

@@ -1,12 +1,12 @@
 """Count a document's chats under every tokenizer, and say what their templates made of them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from splitbench.chat.messages import Chat, ChatError
-from splitbench.commands.count.options import Counts, NoTemplateError, Rules
-from splitbench.commands.count.tally import Size
+from splitbench.commands.count.options import NoTemplateError, WorkerSetup
+from splitbench.commands.count.tally import DocumentSize, Subtotal
 from splitbench.errors import Remedy, SplitbenchError
+from splitbench.jobs.chat_options import with_settings
 from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
 from splitbench.sources.texts.documents import Document
 from splitbench.tokenizer import Prepared
@@ -18,31 +18,32 @@ _UNMEASURED = "Chats with something that could not be measured ({count}): {}."
 
 
 def chat_sizes(
-    chats: Sequence[Chat], document: Document, rules: Rules, counts: Counts
-) -> list[list[Size]] | None:
+    chats: Sequence[Chat], document: Document, setup: WorkerSetup, subtotal: Subtotal
+) -> list[list[DocumentSize]] | None:
     """Each chat's under each tokenizer, or None if the document is skipped.
 
     Nothing is tallied until every template has taken every chat.
     """
-    chats = [_with_settings(chat, rules) for chat in chats]
+    settings = setup.options.chat_settings()
+    chats = [with_settings(chat, {"date": chat.date or setup.today} | settings) for chat in chats]
     try:
-        table = [[_counted(one, chat, document) for one in rules.tokenizers] for chat in chats]
+        table = [[_counted(one, chat, document) for one in setup.tokenizers] for chat in chats]
     except ChatError as error:
-        if not rules.reading.skip_bad:
-            raise SplitbenchError(f"{error} That is {document.place}. {Remedy.SKIP_BAD}") from None
-        counts.diagnostics.miss(_REFUSED, document.place)
+        if not setup.options.skip_bad:
+            place = f"That is {document.place}."
+            raise SplitbenchError(error.message, place, Remedy.SKIP_BAD) from None
+        subtotal.diagnostics.miss(_REFUSED, document.place)
         return None
-    for tokenizer, column in zip(rules.tokenizers, zip(*table, strict=True), strict=True):
-        _tally(tokenizer.name, column, document, counts)
+    for tokenizer, column in zip(setup.tokenizers, zip(*table, strict=True), strict=True):
+        _tally(tokenizer.name, column, document, subtotal)
 
-    def size(count: ChatCount | str, tokenizer: Prepared, around: int) -> Size:
+    def size(count: ChatCount | str, tokenizer: Prepared, around: int) -> DocumentSize:
         if isinstance(count, str):
-            return rules.text_size(
-                tokenizer.count(count, match_special=rules.match_special), around
-            )
-        return Size(count.total, count.total, (count.total,), count.dropped.total())
+            tokens = tokenizer.count(count, match_special=setup.options.match_special)
+            return DocumentSize.of_text(tokens, around, setup)
+        return DocumentSize(count.total, count.total, (count.total,), count.dropped.total())
 
-    return [[*map(size, row, rules.tokenizers, rules.around_a_text)] for row in table]
+    return [[*map(size, row, setup.tokenizers, setup.around_a_text)] for row in table]
 
 
 def _counted(tokenizer: Prepared, chat: Chat, document: Document) -> ChatCount | str:
@@ -53,14 +54,16 @@ def _counted(tokenizer: Prepared, chat: Chat, document: Document) -> ChatCount |
         return count_chat(tokenizer, chat)
     except ChatError as error:
         if _has_template(tokenizer, chat):
-            raise ChatError(f"{tokenizer.name}: {error}") from None
+            raise ChatError(f"{tokenizer.name}:", error.message) from None
         # No row is at fault, so none may be skipped.
-        message = f"There is a chat in {document.file}. {tokenizer.name}: {error}"
-        raise NoTemplateError(message) from None
+        cause = f"There is a chat in {document.file}. {tokenizer.name}:"
+        raise NoTemplateError(cause, error.message) from None
 
 
-def _tally(name: str, found: Iterable[ChatCount | str], document: Document, counts: Counts) -> None:
-    tally, remarks = counts.of(document.file)[name], {}
+def _tally(
+    name: str, found: Iterable[ChatCount | str], document: Document, subtotal: Subtotal
+) -> None:
+    tally, remarks = subtotal.of(document.file)[name], {}
     for count in found:
         if isinstance(count, str):
             remarks[_JOINED] = name
@@ -71,13 +74,8 @@ def _tally(name: str, found: Iterable[ChatCount | str], document: Document, coun
         if count.unmeasured:
             remarks[_UNMEASURED] = f"{name}: {count.unmeasured}"
     for remark, what in remarks.items():
-        note = counts.diagnostics.miss if remark == _UNMEASURED else counts.diagnostics.add
+        note = subtotal.diagnostics.miss if remark == _UNMEASURED else subtotal.diagnostics.add
         note(remark, f"{document.place} ({what})")
-
-
-def _with_settings(chat: Chat, rules: Rules) -> Chat:
-    variables = {**chat.variables, **rules.chat.get("variables", {})}
-    return replace(chat, **{"date": chat.date or rules.today, **rules.chat, "variables": variables})
 
 
 def _has_template(tokenizer: Prepared, chat: Chat) -> bool:

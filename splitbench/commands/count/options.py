@@ -1,75 +1,107 @@
-"""What a worker is told, and what it hands back."""
+"""A count's options, and what a worker is told of them."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, replace
 from datetime import date
-from functools import cached_property, partial
 from typing import Any
 
-from splitbench.commands.count.result import CountedDocument
-from splitbench.commands.count.tally import LengthTally, Size
 from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.documents import Diagnostics, Document, Reading
+from splitbench.jobs.chat_options import ChatOptions
+from splitbench.jobs.flags import figure_or_figures, whole_tokens
+from splitbench.jobs.options import JobOptions, option
+from splitbench.jobs.reading import DOCUMENTS_GROUP, DatasetOptions, Sources
+from splitbench.jobs.tokenizers import PerTokenizer, check_figures
+from splitbench.jobs.workers import RunningOptions
+from splitbench.sources.tokenizers.prepare import TokenizerSpecs
 from splitbench.tokenizer import Prepared
+
+GROUPINGS = ("total", "file", "document")
+_TOO_LONG = "too-long"
+_QUESTIONS = "questions"
 
 
 class NoTemplateError(SplitbenchError):
     """The input has a chat, and some tokenizer has no way to count one."""
 
 
-@dataclass(frozen=True)
-class Rules:
-    """All that a worker needs beside its part. `chat` has fields that replace each chat's own."""
+class CountOptions(JobOptions, ChatOptions, RunningOptions, DatasetOptions):
+    tokenizers: TokenizerSpecs
+    sources: Sources
+    _: KW_ONLY
+    by: str = option(
+        default="total",
+        choices=GROUPINGS,
+        group=_QUESTIONS,
+        help="a row for each (default: %(default)s)",
+    )
+    max_length: int | None = option(
+        default=None,
+        least=1,
+        type=whole_tokens,
+        group=_QUESTIONS,
+        help="show the documents over N tokens, as in 8192 or 8k, special tokens included, and "
+        "what truncation would lose",
+    )
+    price: PerTokenizer = option(
+        default=None,
+        type=figure_or_figures,
+        group=_QUESTIONS,
+        metavar="P",
+        help="the price of a million tokens: 2.5, or for each tokenizer: gpt-4=2.5,smollm3=1",
+    )
+    budget: int | None = option(
+        default=None,
+        least=0,
+        type=whole_tokens,
+        group=_QUESTIONS,
+        help="exit with 1 if a total is over N tokens, or some of the input was not measured",
+    )
+    fail_on: str | Iterable[str] = option(
+        default=(),
+        names_of="condition to fail on",
+        group=_QUESTIONS,
+        metavar=_TOO_LONG,
+        help="likewise if a document is over --max-length",
+    )
+    special_tokens: bool = option(
+        default=False,
+        group=DOCUMENTS_GROUP,
+        help="add what the model puts around a text, such as [CLS]",
+    )
+    match_special: bool = option(
+        default=False,
+        group=DOCUMENTS_GROUP,
+        help="count text that spells a special token as that token, not as text",
+    )
+    train: str | None = None
 
-    tokenizers: Sequence[Prepared]
-    reading: Reading
-    by: str = "total"
-    special_tokens: bool = False
-    match_special: bool = False
-    chat: Mapping[str, Any] = field(default_factory=dict)
-    today: str = field(default_factory=lambda: date.today().isoformat())
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in self.fail_on:
+            if name != _TOO_LONG:
+                raise SplitbenchError(f"A count can fail on {_TOO_LONG}, not on {name!r:.40}.")
+            if self.max_length is None:
+                raise SplitbenchError(f"To fail on {_TOO_LONG}, give a maximum length.")
+        check_figures(price=self.price)
 
-    @cached_property
-    def around_a_text(self) -> list[int]:
-        """How many special tokens each model's input has beside a text's own."""
-        return [sum(map(len, tokenizer.special_ids_around)) for tokenizer in self.tokenizers]
-
-    def text_size(self, tokens: int, around: int) -> Size:
-        counted = tokens + around if self.special_tokens else tokens
-        return Size(counted, counted, (tokens + around,))
+    def signature(self) -> dict[str, Any]:
+        signed = super().signature()
+        columns = signed.pop("column") or []
+        return signed | {"chat": self.chat_settings(), "columns": columns}
 
 
-class Counts:
-    """What some documents came to, with no text in it.
+class WorkerSetup:
+    """All that a worker needs beside its part of the input. It is sent to each once."""
 
-    `tallies` are by file, or all under None, and then by tokenizer. Of the `sampled` characters,
-    each tokenizer has `lost` some. A stretch of a document leaves `pending` tokens and bytes.
-    """
-
-    def __init__(self, rules: Rules) -> None:
-        self._names, self._by = [tokenizer.name for tokenizer in rules.tokenizers], rules.by
-        self.tallies: dict[str | None, dict[str, LengthTally]] = defaultdict(
-            partial(defaultdict, LengthTally)
+    def __init__(
+        self, options: CountOptions, tokenizers: Sequence[Prepared], part_bytes: int
+    ) -> None:
+        # Without what is large, or can't leave this process.
+        self.options = replace(
+            options, tokenizers=(), sources=(), train=None, executor=None, progress=None
         )
-        self.rows: list[CountedDocument] = []
-        self.diagnostics = Diagnostics()
-        self.text_bytes = self.sampled = 0
-        self.lost: dict[str, float] = defaultdict(float)
-        self.pending: tuple[list[int], int] = [0] * len(self._names), 0
-
-    def of(self, file: str) -> dict[str, LengthTally]:
-        return self.tallies[file if self._by == "file" else None]
-
-    def add(self, document: Document, sizes: Iterable[Size], text_bytes: int) -> None:
-        tallies = self.of(document.file)
-        for name, size in zip(self._names, sizes, strict=True):
-            if (is_long := tallies[name].add(size, text_bytes)) or self._by == "document":
-                number = document.number
-                place = "" if number is None else f"{document.unit} {number}"
-                figures = size.tokens, text_bytes, number, size.inputs[0], size.dropped
-                row = CountedDocument(name, document.file, place, *figures)
-                if is_long:
-                    tallies[name].keep(row)
-                if self._by == "document":
-                    self.rows.append(row)
+        self.tokenizers = tokenizers
+        self.part_bytes = part_bytes
+        self.today = date.today().isoformat()
+        # How many special tokens each model's input has beside a text's own.
+        self.around_a_text = [sum(map(len, one.special_ids_around)) for one in tokenizers]

@@ -1,20 +1,30 @@
-"""What a count gives, and how it is read back from a file."""
+"""What a count gives."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
+from splitbench.document.display import PLAINLY, Display
+from splitbench.errors import Message
+from splitbench.jobs.records import stored
+from splitbench.jobs.result import Result, rows_field
 from splitbench.metrics.round_trip import LOSS_LIMIT
-from splitbench.result import Result, Saved, Signature, damaged
 
-GROUPINGS = ("total", "file", "document")
-TOO_LONG = "too-long"
-# A row's mappings, and what their keys begin with once it is flat.
-_PREFIXES = {"roles": "role_", "dropped": "dropped_"}
+# A bare number should not wait for the blocks, so they are imported late.
+if TYPE_CHECKING:
+    from splitbench.document.blocks import Block
+
+NUMBER_FORMAT = "number"  # only the first tokenizer's total, for a script
 
 
-@dataclass(frozen=True)
-class Counted:
+def _where_it_applies() -> Any:
+    """A row that has no such figure has no key for it."""
+    return stored(default=None, optional=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TokenStats:
     """One tokenizer's figures for all the documents or, if it has a `file`, for that file's.
 
     Lengths are in tokens. `too_long` documents have an input, special tokens and all, that exceeds
@@ -24,26 +34,26 @@ class Counted:
     """
 
     tokenizer: str
-    file: str | None
+    file: str | None = _where_it_applies()
     tokens: int
     documents: int
     bytes: int
-    bytes_per_token: float | None
+    bytes_per_token: float | None = _where_it_applies()
     mean: float
     median: int
     p95: int
     p99: int
     max: int
-    too_long: int | None = None
-    truncated: int | None = None
-    cost: float | None = None
-    cost_per_1000: float | None = None
-    overhead: int | None = None
-    roles: dict[str, int] = field(default_factory=dict)
-    round_trip_loss: float | None = None
-    dropped_tokens: int | None = None
-    dropped: dict[str, int] = field(default_factory=dict)
-    estimate: str | None = None
+    too_long: int | None = _where_it_applies()
+    truncated: int | None = _where_it_applies()
+    cost: float | None = _where_it_applies()
+    cost_per_1000: float | None = _where_it_applies()
+    overhead: int | None = _where_it_applies()
+    roles: dict[str, int] = stored(prefix="role_")
+    dropped_tokens: int | None = _where_it_applies()
+    dropped: dict[str, int] = stored(prefix="dropped_")
+    round_trip_loss: float | None = _where_it_applies()
+    estimate: str | None = _where_it_applies()
 
     @property
     def lossy(self) -> bool:
@@ -51,7 +61,7 @@ class Counted:
 
 
 @dataclass(frozen=True)
-class CountedDocument:
+class DocumentTokens:
     """One document's tokens. `place` is its line, row or item, and `row` the number of that.
 
     `input_length` is that of the longest input that a model makes of it, special tokens and all.
@@ -62,9 +72,9 @@ class CountedDocument:
     place: str
     tokens: int
     bytes: int
-    row: int | None = None
-    input_length: int | None = None
-    dropped_tokens: int | None = None
+    row: int | None = _where_it_applies()
+    input_length: int | None = _where_it_applies()
+    dropped_tokens: int | None = _where_it_applies()
 
 
 @dataclass(frozen=True)
@@ -77,24 +87,21 @@ class LengthBin:
     documents: int
 
 
-@dataclass(frozen=True, repr=False)
-class Count(Result):
+@dataclass(frozen=True, repr=False, kw_only=True)
+class CountResult(Result):
     """`totals` has a row for each tokenizer. So has `rows`, or for each file or document too.
 
     `unmeasured` are those of the warnings that tell of input that the figures lack.
     """
 
     kind = "count"
-    signature: Signature
-    rows: Sequence[Counted] | Sequence[CountedDocument]
-    totals: Sequence[Counted]
-    histogram: Sequence[LengthBin]
-    longest: Sequence[CountedDocument]
-    warnings: Sequence[str] = ()
-    unmeasured: Sequence[str] = ()
+    title = "Token count"
 
-    def option(self, name: str) -> Any:
-        return self.signature.get("options", {}).get(name)
+    rows: Sequence[TokenStats] | Sequence[DocumentTokens] = rows_field()
+    totals: Sequence[TokenStats]
+    histogram: Sequence[LengthBin]
+    longest: Sequence[DocumentTokens]
+    unmeasured: Sequence[str] = stored(default=(), optional=True)
 
     @property
     def tokens(self) -> dict[str, int]:
@@ -102,78 +109,78 @@ class Count(Result):
         return {total.tokenizer: total.tokens for total in self.totals}
 
     @property
-    def over_budget(self) -> list[Counted]:
+    def over_budget(self) -> list[TokenStats]:
         budget = self.option("budget")
         return [total for total in self.totals if budget is not None and total.tokens > budget]
 
     @property
-    def over_length(self) -> list[Counted]:
+    def over_length(self) -> list[TokenStats]:
         """The totals with a document that is too long, if that is a reason to fail."""
         return [total for total in self.totals if self.option("fail_on") and total.too_long]
 
     @property
     def is_unproved(self) -> bool:
         """Whether a limit was to hold, and some of the input was not measured against it."""
-        has_gate = self.option("budget") is not None or self.option("fail_on")
-        return bool(has_gate and self.unmeasured)
+        has_limit = self.option("budget") is not None or self.option("fail_on")
+        return bool(has_limit and self.unmeasured)
 
     @property
-    def failed(self) -> Sequence[Counted]:
+    def failed(self) -> Sequence[TokenStats]:
         """The totals for which the budget or the maximum length is not shown to hold."""
         over = [*self.over_budget, *self.over_length]
         return [total for total in self.totals if self.is_unproved or total in over]
 
-    def to_rows(self) -> list[dict[str, Any]]:
-        return [*map(flat, self.rows)]
+    def errors(self) -> list[str]:
+        budget, limit = self.option("budget"), self.option("max_length")
+        errors = [
+            f"{total.tokenizer}: {total.tokens:,} tokens are {total.tokens - budget:,} over the "
+            f"budget of {budget:,}."
+            for total in self.over_budget
+        ]
+        errors += (
+            f"{total.tokenizer}: {total.too_long:,} of {total.documents:,} documents "
+            f"{'is' if total.too_long == 1 else 'are'} over {limit:,} tokens."
+            for total in self.over_length
+        )
+        if self.is_unproved and not errors:
+            cause = "The limit is not shown to hold, as some of the input was not measured."
+            errors.append(Message(cause, *self.unmeasured))
+        return errors
 
-    def _beside_rows(self) -> dict[str, Any]:
-        lists = {key: [*map(flat, vars(self)[key])] for key in ("totals", "histogram", "longest")}
-        unmeasured = {"unmeasured": [*self.unmeasured]} if self.unmeasured else {}
-        return lists | unmeasured | super()._beside_rows()
+    def flaws(self) -> Iterator[str]:
+        yield from super().flaws()
+        row_types = {"total": TokenStats, "file": TokenStats, "document": DocumentTokens}
+        row_type = row_types.get(str(self.option("by")))
+        limits = (self.option("budget"), self.option("max_length"))
+        if (
+            not (row_type and isinstance(self.rows[0], row_type))
+            or any(type(limit) not in (int, type(None)) for limit in limits)
+            or (self.option("fail_on") and self.option("max_length") is None)
+        ):
+            yield "its options are not those of this count"
+        if not self.totals or min(total.documents for total in self.totals) < 1:
+            yield "it has no totals"
+
+    def headline(self) -> Iterable["Block"]:
+        from splitbench.commands.count.blocks import summary
+
+        return summary(self)
+
+    def blocks(self, display: Display) -> Iterable["Block"]:
+        from splitbench.commands.count.blocks import all_sections
+
+        return all_sections(self)
+
+    def charts(self, display: Display) -> dict[str, Callable[[], dict[str, Any]]]:
+        """Also for a lone document, whose blocks have none."""
+        from splitbench.commands.count.blocks import histogram_chart
+
+        return {"histogram": partial(histogram_chart, self)}
+
+    def write(self, form: str, display: Display = PLAINLY) -> str:
+        if form == NUMBER_FORMAT:
+            return f"{self.totals[0].tokens}\n"
+        return super().write(form, display)
 
 
-def flat(row: object) -> dict[str, Any]:
-    """A row with a key for each role and each kind that is dropped. What is None is left out."""
-    values = {key: value for key, value in vars(row).items() if value is not None}
-    for name, prefix in _PREFIXES.items():
-        values |= {prefix + key: tokens for key, tokens in values.pop(name, {}).items()}
-    return values
-
-
-def count_of(saved: Saved) -> Count:
-    """A saved count, checked."""
-    options = saved.signature.get("options", {})
-    limits = (options.get(name) for name in ("budget", "max_length"))
-    if options.get("by") not in GROUPINGS or {*map(type, limits)} - {int, type(None)}:
-        raise damaged(saved.name, "its options are not those of a count")
-    totals = _figures(saved, saved.more.get("totals"))
-    if not totals or min(total.documents for total in totals) < 1:
-        raise damaged(saved.name, "it has no totals")
-    unmeasured = saved.more.get("unmeasured", [])
-    if not isinstance(unmeasured, list) or not all(isinstance(one, str) for one in unmeasured):
-        raise damaged(saved.name, "what it left unmeasured is no list of texts")
-    by_document = options["by"] == "document"
-    return Count(
-        saved.signature,
-        saved.records(CountedDocument) if by_document else _figures(saved, saved.rows),
-        totals,
-        saved.records(LengthBin, "histogram"),
-        saved.records(CountedDocument, "longest"),
-        saved.warnings,
-        unmeasured,
-    )
-
-
-def _figures(saved: Saved, rows: Any) -> tuple[Counted, ...]:
-    def nested(row: Any) -> Any:
-        if not isinstance(row, dict):
-            return row
-        keys = [key for key in row if key != "dropped_tokens"]
-        return row | {
-            name: {key.removeprefix(prefix): row[key] for key in keys if key.startswith(prefix)}
-            for name, prefix in _PREFIXES.items()
-        }
-
-    return replace(saved, rows=[*map(nested, rows)] if isinstance(rows, list) else rows).records(
-        Counted
-    )
+RESULT = CountResult

@@ -1,18 +1,22 @@
 """What is kept of the documents that are counted. Tallies merge by addition, so exactly."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from operator import add
 from typing import NamedTuple
 
 from splitbench.commands.count.lengths import percentiles
-from splitbench.commands.count.result import Counted, CountedDocument
+from splitbench.commands.count.options import WorkerSetup
+from splitbench.commands.count.result import DocumentTokens, TokenStats
+from splitbench.sources.texts.documents import Diagnostics, Document
 
 _LONGEST_KEPT = 5
 _PRICED_TOKENS = 1_000_000
 
 
-class Size(NamedTuple):
+class DocumentSize(NamedTuple):
     """One document's tokens, and its `length`: the same, or that of the longer of two sequences.
 
     `inputs` are the lengths of what a model takes in, special tokens and all, the longest first.
@@ -24,7 +28,13 @@ class Size(NamedTuple):
     dropped: int | None = None  # of a chat, by its template
 
     @classmethod
-    def of(cls, contents: Sequence["Size"], *, separate: bool) -> "Size":
+    def of_text(cls, tokens: int, around: int, setup: WorkerSetup) -> "DocumentSize":
+        """A model puts so many special tokens `around` it."""
+        counted = tokens + around if setup.options.special_tokens else tokens
+        return cls(counted, counted, (tokens + around,))
+
+    @classmethod
+    def of_row(cls, contents: Sequence["DocumentSize"], *, separate: bool) -> "DocumentSize":
         tokens = sum(one.tokens for one in contents)
         inputs = sorted((one.inputs[0] for one in contents), reverse=True)
         chats = [one.dropped for one in contents if one.dropped is not None]
@@ -46,13 +56,13 @@ class LengthTally:
     lengths: Counter[int] = field(default_factory=Counter)
     inputs: Counter[int] = field(default_factory=Counter)
     shorter_inputs: Counter[int] = field(default_factory=Counter)
-    longest: list[CountedDocument] = field(default_factory=list)
+    longest: list[DocumentTokens] = field(default_factory=list)
     roles: Counter[str] = field(default_factory=Counter)
     overhead: int | None = None
     dropped: Counter[str] = field(default_factory=Counter)
     estimate: str = ""
 
-    def add(self, size: Size, text_bytes: int) -> bool:
+    def add(self, size: DocumentSize, text_bytes: int) -> bool:
         """Take in a document. True if it is long enough to be given to `keep` too."""
         tokens, length, inputs, _ = size
         self.tokens += tokens
@@ -63,7 +73,7 @@ class LengthTally:
             self.shorter_inputs.update(inputs[1:])
         return len(self.longest) < _LONGEST_KEPT or inputs[0] > (self.longest[-1].input_length or 0)
 
-    def keep(self, *documents: CountedDocument) -> None:
+    def keep(self, *documents: DocumentTokens) -> None:
         ranked = sorted([*self.longest, *documents], key=lambda one: -(one.input_length or 0))
         self.longest = ranked[:_LONGEST_KEPT]
 
@@ -85,9 +95,9 @@ class LengthTally:
         if later.overhead is not None:
             self.add_chat(later.roles, later.overhead, later.dropped, later.estimate)
 
-    def figures(
+    def stats(
         self, tokenizer: str, file: str | None, max_length: int | None, price: float | None
-    ) -> Counted:
+    ) -> TokenStats:
         lengths, documents, tokens = self.lengths, self.lengths.total(), self.tokens
         median, p95, p99 = percentiles(lengths, 50, 95, 99)
         too_long = truncated = None
@@ -96,12 +106,12 @@ class LengthTally:
             inputs = (self.inputs + self.shorter_inputs).items()
             truncated = sum(n * max(0, length - max_length) for length, n in inputs)
         cost = None if price is None else tokens * price / _PRICED_TOKENS
-        return Counted(
-            tokenizer,
-            file,
-            tokens,
-            documents,
-            self.bytes,
+        return TokenStats(
+            tokenizer=tokenizer,
+            file=file,
+            tokens=tokens,
+            documents=documents,
+            bytes=self.bytes,
             bytes_per_token=self.bytes / tokens if tokens else None,
             mean=sum(length * n for length, n in lengths.items()) / documents,
             median=median,
@@ -118,3 +128,52 @@ class LengthTally:
             dropped=dict(self.dropped),
             estimate=self.estimate or None,
         )
+
+
+class Subtotal:
+    """What some documents came to, with no text in it. A worker hands one back for each part.
+
+    `tallies` are by file, or all under None, and then by tokenizer. Of the `sampled` characters,
+    each tokenizer has `lost` some. A stretch, which is only some of a document, is in no tally:
+    it leaves its tokens under each tokenizer in `stretch_tokens`.
+    """
+
+    def __init__(self, setup: WorkerSetup) -> None:
+        self._names = [tokenizer.name for tokenizer in setup.tokenizers]
+        self._by = setup.options.by
+        self.tallies: dict[str | None, dict[str, LengthTally]] = defaultdict(
+            partial(defaultdict, LengthTally)
+        )
+        self.rows: list[DocumentTokens] = []
+        self.diagnostics = Diagnostics()
+        self.text_bytes = self.sampled = 0
+        self.lost: dict[str, float] = defaultdict(float)
+        self.stretch_tokens = [0] * len(self._names)
+
+    def of(self, file: str) -> dict[str, LengthTally]:
+        return self.tallies[file if self._by == "file" else None]
+
+    def add(self, document: Document, sizes: Iterable[DocumentSize], text_bytes: int) -> None:
+        tallies = self.of(document.file)
+        for name, size in zip(self._names, sizes, strict=True):
+            if (is_long := tallies[name].add(size, text_bytes)) or self._by == "document":
+                number = document.number
+                place = "" if number is None else f"{document.unit} {number}"
+                figures = size.tokens, text_bytes, number, size.inputs[0], size.dropped
+                row = DocumentTokens(name, document.file, place, *figures)
+                if is_long:
+                    tallies[name].keep(row)
+                if self._by == "document":
+                    self.rows.append(row)
+
+    def update(self, later: "Subtotal") -> None:
+        """Take in all but its diagnostics."""
+        self.text_bytes += later.text_bytes
+        self.sampled += later.sampled
+        self.stretch_tokens = [*map(add, self.stretch_tokens, later.stretch_tokens)]
+        self.rows += later.rows
+        for name, lost in later.lost.items():
+            self.lost[name] += lost
+        for file, tallies in later.tallies.items():
+            for name, tally in tallies.items():
+                self.tallies[file][name].update(tally)

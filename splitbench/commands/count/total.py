@@ -1,88 +1,107 @@
-"""Add up the parts' counts, in the order of the input, and make the result."""
+"""Add up the parts' subtotals, in the order of the input, and make the result."""
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
-from splitbench.commands.count.jobs import Stretch
 from splitbench.commands.count.lengths import bin_edges, binned
-from splitbench.commands.count.options import Counts, Rules
-from splitbench.commands.count.result import Count, Counted, LengthBin
-from splitbench.commands.count.tally import LengthTally
+from splitbench.commands.count.long_text import Stretch
+from splitbench.commands.count.options import CountOptions, WorkerSetup
+from splitbench.commands.count.result import CountResult, LengthBin, TokenStats
+from splitbench.commands.count.tally import DocumentSize, LengthTally, Subtotal
 from splitbench.errors import SplitbenchError
-from splitbench.result import Signature
+from splitbench.jobs.progress import Progress
+from splitbench.jobs.signature import Signature, make_signature
+from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.sources.texts.documents import Dataset, Document, Part
 
 
-class Total:
-    def __init__(self, rules: Rules, found: Dataset) -> None:
-        self._rules, self._found = rules, found
-        self.counts = Counts(rules)
-        self.stored_bytes = 0
-
-    def add(self, part: Part, later: Counts) -> None:
-        counts = self.counts
-        self.stored_bytes += part.size
-        counts.text_bytes += later.text_bytes
-        counts.sampled += later.sampled
-        counts.rows += later.rows
-        for name, lost in later.lost.items():
-            counts.lost[name] += lost
-        for file, tallies in later.tallies.items():
-            for name, tally in tallies.items():
-                counts.tallies[file][name].update(tally)
-        if isinstance(part, Stretch):
-            self._add_stretch(part, later)
-        else:
-            self._found.diagnostics.update(later.diagnostics)
-
-    def _add_stretch(self, part: Stretch, later: Counts) -> None:
-        counts, file = self.counts, part.text.file.name
-        lengths = [*map(sum, zip(counts.pending[0], later.pending[0], strict=True))]
-        counts.pending = lengths, counts.pending[1] + later.pending[1]
-        for remark in later.diagnostics.counts.keys() - counts.diagnostics.counts.keys():
-            counts.diagnostics.add(remark, file)
-        if not part.seam:
-            sizes = map(self._rules.text_size, lengths, self._rules.around_a_text)
-            counts.add(Document(file, ()), sizes, counts.pending[1])
-            self._found.diagnostics.update(counts.diagnostics)
-            fresh = Counts(self._rules)
-            counts.pending, counts.diagnostics = fresh.pending, fresh.diagnostics
+class GrandTotal:
+    def __init__(self, setup: WorkerSetup, tokenizers: TokenizerSet, dataset: Dataset) -> None:
+        self.setup = setup
+        self.notes = [*tokenizers.notes]  # They stand before the reader's.
+        self._tokenizers = tokenizers
+        self._dataset = dataset
+        self._sum = Subtotal(setup)
+        self._stretches = Subtotal(setup)  # of a document that has more to come
+        self._stored_bytes = 0
+        self._all_stored_bytes = dataset.size
 
     @property
-    def has_chats(self) -> bool:
-        tallies = (tally for by_name in self.counts.tallies.values() for tally in by_name.values())
-        return any(tally.overhead is not None for tally in tallies)
+    def text_bytes(self) -> int:
+        return self._sum.text_bytes
 
-    def result(self, signature: Signature, prices: Mapping[str, float | None]) -> Count:
-        counts, notes = self.counts, self._found.finish()
-        if not counts.tallies:
-            raise SplitbenchError(" ".join(["Nothing in the input could be counted.", *notes]))
+    def progress(self) -> Progress:
+        return Progress(self._stored_bytes, self._all_stored_bytes, "counting", "bytes")
 
-        def figures(tally: LengthTally, name: str, file: str | None = None) -> Counted:
-            return tally.figures(name, file, signature["options"]["max_length"], prices.get(name))
+    def add(self, part: Part, subtotal: Subtotal) -> None:
+        self._stored_bytes += part.size
+        self._sum.update(subtotal)
+        if not isinstance(part, Stretch):
+            self._dataset.diagnostics.update(subtotal.diagnostics)
+            return
+        self._stretches.update(subtotal)
+        self._stretches.diagnostics.update(subtotal.diagnostics)
+        if not part.seam:
+            self._join_stretches(part.text.file.name)
 
-        whole = {tokenizer.name: LengthTally() for tokenizer in self._rules.tokenizers}
+    def result(self, options: CountOptions) -> CountResult:
+        """The options may have another price, budget or maximum length than those of the work."""
+        notes = self._dataset.finish()
+        if not self._sum.tallies:
+            raise SplitbenchError("Nothing in the input could be counted.", *notes)
+        price = self._tokenizers.by_name("price", options.price)
+
+        def stats(tally: LengthTally, name: str, file: str | None = None) -> TokenStats:
+            own_price = price.get(name) if isinstance(price, Mapping) else price
+            return tally.stats(name, file, options.max_length, own_price)
+
+        whole = {name: LengthTally() for name in self._tokenizers.names}
         files = []
-        for file, tallies in counts.tallies.items():
+        for file, tallies in self._sum.tallies.items():
             for name, tally in tallies.items():
                 whole[name].update(tally)
-                files.append(figures(tally, name, file))
+                files.append(stats(tally, name, file))
+        lost, sampled = self._sum.lost, self._sum.sampled or 1
         totals = [
-            replace(figures(tally, name), round_trip_loss=counts.lost[name] / (counts.sampled or 1))
+            replace(stats(tally, name), round_trip_loss=lost[name] / sampled)
             for name, tally in whole.items()
         ]
-        if self._rules.chat and not self.has_chats:
+        has_chats = any(total.overhead is not None for total in totals)
+        if options.chat_settings() and not has_chats:
             notes.append("The input holds no chat, so the settings for chats changed nothing.")
         for total in totals:
             if total.estimate:
                 notes.append(f"The count of {total.tokenizer} is an estimate: {total.estimate}.")
         edges = bin_edges(tally.lengths for tally in whole.values())
-        return Count(
-            signature,
-            {"total": totals, "file": files}.get(self._rules.by) or counts.rows,
-            totals,
-            [LengthBin(name, *one) for name in whole for one in binned(whole[name].lengths, edges)],
-            [document for tally in whole.values() for document in tally.longest],
-            notes,
-            self._found.diagnostics.missed,
+        return CountResult(
+            signature=self._signature(replace(options, price=price), has_chats),
+            rows={"total": totals, "file": files}.get(options.by) or self._sum.rows,
+            totals=totals,
+            histogram=[
+                LengthBin(name, *one)
+                for name, tally in whole.items()
+                for one in binned(tally.lengths, edges)
+            ],
+            longest=[document for tally in whole.values() for document in tally.longest],
+            warnings=[*self.notes, *notes],
+            unmeasured=self._dataset.diagnostics.missed,
         )
+
+    def _join_stretches(self, file: str) -> None:
+        """They are one document, which is told of once in each remark."""
+        stretches, self._stretches = self._stretches, Subtotal(self.setup)
+        size = partial(DocumentSize.of_text, setup=self.setup)
+        sizes = map(size, stretches.stretch_tokens, self.setup.around_a_text)
+        self._sum.add(Document(file, ()), sizes, stretches.text_bytes)
+        for remark in stretches.diagnostics.counts:
+            self._dataset.diagnostics.add(remark, file)
+
+    def _signature(self, options: CountOptions, has_chats: bool) -> Signature:
+        signed = options.signature()
+        if has_chats and any(one.chat.prints_date(options.template) for one in self._tokenizers):
+            signed["chat"] = {"date": self.setup.today} | signed["chat"]
+        corpora = [{"name": name} for name in self._dataset.names]
+        if self._tokenizers.training_text:
+            corpora.append(self._tokenizers.training_text)
+        return make_signature(self._tokenizers, options=signed, corpora=corpora)

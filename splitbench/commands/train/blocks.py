@@ -1,59 +1,85 @@
-"""A training's tables."""
+"""A training as it is shown: each language's figure, the curve, and what matches the others."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from splitbench.commands.train.result import CurvePoint, EarlyMerge, Training, TrainProgress
+from splitbench.commands.train.chart import curve_chart, drawn_languages
+from splitbench.commands.train.result import CurvePoint, EarlyMerge, Training
+from splitbench.document.blocks import Block, Chart, Fold, Heading, Notes
 from splitbench.document.figures import LOSS_MARK, share, size
 from splitbench.document.grouping import grouped
+from splitbench.document.table import Column, Table
 from splitbench.engine.byte_alphabet import unspell
-from splitbench.render.sections import Section
-from splitbench.render.table import Column, Table
 from splitbench.sources.texts.languages import language
 
-_BAR, _MOST_WITH_BARS = 12, 3
-_EIGHTHS = " ▏▎▍▌▋▊▉"
+_BAR_CELLS = 12
+_MOST_WITH_BARS = 3
+_PANELS_IN_A_PAGE = 24
 _LOSS = f"{LOSS_MARK} Loses that share of the text, so its length says nothing."
+_READING = "Bytes per token on held-out text: more is better. The share includes the weights."
 
 
-def curves(training: Training) -> dict[str, list[CurvePoint]]:
-    """By language, the trained tokenizer's points from the smallest size up."""
+def all_sections(training: Training) -> Iterator[Block]:
+    yield Heading(heading(training))
+    if keys := drawn_languages(training):
+        yield Chart("curve", partial(_first_panels, training, keys))
+    yield languages_table(training)
+    yield Notes([_READING, *_loss_notes(row for row in training.rows if row.trained)])
+    yield from _by_size(training)
+    yield from _matches(training)
+    # With notes that say nothing in their place, Markdown too leaves these to the details.
+    yield Fold("The first merges", [merges_table(training.merges)], instead=[Notes([])])
+
+
+def heading(training: Training) -> str:
+    own = (row for row in training.rows if row.trained)
+    last = max(own, key=lambda point: point.vocab_size or 0)
+    grown = f", extending {training.extends}" if training.extends else ""
+    return f"{last.tokenizer}: {last.vocab_size:,} tokens{grown}"
+
+
+def languages_table(training: Training) -> Table:
     points = sorted((row for row in training.rows if row.trained), key=lambda p: p.vocab_size or 0)
-    return grouped(points, lambda point: point.language)
-
-
-def summary(training: Training) -> Section:
-    by_language, base = curves(training), training.extends
+    curves = grouped(points, lambda point: point.language)
     rows = [
         vars(one)
         | {
             "name": language(one.language).name,
-            "before": _figure(by_language[one.language][0]),
-            "after": _figure(by_language[one.language][-1]),
+            "before": _figure(curves[one.language][0]),
+            "after": _figure(curves[one.language][-1]),
         }
         for one in training.languages
     ]
+    figures = [Column("after", "bytes/token", _shown)]
+    if training.extends:
+        figures.insert(0, Column("before", "before", _shown))
+        figures.append(Column("gain", "fewer tokens", share))
     columns = [
         Column("name", "language"),
-        *[Column("before", "before", _shown)] * bool(base),
-        Column("after", "bytes/token", _shown),
-        *[Column("gain", "fewer tokens", share)] * bool(base),
+        *figures,
         Column("trained_bytes", "trained on", size),
         Column("share", "share", share),
         Column("held_out_bytes", "held out", size),
     ]
-    last = next(iter(by_language.values()))[-1]
-    grown = f", extending {base}" if base else ""
-    heading = f"{last.tokenizer}: {last.vocab_size:,} tokens{grown}"
-    remarks = ["Bytes per token on held-out text: more is better. The share includes the weights."]
-    return Section(heading, Table(columns, rows), remarks + _loss_remark(training, trained=True))
+    return Table(columns, rows, title="Languages")
 
 
-def by_size(training: Training, *, bars: bool) -> Section | None:
+def _first_panels(training: Training, keys: Sequence[str]) -> dict[str, Any]:
+    """A browser takes long over many."""
+    if len(keys) <= _PANELS_IN_A_PAGE:
+        return curve_chart(training)
+    rows = [row for row in training.rows if row.language in keys[:_PANELS_IN_A_PAGE]]
+    note = f"These are the first {_PANELS_IN_A_PAGE} of {len(keys)} languages. The tables have all."
+    return curve_chart(replace(training, rows=rows), note)
+
+
+def _by_size(training: Training) -> Iterator[Block]:
     """The curve at each doubling, with the other tokenizers in their places."""
     points = [row for row in training.rows if row.tokens is not None]
     if not (own := [point.vocab_size or 0 for point in points if point.trained]):
-        return None
+        return
     zero, ends = min(own) if training.extends else 0, (min(own), max(own))
     points = [
         point
@@ -63,29 +89,26 @@ def by_size(training: Training, *, bars: bool) -> Section | None:
         or ((point.vocab_size or 0) - zero).bit_count() == 1
     ]
     keys = sorted({point.language for point in points})
-    most = max((point.bytes_per_token or 0 for point in points if not point.lossy), default=0)
-    rows = []
-    for line in grouped(points, lambda p: (p.tokenizer, p.trained, p.vocab_size)).values():
-        row: dict[str, Any] = {"tokenizer": line[0].tokenizer, "vocab_size": line[0].vocab_size}
-        for point in line:
-            row[f"in {point.language}"] = figure = _figure(point)
-            row[f"bar {point.language}"] = (
-                _bar(figure / most) if most and isinstance(figure, float) else ""
-            )
-        rows.append(row)
-    columns = [Column("tokenizer", "tokenizer"), Column("vocab_size", "size", ",")]
-    for key in keys:
-        columns.append(Column(f"in {key}", language(key).name, _shown))
-        if bars and len(keys) <= _MOST_WITH_BARS:
-            columns.append(Column(f"bar {key}", "", missing=""))
-    remarks = _loss_remark(training, trained=False)
-    return Section("Bytes per token by vocabulary size", Table(columns, rows), remarks, labels=2)
+    rows = [
+        {"tokenizer": line[0].tokenizer, "vocab_size": line[0].vocab_size}
+        | {f"in {point.language}": _figure(point) for point in line}
+        for line in grouped(points, lambda p: (p.tokenizer, p.trained, p.vocab_size)).values()
+    ]
+    bar = _BAR_CELLS if len(keys) <= _MOST_WITH_BARS else 0
+    columns = [
+        Column("tokenizer", "tokenizer"),
+        Column("vocab_size", "size", ","),
+        *(Column(f"in {key}", language(key).name, _shown, bar=bar) for key in keys),
+    ]
+    yield Heading("Bytes per token by vocabulary size")
+    yield Table(columns, rows, title="Sizes", labels=2)
+    yield Notes(_loss_notes(training.rows))
 
 
-def matches(training: Training) -> Section | None:
+def _matches(training: Training) -> Iterator[Block]:
     others = [row for row in training.rows if not row.trained]
     if not any(point.matched_at for point in others):
-        return None
+        return
     rows = [
         {"name": language(key).name}
         | {f"of {p.tokenizer}": LOSS_MARK if p.lossy else p.matched_at for p in points}
@@ -96,47 +119,38 @@ def matches(training: Training) -> Section | None:
         for name in dict.fromkeys(point.tokenizer for point in others)
     ]
     remark = "The held-out text is like the training text. On other text, the others may do better."
-    table = Table([Column("name", "language"), *columns], rows)
-    return Section("The size that matches each other tokenizer", table, [remark])
+    yield Heading("The size that matches each other tokenizer")
+    yield Table([Column("name", "language"), *columns], rows, title="Matching sizes")
+    yield Notes([remark])
 
 
-def merges(some: Sequence[EarlyMerge], first: int = 1) -> Table:
+def merges_table(some: Sequence[EarlyMerge], first: int = 1) -> Table:
     rows = [
         {
             "step": step,
-            "left": token_text(merge.left),
-            "right": token_text(merge.right),
-            "token": token_text(merge.left + merge.right),
+            "left": _token_text(merge.left),
+            "right": _token_text(merge.right),
+            "token": _token_text(merge.left + merge.right),
             "count": merge.count,
         }
         for step, merge in enumerate(some, first)
     ]
     names = (Column(key, key) for key in ("left", "right", "token"))
-    columns = [Column("step", "merge", ","), *names, Column("count", "count", count_text)]
-    return Table(columns, rows).filled()
-
-
-def first_merges(training: Training) -> Section:
-    return Section("The first merges", merges(training.merges))
+    columns = [Column("step", "merge", ","), *names, Column("count", "count", _count_text)]
+    return Table(columns, rows, title="First merges").filled()
 
 
 def merge_text(merge: EarlyMerge) -> str:
-    left, right, token = map(token_text, (merge.left, merge.right, merge.left + merge.right))
-    times = "once" if merge.count == 1 else f"{count_text(merge.count or 0)} times"
+    left, right, token = map(_token_text, (merge.left, merge.right, merge.left + merge.right))
+    times = "once" if merge.count == 1 else f"{_count_text(merge.count or 0)} times"
     return f"“{left}” and “{right}” stood side by side {times}, and became “{token}”."
 
 
-def progress_text(step: TrainProgress) -> str:
-    written = size if step.stage == "reading" else "{:,}".format
-    of = f" of {written(step.total)}" if step.total else ""
-    return f"{step.stage}: {written(step.done)}{of}"
-
-
-def count_text(count: float) -> str:
+def _count_text(count: float) -> str:
     return f"{count:,.2f}".rstrip("0").rstrip(".")
 
 
-def token_text(token: str) -> str:
+def _token_text(token: str) -> str:
     """A token of the byte alphabet for a reader, with a byte that is no character in hex."""
     text = unspell(token.encode("utf-8", "replace").decode()).decode("utf-8", "backslashreplace")
     return text.translate({0x20: "␣", 0x0A: "↵", 0x09: "⇥"})
@@ -152,11 +166,5 @@ def _shown(figure: float | str) -> str:
     return figure if isinstance(figure, str) else f"{figure:.2f}"
 
 
-def _loss_remark(training: Training, *, trained: bool) -> list[str]:
-    rows = [row for row in training.rows if row.trained or not trained]
-    return [_LOSS] * any(row.lossy for row in rows)
-
-
-def _bar(part: float) -> str:
-    whole, eighths = divmod(round(max(part, 0) * _BAR * 8), 8)
-    return ("█" * whole + _EIGHTHS[eighths]).rstrip()
+def _loss_notes(points: Iterable[CurvePoint]) -> list[str]:
+    return [_LOSS] if any(point.lossy for point in points) else []

@@ -7,10 +7,19 @@ from splitbench.document.escape import for_terminal
 from splitbench.document.grouping import grouped
 from splitbench.sources.texts.languages import language
 
-_WIDTH, _HEIGHT, _GAP, _MARGIN = PHONE_WIDTH + 20, 170, 22, 50
+_WIDTH = PHONE_WIDTH + 20
+_HEIGHT = 170
+_GAP = 22
+_MARGIN = 50
 
 
-def curve_chart(training: Training) -> Spec:
+def drawn_languages(training: Training) -> list[str]:
+    """Those that have a panel."""
+    drawn = (row for row in training.rows if row.bytes_per_token and not row.lossy)
+    return [*dict.fromkeys(row.language for row in drawn)]
+
+
+def curve_chart(training: Training, *remarks: str) -> Spec:
     """A page may set the parameter `size`, to mark one size, and `at`, the figures there."""
     points = [row for row in training.rows if row.bytes_per_token and row.vocab_size]
     drawn = [point for point in points if not point.lossy]
@@ -79,7 +88,7 @@ def curve_chart(training: Training) -> Spec:
         },
     }
     lossy = grouped((point for point in points if point.lossy), lambda point: point.tokenizer)
-    notes = ["On held-out text. Higher means fewer tokens."] + [
+    notes = ["On held-out text. Higher means fewer tokens.", *remarks] + [
         f"{name} is not drawn where it loses text: "
         f"{', '.join(dict.fromkeys(language(point.language).name for point in lost))}."
         for name, lost in lossy.items()

@@ -27,7 +27,7 @@ _PIECES_IN_A_STEP = 2000
 class CorpusPart(NamedTuple):
     """Some input, with its `language` if that is given. Its documents may have to be cut."""
 
-    found: Dataset
+    dataset: Dataset
     language: str | None = None
     by_line: bool = False
 
@@ -52,23 +52,23 @@ class PieceCounts:
     def read(self, parts: Sequence[CorpusPart]) -> Generator[int, None, None]:
         """Yields about how many of the stored bytes are done."""
         named = [*map(_languages_of, parts)]
-        if not any(part.found.reading.language_column for part in parts):
+        if not any(part.dataset.reading.language_column for part in parts):
             self._weights.check_used(self._weigh_all(parts, named))
         done = 0
         for part, by_file in zip(parts, named, strict=True):
-            for share in part.found.parts():
+            for share in part.dataset.parts():
                 diagnostics, within = Diagnostics(), 0
                 for size in self._read(part, by_file, share.read(diagnostics)):
                     within += size
                     yield done + min(within, share.size)
-                part.found.diagnostics.update(diagnostics)
+                part.dataset.diagnostics.update(diagnostics)
                 done += share.size
             try:
-                self.notes += part.found.finish()
+                self.notes += part.dataset.finish()
             except SplitbenchError as error:
-                raise (
-                    SplitbenchError(f"{part.language}: {error}") if part.language else error
-                ) from None
+                if not part.language:
+                    raise
+                raise SplitbenchError(f"{part.language}:", error.message) from None
         if not self.languages:
             raise SplitbenchError("There is no text in the input.")
         self._weights.check_used(self.languages)
@@ -101,7 +101,7 @@ class PieceCounts:
     def _read(
         self, part: CorpusPart, by_file: dict[str, str], documents: Iterable[Document]
     ) -> Iterator[int]:
-        by_line = _with_few_texts(part.found, by_file)
+        by_line = _with_few_texts(part.dataset, by_file)
         weight_of, key = cache(self._weights.of), cache(key_of)
         for document in documents:
             if not document.contents:
@@ -111,7 +111,7 @@ class PieceCounts:
             language = key(document.language) if document.language else language
             text, weight = self._text_in(language), weight_of(language, file)
             is_cut = part.by_line or language in by_line
-            for run in _kept_for_training(document, text.held_out, by_line=is_cut):
+            for run in _training_runs(document, text.held_out, by_line=is_cut):
                 size = len(run.encode())
                 if weight:
                     text.trained_bytes += size
@@ -133,18 +133,18 @@ class PieceCounts:
 
 def _languages_of(part: CorpusPart) -> dict[str, str]:
     if part.language:
-        return {entry.file.name: part.language for entry in part.found.entries}
-    return languages_of(part.found.entries)
+        return {entry.file.name: part.language for entry in part.dataset.entries}
+    return languages_of(part.dataset.entries)
 
 
-def _with_few_texts(found: Dataset, by_file: dict[str, str]) -> set[str]:
+def _with_few_texts(dataset: Dataset, by_file: dict[str, str]) -> set[str]:
     """The languages that go by the line. Their rows do too, as one may be a copy of a file."""
-    files, tables = Counter(by_file.values()), {*found.tables}
+    files, tables = Counter(by_file.values()), {*dataset.tables}
     with_texts = (language for file, language in by_file.items() if file not in tables)
     return {language for language in with_texts if files[language] < ENOUGH_FILES}
 
 
-def _kept_for_training(document: Document, held_out: HeldOut, *, by_line: bool) -> Iterator[str]:
+def _training_runs(document: Document, held_out: HeldOut, *, by_line: bool) -> Iterator[str]:
     # Each cell and message is held out by itself, as rows often share a prompt.
     for text in filter(None, document.texts()):
         if not by_line and isinstance(text, str) and len(text) <= _LONGEST_DOCUMENT:

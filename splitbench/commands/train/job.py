@@ -1,48 +1,30 @@
-"""`splitbench.train`."""
+"""A training from its inputs to its folder."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from splitbench.commands.train import saving
 from splitbench.commands.train.corpus import CorpusPart
-from splitbench.commands.train.folder import NAMES
-from splitbench.commands.train.result import Trained, TrainProgress
-from splitbench.commands.train.training import HELD_OUT, TrainOptions, TrainRun
+from splitbench.commands.train.options import TrainOptions
+from splitbench.commands.train.result import Trained
+from splitbench.commands.train.training import TrainRun
 from splitbench.errors import Remedy, SplitbenchError
-from splitbench.jobs.tokenizers import SurveyTokenizers
-from splitbench.sources.texts.documents import Reading, open_sources
+from splitbench.jobs.options import job
+from splitbench.jobs.progress import Steps
+from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.sources.texts.documents.objects import is_splits
 from splitbench.sources.texts.languages import key_of
-from splitbench.sources.texts.textfile import readable
 from splitbench.sources.tokenizers.names import TokenizerSpec, split_label
-from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed, listed_specs, prepare
+from splitbench.sources.tokenizers.prepare import listed_specs, prepare
+from splitbench.sources.tokenizers.trained import NAMES
 from splitbench.tokenizer import Prepared, require_text
 
 
-def train(
-    sources: str | os.PathLike[str] | Iterable[Any] | Mapping[str, Any],
-    vocab_size: int,
-    output: str | os.PathLike[str] | None = None,
-    *,
-    tokenizers: TokenizerSpecs = (),
-    extend: TokenizerSpec | None = None,
-    pattern: str | None = None,
-    special_tokens: str | Iterable[str] = (),
-    weights: Mapping[str, float] | None = None,
-    held_out: float = HELD_OUT,
-    column: str | Iterable[str] | None = None,
-    language_column: str | None = None,
-    skip_bad: bool = False,
-    whole_files: bool = False,
-    encoding: str = "utf-8",
-    keep_line_ends: bool = False,
-    progress: Callable[[TrainProgress], object] | None = None,
-) -> Trained:
+@job(TrainOptions)
+def train(options: TrainOptions) -> Steps[Trained]:
     """Learn a byte-level BPE, and measure every size up to `vocab_size` on held-out text.
 
     >>> result = train(["low lower lowest"], 259, held_out=0)
@@ -53,51 +35,42 @@ def train(
     options are those of `splitbench train`. The files go to the folder `output` if there is one,
     or later wherever `result.save` is told.
     """
-    target = None if output is None else Path(output)
-    if target:
-        saving.check(target)
-    reading = Reading.checked(
-        column,
-        language_column=language_column,
-        skip_bad=skip_bad,
-        whole_files=whole_files,
-        encoding=encoding,
-        keep_line_ends=keep_line_ends,
-        outputs=saving.places(target),
-    )
-    name = (target and readable(target.resolve().name)) or "trained"
+    return train_steps(options)
+
+
+def train_steps(options: TrainOptions) -> Steps[Trained]:
+    folder, pattern = options.folder, options.pattern
+    if folder:
+        saving.check(folder)  # before a pipe is read, and again once the inputs are known
     with ExitStack() as stack:
-        parts = corpus_parts(sources, reading, stack)
-        base = None if extend is None else _base(extend, pattern)
-        specs = listed_specs(tokenizers)
+        parts = corpus_parts(options, stack)
+        base = None if options.extend is None else _base(options.extend, pattern)
+        specs = listed_specs(options.tokenizers)
         others, notes = _others(specs, pattern)
-        paths = [] if isinstance(sources, Mapping) else parts[0].found.names
-        inputs = frozenset(os.path.realpath(name) for part in parts for name in part.found.names)
-        inputs |= _files_of([*specs, extend], [*others, base])
-        if target:
-            saving.check(target, inputs)
-        special = listed(special_tokens)
-        options = TrainOptions(vocab_size, pattern, special, weights, held_out, name)
+        inputs = frozenset(os.path.realpath(name) for part in parts for name in part.dataset.names)
+        inputs |= _files_of([*specs, options.extend], [*others, base])
+        if folder:
+            saving.check(folder, inputs)
         run = TrainRun(options, base)
-        for step in chain(run.steps(parts), run.comparing(others)):
-            if progress:
-                progress(step)
-        result = run.result(run.size, paths).with_warnings(notes)
-    result = replace(result, _inputs=inputs)
-    if target:
-        result.save(target)
+        yield from run.steps(parts)
+        yield from run.comparing(others)
+    result = replace(run.result(run.size), _inputs=inputs).with_warnings(notes)
+    if folder:
+        result.save(folder)
     return result
 
 
-def corpus_parts(sources: object, reading: Reading, stack: ExitStack) -> list[CorpusPart]:
+def corpus_parts(options: TrainOptions, stack: ExitStack) -> list[CorpusPart]:
+    """They are open until `stack` is closed."""
+    sources, outputs = options.sources, saving.places(options.folder)
     if not isinstance(sources, Mapping) or is_splits(sources):
-        return [CorpusPart(stack.enter_context(open_sources(sources, reading)))]
+        return [CorpusPart(stack.enter_context(options.open(sources, outputs=outputs)))]
     parts = []
     for name, given in sources.items():
         require_text(name, "name of a language")
         is_text = isinstance(given, str)
-        found = stack.enter_context(open_sources(iter([given]) if is_text else given, reading))
-        parts.append(CorpusPart(found, key_of(name), by_line=is_text))
+        opening = options.open(iter([given]) if is_text else given, outputs=outputs)
+        parts.append(CorpusPart(stack.enter_context(opening), key_of(name), by_line=is_text))
     return parts
 
 
@@ -129,9 +102,11 @@ def _others(
         try:
             return prepare(spec)
         except SplitbenchError as error:
-            if pattern is None or Remedy.PATTERN not in str(error):
+            if pattern is None or Remedy.PATTERN not in error.message.remedies:
                 raise
             return prepare(spec, pattern)
 
-    chosen = SurveyTokenizers([*map(settled, specs)])
-    return [*chosen.ready.values()], chosen.notes
+    chosen = TokenizerSet([*map(settled, specs)])
+    chosen.train()
+    chosen.use_engine("python", 0)
+    return [*chosen], chosen.notes

@@ -1,24 +1,20 @@
-"""What a training gives, and how it is read back from a file."""
+"""What a training gives."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from splitbench.document.display import Display
+from splitbench.jobs.result import Result, rows_field
 from splitbench.metrics.round_trip import LOSS_LIMIT
-from splitbench.result import Displayable, Result, Saved, Signature, damaged
+from splitbench.sources.tokenizers.folder import TRAINING_RECORD
 
 if TYPE_CHECKING:
+    from splitbench.document.blocks import Block
     from splitbench.engine.pretrained import PretrainedTokenizer
-
-
-class TrainProgress(NamedTuple):
-    """`stage` is "reading" bytes, "merging", "measuring" languages, or "comparing" on them."""
-
-    stage: str
-    done: int
-    total: int | None
 
 
 @dataclass(frozen=True)
@@ -59,51 +55,68 @@ class TrainedLanguage:
 
 @dataclass(frozen=True)
 class EarlyMerge:
-    """Two tokens in the byte alphabet, and how often they were neighbours.
-
-    A saved result of release 0.2.0 may have no counts.
-    """
+    """Two tokens in the byte alphabet, and how often they were neighbours, if that is known."""
 
     left: str
     right: str
     count: float | None
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Training(Result):
     """`rows` has the curve and the other tokenizers' points, and `merges` the first hundred."""
 
     kind = "train"
-    signature: Signature
-    rows: Sequence[CurvePoint]
+    title = "Trained tokenizer"
+
+    rows: Sequence[CurvePoint] = rows_field()
     languages: Sequence[TrainedLanguage]
     merges: Sequence[EarlyMerge]
-    warnings: Sequence[str] = ()
 
     @property
     def extends(self) -> str | None:
         """The name of the tokenizer that was continued."""
-        name = self.signature.get("options", {}).get("extend")
+        name = self.option("extend")
         return None if name is None else str(name)
 
-    def _beside_rows(self) -> dict[str, Any]:
-        lists = {key: [dict(vars(x)) for x in vars(self)[key]] for key in ("languages", "merges")}
-        return lists | super()._beside_rows()
+    def flaws(self) -> Iterator[str]:
+        yield from super().flaws()
+        for number, row in enumerate(self.rows, 1):
+            if (row.trained or row.vocab_size is not None) and (row.vocab_size or 0) < 1:
+                yield f"row {number} has an impossible 'vocab_size': {row.vocab_size}"
+        keys = {one.language for one in self.languages}
+        if keys != {row.language for row in self.rows}:
+            yield "its languages are not those of its rows"
+        if keys != {row.language for row in self.rows if row.trained}:
+            yield "a language has no curve"
+
+    def blocks(self, display: Display) -> Iterable["Block"]:
+        from splitbench.commands.train.blocks import all_sections
+
+        return all_sections(self)
+
+    def charts(self, display: Display) -> dict[str, Callable[[], dict[str, Any]]]:
+        """An image has every language, where a page has only the first."""
+        from splitbench.commands.train.chart import curve_chart, drawn_languages
+
+        return {"curve": partial(curve_chart, self)} if drawn_languages(self) else {}
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Trained(Training):
     """A training that still has its `tokenizer`, as `load` would give it."""
 
-    tokenizer: "PretrainedTokenizer"
+    _tokenizer: "PretrainedTokenizer"
     _files: Mapping[str, bytes] = field(compare=False)
     _inputs: frozenset[str] = field(default=frozenset(), compare=False)
 
+    @property
+    def tokenizer(self) -> "PretrainedTokenizer":
+        return self._tokenizer
+
     def files(self) -> dict[str, bytes]:
         """What `save` writes, by name."""
-        from splitbench.commands.train.folder import RESULT
-
-        return {**self._files, RESULT: Displayable.write(self, "json").encode()}
+        return {**self._files, TRAINING_RECORD: self.write("json").encode()}
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the tokenizer and this result to a folder, whole or not at all.
@@ -116,16 +129,4 @@ class Trained(Training):
         write(Path(folder), self.files(), self._inputs)
 
 
-def training_of(saved: Saved) -> Training:
-    """A saved training, checked."""
-    rows, languages = saved.records(CurvePoint), saved.records(TrainedLanguage, "languages")
-    for number, row in enumerate(rows, 1):
-        if (row.trained or row.vocab_size is not None) and (row.vocab_size or 0) < 1:
-            raise saved.impossible(number, "vocab_size", row.vocab_size)
-    keys = {one.language for one in languages}
-    if keys != {row.language for row in rows}:
-        raise damaged(saved.name, "its languages are not those of its rows")
-    if keys != {row.language for row in rows if row.trained}:
-        raise damaged(saved.name, "a language has no curve")
-    merges = saved.records(EarlyMerge, "merges")
-    return Training(saved.signature, rows, languages, merges, saved.warnings)
+RESULT = Training

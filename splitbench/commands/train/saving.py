@@ -1,30 +1,20 @@
 """Write a training's folder, unless something of the user's would be lost or stop being used."""
 
-import json
 import os
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 
-from splitbench.commands.train.folder import NAMES, RESULT, hashes, tiktoken_files
 from splitbench.errors import SplitbenchError
-from splitbench.formats.byte_bpe import TOKENIZER, ByteBpe
 from splitbench.formats.files import File
-from splitbench.formats.folder.config import CONFIG, TEMPLATES
+from splitbench.formats.folder.config import OVERRIDING, TEMPLATES
 from splitbench.formats.table import FORMATS, HUB_NAMES, SUFFIX
-from splitbench.formats.tokenizer_json.reader import build
-from splitbench.result import Signature
+from splitbench.jobs.saved import read_saved
+from splitbench.jobs.upgrade import trained_hashes
 from splitbench.sources.files import check_folder, write_together
-from splitbench.sources.results import read_saved
-from splitbench.sources.tokenizers.folder import Folder
-from splitbench.sources.tokenizers.native.library import UnfitError
+from splitbench.sources.tokenizers.folder import TRAINING_RECORD, Folder
+from splitbench.sources.tokenizers.trained import NAMES, hashes
 
-# Beside a tokenizer.json, these would change what it does.
-_OVERRIDING = (
-    *("special_tokens_map.json", "added_tokens.json", "chat_template.jinja", "chat_template.json"),
-    TEMPLATES,
-)
 _WEIGHTS = re.compile(
     r"\.(safetensors|pth?|ckpt|gguf|onnx|h5|keras|nemo)$|"
     r"(model|weights|consolidated).*\.(bin|msgpack|npz)$|^adapter_config\.json$",
@@ -80,31 +70,18 @@ def _refuse(folder: Path, names: list[str], why: str) -> None:
 def _recorded(folder: Path) -> Mapping[str, object] | None:
     """The hashes of the files that an earlier training wrote here, or None if there was none."""
     try:
-        saved = read_saved(folder / RESULT)
+        saved = read_saved(folder / TRAINING_RECORD)
     except SplitbenchError:
         return None
-    if saved.kind != "train":
-        return None
-    files = saved.signature.get("files")
-    return files if isinstance(files, dict) else _recorded_by_020(folder, saved.signature)
-
-
-def _recorded_by_020(folder: Path, signature: Signature) -> dict[str, str]:
-    """That release hashed only tokenizer.json. The other files are made again from it."""
-    files: dict[str, bytes] = {}
-    with suppress(SplitbenchError, UnfitError, LookupError):
-        tokenizer = {TOKENIZER: Folder(folder).read(TOKENIZER, None)}
-        if hashes(tokenizer)[TOKENIZER] == signature["tokenizers"][0]["sha256"]:
-            bare = ByteBpe.of_bytes("").grown([], signature["options"]["special_tokens"])
-            files = tokenizer | {CONFIG: bare.files()[CONFIG]}
-            files |= tiktoken_files(build(json.loads(tokenizer[TOKENIZER])))
-    return hashes(files)
+    return trained_hashes(saved["signature"], folder) if saved["kind"] == "train" else None
 
 
 def _is_intact(path: Path, recorded: Mapping[str, object]) -> bool:
     if path.is_symlink():  # to write through it would change another folder
         return False
-    return path.name == RESULT or hashes({path.name: path.read_bytes()}).items() <= recorded.items()
+    if path.name == TRAINING_RECORD:
+        return True
+    return hashes({path.name: path.read_bytes()}).items() <= recorded.items()
 
 
 def _models(folder: Path, has_tokenizer: bool) -> Iterator[str]:
@@ -118,7 +95,7 @@ def _models(folder: Path, has_tokenizer: bool) -> Iterator[str]:
 
 def _other_tokenizers(folder: Path) -> Iterator[str]:
     """A tokenizer.json is preferred to every other format, so it would take the place of these."""
-    yield from (name for name in _OVERRIDING if os.path.lexists(folder / name))
+    yield from (name for name in (*OVERRIDING, TEMPLATES) if os.path.lexists(folder / name))
     files = Folder(folder)
     for name in files.names():
         if name in NAMES or name.startswith(".") or not SUFFIX.search(name):

@@ -1,25 +1,23 @@
-"""A training's checked options, and its work in steps."""
+"""A training's work in steps, and what can then be had of it at any size."""
 
 from bisect import bisect_left
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress, product
 from operator import neg
-from typing import NamedTuple, TypeVar
 
 from splitbench.commands.train import trainer
 from splitbench.commands.train.corpus import CorpusPart, PieceCounts
 from splitbench.commands.train.curve import sizes_shown, tokens_and_loss, tokens_by_merges
-from splitbench.commands.train.folder import hashes, tiktoken_files
 from splitbench.commands.train.languages import Weights
 from splitbench.commands.train.merges import Merges
+from splitbench.commands.train.options import TrainOptions
 from splitbench.commands.train.result import (
     CurvePoint,
     EarlyMerge,
     Trained,
     TrainedLanguage,
     Training,
-    TrainProgress,
 )
 from splitbench.commands.train.start import DEFAULT_PATTERN, LARGEST_SIZE, StartingPoint
 from splitbench.engine.prepared import PreparedPipeline
@@ -29,53 +27,41 @@ from splitbench.formats.byte_bpe import TOKENIZER
 from splitbench.formats.detect import read_file
 from splitbench.formats.files import File, InMemory
 from splitbench.formats.tokenizer_json.reader import build
-from splitbench.jobs.signature import make_signature
-from splitbench.result import Signature
+from splitbench.jobs.progress import Progress, Steps
+from splitbench.jobs.signature import Signature, make_signature
 from splitbench.sources.texts.languages import language
 from splitbench.sources.tokenizers.native.library import UnfitError
+from splitbench.sources.tokenizers.prepare import listed
+from splitbench.sources.tokenizers.trained import hashes, tiktoken_files
 from splitbench.steps import reporting
-from splitbench.tokenizer import Prepared, require_at_least
+from splitbench.tokenizer import Prepared
 
-HELD_OUT = 0.05
-_MERGES_KEPT = 100
+_MERGES_STORED = 100
 _ROUGH_BYTES = 2000
-
-_Outcome = TypeVar("_Outcome")
-
-
-class TrainOptions(NamedTuple):
-    """With `or_fewer`, a size that the text can't fill is lowered, and not refused."""
-
-    vocab_size: int
-    pattern: str | None = None
-    special_tokens: Sequence[str] = ()
-    weights: Mapping[str, float] | None = None
-    held_out: float = HELD_OUT
-    name: str = "trained"
-    or_fewer: bool = False
 
 
 class TrainRun:
-    """Go through its `steps`, then ask its `result`: at the full size, or at any smaller one."""
+    """Go through its `steps`, then ask its `result`: at the full size, or at any smaller one.
 
-    def __init__(self, options: TrainOptions, base: Prepared | None = None) -> None:
-        if not isinstance(options.held_out, int | float) or not 0 <= options.held_out < 1:
-            raise SplitbenchError(
-                f"The held-out share must be from 0 to under 1, not {options.held_out!r:.40}."
-            )
-        self._options, self._base = options, base
+    With `or_fewer`, a size that the text can't fill is lowered, and not refused.
+    """
+
+    def __init__(
+        self, options: TrainOptions, base: Prepared | None = None, *, or_fewer: bool = False
+    ) -> None:
+        self._options, self._base, self._or_fewer = options, base, or_fewer
         self._others: Sequence[Prepared] = ()
-        special = options.special_tokens
+        special = listed(options.special_tokens)
         self.start = (
             StartingPoint.extending(base, special)
             if base
             else StartingPoint.new(options.pattern, special)
         )
-        self._check_size(require_at_least(0, options.vocab_size, "The vocabulary size"))
+        self._check_size(options.vocab_size)
         self._corpus = PieceCounts(self.start, Weights(options.weights), options.held_out)
         self.merges = Merges(self.start)
         self.notes: list[str] = []
-        self._reading: dict[str, object] = {}
+        self.sources: list[str] = []  # what the signature calls the corpus
         self._languages: dict[str, TrainedLanguage] = {}
         self._tokens: dict[str, list[int]] = {}  # by language and number of merges
         self._theirs: dict[tuple[str, str], tuple[int, float]] = {}  # by `_edition` and language
@@ -86,33 +72,35 @@ class TrainRun:
     def size(self) -> int:
         return self.start.size + len(self.merges)
 
-    def steps(self, parts: Sequence[CorpusPart]) -> Generator[TrainProgress, None, None]:
-        sizes = [part.found.size for part in parts]
+    def steps(self, parts: Sequence[CorpusPart]) -> Steps[None]:
+        self.sources += (name for part in parts if not part.language for name in part.dataset.names)
+        sizes = [part.dataset.size for part in parts]
         total = None if None in sizes else sum(filter(None, sizes))
         reading = self._corpus.read(parts)
-        yield from reporting(reading, lambda done: TrainProgress("reading", done, total))
-        self._reading = parts[0].found.reading.signature()
+        yield from reporting(reading, lambda done: Progress(done, total, "reading", "bytes"))
         self.notes += sorted({*self._corpus.notes})
         wanted = self._options.vocab_size - self.start.size
         merging = self._merging(wanted)
-        yield from reporting(merging, lambda _: TrainProgress("merging", len(self.merges), wanted))
+        yield from reporting(merging, lambda _: _progress("merging", len(self.merges), wanted))
         keys = sorted(self._corpus.languages)
         for done, key in enumerate(keys):
-            yield from _during(self._measuring(key), "measuring", done, len(keys))
+            yield _progress("measuring", done, len(keys))
+            yield from self._measuring(key)
 
-    def comparing(self, others: Sequence[Prepared]) -> Generator[TrainProgress, None, None]:
+    def comparing(self, others: Sequence[Prepared]) -> Steps[None]:
         """Measure these on the held-out text. They take the place of any earlier ones."""
         pairs = [*product(others, self._tokens)]
         for done, (other, key) in enumerate(pairs):
             if (place := (_edition(other), key)) not in self._theirs:
                 texts = self._corpus.languages[key].held_out.documents()
-                steps = tokens_and_loss(other, texts, is_code=language(key).is_code)
-                self._theirs[place] = yield from _during(steps, "comparing", done, len(pairs))
+                yield _progress("comparing", done, len(pairs))
+                is_code = language(key).is_code
+                self._theirs[place] = yield from tokens_and_loss(other, texts, is_code=is_code)
         self._others = others
 
     def tokenizer(self, size: int) -> PretrainedTokenizer:
         """The tokenizer of the first merges, read from the very files that are written."""
-        return self._cut(size)[1]
+        return self._files_and_tokenizer(size)[1]
 
     def tokenizer_for(self, text: str, size: int) -> PretrainedTokenizer:
         """As `tokenizer` on this text alone. It is quick to make, having only the merges in use."""
@@ -142,30 +130,32 @@ class TrainRun:
                 f"{gap:,} old ids have no token, so a model needs {size + gap:,} embeddings."
             )
         return Training(
-            {},
-            [point for key in self._languages for point in self._points(key, size)],
-            [self._language(key, size) for key in self._languages],
-            self.merges_between(0, min(_MERGES_KEPT, size - self.start.size)),
-            notes,
+            signature={},
+            rows=[point for key in self._languages for point in self._points(key, size)],
+            languages=[self._language(key, size) for key in self._languages],
+            merges=self.merges_between(0, min(_MERGES_STORED, size - self.start.size)),
+            warnings=notes,
         )
 
-    def result(self, size: int, sources: Sequence[str] = ()) -> Trained:
-        files, tokenizer = self._cut(size)
+    def result(self, size: int) -> Trained:
+        files, tokenizer = self._files_and_tokenizer(size)
         notes = [*self.start.notes]
         try:
             files = files | tiktoken_files(tokenizer.pipeline)
         except UnfitError as error:
             notes.append(f"There is no rank file, because of a limit of tiktoken's: {error}.")
-        signature = self._signature(tokenizer, size, sources) | {"files": hashes(files)}
+        signature = self._signature(tokenizer, size) | {"files": hashes(files)}
         figures = replace(self.figures(size), signature=signature)
-        return Trained(**vars(figures), tokenizer=tokenizer, _files=files).with_warnings(notes)
+        return Trained(**vars(figures), _tokenizer=tokenizer, _files=files).with_warnings(notes)
 
     def _check_size(self, size: int) -> None:
         start = self.start
         if size <= start.size:
-            has = f"{self._base.name}'s {start.size - len(start.special):,}" if self._base else ""
-            has = f"{has} tokens" if has else "the 256 bytes"
-            has += f" and the special tokens ({len(start.special)})" * bool(start.special)
+            has = "the 256 bytes"
+            if self._base:
+                has = f"{self._base.name}'s {start.size - len(start.special):,} tokens"
+            if start.special:
+                has += f" and the special tokens ({len(start.special)})"
             raise SplitbenchError(
                 f"A vocabulary of {size:,} leaves no room for a merge: the size includes {has}. "
                 f"Choose a size of {start.size + 1:,} or more."
@@ -186,7 +176,7 @@ class TrainRun:
                 f"The text can fill a vocabulary of {self.size:,}, not of "
                 f"{self._options.vocab_size:,}: by then no pair is left to merge."
             )
-            if not self._options.or_fewer:
+            if not self._or_fewer:
                 raise SplitbenchError(
                     f"{short} Choose a size up to {self.size}, or give more text."
                 )
@@ -207,7 +197,7 @@ class TrainRun:
         if not trained.keeps_text:
             _, self._loss[key] = yield from tokens_and_loss(trained, texts, is_code=is_code)
 
-    def _cut(self, size: int) -> tuple[dict[str, bytes], PretrainedTokenizer]:
+    def _files_and_tokenizer(self, size: int) -> tuple[dict[str, bytes], PretrainedTokenizer]:
         if not self._latest or self._latest[0] != size:
             merges = self.merges.pairs()[: size - self.start.size]
             files = self.start.bpe.grown(merges, self.start.special).files()
@@ -252,23 +242,23 @@ class TrainRun:
         if few := [name for name, size in sizes.items() if 0 < size < _ROUGH_BYTES]:
             yield f"Under 2 kB were held out of {', '.join(few)}, so those figures are rough."
 
-    def _signature(self, made: PretrainedTokenizer, size: int, sources: Sequence[str]) -> Signature:
+    def _signature(self, made: PretrainedTokenizer, size: int) -> Signature:
         given = self._options
-        options = {
+        options = given.signature() | {
             "vocab_size": size,
             "pattern": given.pattern or (None if self._base else DEFAULT_PATTERN),
             "special_tokens": self.start.special,
             "extend": self._base and self._base.name,
             "weights": dict(sorted((given.weights or {}).items())),
-            "held_out": given.held_out,
         }
-        source = ", ".join(sorted(sources)) or "the given texts"
+        options["columns"] = options.pop("column") or []
+        source = ", ".join(sorted(self.sources)) or "the given texts"
         corpora = [
             {"name": key, "source": source, "sha256": text.held_out.fingerprint()}
             for key, text in sorted(self._corpus.languages.items())
         ]
         tokenizers = [PreparedPipeline(made), *filter(None, [self._base]), *self._others]
-        return make_signature(tokenizers, options=options | self._reading, corpora=corpora)
+        return make_signature(tokenizers, options=options, corpora=corpora)
 
 
 def _edition(tokenizer: Prepared) -> str:
@@ -276,7 +266,5 @@ def _edition(tokenizer: Prepared) -> str:
     return repr(tokenizer.describe())
 
 
-def _during(
-    steps: Generator[None, None, _Outcome], stage: str, done: int, total: int
-) -> Generator[TrainProgress, None, _Outcome]:
-    return reporting(steps, lambda _: TrainProgress(stage, done, total))
+def _progress(stage: str, done: int, total: int) -> Progress:
+    return Progress(done, total, f"{stage}: {done:,} of {total:,}")

@@ -10,6 +10,13 @@ from splitbench.formats.json_object import JsonObject
 
 CONFIG = "tokenizer_config.json"
 TEMPLATES = "additional_chat_templates/"
+# Beside any tokenizer, each of these changes its tokens or its prompts as soon as it exists.
+OVERRIDING = (
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "chat_template.jinja",
+    "chat_template.json",
+)
 # The Hub's files are asked for by name. These are the templates that `transformers` documents.
 _USUAL_TEMPLATES = ("tool_use", "rag")
 

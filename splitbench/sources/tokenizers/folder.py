@@ -1,15 +1,16 @@
 """A folder as a set of files."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from hashlib import file_digest
 from pathlib import Path
 
 from splitbench.errors import SplitbenchError
+from splitbench.formats import ranks
 from splitbench.formats.files import MAX_FILE_BYTES, File, FileSet
 from splitbench.formats.folder.adapter import is_adapter
-from splitbench.formats.folder.config import TEMPLATES
+from splitbench.formats.folder.config import CONFIG, OVERRIDING, TEMPLATES
 from splitbench.formats.table import (
     FORMATS,
     SUFFIX,
@@ -20,6 +21,18 @@ from splitbench.formats.table import (
     pick,
 )
 from splitbench.sources.texts.textfile import read_bytes
+
+TRAINING_RECORD = "train.json"  # It is a result too, but a training's folder is known by it.
+# Beside a tokenizer, a file of one of these names is obeyed as soon as it exists.
+_OBEYED = (
+    *USUAL_NAMES,
+    *OVERRIDING,
+    CONFIG,
+    ranks.SETTINGS,
+    "config.json",
+    "generation_config.json",
+)
+_PARTS = ("vocab.json", "vocab.txt", "merges.txt", TRAINING_RECORD)
 
 
 class Folder(FileSet):
@@ -68,6 +81,16 @@ def holds_tokenizer(path: Path) -> bool:
         return bool(any(row.seems(file) for row in FORMATS) or format_of(file))
     except (SplitbenchError, OSError, RecursionError):
         return False
+
+
+def would_spoil_tokenizer(path: Path, is_result: Callable[[Path], bool]) -> bool:
+    """Whether a result in that file would be read as a part of a tokenizer, or replace one."""
+    name = path.name.lower()
+    if not (name in _OBEYED or (name in _PARTS and path.exists())):
+        return False
+    if (name != TRAINING_RECORD and is_result(path)) or not os.access(path.parent, os.R_OK):
+        return False
+    return bool(Folder(path.parent).find(*USUAL_NAMES, CONFIG, "merges.txt"))
 
 
 def tokenizer_files(path: Path) -> list[Path]:

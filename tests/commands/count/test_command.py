@@ -1,11 +1,14 @@
 import csv
+import gzip
 import io
 import json
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+import splitbench as sb
 from splitbench.cli import progress
 from splitbench.cli.main import main
 from tests.commands.count.data import TEXTS, json_lines, lengths
@@ -107,14 +110,35 @@ def test_refusals(count, argv, message):
     assert not out and message in err
 
 
-def test_progress_has_bytes_rate_and_time_left(capsys, monkeypatch):
-    clock = iter([0, 0.1, 1, 2]).__next__
-    monkeypatch.setattr(progress, "monotonic", clock)
+def test_progress_has_bytes_rate_and_time_left(count, capsys, monkeypatch):
+    reports = []
+    sb.count("char", "a.jsonl", progress=reports.append)
+    monkeypatch.setattr(progress, "monotonic", iter([0, 0.1, 1, 2]).__next__)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     monkeypatch.setenv("TERM", "xterm")
-    with progress.byte_progress() as show:
-        show(1, 9_000_000, 1)
+    monkeypatch.setenv("COLUMNS", "80")
+    with progress.ProgressBar() as bar:
+        bar.show(report := reports[-1]._replace(done=1, total=9_000_000))
         assert not capsys.readouterr().err
-        show(2_000_000, 9_000_000, 2_000_000)
-        show(6_000_000, 9_000_000, 6_000_000)
+        bar.show(report._replace(done=2_000_000))
+        bar.show(report._replace(done=6_000_000))
     assert "6.0 MB of 9.0 MB, 3.0 MB/s, 0:00:01 left" in capsys.readouterr().err
+
+
+def test_progress_moves_within_a_compressed_file(tmp_path):
+    (tmp_path / "a.txt.gz").write_bytes(gzip.compress(b"to be " * 50_000))
+    seen = []
+    sb.count("char", tmp_path / "a.txt.gz", progress=seen.append)
+    assert len({one.label for one in seen if one.label.endswith("kB counted")}) > 2
+    assert seen[-1].fraction == 1
+
+
+def test_a_bare_number_waits_for_no_writer():
+    program = (
+        "import sys; from splitbench.cli.main import main; main(['count', '-t', 'char']);"
+        "print(*sys.modules)"
+    )
+    out = subprocess.check_output([sys.executable, "-c", program], input="Hello", text=True)
+    number, *modules = out.split()
+    writers = [f"splitbench.document.{name}" for name in ("blocks", "text", "html", "markdown")]
+    assert number == "5" and {*modules} & {*writers, "rich", "jinja2"} == set()

@@ -11,7 +11,6 @@ import pytest
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.commands.count import workers
 from splitbench.errors import WorkFailedError
 from tests.commands.count.data import TEXTS, json_lines, lengths
 from tests.own_tokenizers import Own
@@ -27,10 +26,10 @@ def test_only_a_large_input_starts_workers(sources, monkeypatch):
     Path("one.txt").write_text("One part")
     pid = os.getpid()
     here = Own("here", lambda _: ["x"] * (os.getpid() == pid))
-    monkeypatch.setattr(workers, "all_cores", lambda: 2)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
     assert sb.count(here, "a.jsonl").tokens == {"here": len(TEXTS)}
     assert sb.count(here, "one.txt", workers=2).tokens == {"here": 1}
-    monkeypatch.setattr(workers, "_WORTH_WORKERS_BYTES", 10_000)
+    monkeypatch.setattr("splitbench.commands.count.job._WORTH_WORKERS_BYTES", 10_000)
     assert sb.count(here, "a.jsonl").tokens == {"here": 0}
 
 
@@ -51,7 +50,7 @@ def test_one_file_is_shared_out_and_no_text_travels(sources):
         assert result.tokens == {"gpt2": sum(lengths("gpt2", texts))}
         assert len(travelled) > 10 and "नमस्ते".encode() not in b"".join(travelled)
         size = Path(source).stat().st_size
-        assert seen == sorted(seen) and seen[-1] == (size, size, result.totals[0].bytes)
+        assert seen == sorted(seen) and (seen[-1].done, seen[-1].total) == (size, size)
 
 
 def test_the_first_broken_row_is_the_one_that_is_named():

@@ -1,5 +1,6 @@
 """Generated corpora, and a slow, obvious trainer to hold ours against."""
 
+import json
 import random
 from collections import Counter
 from hashlib import sha256
@@ -8,6 +9,7 @@ from itertools import pairwise
 import regex
 from tokenizers import Tokenizer
 
+from splitbench import web
 from splitbench.engine.byte_alphabet import ALPHABET, unspell
 
 END = "<|endoftext|>"
@@ -95,3 +97,9 @@ def unreachable(tokenizer, first_id=0):
             ids = [one.id for one in tokenizer.model.tokenize(token)]
         missed += [token] * (ids != [id_])
     return missed
+
+
+def drawn_charts(result):
+    """As the page is given them."""
+    parameters = json.dumps({"file": json.dumps(result.to_dict())})
+    return json.loads(web.start(1, "results.draw", parameters)[1])["charts"]

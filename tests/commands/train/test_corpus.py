@@ -10,8 +10,7 @@ import pytest
 
 import splitbench as sb
 from splitbench.commands.train import held_out
-from splitbench.render.writer import renderer_of
-from tests.commands.train.corpora import END, is_held, nasty, prose, reference
+from tests.commands.train.corpora import END, drawn_charts, is_held, nasty, prose, reference
 
 
 def tokenizer_file(result):
@@ -125,7 +124,7 @@ def test_other_tokenizers_are_points_and_one_that_loses_text_is_not_drawn():
     ends = (sb.train(texts, gpt2.matched_at - less, held_out=0.2).rows[-1] for less in (0, 1))
     assert next(ends).tokens <= gpt2.tokens < next(ends).tokens
     assert bert.lossy and bert.matched_at is None and bert.bytes_per_token > gpt2.bytes_per_token
-    chart = renderer_of(result).chart()
+    (chart,) = drawn_charts(result)
     assert {record["tokenizer"] for record in chart["datasets"]["records"]} == {"trained", "gpt2"}
     assert "bert is not drawn" in chart["description"]
     assert f"{bert.bytes_per_token:.2f}" not in str(result)

@@ -4,16 +4,16 @@ import json
 
 import splitbench as sb
 from splitbench import web
+from splitbench.commands.train import page as train
 from splitbench.commands.train.merges import Merges
 from splitbench.document.stripes.html import stripes_html
 from splitbench.steps import finish
-from splitbench.views import train
-from tests.commands.train.corpora import END, nasty, prose
+from tests.commands.train.corpora import END, drawn_charts, nasty, prose
 
 DATA = "\n".join(prose(1, 100)).encode()
 REQUEST = {
     "question": "q",
-    "options": {"vocab_size": 400},
+    "vocab_size": 400,
     "files": [("a.txt", len(DATA), len(DATA))],
 }
 
@@ -35,7 +35,7 @@ def test_the_slider_s_stripes_are_those_of_the_whole_tokenizer_of_that_size():
     texts, unseen = nasty(2, 150), "".join(nasty(2, 160)[150:]) + END
     options = {"vocab_size": 400, "special_tokens": [END]}
     data = "\n".join(json.dumps({"text": text}) for text in texts).encode()
-    finish(train.run("q", options, files=[("a.jsonl", len(data), len(data))], data=data))
+    finish(train.run("q", files=[("a.jsonl", len(data), len(data))], data=data, **options))
     for size in 258, 300, 399, 400:
         whole = sb.train(texts, size, special_tokens=END).tokenizer
         assert train.at("q", size, [], unseen)["stripes"] == stripes_html([whole], unseen)
@@ -45,7 +45,8 @@ def test_a_language_with_no_figure_has_no_panel_and_no_mark():
     files = {"de.txt": b"Hallo", "en.txt": DATA}
     listing = [(name, len(data), len(data)) for name, data in files.items()]
     finish(train.run(**REQUEST | {"files": listing}, data=b"".join(files.values())))
-    records = train.draw(finish(train.compare("q", [])))["chart"]["datasets"]["records"]
+    (chart,) = drawn_charts(finish(train.compare("q", [])))
+    records = chart["datasets"]["records"]
     assert {(record["language"], record["panel"]) for record in records} == {("English", 0)}
     on_curve = records[2]
     assert train.at("q", on_curve["size"], [], "")["marks"] == [on_curve["figure"]]

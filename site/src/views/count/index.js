@@ -9,6 +9,7 @@
 
 import { FilePicker } from "../../components/file-picker.js";
 import { card, field, fileButton, Task } from "../../components/index.js";
+import { ResultView } from "../../components/result.js";
 import { call } from "../../runtime/index.js";
 import { linkedName } from "../../runtime/tokenizers.js";
 import {
@@ -19,8 +20,6 @@ import {
   readAmount,
   state,
 } from "../../shell/index.js";
-import { Results } from "./results.js";
-import "./count.css";
 
 const PAUSE_MS = 300;
 /** By their names in the parameter `with`. */
@@ -33,7 +32,7 @@ const WHOLE = { whole: true };
 
 class CountView {
   takesFolders = true;
-  #results = new Results();
+  #results = new ResultView("Count");
   #task = new Task({
     againLabel: "Count again",
     clear: () => this.#results.clear(),
@@ -41,7 +40,7 @@ class CountView {
   });
   #max = amountBox((typed) => state.set({ max: typed || undefined }), WHOLE);
   #picker = new FilePicker({
-    results: { kind: "count", route: "count.read", notices: this.#task.notices },
+    results: { kind: "count", notices: this.#task.notices },
     onChange: (files) => state.set({ counted: files.length > 0 ? "1" : undefined }),
     fields: [
       field("Maximum length in tokens", this.#max.input, this.#max.element),
@@ -112,7 +111,7 @@ class CountView {
     let file = await result();
     if (!file) {
       const { files, data } = await this.#picker.read(signal);
-      const parameters = { question, keys, files, reading, options };
+      const parameters = { question, keys, files, ...reading, ...options };
       await call("count.run", parameters, { ...run, tokenizers: keys, data });
       file = await result();
     }

@@ -10,7 +10,7 @@ import { messageOf } from "../../runtime/index.js";
 /** @param {File} chosen */
 export async function showSaved(chosen) {
   try {
-    const { file } = await readResult("results.read", chosen, ["explain"]);
+    const { file } = await readResult(chosen, ["explain"]);
     const view = new ResultView("Explanation");
     await view.show(file);
     addSteppers(view.element);

@@ -36,7 +36,7 @@ class TrainView {
   #outcome = new Outcome(() => this.#start(0));
   #task = new Task({ againLabel: "Train again", clear: () => this.#outcome.clear() });
   #filePicker = new FilePicker({
-    results: { kind: "train", route: "train.read", notices: this.#task.notices },
+    results: { kind: "train", notices: this.#task.notices },
     onChange: (files) => state.set({ corpus: files.length > 0 ? "own" : undefined, at: undefined }),
     fields: [parameterField("by", "Column of languages", "none: go by the files' names")],
   });
@@ -120,13 +120,13 @@ class TrainView {
     if ("languages" in corpus && corpus.languages.length === 0) {
       return this.#task.notices.show("Add a language that the site has, or choose your own files.");
     }
-    const parameters = { question, options: this.#settings.options, ...corpus };
+    const parameters = { question, ...this.#settings.options, ...corpus };
     this.#outcome.show(question, await call("train.run", parameters, { ...run, data }));
   }
 
   /** @param {AbortSignal} signal */
   async #ownFiles(signal) {
-    return { ...(await this.#filePicker.read(signal)), reading: this.#reading };
+    return { ...(await this.#filePicker.read(signal)), ...this.#reading };
   }
 
   /** @param {AbortSignal} signal */

@@ -1,16 +1,18 @@
 /** A training that Python holds, at the slider's size: the text's stripes, merges and figures. */
 
 import { card, fromHtml, h, Task } from "../../components/index.js";
+import { ResultView } from "../../components/result.js";
 import { call } from "../../runtime/index.js";
 import { isTeaching, linkedName } from "../../runtime/tokenizers.js";
 import { loadChosen, state } from "../../shell/index.js";
-import { Curve } from "./curve.js";
 import { Sizes } from "./sizes.js";
 import { takeaway } from "./takeaway.js";
 
 const MERGING =
   "Each merge joins the commonest pair of neighbours in the training text, weights included. " +
   "␣ is a space, and \\xe0 a byte that is only part of a character.";
+
+/** @typedef {{size: number, marks: number[], heading: string, languages: string}} Marked */
 
 export class Outcome {
   /** Python's name for the training on show, if it holds one. */
@@ -23,7 +25,9 @@ export class Outcome {
   #stripes = h("div", { class: "train-stripes" });
   #latest = h("p", { class: "train-latest", role: "status" });
   #merges = h("div", { role: "group", "aria-label": "Merges" });
-  #curve = new Curve();
+  #curve = new ResultView("Training");
+  /** What the slider puts in the place of the full size's figures. @type {Marked | undefined} */
+  #marked;
   #live = [
     h("div", { class: "card train-bar" }, this.#sizes.slider),
     h(
@@ -55,7 +59,9 @@ export class Outcome {
   clear() {
     this.#question = this.#moved = "";
     this.#comparing.reset();
-    this.element.hidden = this.#curve.element.hidden = true;
+    this.#marked = undefined;
+    this.#curve.clear();
+    this.element.hidden = true;
     for (const place of [this.#stripes, this.#latest, this.#merges]) place.replaceChildren();
   }
 
@@ -77,6 +83,7 @@ export class Outcome {
    */
   showSaved(file, signal) {
     this.#reveal(false);
+    this.#curve.chart("curve")?.set({ size: 0, at: [] });
     return this.#curve.show(file, signal);
   }
 
@@ -99,16 +106,17 @@ export class Outcome {
     const teaching = state.tokenizers.filter(isTeaching);
     if (question !== this.#question) return;
     if (!this.#comparing.setInputs([question, keys.map(linkedName), teaching])) return;
-    const remarks = teaching.map((key) => `${key} is left out: it has no fixed vocabulary.`);
     const ending = await this.#comparing.run(
       async (run) => {
-        const file = await call("train.compare", { question, keys }, { ...run, tokenizers: keys });
-        if (file) await this.#curve.show(file, run.signal, remarks);
-        else this.#lose(question);
+        const parameters = { question, keys, teaching };
+        const file = await call("train.compare", parameters, { ...run, tokenizers: keys });
+        if (!file) return this.#lose(question);
+        await this.#curve.show(file, run.signal);
+        this.#mark();
       },
       { label: "Comparing", again: () => this.#again() },
     );
-    if (ending === "cancelled" || ending === "failed") this.#curve.element.hidden = true;
+    if (ending === "cancelled" || ending === "failed") this.#curve.clear();
   }
 
   /** One size at a time, and then the latest: cancelling would show none during a drag. */
@@ -156,7 +164,17 @@ export class Outcome {
       row.classList.toggle("train-to-come", at >= reply.made);
       row.ariaCurrent = at === reply.made - 1 ? "step" : null;
     }
-    this.#curve.mark(size, reply.marks, reply.summary);
+    this.#marked = { ...reply, size };
+    this.#mark();
+  }
+
+  #mark() {
+    const title = this.#curve.element.querySelector("h2");
+    if (!this.#marked || !title) return;
+    const { size, marks, heading, languages } = this.#marked;
+    title.textContent = heading;
+    this.#curve.table("Languages")?.show(languages);
+    this.#curve.chart("curve")?.set({ size, at: marks });
   }
 
   #again() {

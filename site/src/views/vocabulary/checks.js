@@ -191,7 +191,7 @@ export class Checks {
     if (others.length > 0) toast(`This view shows one result at a time: ${chosen.name}.`);
     const { name } = chosen;
     try {
-      const { kind, file } = await readResult("results.read", chosen, Object.keys(this.#views));
+      const { kind, file } = await readResult(chosen, Object.keys(this.#views));
       this.#saved = { name, kind, file };
       this.#openings++;
       const close = button("Close", () => this.#close(), "quiet");

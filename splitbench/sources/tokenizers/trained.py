@@ -11,11 +11,12 @@ from splitbench.formats import ranks
 from splitbench.formats.byte_bpe import TOKENIZER, json_file
 from splitbench.formats.folder.config import CONFIG
 from splitbench.formats.patterns import for_tiktoken
+from splitbench.sources.tokenizers.folder import TRAINING_RECORD
 from splitbench.sources.tokenizers.native.library import UnfitError
 from splitbench.sources.tokenizers.native.with_tiktoken import longer_tokens
 
-RANKS, RANK_SETTINGS, RESULT = "tokenizer.tiktoken", ranks.SETTINGS, "train.json"
-NAMES = (TOKENIZER, CONFIG, RANKS, RANK_SETTINGS, RESULT)
+RANKS = "tokenizer.tiktoken"
+NAMES = (TOKENIZER, CONFIG, RANKS, ranks.SETTINGS, TRAINING_RECORD)
 
 
 def hashes(files: Mapping[str, bytes]) -> dict[str, str]:
@@ -54,4 +55,4 @@ def tiktoken_files(pipeline: Pipeline) -> dict[str, bytes]:
     tokens = (*ALPHABET, *made, *(token for token in whole if token not in added))
     data = ranks.write({unspell(token): model.ids[token] for token in tokens})
     settings = {"sha256": sha256(data).hexdigest(), "pat_str": pattern, "special_tokens": added}
-    return {RANKS: data, RANK_SETTINGS: json_file(settings)}
+    return {RANKS: data, ranks.SETTINGS: json_file(settings)}
