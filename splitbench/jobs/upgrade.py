@@ -19,12 +19,13 @@ _Saved = dict[str, Any]
 
 
 def _compare(saved: _Saved) -> _Saved:
-    teaching = teaching_names(saved["signature"])
-    rows = [{"teaching": row["tokenizer"] in teaching} | row for row in saved["results"]]
+    """0.1.0 had no share for a round trip's loss, and 0.2.0 no figure for what a prompt drops."""
+    teaching, rows = teaching_names(saved["signature"]), [*map(dict, saved["results"])]
     for row in rows:
-        if row.get("correct_round_trip"):  # 0.1.0 did not measure what a round trip loses.
-            row.setdefault("round_trip_loss", 0.0)
-        if row.get("method") and "dropped" not in row:  # 0.2.0 had no figure for it.
+        if "correct_round_trip" in row:
+            row.setdefault("teaching", row["tokenizer"] in teaching)
+            row.setdefault("round_trip_loss", 0.0 if row["correct_round_trip"] else None)
+        elif row.get("method") and "dropped" not in row:
             left_out = [f"role {row['ignores_roles']}"] if row.get("ignores_roles") else []
             if row.get("ignores_tools") and row["method"] == "template":
                 left_out.append("tools")

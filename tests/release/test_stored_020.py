@@ -37,7 +37,7 @@ def test_a_result_s_page_has_every_figure_that_it_had(name):
     assert [one for one in named if one not in unescape(page)] == []
 
 
-@pytest.mark.parametrize("name", [name for name in RESULTS if name != "chat"])
+@pytest.mark.parametrize("name", RESULTS)
 def test_a_result_converts_to_the_rows_that_it_had(name):
     def rows(text):
         return [*csv.DictReader(io.StringIO(text))]

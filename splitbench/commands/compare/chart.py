@@ -49,4 +49,4 @@ def _score(row: TextRow | ChatRow) -> Score:
     loss = row.round_trip_loss
     if loss is None:
         loss = 1.0 if isinstance(row, TextRow) and row.lost_characters else 0.0
-    return Score(row.tokens or 0, loss, row.teaching)
+    return Score(row.tokens or 0, loss, bool(row.teaching))

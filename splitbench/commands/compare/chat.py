@@ -50,10 +50,7 @@ def chat_steps(
         try:
             counts = [_counted(tokenizer, one) for one in seen]
         except ChatError as error:
-            row = ChatRow(
-                tokenizer=tokenizer.name, teaching=tokenizer.teaching, error=error.message
-            )
-            rows.append(row)
+            rows.append(ChatRow(tokenizer=tokenizer.name, error=error.message))
             continue
         shown, count = max(zip(seen, counts, strict=True), key=lambda pair: pair[1].total)
         stripes.append(stripe := _stripe(tokenizer, count, start, size))

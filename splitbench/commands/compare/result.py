@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self, overload
 from splitbench.chat.prompt import Prompt
 from splitbench.commands.compare import tables
 from splitbench.commands.compare.rows import ChatRow, TextRow
-from splitbench.document.blocks import Block, Chart, Fold, Notes, Stripes
+from splitbench.document.blocks import Block, Chart, Notes, Stripes
 from splitbench.document.display import Display
 from splitbench.document.table import Table
 from splitbench.errors import Message
@@ -101,11 +101,7 @@ class Comparison(Result):
     def provenance(self) -> Iterator[Block]:
         """A fresh one has none, since it is pasted into documents."""
         for name, signature in self._files.items():
-            for block in signature_blocks(signature):
-                if isinstance(block, Fold) and len(self._files) > 1:
-                    yield block._replace(summary=f"How {name} was made")
-                else:
-                    yield block
+            yield from signature_blocks(signature, name if len(self._files) > 1 else "this")
 
     @classmethod
     def from_dict(cls, document: object, name: str = "The result") -> Any:

@@ -120,7 +120,7 @@ class ChatRow:
     ignores_tools: bool | None = None
     ignores_roles: str | None = None
     round_trip_loss: float | None = None
-    teaching: bool = False
+    teaching: bool | None = None
     error: str | None = None
     sides: str | None = stored(default=None, optional=True)
 
