@@ -43,7 +43,7 @@ def emit(result: bytes, path: Path | None = None) -> None:
 
 
 def show(blocks: Iterable["Block"], display: Display) -> None:
-    """Write to the screen."""
+    """Write to the screen. Where colour is not wanted, no other style is either."""
     from rich.text import Text
 
     from splitbench.document.text import TextWriter
@@ -52,7 +52,7 @@ def show(blocks: Iterable["Block"], display: Display) -> None:
     colour = bool(screen.color_system) and not screen.no_color
     lines = TextWriter(display, screen.width, screen=True, colour=colour).lines(blocks)
     if text := Text("\n").join(Text.assemble(*line) for line in lines):
-        screen.print(text, soft_wrap=True)
+        screen.print(text if colour else Text(text.plain), soft_wrap=True)
 
 
 def note(message: str, *, wrap: bool = False) -> None:

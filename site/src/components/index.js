@@ -1,6 +1,5 @@
-/** What a view is built from. */
+/** What a view is built from. The first view loads all of this, so charts are imported apart. */
 
-export { Chart } from "./chart.js";
 export { button, card, field, focusIn, openDialog, scrollBox, toggle } from "./controls.js";
 export { Decoding } from "./decoding.js";
 export { fromHtml, h, spelled } from "./dom.js";

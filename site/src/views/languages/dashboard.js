@@ -1,6 +1,7 @@
 /** The cards that show a survey. Python makes every table and spec in them. */
 
-import { button, Chart, card, DataTable, field, h, notice } from "../../components/index.js";
+import { Chart } from "../../components/chart.js";
+import { button, card, DataTable, field, h, notice } from "../../components/index.js";
 import { call } from "../../runtime/index.js";
 import { state } from "../../shell/index.js";
 import { Duel } from "./duel.js";
