@@ -54,7 +54,7 @@ SIGNATURES = {
 }
 # fmt: on
 
-# samples/library.json has what each gave: for an object, every attribute without an underscore.
+# samples/library.json has what each gave: for an object, the attributes that are public.
 CALLS = r"""
 [(t.name, t.encode("low  lower"), t.decode(["a", " b"])) for t in sb.create_default_tokenizers()]
 [type(sb.load(name)).__name__ for name in ("whitespace", "char", "naive-bpe", "toy-unigram")]
