@@ -150,6 +150,16 @@ def check_lesson(two_merges, five_merges):
     expect(latest).to_have_text(["s", "l", "o", "we", "r", ""])
 
 
+def test_a_view_that_does_not_exist_is_named(page, site):
+    for settings, said in (
+        ("view=pie", "There is no view 'pie'. Choose from stripes, table, explain."),
+        ("view=explain&chat", "There is no view 'explain' of a chat. Choose from stripes, table."),
+    ):
+        page.goto("about:blank")
+        page.goto(f"{site.url}embed.html#t=char&text=a&{settings}")
+        expect(page.get_by_role("status")).to_have_text(said)
+
+
 def test_the_element_reads_without_javascript(browser, snippets, tmp_path):
     with (
         host_page(tmp_path, snippets["element"]) as url,
