@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from splitbench.document.display import PLAINLY, Display
-from splitbench.errors import SplitbenchError
 from splitbench.jobs.records import MisfitError, plain, stored, typed
 from splitbench.jobs.signature import Signature
 from splitbench.version import RESULT_FORMAT
@@ -107,9 +106,7 @@ class Result:
         """The way back from `to_dict` of any release. Messages call it `name`."""
         from splitbench.jobs.saved import current, damaged
 
-        saved = current(document, name)
-        if saved["kind"] != cls.kind:
-            raise SplitbenchError(f"{name} is a result of {saved['kind']:.40}, not of {cls.kind}.")
+        saved = current(document, name, cls.kind)
         try:
             result = typed(cls, saved)
         except MisfitError as misfit:

@@ -57,9 +57,11 @@ def parse_saved(data: bytes, name: str) -> Saved:
     return _with_sound_envelope(document, name)
 
 
-def current(document: object, name: str) -> Saved:
+def current(document: object, name: str, kind: str) -> Saved:
     """A result of any release, as this one would have written it. Its rows are not yet checked."""
     saved = _with_sound_envelope(document, name)
+    if saved["kind"] != kind:
+        raise SplitbenchError(f"{name} is a result of {saved['kind']:.40}, not of {kind}.")
     try:
         return upgraded(saved)
     except (AttributeError, LookupError, TypeError, ValueError) as error:

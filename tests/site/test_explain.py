@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 from tokenizers import Tokenizer
 
+from tests.commands.explain.test_saved import SAVED_BY_020
 from tests.golden.cases import CASES
-from tests.release.released import SAMPLES
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import drop, expect_count, saved_from
 from tests.site.test_compare import text_box
@@ -44,7 +44,7 @@ def test_explain(visit):
 
 def test_a_saved_explanation_opens_with_its_steps(visit):
     page = visit(view="explain", t="char", text="mine")
-    drop(text_box(page), SAMPLES / "0.2.0" / "saved" / "explain.json")
+    drop(text_box(page), SAVED_BY_020)
     saved = page.get_by_role("dialog")
     expect_count(saved, "unigram.json", 5)
     expect(saved.get_by_role("button", name="Forward").first).to_be_visible()

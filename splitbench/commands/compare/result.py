@@ -108,7 +108,7 @@ class Comparison(Result):
         """Of a text or of a chat, whichever it is."""
         from splitbench.jobs.saved import current
 
-        saved = current(document, name)
+        saved = current(document, name, cls.kind)
         is_chat = any(entry["name"] == "chat" for entry in saved["signature"].get("corpora", []))
         kind = ChatComparison if is_chat else TextComparison
         if cls is not kind:

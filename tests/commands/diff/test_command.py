@@ -105,7 +105,9 @@ def test_what_the_eye_would_miss_is_spelled_out_and_odd_tokens_have_a_legend(fol
     assert result.examples[0]["ids_a"] == result.examples[0].ids_a
     assert str(result).count("{dropped:x} are in no token") == 1
     assert f'"{result.examples[0].text}"' in str(result)
-    assert "is in no token" in result._repr_html_()
+    normalizer = result._repr_html_().split("<h2>Normalizer")[1].split("<details")[0]
+    assert 'class="sb-dropped"' in normalizer
+    assert "is in no token" in normalizer
 
     strict = Own("strict", lambda text: [*text.replace("\xa0", " ")])
     result = sb.diff("char", strict)

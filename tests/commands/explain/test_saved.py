@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,8 @@ from splitbench.cli.main import main
 from tests.release.released import SAMPLES, assert_holds
 
 TOKENIZERS = SAMPLES / "tokenizers"
+# By that release's `explain "Low 本]" -t bpe.json,fallback.json,unigram.json`.
+SAVED_BY_020 = Path(__file__).with_name("saved-by-0.2.0.json")
 KINDS = ("bpe.json", "fallback.json", "unigram.json", "wordpiece.json", "naive-bpe", "char")
 TEXT = "<s>Low lows][ 本 " + "lower" * 9
 
@@ -60,10 +63,12 @@ def test_a_text_that_comes_to_no_piece_reopens(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("file", "state"), [("saved", "state"), ("0.2.0/saved", "state_stands_for")]
+    ("path", "state"),
+    [(SAMPLES / "saved" / "explain.json", "state"), (SAVED_BY_020, "state_stands_for")],
+    ids=["0.1.0", "0.2.0"],
 )
-def test_that_of_an_earlier_release_shows_each_of_its_steps(file, state, run, tmp_path):
-    old = json.loads((path := SAMPLES / file / "explain.json").read_bytes())
+def test_that_of_an_earlier_release_shows_each_of_its_steps(path, state, run, tmp_path):
+    old = json.loads(path.read_bytes())
     text = run("report", path, "--format", "text").out
     for row in old["results"]:
         assert re.search(f"{re.escape(row[state])} +{re.escape(row['note'])}", text), row
