@@ -76,10 +76,13 @@ def at(question: str, size: int, keys: list[str], text: str | None) -> dict[str,
     start = max(0, made - 1) // _MERGES_SHOWN * _MERGES_SHOWN
     merges = training.merges_between(start, start + _MERGES_SHOWN)
     ends = (row for row in figures.rows if row.trained and row.vocab_size == size)
+    heading = blocks.heading(figures)
+    if size < training.size:
+        heading += f", on a curve up to {training.size:,}"
     return {
         "stripes": rows_html([own, *others]) if text else "",
         "excerpt": text != whole and _EXCERPT_CHARACTERS,
-        "heading": for_terminal(blocks.heading(figures)),
+        "heading": for_terminal(heading),
         "languages": table_html(blocks.languages_table(figures)),
         "marks": [row.bytes_per_token for row in ends if row.bytes_per_token],
         "merges": table_html(blocks.merges_table(merges, start + 1)),
