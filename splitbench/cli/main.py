@@ -38,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run one command. Return 0 if it is done, 2 if input is refused, 1 if work failed."""
     output.prepare_streams()
     try:
-        with unwinding():
+        with unwinding(is_last=argv is None):
             return _run(list(sys.argv[1:] if argv is None else argv))
     except SplitbenchError as error:
         output.error(error.message)

@@ -19,8 +19,12 @@ class Terminated(KeyboardInterrupt):
 
 
 @contextmanager
-def unwinding() -> Iterator[None]:
-    """Raise Terminated on either signal, unless it is ignored (`nohup`) or has a handler."""
+def unwinding(*, is_last: bool) -> Iterator[None]:
+    """Raise Terminated on either signal, unless it is ignored (`nohup`) or has a handler.
+
+    If this `is_last` before the process ends, a signal that was received is ignored from then on,
+    so that its repeat can't cut short the last message and Python's own clearing up.
+    """
     received: list[tuple[int, float]] = []
 
     def stop(number: int, _frame: object) -> None:
@@ -41,4 +45,4 @@ def unwinding() -> Iterator[None]:
         raise
     finally:
         for number in taken:
-            signal.signal(number, signal.SIG_DFL)
+            signal.signal(number, signal.SIG_IGN if received and is_last else signal.SIG_DFL)

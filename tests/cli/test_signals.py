@@ -76,6 +76,25 @@ def test_no_copy_of_stdin_is_left(start, line, number):
     assert (status, process.stderr.read(), left()) == (128 + number, b"Terminated.\n", [])
 
 
+def test_a_signal_that_is_repeated_until_the_end_changes_nothing(start):
+    process = spooling(start([*PROGRAM, "count", "-t", "char", "-"]))
+    while process.poll() is None:
+        process.terminate()
+        time.sleep(0.001)
+    assert (process.returncode, process.stderr.read(), left()) == (143, b"Terminated.\n", [])
+
+
+@pytest.mark.parametrize("command", ["count", "compare"])
+def test_a_signal_that_comes_with_some_data_does_not_wait_for_more(start, command):
+    process = start([*PROGRAM, command, "-t", "char"])
+    process.stdin.write(PIPED)
+    process.stdin.flush()
+    time.sleep(0.2)  # until it waits for more
+    os.write(process.stdin.fileno(), b"x")
+    os.kill(process.pid, signal.SIGTERM)
+    assert (process.wait(30), left()) == (143, [])
+
+
 def test_a_terminal_that_is_gone_does_not_hinder_it(start):
     screen, terminal = pty.openpty()
     argv = [*PROGRAM, "train", "-", "--vocab-size", "260"]

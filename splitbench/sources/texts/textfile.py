@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.sources.texts.file_types import BINARY, type_of
@@ -65,10 +65,20 @@ def read_stream(stream: BinaryIO, name: str, *, limit: int = TEXT_LIMIT) -> byte
         stream.seek(position)
     data = io.BytesIO(stream.read(size))
     data.seek(0, os.SEEK_END)
-    while chunk := stream.read(MIB):
+    for chunk in arriving(stream):
         check_size(data.tell() + len(chunk), name, limit)
         data.write(chunk)
     return data.getvalue()
+
+
+def arriving(stream: BinaryIO) -> Iterator[bytes]:
+    """What a pipe holds, as it comes.
+
+    `read` goes back to the system until it has enough, and Python handles no signal in between. So
+    Ctrl-C or SIGTERM that came along with some data would wait for as long as the writer does.
+    """
+    while chunk := cast(io.BufferedIOBase, stream).read1(MIB):
+        yield chunk
 
 
 def check_size(size: int, name: str, limit: int = TEXT_LIMIT) -> None:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import sys
 import tempfile
 from collections import defaultdict
@@ -18,7 +17,7 @@ from splitbench.sources.texts.documents.file import InputFile
 from splitbench.sources.texts.documents.folders import leads_up, matches, walk
 from splitbench.sources.texts.documents.git import IgnoreRules
 from splitbench.sources.texts.documents.reading import Reading
-from splitbench.sources.texts.textfile import readable
+from splitbench.sources.texts.textfile import arriving, readable
 
 IGNORED = "Files and folders that .gitignore leaves out ({count}): {}."
 _TWICE = "Reached more than once, and read once ({count}): {}."
@@ -147,13 +146,15 @@ class Listing:
     def _spooled(self, pipe: BinaryIO, name: str) -> InputFile:
         """A pipe can be read once, and by one process. What a part can't carry goes to disk."""
         assert self._cleanup
-        start = pipe.read(self._reading.part_bytes)
-        if len(start) < self._reading.part_bytes:
-            return InputFile(name, start, len(start))
+        chunks, start = arriving(pipe), bytearray()
+        while len(start) < self._reading.part_bytes:
+            if not (chunk := next(chunks, b"")):
+                return InputFile(name, bytes(start), len(start))
+            start += chunk
         folder = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="splitbench-"))
         with (path := Path(folder, "input")).open("wb") as copy:
             copy.write(start)
-            shutil.copyfileobj(pipe, copy)
+            copy.writelines(chunks)
         self.has_copy = True
         return InputFile(name, str(path), path.stat().st_size)
 
