@@ -50,3 +50,12 @@ def test_a_language_with_no_figure_has_no_panel_and_no_mark():
     assert {(record["language"], record["panel"]) for record in records} == {("English", 0)}
     on_curve = records[2]
     assert train.at("q", on_curve["size"], [], "")["marks"] == [on_curve["figure"]]
+
+
+def test_a_page_draws_the_first_languages_and_says_so():
+    result = sb.train({f"tongue {n:02}": prose(n, 20) for n in range(30)}, 270, held_out=0.5)
+    (chart,) = drawn_charts(result)
+    drawn = {record["language"] for record in chart["datasets"]["records"]}
+    assert drawn == {f"tongue {n:02}" for n in range(24)}
+    assert "the first 24 of 30 languages" in json.dumps(chart["title"])
+    assert "tongue 29" in result.write("markdown")
