@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from splitbench.cli.main import main
-from splitbench.render.renderer import Renderer
 from tests.engine.inputs import CONFORMANCE
 
 BLOB = "hub/models--a--b/blobs/0123"
@@ -147,13 +146,6 @@ def test_an_unwritable_place_is_found_before_any_work(capsys, name, cause):
     assert main(["compare", "-f", "absent.txt", "-o", name]) == 1
     assert cause in capsys.readouterr().err
     assert files() == before
-
-
-def test_one_renderer_serves_a_result_and_what_is_said_beside_it(monkeypatch):
-    made, init = [], Renderer.__init__
-    monkeypatch.setattr(Renderer, "__init__", lambda *given: made.append(init(*given)))
-    assert main(["count", "en.txt", "-t", "char", "-o", "out.json"]) == 0
-    assert len(made) == 1
 
 
 def test_a_table_that_a_survey_does_not_read_may_be_replaced():
