@@ -410,7 +410,7 @@ def test_result_files_open_merge_and_stay_text(visit, tmp_path):
     visit("t=gpt2")
 
     newer = kept.write(tmp_path / "newer.json", kept.document_of("survey") | {"format": 2})
-    for file, message in ((newer, "result format 2"), (kept.path_of("speed"), "a speed result")):
+    for file, message in ((newer, "result format 2"), (kept.path_of("speed"), "a result of speed")):
         give(page, "Open results", file)
         expect(page.get_by_role("alert")).to_contain_text(message)
 

@@ -105,7 +105,8 @@ class Collector:
             self.notes.append(Message(f"The vocabulary of {name} was not measured.", outcome))
         else:
             self._entries[name].vocabulary = replace(Composition(**outcome), tokenizer=name)
-        self._advance(1, f"{name}: {language(sample.language).name if sample else 'vocabulary'}")
+        subject = language(sample.language).name if sample else "vocabulary"
+        self._advance(1, f"surveying {name}: {subject}")
 
     def new_progress(self) -> list[Progress]:
         """A report on each task that has ended since this was last asked."""
