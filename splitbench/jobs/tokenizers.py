@@ -110,10 +110,3 @@ def check_figures(**options: PerTokenizer) -> None:
                 raise SplitbenchError(
                     f"The {option} can't be {value!r}. Give a number from 0 to {_LARGEST:g}."
                 )
-
-
-class SurveyTokenizers(TokenizerSet):  # TRANSITIONAL
-    def __init__(self, specs: Any, pattern: str | None = None, train: str | None = None) -> None:
-        super().__init__(specs, pattern, keep_going=True)
-        self.train(train)
-        self.use_engine("python", 0)

@@ -349,15 +349,15 @@ def test_own_files_are_never_passed_off_and_a_change_of_texts_loses_nothing(visi
     files = [tmp_path / "de.txt", tmp_path / "fr.txt"]
     for file, text in zip(files, ("Donaudampfschiff", "Où est-il ?"), strict=True):
         file.write_text(text, encoding="utf-8")
-    mine = run_survey(["gpt2", "mbert"], tmp_path, weights={"de": 9}, cache=False).ranking
-    theirs = survey(["gpt2", "mbert"], ["de", "ja"], weights={"de": 9}).ranking
+    mine = run_survey(["gpt2", "mbert"], tmp_path, weights={"de": 9}, cache=False)
+    theirs = survey(["gpt2", "mbert"], ["de", "ja"], weights={"de": 9})
     page = visit("t=gpt2,mbert&languages=de,ja&weights=de:9")
     expect_ranking(page, theirs)
     give(page, "Choose text files", files)
     expect_ranking(page, mine)
-    for title, ranking in (("UDHR and code samples", theirs), ("de.txt, fr.txt", mine)):
+    for title, expected in (("UDHR and code samples", theirs), ("de.txt, fr.txt", mine)):
         page.get_by_label("Texts", exact=True).select_option(label=title)
-        expect_ranking(page, ranking)
+        expect_ranking(page, expected)
 
     link = expect_share_to_say(page, "leaves out your files (de.txt, fr.txt)")
     # Another reader's page, like a reloaded one, has nothing under the link's id.

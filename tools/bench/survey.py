@@ -116,7 +116,7 @@ def _memory(sample_mb: float) -> list[Row]:
 
 
 def _peak_mb(count: int, size: int) -> float:
-    run_survey(tokenizer_json("gpt2"), _Repeated(count, size), cache=False)
+    run_survey(tokenizer_json("gpt2"), _Repeated(count, size), workers=1, cache=False)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return peak * (1 if sys.platform == "darwin" else 1024) / 1e6
 
