@@ -68,5 +68,5 @@ def test_a_file_past_the_limit_is_refused_unread(file):
 
 def test_a_result_of_another_kind_is_named():
     asked = json.dumps({"key": "r", "name": "r.json"})
-    kind, reply = web.start(1, "survey.hold_survey", asked, changed(kind="explain"))
-    assert kind == "error" and "r.json is a result of explain, not of survey." in reply
+    kind, reply = web.start(1, "survey.hold_survey", asked, kept.path_of("speed").read_bytes())
+    assert kind == "error" and "r.json is a result of speed, not of survey." in reply
