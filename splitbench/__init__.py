@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from splitbench.errors import SplitbenchError, TokenizerWarning
-from splitbench.result import Displayable, Result
 from splitbench.version import __version__
 
 # A name is imported on first use, so that the site's boot pays only for the view that opens.
@@ -36,15 +35,6 @@ _HOMES = {
 }
 
 __all__ = ["SplitbenchError", "TokenizerWarning", "__version__", *_HOMES]
-
-
-def _write(result: Result, form: str) -> str:
-    from splitbench.render.writer import write
-
-    return write(result, form)
-
-
-Displayable.write = _write
 
 if TYPE_CHECKING:
     from splitbench.commands.audit.job import audit as audit

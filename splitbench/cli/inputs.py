@@ -11,8 +11,8 @@ from splitbench.errors import SplitbenchError
 from splitbench.jobs.call import split_commas
 from splitbench.jobs.flags import InputKind
 from splitbench.jobs.saved import is_saved
-from splitbench.sources.results import remember_written, was_written_here
 from splitbench.sources.tokenizers.names import split_label
+from splitbench.sources.written import remember_written, was_written_here
 
 
 def protect(args: argparse.Namespace) -> None:

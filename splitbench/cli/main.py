@@ -62,10 +62,6 @@ def _run(argv: list[str]) -> int:
     if not argv:
         output.emit(_overview_parser().format_help().encode())
         return 0
-    if _is_old(argv):  # TRANSITIONAL
-        from splitbench.cli import old
-
-        return old.run(argv[0], argv[1:], _collecting)
     if not (command := commands.module_of(argv[0], "command")):
         overview = _overview_parser()
         overview.parse_args(argv[:1])
@@ -78,13 +74,6 @@ def _run(argv: list[str]) -> int:
         result = _work(command.run(call), call).with_warnings(call.warnings)
     destination.deliver(result, call)
     return 1 if result.failed and call.measures else 0
-
-
-def _is_old(argv: list[str]) -> bool:  # TRANSITIONAL
-    from pathlib import Path
-
-    old = {path.stem for path in Path(__file__).with_name("commands").glob("[a-z]*.py")}
-    return argv[0] in old
 
 
 def _work(steps: Steps[Result], call: Call) -> Result:

@@ -108,9 +108,7 @@ def _file_of(result: Any) -> str:
 
 def _handler(route: str) -> Callable[..., object]:
     owner, *inside, name = route.split(".")
-    if find_spec(f"splitbench.views.{owner}"):  # TRANSITIONAL
-        module = import_module(f"splitbench.views.{owner}")
-    elif find_spec(f"{__name__}.{owner}"):
+    if find_spec(f"{__name__}.{owner}"):
         module = import_module(f"{__name__}.{owner}")
     else:
         module = import_module(".".join(["splitbench.commands", owner, "page", *inside]))

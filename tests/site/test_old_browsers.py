@@ -1,6 +1,6 @@
 """A browser without light-dark() is told so. Renaming the function makes this browser one."""
 
-from splitbench.render.page import html_page
+import splitbench as sb
 from tests.site.browsers import checked_page
 
 NOTICE = "(element) => getComputedStyle(element, '::before').content"
@@ -27,7 +27,7 @@ def test_the_site_and_an_embed_say_so(browser, site, live_page):
 
 
 def test_a_written_page_says_so(page):
-    written = html_page("A report", "")
+    written = sb.run_benchmark("char", "a").write("html")
     page.set_content(written)
     assert page.locator("body").evaluate(NOTICE) == "none"
     page.set_content(aged(written))

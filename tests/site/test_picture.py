@@ -7,10 +7,10 @@ import pytest
 from tokenizers import Tokenizer, models
 
 import splitbench as sb
+from splitbench.document.page import block_styles
 from splitbench.document.stripes.html import Look, rows_html
 from splitbench.document.stripes.svg import rows_svg
 from splitbench.metrics.cells import whole_stripe
-from splitbench.render.page import stripes_css
 from splitbench.sources.tokenizers.prepare import prepare
 
 SENTENCES = [
@@ -63,7 +63,7 @@ def test_ids_leave_the_order_of_the_text_alone(page):
     look = Look(ids=True)
     for text, order in zip(texts, page.evaluate(ORDERS, texts), strict=True):
         stripes = [whole_stripe(prepare(tokenizer), text)]
-        page.set_content(f"<style>{stripes_css()}</style>{rows_html(stripes, look)}")
+        page.set_content(f"<style>{block_styles()}</style>{rows_html(stripes, look)}")
         # A box whose id strays is as wide as all that stands between the two.
         boxes = sorted(page.eval_on_selector_all(".sb-tokens > span", PLACES))
         assert [character for *_, character in boxes] == order
@@ -94,6 +94,6 @@ def test_digits_that_take_several_tokens_keep_their_order(page, ids):
     text = "في١٢٣و۴۵۶"
     (order,) = page.evaluate(ORDERS, [text])
     stripes = [whole_stripe(prepare("gpt2"), text)]
-    page.set_content(f"<style>{stripes_css()}</style>{rows_html(stripes, Look(ids=ids))}")
+    page.set_content(f"<style>{block_styles()}</style>{rows_html(stripes, Look(ids=ids))}")
     boxes = sorted(page.eval_on_selector_all(".sb-tokens > span", PLACES))
     assert [character for *_, character in boxes] == order

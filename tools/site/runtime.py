@@ -38,10 +38,9 @@ _RARELY_IMPORTED = re.compile(
     r"encodings/(utf_|latin_1|cp125[0126]|cp932|cp949|gb18030|big5\.|.*unicode_escape)"
 )
 # The short sample stands in for the UDHR, which the site carries.
-_COMMAND_LINE = (
-    "splitbench/cli/",
-    "splitbench/__main__.py",
-    "splitbench/sources/texts/data/model-written-sample.txt",
+_COMMAND_LINE = re.compile(
+    r"splitbench/(cli/|__main__\.py|jobs/call\.py|commands/\w+/command\.py|commands/report/|"
+    r"sources/texts/data/model-written-sample\.txt)"
 )
 # The code corpus holds Python files, which are text to measure.
 _CORPORA = "splitbench/sources/texts/data/"
@@ -109,7 +108,7 @@ def stdlib_imports(wheel: Wheel) -> Iterator[str]:
 
 def _page_files(wheel: Wheel) -> Files:
     files = unzipped(wheel.data)
-    return {name: data for name, data in files.items() if not name.startswith(_COMMAND_LINE)}
+    return {name: data for name, data in files.items() if not _COMMAND_LINE.match(name)}
 
 
 def _is_module(name: str) -> bool:

@@ -71,7 +71,7 @@ export function isGitFile(path) {
 }
 
 /**
- * The command that saved the first file, if all start as splitbench/result.py writes a result.
+ * The command that saved the first file, if all start as splitbench/jobs/result.py writes a result.
  * @param {File[]} files
  */
 export async function resultKind(files) {

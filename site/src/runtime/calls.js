@@ -64,7 +64,7 @@ export function retry() {
 }
 
 /**
- * Run `splitbench/views/<view>.py`'s function. A call made during the boot waits for it.
+ * Run the function that splitbench/web routes to. A call made during the boot waits for it.
  * @param {string} route "<view>.<function>"
  * @param {object} [parameters] The function's keyword arguments.
  * @param {CallOptions} [options]

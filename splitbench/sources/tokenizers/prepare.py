@@ -11,7 +11,6 @@ from splitbench.errors import SplitbenchError
 from splitbench.sources.tokenizers.names import (
     BareSpec,
     Labelled,
-    distinct_names,
     library_of,
     split_label,
     teaching_name,
@@ -59,20 +58,6 @@ def _wrapped(tokenizer: Tokenizer) -> Prepared:
     if isinstance(tokenizer, PretrainedTokenizer):
         return PreparedPipeline(tokenizer)
     return (PreparedTeaching if isinstance(tokenizer, TeachingTokenizer) else Prepared)(tokenizer)
-
-
-def prepare_all(
-    specs: TokenizerSpecs,
-    pattern: str | None = None,
-    teaching: TeachingSettings | None = None,
-) -> list[Prepared]:
-    """Each of `specs`, under a name of its own."""
-    specs = listed_specs(specs)
-    tokenizers = [copy(prepare(spec, pattern, teaching)) for spec in specs]
-    names = distinct_names(specs, [tokenizer.name for tokenizer in tokenizers])
-    for tokenizer, name in zip(tokenizers, names, strict=True):
-        tokenizer.name = name
-    return tokenizers
 
 
 def listed_specs(given: TokenizerSpecs) -> list[TokenizerSpec]:

@@ -11,13 +11,13 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import BinaryIO, NamedTuple
 
 from splitbench.errors import SplitbenchError
-from splitbench.sources.results import was_written_here
 from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.file import InputFile
 from splitbench.sources.texts.documents.folders import leads_up, matches, walk
 from splitbench.sources.texts.documents.git import IgnoreRules
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.textfile import arriving, readable
+from splitbench.sources.written import was_written_here
 
 IGNORED = "Files and folders that .gitignore leaves out ({count}): {}."
 _TWICE = "Reached more than once, and read once ({count}): {}."

@@ -1,1 +1,0 @@
-"""Measurements: data in, frozen dataclasses out."""

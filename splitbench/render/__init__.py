@@ -1,1 +1,0 @@
-"""Results as text, HTML, CSV, Markdown and Vega-Lite specs."""

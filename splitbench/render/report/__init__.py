@@ -1,1 +1,0 @@
-"""Saved results as one self-contained page."""

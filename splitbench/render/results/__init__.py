@@ -1,1 +1,0 @@
-"""A module for each kind of result, named after it, with the `Renderer` that the writer uses."""

@@ -1,1 +1,0 @@
-"""What each view of the site asks of Python. `web` routes requests here."""
