@@ -122,7 +122,7 @@ def test_a_link_sets_up_a_count(follow):
 
 def test_a_link_runs_its_diff_or_its_audit(follow):
     expect(follow("diff").locator("#view-vocabulary")).to_contain_text("bert and gpt2 differ")
-    expect(follow("audit").locator('details[data-kind="partial-utf8"]')).to_contain_text("216")
+    expect(follow("audit").locator('.card[data-name="partial-utf8"]')).to_contain_text("216")
 
 
 def test_a_link_restores_a_training(follow):
