@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import pytest
-from tests.views.test_loading import add
 from transformers import AutoTokenizer
 
 import splitbench as sb
@@ -14,6 +13,7 @@ from splitbench.web import loading
 from tests.formats.folder import folders
 from tests.sources.test_hub import files, hub, load, python  # noqa: F401 (fixtures)
 from tests.sources.test_load import refusal
+from tests.web.test_loading import add
 from tools import assets
 
 CHAT = [{"role": "user", "content": "Low tide"}]
