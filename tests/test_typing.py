@@ -34,7 +34,12 @@ print(sb.render_comparison([gpt2, bpe, sb.load("char"), sb.WhitespaceTokenizer()
 assert_type(sb.token_spans(gpt2, "Hello"), list[sb.Span])
 print(sb.render_summary_table(sb.run_benchmark([gpt2], "Hello")))
 sb.run_survey(["gpt2", "char"], {"english": ["Hello"]}, parallel=True).ranking[0].tokenizer
+assert_type(sb.count(gpt2, ["Hello"], max_length=8, encoding="utf-8").rows[0].tokens, int)
+sb.audit("gpt2", progress=lambda progress: print(progress.fraction)).finding("digits").style
 
+sb.count(gpt2, ["Hello"], max_length="8")  # arg-type
+sb.count(gpt2, ["Hello"], max_len=8)  # call-arg
+sb.audit()  # call-arg
 gpt2.encode_ids(b"Hello")  # arg-type
 gpt2.train("Hello")  # attr-defined
 sb.load("char").encode_ids("Hello")  # attr-defined

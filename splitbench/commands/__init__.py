@@ -31,12 +31,9 @@ def names() -> list[str]:
 def module_of(command: str, module: str) -> ModuleType | None:
     """None if there is no such command, or it has no such module."""
     package = f"{__name__}.{command}"
-    exists = command.isascii() and command.isalpha() and find_spec(package)
-    return (
-        import_module(f"{package}.{module}")
-        if exists and find_spec(f"{package}.{module}")
-        else None
-    )
+    if not (command.isascii() and command.isalpha() and find_spec(package)):
+        return None
+    return import_module(f"{package}.{module}") if find_spec(f"{package}.{module}") else None
 
 
 def reopen(saved: "Saved", name: str) -> "Result":

@@ -198,7 +198,7 @@ def test_native_says_why_it_cannot_and_auto_goes_on(monkeypatch):
         with_engine(ours, "native")
     with pytest.raises(sb.SplitbenchError, match="not a pretrained"):
         with_engine(prepare("char"), "native")
-    with pytest.raises(sb.SplitbenchError, match="auto, python or native"):
+    with pytest.raises(sb.SplitbenchError, match="one of auto, python, native"):
         sb.run_survey("char", {"en": ["a"]}, engine="rust")
 
 

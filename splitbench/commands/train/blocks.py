@@ -3,16 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from splitbench.commands.train.chart import curve_chart, drawn_languages
-from splitbench.commands.train.result import CurvePoint, EarlyMerge, Training
 from splitbench.document.blocks import Block, Chart, Fold, Heading, Notes
 from splitbench.document.figures import LOSS_MARK, share, size
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Column, Table
 from splitbench.engine.byte_alphabet import unspell
 from splitbench.sources.texts.languages import language
+
+if TYPE_CHECKING:
+    from splitbench.commands.train.result import CurvePoint, EarlyMerge, Training
 
 _BAR_CELLS = 12
 _MOST_WITH_BARS = 3
@@ -21,7 +23,7 @@ _LOSS = f"{LOSS_MARK} Loses that share of the text, so its length says nothing."
 _READING = "Bytes per token on held-out text: more is better. The share includes the weights."
 
 
-def all_sections(training: Training) -> Iterator[Block]:
+def all_sections(training: "Training") -> Iterator[Block]:
     yield Heading(heading(training))
     if keys := drawn_languages(training):
         yield Chart("curve", partial(_first_panels, training, keys))
@@ -33,14 +35,14 @@ def all_sections(training: Training) -> Iterator[Block]:
     yield Fold("The first merges", [merges_table(training.merges)], instead=[Notes([])])
 
 
-def heading(training: Training) -> str:
+def heading(training: "Training") -> str:
     own = (row for row in training.rows if row.trained)
     last = max(own, key=lambda point: point.vocab_size or 0)
     grown = f", extending {training.extends}" if training.extends else ""
     return f"{last.tokenizer}: {last.vocab_size:,} tokens{grown}"
 
 
-def languages_table(training: Training) -> Table:
+def languages_table(training: "Training") -> Table:
     points = sorted((row for row in training.rows if row.trained), key=lambda p: p.vocab_size or 0)
     curves = grouped(points, lambda point: point.language)
     rows = [
@@ -66,7 +68,7 @@ def languages_table(training: Training) -> Table:
     return Table(columns, rows, title="Languages")
 
 
-def _first_panels(training: Training, keys: Sequence[str]) -> dict[str, Any]:
+def _first_panels(training: "Training", keys: Sequence[str]) -> dict[str, Any]:
     """A browser takes long over many."""
     if len(keys) <= _PANELS_IN_A_PAGE:
         return curve_chart(training)
@@ -75,7 +77,7 @@ def _first_panels(training: Training, keys: Sequence[str]) -> dict[str, Any]:
     return curve_chart(replace(training, rows=rows), note)
 
 
-def _by_size(training: Training) -> Iterator[Block]:
+def _by_size(training: "Training") -> Iterator[Block]:
     """The curve at each doubling, with the other tokenizers in their places."""
     points = [row for row in training.rows if row.tokens is not None]
     if not (own := [point.vocab_size or 0 for point in points if point.trained]):
@@ -105,7 +107,7 @@ def _by_size(training: Training) -> Iterator[Block]:
     yield Notes(_loss_notes(training.rows))
 
 
-def _matches(training: Training) -> Iterator[Block]:
+def _matches(training: "Training") -> Iterator[Block]:
     others = [row for row in training.rows if not row.trained]
     if not any(point.matched_at for point in others):
         return
@@ -124,7 +126,7 @@ def _matches(training: Training) -> Iterator[Block]:
     yield Notes([remark])
 
 
-def merges_table(some: Sequence[EarlyMerge], first: int = 1) -> Table:
+def merges_table(some: Sequence["EarlyMerge"], first: int = 1) -> Table:
     rows = [
         {
             "step": step,
@@ -140,7 +142,7 @@ def merges_table(some: Sequence[EarlyMerge], first: int = 1) -> Table:
     return Table(columns, rows, title="First merges").filled()
 
 
-def merge_text(merge: EarlyMerge) -> str:
+def merge_text(merge: "EarlyMerge") -> str:
     left, right, token = map(_token_text, (merge.left, merge.right, merge.left + merge.right))
     times = "once" if merge.count == 1 else f"{_count_text(merge.count or 0)} times"
     return f"“{left}” and “{right}” stood side by side {times}, and became “{token}”."
@@ -156,7 +158,7 @@ def _token_text(token: str) -> str:
     return text.translate({0x20: "␣", 0x0A: "↵", 0x09: "⇥"})
 
 
-def _figure(point: CurvePoint) -> float | str | None:
+def _figure(point: "CurvePoint") -> float | str | None:
     if point.lossy:
         return f"{LOSS_MARK} {share(point.round_trip_loss or 0)}"
     return point.bytes_per_token
@@ -166,5 +168,5 @@ def _shown(figure: float | str) -> str:
     return figure if isinstance(figure, str) else f"{figure:.2f}"
 
 
-def _loss_notes(points: Iterable[CurvePoint]) -> list[str]:
+def _loss_notes(points: Iterable["CurvePoint"]) -> list[str]:
     return [_LOSS] if any(point.lossy for point in points) else []

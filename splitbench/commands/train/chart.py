@@ -1,11 +1,15 @@
 """The curve: a panel for each language, and in it a point for each other tokenizer."""
 
-from splitbench.commands.train.result import CurvePoint, Training
+from typing import TYPE_CHECKING
+
 from splitbench.document.charts.parts import PHONE_WIDTH, chart, field, ordered, tooltips
 from splitbench.document.charts.theme import Spec
 from splitbench.document.escape import for_terminal
 from splitbench.document.grouping import grouped
 from splitbench.sources.texts.languages import language
+
+if TYPE_CHECKING:
+    from splitbench.commands.train.result import CurvePoint, Training
 
 _WIDTH = PHONE_WIDTH + 20
 _HEIGHT = 170
@@ -13,13 +17,13 @@ _GAP = 22
 _MARGIN = 50
 
 
-def drawn_languages(training: Training) -> list[str]:
+def drawn_languages(training: "Training") -> list[str]:
     """Those that have a panel."""
     drawn = (row for row in training.rows if row.bytes_per_token and not row.lossy)
     return [*dict.fromkeys(row.language for row in drawn)]
 
 
-def curve_chart(training: Training, *remarks: str) -> Spec:
+def curve_chart(training: "Training", *remarks: str) -> Spec:
     """A page may set the parameter `size`, to mark one size, and `at`, the figures there."""
     points = [row for row in training.rows if row.bytes_per_token and row.vocab_size]
     drawn = [point for point in points if not point.lossy]
@@ -96,11 +100,11 @@ def curve_chart(training: Training, *remarks: str) -> Spec:
     return chart("What each vocabulary size buys", notes, records, body)
 
 
-def _smallest(points: list[CurvePoint]) -> int:
+def _smallest(points: list["CurvePoint"]) -> int:
     return min((point.vocab_size or 0 for point in points if point.trained), default=0)
 
 
-def _record(point: CurvePoint) -> Spec:
+def _record(point: "CurvePoint") -> Spec:
     return {
         "language": for_terminal(language(point.language).name),
         "tokenizer": for_terminal(point.tokenizer),

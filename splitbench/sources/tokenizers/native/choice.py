@@ -31,7 +31,6 @@ def with_engine(tokenizer: Prepared, engine: str, text_bytes: float = inf) -> Pr
 
     `auto` takes a library that is quicker, and `native` any; both only if it gives the same ids.
     """
-    check_engine(engine)
     if type(tokenizer) is not PreparedPipeline:
         if engine == "native" and not isinstance(tokenizer, PreparedNative):
             raise _refusal(tokenizer, "It is not a pretrained tokenizer.")
@@ -48,11 +47,6 @@ def with_engine(tokenizer: Prepared, engine: str, text_bytes: float = inf) -> Pr
     tokenizer = copy(tokenizer)
     tokenizer.engine = "python"
     return tokenizer
-
-
-def check_engine(engine: str) -> None:
-    if engine not in ENGINES:
-        raise SplitbenchError(f"The engine must be auto, python or native, not {engine!r:.60}.")
 
 
 def _refusal(tokenizer: Prepared, reasons: str) -> SplitbenchError:
