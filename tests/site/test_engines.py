@@ -32,7 +32,7 @@ FOUND = "() => one('[aria-label=Tokens] tbody td')?.textContent"
 # Whatever the speed, a rate times its latency is the tokens of one call.
 TIMED = """() => {
   if (!one(".speed-runs")) return one("button.primary:not([aria-disabled])")?.click();
-  const table = one("[aria-label='decode'] svg") && one("[aria-label='decode table'] table");
+  const table = one("[aria-label='Decode'] svg") && one("[aria-label='decode table'] table");
   const heads = [...(table?.rows[0].cells ?? [])].map((head) => head.dataset.key);
   const row = [...(table?.rows ?? [])].find((row) => row.textContent.includes("1 kB"));
   const value = (key) => row?.cells[heads.indexOf(key)].dataset.value;

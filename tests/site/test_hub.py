@@ -124,7 +124,7 @@ def test_published_results_are_drawn(page):
     go(page, view="speed", t="")
     expect(page.locator(".speed-runs b")).to_have_text(["speed.json"])
     row, *_ = kept.document_of("speed")["results"]
-    expect(group(page, "encode")).to_contain_text(f"{row['bytes_per_second'] / 1e6:.3g}")
+    expect(group(page, "Encode")).to_contain_text(f"{row['bytes_per_second'] / 1e6:.3g}")
 
 
 def add_from_hub(page, spec, token=""):

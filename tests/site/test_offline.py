@@ -31,7 +31,7 @@ def check_the_other_views(page):
         expect(group(page, "Heat map")).to_contain_text(f"{tokens:,}")
     go(page, view="speed", t="gpt2", scenarios="cold-start")
     page.get_by_role("button", name="Run", exact=True).click()
-    expect(group(page, "cold-start")).to_contain_text("gpt2")
+    expect(group(page, "Cold-start")).to_contain_text("gpt2")
     go(page, view="explain", t="gpt2", text=TEXT)
     expect_count(page.locator("#view-explain"), "gpt2", reference_count("gpt2", TEXT))
     go(page, view="vocabulary", t="bert", ids="7592")

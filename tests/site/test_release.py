@@ -205,10 +205,10 @@ def test_saved_results_are_published_and_opened(page, tmp_path):
         expect(ranking).to_contain_text(["fallback.json", "bpe.json"])
 
         page.get_by_role("link", name="Speed").click()
-        expect(group(page, "decode")).to_contain_text("bpe.json")
+        expect(group(page, "Decode")).to_contain_text("bpe.json")
         mine = {"name": "mine.json", "mimeType": "", "buffer": files[1].read_bytes()}
         give(page, "Open saved results", mine)
-        expect(group(page, "decode")).to_contain_text("mine.json")
+        expect(group(page, "Decode")).to_contain_text("mine.json")
 
 
 def check_embed(element, name):

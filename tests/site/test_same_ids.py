@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import splitbench as sb
-from splitbench import formats, views
+from splitbench import commands, formats, web
 from tests.engine.inputs import CONFORMANCE, cases, generated, udhr_in_every_script
 from tests.site import ids_in_pyodide
 from tests.site.browsers import checked_page
@@ -63,6 +63,9 @@ def test_the_browser_gives_the_ids_of_cpython(python, site, model):
 
 
 def test_the_trimmed_library_has_what_every_view_and_reader_imports(python):
-    found = (pkgutil.iter_modules(one.__path__, f"{one.__name__}.") for one in (views, formats))
-    names = " ".join(module.name for modules in found for module in modules)
+    found = (pkgutil.iter_modules(one.__path__, f"{one.__name__}.") for one in (web, formats))
+    shared = [module.name for modules in found for module in modules]
+    folders = [path.parent.name for path in Path(commands.__path__[0]).glob("*/page.py")]
+    assert "speed" in folders
+    names = " ".join([*shared, *(f"{commands.__name__}.{name}.page" for name in folders)])
     assert python.evaluate("(names) => script.import_all(names)", names) == names

@@ -38,7 +38,7 @@ def test_a_run_on_my_text_with_a_saved_result_beside_it(visit):
     expect(view).to_contain_text("Timed on Mine.TXT")
     expect(view).to_contain_text("read as LF in Mine.TXT")
     page.get_by_role("button", name="Run", exact=True).click()
-    chart = page.get_by_role("group", name="decode", exact=True)
+    chart = page.get_by_role("group", name="Decode", exact=True)
     expect(chart).to_contain_text("gpt2")
     expect(page).to_have_url(re.compile("scenarios=cold-start,decode"))
     expect(view).not_to_contain_text("The fastest tokenizer")  # char is no rival to gpt2
@@ -116,7 +116,7 @@ def test_mistakes_get_a_message_and_cancel_keeps_what_is_finished(visit):
     page.wait_for_function("() => document.querySelector('#view-speed progress').value > 0")
     view.get_by_role("button", name="Cancel").click()
     expect(view).to_contain_text("Cancelled. The cases that were finished are below.")
-    expect(page.get_by_role("group", name="encode", exact=True)).to_contain_text("100 B")
+    expect(page.get_by_role("group", name="Encode", exact=True)).to_contain_text("100 B")
     stopped = downloaded(page)
     rows, done = stopped["results"], stopped["signature"]["partial"]["done"]
     assert 1 <= done == len(rows) < 4 * 12
