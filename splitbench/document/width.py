@@ -51,6 +51,17 @@ def clipped(text: str, width: int) -> str:
     return text + "…"
 
 
+def excerpt(text: str, length: int, start: int = 0) -> str:
+    """So many characters from `start`, with an ellipsis on each side that has more.
+
+    >>> excerpt("tokenizer", 5), excerpt("tokenizer", 5, start=4)
+    ('token…', '…nizer')
+    """
+    before = "…" if start else ""
+    after = "…" if len(text) > start + length else ""
+    return before + text[start : start + length] + after
+
+
 def wrapped(text: str, width: int) -> Iterator[str]:
     """Lines of at most `width` columns.
 

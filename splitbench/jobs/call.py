@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.flags import Flag, typed_text, whole_number
@@ -15,6 +15,9 @@ from splitbench.jobs.reading import DOCUMENTS_GROUP, TextOptions
 from splitbench.sources.texts import textfile
 from splitbench.sources.tokenizers.names import Labelled, split_label, teaching_name
 from splitbench.teaching import TeachingSettings
+
+if TYPE_CHECKING:
+    from splitbench.jobs.tokenizers import TokenizerSet
 
 FORMATS = ("text", "json", "csv", "markdown", "html")
 SPEC_HELP = (
@@ -131,6 +134,16 @@ class Call:
             Labelled(label, teaching.create(name) if (name := teaching_name(spec)) else spec)
             for label, spec in map(split_label, specs or default)
         ]
+
+    def tokenizer_set(self, default: Sequence[str] = ()) -> "TokenizerSet":
+        """What -t names, loaded. Without --train, those that learn do so from what they cut."""
+        from splitbench.jobs.tokenizers import TokenizerSet
+
+        training_text = self.training_text()
+        tokenizers = TokenizerSet(self.tokenizers(default), self.args.pattern)
+        if training_text:
+            tokenizers.train(training_text)
+        return tokenizers
 
     def training_text(self) -> str | None:
         """The text of --train, if it was given."""

@@ -5,7 +5,7 @@ A kind of result says which blocks show it, and gets every format from them.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from splitbench.document.display import PLAINLY, Display
 from splitbench.jobs.records import MisfitError, plain, stored, typed
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 _PRINTED_HEAD = 30
 _PRINTED_TAIL = 8
+
+_Row = TypeVar("_Row")
 
 
 def rows_field() -> Any:
@@ -88,6 +90,10 @@ class Result:
 
     def option(self, name: str) -> Any:
         return self.signature.get("options", {}).get(name)
+
+    def _rows_of(self, kind: type[_Row]) -> list[_Row]:
+        """For a result that has rows of several types."""
+        return [row for row in self.rows if isinstance(row, kind)]
 
     def with_warnings(self, warnings: Iterable[str]) -> Self:
         """The same result, with these before its own."""

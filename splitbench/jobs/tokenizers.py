@@ -2,20 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from copy import copy, deepcopy
-from numbers import Real
 from typing import Any
 
 from splitbench.errors import SplitbenchError
+from splitbench.jobs.prices import PerTokenizer
 from splitbench.jobs.signature import describe_text
 from splitbench.sources.tokenizers.names import as_typed, distinct_names, split_label
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs, listed_specs, prepare
 from splitbench.teaching import DEFAULT_CORPUS
 from splitbench.tokenizer import Prepared, require_text
-
-# One figure for all tokenizers, or a figure for each by name.
-PerTokenizer = float | Mapping[str, float] | None
-
-_LARGEST = 1e12
 
 
 class TokenizerSet:
@@ -100,13 +95,3 @@ class TokenizerSet:
                     f"{', '.join(self.names)}."
                 )
         return {names[name]: figure for name, figure in given.items()}
-
-
-def check_figures(**options: PerTokenizer) -> None:
-    """Refuse weights, prices and context sizes that are not numbers within bounds."""
-    for option, given in options.items():
-        for value in given.values() if isinstance(given, Mapping) else [given]:
-            if value is not None and not (isinstance(value, Real) and 0 <= value <= _LARGEST):
-                raise SplitbenchError(
-                    f"The {option} can't be {value!r}. Give a number from 0 to {_LARGEST:g}."
-                )

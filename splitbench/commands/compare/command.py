@@ -25,7 +25,6 @@ from splitbench.jobs.chat_options import chat_keywords, read_chat_file, with_set
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Steps
 from splitbench.jobs.reading import DocumentOptions
-from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.sources.texts.textfile import readable
 from splitbench.teaching import DEFAULT_CORPUS, TEACHING
 
@@ -88,7 +87,9 @@ def _text(call: Call) -> Steps[Comparison]:
         on_screen = call.on_terminal and call.args.format == "text"
         size = job.TERMINAL_WINDOW if on_screen else job.FILE_WINDOW
     signed = {"train": call.args.train and readable(call.args.train)}
-    return job.text_steps(_tokenizers(call), text, options, source=source, signed=signed, size=size)
+    return job.text_steps(
+        call.tokenizer_set([*TEACHING]), text, options, source=source, signed=signed, size=size
+    )
 
 
 def _chat(call: Call) -> Steps[Comparison]:
@@ -110,7 +111,7 @@ def _chat(call: Call) -> Steps[Comparison]:
     if options.column:
         signed["columns"] = options.column
     result = yield from chat_steps(
-        _tokenizers(call),
+        call.tokenizer_set([*TEACHING]),
         inputs,
         source=readable(call.args.chat),
         signed=signed,
@@ -122,15 +123,6 @@ def _chat(call: Call) -> Steps[Comparison]:
     if result.window and options.start >= (length := result.window.length) > 0:
         raise SplitbenchError(f"--start {options.start} is past every prompt's end, at {length:,}.")
     return result
-
-
-def _tokenizers(call: Call) -> TokenizerSet:
-    """Without --train, those that learn do so from what they cut."""
-    training_text = call.training_text()
-    tokenizers = TokenizerSet(call.tokenizers(default=[*TEACHING]), call.args.pattern)
-    if training_text:
-        tokenizers.train(training_text)
-    return tokenizers
 
 
 def _read_inputs(call: Call) -> "Inputs":

@@ -7,10 +7,10 @@ from typing import Any
 
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.chat_options import ChatOptions
-from splitbench.jobs.flags import figure_or_figures, whole_tokens
+from splitbench.jobs.flags import whole_tokens
 from splitbench.jobs.options import JobOptions, option
+from splitbench.jobs.prices import PerTokenizer, check_figures, price_option
 from splitbench.jobs.reading import DOCUMENTS_GROUP, DatasetOptions, Sources
-from splitbench.jobs.tokenizers import PerTokenizer, check_figures
 from splitbench.jobs.workers import RunningOptions
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs
 from splitbench.tokenizer import Prepared
@@ -42,13 +42,7 @@ class CountOptions(JobOptions, ChatOptions, RunningOptions, DatasetOptions):
         help="show the documents over N tokens, as in 8192 or 8k, special tokens included, and "
         "what truncation would lose",
     )
-    price: PerTokenizer = option(
-        default=None,
-        type=figure_or_figures,
-        group=_QUESTIONS,
-        metavar="P",
-        help="the price of a million tokens: 2.5, or for each tokenizer: gpt-4=2.5,smollm3=1",
-    )
+    price: PerTokenizer = price_option(_QUESTIONS)
     budget: int | None = option(
         default=None,
         least=0,

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from splitbench.commands.count.lengths import percentiles
 from splitbench.commands.count.options import WorkerSetup
 from splitbench.commands.count.result import DocumentTokens, TokenStats
+from splitbench.jobs.prices import PerTokenizer, cost_of
 from splitbench.sources.texts.documents import Diagnostics, Document
 
 _LONGEST_KEPT = 5
-_PRICED_TOKENS = 1_000_000
 
 
 class DocumentSize(NamedTuple):
@@ -96,7 +96,7 @@ class LengthTally:
             self.add_chat(later.roles, later.overhead, later.dropped, later.estimate)
 
     def stats(
-        self, tokenizer: str, file: str | None, max_length: int | None, price: float | None
+        self, tokenizer: str, file: str | None, max_length: int | None, price: PerTokenizer
     ) -> TokenStats:
         lengths, documents, tokens = self.lengths, self.lengths.total(), self.tokens
         median, p95, p99 = percentiles(lengths, 50, 95, 99)
@@ -105,7 +105,7 @@ class LengthTally:
             too_long = sum(n for length, n in self.inputs.items() if length > max_length)
             inputs = (self.inputs + self.shorter_inputs).items()
             truncated = sum(n * max(0, length - max_length) for length, n in inputs)
-        cost = None if price is None else tokens * price / _PRICED_TOKENS
+        cost = cost_of(tokens, tokenizer, price)
         return TokenStats(
             tokenizer=tokenizer,
             file=file,

@@ -1,13 +1,12 @@
 """Add up the parts' subtotals, in the order of the input, and make the result."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 from splitbench.commands.count.lengths import bin_edges, binned
 from splitbench.commands.count.long_text import Stretch
 from splitbench.commands.count.options import CountOptions, WorkerSetup
-from splitbench.commands.count.result import CountResult, LengthBin, TokenStats
+from splitbench.commands.count.result import CountResult, LengthBin
 from splitbench.commands.count.tally import DocumentSize, LengthTally, Subtotal
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.progress import Progress
@@ -52,19 +51,18 @@ class GrandTotal:
             raise SplitbenchError("Nothing in the input could be counted.", *notes)
         price = self._tokenizers.by_name("price", options.price)
 
-        def stats(tally: LengthTally, name: str, file: str | None = None) -> TokenStats:
-            own_price = price.get(name) if isinstance(price, Mapping) else price
-            return tally.stats(name, file, options.max_length, own_price)
-
         whole = {name: LengthTally() for name in self._tokenizers.names}
         files = []
         for file, tallies in self._sum.tallies.items():
             for name, tally in tallies.items():
                 whole[name].update(tally)
-                files.append(stats(tally, name, file))
+                files.append(tally.stats(name, file, options.max_length, price))
         lost, sampled = self._sum.lost, self._sum.sampled or 1
         totals = [
-            replace(stats(tally, name), round_trip_loss=lost[name] / sampled)
+            replace(
+                tally.stats(name, None, options.max_length, price),
+                round_trip_loss=lost[name] / sampled,
+            )
             for name, tally in whole.items()
         ]
         has_chats = any(total.overhead is not None for total in totals)

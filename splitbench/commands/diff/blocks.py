@@ -15,6 +15,7 @@ from splitbench.commands.diff.rows import (
 )
 from splitbench.document.blocks import Block, Fold, Heading, Notes, Term, Terms
 from splitbench.document.grouping import grouped
+from splitbench.document.width import excerpt
 from splitbench.errors import Message, Remedy
 from splitbench.metrics.cells import Cell, Stripe
 from splitbench.tokenizer import Span
@@ -119,9 +120,9 @@ def _example_title(row: Example) -> str:
     text = _LONG_RUN.sub(lambda run: f"{run[1] * 3}…({len(run[0]):,} times)", row.text)
     remarks = []
     if row.stage == rows.CHAT:
-        title = _excerpt(text, _CHAT_EXCERPT)
+        title = excerpt(text, _CHAT_EXCERPT)
     else:
-        title = f'"{_excerpt(text, _EXCERPT)}"'
+        title = f'"{excerpt(text, _EXCERPT)}"'
         if row.what:
             remarks.append(row.what)
     if row.count > 1:
@@ -138,13 +139,13 @@ def _outcome(
 ) -> str | Stripe:
     """What one tokenizer made of an example: an error, a text, its tokens, or else its ids."""
     if error:
-        return f"fails: {_excerpt(error, _EXCERPT)}"
+        return f"fails: {excerpt(error, _EXCERPT)}"
     if output is not None:
         return f'"{output}"'
     if 0 < len(cells) <= _LONGEST_STRIPE:
         return Stripe("", len(ids), [*map(_cell, cells)])
     unit = "token" if len(ids) == 1 else "tokens"
-    return f"{len(ids):,} {unit}: {_excerpt(str(ids), _PHRASE)}"
+    return f"{len(ids):,} {unit}: {excerpt(str(ids), _PHRASE)}"
 
 
 def _cell(saved: SavedCell) -> Cell:
@@ -158,7 +159,7 @@ def _file_difference(row: FileDifference) -> Term:
     part = _STAGES[row.kind][0] if row.kind in _STAGES else row.kind.capitalize()
     title = f"{part}, {row.what}" if row.what else part
     if row.count is not None:
-        listed = [_excerpt(example, _PHRASE) for example in row.examples]
+        listed = [excerpt(example, _PHRASE) for example in row.examples]
         if row.count > len(listed):
             listed.append("...")
         return Term(f"{title} ({row.count:,}): {', '.join(listed)}")
@@ -175,13 +176,7 @@ def _where_they_part(a: str | None, b: str | None) -> list[str | None]:
         shared = len(commonprefix([a, b]))  # noqa: RUF071 (no paths)
         if shared > 2 * _CONTEXT:
             start = shared - _CONTEXT
-    return [text and _excerpt(text, _EXCERPT, start) for text in (a, b)]
-
-
-def _excerpt(text: str, length: int, start: int = 0) -> str:
-    before = "…" if start else ""
-    after = "…" if len(text) > start + length else ""
-    return before + text[start : start + length] + after
+    return [text and excerpt(text, _EXCERPT, start) for text in (a, b)]
 
 
 def _is_probe(row: Tried) -> bool:

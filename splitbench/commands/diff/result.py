@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from splitbench.commands.diff import blocks
 from splitbench.commands.diff.rows import (
@@ -19,7 +18,6 @@ from splitbench.document.blocks import Block
 from splitbench.document.display import Display
 from splitbench.jobs.result import Result, rows_field
 
-_Row = TypeVar("_Row")
 _HEX = re.compile("([0-9a-f]{2})*")
 
 
@@ -79,9 +77,6 @@ class Diff(Result):
 
     def _names(self) -> list[str]:
         return [entry["name"] for entry in self.signature.get("tokenizers", ())]
-
-    def _rows_of(self, kind: type[_Row]) -> list[_Row]:
-        return [row for row in self.rows if isinstance(row, kind)]
 
 
 def _is_drawable(cell: SavedCell) -> bool:

@@ -13,7 +13,6 @@ from splitbench.errors import SplitbenchError
 from splitbench.jobs.call import Call, teaching_flags, text_flags, tokenizers_flag
 from splitbench.jobs.progress import Steps
 from splitbench.jobs.reading import TextOptions
-from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.sources.texts.textfile import MIB, TooLargeError
 
 SUMMARY = "follow a text through a tokenizer, step by step"
@@ -29,11 +28,7 @@ FLAGS = [
 
 def run(call: Call) -> Steps[Explanations]:
     source, text = _text(call)
-    training_text = call.training_text()
-    tokenizers = TokenizerSet(call.tokenizers(), call.args.pattern)
-    if training_text:
-        tokenizers.train(training_text)
-    return explain_steps(tokenizers, text, source)
+    return explain_steps(call.tokenizer_set(), text, source)
 
 
 def _text(call: Call) -> tuple[str, str]:

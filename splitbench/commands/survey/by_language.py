@@ -145,7 +145,7 @@ def _by_language(
 
 def head_to_head(cells: Sequence[Row]) -> Iterator[Block]:
     """Where the first tokenizer beats or trails each other one, unless the languages are few."""
-    measured = (row for row in cells if row.error is None and row.tokens is not None)
+    measured = (row for row in cells if row.is_counted)
     by_tokenizer = grouped(measured, lambda row: row.tokenizer)
     if len(by_tokenizer) < 2:
         return

@@ -13,8 +13,8 @@ from splitbench.commands.survey.ranking_options import RANKING_OPTIONS, Weights
 from splitbench.commands.survey.result import Survey
 from splitbench.commands.survey.rows import Composition, Row
 from splitbench.errors import SplitbenchError
+from splitbench.jobs.prices import PerTokenizer
 from splitbench.jobs.signature import Signature
-from splitbench.jobs.tokenizers import PerTokenizer
 from splitbench.sources.texts.languages import describe
 
 _Named = Sequence[tuple[str, Survey]]

@@ -31,11 +31,11 @@ from splitbench.document.stripes.html import stripes_html
 from splitbench.document.table import Table
 from splitbench.errors import Message, Remedy, SplitbenchError, reworded
 from splitbench.jobs import session, site_texts
+from splitbench.jobs.prices import PerTokenizer
 from splitbench.jobs.progress import Steps
 from splitbench.jobs.reading import Listing, PageFiles
 from splitbench.jobs.saved import parse_saved
 from splitbench.jobs.signature import credits_in
-from splitbench.jobs.tokenizers import PerTokenizer
 from splitbench.sources.texts.corpora.base import Corpus
 from splitbench.sources.texts.corpora.files import bytes_to_read, corpus_from_files
 from splitbench.sources.texts.documents.layout import NoColumnError

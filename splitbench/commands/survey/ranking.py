@@ -11,7 +11,7 @@ from math import fsum
 from splitbench.commands.survey.formulas import gini
 from splitbench.commands.survey.rows import Row, Standing
 from splitbench.errors import SplitbenchError
-from splitbench.jobs.tokenizers import PerTokenizer
+from splitbench.jobs.prices import PerTokenizer, cost_of, figure_for
 from splitbench.metrics.round_trip import CHANGES, LOST, named, precedence
 
 _MILLION = 1_000_000
@@ -55,7 +55,7 @@ def rank(
             standing,
             rank=position,
             relative_tokens=standing.tokens_per_mb / best if best else 1.0,
-            cost_per_mb=_cost(standing.tokens_per_mb, price, standing.tokenizer),
+            cost_per_mb=cost_of(standing.tokens_per_mb, standing.tokenizer, price),
             context_bytes=_fit(_MILLION, standing.tokens_per_mb, context, standing.tokenizer),
         )
         for position, standing in enumerate(standings, 1)
@@ -68,7 +68,7 @@ def priced(row: Row, price: PerTokenizer, context: PerTokenizer) -> Row:
         return row
     return replace(
         row,
-        cost_per_mb=_cost(tokens_per_mb(row), price, row.tokenizer),
+        cost_per_mb=cost_of(tokens_per_mb(row), row.tokenizer, price),
         context_characters=_fit(row.characters or 0, row.tokens or 0, context, row.tokenizer),
     )
 
@@ -103,7 +103,7 @@ def required_size(size: int | None, corpus: str) -> int:
 
 
 def _measured(row: Row) -> bool:
-    return row.error is None and row.tokens is not None and bool(row.content_bytes)
+    return row.is_counted and bool(row.content_bytes)
 
 
 def comparable(rows: Iterable[Row], weights: Mapping[str, float]) -> dict[str, dict[_Sample, Row]]:
@@ -166,15 +166,6 @@ def _gini(rows: Sequence[Row]) -> float | None:
     return gini(largest) if len(largest) > 1 else None
 
 
-def _figure(given: PerTokenizer, tokenizer: str) -> float | None:
-    return given.get(tokenizer) if isinstance(given, Mapping) else given
-
-
-def _cost(tokens: float, prices: PerTokenizer, tokenizer: str) -> float | None:
-    price = _figure(prices, tokenizer)
-    return None if price is None else tokens * price / _MILLION
-
-
 def _fit(size: int, tokens: float, contexts: PerTokenizer, tokenizer: str) -> int | None:
-    context = _figure(contexts, tokenizer)
+    context = figure_for(tokenizer, contexts)
     return None if context is None or not tokens else int(size * context / tokens)

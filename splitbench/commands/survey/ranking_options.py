@@ -7,7 +7,7 @@ from typing import Literal
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.flags import Flag, figure_or_figures, figures
 from splitbench.jobs.options import Options, option
-from splitbench.jobs.tokenizers import PerTokenizer, check_figures
+from splitbench.jobs.prices import PerTokenizer, check_figures, price_option
 
 # Each language's share of the content, or "size" for the full size of the user's own text.
 Weights = Mapping[str, float] | Literal["size"] | None
@@ -33,13 +33,7 @@ class RankingOptions(Options):
         "the others weigh 1, and 0 takes one out of the ranking. `size` weighs your own files by "
         "their full size, unless they are parallel",
     )
-    price: PerTokenizer = option(
-        default=None,
-        group=ANSWER_GROUP,
-        type=figure_or_figures,
-        metavar="P",
-        help="the price of a million tokens: 2.5, or for each tokenizer: gpt-4=2.5,smollm3=1",
-    )
+    price: PerTokenizer = price_option(ANSWER_GROUP)
     context: PerTokenizer = option(
         default=None,
         group=ANSWER_GROUP,

@@ -57,6 +57,10 @@ class Row:
     error: str | None = None
 
     @property
+    def is_counted(self) -> bool:
+        return self.error is None and self.tokens is not None
+
+    @property
     def loss(self) -> float:
         """The share that a round trip loses, or failing that the unknown characters."""
         return (self.lost_rate or 0.0) if self.round_trip_loss is None else self.round_trip_loss

@@ -6,6 +6,7 @@ from dataclasses import replace
 from splitbench.commands.vocab.rows import DecodedRow, OverlapRow, ScriptRow, TokenRow
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Column, Record, Table
+from splitbench.document.width import excerpt
 
 _SHOWN_BYTES = 12
 _SHOWN_CHARACTERS = 40
@@ -73,12 +74,7 @@ def _token_line(row: TokenRow, before: str = "", after: str = "") -> Record:
     text = bytes.fromhex(row.bytes).replace(b"\\", b"\\\\").decode(errors="backslashreplace")
     token = row.token.replace("\\", "\\\\")
     return vars(row) | {
-        "text": before + _shortened(text, _SHOWN_CHARACTERS) + after,
-        "token": before + _shortened(token, _SHOWN_CHARACTERS) + after,
-        "bytes": _shortened(row.bytes, 3 * _SHOWN_BYTES),
+        "text": before + excerpt(text, _SHOWN_CHARACTERS) + after,
+        "token": before + excerpt(token, _SHOWN_CHARACTERS) + after,
+        "bytes": excerpt(row.bytes, 3 * _SHOWN_BYTES),
     }
-
-
-def _shortened(text: str, most: int) -> str:
-    """The longest tokens would not fit on a screen."""
-    return text if len(text) <= most else text[:most] + "…"

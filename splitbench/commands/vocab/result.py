@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from splitbench.commands.vocab import blocks
 from splitbench.commands.vocab.rows import DecodedRow, OverlapRow, ScriptRow, TokenRow, VocabRow
@@ -12,8 +11,6 @@ from splitbench.document.display import Display
 from splitbench.document.table import Table
 from splitbench.jobs.records import stored
 from splitbench.jobs.result import Result, rows_field
-
-_Row = TypeVar("_Row", bound=VocabRow)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -56,9 +53,6 @@ class VocabResult(Result):
         if overlaps := self._rows_of(OverlapRow):
             yield Heading("Compared by bytes, special tokens aside")
             yield blocks.overlap_table(overlaps)
-
-    def _rows_of(self, kind: type[_Row]) -> list[_Row]:
-        return [row for row in self.rows if isinstance(row, kind)]
 
     def _search_heading(self, tokens: Sequence[TokenRow]) -> str:
         if not self.found:

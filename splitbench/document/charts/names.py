@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from splitbench.document.width import excerpt
+
 NAME_CHARACTERS = 20
 
 
@@ -34,7 +36,4 @@ def _around_difference(name: str, alike: list[str]) -> str:
     same = (len({*characters}) == 1 for characters in zip(*alike, strict=False))
     first = next((at for at, equal in enumerate(same) if not equal), min(map(len, alike)))
     start = max(0, first - NAME_CHARACTERS // 2)
-    end = start + NAME_CHARACTERS - 2
-    before = "…" if start > 0 else ""
-    after = "…" if end < len(name) else ""
-    return before + name[start:end] + after
+    return excerpt(name, NAME_CHARACTERS - 2, start)

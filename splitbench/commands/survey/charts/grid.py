@@ -69,7 +69,7 @@ class Grid:
         """A cell's figure for a key of `CHART_METRICS` or another field of the row."""
         if key == RELATIVE_TOKENS.key:
             fewest = self._fewest[row.corpus, row.language]
-            return tokens_per_mb(row) / fewest if fewest and _is_counted(row) else None
+            return tokens_per_mb(row) / fewest if fewest and row.is_counted else None
         value: float | None = getattr(row, key)
         return value
 
@@ -210,10 +210,6 @@ def _distinct_labels(rows: Sequence[Row]) -> list[str]:
     return labels
 
 
-def _is_counted(row: Row) -> bool:
-    return row.error is None and row.tokens is not None
-
-
 def _fewest(rows: Iterable[Row]) -> float:
-    best = min(filter(_is_counted, rows), key=row_precedence, default=None)
+    best = min((row for row in rows if row.is_counted), key=row_precedence, default=None)
     return tokens_per_mb(best) if best else 0
