@@ -30,7 +30,8 @@ from splitbench.sources.tokenizers.cache import caching
 from splitbench.version import __version__
 
 # A shell reports these for a program that SIGINT or SIGPIPE has ended.
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
 _SIGNALLED = 128  # plus the number of any other signal
 
 

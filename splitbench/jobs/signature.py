@@ -34,7 +34,7 @@ def credits_in(signature: Signature) -> list[str]:
 
 
 def teaching_names(signature: Signature) -> set[str]:
-    """The teaching tokenizers among a signature's, in a result of any release."""
+    """Its teaching tokenizers. A synthetic vocabulary is built in too, but has a file's format."""
     entries = signature.get("tokenizers", ())
     return {e["name"] for e in entries if e.get("source") == "built-in" and "format" not in e}
 

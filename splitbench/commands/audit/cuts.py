@@ -88,7 +88,7 @@ def indentation(tokenizer: Prepared) -> Checked:
         style, detail = "lost", "Indents don't come back."
     elif costs["16 spaces"] >= 15:
         style, detail = "per-space", "Each space of an indent is a token."
-    elif any(name.endswith("spaces") for name in dear):
+    elif any(" " in _INDENTS[name] for name in dear):
         style, detail = "in-parts", "Spaces go several to a token, but some indents take more."
     else:
         style, detail = "one-token", "An indent of up to 32 spaces adds one token at most."

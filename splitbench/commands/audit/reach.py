@@ -142,14 +142,16 @@ class _Reach:
         if not text:
             return "empty"
         marks_starts = self._marks_words and not self._inventory.pipeline.model.suffix
-        continues = marks_starts and not text.startswith(" ")
-        return route.cause("".join(self._neighbours[:continues]) + alone)
+        if marks_starts and not text.startswith(" ") and self._neighbours:
+            alone = self._neighbours[0] + alone  # It continues a word.
+        return route.cause(alone)
 
     def instance(self, id_: int, text: str, cause: str) -> Instance:
         route, alone = self._alone(text)
         ids = route.ids(alone)
         tokens = quoted(*map(self._inventory.shown, ids))
-        tokens += f", id {ids[0]}" if len(ids) == 1 else ""
+        if len(ids) == 1:
+            tokens += f", id {ids[0]}"
         return Instance(self._inventory.shown(id_), f"{cause}: {tokens}", id_)
 
 
@@ -169,10 +171,10 @@ def unreachable(inventory: Inventory) -> Generator[float, None, Checked]:
     groups = sorted(filter(None, by_cause.values()), key=len, reverse=True)
     if not (count := sum(map(len, groups))):
         return Checked(0, "ok")
-    detail = "; ".join(f"for {len(group):,}, {_CAUSES[group[0][2]]}" for group in groups)
+    detail = "; for ".join(f"{len(group):,}, {_CAUSES[group[0][2]]}" for group in groups)
     instances = (reach.instance(*one) for one in _in_turn(groups))
     harmless = count == len(by_cause[_SPARE])
-    return Checked(count, "harmless" if harmless else "fault", f"F{detail[1:]}.", instances)
+    return Checked(count, "harmless" if harmless else "fault", f"For {detail}.", instances)
 
 
 def _in_turn(groups: Sequence[list[tuple[int, str, str]]]) -> Iterator[tuple[int, str, str]]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from splitbench.chat.messages import Chat, ChatError
 from splitbench.commands.audit.checked import Checked, Instance, found, not_applicable, quoted
 from splitbench.engine.pipeline import Pipeline
-from splitbench.errors import SplitbenchError
+from splitbench.errors import Message, SplitbenchError
 from splitbench.tokenizer import Prepared
 
 _SLICE = 100
@@ -56,7 +56,8 @@ def trial_prompts(tokenizer: Prepared, warnings: list[str]) -> list[str]:
         try:
             prompts.append(_prompt(tokenizer, name))
         except ChatError as error:
-            warnings.append(f"{tokenizer.name}: the template {name!r} was read, not run: {error}")
+            cause = f"{tokenizer.name}: the template {name!r} was read, not run:"
+            warnings.append(Message(cause, error.message))
     return prompts
 
 

@@ -44,8 +44,11 @@ class Inventory:
         if id_ in self.fallbacks or not (model.prefix or model.suffix):
             return data
         token = self.vocabulary.tokens[id_]
-        starts = bool(model.prefix) and (token.removeprefix(model.prefix) or token) == token
-        return data[starts : len(data) - bool(model.suffix and token.endswith(model.suffix))]
+        if model.prefix and (token == model.prefix or not token.startswith(model.prefix)):
+            data = data[1:]
+        if model.suffix and token.endswith(model.suffix):
+            data = data[:-1]
+        return data
 
     def shown(self, id_: int) -> str:
         """A token as it is spelled or, where that is the byte alphabet, its text."""

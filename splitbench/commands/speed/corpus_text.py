@@ -34,8 +34,8 @@ def _keys(corpus: Corpus, names: Sequence[str]) -> list[str]:
         named = [name] if name in corpus.languages else select_languages([name])
         if not (present := [key for key in named if corpus.has(key)]):
             raise SplitbenchError(
-                f"The corpus {corpus.name} has no {describe(named[0])}. "
-                + (corpus.hint or "Choose other languages.")
+                f"The corpus {corpus.name} has no {describe(named[0])}.",
+                corpus.hint or "Choose other languages.",
             )
         keys += present
     return list(dict.fromkeys(keys))

@@ -83,5 +83,7 @@ def _cases_named(part: str) -> set[Case]:
 
 def _names(case: Case) -> list[str]:
     """The parts of its path. `100 kB by 1024` also goes by its size alone."""
-    size = case.label.partition(" by ")[0].replace(" ", "")
-    return f"{case.path}/{size}".lower().split("/")
+    names = case.path.split("/")
+    if case.scenario == "stream-encode":
+        names.append(size_label(case.text_bytes).replace(" ", ""))
+    return [name.lower() for name in names]

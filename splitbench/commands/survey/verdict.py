@@ -86,9 +86,10 @@ def _rough(rows: Iterable[Row]) -> Iterator[Caveat]:
         yield Caveat(short_sample.CAVEAT, tuple(names))
 
 
-def _scope(rows: Iterable[Row]) -> str:
+def _scope(rows: Iterable[Row], many: str) -> str:
+    """Their languages by name or, if they are too many, as `many` with their number in it."""
     names = list({row.language: row.language_name for row in rows}.values())
-    return listing(names) if len(names) <= NAMES_SHOWN else f"these {len(names)} languages"
+    return listing(names) if len(names) <= NAMES_SHOWN else many.format(len(names))
 
 
 def _contenders(ranking: Sequence[Standing]) -> list[Standing]:
@@ -96,7 +97,7 @@ def _contenders(ranking: Sequence[Standing]) -> list[Standing]:
 
 
 def _tokens(ranking: Sequence[Standing], rows: Sequence[Row]) -> Iterator[str]:
-    scope = _scope(rows)
+    scope = _scope(rows, "these {} languages")
     best, *others = contenders = _contenders(ranking)
     keepers = [standing for standing in contenders if not standing.lossy_languages]
     outranks_teaching = len(contenders) < len(ranking)
@@ -125,10 +126,10 @@ def _tokens(ranking: Sequence[Standing], rows: Sequence[Row]) -> Iterator[str]:
         yield f"Next is {others[0].tokenizer}, with {_gap(others[0].relative_tokens)}."
     # The one that a reader is most likely to prefer: it has fewer tokens, and loses the least.
     if rival := next((other for other in others if other.relative_tokens < 1), None):
-        where = _scope(row for row in rows if row.tokenizer == rival.tokenizer and row.lossy)
+        lossy = (row for row in rows if row.tokenizer == rival.tokenizer and row.lossy)
         yield (
             f"{rival.tokenizer} needs {_gap(rival.relative_tokens)} tokens, "
-            f"but loses text in {where.removeprefix('these ')}."
+            f"but loses text in {_scope(lossy, '{} languages')}."
         )
 
 

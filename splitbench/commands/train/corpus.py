@@ -148,7 +148,8 @@ def _training_runs(document: Document, held_out: HeldOut, *, by_line: bool) -> I
     # Each cell and message is held out by itself, as rows often share a prompt.
     for text in filter(None, document.texts()):
         if not by_line and isinstance(text, str) and len(text) <= _LONGEST_DOCUMENT:
-            yield from () if held_out.takes(text) else (text,)
+            if not held_out.takes(text):
+                yield text
             continue
         # Lines that follow each other are joined again, since a piece may reach across them.
         run, size = [], 0

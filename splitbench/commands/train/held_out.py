@@ -17,7 +17,8 @@ def lines(chunks: Iterable[str]) -> Iterator[str]:
     size, has_ended = 0, False
     for line in _single_lines(chunks):
         if has_ended and not line[0].isspace():
-            yield from ["".join(block)] if block else ()
+            if block:
+                yield "".join(block)
             block, size = [], 0
         block.append(line)
         size, has_ended = size + len(line), line[-1] == "\n"

@@ -135,7 +135,8 @@ class Grid:
     def records(self, drawn: Iterable[Metric]) -> list[dict[str, Any]]:
         """A chart's data: a flat record for each cell, with the figures of the `drawn` metrics."""
         keys = [metric.key for metric in drawn]
-        keys += ["premium_low", "premium_high"] if "premium" in keys else []
+        if "premium" in keys:
+            keys += ["premium_low", "premium_high"]
         order = {name: position for position, name in enumerate(self.tokenizers)}
         return [
             {

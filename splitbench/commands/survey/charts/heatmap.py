@@ -17,7 +17,9 @@ from splitbench.document.charts.theme import Spec
 from splitbench.document.shades import MIDDLE_LUMINANCE
 
 # A cell's width and height.
-_DENSE, _ROOMY, _PHONE = (54, 20), (84, 28), (44, 24)
+_DENSE = (54, 20)
+_ROOMY = (84, 28)
+_PHONE = (44, 24)
 _ROOMY_TOKENIZERS = 10
 _LABEL_WIDTH = 130
 _BLOCK_GAP = 24

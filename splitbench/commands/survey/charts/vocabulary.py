@@ -26,8 +26,10 @@ from splitbench.errors import SplitbenchError
 if TYPE_CHECKING:
     from splitbench.commands.survey.result import Survey
 
-_WIDTH, _HEIGHT = 560, 340
-_LABEL_HEIGHT, _LABEL_CHARACTER_WIDTH = 14, 7
+_WIDTH = 560
+_HEIGHT = 340
+_LABEL_HEIGHT = 14
+_LABEL_CHARACTER_WIDTH = 7
 _SCRIPTS_SHOWN = 13
 _REST = "All others"
 
@@ -93,7 +95,8 @@ def size_against_efficiency(survey: "Survey") -> Spec:
         ],
     }
     notes = ["Over the ranked languages. Up and to the left does more with fewer entries."]
-    notes += [LOSSY_NOTE] if any(point["lossy"] for point in points) else []
+    if any(point["lossy"] for point in points):
+        notes.append(LOSSY_NOTE)
     notes += unmeasured_note(survey.rows)
     return chart("Vocabulary size against efficiency", notes, points, body)
 
