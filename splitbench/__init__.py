@@ -29,7 +29,7 @@ _HOMES = {
     "run_benchmark": "commands.compare.job",
     "run_speed": "commands.speed.job",
     "run_survey": "commands.survey.job",
-    "survey_chart": "commands.survey.charts.named",
+    "survey_chart": "commands.survey.charts.by_name",
     "token_spans": "sources.tokenizers.prepare",
     "train": "commands.train.job",
 }
@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     from splitbench.commands.diff.job import diff as diff
     from splitbench.commands.explain.job import explain as explain
     from splitbench.commands.speed.job import run_speed as run_speed
-    from splitbench.commands.survey.charts.named import survey_chart as survey_chart
+    from splitbench.commands.survey.charts.by_name import survey_chart as survey_chart
     from splitbench.commands.survey.job import run_survey as run_survey
     from splitbench.commands.train.job import train as train
     from splitbench.sources.tokenizers.load import load as load

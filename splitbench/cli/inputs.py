@@ -56,8 +56,8 @@ def _inside(args: argparse.Namespace) -> Iterator[Path]:
     from splitbench.sources.tokenizers.folder import tokenizer_files
 
     for pattern in (given for kind, given in _given(args) if kind == "documents"):
-        for found in (Path(pattern), *matches(pattern)):  # a folder's name may have brackets
-            yield args.output if found.resolve() in args.output.resolve().parents else found
+        for match in (Path(pattern), *matches(pattern)):  # a folder's name may have brackets
+            yield args.output if match.resolve() in args.output.resolve().parents else match
     for kind, path in _named(args):
         with suppress(OSError, SplitbenchError):  # Whoever reads it will say what is wrong.
             if kind == "tokenizer":

@@ -89,14 +89,14 @@ def _work(steps: Steps[Result], call: Call) -> Result:
 
 
 @contextmanager
-def _collecting(said: list[str]) -> Iterator[None]:
+def _collecting(messages: list[str]) -> Iterator[None]:
     """What loading a tokenizer warns of belongs to the result, once each."""
 
     def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
         if not isinstance(message, TokenizerWarning):
             usual(message, category, *place, **more)
-        elif message.message not in said:
-            said.append(message.message)
+        elif message.message not in messages:
+            messages.append(message.message)
 
     with warnings.catch_warnings(action="always", category=TokenizerWarning):
         usual, warnings.showwarning = warnings.showwarning, show
@@ -114,8 +114,8 @@ def _overview_parser() -> argparse.ArgumentParser:
 
 def _all_commands() -> dict[str, ModuleType]:
     """In the order of the overview."""
-    found = ((name, commands.module_of(name, "command")) for name in commands.names())
-    modules = {name: module for name, module in found if module}
+    pairs = ((name, commands.module_of(name, "command")) for name in commands.names())
+    modules = {name: module for name, module in pairs if module}
     return dict(sorted(modules.items(), key=lambda pair: pair[1].PLACE))
 
 

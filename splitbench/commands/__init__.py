@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 def names() -> list[str]:
     from pkgutil import iter_modules
 
-    return [found.name for found in iter_modules(__path__) if found.ispkg]
+    return [module.name for module in iter_modules(__path__) if module.ispkg]
 
 
 def module_of(command: str, module: str) -> ModuleType | None:

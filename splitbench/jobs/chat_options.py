@@ -108,8 +108,10 @@ def _template(call: "Call") -> str | None:
     if given is None or (given.isidentifier() and not os.access(given, os.F_OK)):
         return given
     text, name = read_chat_file(call, Path(given))
-    found = parse_json(text, name) if given.lower().endswith(".json") else {"chat_template": text}
-    template = found.get("chat_template") if isinstance(found, dict) else None
+    settings = (
+        parse_json(text, name) if given.lower().endswith(".json") else {"chat_template": text}
+    )
+    template = settings.get("chat_template") if isinstance(settings, dict) else None
     if not isinstance(template, str) or not template.strip():
         raise SplitbenchError(f"{name} holds no chat template. Give a file with one, in Jinja.")
     return template

@@ -102,5 +102,7 @@ class PageFiles(list["InputFile"]):
         from splitbench.sources.texts.documents.file import InputFile
 
         stream = io.BytesIO(data)
-        super().__init__(InputFile(path, stream.read(held), size) for path, size, held in listing)
+        super().__init__(
+            InputFile(path, stream.read(length), size) for path, size, length in listing
+        )
         self.sort(key=lambda file: (PurePosixPath(file.name).parent.parts, file.name))

@@ -21,7 +21,7 @@ J = TypeVar("J")
 R = TypeVar("R")
 
 # The shared objects by run and name. Threads find the caller's own here; other workers get copies.
-_held: dict[bytes, dict[str, Any]] = {}
+_shared_by_run: dict[bytes, dict[str, Any]] = {}
 _Lack = Enum("_Lack", ["NOT_SENT", "UNREADABLE"])
 
 
@@ -154,14 +154,14 @@ def run_jobs(
             yield from collect(0, alone=True)
 
     with ProcessPool(workers) if executor is None else nullcontext(executor) as pool:
-        _held[run] = dict(shared)
+        _shared_by_run[run] = dict(shared)
         try:
             for job, name in jobs:
                 submit(job, name)
                 yield from collect(2 * workers - 1)
             yield from collect(0)
         finally:
-            _held.pop(run, None)
+            _shared_by_run.pop(run, None)
             # After Ctrl-C, stop what has not begun and keep what has finished.
             for future in [each for each in pending if not each.cancel() and each.done()]:
                 if not future.exception() and not isinstance(result := future.result(), _Lack):
@@ -170,18 +170,18 @@ def run_jobs(
 
 def _do(work: Callable[[J, Any], R], job: J, run: bytes, name: str, sent: bytes | None) -> object:
     """Do a job in a worker, which keeps the shared objects of its latest run."""
-    held = _held.get(run, {})
-    if name not in held:
+    loaded = _shared_by_run.get(run, {})
+    if name not in loaded:
         if sent is None:
             return _Lack.NOT_SENT
-        if run not in _held:
-            _held.clear()
-        held = _held.setdefault(run, held)
+        if run not in _shared_by_run:
+            _shared_by_run.clear()
+        loaded = _shared_by_run.setdefault(run, loaded)
         try:
-            held[name] = pickle.loads(sent)
+            loaded[name] = pickle.loads(sent)
         except Exception:
             return _Lack.UNREADABLE
-    return _attempt(work, job, held[name])
+    return _attempt(work, job, loaded[name])
 
 
 def _attempt(work: Callable[[J, Any], R], job: J, shared: object) -> R | Exception:

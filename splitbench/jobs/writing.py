@@ -79,7 +79,7 @@ def _data(result: "Result", display: Display) -> Table:
 
 
 def _named(result: "Result", display: Display) -> tuple[Table, list[Block]]:
-    found = named_table(result.blocks(display), display.table or "")
-    if not found:
+    table_and_section = named_table(result.blocks(display), display.table or "")
+    if not table_and_section:
         raise SplitbenchError(f"This result has no table of the {display.table}.")
-    return found
+    return table_and_section

@@ -108,13 +108,13 @@ class RoundTrips:
         before, after = self._in, self._out
         gone = _spelled(before, _in_one_case) - _spelled(after, _in_one_case)
         by_case = _spelled(before, _decomposed) - _spelled(after, _decomposed)
-        found = {
+        occurs = {
             "case": any(content(part) and _survives(part, missing) for part in by_case),
             "normalization": any(content(c) and _survives(c, missing) for c in gone),
             "spacing": any(c.isspace() and before[c] != after[c] for c in before | after),
             "invisible characters": any(not content(c) and not c.isspace() for c in gone),
         }
-        changes = [*filter(found.get, found)]
+        changes = [*filter(occurs.get, occurs)]
         # The characters differ somehow, or they would not have been counted.
         if before and not missing and changes in ([], ["spacing"]):
             changes.append("other")

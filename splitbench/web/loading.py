@@ -27,7 +27,8 @@ from splitbench.jobs import session
 from splitbench.sources.tokenizers.catalog import entry_at
 from splitbench.sources.tokenizers.model_names import hub_ids, resolve, with_owner
 
-_Held = tuple[str, int | None, bool]  # a name, its length in `data` if it exists, and if that's all
+# A file's name, its length in `data` if it exists, and whether that is all of it.
+_FileEntry = tuple[str, int | None, bool]
 _WITH_OWNER = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 
@@ -40,7 +41,7 @@ class _PageFiles(FileSet):
 
     prefix = ""
 
-    def __init__(self, listing: list[str] | None, held: Sequence[_Held], data: bytes) -> None:
+    def __init__(self, listing: list[str] | None, held: Sequence[_FileEntry], data: bytes) -> None:
         stream = BytesIO(data)
         self._listing = listing
         self._starts = {name: stream.read(size) for name, size, _ in held if size is not None}
@@ -77,7 +78,7 @@ def choose(names: list[str]) -> list[str]:
     return pick_each(InMemory(dict.fromkeys(names, b"")))
 
 
-def recognize(held: Sequence[_Held], data: bytes) -> bool:
+def recognize(held: Sequence[_FileEntry], data: bytes) -> bool:
     """Whether dropped files are meant as a tokenizer. `data` has their heads, end to end."""
     files = _PageFiles([name for name, _, _ in held], held, data)
     return has_tokenizer(files) or has_only_parts(files) or is_adapter(files)
@@ -88,7 +89,7 @@ def add(
     data: bytes,
     source: str,
     pattern: str | None = None,
-    held: Sequence[_Held] | None = None,
+    held: Sequence[_FileEntry] | None = None,
     listing: list[str] | None = None,
     filename: str | None = None,
 ) -> dict[str, object]:
@@ -161,8 +162,8 @@ def _keep(tokenizer: PretrainedTokenizer, source: str) -> dict[str, object]:
 def _find_on_hub(files: FileSet, source: str, filename: str | None) -> str:
     wanted = entry.filenames if (entry := entry_at(source)) else HUB_NAMES
     wanted = [filename] if filename else wanted
-    if found := files.find(*wanted) if entry or filename else files.find(*wanted, ADAPTER):
-        return found
+    if name := files.find(*wanted) if entry or filename else files.find(*wanted, ADAPTER):
+        return name
     raise SplitbenchError(
         f"The Hub has no {', '.join(wanted)} at {source}. Check the id and revision. "
         "For a GGUF, write owner/model/file.gguf."

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from splitbench.commands.audit.checked import AuditFinding, quoted
+from splitbench.commands.audit.findings import AuditFinding, quoted
 from splitbench.commands.audit.kinds import KINDS
 from splitbench.document.blocks import Block, Fold, Heading, Notes, Paragraph
 from splitbench.document.escape import for_terminal
@@ -44,13 +44,13 @@ def overview(rows: _Findings) -> Iterator[Block]:
 def findings(rows: _Findings) -> Iterator[Block]:
     """A section for each kind that was found, faults first."""
     has_several = len(_tokenizers(rows)) > 1
-    found = _by_kind([row for row in rows if row.count or row.style or row.share_used])
-    for kind in sorted(found, key=lambda kind: not _faults(found[kind])):
-        first = found[kind][0]
+    by_kind = _by_kind([row for row in rows if row.count or row.style or row.share_used])
+    for kind in sorted(by_kind, key=lambda kind: not _faults(by_kind[kind])):
+        first = by_kind[kind][0]
         if has_several:
             yield Heading(f"{kind}: {_counts(kind)}", name=kind)
             yield Notes([first.meaning])
-            yield from (block for row in found[kind] for block in _one_of_several(row))
+            yield from (block for row in by_kind[kind] for block in _one_of_several(row))
         else:
             yield Heading(f"{kind}: {first.figure} ({first.verdict})", name=kind)
             if first.examples:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from splitbench.commands.audit.checked import Checked, Instance, not_applicable
+from splitbench.commands.audit.findings import CheckResult, Instance, not_applicable
 from splitbench.commands.audit.round_trips import round_trip
 from splitbench.errors import SplitbenchError
 from splitbench.tokenizer import Prepared
@@ -39,7 +39,7 @@ _RULES: list[tuple[str, str, Callable[[int], set[int]]]] = [
 ]
 
 
-def digits(tokenizer: Prepared) -> Checked:
+def digits(tokenizer: Prepared) -> CheckResult:
     """A rule holds if every number is cut where it says. A vocabulary may lack some groups."""
     if any(number not in round_trip(tokenizer, number).replace(" ", "") for number in _NUMBERS):
         return not_applicable("Some numbers don't come back from it at all.")
@@ -60,7 +60,7 @@ def digits(tokenizer: Prepared) -> Checked:
     elif odd:
         detail += f", and {len(odd)} of {len(cuts)} further, for lack of a group's token"
     instances = (Instance(number, _cut_at(number, cuts[number])) for number in odd or cuts)
-    return Checked(len(odd), "note" if odd else "ok", detail + ".", instances, style)
+    return CheckResult(len(odd), "note" if odd else "ok", detail + ".", instances, style)
 
 
 def _cuts(tokenizer: Prepared, number: str) -> set[int]:
@@ -71,7 +71,7 @@ def _cut_at(number: str, cuts: set[int]) -> str:
     return "".join(f" {digit}" if at in cuts else digit for at, digit in enumerate(number))
 
 
-def indentation(tokenizer: Prepared) -> Checked:
+def indentation(tokenizer: Prepared) -> CheckResult:
     """An indent's cost is what it adds to a line of code."""
     try:
         flat = tokenizer.count(_code(""))
@@ -98,7 +98,7 @@ def indentation(tokenizer: Prepared) -> Checked:
         Instance(name, "lost" if name in lost else f"adds {costs[name]} to a line's tokens")
         for name in dear or _INDENTS
     )
-    return Checked(len(dear), "note" if dear else "ok", detail, instances, style)
+    return CheckResult(len(dear), "note" if dear else "ok", detail, instances, style)
 
 
 def _code(indent: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY
 from itertools import islice
 
 from splitbench.commands.audit import cuts, round_trips, special, tokens
-from splitbench.commands.audit.checked import AuditFinding, Checked, not_applicable
+from splitbench.commands.audit.findings import AuditFinding, CheckResult, not_applicable
 from splitbench.commands.audit.kinds import ANY_FAULT, KINDS
 from splitbench.commands.audit.reach import unreachable
 from splitbench.commands.audit.result import Audit
@@ -95,7 +95,7 @@ def audit_steps(options: AuditOptions) -> Steps[Audit]:
         checking = _checks(one, inventories.get(one.name), warnings)
         checks = yield from reporting(checking, staged(number, f"checking {one.name}"))
         if one.name in inventories:
-            checks["unused"] = usages[one.name].checked() if corpus else _NO_CORPUS
+            checks["unused"] = usages[one.name].result() if corpus else _NO_CORPUS
         for kind in KINDS:
             rows.append(_row(one.name, kind, checks.get(kind, _NO_VOCABULARY), options.examples))
     signature = make_signature(tokenizers, options=options.signature(), corpora=corpora)
@@ -104,7 +104,7 @@ def audit_steps(options: AuditOptions) -> Steps[Audit]:
 
 def _checks(
     tokenizer: Prepared, inventory: tokens.Inventory | None, warnings: list[str]
-) -> Generator[float, None, dict[str, Checked]]:
+) -> Generator[float, None, dict[str, CheckResult]]:
     def between(start: float, end: float) -> Callable[[float], float]:
         return lambda share: start + share * (end - start)
 
@@ -136,18 +136,18 @@ def _checks(
     return checks
 
 
-def _row(name: str, kind: str, checked: Checked, limit: int) -> AuditFinding:
-    shown = [*islice(checked.instances, limit or None)]
+def _row(name: str, kind: str, check: CheckResult, limit: int) -> AuditFinding:
+    shown = [*islice(check.instances, limit or None)]
     return AuditFinding(
         tokenizer=name,
         kind=kind,
-        count=checked.count,
+        count=check.count,
         examples=[instance.text for instance in shown],
         ids=[instance.id for instance in shown if instance.id is not None],
         outcomes=[instance.outcome for instance in shown],
-        verdict=checked.verdict,
-        detail=checked.detail,
+        verdict=check.verdict,
+        detail=check.detail,
         meaning=KINDS[kind].meaning,
-        style=checked.style,
-        share_used=checked.share,
+        style=check.style,
+        share_used=check.share,
     )

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import chain, islice, zip_longest
 
-from splitbench.commands.audit.checked import Checked, Instance, quoted
+from splitbench.commands.audit.findings import CheckResult, Instance, quoted
 from splitbench.commands.audit.tokens import Inventory
 from splitbench.engine.added_tokens import AddedTokens
 from splitbench.engine.normalizers.rewriters import ByteLevel, Prepend, PrependFirst
@@ -155,7 +155,7 @@ class _Reach:
         return Instance(self._inventory.shown(id_), f"{cause}: {tokens}", id_)
 
 
-def unreachable(inventory: Inventory) -> Generator[float, None, Checked]:
+def unreachable(inventory: Inventory) -> Generator[float, None, CheckResult]:
     """A token that occurs only inside or between words is also tried between neighbours."""
     reach, size = _Reach(inventory), len(inventory.ordinary)
     by_cause: dict[str, list[tuple[int, str, str]]] = {cause: [] for cause in _CAUSES}
@@ -170,11 +170,11 @@ def unreachable(inventory: Inventory) -> Generator[float, None, Checked]:
             yield done / size
     groups = sorted(filter(None, by_cause.values()), key=len, reverse=True)
     if not (count := sum(map(len, groups))):
-        return Checked(0, "ok")
+        return CheckResult(0, "ok")
     detail = "; for ".join(f"{len(group):,}, {_CAUSES[group[0][2]]}" for group in groups)
     instances = (reach.instance(*one) for one in _in_turn(groups))
     harmless = count == len(by_cause[_SPARE])
-    return Checked(count, "harmless" if harmless else "fault", f"For {detail}.", instances)
+    return CheckResult(count, "harmless" if harmless else "fault", f"For {detail}.", instances)
 
 
 def _in_turn(groups: Sequence[list[tuple[int, str, str]]]) -> Iterator[tuple[int, str, str]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from splitbench.commands.audit import blocks
-from splitbench.commands.audit.checked import AuditFinding
+from splitbench.commands.audit.findings import AuditFinding
 from splitbench.commands.audit.kinds import ANY_FAULT
 from splitbench.document.blocks import Block
 from splitbench.document.display import Display

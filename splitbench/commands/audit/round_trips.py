@@ -3,7 +3,7 @@
 import re
 from collections.abc import Generator
 
-from splitbench.commands.audit.checked import Checked, Instance, found, quoted
+from splitbench.commands.audit.findings import CheckResult, Instance, check_result, quoted
 from splitbench.errors import SplitbenchError
 from splitbench.metrics.round_trip import RoundTrips, content
 from splitbench.metrics.script_samples import SCRIPT_SAMPLES
@@ -45,7 +45,7 @@ def _lead(tokenizer: Prepared) -> str:
     return " " if round_trip(tokenizer, "a") == " a" else ""
 
 
-def script_loss(tokenizer: Prepared) -> Generator[float, None, Checked]:
+def script_loss(tokenizer: Prepared) -> Generator[float, None, CheckResult]:
     lost: list[tuple[float, Instance]] = []
     changed: list[Instance] = []
     lead = _lead(tokenizer)
@@ -63,13 +63,13 @@ def script_loss(tokenizer: Prepared) -> Generator[float, None, Checked]:
         else:
             changed.append(Instance(script, f"{loss.changes}: {example}"))
     worst_first = [instance for _, instance in sorted(lost, key=lambda pair: -pair[0])]
-    said = [
+    sentences = [
         f"{verb}: {', '.join(instance.text for instance in instances)}."
         for verb, instances in (("Lost, whole or in part", worst_first), ("Changed", changed))
         if instances
     ]
-    detail = " ".join([f"{len(SCRIPT_SAMPLES)} were tried.", *said])
-    return found([*worst_first, *changed], "fault" if lost else "note", detail)
+    detail = " ".join([f"{len(SCRIPT_SAMPLES)} were tried.", *sentences])
+    return check_result([*worst_first, *changed], "fault" if lost else "note", detail)
 
 
 def _telling(tokenizer: Prepared, text: str, missing: set[str]) -> str:
@@ -81,7 +81,7 @@ def _telling(tokenizer: Prepared, text: str, missing: set[str]) -> str:
     return next(altered, text[:16])
 
 
-def whitespace_loss(tokenizer: Prepared) -> Checked:
+def whitespace_loss(tokenizer: Prepared) -> CheckResult:
     lead = _lead(tokenizer)
     instances = [Instance("start of a text", "'a' → ' a'")] if lead else []
     instances += [
@@ -92,4 +92,4 @@ def whitespace_loss(tokenizer: Prepared) -> Checked:
     names = [instance.text for instance in instances]
     breaks_layout = any(name in _LAYOUT for name in names)
     detail = f"{len(_WHITESPACE)} were tried. Not as they went in: {', '.join(names)}."
-    return found(instances, "fault" if breaks_layout else "note", detail)
+    return check_result(instances, "fault" if breaks_layout else "note", detail)

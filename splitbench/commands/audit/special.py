@@ -6,7 +6,13 @@ from contextlib import suppress
 from itertools import pairwise
 
 from splitbench.chat.messages import Chat, ChatError
-from splitbench.commands.audit.checked import Checked, Instance, found, not_applicable, quoted
+from splitbench.commands.audit.findings import (
+    CheckResult,
+    Instance,
+    check_result,
+    not_applicable,
+    quoted,
+)
 from splitbench.engine.pipeline import Pipeline
 from splitbench.errors import Message, SplitbenchError
 from splitbench.tokenizer import Prepared
@@ -27,7 +33,7 @@ def _ids(pipeline: Pipeline, text: str, *, match_special: bool = True) -> list[i
         return []
 
 
-def spellable_special(pipeline: Pipeline) -> Generator[float, None, Checked]:
+def spellable_special(pipeline: Pipeline) -> Generator[float, None, CheckResult]:
     vocabulary = pipeline.vocabulary
     if not (special := sorted(vocabulary.special_ids - {vocabulary.unknown_id})):
         return not_applicable("It has no special tokens.")
@@ -45,8 +51,8 @@ def spellable_special(pipeline: Pipeline) -> Generator[float, None, Checked]:
             yield done / len(special)
     if always:
         detail = f"With special tokens off, text still gives {len(always):,} of them."
-        return found([*always, *matched], "fault", detail)
-    return found(matched, "note", "With special tokens off, text gives none of them.")
+        return check_result([*always, *matched], "fault", detail)
+    return check_result(matched, "note", "With special tokens off, text gives none of them.")
 
 
 def trial_prompts(tokenizer: Prepared, warnings: list[str]) -> list[str]:
@@ -68,7 +74,7 @@ def _prompt(tokenizer: Prepared, name: str) -> str:
     return tokenizer.chat.render(Chat(_TURNS[1:], tools, True, name))
 
 
-def double_bos(pipeline: Pipeline, prompts: Sequence[str]) -> Checked:
+def double_bos(pipeline: Pipeline, prompts: Sequence[str]) -> CheckResult:
     before, vocabulary = [*pipeline.post_processor.before], pipeline.vocabulary
     if not before and not prompts:
         return not_applicable("It puts no token before a text, and has no chat template to run.")
@@ -85,12 +91,12 @@ def double_bos(pipeline: Pipeline, prompts: Sequence[str]) -> Checked:
         Instance(vocabulary.tokens[ids[0]], way, ids[0]) for way, ids in ways.items() if ids
     ]
     if any(certain.values()):
-        return found(instances, "fault", "Its own settings double it.")
+        return check_result(instances, "fault", "Its own settings double it.")
     detail = "It is doubled if a rendered chat is then encoded with special tokens added."
-    return found(instances, "note", detail)
+    return check_result(instances, "note", detail)
 
 
-def template_tokens(tokenizer: Prepared, pipeline: Pipeline, prompts: Sequence[str]) -> Checked:
+def template_tokens(tokenizer: Prepared, pipeline: Pipeline, prompts: Sequence[str]) -> CheckResult:
     chat = tokenizer.chat
     if not chat.templates:
         unknown = "No chat template is at hand, and the Hub could not be asked for one."
@@ -114,8 +120,10 @@ def template_tokens(tokenizer: Prepared, pipeline: Pipeline, prompts: Sequence[s
         if not chat.special_tokens.get(name)
     ]
     if any(instance.text in sure for instance in instances):
-        return found(instances, "fault", "The template writes them as special tokens.")
-    return found(instances, "note", "Some models are trained with such markers as plain text.")
+        return check_result(instances, "fault", "The template writes them as special tokens.")
+    return check_result(
+        instances, "note", "Some models are trained with such markers as plain text."
+    )
 
 
 def _if_no_token(pipeline: Pipeline, marker: str) -> Instance | None:

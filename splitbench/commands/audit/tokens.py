@@ -4,7 +4,13 @@ from bisect import bisect_right
 from collections.abc import Generator, Iterator
 from itertools import pairwise
 
-from splitbench.commands.audit.checked import Checked, Instance, found, not_applicable, quoted
+from splitbench.commands.audit.findings import (
+    CheckResult,
+    Instance,
+    check_result,
+    not_applicable,
+    quoted,
+)
 from splitbench.engine.byte_alphabet import BYTE_OF_TOKEN
 from splitbench.engine.pipeline import Pipeline
 from splitbench.metrics.scripts import whole_text
@@ -57,7 +63,7 @@ class Inventory:
         return self.vocabulary.tokens[id_]
 
 
-def partial_utf8(inventory: Inventory) -> Checked:
+def partial_utf8(inventory: Inventory) -> CheckResult:
     if not inventory.has_bytes:
         return _NO_BYTES
     broken = [id_ for id_, data in inventory.ordinary.items() if whole_text(data) is None]
@@ -66,10 +72,10 @@ def partial_utf8(inventory: Inventory) -> Checked:
         for id_ in broken
         if len(data := inventory.body(id_)) > 1
     ]
-    return found(instances, "note", "Each starts or ends inside a character.")
+    return check_result(instances, "note", "Each starts or ends inside a character.")
 
 
-def missing_bytes(inventory: Inventory) -> Checked:
+def missing_bytes(inventory: Inventory) -> CheckResult:
     if not inventory.has_bytes:
         return _NO_BYTES
     vocabulary = inventory.vocabulary
@@ -85,10 +91,14 @@ def missing_bytes(inventory: Inventory) -> Checked:
         *(Instance(f"0x{byte:02X}", "never occurs in UTF-8") for byte in spare),
     ]
     if needed and _UNASSIGNED_PLANES.issuperset(needed):
-        return found(instances, "note", "Only code points that Unicode has not assigned need one.")
+        return check_result(
+            instances, "note", "Only code points that Unicode has not assigned need one."
+        )
     if needed:
-        return found(instances, "fault", f"Text can hold {len(needed)} of them.")
-    return found(instances, "harmless", "None of them occurs in UTF-8, so no text is affected.")
+        return check_result(instances, "fault", f"Text can hold {len(needed)} of them.")
+    return check_result(
+        instances, "harmless", "None of them occurs in UTF-8, so no text is affected."
+    )
 
 
 def _needing(byte: int) -> str:
@@ -102,7 +112,7 @@ def _needing(byte: int) -> str:
     return next(filter(None, map(whole_text, [*tries, bytes([0xC3, byte])])))
 
 
-def duplicates(inventory: Inventory) -> Checked:
+def duplicates(inventory: Inventory) -> CheckResult:
     vocabulary, model = inventory.vocabulary, inventory.pipeline.model
     # An added token stands where a word would.
     edge = b" " if model.prefix else b""
@@ -120,18 +130,18 @@ def duplicates(inventory: Inventory) -> Checked:
         if tokens[id_] != token
     ]
     detail = f"{len(instances):,} repeat a text, and {len(sharing):,} an id."
-    return found([*sharing, *instances], "fault", detail)
+    return check_result([*sharing, *instances], "fault", detail)
 
 
-def id_gaps(inventory: Inventory) -> Checked:
+def id_gaps(inventory: Inventory) -> CheckResult:
     ids = inventory.vocabulary.ids()
     if not ids or not (count := ids[-1] + 1 - len(ids)):
-        return Checked(0, "ok")
+        return CheckResult(0, "ok")
     detail = f"It has {len(ids):,} tokens, but a model needs {ids[-1] + 1:,} embeddings."
     # Room is often left among the special tokens at the end. A hole before them is a mistake.
     last = max(inventory.ordinary, default=-1)
     is_hole = bisect_right(ids, last) <= last
-    return Checked(count, "fault" if is_hole else "note", detail, _gaps(ids))
+    return CheckResult(count, "fault" if is_hole else "note", detail, _gaps(ids))
 
 
 def _gaps(ids: list[int]) -> Iterator[Instance]:

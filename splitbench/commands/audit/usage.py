@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Generator, Iterator, Sequence
 from itertools import chain, pairwise
 
-from splitbench.commands.audit.checked import Checked, Instance, not_applicable
+from splitbench.commands.audit.findings import CheckResult, Instance, not_applicable
 from splitbench.commands.audit.tokens import Inventory
 from splitbench.engine.prepared import PART_CHARACTERS
 from splitbench.engine.stream_encoder import StreamEncoder
@@ -37,7 +37,7 @@ class Usage:
         self._used.update(ids)
         self._tokens += len(ids)
 
-    def checked(self) -> Checked:
+    def result(self) -> CheckResult:
         if self._refusal:
             return not_applicable(self._refusal)
         inventory = self._inventory
@@ -51,7 +51,7 @@ class Usage:
         # A low id is most often a common token, so its absence says the most. Bytes say little.
         unused.sort(key=lambda id_: len(ordinary[id_]) < 3)
         instances = (Instance(inventory.shown(id_), "never occurs", id_) for id_ in unused)
-        return Checked(len(unused), "note" if unused else "ok", detail, instances, share=share)
+        return CheckResult(len(unused), "note" if unused else "ok", detail, instances, share=share)
 
 
 def read_corpus(corpus: Dataset, usages: Sequence[Usage]) -> Generator[float, None, str]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from splitbench.commands.compare.blocks import SUMMARY_COLUMNS
 from splitbench.commands.compare.rows import TextRow
-from splitbench.commands.compare.tables import SUMMARY_COLUMNS
 from splitbench.document.blocks import Stripes
 from splitbench.document.stripes.text import cells_and_bar, labels
 from splitbench.document.table import Table

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self, overload
 
 from splitbench.chat.prompt import Prompt
-from splitbench.commands.compare import tables
+from splitbench.commands.compare import blocks
 from splitbench.commands.compare.rows import ChatRow, TextRow
 from splitbench.document.blocks import Block, Chart, Notes, Stripes
 from splitbench.document.display import Display
@@ -140,7 +140,7 @@ class TextComparison(Comparison, Sequence[TextRow]):
     rows: Sequence[TextRow] = rows_field()
 
     def figures(self) -> Table:
-        return tables.text_table(self.rows)
+        return blocks.text_table(self.rows)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -166,11 +166,11 @@ class ChatComparison(Comparison):
     _prompts: Mapping[str, Prompt] = field(default_factory=dict)
 
     def figures(self) -> Table:
-        return tables.chat_table(self.rows)
+        return blocks.chat_table(self.rows)
 
     def caveats(self) -> list[str]:
         return [
-            f"{row.tokenizer}: {said}" for row in self.rows for said in tables.chat_caveats(row)
+            f"{row.tokenizer}: {caveat}" for row in self.rows for caveat in blocks.chat_caveats(row)
         ]
 
     @property

@@ -61,10 +61,10 @@ def _counted(tokenizer: Prepared, chat: Chat, document: Document) -> ChatCount |
 
 
 def _tally(
-    name: str, found: Iterable[ChatCount | str], document: Document, subtotal: Subtotal
+    name: str, counts: Iterable[ChatCount | str], document: Document, subtotal: Subtotal
 ) -> None:
     tally, remarks = subtotal.of(document.file)[name], {}
-    for count in found:
+    for count in counts:
         if isinstance(count, str):
             remarks[_JOINED] = name
             continue

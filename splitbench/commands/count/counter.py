@@ -71,8 +71,8 @@ class PartCounter:
             if (table := chat_sizes(chats, document, self._setup, self._subtotal)) is None:
                 return None
             columns += table
-            for said in chain.from_iterable(map(message_texts, chats)):
-                self._weigh(said)
+            for content in chain.from_iterable(map(message_texts, chats)):
+                self._weigh(content)
         for text in document.contents or ("",):
             if isinstance(text, Chat):
                 continue

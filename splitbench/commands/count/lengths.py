@@ -41,7 +41,7 @@ def bin_edges(tables: Iterable[Mapping[int, int]]) -> list[int]:
 
 def binned(lengths: Mapping[int, int], edges: list[int]) -> list[tuple[int, int, int]]:
     """Each bin's least and greatest length, and its documents."""
-    found = Counter[int]()
+    by_edge = Counter[int]()
     for length, documents in lengths.items():
-        found[edges[bisect_left(edges, length)]] += documents
-    return [(low + 1, high, found[high]) for low, high in pairwise(edges)]
+        by_edge[edges[bisect_left(edges, length)]] += documents
+    return [(low + 1, high, by_edge[high]) for low, high in pairwise(edges)]

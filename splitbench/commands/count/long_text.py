@@ -29,7 +29,7 @@ class RunningCount:
     def __init__(self, tokenizer: Prepared, stretch: int, *, match_special: bool) -> None:
         """It looks for a seam each time that it holds `stretch` characters."""
         self._tokenizer, self._stretch, self._match_special = tokenizer, stretch, match_special
-        self._held: list[str] = []
+        self._pending: list[str] = []
         self._characters = self._tokens = 0
         self._stream: Callable[[str, bool], int] | None = None
 
@@ -54,11 +54,11 @@ class RunningCount:
         return self._tokenizer.count(text, match_special=self._match_special)
 
     def _hold(self, text: str) -> None:
-        self._held.append(text)
+        self._pending.append(text)
         self._characters += len(text)
 
     def _release(self) -> str:
-        text, self._held, self._characters = "".join(self._held), [], 0
+        text, self._pending, self._characters = "".join(self._pending), [], 0
         return text
 
 

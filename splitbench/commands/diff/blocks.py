@@ -60,34 +60,36 @@ def sides(names: Sequence[str]) -> Terms:
     return Terms([_side_by_side("", *names)])
 
 
-def examples(found: Sequence[Example], stripes: Sequence[SavedStripes]) -> Iterator[Block]:
+def examples(differences: Sequence[Example], stripes: Sequence[SavedStripes]) -> Iterator[Block]:
     """A section for each stage. The more stages there are, the fewer examples of each are open."""
-    by_stage = grouped(zip(found, stripes, strict=True), lambda pair: pair[0].stage)
+    by_stage = grouped(zip(differences, stripes, strict=True), lambda pair: pair[0].stage)
     for stage, of_stage in by_stage.items():
         in_sight = min(_EXAMPLES_IN_A_STAGE, max(_EXAMPLES_IN_ALL // len(by_stage), 1))
         yield Heading(": ".join(_STAGES.get(stage, [stage])))
         yield from _first_few([_example(row, cells) for row, cells in of_stage], in_sight)
 
 
-def file_differences(found: Sequence[FileDifference], differs: bool) -> Iterator[Block]:
-    if found:
+def file_differences(differences: Sequence[FileDifference], differs: bool) -> Iterator[Block]:
+    if differences:
         effect = "" if differs else ", with no effect on any text tried"
         yield Heading(f"What differs in the files{effect}")
-        yield from _first_few([*map(_file_difference, found)], _FILE_DIFFERENCES)
+        yield from _first_few([*map(_file_difference, differences)], _FILE_DIFFERENCES)
 
 
-def not_compared(found: Sequence[NotCompared]) -> Iterator[Block]:
-    if found:
+def not_compared(omissions: Sequence[NotCompared]) -> Iterator[Block]:
+    if omissions:
         yield Heading("Not compared")
-        yield Terms([Term(row.what) for row in found])
+        yield Terms([Term(row.what) for row in omissions])
 
 
-def tried(found: Sequence[Tried], differs: bool) -> Iterator[Block]:
+def tried(tallies: Sequence[Tried], differs: bool) -> Iterator[Block]:
     """A line for each sort of text. The many sorts of probe share one, and have their own below."""
     by_sort = grouped(
-        found, lambda row: "probes aimed at each stage" if _is_probe(row) else row.what
+        tallies, lambda row: "probes aimed at each stage" if _is_probe(row) else row.what
     )
-    probes = [_tally(row.what.removeprefix(rows.PROBES), [row]) for row in found if _is_probe(row)]
+    probes = [
+        _tally(row.what.removeprefix(rows.PROBES), [row]) for row in tallies if _is_probe(row)
+    ]
     yield Heading("Tried")
     yield Terms([_tally(sort, alike) for sort, alike in by_sort.items()])
     yield Fold("Each sort of probe", [Terms(probes)], instead=[Notes([])])

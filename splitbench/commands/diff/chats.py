@@ -30,7 +30,7 @@ _MOST_TURNS = 100
 _GIVEN = {"messages", "tools", "add_generation_prompt", "strftime_now", "date", "true", "false"}
 
 
-def _said(role: str, content: object, **more: object) -> Message:
+def _message(role: str, content: object, **more: object) -> Message:
     return {"role": role, "content": content, **more}
 
 
@@ -38,7 +38,7 @@ def chat_probes(pair: Pair) -> Iterator[Chat]:
     ours, theirs = (side.chat.templates for side in pair.sides)
     named = sorted({*ours, *theirs} - {"default"})
     sources = [" ".join(templates.values()) for templates in (ours, theirs)]
-    sought = spread(sorted({found[1] for found in _SOUGHT.findall(" ".join(sources))}), 16)
+    sought = spread(sorted({match[1] for match in _SOUGHT.findall(" ".join(sources))}), 16)
     # Only what both ask about is sure to be meant for the caller to set.
     asked = set(_ASKED.findall(sources[0])).intersection(_ASKED.findall(sources[1])) - _GIVEN
     variables = spread(sorted(name for name in asked if not name.endswith("_token")), 16)
@@ -60,28 +60,32 @@ def _literals_of(templates: Mapping[str, str]) -> set[object]:
 
 
 def _chats(sought: Sequence[str], names: Sequence[str], limits: Sequence[int]) -> Iterator[Chat]:
-    system, user, answer = _said("system", "S"), _said("user", "U"), _said("assistant", "A")
-    thought = _said("assistant", "A", reasoning_content="R", thinking="R")
-    result = _said("tool", "T", name="f", tool_call_id=_CALL["id"])
+    system, user, answer = (
+        _message("system", "S"),
+        _message("user", "U"),
+        _message("assistant", "A"),
+    )
+    thought = _message("assistant", "A", reasoning_content="R", thinking="R")
+    result = _message("tool", "T", name="f", tool_call_id=_CALL["id"])
     for messages in (
         *([user], [system, user], [user, answer], [user, answer, user], [user, user]),
         *([user, thought], [user, thought, user], [user, answer, system, user], [system]),
         [system, *[user, answer] * 4],
-        [_said("user", [{"type": "text", "text": "U"}])],
+        [_message("user", [{"type": "text", "text": "U"}])],
     ):
         yield Chat(messages)
     yield from (Chat([user], _TOOLS), Chat([system, user], _TOOLS))
     for calls in 1, 2:
-        calling = _said("assistant", "", tool_calls=[_CALL] * calls)
+        calling = _message("assistant", "", tool_calls=[_CALL] * calls)
         yield Chat([user, calling], _TOOLS)
         yield Chat([user, calling, *[result] * calls, answer], _TOOLS)
     for variables in *_VARIABLES, *({name: _TOOLS} for name in names):
         yield from (Chat(talk, variables=variables) for talk in ([user], [system, user, answer]))
     for content in *_CONTENTS, *sought, *(f"a{text}b" for text in sought):
-        yield Chat([_said("user", content), _said("assistant", content)])
+        yield Chat([_message("user", content), _message("assistant", content)])
         for variables in {}, _VARIABLES[0]:
-            yield Chat([_said("system", content), user], variables=variables)
-    yield from (Chat([user, _said(role, "M")]) for role in sought if role.isidentifier())
+            yield Chat([_message("system", content), user], variables=variables)
+    yield from (Chat([user, _message(role, "M")]) for role in sought if role.isidentifier())
     for limit in limits:  # it may be of characters or of messages
-        yield Chat([_said("user", "U" * (limit + 1))])
+        yield Chat([_message("user", "U" * (limit + 1))])
         yield Chat(([user, answer] * _MOST_TURNS)[: limit + 1])

@@ -84,8 +84,8 @@ def _patterns(side: Side) -> set[tuple[str, str]]:
         return set()
     decoding = (step.rewriter for step in pipeline.decoder.steps if isinstance(step, Rewrite))
     stages = (*pipeline.normalizers, *pipeline.pre_tokenizers, *decoding)
-    found = (getattr(stage, "pattern", None) for stage in stages)
-    return {(one.source, one.syntax) for one in found if isinstance(one, Pattern)}
+    patterns = (getattr(stage, "pattern", None) for stage in stages)
+    return {(one.source, one.syntax) for one in patterns if isinstance(one, Pattern)}
 
 
 def _match(node: nodes.Node, random: Random) -> str:
@@ -129,8 +129,8 @@ def character_probes(pair: Pair) -> Iterator[str]:
             decomposed = {unicode.normalize("NFD", char) for char in composed} - {*composed}
             for block in composed, sorted(decomposed):
                 if block and differs(f"0{'0'.join(block)}0"):
-                    found = [char for char in block if differs(f"0{char}0")]
-                    yield from (f"a{char}a" for char in spread(found, 8))
+                    differing = [char for char in block if differs(f"0{char}0")]
+                    yield from (f"a{char}a" for char in spread(differing, 8))
             yield ""
 
 

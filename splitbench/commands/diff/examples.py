@@ -47,30 +47,32 @@ class _Example:
 class Examples:
     def __init__(self, pair: Pair) -> None:
         self._pair = pair
-        self._found: dict[str, dict[object, _Example]] = defaultdict(dict)
+        self._by_stage: dict[str, dict[object, _Example]] = defaultdict(dict)
         self._shrunk: Counter[tuple[str, str]] = Counter()
         self._long: Counter[tuple[str, str]] = Counter()
 
     def adding(
-        self, text: str, found: str, source: str, place: str = ""
+        self, text: str, difference: str, source: str, place: str = ""
     ) -> Generator[None, None, None]:
-        """A text for which `Pair.check` has `found` something."""
+        """A text in which `Pair.check` sees a `difference`."""
         pair = self._pair
         if len(text) > _TRACED:
-            self._long[found, source] += 1
-            if self._long[found, source] > 4 * _SHRUNK:
+            self._long[difference, source] += 1
+            if self._long[difference, source] > 4 * _SHRUNK:
                 return
             text, _ = yield from shrinking(
-                text, lambda part: pair.can_compare(part) and pair.check(part) == found, _TRACED
+                text,
+                lambda part: pair.can_compare(part) and pair.check(part) == difference,
+                _TRACED,
             )
             if len(text) > _TRACED:  # it needs its length, and so will the next, at the same cost
-                self._long[found, source] += 4 * _SHRUNK
-        stage = pair.blame(text) if found == CUT else found
-        if known := next((e for e in self._found[stage].values() if e.text in text), None):
+                self._long[difference, source] += 4 * _SHRUNK
+        stage = pair.blame(text) if difference == CUT else difference
+        if known := next((e for e in self._by_stage[stage].values() if e.text in text), None):
             known.count += 1
         elif self._shrunk[stage, source] < _SHRUNK:
             self._shrunk[stage, source] += 1
-            allowed = STAGES[: STAGES.index(stage) + 1] if found == CUT else (stage,)
+            allowed = STAGES[: STAGES.index(stage) + 1] if difference == CUT else (stage,)
             text, minimal = yield from shrinking(text, lambda part: pair.stage(part) in allowed)
             stage = pair.stage(text) or stage
             self._keep(stage, _likeness(pair, text, stage), _Example(text, place or None, minimal))
@@ -102,18 +104,18 @@ class Examples:
         self._keep(rows.CHAT, _parting(prompts), example)
 
     def _keep(self, stage: str, likeness: object, example: _Example) -> None:
-        if known := self._found[stage].get(likeness):
+        if known := self._by_stage[stage].get(likeness):
             known.count += 1
         else:
-            self._found[stage][likeness] = example
+            self._by_stage[stage][likeness] = example
 
     def with_stripes(self) -> Iterator[tuple[Example, SavedStripes]]:
         """By stage, and in each first the examples that stand for most."""
         for stage in STAGES:
-            found = [*self._found[stage].values()]
+            examples = [*self._by_stage[stage].values()]
             if stage != rows.CHAT:  # Chats were tried with the simplest first.
-                found.sort(key=lambda example: -example.count)
-            for example in found[:_MOST_IN_A_STAGE]:
+                examples.sort(key=lambda example: -example.count)
+            for example in examples[:_MOST_IN_A_STAGE]:
                 a, b = (_cells(side, example.text, stage) for side in self._pair.sides)
                 yield self._row(example, stage), (a, b)
 

@@ -121,15 +121,15 @@ def _scores(side: Side) -> dict[bytes, float]:
 def _merges(side: Side, by_pairs: bool) -> Generator[None, None, dict[Merge, int]]:
     assert side.pipeline
     merger, model, spelled = _merger(side), side.pipeline.model, side.bytes_by_id
-    found: dict[Merge, int] = {}
+    ranks: dict[Merge, int] = {}
     if isinstance(merger, Merger):
         added = side.pipeline.vocabulary.added_ids
         for tokens in _parts(merger.ranks):
             yield
             for token in tokens:
                 if len(token) > 1 and (id_ := model.ids.get(token)) in spelled and id_ not in added:
-                    found[spelled[id_],] = merger.ranks[token]
-        return found
+                    ranks[spelled[id_],] = merger.ranks[token]
+        return ranks
     assert isinstance(merger, PairMerger)
     assert isinstance(model, BPE)
     rows = merger.rows.items() if isinstance(merger.rows, dict) else enumerate(merger.rows)
@@ -138,14 +138,14 @@ def _merges(side: Side, by_pairs: bool) -> Generator[None, None, dict[Merge, int
         yield
         for left, right, rank in some:
             if by_pairs:
-                found[spelled[left], spelled[right].removeprefix(mark)] = rank
-            elif rank < found.setdefault(key := (spelled[merger.made[rank]],), rank):
-                found[key] = rank
+                ranks[spelled[left], spelled[right].removeprefix(mark)] = rank
+            elif rank < ranks.setdefault(key := (spelled[merger.made[rank]],), rank):
+                ranks[key] = rank
     # Such a model hides a missing merge on the token's own text, which it looks up whole.
     for tokens in _parts(model.ids if model.ignore_merges and not by_pairs else (), _STEP // 4):
         yield
         for token in tokens:
             parts, id_ = [*map(model.ids.get, token)], model.ids[token]
             if len(parts) > 1 and None not in parts and merger.merge(parts) != [id_]:  # type: ignore[arg-type]
-                found.pop((spelled[id_],), None)
-    return found
+                ranks.pop((spelled[id_],), None)
+    return ranks

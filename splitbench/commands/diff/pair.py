@@ -41,20 +41,22 @@ class Pair:
 
     @property
     def left_out(self) -> list[str]:
-        said = [] if self.by_id else ["Ids: tokens were compared as they are spelled."]
+        reasons = [] if self.by_id else ["Ids: tokens were compared as they are spelled."]
         for side, other in (self.sides, self.sides[::-1]):
             if not side.pipeline:
-                said.append(f"Vocabulary and stages: {side.name} has none to look into.")
+                reasons.append(f"Vocabulary and stages: {side.name} has none to look into.")
                 continue
             if not side.staged:
-                said.append(f"Stages: {side.name} runs code of its own.")
+                reasons.append(f"Stages: {side.name} runs code of its own.")
             if other.holds_added and not side.holds_added and self._avoided:
-                said.append(f"Special tokens, and text that spells one: {_lacks(side)}")
+                reasons.append(f"Special tokens, and text that spells one: {_lacks(side)}")
             if other.holds_around and not side.holds_around:
-                said.append(f"What is put around a text, such as a BOS: {_lacks(side)}")
+                reasons.append(f"What is put around a text, such as a BOS: {_lacks(side)}")
             if other.chat.templates and not side.holds_chat:
-                said.append(f"Chats: {side.name} was read without settings that hold a template.")
-        return said
+                reasons.append(
+                    f"Chats: {side.name} was read without settings that hold a template."
+                )
+        return reasons
 
     def comparable(self, text: str) -> list[str]:
         """The stretches of `text` that spell nothing for which one file has no place."""
@@ -92,8 +94,8 @@ class Pair:
 
     def stage(self, text: str) -> str | None:
         """The first stage at which they diverge, if they do."""
-        found = self.check(text) if text and self.can_compare(text) else None
-        return self.blame(text) if found == CUT else found
+        difference = self.check(text) if text and self.can_compare(text) else None
+        return self.blame(text) if difference == CUT else difference
 
     def blame(self, text: str) -> str:
         """The stage, for a text that they cut differently."""

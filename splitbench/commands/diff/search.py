@@ -56,16 +56,16 @@ class Search:
                 yield done
             if not (text and pair.can_compare(text)):
                 continue
-            if (found := pair.check(text)) == REFUSED:
+            if (difference := pair.check(text)) == REFUSED:
                 self.refused += 1
                 continue
             tally.count += 1
-            if not found:
+            if not difference:
                 continue
             tally.differing += 1
-            cut += found == CUT
-            if found == CUT or tally.differing - cut <= _ENOUGH:
-                yield from _at(done, self.examples.adding(text, found, what))
+            cut += difference == CUT
+            if difference == CUT or tally.differing - cut <= _ENOUGH:
+                yield from _at(done, self.examples.adding(text, difference, what))
             if cut == enough:
                 tally.complete = False
                 return
@@ -123,15 +123,15 @@ class Search:
             tally.differing += 1
             self.examples.add_chat(chat, prompts, place)
 
-    def corpus(self, found: Dataset) -> _Shares:
+    def corpus(self, dataset: Dataset) -> _Shares:
         """Every document, to its end or its first difference."""
         tally, read = self._tally("documents of the corpus"), 0
-        for part in found.parts():
+        for part in dataset.parts():
             diagnostics = Diagnostics()
             for document in part.read(diagnostics):
                 steps = self._document(document, tally)
-                yield from _at(read / found.size if found.size else 0, steps)
-            found.diagnostics.update(diagnostics)
+                yield from _at(read / dataset.size if dataset.size else 0, steps)
+            dataset.diagnostics.update(diagnostics)
             read += part.size
 
     def _document(self, document: Document, tally: _Tally) -> _Shares:
@@ -152,12 +152,12 @@ class Search:
         differs = False
         for text in chain.from_iterable(map(self._pair.comparable, _slices(chunks))):
             yield 0
-            if (found := self._pair.check(text)) == REFUSED:
+            if (difference := self._pair.check(text)) == REFUSED:
                 self.refused += 1
-            elif found:
+            elif difference:
                 differs = True
-                yield from _at(0, self.examples.adding(text, found, source, place))
-                if found == CUT:
+                yield from _at(0, self.examples.adding(text, difference, source, place))
+                if difference == CUT:
                     break
         return differs
 
@@ -167,15 +167,15 @@ class Search:
 
 def _slices(chunks: Iterable[str]) -> Iterator[str]:
     """A text in parts that are quick to encode. Each repeats the end of the one before."""
-    overlap, held = _SLICE // 64, ""
+    overlap, pending = _SLICE // 64, ""
     for chunk in chunks:
-        held, start = held + chunk, 0
-        while len(held) - start > _SLICE:
-            yield held[start : start + _SLICE]
+        pending, start = pending + chunk, 0
+        while len(pending) - start > _SLICE:
+            yield pending[start : start + _SLICE]
             start += _SLICE - overlap
-        held = held[start:]
-    if held:
-        yield held
+        pending = pending[start:]
+    if pending:
+        yield pending
 
 
 def _at(done: float, steps: Iterable[object]) -> _Shares:

@@ -66,10 +66,10 @@ def _settings(side: Side, pair: Pair) -> dict[tuple[str, str], str]:
     """One that only one side has is not compared."""
     pipeline = side.pipeline
     assert pipeline
-    found = {}
+    settings = {}
     if pair.staged:
         decoding = (_DECODING.get(type(s), type(s).__name__) for s in pipeline.decoder.steps)
-        found = {
+        settings = {
             (rows.NORMALIZER, ""): _chain(map(_described, pipeline.normalizers)),
             (rows.SPLIT, ""): _chain(map(_described, pipeline.pre_tokenizers)),
             **{(rows.MODEL, what): value for what, value in _model(side, pipeline).items()},
@@ -78,33 +78,35 @@ def _settings(side: Side, pair: Pair) -> dict[tuple[str, str], str]:
     if pair.compares_around:
         for what, ids in zip(("before", "after"), pipeline.post_processor, strict=True):
             shown = " ".join(f"{side.shown(id_)} #{id_}" for id_ in ids)
-            found[rows.POST_PROCESSOR, f"{what} a text"] = shown or "nothing"
+            settings[rows.POST_PROCESSOR, f"{what} a text"] = shown or "nothing"
     if recipe := pipeline.recipe:
         if template := _pair_template(recipe.get("post_processor")):
-            found[rows.POST_PROCESSOR, "around a pair of texts (not tried)"] = template
+            settings[rows.POST_PROCESSOR, "around a pair of texts (not tried)"] = template
         for key in "truncation", "padding":
-            found[rows.POST_PROCESSOR, f"{key} (never applied here)"] = _written(recipe.get(key))
-    return found
+            settings[rows.POST_PROCESSOR, f"{key} (never applied here)"] = _written(recipe.get(key))
+    return settings
 
 
 def _model(side: Side, pipeline: Pipeline) -> dict[str, str]:
     model = pipeline.model
-    found = {"type": model.kind, "unknown text": "is dropped"}
+    settings = {"type": model.kind, "unknown text": "is dropped"}
     if pipeline.vocabulary.byte_level or model.byte_fallback:
-        found["unknown text"] = "becomes bytes"
+        settings["unknown text"] = "becomes bytes"
     elif model.unknown_id is not None:
-        found["unknown text"] = f'becomes "{side.tokens[model.unknown_id]}"'
+        settings["unknown text"] = f'becomes "{side.tokens[model.unknown_id]}"'
         if isinstance(model, BPE) and not model.fuse_unknown:
-            found["unknown text"] += " for each character"
+            settings["unknown text"] += " for each character"
     if isinstance(model, WordPiece):
         most = model.max_word_length
-        found["longest word"] = f"{most:,} characters" if most < MAX_NUMBER else "no limit"
+        settings["longest word"] = f"{most:,} characters" if most < MAX_NUMBER else "no limit"
     if model.kind == "BPE":
         whole = isinstance(model, BPE) and model.ignore_merges
-        found["a piece that is a token"] = "is taken whole" if whole else "is merged like any other"
+        settings["a piece that is a token"] = (
+            "is taken whole" if whole else "is merged like any other"
+        )
     if model.kind in ("BPE", "WordPiece"):
-        found[f"{model.kind}'s marks for inside and end"] = f'"{model.prefix}" "{model.suffix}"'
-    return found
+        settings[f"{model.kind}'s marks for inside and end"] = f'"{model.prefix}" "{model.suffix}"'
+    return settings
 
 
 def _chain(parts: Iterator[str]) -> str:

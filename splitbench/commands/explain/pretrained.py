@@ -89,13 +89,13 @@ def _model_pieces(pipeline: Pipeline, piece: Placed, text: str) -> Iterator[Piec
     total = 0.0
     for start, end in spans:
         word = piece.cut(start, end)
-        found, total = search_lattice(word.text, model.trie, base=total, plus=plus)
-        steps = [*found.steps]
-        known = (model.ids.get(t, model.unknown_id) != model.unknown_id for t in found.tokens)
-        if not all(known) or found.unknown:
+        searched, total = search_lattice(word.text, model.trie, base=total, plus=plus)
+        steps = [*searched.steps]
+        known = (model.ids.get(t, model.unknown_id) != model.unknown_id for t in searched.tokens)
+        if not all(known) or searched.unknown:
             result = tuple(token(id_) for id_, first, _ in placed if start <= first < end)
             steps += _stand_ins(steps[-1], result)
-        yield replace(found, source=_source(word, text), steps=tuple(steps))
+        yield replace(searched, source=_source(word, text), steps=tuple(steps))
 
 
 def _plus_float32(total: float, score: float) -> float:

@@ -32,18 +32,18 @@ def merge_note(pair: Sequence[str]) -> str:
 def longest_match_steps(word: str, tokens: Container[str], prefix: str, unknown: str) -> list[Step]:
     """WordPiece: take the longest token that the rest of the word begins with."""
     steps: list[Step] = []
-    found: list[str] = []
+    matches: list[str] = []
     while word:
-        mark = prefix if found else ""
+        mark = prefix if matches else ""
         tries = [mark + word[:end] for end in range(len(word), 0, -1)]
         misses = next((at for at, token in enumerate(tries) if token in tokens), None)
         if misses is None:
             note = f"not even [{tries[-1]}] is a token, so the whole word is unknown"
             return [*steps, Step(note, (unknown,), 0)]
-        found.append(tries[misses])
+        matches.append(tries[misses])
         word = word[len(word) - misses :]
-        note = _match_note(found[-1], tries[:misses])
-        steps.append(Step(note, (*found, word) if word else tuple(found), len(found) - 1))
+        note = _match_note(matches[-1], tries[:misses])
+        steps.append(Step(note, (*matches, word) if word else tuple(matches), len(matches) - 1))
     return steps
 
 

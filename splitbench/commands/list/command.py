@@ -9,7 +9,7 @@ examples:
   splitbench list --format json
 """
 
-from splitbench.commands.list.result import Listing, ListRow
+from splitbench.commands.list.result import ListRow, TokenizerList
 from splitbench.jobs.call import Call
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Progress, Steps
@@ -25,14 +25,14 @@ PLACE = 80
 FLAGS = [Flag("words", nargs="*", metavar="WORD", help="part of a name, title or Hub id")]
 
 
-def run(call: Call) -> Steps[Listing]:
+def run(call: Call) -> Steps[TokenizerList]:
     yield Progress(0, label="looking in the cache")
     words = " ".join(call.args.words)
     rows = [ListRow(name, name) for name in TEACHING if mentions(words, name)]
     rows += map(_row, search(words))
     nothing = f"No name matches {words!r:.60}. Any model on the Hub can be given as owner/model."
     warnings = [] if rows else [why_refused(words) or nothing]
-    return Listing(signature={"splitbench": __version__}, rows=rows, warnings=warnings)
+    return TokenizerList(signature={"splitbench": __version__}, rows=rows, warnings=warnings)
 
 
 def _row(entry: CatalogEntry) -> ListRow:

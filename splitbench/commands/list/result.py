@@ -34,7 +34,7 @@ class ListRow:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Listing(Result):
+class TokenizerList(Result):
     kind = "list"
     title = "Tokenizers with a short name"
     text_width = 80
@@ -71,4 +71,4 @@ def _marks(row: Record) -> str:
     return "".join(mark for mark, holds in marks.items() if holds)
 
 
-RESULT = Listing
+RESULT = TokenizerList

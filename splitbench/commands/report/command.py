@@ -13,7 +13,7 @@ examples:
 from pathlib import Path
 
 from splitbench import commands
-from splitbench.commands.report.several import Report
+from splitbench.commands.report.combined_page import Report
 from splitbench.document.charts import images
 from splitbench.document.charts.theme import themes
 from splitbench.document.display import PLAINLY

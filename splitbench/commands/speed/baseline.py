@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from splitbench.commands.speed.result import SpeedResult
-from splitbench.commands.speed.row import SpeedRow
+from splitbench.commands.speed.rows import SpeedRow
 from splitbench.commands.speed.timing import judge
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.saved import read_saved

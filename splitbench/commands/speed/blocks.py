@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from splitbench.commands.speed.charts import scenario_chart
-from splitbench.commands.speed.row import SpeedRow
+from splitbench.commands.speed.rows import SpeedRow
 from splitbench.commands.speed.scenarios import SCENARIOS
 from splitbench.commands.speed.timing import NOISY_DEVIATION
 from splitbench.commands.speed.winners import Winner, latency, standing
@@ -68,13 +68,13 @@ def _answer(winner: Winner, rivals: str) -> Heading:
     scope = f"At {winner.scenario}{passes}{tokenizer}{run}".removesuffix(",")
     first, second = winner.first, winner.second
     if winner.clear_wins:
-        said = (
+        answer = (
             f"{first} is the fastest: {three_digits(winner.lead)}× the speed of {second}, "
             f"and clearly ahead in {winner.clear_wins} of {winner.cases} cases"
         )
     else:
-        said = f"no {rivals} is clearly the fastest: {first} and {second} are too close"
-    return Heading(f"{scope}, {said}.", level=3)
+        answer = f"no {rivals} is clearly the fastest: {first} and {second} are too close"
+    return Heading(f"{scope}, {answer}.", level=3)
 
 
 def describe_run(signature: Signature) -> str:

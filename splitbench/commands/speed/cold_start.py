@@ -41,8 +41,8 @@ def start_in_child(recipe: Recipe, text: str) -> Start:
         check=False,
     )
     if child.returncode:
-        said = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise SplitbenchError(f"the new process ended with status {child.returncode}. {said}")
+        last_line = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise SplitbenchError(f"the new process ended with status {child.returncode}. {last_line}")
     return Start(*json.loads(child.stdout))
 
 

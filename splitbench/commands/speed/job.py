@@ -17,7 +17,7 @@ from splitbench.commands.speed.loading import TimedTokenizer, choose_engines, lo
 from splitbench.commands.speed.pseudo_english import pseudo_english
 from splitbench.commands.speed.race import Schedule, race
 from splitbench.commands.speed.result import SpeedResult
-from splitbench.commands.speed.row import SpeedRow
+from splitbench.commands.speed.rows import SpeedRow
 from splitbench.commands.speed.scenarios import SCENARIOS, Case, select_cases
 from splitbench.commands.speed.subjects import (
     DEFAULT_VOCAB_SIZES,
@@ -192,13 +192,13 @@ def speed_steps(plan: SpeedPlan) -> Steps[SpeedResult]:
 
     def so_far() -> SpeedResult:
         """Any report may be the last that is seen, so each one's result has all of its caveats."""
-        signed, said = signature | {"tokenizers": [*described]}, list(warnings)
+        signed, caveats = signature | {"tokenizers": [*described]}, list(warnings)
         if done < total:
             signed["partial"] = {"done": done, "total": total}
-            said.insert(0, f"This run is partial. Only {done} of {total} cases were timed.")
+            caveats.insert(0, f"This run is partial. Only {done} of {total} cases were timed.")
         if plan.baseline:
-            said += plan.baseline.differences(signed)
-        return SpeedResult(signature=signed, rows=tuple(rows), warnings=tuple(said))
+            caveats += plan.baseline.differences(signed)
+        return SpeedResult(signature=signed, rows=tuple(rows), warnings=tuple(caveats))
 
     def report(label: str) -> Progress:
         return Progress(done, total, label, "steps", so_far() if done else None)

@@ -16,7 +16,7 @@ from splitbench.commands.speed.rounds import (
     method_for,
     round_texts,
 )
-from splitbench.commands.speed.row import SpeedRow
+from splitbench.commands.speed.rows import SpeedRow
 from splitbench.commands.speed.scenarios import Case
 from splitbench.commands.speed.timing import (
     VALUE_SECONDS,

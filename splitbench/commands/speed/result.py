@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from splitbench.commands.speed import blocks
-from splitbench.commands.speed.row import SpeedRow, impossible_key
+from splitbench.commands.speed.rows import SpeedRow, impossible_key
 from splitbench.commands.speed.winners import fastest_engines, fastest_tokenizers
 from splitbench.document.blocks import Block, Paragraph
 from splitbench.document.display import Display
@@ -52,14 +52,14 @@ class SpeedResult(Result):
         return [*blocks.reasons(self.rows, "failed")]
 
     def remarks(self) -> list[str]:
-        said, teaching = [*self.warnings, *blocks.notes(self.rows)], self._teaching
+        remarks, teaching = [*self.warnings, *blocks.notes(self.rows)], self._teaching
         if teaching and any(row.tokenizer not in teaching for row in self.rows):
-            said.append(
+            remarks.append(
                 "Teaching tokenizers do less work, so they are never named faster than real ones."
             )
         if self.runs:
-            said.append("Times from different machines, texts or options are not comparable.")
-        return said
+            remarks.append("Times from different machines, texts or options are not comparable.")
+        return remarks
 
     def flaws(self) -> Iterator[str]:
         yield from super().flaws()

@@ -47,8 +47,8 @@ def _file_of(tokenizer: Prepared, pattern: str | None) -> Content | None:
     file = tokenizer.tokenizer.provenance
     try:
         path = locate(Path(file.source) if exists(file.source) else file.source)
-        found = File(Folder(path.parent), path.name)
-        data = Metadata(found.read).data if file.format == "gguf" else found.data
+        on_disk = File(Folder(path.parent), path.name)
+        data = Metadata(on_disk.read).data if file.format == "gguf" else on_disk.data
     except SplitbenchError:
         return None
     unchanged = hashlib.sha256(data).hexdigest() == (file.file_sha256 or file.sha256)

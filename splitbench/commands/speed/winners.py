@@ -5,7 +5,7 @@ from dataclasses import replace
 from statistics import geometric_mean
 from typing import Literal, NamedTuple
 
-from splitbench.commands.speed.row import SpeedRow
+from splitbench.commands.speed.rows import SpeedRow
 from splitbench.commands.speed.timing import judge
 from splitbench.document.figures import three_digits
 from splitbench.document.grouping import grouped

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from splitbench.commands.survey.by_language import head_to_head, languages_section
-from splitbench.commands.survey.charts.named import survey_spec, vocabulary_charts
+from splitbench.commands.survey.charts.by_name import survey_spec, vocabulary_charts
 from splitbench.commands.survey.charts.ranking import ranking_chart
 from splitbench.commands.survey.metrics import METRICS
 from splitbench.commands.survey.rows import Composition, Standing

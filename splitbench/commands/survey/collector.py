@@ -26,7 +26,7 @@ from splitbench.sources.texts.corpora.plan import SampleKey, SurveyPlan, absence
 from splitbench.sources.texts.languages import describe, language
 
 
-class _Read(NamedTuple):
+class _SampleRecord(NamedTuple):
     """What is kept of a sample once its text is let go."""
 
     sha256: str
@@ -36,7 +36,7 @@ class _Read(NamedTuple):
 
 
 @dataclass
-class _Received:
+class _TokenizerRecord:
     """What has come in for one tokenizer."""
 
     rows: dict[SampleKey, Row] = field(default_factory=dict)
@@ -64,8 +64,8 @@ class Collector:
         self._price = tokenizers.by_name("price", options.price)
         self._context = tokenizers.by_name("context", options.context)
         self._chosen = set(plan.places)
-        self._entries: dict[str, _Received] = defaultdict(_Received)
-        self._read: dict[SampleKey, _Read] = {}
+        self._entries: dict[str, _TokenizerRecord] = defaultdict(_TokenizerRecord)
+        self._read: dict[SampleKey, _SampleRecord] = {}
         self._unread: dict[SampleKey, str] = {}
         self._with_ids = {name: tok for name, tok in tokenizers.ready.items() if tok.vocabulary}
         samples = sum(len(plan.to_read(corpus)) for corpus in plan.corpora)
@@ -89,7 +89,7 @@ class Collector:
                     continue
                 if self._by_size:
                     required_size(sample.full_bytes, corpus.name)
-                self._read[place] = _Read(
+                self._read[place] = _SampleRecord(
                     sample.sha256, sample.bytes, sample.source, sample.full_bytes
                 )
                 yield from (Task(name, sample) for name in self._tokenizers.ready)

@@ -173,10 +173,10 @@ def _agreed_options(surveys: Iterable[Survey], notes: list[str]) -> dict[str, An
 
 def _compositions(surveys: Iterable[Survey], cells: Mapping[str, int]) -> tuple[Composition, ...]:
     """Each tokenizer's make-up. That of the tokens used holds only if one file had all its rows."""
-    kept: dict[tuple[str, str], Composition] = {}
+    compositions: dict[tuple[str, str], Composition] = {}
     for survey in surveys:
         here = Counter(row.tokenizer for row in survey.rows)
         for one in survey.vocabulary:
             if one.scope == "vocabulary" or here[one.tokenizer] == cells[one.tokenizer]:
-                kept.setdefault((one.tokenizer, one.scope), one)
-    return tuple(kept.values())
+                compositions.setdefault((one.tokenizer, one.scope), one)
+    return tuple(compositions.values())

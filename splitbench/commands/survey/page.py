@@ -11,9 +11,9 @@ from typing import Any
 from splitbench.commands.survey import blocks
 from splitbench.commands.survey.by_language import head_to_head
 from splitbench.commands.survey.charts.bars import bars
+from splitbench.commands.survey.charts.by_name import survey_spec, vocabulary_charts
 from splitbench.commands.survey.charts.grid import Grid
 from splitbench.commands.survey.charts.heatmap import heatmap
-from splitbench.commands.survey.charts.named import survey_spec, vocabulary_charts
 from splitbench.commands.survey.charts.ranking import ranking_chart
 from splitbench.commands.survey.job import survey_steps
 from splitbench.commands.survey.merge import merge_surveys, reranked
@@ -189,8 +189,8 @@ def _chosen(
     """Ranked on the page's terms alone: where it has no price, a saved one does not hold."""
     RankingOptions(weights=weights, **amounts)  # which refuses impossible figures
     # Cutting each survey down first keeps the merge small.
-    held = (_surveys[key] for key in surveys)
-    parts = [(name, reranked(survey, languages=set(languages))) for name, survey in held]
+    named = (_surveys[key] for key in surveys)
+    parts = [(name, reranked(survey, languages=set(languages))) for name, survey in named]
     merged = merge_surveys(parts)
     order = {key: position for position, key in enumerate(languages)}
     rows = tuple(sorted(merged.rows, key=lambda row: order[row.language]))

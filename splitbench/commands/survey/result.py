@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from splitbench.commands.survey import blocks, spreadsheets
-from splitbench.commands.survey.charts.named import survey_spec
+from splitbench.commands.survey.charts.by_name import survey_spec
 from splitbench.commands.survey.metrics import CHARTS
 from splitbench.commands.survey.ranking import rank
 from splitbench.commands.survey.ranking_options import RANKING_OPTIONS

@@ -146,13 +146,15 @@ def _price(ranking: Sequence[Standing]) -> Iterator[str]:
     }
     among = " and ".join(term for term, holds in terms.items() if holds)
     level = [one.tokenizer for one in sound or costs if costs[one] == costs[cheapest]]
-    said = f"The cheapest{among and f' of those that {among}'} {'is' if len(level) == 1 else 'are'}"
-    said += f" {listing(level)}, at {money(costs[cheapest])} per MB"
+    sentence = (
+        f"The cheapest{among and f' of those that {among}'} {'is' if len(level) == 1 else 'are'}"
+    )
+    sentence += f" {listing(level)}, at {money(costs[cheapest])} per MB"
     if not sound:
-        said += ", but with text lost"
+        sentence += ", but with text lost"
     elif (first := ranking[0]) in costs and first.tokenizer not in level:
-        said += f" against {money(costs[first])} for {first.tokenizer}"
-    yield f"{said}."
+        sentence += f" against {money(costs[first])} for {first.tokenizer}"
+    yield f"{sentence}."
 
 
 def _gap(ratio: float) -> str:

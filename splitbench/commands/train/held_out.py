@@ -73,13 +73,13 @@ class HeldOut:
 
     def documents(self) -> list[str]:
         """Those with the lowest hashes, up to `MEASURED_BYTES`. The others are forgotten."""
-        kept, self._bytes = [], 0
+        lowest, self._bytes = [], 0
         for document in sorted(self._documents):
             if self._bytes < MEASURED_BYTES:
-                kept.append(document)
+                lowest.append(document)
                 self._bytes += len(document[1].encode())
-        self._documents = set(kept)
-        return [text for _, text in kept]
+        self._documents = set(lowest)
+        return [text for _, text in lowest]
 
     def fingerprint(self) -> str:
         """A hash of all the documents that it was shown, in whatever order."""

@@ -56,12 +56,12 @@ class Merges:
 
     def behind(self, ids: Iterable[int]) -> set[int]:
         """Those of these ids that are new, and the new ones that they were made from."""
-        found, waiting, first = set[int](), [*ids], self.start.next_id
+        new_ids, waiting, first = set[int](), [*ids], self.start.next_id
         while waiting:
-            if 0 <= (id_ := waiting.pop()) - first < len(self) and id_ not in found:
-                found.add(id_)
+            if 0 <= (id_ := waiting.pop()) - first < len(self) and id_ not in new_ids:
+                new_ids.add(id_)
                 waiting += self.learned[id_ - first][:2]
-        return found
+        return new_ids
 
     def _allows(self, token: str) -> bool:
         halves = self._other_halves.get(token, ())

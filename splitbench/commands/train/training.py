@@ -215,10 +215,13 @@ class TrainRun:
         if key not in self._tokens:
             yield CurvePoint(name, True, key, last)
             return
-        curve, held = self._tokens[key][: last - first + 1], self._languages[key].held_out_bytes
+        curve, held_out_bytes = (
+            self._tokens[key][: last - first + 1],
+            self._languages[key].held_out_bytes,
+        )
 
         def figures(tokens: int, loss: float) -> tuple[int, int, float | None, float]:
-            return tokens, held, held / tokens if tokens else None, loss
+            return tokens, held_out_bytes, held_out_bytes / tokens if tokens else None, loss
 
         for size in dict.fromkeys(sizes_shown(first, last, extended=bool(self._base))):
             own = figures(curve[size - first], self._loss.get(key, 0.0))

@@ -30,7 +30,9 @@ def readings(query: str) -> set[str]:
     """
     # ĉ and č are letters of living languages, and marks only in the company of Ġ or Ċ.
     marked = query.translate(_MARKS) if set(query) & set("Ġ▁Ċ") else query
-    meant = _ESCAPE.sub(lambda found: _ESCAPES.get(found[1]) or chr(int(found[1][1:], 16)), marked)
+    meant = _ESCAPE.sub(
+        lambda escape: _ESCAPES.get(escape[1]) or chr(int(escape[1][1:], 16)), marked
+    )
     return {query.casefold(), meant.casefold()}
 
 
@@ -125,15 +127,15 @@ class VocabularyIndex:
         tokens = self._vocabulary.tokens
         ids = (*ids_in(query), self._vocabulary.id_of(query))
         named = [self._place_of(id_) for id_ in ids if id_ is not None and id_ in tokens]
-        found = {
+        places = {
             at for text in readings(query) for at, own in enumerate(self._folded) if text in own
         }
         # Spellings come last, or é would find every token with the byte that is spelled so.
-        if not found or query.startswith("##"):
-            found |= {at for at, id_ in enumerate(self._ids) if query in tokens[id_]}
+        if not places or query.startswith("##"):
+            places |= {at for at, id_ in enumerate(self._ids) if query in tokens[id_]}
         if "\\x" in query:
-            found |= {at for at, data in enumerate(self._bytes) if query in _as_text(data)}
-        closest = sorted(found, key=lambda at: (len(self._bytes[at]), at))
+            places |= {at for at, data in enumerate(self._bytes) if query in _as_text(data)}
+        closest = sorted(places, key=lambda at: (len(self._bytes[at]), at))
         return [*dict.fromkeys([*named, *closest])]
 
     def _place_of(self, id_: int) -> int:

@@ -76,7 +76,7 @@ def vocab_steps(options: VocabOptions) -> Steps[VocabResult]:
     tokenizers = TokenizerSet(options.tokenizers, options.pattern)
     indexes = [*map(VocabularyIndex, tokenizers)]
     rows: list[VocabRow] = []
-    found = {}
+    matches = {}
     if options.decode is not None:
         ids = parse_ids(options.decode)
         rows += (DecodedRow(tokenizer=one.name, text=one.text_of(ids)) for one in tokenizers)
@@ -85,12 +85,12 @@ def vocab_steps(options: VocabOptions) -> Steps[VocabResult]:
         limit = _LISTED_TOKENS if options.limit is None else options.limit or None
         for index, places in _searches(indexes, options):
             rows += index.entries(places[:limit])
-            found[index.tokenizer.name] = len(places)
+            matches[index.tokenizer.name] = len(places)
     elif options.decode is None:
         yield from build_all(indexes)
         rows += _overview(indexes)
     signature = make_signature(tokenizers, options=options.signature())
-    return VocabResult(signature=signature, rows=rows, found=found or None)
+    return VocabResult(signature=signature, rows=rows, found=matches or None)
 
 
 def _searches(

@@ -51,8 +51,8 @@ def export(key: str, form: str, **filters: str) -> str:
     from splitbench.commands.vocab.result import VocabResult
 
     index, places = _search(key, **filters)
-    signature, found = make_signature([index.tokenizer]), {index.tokenizer.name: len(places)}
-    return VocabResult(signature=signature, rows=index.entries(places), found=found).write(form)
+    signature, matches = make_signature([index.tokenizer]), {index.tokenizer.name: len(places)}
+    return VocabResult(signature=signature, rows=index.entries(places), found=matches).write(form)
 
 
 def decode(key: str, ids: str) -> dict[str, str]:

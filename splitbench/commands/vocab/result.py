@@ -58,7 +58,7 @@ class VocabResult(Result):
         if not self.found:
             return "Tokens"
         listed = Counter(row.tokenizer for row in tokens)
-        counts = (f"{listed[name]:,} of {found:,} in {name}" for name, found in self.found.items())
+        counts = (f"{listed[name]:,} of {total:,} in {name}" for name, total in self.found.items())
         return f"Tokens: {', '.join(counts)}"
 
 

@@ -3,7 +3,7 @@
 from statistics import mean, median, stdev
 
 from splitbench.commands.speed.result import SpeedResult
-from splitbench.commands.speed.row import SpeedRow
+from splitbench.commands.speed.rows import SpeedRow
 
 SIGNATURE = {
     "options": {"values": 3},

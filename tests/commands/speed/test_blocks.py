@@ -6,7 +6,7 @@ import pytest
 
 from splitbench import SplitbenchError
 from splitbench.commands.speed.result import SpeedResult
-from splitbench.commands.speed.row import SpeedRow
+from splitbench.commands.speed.rows import SpeedRow
 from splitbench.document.figures import duration
 from tests.commands.speed.results import result_of, timed
 

@@ -8,8 +8,8 @@ from itertools import combinations, pairwise
 import pytest
 import vl_convert
 
+from splitbench.commands.survey.charts.by_name import CHARTS, survey_chart, survey_spec
 from splitbench.commands.survey.charts.grid import CHART_METRICS
-from splitbench.commands.survey.charts.named import CHARTS, survey_chart, survey_spec
 from splitbench.commands.survey.job import run_survey
 from splitbench.commands.survey.merge import reranked
 from splitbench.commands.survey.result import Survey

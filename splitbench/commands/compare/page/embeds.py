@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from splitbench.commands.compare.blocks import text_table, without_rates
 from splitbench.commands.compare.measuring import as_model_input, row_steps, tally_steps
 from splitbench.commands.compare.page import text as text_view
 from splitbench.commands.compare.rows import TextRow, with_costs
-from splitbench.commands.compare.tables import text_table, without_rates
 from splitbench.document.blocks import Block, Notes, Stripes
 from splitbench.document.display import Display
 from splitbench.document.stripes.html import Look

@@ -85,9 +85,9 @@ def _with_premiums(grid: Grid) -> tuple[Grid, list[str]]:
     """Without corpora that would show only n/a, or only their reference at 1. Then their labels."""
     cells = (row for row in grid.rows if row.premium is not None)
     corpora = {row.corpus for row in cells if row.language != row.reference}
-    kept = [place for place in grid.places if place.rows[0].corpus in corpora or not corpora]
-    numbers = {place.number for place in kept}
-    return grid.only(kept), [place.label for place in grid.places if place.number not in numbers]
+    places = [place for place in grid.places if place.rows[0].corpus in corpora or not corpora]
+    numbers = {place.number for place in places}
+    return grid.only(places), [place.label for place in grid.places if place.number not in numbers]
 
 
 def _title(place: Place, metric: Metric) -> str:

@@ -22,7 +22,7 @@ class Instance(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckResult:
     """What one check says of one tokenizer. `instances` are read only as far as they are shown."""
 
     count: int | None
@@ -33,13 +33,17 @@ class Checked:
     share: float | None = None
 
 
-def not_applicable(reason: str) -> Checked:
-    return Checked(None, "n/a", reason)
+def not_applicable(reason: str) -> CheckResult:
+    return CheckResult(None, "n/a", reason)
 
 
-def found(instances: Sequence[Instance], verdict: Severity, detail: str) -> Checked:
+def check_result(instances: Sequence[Instance], verdict: Severity, detail: str) -> CheckResult:
     """These instances with that verdict, or "ok" if there are none."""
-    return Checked(len(instances), verdict, detail, instances) if instances else Checked(0, "ok")
+    return (
+        CheckResult(len(instances), verdict, detail, instances)
+        if instances
+        else CheckResult(0, "ok")
+    )
 
 
 def quoted(*texts: str) -> str:
