@@ -36,9 +36,9 @@ def cost_of(tokens: float, tokenizer: str, prices: PerTokenizer) -> float | None
 
 def check_figures(**options: PerTokenizer) -> None:
     """Refuse weights, prices and context sizes that are not numbers within bounds."""
-    for option, given in options.items():
+    for name, given in options.items():
         for value in given.values() if isinstance(given, Mapping) else [given]:
             if value is not None and not (isinstance(value, Real) and 0 <= value <= _LARGEST):
                 raise SplitbenchError(
-                    f"The {option} can't be {value!r}. Give a number from 0 to {_LARGEST:g}."
+                    f"The {name} can't be {value!r}. Give a number from 0 to {_LARGEST:g}."
                 )

@@ -50,19 +50,17 @@ class GrandTotal:
         if not self._sum.tallies:
             raise SplitbenchError("Nothing in the input could be counted.", *notes)
         price = self._tokenizers.by_name("price", options.price)
+        limit = options.max_length
 
         whole = {name: LengthTally() for name in self._tokenizers.names}
         files = []
         for file, tallies in self._sum.tallies.items():
             for name, tally in tallies.items():
                 whole[name].update(tally)
-                files.append(tally.stats(name, file, options.max_length, price))
+                files.append(tally.stats(name, file, limit, price))
         lost, sampled = self._sum.lost, self._sum.sampled or 1
         totals = [
-            replace(
-                tally.stats(name, None, options.max_length, price),
-                round_trip_loss=lost[name] / sampled,
-            )
+            replace(tally.stats(name, None, limit, price), round_trip_loss=lost[name] / sampled)
             for name, tally in whole.items()
         ]
         has_chats = any(total.overhead is not None for total in totals)

@@ -60,11 +60,9 @@ def _literals_of(templates: Mapping[str, str]) -> set[object]:
 
 
 def _chats(sought: Sequence[str], names: Sequence[str], limits: Sequence[int]) -> Iterator[Chat]:
-    system, user, answer = (
-        _message("system", "S"),
-        _message("user", "U"),
-        _message("assistant", "A"),
-    )
+    system = _message("system", "S")
+    user = _message("user", "U")
+    answer = _message("assistant", "A")
     thought = _message("assistant", "A", reasoning_content="R", thinking="R")
     result = _message("tool", "T", name="f", tool_call_id=_CALL["id"])
     for messages in (

@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from splitbench.commands.speed.engines import Recipe, one_thread, open_engine
-from splitbench.commands.speed.timing import Clock
 from splitbench.errors import SplitbenchError
 
 HAS_PROCESSES = sys.platform != "emscripten"
@@ -46,12 +45,12 @@ def start_in_child(recipe: Recipe, text: str) -> Start:
     return Start(*json.loads(child.stdout))
 
 
-def start_here(recipe: Recipe, text: str, clock: Clock = time.perf_counter) -> Start:
+def start_here(recipe: Recipe, text: str) -> Start:
     """A start in this process, not weighed."""
-    began = clock()
+    began = time.perf_counter()
     engine = open_engine(recipe)  # kept in a name, so that freeing it is not timed
     ids = engine.encode(text)
-    return Start(clock() - began, ids, None)
+    return Start(time.perf_counter() - began, ids, None)
 
 
 def weigh_here(recipe: Recipe, text: str) -> Start:

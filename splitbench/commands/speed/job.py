@@ -161,13 +161,11 @@ def make_plan(options: SpeedOptions, text: Text | None) -> SpeedPlan:
     specs: TokenizerSpecs
     synthetic_sizes: Sequence[int]
     if options.tokenizers is None:
-        specs, cut_sizes, synthetic_sizes = (
-            create_default_tokenizers(),
-            [],
-            sizes or DEFAULT_VOCAB_SIZES,
-        )
+        specs = create_default_tokenizers()
+        cut_sizes, synthetic_sizes = [], sizes or DEFAULT_VOCAB_SIZES
     else:
-        specs, cut_sizes, synthetic_sizes = listed_specs(options.tokenizers), sizes, []
+        specs = listed_specs(options.tokenizers)
+        cut_sizes, synthetic_sizes = sizes, []
     if not specs:
         raise SplitbenchError("There is no tokenizer to time. Pass None for the built-in ones.")
     subjects = given_subjects(specs, options.pattern)

@@ -44,10 +44,10 @@ def _sentences(rng: random.Random) -> Iterator[str]:
         yield " ".join(words).capitalize() + (".\n\n" if rng.random() < 0.2 else ". ")
 
 
-def pseudo_english(size: int, seed: int = 0) -> str:
-    """`size` bytes of ASCII text, the same for the same seed on every Python."""
+def pseudo_english(size: int) -> str:
+    """`size` bytes of ASCII text, the same on every Python."""
     parts, length = [], 0
-    for sentence in _sentences(random.Random(seed)):
+    for sentence in _sentences(random.Random(0)):
         if length >= size:
             break
         parts.append(sentence)

@@ -146,10 +146,9 @@ def _price(ranking: Sequence[Standing]) -> Iterator[str]:
     }
     among = " and ".join(term for term, holds in terms.items() if holds)
     level = [one.tokenizer for one in sound or costs if costs[one] == costs[cheapest]]
-    sentence = (
-        f"The cheapest{among and f' of those that {among}'} {'is' if len(level) == 1 else 'are'}"
-    )
-    sentence += f" {listing(level)}, at {money(costs[cheapest])} per MB"
+    subject = f"The cheapest of those that {among}" if among else "The cheapest"
+    verb = "is" if len(level) == 1 else "are"
+    sentence = f"{subject} {verb} {listing(level)}, at {money(costs[cheapest])} per MB"
     if not sound:
         sentence += ", but with text lost"
     elif (first := ranking[0]) in costs and first.tokenizer not in level:

@@ -49,9 +49,7 @@ class _Pairs:
                 yield
         self._weights, self._holders = [*pieces.values()], dict(holders)
         weight = self._weights.__getitem__
-        self.counts = {
-            pair: sum(map(weight, piece_numbers)) for pair, piece_numbers in holders.items()
-        }
+        self.counts = {pair: sum(map(weight, numbers)) for pair, numbers in holders.items()}
         self._heap = [(-count, pair) for pair, count in self.counts.items()]
         heapify(self._heap)
 
@@ -79,18 +77,18 @@ class _Pairs:
                     after[piece[at + 1]].append(number)
                     at = piece.find(new, at + 1)
         left, right = pair[0], pair[1]
-        for other, piece_numbers in before.items():
+        for other, numbers in before.items():
             if other != _EDGE:
-                self._move((right if other == new else other) + left, other + new, piece_numbers)
-        for other, piece_numbers in after.items():
+                self._move((right if other == new else other) + left, other + new, numbers)
+        for other, numbers in after.items():
             if other not in (_EDGE, new):
-                self._move(right + other, new + other, piece_numbers)
+                self._move(right + other, new + other, numbers)
         del self.counts[pair], self._holders[pair]
 
-    def _move(self, old: str, new: str, piece_numbers: list[int]) -> None:
-        """The pair `old` has become `new`, once for each of the `piece_numbers`."""
-        count = self.counts[new] = sum(map(self._weights.__getitem__, piece_numbers))
-        self._holders[new] = piece_numbers
+    def _move(self, old: str, new: str, numbers: list[int]) -> None:
+        """The pair `old` has become `new`, once for each of these `numbers` of pieces."""
+        count = self.counts[new] = sum(map(self._weights.__getitem__, numbers))
+        self._holders[new] = numbers
         heappush(self._heap, (-count, new))
         if left := self.counts[old] - count:
             self.counts[old] = left

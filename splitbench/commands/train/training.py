@@ -215,10 +215,8 @@ class TrainRun:
         if key not in self._tokens:
             yield CurvePoint(name, True, key, last)
             return
-        curve, held_out_bytes = (
-            self._tokens[key][: last - first + 1],
-            self._languages[key].held_out_bytes,
-        )
+        curve = self._tokens[key][: last - first + 1]
+        held_out_bytes = self._languages[key].held_out_bytes
 
         def figures(tokens: int, loss: float) -> tuple[int, int, float | None, float]:
             return tokens, held_out_bytes, held_out_bytes / tokens if tokens else None, loss

@@ -30,9 +30,7 @@ def readings(query: str) -> set[str]:
     """
     # ĉ and č are letters of living languages, and marks only in the company of Ġ or Ċ.
     marked = query.translate(_MARKS) if set(query) & set("Ġ▁Ċ") else query
-    meant = _ESCAPE.sub(
-        lambda escape: _ESCAPES.get(escape[1]) or chr(int(escape[1][1:], 16)), marked
-    )
+    meant = _ESCAPE.sub(lambda code: _ESCAPES.get(code[1]) or chr(int(code[1][1:], 16)), marked)
     return {query.casefold(), meant.casefold()}
 
 

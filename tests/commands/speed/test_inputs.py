@@ -24,7 +24,6 @@ def test_pseudo_english_is_seeded_and_seven_tenths_common_words():
     text = pseudo_english(100_000)
     assert len(text.encode()) == 100_000
     assert text.startswith(pseudo_english(500))
-    assert not text.startswith(pseudo_english(500, seed=5))
     words, common = re.findall("[a-z]+", text.lower()), set(COMMON_WORDS)
     assert sum(word in common for word in words) / len(words) == pytest.approx(0.7, abs=0.02)
 
