@@ -13,9 +13,10 @@ from pathlib import Path
 import pytest
 
 import splitbench as sb
-from splitbench import commands, web
+from splitbench import commands
 from splitbench.cli.main import main
 from splitbench.cli.progress import ProgressBar
+from tests.web.page import ask
 
 TOKENIZERS = Path(__file__).parents[1] / "release" / "samples" / "tokenizers"
 TEXT = "the lower slower flowers\n" * 200
@@ -74,12 +75,6 @@ class Page(HTMLParser):
     def handle_data(self, data):
         if self.lasttag not in ("script", "style"):
             self.words += data.split()
-
-
-def ask(route, **parameters):
-    kind, reply = web.start(1, route, json.dumps(parameters))
-    assert kind == "result", reply
-    return json.loads(reply)
 
 
 def expect_sound(reports):

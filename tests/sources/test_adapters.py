@@ -7,12 +7,12 @@ import pytest
 from transformers import AutoTokenizer
 
 import splitbench as sb
-from splitbench.errors import TokenizerWarning
+from splitbench import TokenizerWarning
 from splitbench.jobs import session
-from splitbench.web import loading
 from tests.formats.folder import folders
 from tests.sources.test_hub import files, hub, load, python  # noqa: F401 (fixtures)
 from tests.sources.test_load import refusal
+from tests.web.page import ask
 from tests.web.test_loading import add
 from tools import assets
 
@@ -101,4 +101,4 @@ def test_the_page_is_asked_for_the_bases_files(is_folder, monkeypatch):
     assert reply["used"] == ["acme/base//tokenizer.json", "chat_template.jinja"]
     assert reply["source"] == ("tokenizer.json" if is_folder else "acme/base")
     assert (kept["mine"].encode_ids("word"), kept["mine"].render_chat(CHAT)) == ([4], "own")
-    assert loading.recognize([("adapter_config.json", 2, True)], b"{}")
+    assert ask("loading.recognize", b"{}", held=[("adapter_config.json", 2, True)])

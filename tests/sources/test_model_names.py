@@ -14,10 +14,10 @@ import splitbench as sb
 from splitbench.sources.tokenizers.catalog import CATALOG
 from splitbench.sources.tokenizers.model_names import resolve
 from splitbench.sources.tokenizers.prepare import prepare
-from splitbench.web import names as page_names
 from tests.engine.inputs import cases, udhr_in_every_script
 from tests.sources.test_hub import files, hub, load, python  # noqa: F401 (fixtures)
 from tests.sources.test_load import refusal
+from tests.web.page import ask
 from tools import assets, check_catalog
 
 
@@ -237,8 +237,8 @@ def test_a_closed_tokenizer_is_said_to_be_so(name):
 def test_a_family_of_several_tokenizers_offers_them_and_keeps_its_links(family, former):
     choices = refusal(family).partition("Choose one: ")[2].removesuffix(".").split(", ")
     assert len({resolve(choice).hub_id for choice in choices}) == len(choices) > 2
-    assert page_names.find(family) == {"closed": refusal(family)}
-    assert page_names.find(family, linked=True)["entry"]["hubId"] == former
+    assert ask("names.find", name=family) == {"closed": refusal(family)}
+    assert ask("names.find", name=family, linked=True)["entry"]["hubId"] == former
 
 
 def test_what_looks_like_a_path_is_no_name():

@@ -3,10 +3,9 @@
 import pytest
 
 from splitbench.formats.files import HEAD_BYTES
-from splitbench.jobs import session
 from splitbench.sources.tokenizers.catalog import CATALOG
-from splitbench.web import loading
 from tests.formats import samples
+from tests.web.page import ask
 
 
 def add(files, source, **about):
@@ -15,9 +14,11 @@ def add(files, source, **about):
     while True:
         held = [(name, part and len(part), whole) for name, (part, whole) in fetched.items()]
         data = b"".join(part or b"" for part, _ in fetched.values())
-        reply = loading.add("mine", data, source, "r50k", held, **about)
+        reply = ask(
+            "loading.add", data, key="mine", source=source, pattern="r50k", held=held, **about
+        )
         if "wants" not in reply:
-            session.remove("mine")
+            ask("session.remove", key="mine")
             return reply, wanted
         name, size = reply["wants"]
         wanted.append((name, size))
@@ -57,7 +58,7 @@ def test_the_hub_is_asked_for_the_usual_names_or_the_catalogs(hub_id, asked):
     ],
 )
 def test_loose_files_stand_for_a_tokenizer_each_unless_they_are_companions(names, chosen):
-    assert loading.choose(names.split()) == chosen.split()
+    assert ask("loading.choose", names=names.split()) == chosen.split()
 
 
 @pytest.mark.parametrize(
@@ -79,4 +80,4 @@ def test_loose_files_stand_for_a_tokenizer_each_unless_they_are_companions(names
 def test_dropped_files_are_told_from_texts_by_name_and_head(files, recognized):
     heads = {name: data[:HEAD_BYTES] for name, data in files.items()}
     held = [(name, len(head), True) for name, head in heads.items()]
-    assert loading.recognize(held, b"".join(heads.values())) is recognized
+    assert ask("loading.recognize", b"".join(heads.values()), held=held) is recognized

@@ -4,7 +4,7 @@ import pytest
 
 from splitbench import SplitbenchError
 from splitbench.jobs import session
-from splitbench.web import loading
+from tests.web.page import ask
 from tools import assets
 
 
@@ -16,9 +16,10 @@ def reset():
 
 
 def test_an_added_tokenizer_lasts_until_it_is_removed():
-    loading.add("mine", assets.tokenizer_json("bert").read_bytes(), "tokenizer.json")
+    data = assets.tokenizer_json("bert").read_bytes()
+    ask("loading.add", data, key="mine", source="tokenizer.json")
     with pytest.raises(SplitbenchError, match=r"notes\.txt"):
-        loading.add("mine", b"not a tokenizer", "notes.txt")
+        ask("loading.add", b"not a tokenizer", key="mine", source="notes.txt")
     assert session.tokenizer("mine").encode("Hello") == ["hello"]
     session.remove("mine")
     with pytest.raises(SplitbenchError, match="'mine' is not loaded"):

@@ -11,17 +11,15 @@ import pytest
 import tokenizers
 
 import splitbench as sb
-from splitbench import web
 from splitbench.cli.main import main
 from splitbench.commands.compare import page as compare
 from splitbench.commands.compare.page import cutting
 from splitbench.jobs import session
 from splitbench.steps import finish
 from splitbench.teaching.base import TrainableTokenizer
-from splitbench.web import loading
-from splitbench.web.session import close_file, open_file
 from tests.golden.cases import CASES, without_timings
 from tests.sources.corpora.udhr_texts import translations
+from tests.web.page import ask
 from tools import assets
 
 PRETRAINED = ["gpt2", "bert", "t5"]
@@ -31,7 +29,7 @@ BOX = re.compile(r"<span.*?</span>", re.DOTALL)
 @pytest.fixture(scope="module", autouse=True)
 def loaded():
     for key in PRETRAINED:
-        loading.add(key, assets.tokenizer_json(key).read_bytes(), key)
+        ask("loading.add", assets.tokenizer_json(key).read_bytes(), key=key, source=key)
     yield
     for key in PRETRAINED:
         session.remove(key)
@@ -41,15 +39,7 @@ def loaded():
 def fresh():
     yield
     session.configure()
-    close_file()
-
-
-def ask(route, **parameters):
-    kind, reply = web.start(1, route, json.dumps(parameters))
-    while kind == "progress":
-        kind, reply = web.resume(1)
-    assert kind == "result", reply
-    return json.loads(reply)
+    ask("session.close_file")
 
 
 def figures(keys, text, **options):
@@ -245,7 +235,9 @@ def test_windows_cover_a_longer_text(copies):
 
 def test_a_long_file_is_counted_on_request_as_the_command_reads_it():
     text = (translations()["eng"] + "\n" + translations()["hin"] + "\n") * 2
-    opened = open_file(text.replace("\n", "\r\n").encode("utf-8-sig"), "long.txt")
+    opened = ask(
+        "session.open_file", text.replace("\n", "\r\n").encode("utf-8-sig"), name="long.txt"
+    )
     assert opened == {"characters": len(text), "text": None, "notes": [ANY]}
     screen = Screen(["gpt2", "naive-bpe"]).draw(None)
     assert (screen.counts, list(screen.boxes)) == ({}, ["gpt2"])
@@ -264,7 +256,7 @@ def test_a_long_file_is_counted_on_request_as_the_command_reads_it():
 )
 def test_bad_files_are_refused_by_name(data, cause):
     with pytest.raises(sb.SplitbenchError, match=f"notes.txt.*{cause}"):
-        open_file(data, "notes.txt")
+        ask("session.open_file", data, name="notes.txt")
 
 
 @pytest.mark.slow
@@ -274,7 +266,7 @@ def test_training_on_a_long_file_pauses_and_can_be_given_up(key, monkeypatch):
     expected = len(sb.load(key).encode(text))
     # Training in one go is what would keep the page from cancelling.
     monkeypatch.delattr(TrainableTokenizer, "train")
-    open_file(text.encode(), "long.txt")
+    ask("session.open_file", text.encode(), name="long.txt")
     steps = compare.count(key, None)
     assert next(steps) is None
     steps.close()

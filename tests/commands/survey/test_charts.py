@@ -8,13 +8,12 @@ from itertools import combinations, pairwise
 import pytest
 import vl_convert
 
-from splitbench.commands.survey.charts.by_name import CHARTS, survey_chart, survey_spec
+from splitbench import SplitbenchError, run_survey, survey_chart
+from splitbench.commands.survey.charts.by_name import CHARTS, survey_spec
 from splitbench.commands.survey.charts.grid import CHART_METRICS
-from splitbench.commands.survey.job import run_survey
 from splitbench.commands.survey.merge import reranked
 from splitbench.commands.survey.result import Survey
 from splitbench.document.charts.theme import themed, themes
-from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.corpora.base import MemoryCorpus
 from tests.results import kept
 

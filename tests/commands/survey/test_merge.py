@@ -3,9 +3,9 @@ import re
 import pytest
 
 import splitbench as sb
+from splitbench import SplitbenchError
 from splitbench.commands.survey.merge import MixedSamplesError, merge_surveys, reranked
 from splitbench.commands.survey.result import Survey
-from splitbench.errors import SplitbenchError
 from tests.results.kept import document_of, survey_part
 
 WHOLE = Survey.from_dict(document_of("survey"))

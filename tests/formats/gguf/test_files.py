@@ -13,10 +13,10 @@ import splitbench as sb
 from splitbench.cli.main import main
 from splitbench.jobs import session
 from splitbench.sources.tokenizers.folder import Folder
-from splitbench.web import loading
 from tests.formats.gguf.written import pair_vocabulary, write
 from tests.formats.loading import load_bytes
 from tests.formats.samples import sentencepiece_model
+from tests.web.page import ask
 from tools import assets
 
 TEXT = "the tide"
@@ -83,7 +83,7 @@ def test_the_page_reads_slices_and_gives_the_same_hash(tmp_path):
     whole, start = with_weights(path, 10**7).read_bytes(), b""
     while True:
         held = [("m.gguf", len(start), False)]
-        reply = loading.add("g", start, "folder", held=held, listing=["m.gguf"])
+        reply = ask("loading.add", start, key="g", source="folder", held=held, listing=["m.gguf"])
         if "wants" not in reply:
             break
         start = whole[: reply["wants"][1]]
@@ -100,7 +100,7 @@ def test_a_split_model_and_its_folder(tmp_path):
     assert sb.load(tmp_path).encode(TEXT) == TOKENS
     assert "part 3 of a split model" in refusal(tmp_path / names[2])
     assert refusal(tmp_path / names[1]).endswith(f"Give {names[0]}.")
-    assert loading.choose([*names, "mmproj-F16.gguf"]) == names[:1]
+    assert ask("loading.choose", names=[*names, "mmproj-F16.gguf"]) == names[:1]
     write(tmp_path / "other.gguf", KEYS)
     assert f"several tokenizers: {names[0]}, other.gguf" in refusal(tmp_path)
 
