@@ -11,13 +11,12 @@ import pytest
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 import splitbench as sb
-from splitbench.commands.survey import page as languages
 from splitbench.sources.store import Store
-from splitbench.steps import finish
 from tests.own_tokenizers import Own
 from tests.release.cases_020 import STORED
 from tests.release.released import SAMPLES, output, run, users_folder, without_plots
 from tests.release.test_command import as_json
+from tests.web.page import ask
 
 SECRET = "zqx7hunter2swordfish"
 SURVEY = "survey --workers 1 --corpus own"
@@ -66,10 +65,13 @@ def test_first_tokens_come_when_asked_for_and_from_a_built_in_corpus():
 def test_nor_are_texts_in_python_or_files_in_the_page_quoted():
     assert sb.run_survey("char", {"en": SECRET}).rows[0].preview is None
     assert sb.run_survey("char", {"en": "ab"}, preview=True).rows[0].preview == "a│b"
-    languages.hold_files("mine", [("en.txt", len(SECRET), len(SECRET))], SECRET.encode(), "")
-    (row,) = finish(languages.measure("char", ["mine"], ["eng_Latn"])).to_rows()
+    files = [("en.txt", len(SECRET), len(SECRET))]
+    ask("survey.hold_files", SECRET.encode(), key="mine", files=files, root="")
+    saved = ask("survey.measure", tokenizer="char", corpora=["mine"], languages=["eng_Latn"])
+    (row,) = json.loads(saved)["results"]
     assert (row["tokens"], row["preview"]) == (len(SECRET), None)
-    assert languages.stripes(["char"], "mine", "eng_Latn", 0)["text"] == SECRET
+    place = {"corpus": "mine", "language": "eng_Latn", "document": 0}
+    assert ask("survey.stripes", tokenizers=["char"], **place)["text"] == SECRET
 
 
 @pytest.mark.parametrize("options", ["", "--preview"])

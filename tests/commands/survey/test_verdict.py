@@ -13,11 +13,11 @@ from pytest import approx
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.commands.survey import page as view
 from splitbench.commands.survey.merge import merge_surveys, reranked
 from splitbench.commands.survey.result import Survey
 from splitbench.document.display import Display
 from tests.sources.corpora.udhr_texts import udhr_corpus
+from tests.web.page import ask
 
 loaded = cache(sb.load)
 
@@ -110,10 +110,11 @@ def test_every_form_carries_the_answer_and_the_caveats(monkeypatch):
     survey = surveyed("whitespace,xlm-r,gpt2", "en,python")
     survey = reranked(survey, weights={"python": 3}, price=2)
     verdict, ranking = survey.verdict, Display(table="ranking")
-    view.hold_survey("key", "saved.json", survey.write("json").encode())
+    ask("survey.hold_survey", survey.write("json").encode(), key="key", name="saved.json")
     choice = {"surveys": ["key"], "languages": ["eng_Latn", "python"], "weights": {"python": 3}}
-    dashboard = view.dashboard(choice, {}, False)
-    exported = csv.DictReader(io.StringIO(view.export(choice, "rows", "csv")))
+    dashboard = ask("survey.dashboard", choice=choice, metrics={}, phone=False)
+    sheet = ask("survey.export", choice=choice, table="rows", format="csv")
+    exported = csv.DictReader(io.StringIO(sheet))
     assert {row["tokenizer"] for row in exported} == {"whitespace", "xlm-r", "gpt2"}
     assert "ranking" in dashboard["charts"]
     forms = [

@@ -4,11 +4,10 @@ import json
 
 import splitbench as sb
 from splitbench import web
-from splitbench.commands.train import page as train
 from splitbench.commands.train.merges import Merges
 from splitbench.document.stripes.html import stripes_html
-from splitbench.steps import finish
 from tests.commands.train.corpora import END, drawn_charts, nasty, prose
+from tests.web.page import ask
 
 DATA = "\n".join(prose(1, 100)).encode()
 REQUEST = {
@@ -18,8 +17,12 @@ REQUEST = {
 }
 
 
+def slider_at(size, text):
+    return ask("train.at", question="q", size=size, keys=[], text=text)
+
+
 def test_cancel_stops_the_merging_and_keeps_nothing(monkeypatch):
-    finish(train.run(**REQUEST, data=DATA))
+    ask("train.run", **REQUEST, data=DATA)
     added, add = [], Merges.add
     monkeypatch.setattr(Merges, "add", lambda *given: added.append(given) or add(*given))
     monkeypatch.setattr(web, "SLICE_SECONDS", 0)
@@ -28,28 +31,28 @@ def test_cancel_stops_the_merging_and_keeps_nothing(monkeypatch):
         _, progress = web.resume(1)
     web.cancel(1)
     assert json.loads(progress)["label"] == "Merging: 5 of 144"
-    assert len(added) == 5 and train.at("q", 300, [], "text") is None
+    assert len(added) == 5 and slider_at(300, "text") is None
 
 
 def test_the_slider_s_stripes_are_those_of_the_whole_tokenizer_of_that_size():
     texts, unseen = nasty(2, 150), "".join(nasty(2, 160)[150:]) + END
     options = {"vocab_size": 400, "special_tokens": [END]}
     data = "\n".join(json.dumps({"text": text}) for text in texts).encode()
-    finish(train.run("q", files=[("a.jsonl", len(data), len(data))], data=data, **options))
+    ask("train.run", question="q", files=[("a.jsonl", len(data), len(data))], data=data, **options)
     for size in 258, 300, 399, 400:
         whole = sb.train(texts, size, special_tokens=END).tokenizer
-        assert train.at("q", size, [], unseen)["stripes"] == stripes_html([whole], unseen)
+        assert slider_at(size, unseen)["stripes"] == stripes_html([whole], unseen)
 
 
 def test_a_language_with_no_figure_has_no_panel_and_no_mark():
     files = {"de.txt": b"Hallo", "en.txt": DATA}
     listing = [(name, len(data), len(data)) for name, data in files.items()]
-    finish(train.run(**REQUEST | {"files": listing}, data=b"".join(files.values())))
-    (chart,) = drawn_charts(finish(train.compare("q", [])))
+    ask("train.run", **REQUEST | {"files": listing}, data=b"".join(files.values()))
+    (chart,) = ask("results.draw", file=ask("train.compare", question="q", keys=[]))["charts"]
     records = chart["datasets"]["records"]
     assert {(record["language"], record["panel"]) for record in records} == {("English", 0)}
     on_curve = records[2]
-    assert train.at("q", on_curve["size"], [], "")["marks"] == [on_curve["figure"]]
+    assert slider_at(on_curve["size"], "")["marks"] == [on_curve["figure"]]
 
 
 def test_a_page_draws_the_first_languages_and_says_so():
