@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from splitbench.commands.count.result import CountResult, DocumentTokens, LengthBin, TokenStats
+from splitbench.commands.count.rows import DocumentTokens, LengthBin, TokenStats
 from splitbench.document.blocks import Block, Chart, Heading, Notes
 from splitbench.document.charts import parts
 from splitbench.document.charts.theme import Spec
@@ -14,6 +14,9 @@ from splitbench.document.figures import LOSSY_MARK, LOSSY_NOTE, money, share, si
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Column, Table
 from splitbench.jobs.records import plain
+
+if TYPE_CHECKING:
+    from splitbench.commands.count.result import CountResult
 
 _ROWS_IN_A_PAGE = 1000
 _BAR_CELLS = 20
@@ -37,7 +40,7 @@ _WHOLE_INPUT = (
 )
 
 
-def all_sections(count: CountResult) -> Iterator[Block]:
+def all_sections(count: "CountResult") -> Iterator[Block]:
     has_several = count.totals[0].documents > 1
     yield from summary(count)
     if has_several:
@@ -54,7 +57,7 @@ def all_sections(count: CountResult) -> Iterator[Block]:
         yield from _each(count)
 
 
-def summary(count: CountResult) -> Iterator[Block]:
+def summary(count: "CountResult") -> Iterator[Block]:
     first = count.totals[0]
     documents = "1 document" if first.documents == 1 else f"{first.documents:,} documents"
     yield Heading(f"Tokens in {documents}, {size(first.bytes)}")
@@ -70,7 +73,7 @@ def summary(count: CountResult) -> Iterator[Block]:
     yield Notes([*_how_it_was_counted(count)])
 
 
-def histogram_chart(count: CountResult) -> Spec:
+def histogram_chart(count: "CountResult") -> Spec:
     """A panel for each tokenizer, with a bar for each range of lengths."""
     lossy = {total.tokenizer: _name(total) for total in count.totals if total.lossy}
     records = [
@@ -100,7 +103,7 @@ def histogram_chart(count: CountResult) -> Spec:
     return parts.chart("Documents by length", notes, records, body)
 
 
-def _how_it_was_counted(count: CountResult) -> Iterator[str]:
+def _how_it_was_counted(count: "CountResult") -> Iterator[str]:
     if estimated := [total.tokenizer for total in count.totals if total.estimate]:
         yield f"An estimate, and no exact count: {', '.join(estimated)}."
     if any(total.lossy for total in count.totals):
@@ -116,7 +119,7 @@ def _how_it_was_counted(count: CountResult) -> Iterator[str]:
         yield f"{added} added to a text, and text that spells one counts as {spelled}."
 
 
-def _lengths(count: CountResult) -> Iterator[Block]:
+def _lengths(count: "CountResult") -> Iterator[Block]:
     yield Heading("Tokens in a document")
     yield _table("Count lengths", [_TOKENIZER, *_LENGTHS], count.totals)
     rows = [
@@ -129,7 +132,7 @@ def _lengths(count: CountResult) -> Iterator[Block]:
     yield Chart("histogram", partial(histogram_chart, count), instead=[figures])
 
 
-def _excess(count: CountResult) -> Iterator[Block]:
+def _excess(count: "CountResult") -> Iterator[Block]:
     rows = [
         _record(total)
         | {
@@ -151,7 +154,7 @@ def _excess(count: CountResult) -> Iterator[Block]:
         yield Notes([_WHOLE_INPUT])
 
 
-def _longest(count: CountResult) -> Iterator[Block]:
+def _longest(count: "CountResult") -> Iterator[Block]:
     columns = [_TOKENIZER, _FILE, _PLACE, _TOKENS]
     if _has_longer_inputs(count):
         columns.append(Column("input_length", "longest input", ","))
@@ -184,7 +187,7 @@ def _dropped(totals: Sequence[TokenStats]) -> Iterator[Block]:
     yield Notes(["The model never sees these tokens, and they are in no other figure."])
 
 
-def _each(count: CountResult) -> Iterator[Block]:
+def _each(count: "CountResult") -> Iterator[Block]:
     """A line for each file or document."""
     if count.option("by") == "document":
         columns = [_FILE, _PLACE, _TOKENIZER, _TOKENS, _BYTES]
@@ -204,7 +207,7 @@ def _bin_label(one: LengthBin) -> str:
     return f"{one.least:,}–{one.most:,}" if one.most > one.least else f"{one.least:,}"
 
 
-def _has_longer_inputs(count: CountResult) -> bool:
+def _has_longer_inputs(count: "CountResult") -> bool:
     return any(one.input_length not in (None, one.tokens) for one in count.longest)
 
 

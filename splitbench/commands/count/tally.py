@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from splitbench.commands.count.lengths import percentiles
 from splitbench.commands.count.options import WorkerSetup
-from splitbench.commands.count.result import DocumentTokens, TokenStats
+from splitbench.commands.count.rows import DocumentTokens, TokenStats
 from splitbench.jobs.prices import PerTokenizer, cost_of
 from splitbench.sources.texts.documents import Diagnostics, Document
 

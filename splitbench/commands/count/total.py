@@ -6,7 +6,8 @@ from functools import partial
 from splitbench.commands.count.lengths import bin_edges, binned
 from splitbench.commands.count.long_text import Stretch
 from splitbench.commands.count.options import CountOptions, WorkerSetup
-from splitbench.commands.count.result import CountResult, LengthBin
+from splitbench.commands.count.result import CountResult
+from splitbench.commands.count.rows import LengthBin
 from splitbench.commands.count.tally import DocumentSize, LengthTally, Subtotal
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.progress import Progress
