@@ -1,12 +1,11 @@
 // The report's behaviour: sorting, filtering, menus and charts. Python made every figure.
-// It is one module with scrolling.js and fit.js.
+// It is one module with controls.js, scrolling.js and fit.js.
 
 const PHONE_PIXELS = 640;
 /** What the names and the axis add to the width of a plot. */
 const BESIDE_PLOT = 200;
 const { figures, datasets, themes } = JSON.parse(document.getElementById("sb-charts").textContent);
 const dark = matchMedia("(prefers-color-scheme: dark)");
-const collator = new Intl.Collator("en", { numeric: true });
 /** For each figure on show: what it was last drawn for, and the promise of its view. */
 const drawings = new Map();
 
@@ -20,18 +19,11 @@ function sortBy(header) {
   const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
   for (const other of header.parentElement.cells) other.removeAttribute("aria-sort");
   header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-  const numeric = header.classList.contains("sb-number");
   const body = header.closest("table").tBodies[0];
-  const keyed = [...body.rows].map((row) => {
-    const cell = row.cells[header.cellIndex];
-    return { row, key: numeric ? cell.dataset.value : cell.textContent };
-  });
-  keyed.sort((a, b) => {
-    // Cells with no figure stay last in both directions.
-    if (!a.key || !b.key) return !a.key - !b.key;
-    return sign * (numeric ? a.key - b.key : collator.compare(a.key, b.key));
-  });
-  for (const { row } of keyed) body.append(row);
+  const cell = (row) => row.cells[header.cellIndex];
+  for (const row of [...body.rows].sort((a, b) => compareCells(cell(a), cell(b), sign))) {
+    body.append(row);
+  }
 }
 
 function addFilter(box) {
@@ -101,14 +93,8 @@ for (const header of document.querySelectorAll(".sb-table thead th")) {
 }
 for (const box of document.querySelectorAll(".sb-scroll")) cueScrolling(box);
 for (const box of document.querySelectorAll("[data-searchable]")) addFilter(box);
-for (const choice of document.querySelectorAll(".sb-choice")) {
-  choice.querySelector("select").addEventListener("change", ({ target }) => {
-    for (const option of choice.querySelectorAll("[data-option]")) {
-      option.hidden = option.dataset.option !== target.value;
-    }
-    drawShown();
-  });
-}
+wireChoices(document);
+addEventListener("change", drawShown);
 dark.addEventListener("change", drawShown);
 addEventListener("resize", drawShown);
 drawShown();

@@ -25,7 +25,7 @@ _BLOCK_STYLES = (
     "walkthrough/walkthrough.css",
 )
 _STYLES = (*_BLOCK_STYLES, "page.css")
-_SCRIPTS = ("scrolling.js", "charts/fit.js", "page.js")
+_SCRIPTS = ("controls.js", "scrolling.js", "charts/fit.js", "page.js")
 
 
 def page(title: str, blocks: Iterable[Block], display: Display = PLAINLY) -> str:

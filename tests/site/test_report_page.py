@@ -72,3 +72,10 @@ def test_a_long_table_can_be_filtered(open_report, tmp_path):
     rows = page.get_by_role("group", name="All figures").locator("tbody tr:visible")
     expect(rows).to_contain_text(["JavaScript", "TypeScript"])
     expect(rows).to_have_count(2)
+
+
+def test_it_stands_in_the_middle_of_a_wide_window(open_report, tmp_path):
+    page = open_report(kept.write(tmp_path / "speed.json", kept.document_of("speed")))
+    page.set_viewport_size({"width": 1900, "height": 900})
+    box = page.locator("main").bounding_box()
+    assert box["x"] + box["width"] / 2 == pytest.approx(950, abs=10)

@@ -12,7 +12,7 @@ from splitbench.commands.speed.pseudo_english import pseudo_english
 from tests.commands.speed.clocks import hurried
 from tests.commands.speed.results import file_of, timed
 from tests.site.accessibility import serious_findings
-from tests.site.browsers import expect_share_to_say, follow, give, saved_from
+from tests.site.browsers import expect_share_to_say, follow, give, group, saved_from
 
 TEXT = pseudo_english(1000)
 OLD = "Un café.\r\n" * 20
@@ -43,6 +43,7 @@ def test_a_run_on_my_text_with_a_saved_result_beside_it(visit):
     expect(page).to_have_url(re.compile("scenarios=cold-start,decode"))
     expect(view).not_to_contain_text("The fastest tokenizer")  # char is no rival to gpt2
 
+    expect(group(page, "Export Timings")).to_be_hidden()
     live = downloaded(page)
     here = sb.run_speed(["gpt2", "char"], text=TEXT, filter="decode", quick=True, clock=hurried())
     start, *_ = live["results"]
@@ -64,6 +65,8 @@ def test_a_run_on_my_text_with_a_saved_result_beside_it(visit):
     expect(chart).to_contain_text("gpt2 · splitbench · this browser")
     expect(chart).to_contain_text("125")
     assert saved_from(page, "Export Speed desk.json").read_text(encoding="utf-8").count(name) == 1
+    both = json.loads(saved_from(page, "Export Timings").read_bytes())
+    assert list(both["runs"]) == ["this browser", "desk.json"]
     link = expect_share_to_say(page, "text (Mine.TXT); the results on show (this browser, desk")
     view.get_by_text("Figures").last.click()
     expect(view.get_by_role("row").filter(has_text=name)).to_contain_text("8.00 µs")

@@ -1,5 +1,6 @@
 /** A result of any kind, as Python's blocks: a card for each section, and its exports. */
 
+import { wireChoices } from "../../../splitbench/document/controls.js";
 import { call } from "../runtime/index.js";
 import { Chart } from "./chart.js";
 import { card } from "./controls.js";
@@ -9,27 +10,25 @@ import { DataTable } from "./table.js";
 import "../../../splitbench/document/document.css";
 import "./result.css";
 
-const FORMATS = ["json", "csv", "markdown", "html", "text"];
+export const RESULT_FORMATS = ["json", "csv", "markdown", "html", "text"];
 
 export class ResultView {
   element = h("div", { class: "stack sb-document result" });
   /** The text of the result's JSON file. */
   file = "";
+  /** The bar that exports all of it. */
+  exports;
   #name;
-  #exports;
   #answer = h("p", { class: "result-answer", role: "status" });
   /** By their labels, so that a table stays sorted. @type {Map<string, DataTable>} */
   #tables = new Map();
   /** By their names. @type {Map<string, Chart>} */
   #charts = new Map();
 
-  /**
-   * @param {string} name Names its exports, and a first section that has no heading.
-   * @param {string[]} [formats]
-   */
-  constructor(name, formats = FORMATS) {
+  /** @param {string} name Names its exports, and a first section that has no heading. */
+  constructor(name) {
     this.#name = name;
-    this.#exports = exportBar(name, (form) => this.#export(form), formats);
+    this.exports = exportBar(name, (form) => this.#export(form), RESULT_FORMATS);
   }
 
   clear() {
@@ -47,7 +46,7 @@ export class ResultView {
     const blocks = h("div", {}, fromHtml(html));
     this.#placeTables(blocks);
     const drawings = this.#placeCharts(blocks, charts);
-    for (const choice of blocks.querySelectorAll(".sb-choice")) wireChoice(choice);
+    wireChoices(blocks);
     this.element.replaceChildren(...this.#cards(blocks), this.#answer);
     for (const cell of this.element.querySelectorAll("td.sb-link")) this.#link(cell);
     this.#answer.textContent = spelled(answer);
@@ -72,7 +71,7 @@ export class ResultView {
       const isHeading = block.matches("h2");
       if (isHeading || cards.length === 0) {
         const title = isHeading ? block.textContent : this.#name;
-        const made = card(title, cards.length === 0 && this.#exports);
+        const made = card(title, cards.length === 0 && this.exports);
         if (isHeading && block.dataset.name) made.dataset.name = block.dataset.name;
         cards.push(made);
       }
@@ -145,13 +144,4 @@ export class ResultView {
   #export(form, table, order) {
     return call("results.export", { file: this.file, form, table, order });
   }
-}
-
-/** @param {Element} choice */
-function wireChoice(choice) {
-  const menu = choice.querySelector("select");
-  const views = /** @type {NodeListOf<HTMLElement>} */ (choice.querySelectorAll("[data-option]"));
-  menu?.addEventListener("change", () => {
-    for (const view of views) view.hidden = view.dataset.option !== menu.value;
-  });
 }

@@ -1,5 +1,6 @@
 /** A table that Python rendered, made sortable, with Copy and Download. */
 
+import { compareCells } from "../../../splitbench/document/controls.js";
 import { button, scrollBox } from "./controls.js";
 import { fromHtml, h } from "./dom.js";
 import { exportBar } from "./exports.js";
@@ -62,7 +63,7 @@ export class DataTable {
     const direction = sign > 0 ? "ascending" : "descending";
     for (const [at, head] of heads.entries()) head.ariaSort = at === column ? direction : null;
     const rows = [...this.#rows];
-    if (column >= 0) rows.sort((a, b) => order(a.cells[column], b.cells[column], sign));
+    if (column >= 0) rows.sort((a, b) => compareCells(a.cells[column], b.cells[column], sign));
     this.#frame.querySelector("tbody")?.append(...rows);
   }
 
@@ -71,18 +72,4 @@ export class DataTable {
     const rows = [...(this.#frame.querySelector("tbody")?.rows ?? [])];
     return rows.map((row) => this.#rows.indexOf(row));
   }
-}
-
-const collator = new Intl.Collator("en", { numeric: true });
-
-/**
- * A cell that lacks its number comes last in both directions.
- * @param {HTMLElement} a
- * @param {HTMLElement} b
- * @param {number} sign
- */
-function order(a, b, sign) {
-  const [x, y] = [Number(a.dataset.value), Number(b.dataset.value)];
-  const missing = Number(Number.isNaN(x)) - Number(Number.isNaN(y));
-  return missing || sign * (x - y || collator.compare(a.textContent, b.textContent));
 }

@@ -143,11 +143,6 @@ function withPack(entry) {
 }
 
 /** @param {string} key */
-export function recordOf(key) {
-  return added.get(key);
-}
-
-/** @param {string} key */
 export function isTeaching(key) {
   return built.get(key)?.teaching === true;
 }

@@ -77,7 +77,10 @@ def _examples(row: AuditFinding) -> Table:
         {"id": row.ids[at] if row.ids else None, "example": text, "outcome": outcome}
         for at, (text, outcome) in enumerate(zip(_example_texts(row), row.outcomes, strict=True))
     ]
-    return Table(columns, lines, title=f"{row.kind} in {row.tokenizer}", labels=3).filled()
+    has_more = not row.style and row.kind != "id-gaps" and len(lines) < (row.count or 0)
+    caption = f"{len(lines):,} of {row.count:,}" if has_more else ""
+    title = f"{row.kind} in {row.tokenizer}"
+    return Table(columns, lines, title=title, caption=caption, labels=3).filled()
 
 
 def _example_texts(row: AuditFinding) -> list[str]:

@@ -76,6 +76,7 @@ def test_no_line_breaks_inside_an_example(audit):
     out = audit("-t phrases.json,sound.json --examples 0").out
     assert all(f"'{phrase}'" in out for phrase in phrases)
     assert "' '×24" in out
+    assert "\n2 of 10\n" in audit("-t phrases.json --examples 2").out
     assert "split: " in audit("-t phrases.json,sound.json --details").out
     assert max(map(display_width, out.splitlines())) <= 80
 

@@ -1,7 +1,7 @@
 /** The runs on show, each with its own export, and their figures side by side. */
 
 import { button, card, exportBar, h } from "../../components/index.js";
-import { ResultView } from "../../components/result.js";
+import { RESULT_FORMATS, ResultView } from "../../components/result.js";
 import { call } from "../../runtime/index.js";
 
 /** @typedef {{text: string, from: "run" | "file" | "site"}} Run `text` is its result file. */
@@ -36,6 +36,8 @@ export class Results {
     }
     const items = named.map(([name, run], index) => this.#item(name, run, index));
     this.#runs.replaceChildren(card("Runs", null, h("ul", { class: "speed-runs" }, ...items)));
+    // With one run, this bar would repeat that run's own.
+    this.#figures.exports.hidden = named.length === 1;
     const files = named.map(([name, { text }]) => [name, text]);
     await this.#figures.show(await call("speed.combine", { files }, { signal }), signal);
   }
@@ -49,7 +51,7 @@ export class Results {
     const exports = exportBar(
       index === 0 && from === "run" ? "Speed" : `Speed ${name}`,
       (form) => call("results.export", { file: text, form }),
-      ["json", "csv", "markdown"],
+      RESULT_FORMATS,
     );
     const remove = button("Remove", () => this.#onRemove(name), "quiet");
     remove.ariaLabel = `Remove ${name}`;
