@@ -64,7 +64,7 @@ class Options:
             if value is None and one.default is None:
                 continue
             if declared.least is not None:
-                require_at_least(declared.least, value, one.name)
+                require_at_least(declared.least, value, one.name.replace("_", " "))
             if declared.names_of:
                 names = map(str.strip, require_names(value or (), declared.names_of))
                 object.__setattr__(self, one.name, tuple(dict.fromkeys(names)))

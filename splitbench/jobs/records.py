@@ -54,14 +54,16 @@ class MisfitError(Exception):
 
 
 def plain(value: Any) -> Any:
-    """JSON data. What is no dataclass, mapping or sequence is left as it is."""
+    """JSON data. A value of a type that it does not know is left as it is."""
     if type(value) in _SCALARS or isinstance(value, str):
         return value
     if is_dataclass(value):
         return _record(value)
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
-    return [*map(plain, value)] if isinstance(value, Sequence) else value
+    if isinstance(value, Sequence):
+        return [*map(plain, value)]
+    return value.tolist() if hasattr(value, "tolist") else value  # numpy's numbers and arrays
 
 
 def typed(kind: type[_Record], data: object) -> _Record:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from splitbench.jobs.records import plain
 from splitbench.tokenizer import Prepared, text_sha256
 from splitbench.version import __version__
 
@@ -58,6 +59,17 @@ def signature_blocks(signature: Signature, subject: str = "this") -> Iterator["B
         Column("source", "source", missing=""),
         Column("sha256", "SHA-256", missing=""),
     ]
-    settings = [f"{key}: {to_json(value)}" for key, value in signature.items() if key not in lists]
+    shown = _without_prompts({key: value for key, value in signature.items() if key not in lists})
+    settings = [f"{key}: {to_json(plain(value))}" for key, value in shown.items()]
     yield Notes(credits_in(signature))
     yield Fold(title, [Table(columns, inputs, title=title), Notes(settings)])
+
+
+def _without_prompts(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A document gets passed around, and a chat's template or variables may hold a prompt."""
+    shown = {}
+    for key, value in settings.items():
+        if key in ("template", "variables") and value:
+            value = "(given)"
+        shown[key] = _without_prompts(value) if isinstance(value, Mapping) else value
+    return shown

@@ -54,7 +54,8 @@ def image(result: "Result", form: str, display: Display) -> bytes:
 
     charts = result.charts(display)
     if (name := display.chart or next(iter(charts), "")) not in charts:
-        raise SplitbenchError(f"There is no such chart. These have: {', '.join(charts) or 'none'}.")
+        others = f"no chart {name!r:.40}. It has: {', '.join(charts)}" if charts else "no chart"
+        raise SplitbenchError(f"This result has {others}.")
     return to_image(themed(charts[name](), display.theme or "light"), form)
 
 

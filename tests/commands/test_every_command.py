@@ -10,6 +10,7 @@ import sys
 from html.parser import HTMLParser
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import splitbench as sb
@@ -161,6 +162,26 @@ def test_a_function_takes_names_and_gives_a_regular_result(function, run):
 
     with pytest.raises(ZeroDivisionError):
         CALLS[function](progress=lambda _: 1 / 0)
+
+
+def test_options_may_come_from_numpy():
+    counted = sb.count("char", ["a b"], price=np.float64(2.5), skip_bad=np.True_)
+    texts = {"english": ["a"], "german": ["b"]}
+    survey = sb.run_survey("char", texts, weights={"de": np.int64(2)}, price=np.float32(2))
+    for result in (counted, survey):
+        assert "char" in result._repr_html_()
+    assert json.loads(json.dumps(counted.to_dict()))["results"][0]["cost"] == 3 * 2.5 / 1e6
+    assert json.loads(json.dumps(survey.to_dict()))["signature"]["options"]["price"] == 2
+
+
+@pytest.mark.parametrize("command", ["count chat.jsonl", "compare --chat chat.jsonl --window 0"])
+def test_a_document_does_not_hold_the_template_or_its_variables(command, run):
+    Path("chat.jsonl").write_text('{"messages": [{"role": "user", "content": "the lower"}]}\n')
+    Path("t.jinja").write_text("SECRET {{ key }} {{ messages[0].content }}")
+    line = f"{command} -t bpe.json --chat-template t.jinja --chat-variable key=SECRET"
+    Path("saved.json").write_text(run(line, "json"))
+    for form in ("text", "markdown", "html"):
+        assert "SECRET" not in run(line, form) + run("report saved.json", form)
 
 
 @pytest.mark.slow

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from splitbench.commands.audit.findings import AuditFinding, quoted
 from splitbench.commands.audit.kinds import KINDS
-from splitbench.document.blocks import Block, Fold, Heading, Notes, Paragraph
+from splitbench.document.blocks import Appendix, Block, Fold, Heading, Notes, Paragraph
 from splitbench.document.escape import for_terminal
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Column, Table
@@ -56,6 +56,9 @@ def findings(rows: _Findings) -> Iterator[Block]:
             if first.examples:
                 yield _examples(first)
             yield Notes([first.detail, first.meaning])
+    if others := [of_kind[0] for kind, of_kind in _by_kind(rows).items() if kind not in found]:
+        meanings = [f"{row.kind}: {_counts(row.kind)}. {row.meaning}" for row in others]
+        yield Appendix([Heading("Not found, or not checked"), Notes(meanings)])
 
 
 def _one_of_several(row: AuditFinding) -> Iterator[Block]:

@@ -80,8 +80,8 @@ class Diff(Result):
 
 
 def _is_drawable(cell: SavedCell) -> bool:
-    kind, _, tokens, token_bytes = cell
-    return bool(tokens or kind == "dropped") and all(map(_HEX.fullmatch, token_bytes))
+    kind, text, tokens, token_bytes = cell
+    return bool(tokens or (kind == "dropped" and text)) and all(map(_HEX.fullmatch, token_bytes))
 
 
 RESULT = Diff

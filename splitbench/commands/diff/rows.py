@@ -1,6 +1,6 @@
 """The four kinds of row in a diff, and the stages at which two tokenizers may part."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -27,13 +27,19 @@ SavedStripes = tuple[Sequence[SavedCell], Sequence[SavedCell]]  # A's cells, the
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Row:
-    """Rows of different kinds have different fields, so each can also be read by key."""
+class _Row(Mapping[str, Any]):
+    """Rows of different kinds have different fields, so each is also a mapping."""
 
     tokenizer: str = ""  # both names
 
     def __getitem__(self, key: str) -> Any:
         return vars(self)[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(vars(self))
+
+    def __len__(self) -> int:
+        return len(vars(self))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -56,7 +56,7 @@ def _in_80_columns(rows: Sequence[Record]) -> Iterator[Block]:
     """Names and ids are to be copied, so only a licence is cut, and a long name gets a line."""
     lines = [{**row, "marks": _marks(row)} for row in rows]
     if short := [line for line in lines if len(line["tokenizer"]) <= _NAME_WIDTH]:
-        yield Table([Column("marks", ""), *_COLUMNS[:3]], short)
+        yield Table([Column("marks", ""), *_COLUMNS[:3]], short, labels=2)
     yield Terms([_term(line) for line in lines if len(line["tokenizer"]) > _NAME_WIDTH])
     yield Paragraph(_LEGEND)
 

@@ -134,7 +134,8 @@ def test_report_opens_a_saved_diff_and_refuses_a_damaged_one(run, folder):
     assert run("report again.json --format markdown", 0).out == direct
     assert "base and tuned differ" in run("report saved.json", 0).out
     result = json.loads((folder / "saved.json").read_bytes())
-    damages = [{"stripes": []}, {"stripes": [[[["token", "a", [], []]], []]]}] + [
+    empty = [["token", "a", [], []], ["dropped", "", [], []]]
+    damages = [{"stripes": []}, *({"stripes": [[[cell], []]]} for cell in empty)] + [
         {"results": [row | {key: value} for row in result["results"]]}
         for key, value in (("ids_a", [None]), ("count", "1"), ("kind", 1), ("examples", [1]))
     ]

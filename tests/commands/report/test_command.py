@@ -165,7 +165,7 @@ def test_a_chart_as_png(report):
         ("survey.json --weights de=-1", "can't be -1"),
         ("survey.json speed.json -o c.svg", "Only a .html report"),
         ("speed.json --price 0", "--price is for surveys"),
-        ("speed.json --chart pie -o c.svg", "These have: encode"),
+        ("speed.json --chart pie -o c.svg", "It has: encode"),
     ],
 )
 def test_refusals_name_the_cause(report, plain_install, arguments, message):
