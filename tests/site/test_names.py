@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.site.browsers import expect_count, reference_count
 from tests.sources.test_model_names import reference
 from tools.site.assemble import _opening_keys
-from tools.site.packs import Carried
+from tools.site.packs import PackedTokenizer
 
 TEXT = "Größe<|endofprompt|>|||IP_ADDRESS|||        1234567"
 
@@ -61,7 +61,9 @@ def test_the_picker_searches_the_names_of_the_command(visit):
 
 def test_a_site_opens_on_the_most_current_that_fit():
     def opening(**kilobytes):
-        packs = [Carried(n, n, Path(), bytes(1000 * size), None) for n, size in kilobytes.items()]
+        packs = [
+            PackedTokenizer(n, n, Path(), bytes(1000 * size), None) for n, size in kilobytes.items()
+        ]
         return " ".join(_opening_keys(packs))
 
     usual = {"gpt2": 195, "olmo2": 420, "smollm3": 600, "modernbert": 197}

@@ -23,7 +23,7 @@ from tools.site.bundle import App, bundle_app, bundle_script
 from tools.site.cache import Cache, digest
 from tools.site.languages import language_files
 from tools.site.libraries import JINJA, OPENPYXL, archive_of, wheels_of
-from tools.site.packs import Carried, is_local
+from tools.site.packs import PackedTokenizer, is_local
 from tools.site.runtime import page_wheel, runtime_files
 from tools.site.tabs import tab_slots
 from tools.site.unpacking import unpacked
@@ -43,7 +43,7 @@ class Plan:
     """What goes into a site."""
 
     wheel: Wheel
-    carried: list[Carried]
+    carried: list[PackedTokenizer]
     tokenizer_licences: list[licences.Licence]
     left_out: dict[str, str]
     results: Files
@@ -113,7 +113,7 @@ def _add_python(files: Files, runtime: Files, wheel: Wheel) -> dict[str, Any]:
 
 
 def _tokenizer_list(
-    carried: list[Carried], packs: dict[str, dict[str, Any]]
+    carried: list[PackedTokenizer], packs: dict[str, dict[str, Any]]
 ) -> list[dict[str, Any]]:
     local = {one.name for one in carried if is_local(one.spec)}
     listed = []
@@ -126,7 +126,7 @@ def _tokenizer_list(
     return listed
 
 
-def _opening_keys(carried: list[Carried]) -> list[str]:
+def _opening_keys(carried: list[PackedTokenizer]) -> list[str]:
     """The most current three that fit the budget, and a teaching tokenizer."""
     sizes = {one.name: len(one.pack) for one in carried}
     chosen: list[str] = []

@@ -84,7 +84,9 @@ def build(args: argparse.Namespace) -> None:
     DIST.mkdir(exist_ok=True)
     write_whole(DIST / wheel.name, wheel.data)
     _publish(files, args.out.resolve())
-    say(f"Carried: {', '.join(one.name for one in carried) or 'the teaching tokenizers only'}")
+    say(
+        f"PackedTokenizer: {', '.join(one.name for one in carried) or 'the teaching tokenizers only'}"
+    )
     for name, reason in left_out.items():
         say(f"Left out {name}: {reason}")
     if packs.UNDOWNLOADED in left_out.values():
@@ -110,7 +112,7 @@ def _address(text: str) -> str:
     return text.rstrip("/")
 
 
-def _check_complete(carried: list[packs.Carried], left_out: dict[str, str]) -> None:
+def _check_complete(carried: list[packs.PackedTokenizer], left_out: dict[str, str]) -> None:
     if failed := [name for name, reason in left_out.items() if reason == packs.UNDOWNLOADED]:
         raise SplitbenchError(
             f"{', '.join(failed)} {packs.UNDOWNLOADED}; the causes are above. "

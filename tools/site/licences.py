@@ -15,7 +15,7 @@ from splitbench.sources.tokenizers.hub import Repository, cached_file
 from tools.site.archives import unzipped
 from tools.site.cache import Cache, say
 from tools.site.node import NODE_MODULES, SITE, version_of
-from tools.site.packs import Carried, entry_of, is_local
+from tools.site.packs import PackedTokenizer, entry_of, is_local
 from tools.site.pages import PUBLIC_HUB
 from tools.site.wheels import Wheel
 
@@ -61,7 +61,7 @@ def of_software(wheels: Iterable[Wheel], package_folders: Iterable[str]) -> Iter
         yield _of_package(SITE / folder)
 
 
-def of_tokenizer(one: Carried, store: Cache, *, strict: bool) -> Licence | None:
+def of_tokenizer(one: PackedTokenizer, store: Cache, *, strict: bool) -> Licence | None:
     """None if it has no licence file and declares no standard licence, as a publisher's own may."""
     if is_local(one.spec):
         local = Path(one.spec).expanduser()
@@ -74,7 +74,7 @@ def of_tokenizer(one: Carried, store: Cache, *, strict: bool) -> Licence | None:
     return Licence(one.name, text) if text else None
 
 
-def _from_hub(one: Carried, store: Cache, strict: bool) -> str:
+def _from_hub(one: PackedTokenizer, store: Cache, strict: bool) -> str:
     name, _, revision = one.spec.removeprefix(f"{PUBLIC_HUB}/").partition("@")
     entry = entry_of(name)
     files = Repository(entry.hub_id if entry else name, revision or None, trust_cache=True)

@@ -33,7 +33,7 @@ _RETRY_AFTER_SECONDS = 24 * 3600
 
 
 @dataclass(frozen=True)
-class Carried:
+class PackedTokenizer:
     """A tokenizer on the site: its key, what was asked for, its file and its gzipped pack."""
 
     name: str
@@ -48,7 +48,7 @@ class Carried:
         return gzip.decompress(self.pack)
 
 
-def carry_catalog(store: Cache, *, retry: bool) -> tuple[list[Carried], dict[str, str]]:
+def carry_catalog(store: Cache, *, retry: bool) -> tuple[list[PackedTokenizer], dict[str, str]]:
     """The usual tokenizers that may be passed on and can be had, and why not the others."""
     carried, left_out = [], {}
     for name, entry in CATALOG.items():
@@ -65,9 +65,9 @@ def carry_catalog(store: Cache, *, retry: bool) -> tuple[list[Carried], dict[str
     return carried, left_out
 
 
-def carry_chosen(specs: list[str], store: Cache) -> tuple[list[Carried], dict[str, str]]:
+def carry_chosen(specs: list[str], store: Cache) -> tuple[list[PackedTokenizer], dict[str, str]]:
     """The tokenizers that the user named. One that cannot be had fails the build."""
-    carried: dict[str, Carried] = {}
+    carried: dict[str, PackedTokenizer] = {}
     for spec in dict.fromkeys(spec for spec in specs if spec not in TEACHING):
         if (entry := entry_of(spec)) and not entry.redistributable:
             say(f"Read {spec}'s licence ({entry.licence}) before you publish this site.")
@@ -112,7 +112,7 @@ def _unpacked(file: File) -> bytes:
     return write_bundle(parts) if file.companions else file.seen
 
 
-def _packed(spec: str, path: Path, store: Cache) -> Carried:
+def _packed(spec: str, path: Path, store: Cache) -> PackedTokenizer:
     # A local file goes by its own name: a published page should not show this machine's folders.
     local = is_local(spec)
     name = load(spec).name if local else spec
@@ -132,4 +132,6 @@ def _packed(spec: str, path: Path, store: Cache) -> Carried:
     # Not even a quick build can use a pack of another layout.
     inputs = [path, *settings, *sorted((PACKAGE / "formats" / "pack").glob("*.py"))]
     pack = store.get(f"the pack of {name}", make, inputs, code=["engine", "formats"])
-    return Carried(name, spec, path, pack, entry.pattern if (entry := entry_of(spec)) else None)
+    return PackedTokenizer(
+        name, spec, path, pack, entry.pattern if (entry := entry_of(spec)) else None
+    )

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from splitbench.commands.audit.findings import AuditFinding, quoted
 from splitbench.commands.audit.kinds import KINDS
 from splitbench.document.blocks import Appendix, Block, Fold, Heading, Notes, Paragraph
-from splitbench.document.escape import for_terminal
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Column, Table
 from splitbench.document.width import clipped
@@ -56,7 +55,7 @@ def findings(rows: _Findings) -> Iterator[Block]:
             if first.examples:
                 yield _examples(first)
             yield Notes([first.detail, first.meaning])
-    if others := [of_kind[0] for kind, of_kind in _by_kind(rows).items() if kind not in found]:
+    if others := [of_kind[0] for kind, of_kind in _by_kind(rows).items() if kind not in by_kind]:
         meanings = [f"{row.kind}: {_counts(row.kind)}. {row.meaning}" for row in others]
         yield Appendix([Heading("Not found, or not checked"), Notes(meanings)])
 
@@ -64,7 +63,7 @@ def findings(rows: _Findings) -> Iterator[Block]:
 def _one_of_several(row: AuditFinding) -> Iterator[Block]:
     yield Paragraph(f"{row.tokenizer}: {row.figure} ({row.verdict}). {row.detail}")
     if row.examples:
-        texts = (clipped(for_terminal(text), _EXAMPLE_WIDTH) for text in _example_texts(row))
+        texts = (clipped(text, _EXAMPLE_WIDTH) for text in _example_texts(row))
         detail_has_them = row.style or row.kind.endswith("-loss")
         in_brief = Notes([] if detail_has_them else [f"Such as {', '.join(texts)}."])
         yield Fold(f"Examples from {row.tokenizer}", [_examples(row)], instead=[in_brief])

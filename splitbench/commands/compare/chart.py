@@ -6,7 +6,6 @@ from splitbench.commands.compare.rows import ChatRow, TextRow
 from splitbench.document.charts.names import short_names
 from splitbench.document.charts.parts import bar_label, bar_length, chart, field, naming, ordered
 from splitbench.document.charts.theme import Spec
-from splitbench.document.escape import for_terminal
 from splitbench.document.figures import LOSSY_MARK, LOSSY_NOTE, TEACHING_NOTE
 from splitbench.document.stripes.standing import Score, standings
 
@@ -16,7 +15,7 @@ def token_counts(rows: Sequence[TextRow | ChatRow], text_name: str) -> Spec:
     places = standings([*map(_score, rows)])
     records = [
         {
-            "tokenizer": for_terminal(row.tokenizer),
+            "tokenizer": row.tokenizer,
             "rank": place.rank,
             "tokens": place.score.tokens,
             "shown": f"{place.score.tokens:,}{LOSSY_MARK if place.score.lossy else ''}",
@@ -33,14 +32,14 @@ def token_counts(rows: Sequence[TextRow | ChatRow], text_name: str) -> Spec:
         },
         "layer": [{"mark": "bar", "encoding": {"x": x}}, bar_label(x)],
     }
-    notes = [f"For {for_terminal(text_name)}. Fewer is better."]
+    notes = [f"For {text_name}. Fewer is better."]
     if any(place.score.lossy for place in places):
         notes.append(LOSSY_NOTE)
     if len({row.teaching for row in rows}) > 1:
         notes.append(TEACHING_NOTE)
     if any(row.round_trip_loss is None for row in rows):
         notes.append("What a round trip loses was not measured.")
-    names = short_names(for_terminal(row.tokenizer) for row in rows)
+    names = short_names(row.tokenizer for row in rows)
     return naming(chart("Tokens", notes, records, body), names)
 
 

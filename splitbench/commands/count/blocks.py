@@ -9,7 +9,6 @@ from splitbench.commands.count.rows import DocumentTokens, LengthBin, TokenStats
 from splitbench.document.blocks import Block, Chart, Heading, Notes
 from splitbench.document.charts import parts
 from splitbench.document.charts.theme import Spec
-from splitbench.document.escape import for_terminal
 from splitbench.document.figures import LOSSY_MARK, LOSSY_NOTE, money, share, size
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Column, Table
@@ -78,7 +77,7 @@ def histogram_chart(count: "CountResult") -> Spec:
     lossy = {total.tokenizer: _name(total) for total in count.totals if total.lossy}
     records = [
         {
-            "tokenizer": for_terminal(lossy.get(one.tokenizer, one.tokenizer)),
+            "tokenizer": lossy.get(one.tokenizer, one.tokenizer),
             "order": order,
             "tokens": _bin_label(one),
             "documents": one.documents,

@@ -19,7 +19,6 @@ from splitbench.document.charts.parts import (
     tooltips,
 )
 from splitbench.document.charts.theme import Spec
-from splitbench.document.escape import for_terminal
 from splitbench.document.figures import duration, three_digits
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Record
@@ -54,7 +53,7 @@ def scenario_chart(scenario: str, rows: Sequence[SpeedRow]) -> Spec:
 
 
 def _name(row: SpeedRow, keys: Sequence[str]) -> str:
-    return for_terminal(" · ".join(str(getattr(row, key)) for key in keys))
+    return " · ".join(str(getattr(row, key)) for key in keys)
 
 
 def _records(
@@ -68,7 +67,7 @@ def _records(
         panel = f"{row.case}, {row.pass_name} pass" if row.pass_name else row.case
         length, low, high = (getattr(row, key + end) * scale for end in ("", "_low", "_high"))
         yield {
-            "panel": for_terminal(panel),
+            "panel": panel,
             "bar": _name(row, ["tokenizer", *varying]),
             "colour": colours[_name(row, varying or ["tokenizer"])],
             "order": order,
@@ -103,4 +102,4 @@ def _chart(
     short = short_names(row.tokenizer for row in rows)
     keys = ["tokenizer", *varying]
     labels = {_name(r, keys): _name(replace(r, tokenizer=short[r.tokenizer]), keys) for r in rows}
-    return naming(chart(for_terminal(f"{scenario}: {measure.title}"), notes, records, body), labels)
+    return naming(chart(f"{scenario}: {measure.title}", notes, records, body), labels)

@@ -13,6 +13,7 @@ from splitbench.commands.survey.ranking import row_precedence
 from splitbench.commands.survey.rows import Row
 from splitbench.commands.survey.verdict import outranked_teaching
 from splitbench.document.blocks import Block, Chart, Choice, Heading, Notes
+from splitbench.document.charts.parts import escaped
 from splitbench.document.charts.theme import Spec
 from splitbench.document.figures import LOSS_MARK, times
 from splitbench.document.grouping import NAMES_SHOWN, grouped, listing
@@ -42,7 +43,7 @@ def languages_section(survey: "Survey", metric: str | None) -> Iterator[Block]:
     grid = Grid(survey)
     if not (offered := grid.offered()):
         return
-    records = cache(partial(grid.records, offered.values()))
+    records = cache(lambda: escaped(grid.records(offered.values())))
 
     def sharing_records(draw: Callable[[Grid, Metric], Spec], drawn: Metric) -> Spec:
         return draw(grid, drawn) | {"datasets": {"records": records()}}

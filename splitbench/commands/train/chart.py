@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from splitbench.document.charts.parts import PHONE_WIDTH, chart, field, ordered, tooltips
 from splitbench.document.charts.theme import Spec
-from splitbench.document.escape import for_terminal
 from splitbench.document.grouping import grouped
 from splitbench.sources.texts.languages import language
 
@@ -76,7 +75,7 @@ def curve_chart(training: "Training", *remarks: str) -> Spec:
     ]
     body = {
         "params": [
-            {"name": "names", "value": [for_terminal(name) for _, name in names]},
+            {"name": "names", "value": [name for _, name in names]},
             {"name": "size", "value": 0},
             {"name": "at", "value": []},
         ],
@@ -106,8 +105,8 @@ def _smallest(points: list["CurvePoint"]) -> int:
 
 def _record(point: "CurvePoint") -> Spec:
     return {
-        "language": for_terminal(language(point.language).name),
-        "tokenizer": for_terminal(point.tokenizer),
+        "language": language(point.language).name,
+        "tokenizer": point.tokenizer,
         "trained": point.trained,
         "size": point.vocab_size,
         "figure": point.bytes_per_token,

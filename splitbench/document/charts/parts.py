@@ -6,6 +6,7 @@ Names from a result only ever go into a chart's data and titles, never into an e
 import json
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from splitbench.document.charts.theme import SCHEMA, Spec
 from splitbench.document.escape import for_terminal
@@ -22,16 +23,24 @@ PHONE_WIDTH = 220
 
 def chart(title: str, notes: Iterable[str], records: Sequence[object], body: Spec) -> Spec:
     """A whole spec: `body` under a title, over data that it refers to by name."""
-    # A control character in a name would abort the process that draws the chart.
-    title, notes = for_terminal(title), [*map(for_terminal, notes)]
+    title, notes = escaped(title), escaped([*notes])
     return {
         "$schema": SCHEMA,
         "description": "\n".join((title, *notes)),
         "title": {"text": title, "subtitle": _lines(notes, _SUBTITLE_CHARACTERS)},
         "data": {"name": "records"},
-        "datasets": {"records": records},
-        **body,
+        "datasets": {"records": escaped(records)},
+        **escaped(body),
     }
+
+
+def escaped(data: Any) -> Any:
+    """With every text made safe. A control character would abort the process that draws a chart."""
+    if isinstance(data, str):
+        return for_terminal(data)
+    if isinstance(data, dict):
+        return {key: escaped(value) for key, value in data.items()}
+    return [*map(escaped, data)] if isinstance(data, list | tuple) else data
 
 
 def naming(spec: Spec, labels: Mapping[str, str]) -> Spec:
@@ -39,7 +48,7 @@ def naming(spec: Spec, labels: Mapping[str, str]) -> Spec:
     cut = {name: label for name, label in labels.items() if label != name}
     params = [{"name": "whole", "value": [*cut]}, {"name": "cut", "value": [*cut.values()]}]
     label = {"labelExpr": "cut[indexof(whole, datum.value)] || datum.label"}
-    return spec | {"params": params, "config": {"axisDiscrete": label}} if cut else spec
+    return spec | {"params": escaped(params), "config": {"axisDiscrete": label}} if cut else spec
 
 
 def for_phone(spec: Spec) -> Spec:

@@ -10,7 +10,7 @@ from splitbench.sources.tokenizers.catalog import CATALOG
 from tests.sources.stand_in_hub import Refusal, StandInHub
 from tools.site import licences, node
 from tools.site.cache import Cache
-from tools.site.packs import Carried
+from tools.site.packs import PackedTokenizer
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def text_of(tmp_path):
     (tmp_path / "vocab").touch()
 
     def find(spec, strict=True):
-        one = Carried(str(spec)[-20:], str(spec), tmp_path / "vocab", b"", None)
+        one = PackedTokenizer(str(spec)[-20:], str(spec), tmp_path / "vocab", b"", None)
         found = licences.of_tokenizer(one, Cache(folder=tmp_path / "cache"), strict=strict)
         return found and found.text
 

@@ -16,7 +16,6 @@ from splitbench.commands.survey.ranking import row_precedence, tokens_per_mb
 from splitbench.commands.survey.rows import Row
 from splitbench.commands.survey.verdict import outranked_teaching, unmeasured_note
 from splitbench.document.charts.names import short_names
-from splitbench.document.escape import for_terminal
 from splitbench.document.figures import LOSSY_MARK, LOSSY_NOTE, TEACHING_MARK, TEACHING_NOTE
 from splitbench.document.grouping import grouped
 from splitbench.errors import SplitbenchError
@@ -143,7 +142,7 @@ class Grid:
                 "place": place.number,
                 "order": order[row.tokenizer],
                 "language": place.label,
-                "tokenizer": for_terminal(row.tokenizer),
+                "tokenizer": row.tokenizer,
                 "mark": self.mark(row),
                 "absent": "failed" if row.error else "n/a",
                 **{key: self.value(row, key) for key in keys},
@@ -153,7 +152,7 @@ class Grid:
         ]
 
     def short_names(self) -> dict[str, str]:
-        return short_names(map(for_terminal, self.tokenizers))
+        return short_names(self.tokenizers)
 
     def footnotes(self) -> list[str]:
         """What the marks in a chart of this grid mean."""
@@ -192,9 +191,8 @@ def _places(rows: Iterable[Row]) -> list[Place]:
     places = []
     for number, (label, cells) in enumerate(zip(labels, samples.values(), strict=True)):
         row = next((row for row in cells if row.error is None), cells[0])
-        unit = row.unit and for_terminal(row.unit)
-        reference = row.reference and for_terminal(language(row.reference).name)
-        places.append(Place(number, label, unit, reference, for_terminal(row.corpus), cells))
+        reference = row.reference and language(row.reference).name
+        places.append(Place(number, label, row.unit, reference, row.corpus, cells))
     return places
 
 
@@ -207,7 +205,7 @@ def _distinct_labels(rows: Sequence[Row]) -> list[str]:
         key = row.language if any(other.language != row.language for other in others) else ""
         corpus = row.corpus if any(other.corpus != row.corpus for other in others) else ""
         extra = ", ".join(filter(None, (key, corpus)))
-        labels.append(for_terminal(row.language_name + (f" ({extra})" if extra else "")))
+        labels.append(row.language_name + (f" ({extra})" if extra else ""))
     return labels
 
 

@@ -15,7 +15,6 @@ from splitbench.document.charts.parts import (
     ordered,
 )
 from splitbench.document.charts.theme import Spec
-from splitbench.document.escape import for_terminal
 from splitbench.document.figures import money, times
 from splitbench.errors import SplitbenchError
 
@@ -31,7 +30,7 @@ def ranking_chart(survey: "Survey", *, phone: bool = False) -> Spec:
     records = [
         {
             "rank": one.rank,
-            "tokenizer": f"{one.rank}. {for_terminal(one.tokenizer)}",
+            "tokenizer": f"{one.rank}. {one.tokenizer}",
             "tokens": one.tokens_per_mb,
             "shown": times(one.relative_tokens)
             if len(ranking) > 1
@@ -83,13 +82,13 @@ def ranking_chart(survey: "Survey", *, phone: bool = False) -> Spec:
     }
     lead, *rest = verdict.sentences
     spec = chart(lead, filter(None, [" ".join(rest)]), records, body)
-    title = _lines([lead], 36 if phone else 88)
+    title = _lines([spec["title"]["text"]], 36 if phone else 88)
     spec["title"] |= {"text": title, "fontSize": size + 3, "subtitleFontSize": size}
     return spec
 
 
 def _lines(texts: Iterable[str], characters: int) -> list[str]:
-    wrapped = (wrap(for_terminal(text), characters, break_on_hyphens=False) for text in texts)
+    wrapped = (wrap(text, characters, break_on_hyphens=False) for text in texts)
     return [line for lines in wrapped for line in lines]
 
 

@@ -19,7 +19,6 @@ from splitbench.document.charts.parts import (
     tooltips,
 )
 from splitbench.document.charts.theme import Spec
-from splitbench.document.escape import for_terminal
 from splitbench.document.figures import LOSSY_MARK, LOSSY_NOTE, share
 from splitbench.errors import SplitbenchError
 
@@ -37,11 +36,11 @@ _REST = "All others"
 def size_points(survey: "Survey") -> list[dict[str, Any]]:
     """The ranked tokenizers that have a vocabulary, most efficient first."""
     sizes = {row.tokenizer: row.vocab_size for row in survey.rows if (row.vocab_size or 0) > 0}
-    short = short_names(map(for_terminal, sizes))
+    short = short_names(sizes)
     points: list[dict[str, Any]] = [
         {
-            "tokenizer": for_terminal(standing.tokenizer) + mark,
-            "label": short[for_terminal(standing.tokenizer)] + mark,
+            "tokenizer": standing.tokenizer + mark,
+            "label": short[standing.tokenizer] + mark,
             "size": sizes[standing.tokenizer],
             "efficiency": 1e6 / standing.tokens_per_mb,
             "lossy": standing.lossy_languages > 0,
@@ -124,12 +123,12 @@ def by_script(survey: "Survey", scope: Scope) -> Spec:
     for composition in chosen:
         totals.update(composition.scripts)
     scripts = [script for script, _ in totals.most_common(_SCRIPTS_SHOWN)]
-    short = short_names(for_terminal(composition.tokenizer) for composition in chosen)
+    short = short_names(composition.tokenizer for composition in chosen)
     records = [
         {
-            "panel": f"{short[for_terminal(composition.tokenizer)]} ({composition.size:,})",
+            "panel": f"{short[composition.tokenizer]} ({composition.size:,})",
             "order": order,
-            "script": for_terminal(script),
+            "script": script,
             "line": line,
             "share": part,
             "shown": share(part),
