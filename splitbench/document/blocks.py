@@ -94,6 +94,7 @@ class Fold(NamedTuple):
     summary: str
     blocks: Iterable["Block"]
     instead: Sequence["Block"] = ()
+    apart: bool = False  # It is about the whole result, not about the section above it.
 
 
 class Labelled(NamedTuple):

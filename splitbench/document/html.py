@@ -39,7 +39,7 @@ class HtmlWriter:
         self, display: Display = PLAINLY, *, draws_charts: bool = False, notebook: bool = False
     ) -> None:
         self.charts: list[Chart] = []
-        self.needs_script = False  # It has a chart, a menu or a long table.
+        self.needs_script = False  # It is a report, or has a chart, a menu or a long table.
         self.lacks_charts = False
         self._display = display
         self._notebook = notebook
@@ -67,7 +67,7 @@ class HtmlWriter:
             case Terms():
                 return _terms(block)
             case Fold():
-                return _fold(block.summary, self.write(block.blocks))
+                return _fold(block.summary, self.write(block.blocks), apart=block.apart)
             case Choice():
                 return self._choice(block)
             case Appendix():
@@ -83,6 +83,7 @@ class HtmlWriter:
         self._heading = heading.text
         if heading.level == 1:
             self._depth = 1
+            self.needs_script = True
         tag = f"h{heading.level + self._depth}"
         named = _attributes({"data-name": heading.name})
         return f"<{tag}{named}>{for_html(heading.text)}</{tag}>"
@@ -185,8 +186,11 @@ def _label_columns(table: Table) -> Sequence[Column]:
     return telling[:1] if first_is_enough else telling[:2]
 
 
-def _fold(summary: str, content: str) -> str:
-    return f"<details><summary>{for_html(summary)}</summary>{content}</details>" if content else ""
+def _fold(summary: str, content: str, *, apart: bool = False) -> str:
+    if not content:
+        return ""
+    marks = _attributes({"data-apart": apart})
+    return f"<details{marks}><summary>{for_html(summary)}</summary>{content}</details>"
 
 
 def _labelled(label: str, content: str) -> str:

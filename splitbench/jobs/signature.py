@@ -62,7 +62,7 @@ def signature_blocks(signature: Signature, subject: str = "this") -> Iterator["B
     shown = _without_prompts({key: value for key, value in signature.items() if key not in lists})
     settings = [f"{key}: {to_json(plain(value))}" for key, value in shown.items()]
     yield Notes(credits_in(signature))
-    yield Fold(title, [Table(columns, inputs, title=title), Notes(settings)])
+    yield Fold(title, [Table(columns, inputs, title=title), Notes(settings)], apart=True)
 
 
 def _without_prompts(settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -84,9 +84,7 @@ def build(args: argparse.Namespace) -> None:
     DIST.mkdir(exist_ok=True)
     write_whole(DIST / wheel.name, wheel.data)
     _publish(files, args.out.resolve())
-    say(
-        f"PackedTokenizer: {', '.join(one.name for one in carried) or 'the teaching tokenizers only'}"
-    )
+    say(f"Carried: {', '.join(one.name for one in carried) or 'the teaching tokenizers only'}")
     for name, reason in left_out.items():
         say(f"Left out {name}: {reason}")
     if packs.UNDOWNLOADED in left_out.values():

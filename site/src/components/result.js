@@ -68,6 +68,10 @@ export class ResultView {
     /** @type {HTMLElement[]} */
     const cards = [];
     for (const block of /** @type {HTMLElement[]} */ ([...blocks.children])) {
+      if (block.matches("[data-apart]")) {
+        cards.push(block);
+        continue;
+      }
       const isHeading = block.matches("h2");
       if (isHeading || cards.length === 0) {
         const title = isHeading ? block.textContent : this.#name;
