@@ -13,7 +13,6 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from types import ModuleType
 from typing import Any
 
 from splitbench import commands
@@ -66,7 +65,7 @@ def _run(argv: list[str]) -> int:
     if not (command := commands.module_of(argv[0], "command")):
         overview = _overview_parser()
         overview.parse_args(argv[:1])
-        overview.error(f"Name a command first: {', '.join(_all_commands())}")
+        overview.error(f"Name a command first: {', '.join(commands.summaries())}")
     parser = new_parser(f"splitbench {argv[0]}", command.__doc__)
     parser.epilog = getattr(command, "EPILOG", None)
     add_flags(parser, [*command.FLAGS, *destination.flags(command)])
@@ -107,16 +106,9 @@ def _overview_parser() -> argparse.ArgumentParser:
     parser = new_parser("splitbench", __doc__)
     parser.add_argument("--version", action="version", version=f"splitbench {__version__}")
     names = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
-    for name, command in _all_commands().items():
-        names.add_parser(name, help=command.SUMMARY)
+    for name, summary in commands.summaries().items():
+        names.add_parser(name, help=summary)
     return parser
-
-
-def _all_commands() -> dict[str, ModuleType]:
-    """In the order of the overview."""
-    pairs = ((name, commands.module_of(name, "command")) for name in commands.names())
-    modules = {name: module for name, module in pairs if module}
-    return dict(sorted(modules.items(), key=lambda pair: pair[1].PLACE))
 
 
 def _drop_unwritable_output() -> None:

@@ -2,7 +2,8 @@
 
 | Module | Has |
 |---|---|
-| `command.py` | the help as its docstring, `SUMMARY`, `PLACE`, `FLAGS`, and `run(call)` |
+| `__init__.py` | its `SUMMARY` and its `PLACE` in the overview |
+| `command.py` | the help as its docstring, `FLAGS`, and `run(call)` |
 | `result.py` | `RESULT`, the class of what it gives |
 | `page.py` | what its view on the site asks of Python, if anything |
 | `report.py` | `FLAGS` and `combine`, if `report` does more with its files than show each |
@@ -25,7 +26,14 @@ if TYPE_CHECKING:
 def names() -> list[str]:
     from pkgutil import iter_modules
 
-    return [module.name for module in iter_modules(__path__) if module.ispkg]
+    return [found.name for found in iter_modules(__path__) if found.ispkg]
+
+
+def summaries() -> dict[str, str]:
+    """By name, in the order of the overview."""
+    packages = {name: import_module(f"{__name__}.{name}") for name in names()}
+    in_order = sorted(packages, key=lambda name: packages[name].PLACE)
+    return {name: packages[name].SUMMARY for name in in_order}
 
 
 def module_of(command: str, module: str) -> ModuleType | None:

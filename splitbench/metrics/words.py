@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from splitbench.steps import finish
@@ -20,15 +21,15 @@ _UNSPACED = (
 )
 _TSHEG = "\u0f0b\u0f0c"  # The dot that ends a Tibetan syllable.
 _SYLLABLE = "[^{stop}]+[{tsheg}]*|[{tsheg}]+"
-_UNITS: dict[Unit | None, re.Pattern[str]] = {
-    "word": WORD,
-    "character": re.compile(f"[^{WHITESPACE}]"),
-    "syllable": re.compile(_SYLLABLE.format(stop=WHITESPACE + _TSHEG, tsheg=_TSHEG)),
-    None: re.compile(
-        _SYLLABLE.format(stop=WHITESPACE + _TSHEG + _UNSPACED, tsheg=_TSHEG) + f"|[{_UNSPACED}]"
-    ),
+# These take milliseconds to compile, so each is compiled when it is first used.
+_UNITS: dict[Unit | None, str] = {
+    "word": WORD.pattern,
+    "character": f"[^{WHITESPACE}]",
+    "syllable": _SYLLABLE.format(stop=WHITESPACE + _TSHEG, tsheg=_TSHEG),
+    None: _SYLLABLE.format(stop=WHITESPACE + _TSHEG + _UNSPACED, tsheg=_TSHEG) + f"|[{_UNSPACED}]",
 }
-_UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
+_UNSPACED_CHARACTER = f"[{_UNSPACED}]"
+_compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
 _UNITS_AT_ONCE = 512  # between two pauses
 
 
@@ -97,10 +98,10 @@ def _cut(text: str, unit: Unit | None) -> Iterable[str]:
     # str.split is several times quicker than a pattern, but also cuts at these four separators.
     if unit in ("word", "character") and not any(map(text.__contains__, "\x1c\x1d\x1e\x1f")):
         return text.split() if unit == "word" else "".join(text.split())
-    return _UNITS[unit].findall(text)
+    return _compiled(_UNITS[unit]).findall(text)
 
 
 def _kind_of(unit: str) -> Unit:
-    if _UNSPACED_CHARACTER.match(unit):
+    if not unit.isascii() and _compiled(_UNSPACED_CHARACTER).match(unit):
         return "character"
     return "syllable" if "\u0f00" <= unit[0] <= "\u0fff" else "word"

@@ -18,8 +18,6 @@ from splitbench.jobs.call import Call, corpus_flag, tokenizers_flag
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Steps
 
-SUMMARY = "find a tokenizer's faults, such as tokens that no text reaches"
-PLACE = 90
 EPILOG = "kinds of finding, and what each counts:" + "".join(
     f"\n  {name:<19}{kind.counts}" for name, kind in KINDS.items()
 )

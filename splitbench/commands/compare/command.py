@@ -31,8 +31,6 @@ from splitbench.teaching import DEFAULT_CORPUS, TEACHING
 if TYPE_CHECKING:
     from splitbench.commands.compare.chat_inputs import Inputs
 
-SUMMARY = "show how tokenizers cut a text, with counts and timings"
-PLACE = 10
 FORMATS = (*USUAL_FORMATS, "svg")
 FLAGS = [
     *text_flags("the text to cut; put -- before one that starts with a dash"),

@@ -3,19 +3,21 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from splitbench.commands.compare.result import ChatComparison, Comparison
 from splitbench.document.grouping import grouped
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.call import Call
 from splitbench.jobs.flags import Flag
 
+if TYPE_CHECKING:
+    from splitbench.commands.compare.result import Comparison
+
 FLAGS: list[Flag] = []
 
 _APART = "Each comparison here is on another text. Compare counts only within one."
 
-_File = tuple[str, Comparison]
+_File = tuple[str, "Comparison"]
 
 
 def combine(files: Sequence[_File], call: Call) -> Iterator[_File]:
@@ -38,8 +40,11 @@ def _text_of(file: _File) -> tuple[str, str]:
     return comparison.subject, str(corpus.get("sha256") or name)
 
 
-def _merged(files: Sequence[_File]) -> Comparison:
+def _merged(files: Sequence[_File]) -> "Comparison":
     """All the figures, without what was drawn. The signature has the options that all share."""
+    # Every report imports this module, whatever its files are.
+    from splitbench.commands.compare.result import ChatComparison
+
     times = Counter(name for _, one in files for name in {row.tokenizer for row in one.rows})
 
     def label(name: str, file: str) -> str:

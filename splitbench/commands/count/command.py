@@ -23,8 +23,6 @@ from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Steps
 from splitbench.jobs.workers import RUNNING_GROUP
 
-SUMMARY = "count the tokens of files, folders, data sets and chats"
-PLACE = 20
 FLAGS = [
     paths_flag(),
     tokenizers_flag(required=True),

@@ -15,8 +15,6 @@ from splitbench.jobs.call import SPEC_HELP, Call, corpus_flag
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Steps
 
-SUMMARY = "find texts on which two tokenizers differ"
-PLACE = 100
 FLAGS = [
     Flag("a", reads="tokenizer", metavar="A", help=SPEC_HELP),
     Flag("b", reads="tokenizer", metavar="B", help="the tokenizer to compare it with"),

@@ -20,8 +20,6 @@ from splitbench.document.walkthrough.blocks import (
     Tokens,
 )
 
-TITLE = "From text to tokens"
-
 # Up to this many pieces or merges are a lesson, to be read whole. More are for looking things up.
 _FEW = 12
 _OPEN_PIECES = 3

@@ -15,8 +15,6 @@ from splitbench.jobs.progress import Steps
 from splitbench.jobs.reading import TextOptions
 from splitbench.sources.texts.textfile import MIB, TooLargeError
 
-SUMMARY = "follow a text through a tokenizer, step by step"
-PLACE = 60
 FLAGS = [
     *text_flags(f"the text to explain, of up to {MAX_CHARACTERS:,} characters"),
     tokenizers_flag(required=True),

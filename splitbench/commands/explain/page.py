@@ -3,8 +3,9 @@
 from collections.abc import Generator, Iterable, Iterator
 from typing import Any
 
-from splitbench.commands.explain.blocks import TITLE, stages
+from splitbench.commands.explain.blocks import stages
 from splitbench.commands.explain.job import MAX_CHARACTERS, explanation_of
+from splitbench.commands.explain.result import Explanations
 from splitbench.document.blocks import Block, Notes
 from splitbench.document.html import HtmlWriter
 from splitbench.jobs import session
@@ -31,7 +32,9 @@ def embed_file(keys: list[str], text: str | None, **_: Any) -> Generator[None, N
 
     opened = session.open_text(text)
     tokenizers = yield from opened.tokenizers(keys)
-    return page(TITLE, [Notes(_notes(opened.text)), *_explained(tokenizers, opened.text)])
+    return page(
+        Explanations.title, [Notes(_notes(opened.text)), *_explained(tokenizers, opened.text)]
+    )
 
 
 def _explained(tokenizers: Iterable[Prepared], text: str) -> Iterator[Block]:

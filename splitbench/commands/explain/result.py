@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from reprlib import repr as short
+from typing import TYPE_CHECKING
 
-from splitbench.commands.explain import blocks
 from splitbench.commands.explain.explanation import Change, Explanation, Piece, TrainingMerge
 from splitbench.commands.explain.moves import moves
-from splitbench.document.blocks import Block
 from splitbench.document.display import Display
-from splitbench.document.walkthrough.text import boxes
+from splitbench.document.walkthrough.blocks import boxes
 from splitbench.jobs.records import stored
 from splitbench.jobs.result import Result, rows_field
+
+if TYPE_CHECKING:
+    from splitbench.document.blocks import Block
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +58,7 @@ class Explanations(Result):
     """
 
     kind = "explain"
-    title = blocks.TITLE
+    title = "From text to tokens"
 
     rows: Sequence[StepRow] = rows_field()
     explanations: Sequence[Explanation]
@@ -111,9 +113,11 @@ class Explanations(Result):
             elif one.ids is not None and len(one.ids) != len(one.tokens):
                 yield "its ids don't match its tokens"
 
-    def blocks(self, display: Display) -> Iterator[Block]:
+    def blocks(self, display: Display) -> Iterator["Block"]:
+        from splitbench.commands.explain.blocks import stages
+
         for explanation in self.explanations:
-            yield from blocks.stages(explanation)
+            yield from stages(explanation)
 
     def __repr__(self) -> str:
         tokens = short(self.stands_for)

@@ -20,8 +20,6 @@ from splitbench.sources.tokenizers.rank_files import RankFile
 from splitbench.teaching import TEACHING
 from splitbench.version import __version__
 
-SUMMARY = "list or search the tokenizers that have a short name"
-PLACE = 80
 FLAGS = [Flag("words", nargs="*", metavar="WORD", help="part of a name, title or Hub id")]
 
 

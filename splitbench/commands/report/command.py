@@ -33,8 +33,6 @@ _COMBINING = {
     name: module for name in commands.names() if (module := commands.module_of(name, "report"))
 }
 
-SUMMARY = "turn saved results into one page or a chart"
-PLACE = 50
 FORMATS = ("html", *_IMAGES, "markdown", "csv", "json", "text")
 FLAGS = [
     Flag("files", reads="file", nargs="+", type=Path, metavar="FILE", help="any command's JSON"),

@@ -24,8 +24,6 @@ from splitbench.sources.texts.textfile import readable
 
 _TEXT = "text (default: seeded pseudo-English)"
 
-SUMMARY = "time tokenizers and engines in several scenarios"
-PLACE = 40
 FLAGS = [
     tokenizers_flag(default="the teaching tokenizers and synthetic BPE"),
     *SpeedOptions.flags(),

@@ -25,8 +25,6 @@ from splitbench.sources.texts.corpora.opening import DEFAULT_CORPORA
 from splitbench.sources.texts.languages import PRESETS, find_preset
 from splitbench.steps import reporting
 
-SUMMARY = "rank tokenizers across natural and programming languages"
-PLACE = 30
 FLAGS = [
     tokenizers_flag(),
     *SurveyOptions.flags(),

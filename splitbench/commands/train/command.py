@@ -23,8 +23,6 @@ from splitbench.jobs.call import Call, paths_flag, tokenizers_flag
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Steps
 
-SUMMARY = "train a byte-level BPE, and see what each size buys"
-PLACE = 110
 FLAGS = [
     paths_flag("CORPUS"),
     Flag(

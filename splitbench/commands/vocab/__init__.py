@@ -1,1 +1,4 @@
 """Look inside vocabularies."""
+
+SUMMARY = "describe, search and compare vocabularies"
+PLACE = 70

@@ -15,8 +15,6 @@ from splitbench.errors import SplitbenchError
 from splitbench.jobs.call import Call, tokenizers_flag
 from splitbench.jobs.progress import Steps
 
-SUMMARY = "describe, search and compare vocabularies"
-PLACE = 70
 FLAGS = [tokenizers_flag(required=True), *VocabOptions.flags()]
 
 

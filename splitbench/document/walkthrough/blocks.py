@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from splitbench.document.escape import for_terminal
+
 if TYPE_CHECKING:
     from splitbench.document.blocks import Block
 
@@ -67,3 +69,12 @@ class Cases(NamedTuple):
 
 
 WalkthroughBlock = Tokens | TokenColumns | Edits | Steps | Cases
+
+
+def boxes(texts: Iterable[str], more_before: bool = False, more_after: bool = False) -> str:
+    """
+    >>> boxes(["to", "ken"], more_after=True)
+    '[to][ken]…'
+    """
+    boxed = "".join(f"[{for_terminal(text)}]" for text in texts)
+    return f"{'…' if more_before else ''}{boxed}{'…' if more_after else ''}"

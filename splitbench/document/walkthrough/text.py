@@ -13,6 +13,7 @@ from splitbench.document.walkthrough.blocks import (
     TokenColumns,
     Tokens,
     WalkthroughBlock,
+    boxes,
 )
 from splitbench.document.width import display_width, pad
 
@@ -40,15 +41,6 @@ def lines(
                 remarks = [f"({for_terminal(case.remark)})"] if case.remark else []
                 yield "  ".join([*_spelled([case.given]), *remarks])
                 yield from set_in(case.blocks)
-
-
-def boxes(texts: Iterable[str], more_before: bool = False, more_after: bool = False) -> str:
-    """
-    >>> boxes(["to", "ken"], more_after=True)
-    '[to][ken]…'
-    """
-    boxed = "".join(f"[{for_terminal(text)}]" for text in texts)
-    return f"{'…' if more_before else ''}{boxed}{'…' if more_after else ''}"
 
 
 def _spelled(tokens: Sequence[Token]) -> Iterator[str]:
