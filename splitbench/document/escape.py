@@ -24,6 +24,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 def for_terminal(text: str) -> str:
     r"""One line in which every character shows: a newline as `\n`, an escape code as `\x1b`."""
+    if text.isascii() and text.isprintable():
+        return text
     return _HIDDEN.sub(_python_escape, text)
 
 

@@ -17,6 +17,6 @@ def to_csv(table: Table) -> str:
 
 
 def _cell(value: object) -> object:
-    if isinstance(value, list | dict):
-        value = to_json(value)
-    return for_csv(value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        return for_csv(value)
+    return for_csv(to_json(value)) if isinstance(value, (list, dict)) else value

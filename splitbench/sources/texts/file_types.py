@@ -2,7 +2,6 @@
 
 import codecs
 import re
-import zipfile
 from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import BinaryIO, NamedTuple
@@ -130,6 +129,8 @@ def _zip_type(head: bytes, stream: BinaryIO, suffix: str) -> FileType:
     if match := _OPEN_DOCUMENT.match(head, 30):
         return {b"text": ODT, b"spreadsheet": ODS}.get(match[1], ODP)
     members: list[str] = []
+    import zipfile  # It takes 3 ms, which few runs need to spend.
+
     # The list is at the end, which a damaged file lacks and a page may have left on disk.
     with suppress(zipfile.BadZipFile, ValueError, NotImplementedError, SplitbenchError):
         members = zipfile.ZipFile(stream).namelist()
