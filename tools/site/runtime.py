@@ -19,7 +19,15 @@ STOCK_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_std
 
 _IMPORT = re.compile(rb"^ *(?:import ([\w.]+)|from ([\w.]+) import )", re.MULTILINE)
 # The package and micropip import these only outside a browser.
-_DESKTOP_ONLY = ("concurrent", "ctypes", "multiprocessing", "queue", "urllib.request", "xml")
+_DESKTOP_ONLY = (
+    "concurrent",
+    "ctypes",
+    "multiprocessing",
+    "pkgutil",
+    "queue",
+    "urllib.request",
+    "xml",
+)
 # What the interpreter, Pyodide's loader and the codecs import by name in the course of a boot.
 _IMPORTED_LATE = (
     "encodings.ascii",
@@ -37,10 +45,11 @@ _RARELY_IMPORTED = re.compile(
     r"_(ast_unparse|pylong|strptime|sysconfigdata)|calendar|gzip|pprint|"
     r"encodings/(utf_|latin_1|cp125[0126]|cp932|cp949|gb18030|big5\.|.*unicode_escape)"
 )
-# The short sample stands in for the UDHR, which the site carries.
+# What only a terminal or a machine with processes runs. The site has the UDHR, and so has no use
+# for the short sample that stands in for it.
 _COMMAND_LINE = re.compile(
-    r"splitbench/(cli/|__main__\.py|jobs/call\.py|commands/\w+/command\.py|commands/report/|"
-    r"sources/texts/data/model-written-sample\.txt)"
+    r"splitbench/(cli/|__main__\.py|jobs/(call|cluster|processes)\.py|commands/(list|report)/|"
+    r"commands/\w+/(command|report)\.py|sources/texts/data/model-written-sample\.txt)"
 )
 # The code corpus holds Python files, which are text to measure.
 _CORPORA = "splitbench/sources/texts/data/"

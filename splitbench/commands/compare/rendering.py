@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from splitbench.commands.compare.blocks import SUMMARY_COLUMNS
-from splitbench.commands.compare.rows import TextRow
 from splitbench.document.blocks import Stripes
 from splitbench.document.stripes.text import cells_and_bar, labels
 from splitbench.document.table import Table
@@ -14,6 +13,9 @@ from splitbench.metrics.cells import Stripe, whole_stripe
 from splitbench.sources.tokenizers.names import TokenizerSpec
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs, prepare
 from splitbench.tokenizer import require_text
+
+if TYPE_CHECKING:
+    from splitbench.commands.compare.rows import TextRow
 
 
 @dataclass(frozen=True)
@@ -58,11 +60,13 @@ def render_comparison(tokenizers: TokenizerSpecs, text: str) -> str:
     return written
 
 
-def render_summary_table(results: Iterable[TextRow]) -> str:
+def render_summary_table(results: Iterable["TextRow"]) -> str:
     """The result of `run_benchmark`, or some of its rows, with no final newline. For example:
 
     tokenizer    tokens  avg tokens/word  encode chars/s  decode tokens/s
     -----------  ------  ---------------  --------------  ---------------
     toy-unigram     122             3.04          841208              n/a
     """
+    from splitbench.commands.compare.blocks import SUMMARY_COLUMNS
+
     return as_text([Table(SUMMARY_COLUMNS, [*map(vars, results)])])

@@ -2,7 +2,6 @@
 
 import os
 import re
-from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -189,6 +188,8 @@ def _unknown(name: str, *hub_answer: str) -> SplitbenchError:
 
 def _nearest(name: str, cutoff: float = 0.75) -> str | None:
     """The known name or Hub id that is most like `name`, if any is close."""
+    from difflib import get_close_matches
+
     hub_ids = [entry.hub_id for entry in CATALOG.values()]
     known = {each.lower(): each for each in (hub_ids if "/" in name else [*TEACHING, *CATALOG])}
     close = get_close_matches(name.lower(), known, n=1, cutoff=cutoff)
