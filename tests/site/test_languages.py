@@ -13,9 +13,9 @@ import pyarrow
 import pytest
 from playwright.sync_api import expect
 
+from splitbench import run_survey
 from splitbench.cli.main import main
 from splitbench.commands.survey.blocks import ranking_table
-from splitbench.commands.survey.job import run_survey
 from splitbench.commands.survey.result import Survey
 from splitbench.document.display import Display
 from splitbench.formats.detect import read_tokenizer

@@ -76,6 +76,8 @@ def test_the_slider_moves_the_stripes_the_merges_and_the_curve(visit):
     hindi = [row for row in small.rows if row.trained][-1]
     expect(group(page, "Languages")).to_contain_text(f"{hindi.bytes_per_token:.2f}")
     expect(marker).not_to_have_attribute("transform", place)
+    saved = json.loads(saved_from(page, "Export Training").read_bytes())
+    assert saved["results"] == small.to_dict()["results"]
     assert serious_findings(page) == []
     link = expect_share_to_say(page, "It restores this view")
     assert {"at=333", "size=700", "languages=en,hi"} < {*link.split("&")}
@@ -90,6 +92,8 @@ def test_the_first_merges_are_the_twin_s(visit):
     expect(page.locator("#view-train")).to_contain_text("No text was held out")
     steps.get_by_role("button", name="Start").click()
     expect_count(page.locator("#view-train"), "trained", len(TEXT.encode()))
+    saved = json.loads(saved_from(page, "Export Training").read_bytes())
+    assert (saved["signature"]["options"]["vocab_size"], saved["merges"]) == (256, [])
     for step, (left, right, count) in enumerate(twin([(text, 1)], NAMED_PATTERNS["gpt2"], 9), 1):
         steps.get_by_role("button", name="Forward").click()
         spelled = [part.decode().replace(" ", "␣") for part in (left, right, left + right)]

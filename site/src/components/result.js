@@ -19,15 +19,21 @@ export class ResultView {
   /** The bar that exports all of it. */
   exports;
   #name;
+  #adjusted;
   #answer = h("p", { class: "result-answer", role: "status" });
   /** By their labels, so that a table stays sorted. @type {Map<string, DataTable>} */
   #tables = new Map();
   /** By their names. @type {Map<string, Chart>} */
   #charts = new Map();
 
-  /** @param {string} name Names its exports, and a first section that has no heading. */
-  constructor(name) {
+  /**
+   * @param {string} name Names its exports, and a first section that has no heading.
+   * @param {() => Promise<string | undefined>} [adjusted] Gives the file to export, if the view has
+   *   changed what is on show.
+   */
+  constructor(name, adjusted) {
     this.#name = name;
+    this.#adjusted = adjusted;
     this.exports = exportBar(name, (form) => this.#export(form), RESULT_FORMATS);
   }
 
@@ -145,7 +151,8 @@ export class ResultView {
    * @param {string} [table]
    * @param {number[]} [order]
    */
-  #export(form, table, order) {
-    return call("results.export", { file: this.file, form, table, order });
+  async #export(form, table, order) {
+    const file = (await this.#adjusted?.()) ?? this.file;
+    return call("results.export", { file, form, table, order });
   }
 }

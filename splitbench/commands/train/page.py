@@ -60,8 +60,13 @@ def compare(question: str, keys: list[str], teaching: Sequence[str] = ()) -> Ste
     if not (training := _latest.get(question)):
         return None
     yield from training.comparing([*map(session.tokenizer, keys)])
+    return result(question, training.size, teaching)
+
+
+def result(question: str, size: int, teaching: Sequence[str] = ()) -> Training:
+    """The training as far as `size`, which is what an export holds."""
     notes = (f"{key} is left out: it has no fixed vocabulary." for key in teaching)
-    return training.result(training.size).with_warnings(notes)
+    return _training(question).result(size).with_warnings(notes)
 
 
 def at(question: str, size: int, keys: list[str], text: str | None) -> dict[str, object] | None:
@@ -93,9 +98,7 @@ def at(question: str, size: int, keys: list[str], text: str | None) -> dict[str,
 
 def files(question: str, size: int, name: str) -> dict[str, object]:
     """The tokenizer's `files` as text, and as a folder called `name` in a `zip` in base64."""
-    if not (training := _latest.get(question)):
-        raise SplitbenchError("The training is gone, since Python had to start again.")
-    written = training.result(size).files()
+    written = _training(question).result(size).files()
     with ZipFile(archive := io.BytesIO(), "w") as folder:
         for filename, data in written.items():
             entry = ZipInfo(f"{name}/{filename}")
@@ -103,6 +106,12 @@ def files(question: str, size: int, name: str) -> dict[str, object]:
             folder.writestr(entry, data, ZIP_DEFLATED)
     texts = {filename: data.decode() for filename, data in written.items()}
     return {"files": texts, "zip": b64encode(archive.getvalue()).decode()}
+
+
+def _training(question: str) -> TrainRun:
+    if question not in _latest:
+        raise SplitbenchError("The training is gone, since Python had to start again.")
+    return _latest[question]
 
 
 @lru_cache(16)

@@ -25,7 +25,7 @@ export class Outcome {
   #stripes = h("div", { class: "train-stripes" });
   #latest = h("p", { class: "train-latest", role: "status" });
   #merges = h("div", { role: "group", "aria-label": "Merges" });
-  #curve = new ResultView("Training");
+  #curve = new ResultView("Training", () => this.#atSlider());
   /** What the slider puts in the place of the full size's figures. @type {Marked | undefined} */
   #marked;
   #live = [
@@ -175,6 +175,13 @@ export class Outcome {
     title.textContent = heading;
     this.#curve.table("Languages")?.show(languages);
     this.#curve.chart("curve")?.set({ size, at: marks });
+  }
+
+  /** The result file for the slider's size. A saved result has no slider. */
+  async #atSlider() {
+    if (!this.#question) return;
+    const teaching = state.tokenizers.filter(isTeaching);
+    return call("train.result", { question: this.#question, size: this.#sizes.value, teaching });
   }
 
   #again() {
