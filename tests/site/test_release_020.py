@@ -129,6 +129,10 @@ def test_a_link_restores_a_training(follow):
     page = follow("train")
     expect_values(page, {"Exact size": "333"})
     page.get_by_label("Training format").select_option("json")
+    at_slider = json.loads(saved_from(page, "Export Training").read_bytes())
+    assert at_slider["signature"]["options"]["vocab_size"] == 333
+    page.get_by_role("slider").press("End")
+    expect_values(page, {"Exact size": "400"})
     trained = json.loads(saved_from(page, "Export Training").read_bytes())
     options = {"vocab_size": 400, "pattern": "gpt2", "special_tokens": ["<eos>"], "held_out": 0.1}
     assert_holds(options, trained["signature"]["options"])
