@@ -17,8 +17,12 @@ def document_of(kind):
 
 
 def with_names(kind, **names):
+    return renamed(document_of(kind), **names)
+
+
+def renamed(document, **names):
     """The document with each string that is a key of `names` replaced by its value."""
-    text = json.dumps(document_of(kind))
+    text = json.dumps(document)
     for old, new in names.items():
         text = text.replace(json.dumps(old), json.dumps(new))
     return json.loads(text)

@@ -8,13 +8,13 @@ import pytest
 from playwright.sync_api import expect
 
 import splitbench as sb
-from splitbench.commands.speed.pseudo_english import pseudo_english
 from tests.commands.speed.clocks import hurried
+from tests.commands.speed.inputs import plain_text
 from tests.commands.speed.results import file_of, timed
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import expect_share_to_say, follow, give, group, saved_from
 
-TEXT = pseudo_english(1000)
+TEXT = plain_text(1000)
 OLD = "Un café.\r\n" * 20
 
 

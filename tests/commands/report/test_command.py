@@ -12,8 +12,8 @@ from xml.etree import ElementTree
 import pytest
 
 from splitbench.cli.main import main
-from splitbench.commands.survey.result import Survey
 from tests.results import kept
+from tests.results.opening import opened
 
 
 class Page(HTMLParser):
@@ -59,7 +59,7 @@ def report(capsys):
 def test_a_plain_install_gets_the_ranking_and_shaded_tables(report, plain_install):
     assert "vl-convert-python" in report("survey.json -o r.html").err
     html = Path("r.html").read_text(encoding="utf-8")
-    page, survey = Page(html), Survey.from_dict(kept.document_of("survey"))
+    page, survey = Page(html), opened(kept.document_of("survey"))
     assert "To add charts, install the `plots` extra" in page.text and "figure" not in page.tags
     order = [standing.tokenizer for standing in survey.ranking]
     assert [line.split("|")[1] for line in page.lines[1:4]] == order
@@ -209,7 +209,7 @@ def test_survey_writes_the_same_page_and_shows_itself_in_a_notebook(report, plai
     reported = Page(report("r.json").out).text.replace("\nSurvey\n", "\n")
     assert direct.text == reported.replace("Tokenizer report", "Tokenizer survey")
     assert "Model-written for splitbench." in direct.text.partition("How this was made")[0]
-    notebook = Page(Survey.from_dict(json.loads(Path("r.json").read_bytes()))._repr_html_())
+    notebook = Page(opened(json.loads(Path("r.json").read_bytes()))._repr_html_())
     assert "script" not in notebook.tags and notebook.lines[:2] == direct.lines[:2]
     assert sum(line.startswith("Go|") for line in notebook.lines) == 1
     assert "select" not in notebook.tags

@@ -1,9 +1,9 @@
 """Speed rows with figures chosen by the test."""
 
+import json
 from statistics import mean, median, stdev
 
-from splitbench.commands.speed.result import SpeedResult
-from splitbench.commands.speed.rows import SpeedRow
+from tests.results.opening import opened
 
 SIGNATURE = {
     "options": {"values": 3},
@@ -30,13 +30,17 @@ def timed(engine, values_ms, **fields):
         "deviation": stdev(values_ms) / mean(values_ms),
         "values_ms": " ".join(map(str, values_ms)),
     }
-    return SpeedRow(engine=engine, **(usual | figures | fields))
+    return {"engine": engine} | usual | figures | fields
 
 
-def result_of(*rows):
-    return SpeedResult(signature=SIGNATURE, rows=rows)
+def document_of(*rows, **signed):
+    return {"format": 1, "kind": "speed", "signature": SIGNATURE | signed, "results": [*rows]}
+
+
+def result_of(*rows, **signed):
+    return opened(document_of(*rows, **signed))
 
 
 def file_of(*rows):
     """The text of a result file."""
-    return result_of(*rows).write("json")
+    return json.dumps(document_of(*rows))

@@ -1,20 +1,17 @@
 import re
-from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 
 from splitbench import SplitbenchError
-from splitbench.commands.speed.result import SpeedResult
-from splitbench.commands.speed.rows import SpeedRow
-from splitbench.document.figures import duration
 from tests.commands.speed.results import result_of, timed
 
 RACE = result_of(
     timed("splitbench", [0.5, 0.5, 0.5]),
     timed("tokenizers", [0.2, 0.25, 0.3]),
     timed("tiktoken", [0.1, 0.1, 0.1], matches=False),
-    SpeedRow("gpt2", "sentencepiece", "decode", "1 kB", status="n/a", note="no such file"),
+    {"tokenizer": "gpt2", "engine": "sentencepiece", "scenario": "decode", "case": "1 kB"}
+    | {"status": "n/a", "note": "no such file"},
 )
 
 
@@ -41,9 +38,8 @@ def cells(result, heading):
 )
 def test_the_fastest_real_tokenizer_is_named_unless_it_is_too_close(rival_ms, answer):
     times = {"char": [1, 1, 1], "bert": [9, 9, 9], "t5": rival_ms, "gpt2": [2, 2, 2]}
-    run = result_of(*(timed("splitbench", ms, tokenizer=name) for name, ms in times.items()))
-    signature = run.signature | {"tokenizers": [{"name": "char", "source": "built-in"}]}
-    run = replace(run, signature=signature)
+    rows = (timed("splitbench", ms, tokenizer=name) for name, ms in times.items())
+    run = result_of(*rows, tokenizers=[{"name": "char", "source": "built-in"}])
     assert answer_of(run).startswith(f"At decode, {answer}")
     assert cells(run, "The fastest tokenizer in each scenario")[0][-1] == "t5"
 
@@ -105,7 +101,8 @@ def test_the_verdict_stands_beside_the_figure(verdict, speedup, shown):
     [(0.00042, "420 ns"), (0.99996, "1.00 ms"), (12.345, "12.3 ms"), (1234567, "1,230 s")],
 )
 def test_durations(milliseconds, shown):
-    assert duration(milliseconds) == shown
+    (line,) = cells(result_of(timed("splitbench", [milliseconds] * 3)), "decode:")
+    assert line[-2] == shown
 
 
 def test_names_stay_text_everywhere():
@@ -143,7 +140,7 @@ def test_a_chart_labels_each_bar_with_its_figure():
 )
 def test_a_damaged_row_is_refused_by_key(fault):
     def read(rows):
-        return SpeedResult.from_dict(RACE.to_dict() | {"results": rows}, "old.json")
+        return RACE.from_dict(RACE.to_dict() | {"results": rows}, "old.json")
 
     rows = RACE.to_rows()
     assert read([row | {"added_later": 1} for row in rows]) == RACE

@@ -1,29 +1,28 @@
 import csv
 import io
 import json
+from hashlib import sha256
 
 import pytest
+import tokenizers
 
+import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.cli.progress import ProgressBar
 from splitbench.commands.speed import job
-from splitbench.commands.speed.engines import TokenizersEngine
-from splitbench.commands.speed.pseudo_english import pseudo_english
-from splitbench.commands.speed.race import Schedule
 from tests.commands.speed.clocks import hurried
+from tests.commands.speed.inputs import plain_text
 from tests.commands.speed.results import file_of, timed
 
 
 @pytest.fixture
 def run(capsys, monkeypatch, tmp_path):
     """Run the command in a folder that has text.txt, where every value takes 125 ms."""
-    monkeypatch.setattr(
-        job, "Schedule", lambda values, _, *rest: Schedule(values, hurried(), *rest)
-    )
+    usual = job.Schedule  # No flag sets the clock.
+    monkeypatch.setattr(job, "Schedule", lambda values, _, *rest: usual(values, hurried(), *rest))
     # Bundling Vega takes seconds, and test_report.py covers it.
     monkeypatch.setattr("splitbench.document.charts.images.vega_script", lambda: "")
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "text.txt").write_text(pseudo_english(10_000))
+    (tmp_path / "text.txt").write_text(plain_text(10_000))
 
     def call(arguments):
         status = main(["speed", "--quick", *arguments.split()])
@@ -89,21 +88,34 @@ def test_a_corpus_is_a_text(run):
     assert (status, out.partition(",")[0]) == (0, "Medians of 3 values on code")
 
 
+def test_a_corpus_gives_its_languages_in_turn(run, tmp_path):
+    one, two, three = "eins " * 20, "zwei " * 20, "three " * 20
+    for name, text in {"de/1.txt": one, "de/2.txt": two, "en/1.txt": three}.items():
+        (path := tmp_path / "mine" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    options = "-t char --corpus mine --filter decode/100B --format json"
+    for chosen, texts in (("", [one, three, two]), ("-l English", [three])):
+        (corpus,) = json.loads(run(f"{options} {chosen}")[1])["signature"]["corpora"]
+        assert corpus["sha256"] == sha256("\n".join(texts).encode()).hexdigest()
+    status, _, err = run(f"{options} -l hi")
+    assert (status, "mine has no Hindi" in err) == (2, True)
+
+
 def test_a_failed_engine_gives_status_1_and_the_other_rows(run, monkeypatch):
-    monkeypatch.setattr(TokenizersEngine, "decode", lambda *_: 1 / 0)
+    monkeypatch.setattr(tokenizers.Tokenizer, "decode", lambda *_, **__: 1 / 0)
     status, out, err = run("--vocab-sizes 300 --engines tokenizers --filter decode/1kB -f text.txt")
     assert (status, "synthetic-300" in out) == (1, True)
     assert "failed: tokenizers with synthetic-300 in decode (division by zero)." in err
 
 
 def test_ctrl_c_prints_the_finished_cases_and_leaves_the_file(run, monkeypatch, tmp_path):
-    def interrupt_second_case(bar, progress):
-        show(bar, progress)
-        if progress.done:
+    def interrupt_second_case(tokenizer, tokens):
+        if len(tokens) == 1000:
             raise KeyboardInterrupt
+        return decode(tokenizer, tokens)
 
-    show = ProgressBar.show
-    monkeypatch.setattr(ProgressBar, "show", interrupt_second_case)
+    decode = sb.CharTokenizer.decode
+    monkeypatch.setattr(sb.CharTokenizer, "decode", interrupt_second_case)
     (tmp_path / "r.json").write_text("old")
     status, out, err = run("-t char --filter decode -f text.txt -o r.json")
     assert (status, "100 B" in out, "1 kB" in out) == (130, True, False)
@@ -116,7 +128,6 @@ def test_ctrl_c_prints_the_finished_cases_and_leaves_the_file(run, monkeypatch, 
     assert "partial. Only 1 of 4 cases" in (tmp_path / "part.md").read_text(encoding="utf-8")
     header, row = run("-t char --filter decode -f text.txt --format csv")[1].splitlines()
     assert header.endswith(",partial") and row.endswith(",True")
-    monkeypatch.setattr(ProgressBar, "show", show)
     assert "partial" not in run("-t char --filter decode/100B --format csv")[1]
     status, out, err = run("-t char --filter decode/100B --baseline part.json --format json")
     assert (status, "part.json is a partial run" in err) == (0, True)

@@ -9,14 +9,12 @@ import pytest
 import tokenizers
 
 import splitbench as sb
-from splitbench.commands.speed.engines import TokenizersEngine, one_thread
-from splitbench.commands.speed.pseudo_english import pseudo_english
-from splitbench.commands.speed.synthetic import synthetic_bpe
 from tests.commands.speed.clocks import hurried
+from tests.commands.speed.inputs import plain_text, small_bpe
 from tools import assets
 from tools.environment import ROOT
 
-TEXT = "Grüße, 世界 🙂 12345\n" * 20 + pseudo_english(10_000)
+TEXT = "Grüße, 世界 🙂 12345\n" * 20 + plain_text(10_000)
 ONE_OF_EACH = "encode/1kB,32x100B/first,10kBby1024/first,decode/1kB,1token,10tokens"
 WHOLE = {"encode", "batch", "decode"}
 
@@ -67,26 +65,26 @@ def test_a_rank_file_races_tiktoken_with_its_presets_pattern():
 
 @pytest.mark.slow
 def test_every_engine_starts_cold(tmp_path):
-    result = race(write(tmp_path, synthetic_bpe(400)), filter="cold-start")
+    result = race(write(tmp_path, small_bpe(400)), filter="cold-start")
     assert agreeing(result).keys() == {"splitbench", "tokenizers", "tiktoken"}
 
 
 def test_differing_ids_are_flagged_and_still_timed(tmp_path):
     # tiktoken has no normalizers, so it sees the capitals.
-    path = write(tmp_path, synthetic_bpe(400) | {"normalizer": {"type": "Lowercase"}})
+    path = write(tmp_path, small_bpe(400) | {"normalizer": {"type": "Lowercase"}})
     result = race(path, "tokenizers,tiktoken", filter="encode/1kB/first")
     assert [(row.status, row.matches) for row in result] == [("ok", True)] * 2 + [("ok", False)]
 
 
 def test_baked_in_truncation_is_turned_off(tmp_path):
     cut = {"max_length": 5, "strategy": "LongestFirst", "stride": 0, "direction": "Right"}
-    path = write(tmp_path, synthetic_bpe(300) | {"truncation": cut})
+    path = write(tmp_path, small_bpe(300) | {"truncation": cut})
     assert "tokenizers" in agreeing(race(path, "tokenizers", filter="encode/1kB/first"))
 
 
 def test_an_engine_that_fails_loses_only_its_own_row(tmp_path, monkeypatch):
-    monkeypatch.setattr(TokenizersEngine, "encode", lambda *_: 1 / 0)
-    result = race(write(tmp_path, synthetic_bpe(300)), filter="encode/1kB/first")
+    monkeypatch.setattr(tokenizers.Tokenizer, "encode_batch_fast", lambda *_, **__: 1 / 0)
+    result = race(write(tmp_path, small_bpe(300)), filter="encode/1kB/first")
     assert [row.status for row in result] == ["ok", "failed", "ok", "n/a"]
     assert result.rows[1].note == "division by zero"
 
@@ -104,8 +102,14 @@ def test_a_missing_library_is_named(monkeypatch):
 def test_one_thread_is_only_borrowed(monkeypatch, before):
     assert not hasattr(tokenizers, "set_max_threads")
     monkeypatch.setattr(os, "environ", {"TOKENIZERS_PARALLELISM": before} if before else {})
-    with one_thread(["tokenizers"]):
-        assert os.environ["TOKENIZERS_PARALLELISM"] == "false"
+    clock, while_timed = hurried(), set()
+
+    def watching():
+        while_timed.add(os.environ["TOKENIZERS_PARALLELISM"])
+        return clock()
+
+    race("char", "tokenizers", filter="decode/100B", clock=watching)
+    assert while_timed == {"false"}
     assert os.environ.get("TOKENIZERS_PARALLELISM") == before
 
 
@@ -117,7 +121,7 @@ def test_the_1_0_api_of_tokenizers(tmp_path):
         "print(json.dumps([r.signature['engines'], sorted(t.agreeing(r)['tokenizers'])]))"
     )
     child = subprocess.run(
-        [sys.executable, "-c", script, write(tmp_path, synthetic_bpe(600))],
+        [sys.executable, "-c", script, write(tmp_path, small_bpe(600))],
         cwd=ROOT,
         env=os.environ | {"PYTHONPATH": str(assets.tokenizers_v1())},
         capture_output=True,

@@ -2,30 +2,48 @@
 
 import json
 import re
+from collections import Counter
+from functools import cache
 
 import pytest
 import tokenizers
 
+import splitbench as sb
 from splitbench import SplitbenchError
-from splitbench.commands.speed.corpus_text import corpus_text
-from splitbench.commands.speed.pseudo_english import COMMON_WORDS, pseudo_english
-from splitbench.commands.speed.rounds import round_texts
-from splitbench.commands.speed.scenarios import CASES, select_cases
 from splitbench.commands.speed.synthetic import synthetic_bpe
-from splitbench.sources.texts.corpora.base import MemoryCorpus
-from splitbench.sources.texts.corpora.sampling import Sampling
+from tests.commands.speed.clocks import FakeClock, Metered, hurried
+from tests.commands.speed.inputs import small_bpe
+from tests.formats.loading import load_bytes
 
 
 def reference(size):
     return tokenizers.Tokenizer.from_str(json.dumps(synthetic_bpe(size)))
 
 
+def texts_timed(case, text=None):
+    tokenizer = Metered(FakeClock())
+    sb.run_speed(tokenizer, text=text, filter=case, quick=True, clock=hurried())
+    return [*dict.fromkeys(tokenizer.seen)]
+
+
+@cache
+def pseudo_english():
+    return texts_timed("encode/100kB/first")[0]
+
+
+def select_cases(terms):
+    """A text that is too short for any case still gets a row for each."""
+    return sb.run_speed("char", text="a", filter=terms).rows
+
+
 def test_pseudo_english_is_seeded_and_seven_tenths_common_words():
-    text = pseudo_english(100_000)
-    assert len(text.encode()) == 100_000
-    assert text.startswith(pseudo_english(500))
-    words, common = re.findall("[a-z]+", text.lower()), set(COMMON_WORDS)
-    assert sum(word in common for word in words) / len(words) == pytest.approx(0.7, abs=0.02)
+    text = pseudo_english()
+    assert len(text.encode()) == len(text) == 100_000
+    assert text.startswith(texts_timed("encode/1kB/first")[0])
+    # In so much text the rarest common word is due nine times, and no invented one more than three.
+    words = Counter(re.findall("[a-z]+", text.lower()))
+    common = sum(times for times in words.values() if times > 4)
+    assert common / words.total() == pytest.approx(0.7, abs=0.02)
 
 
 def test_every_synthetic_merge_works():
@@ -36,7 +54,7 @@ def test_every_synthetic_merge_works():
 
 
 def test_a_larger_synthetic_vocabulary_needs_fewer_tokens():
-    text = pseudo_english(5000)
+    text = pseudo_english()[:5000]
     counts = [len(reference(size).encode(text).ids) for size in (256, 1000, 10_000)]
     assert counts[0] == 5000
     assert counts[0] / 2 > counts[1] > counts[2] * 1.1
@@ -44,8 +62,8 @@ def test_a_larger_synthetic_vocabulary_needs_fewer_tokens():
 
 def test_the_cases_are_the_documented_ones():
     labels = {}
-    for case in CASES:
-        labels.setdefault(case.scenario, {})[case.label] = None
+    for case in select_cases([]):
+        labels.setdefault(case.scenario, {})[case.case] = None
     assert {scenario: ", ".join(names) for scenario, names in labels.items()} == {
         "encode": "100 B, 1 kB, 10 kB, 100 kB",
         "batch": "8 x 1 kB, 32 x 100 B, 128 x 100 B",
@@ -77,28 +95,35 @@ def test_a_filter_that_selects_nothing_is_refused():
 
 
 @pytest.mark.parametrize(
-    ("term", "count"), [("encode/100B", 64), ("encode/10kB", 64), ("128x", 8192)]
+    ("case", "size", "count"),
+    [
+        ("encode/100B", 100, 64),
+        ("encode/10kB", 10_000, 64),
+        ("32x", 100, 64 * 32),
+        ("128x", 100, 8 * 6 * 128),  # Only six such batches fit in each of the eight rounds.
+    ],
 )
-def test_rounds_rotate_through_64_inputs_that_do_not_overlap(term, count):
-    case = select_cases([term])[0]
-    data = b"".join(b"%09d " % number for number in range(82_000))
-    rounds = list(round_texts(case, data, 11))
+def test_rounds_rotate_through_64_inputs_that_do_not_overlap(case, size, count):
+    tokenizer, clock, stretches = load_bytes(json.dumps(small_bpe(256)).encode()), hurried(), [[]]
+    tokenizer.encode_ids = lambda text: stretches[-1].append(text) or [0]
+    tokenizer.encode_ids_batch = lambda texts: [*map(tokenizer.encode_ids, texts)]
+    numbered = "".join(f"{number:09} " for number in range(82_000))
+    sb.run_speed(
+        tokenizer,
+        text=numbered,
+        filter=f"{case}/first",
+        clock=lambda: stretches.append([]) or clock(),
+    )
+    # A round lies between two readings of the clock. Before the first, answers are checked.
+    rounds = [*filter(None, stretches[1:])]
     texts = {text for texts in rounds for text in texts}
-    assert {len(text) for text in texts} == {case.text_bytes}
-    assert len(texts) == count
+    assert {len(text) for text in texts} == {size}
+    assert (len(rounds), len(texts)) == (8, count)
     numbers = re.findall(r"\d{9}", " ".join(texts))
     assert len(numbers) == len(set(numbers))
     assert all(len(set(texts)) == len(texts) for texts in rounds)
 
 
 def test_a_short_text_gives_a_smaller_pool_cut_on_characters():
-    (texts,) = round_texts(select_cases(["encode/100B"])[0], ("あ" * 50 + "い" * 50).encode(), 1)
+    texts = texts_timed("encode/100B/first", "あ" * 50 + "い" * 50)
     assert texts == ["あ" * 33, "あ" * 16 + "い" * 16, "い" * 33]
-
-
-def test_a_corpus_gives_its_languages_in_turn():
-    corpus = MemoryCorpus("mine", {"eng_Latn": ["one", "two"], "deu_Latn": ["eins"]})
-    assert corpus_text(corpus, [], Sampling.checked(), print).content == "one\neins\ntwo"
-    assert corpus_text(corpus, ["German"], Sampling.checked(), print).content == "eins"
-    with pytest.raises(SplitbenchError, match="mine has no Hindi"):
-        corpus_text(corpus, ["hi"], Sampling.checked(), print)

@@ -1,21 +1,20 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 
 import splitbench as sb
 from splitbench.commands.speed import cold_start
-from splitbench.commands.speed.engines import OurEngine
-from splitbench.commands.speed.pseudo_english import pseudo_english
-from splitbench.commands.speed.synthetic import synthetic_bpe
 from tests.commands.speed.clocks import FakeClock, Metered, hurried
+from tests.commands.speed.inputs import plain_text, small_bpe
 
-TEXT = pseudo_english(10_000)
+TEXT = plain_text(10_000)
 
 
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
     path = tmp_path_factory.mktemp("speed") / "small.json"
-    path.write_text(json.dumps(synthetic_bpe(600)))
+    path.write_text(json.dumps(small_bpe(600)))
     return path
 
 
@@ -33,42 +32,52 @@ def test_figures_follow_from_the_clock():
     assert (decode.latency_ms, decode.tokens_per_second, decode.texts) == (0.25, 1e5, 64)
 
 
+def test_the_figure_is_the_median_and_not_the_best():
+    # The clock is read before and after each value, and the first is the warm-up.
+    clock = iter([0, 5, 0, 9, 0, 1, 0, 2]).__next__
+    (row,) = sb.run_speed("char", text=TEXT[:100], filter="decode/100B", quick=True, clock=clock)
+    assert (row.latency_ms, row.latency_ms_low, row.latency_ms_high) == (2000, 1000, 9000)
+    # The mean is 4 and the sample variance (9 + 4 + 25) / 2.
+    assert row.deviation == pytest.approx(19**0.5 / 4, rel=1e-5)
+
+
 def test_quick_takes_three_values():
     (row,) = metered(quick=True)
     assert row.values == [2, 2, 2]
 
 
 def test_first_and_repeat_passes_are_kept_apart(small, monkeypatch):
-    clock, cached, encode = FakeClock(), set(), OurEngine.encode
+    tokenizer = sb.load(small)
+    clock, cached, encode = FakeClock(), set(), tokenizer.encode_ids
 
-    def costly(self, text):
+    def costly(text):
         clock.advance(0.002 if text in cached else 0.02)
         cached.add(text)
-        return encode(self, text)
+        return encode(text)
 
-    monkeypatch.setattr(OurEngine, "encode", costly)
-    monkeypatch.setattr(OurEngine, "clear_cache", lambda _: cached.clear())
-    result = sb.run_speed(small, text=TEXT, filter="encode/1kB", quick=True, clock=clock)
+    tokenizer.encode_ids = costly
+    monkeypatch.setattr(type(tokenizer.pipeline), "clear_cache", lambda _: cached.clear())
+    result = sb.run_speed(tokenizer, text=TEXT, filter="encode/1kB", quick=True, clock=clock)
     assert [(row.pass_name, row.latency_ms) for row in result] == [("first", 20), ("repeat", 2)]
 
 
-def test_a_stream_is_set_against_one_call(small, monkeypatch):
-    clock = FakeClock()
+def test_a_stream_is_set_against_one_call(small):
+    tokenizer, clock = sb.load(small), FakeClock()
 
     def costing(method, seconds):
-        original = getattr(OurEngine, method)
-        monkeypatch.setattr(OurEngine, method, lambda *a: clock.advance(seconds) or original(*a))
+        return lambda *arguments: clock.advance(seconds) or method(*arguments)
 
-    costing("encode", 0.1)
-    costing("stream_encode", 0.125)
-    (row,) = sb.run_speed(small, text=TEXT, filter="10kBby256/first", quick=True, clock=clock)
+    tokenizer.encode_ids = costing(tokenizer.encode_ids, 0.1)
+    tokenizer.stream_encoder = costing(tokenizer.stream_encoder, 0.125)
+    (row,) = sb.run_speed(tokenizer, text=TEXT, filter="10kBby256/first", quick=True, clock=clock)
     assert (row.overhead, row.matches) == (0.25, True)
     assert row.latency_ms == pytest.approx(125 * 256 / 10_000)
 
 
-def test_a_wrong_stream_is_flagged(small, monkeypatch):
-    monkeypatch.setattr(OurEngine, "stream_encode", lambda *_: [1])
-    (row,) = sb.run_speed(small, text=TEXT, filter="10kBby64/first", quick=True, clock=hurried())
+def test_a_wrong_stream_is_flagged(small):
+    wrong = sb.load(small)
+    wrong.stream_encoder = lambda: SimpleNamespace(feed=lambda _: [], finish=lambda: [1])
+    (row,) = sb.run_speed(wrong, text=TEXT, filter="10kBby64/first", quick=True, clock=hurried())
     assert row.matches is False
 
 
@@ -122,7 +131,7 @@ def test_without_processes_a_start_is_timed_here(small, monkeypatch):
 def test_a_file_that_changed_since_loading_is_not_raced(small, tmp_path):
     (copy := tmp_path / "changed.json").write_bytes(small.read_bytes())
     tokenizer = sb.load(copy)
-    copy.write_text(json.dumps(synthetic_bpe(300)))
+    copy.write_text(json.dumps(small_bpe(300)))
     result = sb.run_speed(tokenizer, text=TEXT, filter="cold", engines="tokenizers")
     assert [row.note for row in result] == ["the tokenizer is not at hand as one file"] * 2
 

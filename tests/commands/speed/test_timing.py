@@ -2,10 +2,8 @@ from functools import partial
 
 import pytest
 
-from splitbench.commands.speed.race import _spread
 from splitbench.commands.speed.timing import (
     Value,
-    deviation,
     interleave,
     judge,
     time_fresh,
@@ -64,12 +62,6 @@ def test_rivals_take_turns_and_the_warm_up_is_dropped():
     assert "".join(order) == "abcbcacab"
     assert len(pauses) == 9
     assert values == {name: [(1, 1), (2, 1)] for name in "abc"}
-
-
-def test_the_figure_is_the_median_and_not_the_best():
-    assert _spread("ms", [9, 1, 2]) == {"ms": 2, "ms_low": 1, "ms_high": 9}
-    # The mean is 4 and the sample variance (9 + 4 + 25) / 2.
-    assert deviation([9, 1, 2]) == pytest.approx(19**0.5 / 4)
 
 
 @pytest.mark.parametrize(

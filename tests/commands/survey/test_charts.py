@@ -3,21 +3,21 @@
 import re
 import sys
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, pairwise
+from xml.etree import ElementTree
 
 import pytest
 import vl_convert
 
 from splitbench import SplitbenchError, run_survey, survey_chart
-from splitbench.commands.survey.charts.by_name import CHARTS, survey_spec
-from splitbench.commands.survey.charts.grid import CHART_METRICS
-from splitbench.commands.survey.merge import reranked
-from splitbench.commands.survey.result import Survey
-from splitbench.document.charts.theme import themed, themes
-from splitbench.sources.texts.corpora.base import MemoryCorpus
+from splitbench.document.charts.theme import themes
 from tests.results import kept
+from tests.results.opening import merged, opened, reported, reranked
 
-SURVEY = Survey.from_dict(kept.document_of("survey"))
+CHARTS = ("heatmap", "bars", "ranking", "size", "scripts", "scripts-used")
+FORMATS = {"tokens": ",.0f", "premium": ".2f", "fragmented_word_ratio": ".1%", "vocab_used": ".2%"}
+SURVEY = opened(kept.document_of("survey"))
 CELLS = {(row.language_name, row.tokenizer): row for row in SURVEY.rows}
 
 
@@ -39,14 +39,12 @@ def luminance(colour):
 
 
 @pytest.mark.parametrize("chart", ["heatmap", "bars"])
-@pytest.mark.parametrize("key", ["tokens", "premium", "fragmented_word_ratio", "vocab_used"])
+@pytest.mark.parametrize("key", FORMATS)
 def test_every_cell_shows_its_figure_as_python_writes_it(chart, key):
     expected = [
         "n/a"
         if value is None
-        else format(value, CHART_METRICS[key].format)
-        + " !" * row.lossy
-        + " *" * (row.tokenizer == "char")
+        else format(value, FORMATS[key]) + " !" * row.lossy + " *" * (row.tokenizer == "char")
         for row in SURVEY.rows
         if (chart, key, row.language) != ("bars", "premium", "python")  # Its own reference.
         for value in [getattr(row, key)]
@@ -63,7 +61,7 @@ def test_a_screen_reader_finds_every_cell_once():
 
 
 def test_the_best_is_the_fewest_tokens_that_keep_the_text():
-    records = survey_spec(SURVEY, "heatmap")["datasets"]["records"]
+    records = survey_chart(SURVEY, "heatmap")["datasets"]["records"]
     assert CELLS["Japanese", "bert"].lossy
     for record in records:
         rivals = [row for (name, _), row in CELLS.items() if name == record["language"]]
@@ -74,16 +72,22 @@ def test_the_best_is_the_fewest_tokens_that_keep_the_text():
 
 @pytest.mark.parametrize("theme", themes())
 def test_cells_contrast_with_their_figures_and_lossy_ones_are_not_shaded(theme):
-    spec = themed(survey_spec(SURVEY, "heatmap"), theme)
-    cells = drawn(spec, "rect")
-    figures = [item for item in drawn(spec, "text") if not item["text"].endswith(("!", "*"))]
+    flags = f"--chart heatmap --theme {theme} --format svg"
+    image = ElementTree.fromstring(reported(flags, saved=SURVEY.to_dict()))
+
+    def marks(kind):
+        groups = image.iterfind(".//{*}g[@class]")
+        return [one for g in groups if f"mark-{kind} role-mark" in g.get("class") for one in g]
+
+    cells = marks("rect")
+    figures = [item for item in marks("text") if not item.text.endswith(("!", "*"))]
     assert (
         len(cells)
         == sum(not row.lossy and row.tokenizer != "char" for row in SURVEY.rows)
         < len(SURVEY.rows)
     )
     for cell, figure in zip(cells, figures, strict=True):
-        darker, lighter = sorted(luminance(item["fill"]) for item in (cell, figure))
+        darker, lighter = sorted(luminance(item.get("fill")) for item in (cell, figure))
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5
 
 
@@ -94,13 +98,13 @@ def test_the_ramp_can_be_read_by_lightness_alone(theme):
 
 
 def test_figures_per_word_and_per_character_are_kept_apart():
-    blocks = survey_spec(SURVEY, "heatmap", "subword_fertility")["concat"]
+    blocks = survey_chart(SURVEY, "heatmap", metric="subword_fertility")["concat"]
     titles = [block["title"]["text"] for block in blocks]
     assert titles == ["texts, per word", "texts, per character", "code, per word"]
 
 
 def test_bars_and_intervals_are_in_proportion_to_the_premiums():
-    survey = reranked(SURVEY, languages={"hin_Deva"})
+    survey = reranked(SURVEY, "-l hin_Deva")
     spec = survey_chart(survey, "bars")
     bars, lines = drawn(spec, "rect"), drawn(spec, "rule")
     pixels = bars[0]["width"] / survey.rows[0].premium
@@ -131,7 +135,7 @@ def test_names_of_tokenizers_that_coincide_do_not_overlap():
 
 @pytest.mark.parametrize(("chart", "scope"), [("scripts", "vocabulary"), ("scripts-used", "used")])
 def test_the_shares_of_scripts_add_up(chart, scope):
-    records = survey_spec(SURVEY, chart)["datasets"]["records"]
+    records = survey_chart(SURVEY, chart)["datasets"]["records"]
     shares = {r["script"]: r["share"] for r in records if r["panel"].startswith("bert")}
     composition = next(m for m in SURVEY.vocabulary if (m.tokenizer, m.scope) == ("bert", scope))
     assert shares["Latin"] == composition.scripts["Latin"]
@@ -141,8 +145,8 @@ def test_the_shares_of_scripts_add_up(chart, scope):
 @pytest.mark.slow
 @pytest.mark.parametrize("chart", CHARTS)
 def test_hostile_names_are_drawn_as_text(chart):
-    spec = survey_chart(Survey.from_dict(kept.hostile("survey")), chart)
-    tame = Survey.from_dict(kept.with_names("survey", **{"built-in": "mine"}))
+    spec = survey_chart(opened(kept.hostile("survey")), chart)
+    tame = opened(kept.with_names("survey", **{"built-in": "mine"}))
     assert len(drawn(spec, "rect")) == len(drawn(survey_chart(tame, chart), "rect"))
     svg = vl_convert.vegalite_to_svg(spec)
     assert re.search(r">(\d\. )?constructor", svg) and re.search(r">(\d\. )?__proto__", svg)
@@ -176,12 +180,13 @@ def test_what_cannot_be_drawn_is_refused(chart, metric, message):
 
 
 def test_bars_show_a_premium_only_where_there_is_one():
-    texts = MemoryCorpus("texts", {"eng_Latn": ["a b"], "deu_Latn": ["ab cd"]}, parallel=True)
-    own = MemoryCorpus("own", {"hin_Deva": ["abc"]})
-    survey = run_survey(
-        ["char", "whitespace"], [texts, own, "code"], "en,de,hi,python", cache=False
+    texts = {"eng_Latn": ["a b"], "deu_Latn": ["ab cd"]}
+    surveyed = partial(run_survey, ["char", "whitespace"], cache=False)
+    survey = merged(
+        parallel=surveyed([texts, "code"], "en,de,python", parallel=True).to_dict(),
+        own=kept.renamed(surveyed({"hin_Deva": ["abc"]}).to_dict(), texts="own"),
     )
-    assert survey_spec(survey, "bars")["title"]["text"] == "Tokens against the best"
-    premiums = survey_spec(survey, "bars", "premium")
+    assert survey_chart(survey, "bars")["title"]["text"] == "Tokens against the best"
+    premiums = survey_chart(survey, "bars", metric="premium")
     assert {bar["language"] for bar in premiums["datasets"]["records"]} == {"English", "German"}
-    assert "nothing to compare with: Hindi and Python." in premiums["description"]
+    assert "nothing to compare with: Python and Hindi." in premiums["description"]

@@ -4,15 +4,11 @@ import pytest
 
 import splitbench as sb
 from splitbench import SplitbenchError
-from splitbench.commands.survey.merge import MixedSamplesError, merge_surveys, reranked
-from splitbench.commands.survey.result import Survey
 from tests.results.kept import document_of, survey_part
+from tests.results.opening import merged, opened, reranked
 
-WHOLE = Survey.from_dict(document_of("survey"))
-
-
-def merged(**documents):
-    return merge_surveys([(name, Survey.from_dict(d, name)) for name, d in documents.items()])
+APART = ".* --separate shows each on its own"
+WHOLE = opened(document_of("survey"))
 
 
 def figures(ranking):
@@ -37,21 +33,22 @@ def test_parts_by_language_merge_but_no_longer_know_the_tokens_used():
 def test_another_sample_or_another_reference_text_is_refused(key, name):
     other = survey_part(["bert"], ["hin_Deva"])
     other["signature"]["corpora"][0]["samples"][key] = "f" * 64
-    with pytest.raises(MixedSamplesError, match=f"a and b .* different samples of {name}.*ffff"):
+    said = f"a and b .* different samples of {name}.*ffff{APART}"
+    with pytest.raises(SplitbenchError, match=said):
         merged(a=survey_part(["gpt2"], ["hin_Deva"]), b=other)
 
 
 def test_samples_with_no_hash_are_not_taken_for_equal():
     document = survey_part()
     document["signature"]["corpora"][0]["samples"] = {}
-    with pytest.raises(MixedSamplesError):
+    with pytest.raises(SplitbenchError, match=APART):
         merged(a=document, b=document)
 
 
 def test_another_reference_language_is_refused():
     other = survey_part(["bert"], ["hin_Deva"])
     other["results"][0]["reference"] = "deu_Latn"
-    with pytest.raises(MixedSamplesError, match="are eng_Latn and deu_Latn"):
+    with pytest.raises(SplitbenchError, match=f"are eng_Latn and deu_Latn{APART}"):
         merged(a=survey_part(["gpt2"]), b=other)
 
 
@@ -91,7 +88,7 @@ def test_a_stored_text_field_becomes_the_column_and_merges_with_a_new_survey(fie
     for lacking in ("column", "language_column", "whole_files"):
         del options[lacking]
     options["text_field"] = field
-    assert merged(stored=stored).to_dict() == surveyed("char")
+    assert opened(stored).to_dict() == surveyed("char")
     both = merged(stored=stored, new=surveyed("whitespace"))
     assert both.ranking == sb.run_survey(["char", "whitespace"], "code", "go").ranking
 
@@ -105,7 +102,7 @@ def test_prices_that_differ_are_dropped_with_a_note():
 
 
 def test_a_part_is_ranked_by_its_own_languages_and_weights():
-    survey = reranked(WHOLE, languages={"hin_Deva", "deu_Latn"}, weights={"deu_Latn": 3})
+    survey = reranked(WHOLE, "-l hin_Deva,deu_Latn --weights deu_Latn=3")
     # char has a token for each character: 3 lines of 21, 25 and 27 in Hindi, and of 29, 44 and 32
     # in German, for 91 bytes of English.
     char = next(standing for standing in survey.ranking if standing.tokenizer == "char")
@@ -127,7 +124,7 @@ def test_impossible_rows_are_refused(change, message):
     document = survey_part()
     document["results"][0] |= change
     with pytest.raises(SplitbenchError, match=f"^a is damaged: .*{message}"):
-        merged(a=document)
+        opened(document, "a")
 
 
 def test_a_small_file_cannot_ask_for_a_vast_grid():
@@ -135,4 +132,4 @@ def test_a_small_file_cannot_ask_for_a_vast_grid():
     row = document["results"][0]
     document["results"] = [row | {"tokenizer": f"t{n}", "language": f"l{n}"} for n in range(400)]
     with pytest.raises(SplitbenchError, match="400 languages by 400 tokenizers"):
-        merged(a=document)
+        opened(document, "a")

@@ -11,7 +11,7 @@ import tokenizers
 from pytest import approx
 
 import splitbench as sb
-from splitbench.commands.survey.formulas import gini, ratio_interval, renyi_efficiency
+from splitbench.commands.survey.formulas import ratio_interval
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from tests.own_tokenizers import known_words
 from tests.sources.corpora.udhr_texts import udhr_corpus
@@ -139,15 +139,17 @@ def test_a_text_with_no_words_has_no_figures_per_word():
 
 
 def test_renyi_efficiency():
-    assert renyi_efficiency([3, 2, 1, 1]) == approx(0.826506, abs=1e-6)
-    assert renyi_efficiency([5, 5, 5]) == approx(1)
-    assert renyi_efficiency([9]) is None
+    assert row_for("char", "aaabbcd").renyi_efficiency == approx(0.826506, abs=1e-6)
+    assert row_for("char", "abc" * 5).renyi_efficiency == approx(1)
+    assert row_for("char", "a" * 9).renyi_efficiency is None
 
 
 def test_gini_equals_its_definition():
     values = random.Random(0).choices(range(1, 500), k=25)
     pairs = sum(abs(a - b) for a in values for b in values)
-    assert gini(values) == approx(pairs / (2 * 25**2 * (sum(values) / 25)))
+    texts = {f"l{n}": "a" * tokens for n, tokens in enumerate(values)}
+    (standing,) = sb.run_survey("char", texts, parallel=True, cache=False).ranking
+    assert standing.gini == approx(pairs / (2 * 25**2 * (sum(values) / 25)))
 
 
 def test_the_premium_and_its_interval_by_hand():

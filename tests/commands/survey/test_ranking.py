@@ -5,14 +5,25 @@ import pytest
 from pytest import approx
 
 import splitbench as sb
-from splitbench.commands.survey.ranking import priced, rank
-from splitbench.commands.survey.result import Survey
-from splitbench.commands.survey.rows import Row
+from tests.results.opening import merged
 
 
 def row(tokenizer, language, tokens, corpus="udhr", **changes):
     figures = {"content_bytes": 1000, "characters": 500, "reference": "en", "lost_rate": 0.0}
-    return Row(tokenizer, corpus, language, language.upper(), tokens=tokens, **figures | changes)
+    place = {"corpus": corpus, "language": language, "language_name": language.upper()}
+    return {"tokenizer": tokenizer, "tokens": tokens} | place | figures | changes
+
+
+def survey_of(rows, flags=""):
+    about = {"source": "memory", "sha256": "", "samples": {}, "credit": None}
+    corpora = [{"name": name, **about} for name in ("udhr", "mine")]
+    signature = {"splitbench": sb.__version__, "options": {"weights": {}}, "tokenizers": []}
+    envelope = {"format": 1, "kind": "survey", "signature": signature | {"corpora": corpora}}
+    return merged(flags, saved=envelope | {"results": rows})
+
+
+def rank(rows, flags=""):
+    return survey_of(rows, flags).ranking
 
 
 ROWS = [row("a", "en", 100), row("a", "hi", 900), row("b", "en", 200), row("b", "hi", 300)]
@@ -23,7 +34,7 @@ def order(standings):
 
 
 def test_a_standing_by_hand():
-    b, a = rank(ROWS, price={"a": 2}, context=1000)
+    b, a = rank(ROWS, "--price a=2 --context 1000")
     assert (b.rank, b.tokenizer, b.tokens_per_mb, b.relative_tokens) == (1, "b", 250_000, 1)
     assert (a.rank, a.languages, a.relative_tokens) == (2, 2, 2)
     assert (a.worst_language, a.worst_relative_tokens) == ("hi", 3)
@@ -33,13 +44,13 @@ def test_a_standing_by_hand():
 
 
 def test_a_row_gets_its_own_cost_and_fit():
-    costed = priced(ROWS[0], 3, 1000)
+    costed = survey_of(ROWS, "--price 3 --context 1000").rows[0]
     assert (costed.cost_per_mb, costed.context_characters) == (approx(0.3), 5000)
 
 
 def test_weights_and_languages_change_the_order():
-    assert order(rank(ROWS, weights={"en": 9})) == [("a", 1), ("b", 210 / 180)]
-    assert order(rank(ROWS, weights={"hi": 0})) == [("a", 1), ("b", 2)]
+    assert order(rank(ROWS, "--weights en=9")) == [("a", 1), ("b", 210 / 180)]
+    assert order(rank(ROWS, "--weights hi=0")) == [("a", 1), ("b", 2)]
 
 
 def test_a_large_sample_weighs_no_more_than_a_small_one():
@@ -75,9 +86,9 @@ def test_an_impossible_price_is_refused(price):
 def test_a_survey_comes_back_from_json_and_loads_into_pandas():
     survey = sb.run_survey(["char", "whitespace"], "code", "python,go", price=1)
     document = json.loads(json.dumps(survey.to_dict()))
-    assert Survey.from_dict(document) == survey
+    assert survey.from_dict(document) == survey
     for rows in (survey.rows, document["results"]):
         assert list(pandas.DataFrame(rows)["tokens"]) == [row.tokens for row in survey.rows]
     document["results"][0]["tokens"] = "<b>many</b>"
     with pytest.raises(sb.SplitbenchError, match="impossible 'tokens'"):
-        Survey.from_dict(document)
+        survey.from_dict(document)

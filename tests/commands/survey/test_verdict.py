@@ -13,9 +13,7 @@ from pytest import approx
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.commands.survey.merge import merge_surveys, reranked
-from splitbench.commands.survey.result import Survey
-from splitbench.document.display import Display
+from tests.results.opening import merged, reported, reranked
 from tests.sources.corpora.udhr_texts import udhr_corpus
 from tests.web.page import ask
 
@@ -38,7 +36,7 @@ def as_released(survey):
     for record in (*document["results"], *document["ranking"]):
         for key in [key for key in record if re.search("round_trip|teaching|full_bytes", key)]:
             del record[key]
-    return Survey.from_dict(document | {"ranking": document["ranking"][::-1]})
+    return survey.from_dict(document | {"ranking": document["ranking"][::-1]})
 
 
 @pytest.mark.slow
@@ -55,7 +53,7 @@ def test_where_none_keeps_the_text_they_are_ordered_by_loss():
 def test_layout_is_a_loss_in_code_alone_and_teaching_tokenizers_come_last():
     survey = surveyed("whitespace,xlm-r,gpt2", "en,python")
     assert order(survey) == ["gpt2", "xlm-r", "whitespace"]
-    assert order(reranked(survey, languages={"eng_Latn"}))[-1] == "whitespace"
+    assert order(reranked(survey, "-l eng_Latn"))[-1] == "whitespace"
     assert [row.language for row in survey.rows if row.lossy] == ["python"]
     assert "only gpt2 of the real tokenizers keeps the text" in survey.verdict.answer
     assert survey.verdict.answer.endswith("fewer tokens, but loses text in Python.")
@@ -70,21 +68,22 @@ def test_layout_is_a_loss_in_code_alone_and_teaching_tokenizers_come_last():
 @pytest.mark.parametrize(
     ("price", "said"),
     [
-        ({"gpt2": 1, "smollm2": 9, "bert": 0}, "that keep the text is gpt2, at .* for smollm2"),
-        ({"gpt2": 1}, "that have a price is gpt2"),
-        ({"bert": 1}, "is bert, at .*, but with text lost"),
+        ("gpt2=1,smollm2=9,bert=0", "that keep the text is gpt2, at .* for smollm2"),
+        ("gpt2=1", "that have a price is gpt2"),
+        ("bert=1", "is bert, at .*, but with text lost"),
     ],
 )
 def test_the_cheapest_is_named(price, said):
-    survey = reranked(surveyed("gpt2,smollm2,bert", "hi"), price=price)
+    survey = reranked(surveyed("gpt2,smollm2,bert", "hi"), f"--price {price}")
     assert order(survey)[0] == "smollm2"
     assert re.search(f"The cheapest .*{said}", survey.verdict.answer)
 
 
 @pytest.mark.slow
 def test_a_merged_answer_names_only_the_languages_that_it_covers():
-    merged = merge_surveys([("a", surveyed("gpt2", "hi,ja,de")), ("b", surveyed("xlm-r", "hi"))])
-    verdict = merged.verdict
+    verdict = merged(
+        a=surveyed("gpt2", "hi,ja,de").to_dict(), b=surveyed("xlm-r", "hi").to_dict()
+    ).verdict
     assert verdict.answer.startswith("For Hindi, xlm-r needs the fewest tokens.")
     assert verdict.about(None)[0].endswith("has figures there: Japanese and German.")
 
@@ -99,8 +98,8 @@ def test_an_old_result_is_ranked_again_and_says_what_it_did_not_measure():
     assert verdict.answer.endswith("What xlm-r loses was not fully measured.")
     assert verdict.about("xlm-r")[0].endswith("the layout of code. Survey again to count that.")
     assert "lack what a round trip loses" in sb.survey_chart(old)["description"]
-    assert merge_surveys([("old", old), ("new", new)]).ranking == new.ranking
-    mixed = merge_surveys([("old", old), ("new", surveyed("gpt2", "en,python"))])
+    assert merged(old=old.to_dict(), new=new.to_dict()).ranking == new.ranking
+    mixed = merged(old=old.to_dict(), new=surveyed("gpt2", "en,python").to_dict())
     assert [one.tokenizer for one in mixed.ranking if one.round_trip_measured] == ["gpt2"]
 
 
@@ -108,8 +107,8 @@ def test_an_old_result_is_ranked_again_and_says_what_it_did_not_measure():
 def test_every_form_carries_the_answer_and_the_caveats(monkeypatch):
     monkeypatch.setattr("splitbench.document.charts.images.vega_script", lambda: "")
     survey = surveyed("whitespace,xlm-r,gpt2", "en,python")
-    survey = reranked(survey, weights={"python": 3}, price=2)
-    verdict, ranking = survey.verdict, Display(table="ranking")
+    survey = reranked(survey, "--weights python=3 --price 2")
+    verdict, saved = survey.verdict, survey.to_dict()
     ask("survey.hold_survey", survey.write("json").encode(), key="key", name="saved.json")
     choice = {"surveys": ["key"], "languages": ["eng_Latn", "python"], "weights": {"python": 3}}
     dashboard = ask("survey.dashboard", choice=choice, metrics={}, phone=False)
@@ -120,9 +119,12 @@ def test_every_form_carries_the_answer_and_the_caveats(monkeypatch):
     forms = [
         *(survey.write(form) for form in ("text", "markdown", "json", "html")),
         survey._repr_html_(),
-        *(survey.write(form, ranking) for form in ("text", "markdown", "csv")),
-        survey.write("markdown", Display(table="rows")),
-        re.sub("<[^>]*>", " ", survey.write("svg", Display(chart="ranking"))),
+        *(
+            reported(f"--table ranking --format {form}", saved=saved)
+            for form in ("text", "markdown", "csv")
+        ),
+        ask("results.export", file=survey.write("json"), form="markdown", table="rows"),
+        re.sub("<[^>]*>", " ", reported("--chart ranking --format svg", saved=saved)),
         " ".join([dashboard["answer"], *dashboard["notes"]]),
     ]
     assert "Weights, as shares of the content: Python 75.0% and English 25.0%." in verdict.about(
@@ -132,8 +134,8 @@ def test_every_form_carries_the_answer_and_the_caveats(monkeypatch):
         flat = " ".join(html.unescape(written).replace("\\", "").split())
         for said in (*verdict.sentences, *(caveat.text for caveat in verdict.caveats)):
             assert said in flat
-    for display in (ranking, Display()):
-        rows = csv.DictReader(io.StringIO(survey.write("csv", display)))
+    for table in ("--table ranking", ""):
+        rows = csv.DictReader(io.StringIO(reported(f"{table} --format csv", saved=saved)))
         caveats = {row["tokenizer"]: row["caveats"] for row in rows}
         assert caveats["gpt2"] == "" and "loses text in Python" in caveats["xlm-r"]
 
@@ -154,7 +156,7 @@ def test_own_files_weigh_themselves_by_their_full_size(tmp_path, capsys):
     (row,) = csv.DictReader(io.StringIO(capsys.readouterr().out))
     assert float(row["tokens_per_mb"]) == sized.ranking[0].tokens_per_mb
     with pytest.raises(sb.SplitbenchError, match="no size to weigh them by"):
-        reranked(replace(plain, rows=as_released(plain).rows), weights="size")
+        reranked(replace(plain, rows=as_released(plain).rows), "--weights size")
     with pytest.raises(sb.SplitbenchError, match="code have no size"):
         sb.run_survey("char", "code", weights="size")
 

@@ -8,8 +8,8 @@ from transformers import AutoTokenizer
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.commands.speed.subjects import given_subjects
 from splitbench.formats.pack.bundle import write_bundle
+from tests.commands.speed.clocks import hurried
 from tests.formats import samples
 from tests.formats.folder.folders import listed, load, write
 from tests.formats.loading import load_bytes
@@ -149,11 +149,13 @@ def test_the_hash_changes_with_the_ids_and_speed_still_finds_the_file(tmp_path):
         "y": {"pad_token": "<y>"},
     }
     folders = [write(tmp_path / name, JSON, **one) for name, one in settings.items()]
-    alone, *others = given_subjects([folders[0] / "tokenizer.json", *folders], None)
-    hashes = [subject.tokenizer.describe()["sha256"] for subject in (alone, *others)]
+    options = {"text": "a " * 50, "filter": "encode/100B/first", "quick": True, "clock": hurried()}
+    race = sb.run_speed([folders[0] / "tokenizer.json", *folders], engines="tokenizers", **options)
+    hashes = [entry["sha256"] for entry in race.signature["tokenizers"]]
     assert hashes[0] == hashes[1]
     assert len(set(hashes)) == 3
-    assert {subject.file.data for subject in others} == {alone.file.data}
+    # The rival is still given the tokenizer.json of each.
+    assert [row.matches for row in race if row.engine == "tokenizers"] == [True] * 4
 
 
 def test_a_bundle_is_its_folder(tmp_path):
