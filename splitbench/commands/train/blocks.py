@@ -24,10 +24,10 @@ _READING = "Bytes per token on held-out text: more is better. The share includes
 
 
 def all_sections(training: "Training") -> Iterator[Block]:
-    yield Heading(heading(training))
+    yield Heading(_heading(training))
     if keys := drawn_languages(training):
         yield Chart("curve", partial(_first_panels, training, keys))
-    yield languages_table(training)
+    yield _languages_table(training)
     yield Notes([_READING, *_loss_notes(row for row in training.rows if row.trained)])
     yield from _by_size(training)
     yield from _matches(training)
@@ -35,14 +35,17 @@ def all_sections(training: "Training") -> Iterator[Block]:
     yield Fold("The first merges", [merges_table(training.merges)], instead=[Notes([])])
 
 
-def heading(training: "Training") -> str:
-    own = (row for row in training.rows if row.trained)
-    last = max(own, key=lambda point: point.vocab_size or 0)
-    grown = f", extending {training.extends}" if training.extends else ""
-    return f"{last.tokenizer}: {last.vocab_size:,} tokens{grown}"
+def _heading(training: "Training") -> str:
+    name = next(row.tokenizer for row in training.rows if row.trained)
+    heading = f"{name}: {training.size:,} tokens"
+    if training.extends:
+        heading += f", extending {training.extends}"
+    if training.larger:
+        heading += f", on a curve up to {max(row.vocab_size or 0 for row in training.larger):,}"
+    return heading
 
 
-def languages_table(training: "Training") -> Table:
+def _languages_table(training: "Training") -> Table:
     points = sorted((row for row in training.rows if row.trained), key=lambda p: p.vocab_size or 0)
     curves = grouped(points, lambda point: point.language)
     rows = [
@@ -72,9 +75,12 @@ def _first_panels(training: "Training", keys: Sequence[str]) -> dict[str, Any]:
     """A browser takes long over many."""
     if len(keys) <= _PANELS_IN_A_PAGE:
         return curve_chart(training)
-    rows = [row for row in training.rows if row.language in keys[:_PANELS_IN_A_PAGE]]
+    rows, larger = (
+        [row for row in points if row.language in keys[:_PANELS_IN_A_PAGE]]
+        for points in (training.rows, training.larger)
+    )
     note = f"These are the first {_PANELS_IN_A_PAGE} of {len(keys)} languages. The tables have all."
-    return curve_chart(replace(training, rows=rows), note)
+    return curve_chart(replace(training, rows=rows, larger=larger), note)
 
 
 def _by_size(training: "Training") -> Iterator[Block]:

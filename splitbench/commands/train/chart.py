@@ -1,5 +1,6 @@
 """The curve: a panel for each language, and in it a point for each other tokenizer."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from splitbench.document.charts.parts import PHONE_WIDTH, chart, field, ordered, tooltips
@@ -22,9 +23,16 @@ def drawn_languages(training: "Training") -> list[str]:
     return [*dict.fromkeys(row.language for row in drawn)]
 
 
+def figures_at(points: Iterable["CurvePoint"], size: int) -> list[float]:
+    """Each panel's figure at one size of the curve."""
+    ends = (row for row in points if row.trained and row.vocab_size == size and not row.lossy)
+    return [row.bytes_per_token for row in ends if row.bytes_per_token]
+
+
 def curve_chart(training: "Training", *remarks: str) -> Spec:
-    """A page may set the parameter `size`, to mark one size, and `at`, the figures there."""
-    points = [row for row in training.rows if row.bytes_per_token and row.vocab_size]
+    """The parameter `size` marks one size, and `at` has the figures there. A page may set both."""
+    everything = (*training.rows, *training.larger)
+    points = [row for row in everything if row.bytes_per_token and row.vocab_size]
     drawn = [point for point in points if not point.lossy]
     languages = {key: at for at, key in enumerate(dict.fromkeys(p.language for p in drawn))}
     names = sorted(dict.fromkeys((not p.trained, p.tokenizer) for p in drawn), key=lambda n: n[0])
@@ -76,8 +84,8 @@ def curve_chart(training: "Training", *remarks: str) -> Spec:
     body = {
         "params": [
             {"name": "names", "value": [name for _, name in names]},
-            {"name": "size", "value": 0},
-            {"name": "at", "value": []},
+            {"name": "size", "value": training.size if training.larger else 0},
+            {"name": "at", "value": figures_at(training.rows, training.size)},
         ],
         "facet": ordered("language", "panel", header={"labelAnchor": "start"}),
         "columns": 3,

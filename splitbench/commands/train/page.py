@@ -13,12 +13,13 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from splitbench.commands.train import blocks
+from splitbench.commands.train.chart import figures_at
 from splitbench.commands.train.job import corpus_parts
 from splitbench.commands.train.options import TrainOptions
 from splitbench.commands.train.result import Training
 from splitbench.commands.train.training import TrainRun
-from splitbench.document.escape import for_terminal
-from splitbench.document.html import table_html
+from splitbench.document.blocks import Paragraph
+from splitbench.document.html import HtmlWriter, table_html
 from splitbench.document.stripes.html import rows_html
 from splitbench.errors import SplitbenchError
 from splitbench.jobs import session
@@ -55,50 +56,45 @@ def run(
     return {"first": training.start.size, "last": training.size}
 
 
-def compare(question: str, keys: list[str], teaching: Sequence[str] = ()) -> Steps[Training | None]:
-    """The whole curve, with these tokenizers as points. The `teaching` ones can have none."""
+def result(
+    question: str, size: int, keys: list[str], teaching: Sequence[str] = ()
+) -> Steps[Training | None]:
+    """At the slider's size, with these tokenizers as points. The `teaching` ones can have none."""
     if not (training := _latest.get(question)):
         return None
     yield from training.comparing([*map(session.tokenizer, keys)])
-    return result(question, training.size, teaching)
-
-
-def result(question: str, size: int, teaching: Sequence[str] = ()) -> Training:
-    """The training as far as `size`, which is what an export holds."""
     notes = (f"{key} is left out: it has no fixed vocabulary." for key in teaching)
-    return _training(question).result(size).with_warnings(notes)
+    larger = [row for row in training.curves(training.size) if (row.vocab_size or 0) > size]
+    return replace(training.result(size), larger=larger).with_warnings(notes)
 
 
 def at(question: str, size: int, keys: list[str], text: str | None) -> dict[str, object] | None:
-    """What the slider moves. A `text` of None means the open file."""
+    """What follows the slider at once. A `text` of None means the open file."""
     if not (training := _latest.get(question)):
         return None
-    figures, whole = training.figures(size), session.open_text(text).text
+    whole = session.open_text(text).text
     text = whole[:_EXCERPT_CHARACTERS]
     own = whole_stripe(prepare(training.tokenizer_for(text, size)), text)
     others = (_count(key, session.edition_of(key), text) for key in keys)
     made = size - training.start.size
     start = max(0, made - 1) // _MERGES_SHOWN * _MERGES_SHOWN
     merges = training.merges_between(start, start + _MERGES_SHOWN)
-    ends = (row for row in figures.rows if row.trained and row.vocab_size == size)
-    heading = blocks.heading(figures)
-    if size < training.size:
-        heading += f", on a curve up to {training.size:,}"
+    latest = [Paragraph(blocks.merge_text(merges[made - start - 1]))] if made else []
     return {
         "stripes": rows_html([own, *others]) if text else "",
         "excerpt": text != whole and _EXCERPT_CHARACTERS,
-        "heading": for_terminal(heading),
-        "languages": table_html(blocks.languages_table(figures)),
-        "marks": [row.bytes_per_token for row in ends if row.bytes_per_token],
+        "marks": figures_at(training.curves(size), size),
         "merges": table_html(blocks.merges_table(merges, start + 1)),
         "made": made - start,
-        "latest": for_terminal(blocks.merge_text(merges[made - start - 1])) if made else None,
+        "latest": HtmlWriter().write(latest),
     }
 
 
 def files(question: str, size: int, name: str) -> dict[str, object]:
     """The tokenizer's `files` as text, and as a folder called `name` in a `zip` in base64."""
-    written = _training(question).result(size).files()
+    if question not in _latest:
+        raise SplitbenchError("The training is gone, since Python had to start again.")
+    written = _latest[question].result(size).files()
     with ZipFile(archive := io.BytesIO(), "w") as folder:
         for filename, data in written.items():
             entry = ZipInfo(f"{name}/{filename}")
@@ -106,12 +102,6 @@ def files(question: str, size: int, name: str) -> dict[str, object]:
             folder.writestr(entry, data, ZIP_DEFLATED)
     texts = {filename: data.decode() for filename, data in written.items()}
     return {"files": texts, "zip": b64encode(archive.getvalue()).decode()}
-
-
-def _training(question: str) -> TrainRun:
-    if question not in _latest:
-        raise SplitbenchError("The training is gone, since Python had to start again.")
-    return _latest[question]
 
 
 @lru_cache(16)

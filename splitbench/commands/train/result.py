@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from splitbench.document.display import Display
+from splitbench.jobs.records import stored
 from splitbench.jobs.result import Result, rows_field
 from splitbench.metrics.round_trip import LOSS_LIMIT
 from splitbench.sources.tokenizers.folder import TRAINING_RECORD
@@ -64,7 +65,10 @@ class EarlyMerge:
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Training(Result):
-    """`rows` has the curve and the other tokenizers' points, and `merges` the first hundred."""
+    """`rows` has the curve and the other tokenizers' points, and `merges` the first hundred.
+
+    The site can take a tokenizer from part of the way up a curve. `larger` is then the rest of it.
+    """
 
     kind = "train"
     title = "Trained tokenizer"
@@ -72,6 +76,12 @@ class Training(Result):
     rows: Sequence[CurvePoint] = rows_field()
     languages: Sequence[TrainedLanguage]
     merges: Sequence[EarlyMerge]
+    larger: Sequence[CurvePoint] = stored(default=(), optional=True)
+
+    @property
+    def size(self) -> int:
+        """Of the new vocabulary."""
+        return max(row.vocab_size or 0 for row in self.rows if row.trained)
 
     @property
     def extends(self) -> str | None:
@@ -89,6 +99,9 @@ class Training(Result):
             yield "its languages are not those of its rows"
         if keys != {row.language for row in self.rows if row.trained}:
             yield "a language has no curve"
+        for row in self.larger:
+            if not row.trained or row.language not in keys or (row.vocab_size or 0) <= self.size:
+                yield "its larger sizes are not on its curves"
 
     def blocks(self, display: Display) -> Iterable["Block"]:
         from splitbench.commands.train.blocks import all_sections

@@ -12,13 +12,7 @@ from splitbench.commands.train.curve import sizes_shown, tokens_and_loss, tokens
 from splitbench.commands.train.languages import Weights
 from splitbench.commands.train.merges import Merges
 from splitbench.commands.train.options import TrainOptions
-from splitbench.commands.train.result import (
-    CurvePoint,
-    EarlyMerge,
-    Trained,
-    TrainedLanguage,
-    Training,
-)
+from splitbench.commands.train.result import CurvePoint, EarlyMerge, Trained, TrainedLanguage
 from splitbench.commands.train.start import DEFAULT_PATTERN, LARGEST_SIZE, StartingPoint
 from splitbench.engine.prepared import PreparedPipeline
 from splitbench.engine.pretrained import PretrainedTokenizer
@@ -122,20 +116,9 @@ class TrainRun:
             for left, right, n in self.merges.learned[start:stop]
         ]
 
-    def figures(self, size: int) -> Training:
-        """The `result` less its files and its signature, which take a while to make."""
-        notes = [*self.notes, *self._notes_on_languages()]
-        if (gap := self.start.next_id + len(self.start.special) - self.start.size) > 0:
-            notes.append(
-                f"{gap:,} old ids have no token, so a model needs {size + gap:,} embeddings."
-            )
-        return Training(
-            signature={},
-            rows=[point for key in self._languages for point in self._points(key, size)],
-            languages=[self._language(key, size) for key in self._languages],
-            merges=self.merges_between(0, min(_MERGES_STORED, size - self.start.size)),
-            warnings=notes,
-        )
+    def curves(self, size: int) -> list[CurvePoint]:
+        """The new tokenizer's points as far as `size`, without the others'."""
+        return [row for key in self._languages for row in self._points(key, size) if row.trained]
 
     def result(self, size: int) -> Trained:
         files, tokenizer = self._files_and_tokenizer(size)
@@ -144,9 +127,20 @@ class TrainRun:
             files = files | tiktoken_files(tokenizer.pipeline)
         except UnfitError as error:
             notes.append(f"There is no rank file, because of a limit of tiktoken's: {error}.")
-        signature = self._signature(tokenizer, size) | {"files": hashes(files)}
-        figures = replace(self.figures(size), signature=signature)
-        return Trained(**vars(figures), _tokenizer=tokenizer, _files=files).with_warnings(notes)
+        notes += [*self.notes, *self._notes_on_languages()]
+        if (gap := self.start.next_id + len(self.start.special) - self.start.size) > 0:
+            notes.append(
+                f"{gap:,} old ids have no token, so a model needs {size + gap:,} embeddings."
+            )
+        return Trained(
+            signature=self._signature(tokenizer, size) | {"files": hashes(files)},
+            rows=[point for key in self._languages for point in self._points(key, size)],
+            languages=[self._language(key, size) for key in self._languages],
+            merges=self.merges_between(0, min(_MERGES_STORED, size - self.start.size)),
+            warnings=notes,
+            _tokenizer=tokenizer,
+            _files=files,
+        )
 
     def _check_size(self, size: int) -> None:
         start = self.start

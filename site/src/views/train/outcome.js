@@ -12,22 +12,24 @@ const MERGING =
   "Each merge joins the commonest pair of neighbours in the training text, weights included. " +
   "␣ is a space, and \\xe0 a byte that is only part of a character.";
 
-/** @typedef {{size: number, marks: number[], heading: string, languages: string}} Marked */
+/** The figures wait for the slider to rest, since they take the whole tokenizer to make. */
+const PAUSE_MS = 300;
 
 export class Outcome {
   /** Python's name for the training on show, if it holds one. */
   #question = "";
+  #compared = "";
   #moved = "";
   #moving = false;
   #onLost;
   #comparing = new Task({ againLabel: "Draw the curve" });
   #sizes = new Sizes();
   #stripes = h("div", { class: "train-stripes" });
-  #latest = h("p", { class: "train-latest", role: "status" });
+  #latest = h("div", { class: "train-latest", role: "status" });
   #merges = h("div", { role: "group", "aria-label": "Merges" });
-  #curve = new ResultView("Training", () => this.#atSlider());
-  /** What the slider puts in the place of the full size's figures. @type {Marked | undefined} */
-  #marked;
+  #curve = new ResultView("Training");
+  /** The marker on the curve, which runs ahead of the figures. */
+  #marker = {};
   #live = [
     h("div", { class: "card train-bar" }, this.#sizes.slider),
     h(
@@ -57,9 +59,9 @@ export class Outcome {
   }
 
   clear() {
-    this.#question = this.#moved = "";
+    this.#question = this.#compared = this.#moved = "";
     this.#comparing.reset();
-    this.#marked = undefined;
+    this.#marker = {};
     this.#curve.clear();
     this.element.hidden = true;
     for (const place of [this.#stripes, this.#latest, this.#merges]) place.replaceChildren();
@@ -83,7 +85,7 @@ export class Outcome {
    */
   showSaved(file, signal) {
     this.#reveal(false);
-    this.#curve.chart("curve")?.set({ size: 0, at: [] });
+    this.#curve.chart("curve")?.set({});
     return this.#curve.show(file, signal);
   }
 
@@ -105,16 +107,20 @@ export class Outcome {
     const keys = await others();
     const teaching = state.tokenizers.filter(isTeaching);
     if (question !== this.#question) return;
-    if (!this.#comparing.setInputs([question, keys.map(linkedName), teaching])) return;
+    const [size, subject] = [this.#sizes.value, [question, keys.map(linkedName), teaching]];
+    if (!this.#comparing.setInputs([subject, size])) return;
+    const onlyMoved = JSON.stringify(subject) === this.#compared;
+    const pace = onlyMoved ? { pauseMs: PAUSE_MS } : { label: "Comparing" };
     const ending = await this.#comparing.run(
       async (run) => {
-        const parameters = { question, keys, teaching };
-        const file = await call("train.compare", parameters, { ...run, tokenizers: keys });
+        const parameters = { question, size, keys, teaching };
+        const file = await call("train.result", parameters, { ...run, tokenizers: keys });
         if (!file) return this.#lose(question);
         await this.#curve.show(file, run.signal);
-        this.#mark();
+        this.#compared = JSON.stringify(subject);
+        this.#curve.chart("curve")?.set(this.#marker);
       },
-      { label: "Comparing", again: () => this.#again() },
+      { ...pace, again: () => this.#again() },
     );
     if (ending === "cancelled" || ending === "failed") this.#curve.clear();
   }
@@ -157,31 +163,15 @@ export class Outcome {
     if (excerpt) this.#stripes.append(hint(`The first ${grouped(excerpt)} characters.`));
     this.#latest.replaceChildren(
       h("b", {}, latest ? `Merge ${grouped(made)} of ${grouped(all)}. ` : "No merge yet. "),
-      latest ?? "Every byte is a token of its own.",
+      latest ? fromHtml(latest) : "Every byte is a token of its own.",
     );
     this.#merges.replaceChildren(fromHtml(reply.merges));
     for (const [at, row] of [...this.#merges.querySelectorAll("tbody tr")].entries()) {
       row.classList.toggle("train-to-come", at >= reply.made);
       row.ariaCurrent = at === reply.made - 1 ? "step" : null;
     }
-    this.#marked = { ...reply, size };
-    this.#mark();
-  }
-
-  #mark() {
-    const title = this.#curve.element.querySelector("h2");
-    if (!this.#marked || !title) return;
-    const { size, marks, heading, languages } = this.#marked;
-    title.textContent = heading;
-    this.#curve.table("Languages")?.show(languages);
-    this.#curve.chart("curve")?.set({ size, at: marks });
-  }
-
-  /** The result file for the slider's size. A saved result has no slider. */
-  async #atSlider() {
-    if (!this.#question) return;
-    const teaching = state.tokenizers.filter(isTeaching);
-    return call("train.result", { question: this.#question, size: this.#sizes.value, teaching });
+    this.#marker = { size, at: reply.marks };
+    this.#curve.chart("curve")?.set(this.#marker);
   }
 
   #again() {
