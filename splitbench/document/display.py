@@ -15,6 +15,7 @@ class Display(NamedTuple):
     chart: str | None = None
     theme: str | None = None
     look: "Look | None" = None  # Of stripes.
+    pictures: Sequence[tuple[str, str]] = ()  # Each chart as SVG, light and dark, if it is drawn.
     table: str | None = None  # Only this table is written, with its rows in `order`.
     order: Sequence[int] = ()
     notes_apart: bool = False  # The reader gets the notes and errors in another way.

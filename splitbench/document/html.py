@@ -44,6 +44,7 @@ class HtmlWriter:
         self._display = display
         self._notebook = notebook
         self._draws_charts = draws_charts
+        self._pictures = iter(display.pictures)
         self._heading = "Figures"
         self._depth = 0  # In a report, each result's own headings stand a level lower.
 
@@ -109,12 +110,16 @@ class HtmlWriter:
 
     def _chart(self, chart: Chart) -> str:
         self.needs_script = True
-        if not self._draws_charts:
+        if picture := next(self._pictures, None):
+            figure = _picture(f"Chart: {self._heading}", *picture)
+        elif self._draws_charts:
+            place = {"data-figure": str(len(self.charts)), "data-name": chart.name}
+            figure = f"<figure{_attributes(place)}></figure>"
+            self.charts.append(chart)
+        else:
             self.lacks_charts = True
             return self.write(chart.instead)
-        self.charts.append(chart)
-        place = {"data-figure": str(len(self.charts) - 1), "data-name": chart.name}
-        return f"<figure{_attributes(place)}></figure>{_fold('Figures', self.write(chart.instead))}"
+        return figure + _fold("Figures", self.write(chart.instead))
 
     def _choice(self, choice: Choice) -> str:
         if self._notebook:
@@ -184,6 +189,20 @@ def _label_columns(table: Table) -> Sequence[Column]:
     telling = [column for column in texts if distinct[column] > 1] or texts[:1]
     first_is_enough = telling and distinct[telling[0]] == len(table.rows)
     return telling[:1] if first_is_enough else telling[:2]
+
+
+def _picture(description: str, light: str, dark: str) -> str:
+    """As an image, an SVG can run no script and fetch nothing."""
+    from base64 import b64encode
+
+    light, dark = (
+        f"data:image/svg+xml;base64,{b64encode(svg.encode(errors='replace')).decode()}"
+        for svg in (light, dark)
+    )
+    source = _attributes({"media": "(prefers-color-scheme: dark)", "srcset": dark})
+    image = _attributes({"alt": description, "src": light})
+    picture = f"<picture><source{source}><img{image}></picture>"
+    return f'<figure><div class="sb-scroll" tabindex="0">{picture}</div></figure>'
 
 
 def _fold(summary: str, content: str, *, apart: bool = False) -> str:

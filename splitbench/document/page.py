@@ -1,6 +1,5 @@
 """Blocks as a page that holds all that it needs, or as a notebook's output."""
 
-import sys
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
 from typing import Any
@@ -26,16 +25,12 @@ _BLOCK_STYLES = (
     "walkthrough/walkthrough.css",
 )
 _STYLES = (*_BLOCK_STYLES, "page.css")
-_NO_CHARTS = (
-    "This file has only the figures of its charts. On the site, each chart has its own download."
-    if sys.platform == "emscripten"
-    else f"To add charts, {images.HOW_TO_GET_CHARTS}, and make this page again."
-)
+_NO_CHARTS = f"To add charts, {images.HOW_TO_GET_CHARTS}, and make this page again."
 _SCRIPTS = ("controls.js", "scrolling.js", "charts/fit.js", "page.js")
 
 
 def page(title: str, blocks: Iterable[Block], display: Display = PLAINLY) -> str:
-    """It has its charts if the `plots` extra is there to supply the script that draws them."""
+    """Its charts are the display's pictures, or else need the `plots` extra for their script."""
     writer = HtmlWriter(display, draws_charts=images.can_draw())
     content = writer.write(blocks)
     lead = writer.write([Notes([_NO_CHARTS])]) if writer.lacks_charts else ""

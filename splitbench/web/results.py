@@ -35,9 +35,16 @@ def draw(file: str) -> dict[str, object]:
     }
 
 
-def export(file: str, form: str, table: str | None = None, order: Sequence[int] = ()) -> str:
+def export(
+    file: str,
+    form: str,
+    table: str | None = None,
+    order: Sequence[int] = (),
+    pictures: Sequence[tuple[str, str]] = (),
+) -> str:
     """All of it, with the details that the page has folded away, or one table as it is sorted."""
-    return _reopened(file).write(form, Display(details=True, table=table, order=order))
+    display = Display(details=True, table=table, order=order, pictures=pictures)
+    return _reopened(file).write(form, display)
 
 
 @lru_cache(1)

@@ -1,10 +1,14 @@
 """The Train view shows, and hands over, what the command makes of the same text."""
 
 import json
+import re
+from base64 import b64decode
+from math import log
 from random import Random
 from string import ascii_lowercase
 from zipfile import ZipFile
 
+import pytest
 from playwright.sync_api import expect
 
 import splitbench as sb
@@ -78,11 +82,41 @@ def test_the_slider_moves_the_stripes_the_merges_and_the_curve(visit):
     expect(marker).not_to_have_attribute("transform", place)
     saved = json.loads(saved_from(page, "Export Training").read_bytes())
     assert saved["results"] == small.to_dict()["results"]
+    rest = [row for row in whole.to_rows() if row["trained"] and row["vocab_size"] > 333]
+    assert saved["larger"] == rest
     assert serious_findings(page) == []
     link = expect_share_to_say(page, "It restores this view")
     assert {"at=333", "size=700", "languages=en,hi"} < {*link.split("&")}
     page.set_viewport_size({"width": 390, "height": 800})
     expect(page.locator("html")).to_have_js_property("scrollWidth", 390)
+
+
+def test_the_exported_page_has_what_the_screen_has_with_its_chart(visit, page, tmp_path):
+    site = visit(view="train", t="gpt2", languages="en,hi", size=700, at=333, text=TEXT)
+    expect(shown := site.locator("#view-train .result")).to_contain_text("on a curve up to 700")
+    expect(group(site, "Curve")).to_contain_text("gpt2")
+    (menu := group(site, "Export Training").get_by_role("combobox")).select_option("html")
+    saved_from(site, "Export Training").replace(file := tmp_path / "training.html")
+    menu.select_option("json")  # The tests share the site's page.
+    page.goto(file.as_uri())
+    for part in "h2", "th", "td", ".sb-notes":
+        expect(page.locator(part)).to_have_text(shown.locator(part).all_text_contents())
+    image, pictures = page.get_by_role("img"), []
+    for scheme, source in ("light", image), ("dark", page.locator("source")):
+        page.emulate_media(color_scheme=scheme)
+        address = source.get_attribute("src" if scheme == "light" else "srcset")
+        expect(image).to_have_js_property("currentSrc", address)
+        assert image.evaluate("image => image.decode().then(() => image.naturalWidth)") > 300
+        pictures.append(b64decode(address.partition(",")[2]).decode())
+    assert pictures[0] != pictures[1]
+    for svg in pictures:
+        assert "Hindi" in svg and "gpt2" in svg
+        marks = re.findall(r'marker_marks"[^>]*><path transform="translate\(([\d.]+)', svg)
+        ends = re.findall(r'"line mark" d="[^"]*L([\d.]+),', svg)
+        # On the log scale, from 256 to the mark and to the curve's end.
+        start = float(re.search(r'"line mark" d="M([\d.]+)', svg)[1])
+        shares = [(float(a) - start) / (float(b) - start) for a, b in zip(marks, ends, strict=True)]
+        assert shares == pytest.approx([log(333 / 256) / log(700 / 256)] * 2, abs=0.01)
 
 
 def test_the_first_merges_are_the_twin_s(visit):
@@ -91,6 +125,7 @@ def test_the_first_merges_are_the_twin_s(visit):
     steps, current = group(page, "Steps"), group(page, "Merges").locator("[aria-current] > *")
     expect(page.locator("#view-train")).to_contain_text("No text was held out")
     steps.get_by_role("button", name="Start").click()
+    expect(page.locator("#view-train")).to_contain_text("trained: 256 tokens")
     expect_count(page.locator("#view-train"), "trained", len(TEXT.encode()))
     saved = json.loads(saved_from(page, "Export Training").read_bytes())
     assert (saved["signature"]["options"]["vocab_size"], saved["merges"]) == (256, [])

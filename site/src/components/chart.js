@@ -11,6 +11,9 @@ import { NoticeArea } from "./notice.js";
 
 /** @typedef {(datum: any) => void} OnClick */
 
+/** In pixels: what a page of results has room for. */
+const PICTURE_WIDTH = 900;
+
 export class Chart {
   /** @type {any} */
   #spec;
@@ -61,9 +64,18 @@ export class Chart {
    */
   set(values) {
     this.#values = values;
-    const view = this.#drawn?.view;
-    for (const [name, value] of Object.entries(values)) view?.signal(name, value);
-    view?.runAsync();
+    if (this.#drawn) withValues(this.#drawn.view, values);
+  }
+
+  /** As SVG in the light theme and in the dark, for a page that has no Vega. */
+  pictures() {
+    const [spec, values] = [this.#spec, this.#values];
+    const drawings = ["light", "dark"].map(async (shade) => {
+      const { view, finalize } = await embed(h("div"), fitted(spec, PICTURE_WIDTH), shade);
+      await withValues(view, values);
+      return view.toSVG().finally(finalize);
+    });
+    return Promise.all(drawings);
   }
 
   async #draw() {
@@ -72,7 +84,7 @@ export class Chart {
     if (!this.#spec || this.#width === 0) return;
     try {
       const holder = h("div");
-      const drawn = await embed(holder, fitted(this.#spec, this.#width));
+      const drawn = await embed(holder, fitted(this.#spec, this.#width), theme.value);
       if (drawing !== this.#drawings) return drawn.finalize();
       drawn.view.addEventListener("click", (_, item) => item?.datum && this.#onClick?.(item.datum));
       this.#drawn?.finalize();
@@ -96,10 +108,20 @@ export class Chart {
 }
 
 /**
+ * @param {import("vega-embed").Result["view"]} view
+ * @param {Record<string, unknown>} values
+ */
+function withValues(view, values) {
+  for (const [name, value] of Object.entries(values)) view.signal(name, value);
+  return view.runAsync();
+}
+
+/**
  * @param {HTMLElement} holder
  * @param {any} spec
+ * @param {string} shade
  */
-async function embed(holder, spec) {
+async function embed(holder, spec, shade) {
   const [{ default: vegaEmbed }, { expressionInterpreter }] = await Promise.all([
     import("vega-embed"),
     import("vega-interpreter"),
@@ -114,6 +136,6 @@ async function embed(holder, spec) {
     tooltip: { disableDefaultStyle: true },
     actions: false,
     renderer: "svg",
-    config: /** @type {any} */ (themes[theme.value]),
+    config: /** @type {any} */ (themes)[shade],
   });
 }

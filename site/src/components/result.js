@@ -19,21 +19,17 @@ export class ResultView {
   /** The bar that exports all of it. */
   exports;
   #name;
-  #adjusted;
   #answer = h("p", { class: "result-answer", role: "status" });
   /** By their labels, so that a table stays sorted. @type {Map<string, DataTable>} */
   #tables = new Map();
   /** By their names. @type {Map<string, Chart>} */
   #charts = new Map();
+  /** All of them, in the document's order. @type {Chart[]} */
+  #figures = [];
 
-  /**
-   * @param {string} name Names its exports, and a first section that has no heading.
-   * @param {() => Promise<string | undefined>} [adjusted] Gives the file to export, if the view has
-   *   changed what is on show.
-   */
-  constructor(name, adjusted) {
+  /** @param {string} name Names its exports, and a first section that has no heading. */
+  constructor(name) {
     this.#name = name;
-    this.#adjusted = adjusted;
     this.exports = exportBar(name, (form) => this.#export(form), RESULT_FORMATS);
   }
 
@@ -62,11 +58,6 @@ export class ResultView {
   /** @param {string} name For a view that changes a chart on show. */
   chart(name) {
     return this.#charts.get(name);
-  }
-
-  /** @param {string} label For a view that changes a table on show. */
-  table(label) {
-    return this.#tables.get(label);
   }
 
   /** @param {HTMLElement} blocks */
@@ -117,12 +108,14 @@ export class ResultView {
     const figures = /** @type {NodeListOf<HTMLElement>} */ (blocks.querySelectorAll("figure"));
     const before = this.#charts;
     this.#charts = new Map();
+    this.#figures = [];
     return Array.from(figures, (figure) => {
       const { name = "", figure: number } = figure.dataset;
       const chart =
         before.get(name) ?? new Chart(name.replace(/^./, (first) => first.toUpperCase()));
       before.delete(name);
       this.#charts.set(name, chart);
+      this.#figures[Number(number)] = chart;
       figure.replaceWith(chart.element);
       return () => chart.show(specs[Number(number)]);
     });
@@ -152,7 +145,9 @@ export class ResultView {
    * @param {number[]} [order]
    */
   async #export(form, table, order) {
-    const file = (await this.#adjusted?.()) ?? this.file;
-    return call("results.export", { file, form, table, order });
+    const { file } = this;
+    const charts = form === "html" && !table ? this.#figures : [];
+    const pictures = await Promise.all(charts.map((chart) => chart.pictures()));
+    return call("results.export", { file, form, table, order, pictures });
   }
 }

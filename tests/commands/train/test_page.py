@@ -48,7 +48,9 @@ def test_a_language_with_no_figure_has_no_panel_and_no_mark():
     files = {"de.txt": b"Hallo", "en.txt": DATA}
     listing = [(name, len(data), len(data)) for name, data in files.items()]
     ask("train.run", **REQUEST | {"files": listing}, data=b"".join(files.values()))
-    (chart,) = ask("results.draw", file=ask("train.compare", question="q", keys=[]))["charts"]
+    (chart,) = ask("results.draw", file=ask("train.result", question="q", size=400, keys=[]))[
+        "charts"
+    ]
     records = chart["datasets"]["records"]
     assert {(record["language"], record["panel"]) for record in records} == {("English", 0)}
     on_curve = records[2]
