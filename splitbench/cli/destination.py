@@ -75,9 +75,11 @@ def deliver(result: Result, call: Call) -> None:
             _write(result, call, "text", None)
         raise
     finally:
-        origins = repositories_behind(result.signature.get("tokenizers", ()))
-        remarks = (*origins, *result.remarks()) if call.measures else ()
-        for note in (*remarks, *call.closing_notes):
+        if call.measures:
+            origins = repositories_behind(result.signature.get("tokenizers", ()))
+            for note in (*origins, *result.remarks()):
+                output.note(note, wrap=True)
+        for note in call.closing_notes:
             output.note(note, wrap=True)
         for error in result.errors() if call.measures else ():
             output.error(error)

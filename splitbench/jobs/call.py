@@ -63,6 +63,11 @@ def corpus_flag(purpose: str) -> Flag:
     )
 
 
+def details_flag(shown: str, group: str = "") -> Flag:
+    """For `Display.details`."""
+    return Flag("--details", group=group, action="store_true", help=f"show {shown}")
+
+
 def text_flags(purpose: str) -> list[Flag]:
     """For `Call.text`."""
     return [

@@ -118,8 +118,8 @@ class JobOptions(Options):
     pattern: str | None = option(
         default=None,
         type=typed_text,
-        help="the split pattern for a tiktoken rank file, which holds none: an expression, or a "
-        "preset such as o200k",
+        help="how text is split, as an expression or a preset such as o200k: for a tiktoken rank "
+        "file, which holds no pattern, and for a tokenizer that `train` makes",
     )
     progress: Callable[[Progress], object] | None = None
 

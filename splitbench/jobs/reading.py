@@ -38,9 +38,7 @@ class TextOptions(Options):
     )
 
 
-class DocumentOptions(TextOptions):
-    """Enough for a sample, which leaves out what it can't read."""
-
+class ColumnOption(Options):
     _: KW_ONLY
     column: str | Iterable[str] | None = option(
         default=None,
@@ -51,6 +49,12 @@ class DocumentOptions(TextOptions):
         help="a table's column, with dots for a nested field; repeat it or use commas (default: "
         "a text, a chat, a prompt and its answers, Alpaca's columns or a batch request)",
     )
+
+
+class DocumentOptions(ColumnOption, TextOptions):
+    """Enough for a sample, which leaves out what it can't read."""
+
+    _: KW_ONLY
     whole_files: bool = option(
         default=False, group=DOCUMENTS_GROUP, help="take every file as one text, none as a table"
     )

@@ -66,7 +66,10 @@ def signature_blocks(signature: Signature, subject: str = "this") -> Iterator["B
 
 
 def _without_prompts(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """A document gets passed around, and a chat's template or variables may hold a prompt."""
+    """A document gets passed around, and a chat's template or variables may hold a prompt.
+
+    They are known by their keys, since a stored signature has nothing else.
+    """
     shown = {}
     for key, value in settings.items():
         if key in ("template", "variables") and value:

@@ -14,8 +14,7 @@ and says so, where the finding is harmless or the check does not apply.
 from splitbench.commands.audit.job import AuditOptions, audit_steps
 from splitbench.commands.audit.kinds import KINDS
 from splitbench.commands.audit.result import Audit
-from splitbench.jobs.call import Call, corpus_flag, tokenizers_flag
-from splitbench.jobs.flags import Flag
+from splitbench.jobs.call import Call, corpus_flag, details_flag, tokenizers_flag
 from splitbench.jobs.progress import Steps
 
 EPILOG = "kinds of finding, and what each counts:" + "".join(
@@ -25,7 +24,7 @@ FLAGS = [
     tokenizers_flag(required=True),
     corpus_flag("find the tokens that this text never uses"),
     *AuditOptions.flags(),
-    Flag("--details", action="store_true", help="with several tokenizers, each example's outcome"),
+    details_flag("each example's outcome, with several tokenizers too"),
 ]
 
 

@@ -107,7 +107,7 @@ def _chat(call: Call) -> Steps[Comparison]:
     if options.row:
         signed["row"] = options.row
     if options.column:
-        signed["columns"] = options.column
+        signed["column"] = options.column
     result = yield from chat_steps(
         call.tokenizer_set([*TEACHING]),
         inputs,

@@ -1,6 +1,6 @@
 """The options of a comparison, and its walk through the tokenizers for a text."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, replace
 from typing import Any
 
@@ -8,10 +8,9 @@ from splitbench.commands.compare.measuring import as_model_input, row_steps, tal
 from splitbench.commands.compare.result import TextComparison, Window
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.chat_options import ChatOptions
-from splitbench.jobs.flags import typed_text
 from splitbench.jobs.options import JobOptions, job, option
 from splitbench.jobs.progress import Progress, Steps
-from splitbench.jobs.reading import TextOptions
+from splitbench.jobs.reading import ColumnOption, TextOptions
 from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.metrics.cells import Stripe, window_cells
@@ -38,7 +37,7 @@ class BenchmarkOptions(JobOptions):
     train: bool = True
 
 
-class CompareOptions(JobOptions, ChatOptions, TextOptions):
+class CompareOptions(JobOptions, ChatOptions, ColumnOption, TextOptions):
     """Those of the command, which also draws."""
 
     _: KW_ONLY
@@ -47,14 +46,6 @@ class CompareOptions(JobOptions, ChatOptions, TextOptions):
         least=1,
         signed=False,
         help="the row of the chat's data set, by the number that `count` shows for it",
-    )
-    column: Iterable[str] | None = option(
-        default=None,
-        signed=False,
-        action="append",
-        type=typed_text,
-        metavar="NAME",
-        help="the column of that row, where `count` needs one",
     )
     special_tokens: bool = option(
         default=False,

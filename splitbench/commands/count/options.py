@@ -79,9 +79,7 @@ class CountOptions(JobOptions, ChatOptions, RunningOptions, DatasetOptions):
         check_figures(price=self.price)
 
     def signature(self) -> dict[str, Any]:
-        signed = super().signature()
-        columns = signed.pop("column") or []
-        return signed | {"chat": self.chat_settings(), "columns": columns}
+        return super().signature() | {"chat": self.chat_settings()}
 
 
 class WorkerSetup:

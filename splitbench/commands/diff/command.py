@@ -11,7 +11,7 @@ was found. Files that differ only in how they are written count as agreeing.
 
 from splitbench.commands.diff.job import DiffOptions, diff_steps
 from splitbench.commands.diff.result import Diff
-from splitbench.jobs.call import SPEC_HELP, Call, corpus_flag
+from splitbench.jobs.call import SPEC_HELP, Call, corpus_flag, details_flag
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Steps
 
@@ -20,7 +20,7 @@ FLAGS = [
     Flag("b", reads="tokenizer", metavar="B", help="the tokenizer to compare it with"),
     corpus_flag("also try this text"),
     *DiffOptions.flags(),
-    Flag("--details", action="store_true", help="show every example, and each sort of text tried"),
+    details_flag("every example, and each sort of text tried"),
 ]
 
 

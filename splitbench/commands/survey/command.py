@@ -17,7 +17,7 @@ from splitbench.commands.survey.metrics import METRICS
 from splitbench.commands.survey.options import LANGUAGES_GROUP, SurveyOptions
 from splitbench.commands.survey.ranking_options import ANSWER_GROUP, TABLE_FLAG
 from splitbench.errors import SplitbenchError
-from splitbench.jobs.call import Call, split_commas, teaching_flags, tokenizers_flag
+from splitbench.jobs.call import Call, details_flag, split_commas, teaching_flags, tokenizers_flag
 from splitbench.jobs.flags import Flag, name_list
 from splitbench.jobs.progress import Progress, Steps
 from splitbench.jobs.result import Result
@@ -51,12 +51,7 @@ FLAGS = [
         metavar="KEY",
         help=f"show this by language, not tokens: {', '.join(METRICS)}",
     ),
-    Flag(
-        "--details",
-        group=ANSWER_GROUP,
-        action="store_true",
-        help="show every language, metric and vocabulary",
-    ),
+    details_flag("every language, metric and vocabulary", ANSWER_GROUP),
     *teaching_flags("the built-in English text"),
 ]
 

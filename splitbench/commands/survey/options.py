@@ -12,7 +12,7 @@ from splitbench.sources.texts.corpora.base import DEFAULT_SAMPLE_MB
 from splitbench.sources.texts.corpora.opening import DEFAULT_CORPORA, CorpusSpec
 from splitbench.sources.texts.corpora.sampling import Sampling
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs
-from splitbench.tokenizer import require_names, require_text
+from splitbench.tokenizer import require_names
 
 LANGUAGES_GROUP = (
     "languages\nThese add up. With none: 100 natural and 20 coding languages, or all of yours."
@@ -102,11 +102,6 @@ class SurveyOptions(RankingOptions, SamplingOptions, RunningOptions, JobOptions)
         help="measure everything afresh and keep no measurements; downloads stay cached",
     )
     train: str | None = None
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.train is not None:
-            require_text(self.train, "training text")
 
     def language_names(self) -> list[str] | None:
         if self.languages is None:

@@ -18,11 +18,14 @@ a line, with the blank or indented lines after it if they come to under 1,000 ch
 from splitbench.commands.train.job import train_steps
 from splitbench.commands.train.options import TrainOptions
 from splitbench.commands.train.result import Trained
+from splitbench.commands.train.start import DEFAULT_PATTERN
 from splitbench.errors import SplitbenchError
+from splitbench.formats.patterns import NAMED_PATTERNS
 from splitbench.jobs.call import Call, paths_flag, tokenizers_flag
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Steps
 
+EPILOG = f"The presets for --pattern: {', '.join(NAMED_PATTERNS)} (default: {DEFAULT_PATTERN})."
 FLAGS = [
     paths_flag("CORPUS"),
     Flag(

@@ -6,9 +6,7 @@ from dataclasses import KW_ONLY
 from pathlib import Path
 from typing import Any
 
-from splitbench.commands.train.start import DEFAULT_PATTERN
 from splitbench.errors import SplitbenchError
-from splitbench.formats.patterns import NAMED_PATTERNS
 from splitbench.jobs.flags import figures, typed_text, whole_tokens
 from splitbench.jobs.options import JobOptions, option
 from splitbench.jobs.reading import DatasetOptions, LanguageColumnOption, Sources
@@ -29,12 +27,6 @@ class TrainOptions(JobOptions, DatasetOptions, LanguageColumnOption):
     output: str | os.PathLike[str] | None = None
     _: KW_ONLY
     tokenizers: TokenizerSpecs = ()
-    pattern: str | None = option(
-        default=None,
-        type=typed_text,
-        help=f"how text is split: a regular expression, or {', '.join(NAMED_PATTERNS)} "
-        f"(default: {DEFAULT_PATTERN}); also serves a rank file, which holds none",
-    )
     extend: TokenizerSpec | None = option(
         default=None,
         signed=False,  # The signature has its name, which is known once it is loaded.

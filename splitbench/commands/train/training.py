@@ -246,7 +246,6 @@ class TrainRun:
             "extend": self._base and self._base.name,
             "weights": dict(sorted((given.weights or {}).items())),
         }
-        options["columns"] = options.pop("column") or []
         source = ", ".join(sorted(self.sources)) or "the given texts"
         corpora = [
             {"name": key, "source": source, "sha256": text.held_out.fingerprint()}

@@ -8,7 +8,6 @@ from splitbench.sources.texts.textfile import MIB, check_encoding
 from splitbench.tokenizer import require_names, require_text
 
 PART_BYTES = 2 * MIB
-_IN_A_SIGNATURE = ("columns", "skip_bad", "encoding", "keep_line_ends", "whole_files")
 
 
 @dataclass(frozen=True)
@@ -49,8 +48,3 @@ class Reading:
         """Every top-level column that reading a row may look at."""
         named = [*self.wanted, *filter(None, [self.language_column])]
         return (*named, *(name.partition(".")[0] for name in named), *sorted(KEYS))
-
-    def signature(self) -> dict[str, object]:
-        """What a result depends on."""
-        by = {"language_column": self.language_column} if self.language_column else {}
-        return {name: getattr(self, name) for name in _IN_A_SIGNATURE} | by
