@@ -162,6 +162,8 @@ def _cell(column: Column, attributes: str, row: Record) -> str:
         attributes += f' data-value="{value}"'
     if tone := row.get(column.tone):
         attributes += f' data-tone="{for_html(tone)}"'
+    if column.boxed:
+        return f'<td{attributes}><bdi class="sb-boxed">{for_html(row[column.key])}</bdi></td>'
     return f"<td{attributes}>{for_html(column.show(row))}</td>"
 
 

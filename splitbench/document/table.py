@@ -24,7 +24,8 @@ class Column:
     title: str
     format: str | Callable[[Any], str] | None = None
     missing: str = "n/a"
-    exact: bool = False  # Its texts are tokens or the like, in which every space counts.
+    exact: bool = False  # In its texts every space counts.
+    boxed: bool = False  # Its texts are tokens, whose ends show by a box or by brackets.
     clip: bool = False  # Plain text may cut its values short to fit a width.
     link: bool = False  # Its values are the names of headings, to which a page leads.
     tone: str = ""  # The row's key for a cell's colour: "fault", "note", "ok" and so on.
@@ -46,6 +47,8 @@ class Column:
             return self.format(value)
         if isinstance(value, bool):
             return "yes" if value else "no"
+        if self.boxed:
+            return f"[{value}]"
         return format(value, self.format or "")
 
 

@@ -1,7 +1,6 @@
 """A table for each kind of row."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from splitbench.commands.vocab.rows import DecodedRow, OverlapRow, ScriptRow, TokenRow
 from splitbench.document.grouping import grouped
@@ -16,8 +15,8 @@ DECODED_COLUMNS = (Column("tokenizer", "tokenizer"), Column("text", "text", exac
 TOKEN_COLUMNS = (
     Column("tokenizer", "tokenizer"),
     Column("id", "id", "d"),
-    Column("text", "text", exact=True),
-    Column("token", "in the vocabulary", exact=True),
+    Column("text", "text", boxed=True),
+    Column("token", "in the vocabulary", boxed=True),
     Column("script", "script"),
     Column("length_bytes", "length", "d"),
     Column("bytes", "bytes"),
@@ -59,22 +58,15 @@ def scripts_table(rows: Sequence[ScriptRow]) -> Table:
 
 
 def tokens_table(rows: Sequence[TokenRow]) -> Table:
-    """Brackets show a token's edge spaces."""
-    return Table(TOKEN_COLUMNS, [_token_line(row, "[", "]") for row in rows], labels=2)
+    return Table(TOKEN_COLUMNS, [*map(_token_line, rows)], labels=2)
 
 
-def pager_table(rows: Sequence[TokenRow]) -> Table:
-    """For the page, which shows one vocabulary at a time and draws a box round each token."""
-    columns = [replace(column, exact=False) for column in TOKEN_COLUMNS[1:]]
-    return Table(columns, [*map(_token_line, rows)])
-
-
-def _token_line(row: TokenRow, before: str = "", after: str = "") -> Record:
+def _token_line(row: TokenRow) -> Record:
     r"""A backslash is doubled, or the two characters `\n` would look like a line feed."""
     text = bytes.fromhex(row.bytes).replace(b"\\", b"\\\\").decode(errors="backslashreplace")
     token = row.token.replace("\\", "\\\\")
     return vars(row) | {
-        "text": before + excerpt(text, _SHOWN_CHARACTERS) + after,
-        "token": before + excerpt(token, _SHOWN_CHARACTERS) + after,
+        "text": excerpt(text, _SHOWN_CHARACTERS),
+        "token": excerpt(token, _SHOWN_CHARACTERS),
         "bytes": excerpt(row.bytes, 3 * _SHOWN_BYTES),
     }

@@ -1,6 +1,7 @@
 """Browsing on the site. Each tokenizer is indexed once, in slices, and then searched at once."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from splitbench.commands.vocab import blocks
@@ -37,8 +38,10 @@ def search(key: str, page: int, **filters: str) -> dict[str, Any]:
     index, places = _search(key, **filters)
     page = max(0, min(page, (len(places) - 1) // PAGE_SIZE))
     shown = places[page * PAGE_SIZE : (page + 1) * PAGE_SIZE]
+    table = blocks.tokens_table(index.entries(shown))
     return {
-        "html": table_html(blocks.pager_table(index.entries(shown))) if shown else "",
+        # The menu above the table names the tokenizer.
+        "html": table_html(replace(table, columns=table.columns[1:])) if shown else "",
         "page": page,
         "first": page * PAGE_SIZE + 1,
         "last": page * PAGE_SIZE + len(shown),

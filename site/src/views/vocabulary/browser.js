@@ -135,9 +135,6 @@ export class Browser {
     this.#table.replaceChildren(fromHtml(found.html));
     this.#table.scrollTop = 0;
     this.#exports.hidden = found.total === 0;
-    for (const cell of this.#table.querySelectorAll("td:is(:nth-child(2), :nth-child(3))")) {
-      cell.replaceChildren(h("bdi", { class: "vocabulary-token" }, cell.textContent));
-    }
     this.#count.textContent = found.total ? `${first} to ${last} of ${total}` : "No token matches.";
     this.#previous.ariaDisabled = found.page === 0 ? "true" : null;
     this.#next.ariaDisabled = found.last === found.total ? "true" : null;
