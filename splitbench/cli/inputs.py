@@ -11,6 +11,7 @@ from splitbench.errors import SplitbenchError
 from splitbench.jobs.call import split_commas
 from splitbench.jobs.flags import InputKind
 from splitbench.jobs.saved import is_saved
+from splitbench.sources.tokenizers.folder import tokenizer_files
 from splitbench.sources.tokenizers.names import split_label
 from splitbench.sources.written import remember_written, was_written_here
 
@@ -50,12 +51,13 @@ def _named(args: argparse.Namespace) -> Iterator[tuple[InputKind, Path]]:
 
 
 def _inside(args: argparse.Namespace) -> Iterator[Path]:
-    """The files that a named folder, pattern or tokenizer brings with it."""
-    from splitbench.sources.texts.corpora.files import text_files
-    from splitbench.sources.texts.documents.folders import matches
-    from splitbench.sources.tokenizers.folder import tokenizer_files
+    """The files that a named folder, pattern or tokenizer brings with it.
 
+    The readers are slow to import, so each waits for an input of its kind.
+    """
     for pattern in (given for kind, given in _given(args) if kind == "documents"):
+        from splitbench.sources.texts.documents.folders import matches
+
         for match in (Path(pattern), *matches(pattern)):  # a folder's name may have brackets
             yield args.output if match.resolve() in args.output.resolve().parents else match
     for kind, path in _named(args):
@@ -63,6 +65,8 @@ def _inside(args: argparse.Namespace) -> Iterator[Path]:
             if kind == "tokenizer":
                 yield from tokenizer_files(path)
             elif kind == "corpus" and path.is_dir():
+                from splitbench.sources.texts.corpora.files import text_files
+
                 named = (getattr(args, option, None) for option in ("column", "language_column"))
                 yield from text_files(path, tables=any(named))
 

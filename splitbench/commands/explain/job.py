@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from splitbench.commands.explain.explanation import Explanation
-from splitbench.commands.explain.pretrained import explain_pretrained
 from splitbench.commands.explain.result import Explanations, step_rows
 from splitbench.commands.explain.teaching import (
     explain_by_rule,
@@ -76,6 +75,8 @@ def explanation_of(prepared: Prepared, text: str) -> Explanation:
     """For a tokenizer that has been trained, if it needs to be."""
     match prepared.tokenizer:
         case PretrainedTokenizer() as pretrained:
+            from splitbench.commands.explain.pretrained import explain_pretrained
+
             explanation = explain_pretrained(pretrained, text)
         case NaiveBpeTokenizer() as bpe:
             explanation = explain_naive_bpe(bpe, text)

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -46,6 +45,8 @@ class RankFile(Folder):
         return self._whole[name]
 
     def _copies(self) -> tuple[Path, Path]:
+        import tempfile  # It takes 4 ms, which a load of any other kind need not wait for.
+
         chosen = os.environ.get("TIKTOKEN_CACHE_DIR") or os.environ.get("DATA_GYM_CACHE_DIR")
         key = hashlib.sha1(f"{_PUBLISHED_AT}/{self.name}".encode(), usedforsecurity=False)
         theirs = Path(chosen or Path(tempfile.gettempdir(), "data-gym-cache"), key.hexdigest())
