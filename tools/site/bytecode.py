@@ -12,7 +12,8 @@ from tools.site import node
 from tools.site.archives import Files
 from tools.site.cache import CACHE, digest
 
-_STEPS = Path(__file__).with_name("in_pyodide.py")
+# What is cached from compiled files depends on this too.
+STEPS = Path(__file__).with_name("in_pyodide.py")
 _RUNNER = "scripts/pyodide.js"
 _COMPILED = CACHE / "bytecode"
 
@@ -20,7 +21,7 @@ _COMPILED = CACHE / "bytecode"
 def compiled(sources: Files, *, docstrings: bool) -> Files:
     """Each `name.py` as `name.pyc`. Only files that no earlier build has seen are compiled."""
     level = 0 if docstrings else 2
-    compiler = digest([f"{node.version_of('pyodide')} {level}", _STEPS, node.SITE / _RUNNER])
+    compiler = digest([f"{node.version_of('pyodide')} {level}", STEPS, node.SITE / _RUNNER])
     keys = {name: digest([compiler, name, source]) for name, source in sources.items()}
     if new := {name: key for name, key in keys.items() if not (_COMPILED / key).exists()}:
         _COMPILED.mkdir(parents=True, exist_ok=True)
@@ -43,6 +44,6 @@ def _run(function: str, job: object, files: Files) -> Iterator[Path]:
         folder = Path(scratch)
         for name, data in {**files, "job.json": json.dumps(job).encode()}.items():
             (folder / name).write_bytes(data)
-        shutil.copy(_STEPS, folder)
+        shutil.copy(STEPS, folder)
         node.run("node", _RUNNER, folder, function)
         yield folder

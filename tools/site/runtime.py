@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tools.site.archives import Files, unzipped, zipped
-from tools.site.bytecode import compiled, stdlib_files_in_use
+from tools.site.bytecode import STEPS, compiled, stdlib_files_in_use
 from tools.site.cache import Cache
 from tools.site.node import NODE_MODULES
 from tools.site.wheels import MICROPIP_VERSION, Wheel
@@ -63,7 +63,7 @@ def runtime_files(micropip: Wheel, package: Wheel, store: Cache) -> Files:
     files["python_stdlib.zip"] = store.get(
         "the standard library",
         lambda: _trimmed_library(stock, imports),
-        [stock, Path(__file__), *imports],
+        [stock, STEPS, Path(__file__), *imports],
     )
     installer = page_wheel(micropip)
     return files | {installer.name: installer.data, "pyodide-lock.json": lock_file(installer)}
