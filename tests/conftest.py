@@ -8,6 +8,12 @@ pytest.register_assert_rewrite("tests.engine.parity", "tests.formats.parity")
 _WHILE_THE_SITE_BUILDS = "tests/engine/test_parity.py"
 
 
+@pytest.fixture
+def without_vega(monkeypatch):
+    """Pages get no script for their charts. Bundling it takes seconds, and report's tests do."""
+    monkeypatch.setattr("splitbench.document.charts.images.vega_script", lambda: "")
+
+
 def pytest_collection_modifyitems(items):
     """The browser tests are the slowest, so they start first and the quick ones fill the end."""
 

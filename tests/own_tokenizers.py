@@ -50,6 +50,11 @@ def known_words(*vocabulary):
     return Own("known", lambda text: [w if w in vocabulary else "<unk>" for w in text.split()])
 
 
+def recording(seen):
+    """A text is one token, and is added to the list."""
+    return Own("recording", lambda text: seen.append(text) or [text], "".join)
+
+
 LOWER_WORDS = Own("lower", lambda text: re.findall(r"\w+", text.lower()))
 WORD_PIECES = Own("pieces", _word_pieces, lambda tokens: " ".join(tokens).replace(" ##", ""))
 BYTE_FALLBACK = Own("fallback", _byte_fallback, _from_byte_fallback)

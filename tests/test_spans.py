@@ -7,9 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import splitbench as sb
-from splitbench.metrics.cells import text_cells
-from splitbench.sources.tokenizers.prepare import prepare
 from tests import own_tokenizers as own
+from tests.document.drawn import Page, stripes_html
 from tests.own_tokenizers import Own
 from tools.assets import tokenizer_json
 
@@ -95,7 +94,7 @@ def test_spans_are_in_order_and_cells_add_up_to_the_text(tokenizer, text):
     assert [span.token for span in spans] == tokenizer.encode(text)
     assert all(0 <= s.start <= s.end <= len(text) for s in spans)
     assert [s.end for s in spans] == sorted(s.end for s in spans)
-    assert "".join(cell.text for cell in text_cells(prepare(tokenizer), text)) == text
+    assert "".join(box.text for box in Page(stripes_html([tokenizer], text)).boxes) == text
 
 
 @seeded

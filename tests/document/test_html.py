@@ -1,7 +1,5 @@
 """The HTML and SVG stripes, read back with parsers."""
 
-from dataclasses import dataclass, field
-from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
@@ -9,55 +7,14 @@ import regex
 import tokenizers
 
 import splitbench as sb
-from splitbench.document.stripes.html import stripes_html
-from splitbench.document.stripes.standing import Score, standings
-from splitbench.document.stripes.svg import rows_svg
-from splitbench.metrics.cells import whole_stripe
-from splitbench.metrics.round_trip import LOSS_LIMIT
-from splitbench.sources.tokenizers.prepare import prepare
+from tests.document.drawn import Page, standings, stripes_html
+from tests.own_tokenizers import Own
+from tests.web.page import added, ask
 from tools import assets
 
 SVG = "{http://www.w3.org/2000/svg}"
 MIXED = "Größe नमस्ते क्षत्रिय เก้า 👨‍👩‍👧 🇯🇵🇧🇷 ❤️ می‌خواهم <b>&amp;\n\tend"
 HOSTILE = '"><script>alert(1)</script>\x1b[31m\u202e\x00\ud800]]>'
-
-
-@dataclass
-class Drawn:
-    attributes: dict
-    text: str = ""
-
-
-@dataclass
-class Page(HTMLParser):
-    """The tags of a fragment, and each row's boxes."""
-
-    html: str
-    tags: set = field(default_factory=set)
-    boxes: list = field(default_factory=list)
-    rows: list = field(default_factory=list)
-    inside: bool = False
-
-    def __post_init__(self):
-        super().__init__()
-        self.feed(self.html)
-
-    def handle_starttag(self, tag, attrs):
-        attributes = dict(attrs)
-        self.tags.add(tag)
-        assert "style" not in attributes
-        if "data-tokenizer" in attributes:
-            self.rows.append(attributes)
-        if self.inside and tag == "span":
-            self.boxes.append(Drawn(attributes))
-        self.inside |= attributes.get("class") == "sb-tokens"
-
-    def handle_endtag(self, tag):
-        self.inside &= tag != "div"
-
-    def handle_data(self, data):
-        if self.inside:
-            self.boxes[-1].text += data
 
 
 @pytest.fixture(scope="module", params=["gpt2", "bert"])
@@ -108,13 +65,19 @@ def test_hostile_text_and_names_stay_text():
     page = Page(stripes_html([tokenizer], HOSTILE))
     assert page.tags <= {"div", "span", "bdi", "b", "i", "svg", "rect"}
     assert (page.rows[0]["data-tokenizer"], page.boxes[0].text) == (shown, shown)
-    picture = ElementTree.fromstring(rows_svg([whole_stripe(prepare(tokenizer), HOSTILE)]).encode())
+    with added(HOSTILE, assets.tokenizer_json("gpt2")):
+        drawn = ask("compare.text.export", keys=[HOSTILE, "whitespace"], text=HOSTILE, form="svg")
+    picture = ElementTree.fromstring(drawn.encode())
     assert picture.find(f".//{SVG}tspan").text == shown
     assert picture.find(f".//{SVG}script") is None
 
 
 def test_ranks_put_ties_together_and_losers_of_text_last():
-    ranked = standings([Score(12), Score(3, 0.5), Score(10), Score(10, LOSS_LIMIT), Score(25)])
-    assert [one.rank for one in ranked] == [3, 5, 1, 1, 4]
+    def scoring(tokens, kept=100):
+        return Own("own", lambda _: ["a"] * tokens, lambda _: "a" * kept)
+
+    rivals = [scoring(12), scoring(3, 50), scoring(10), scoring(10, 99), scoring(25)]
+    heads = standings(stripes_html(rivals, "a" * 100))
+    assert [rank for rank, _ in heads] == [3, 5, 1, 1, 4]
     remarks = ["+20%", "loses 50% of the text", "fewest", "fewest, loses 1.0%", "2.5×"]
-    assert [one.remark for one in ranked] == remarks
+    assert [remark for _, remark in heads] == remarks

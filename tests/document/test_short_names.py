@@ -4,9 +4,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.document.charts.names import short_names
 from tests.results import kept
+from tests.results.opening import reported
 
 
 @pytest.mark.slow
@@ -36,6 +37,9 @@ def test_a_chart_keeps_the_telling_end(tmp_path, kind, chart, name):
     ],
 )
 def test_names_stay_apart(names, parts):
-    for short, part in zip(short_names(names).values(), parts, strict=True):
+    saved = sb.run_benchmark(dict.fromkeys(names, "char"), "low", iterations=1).to_dict()
+    image = ElementTree.fromstring(reported("--format svg", saved=saved))
+    labels = [text for text in image.itertext() if "…" in text]
+    for short, part in zip(labels, parts, strict=True):
         assert part in short
         assert len(short) <= 20

@@ -1,13 +1,17 @@
+import io
+import json
+import os
+import re
+from contextlib import redirect_stdout
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
 import splitbench as sb
-from splitbench.document.stripes.text import stripe_lines
-from splitbench.document.width import display_width
-from splitbench.metrics.cells import Stripe, text_cells, window_cells
-from splitbench.sources.tokenizers.prepare import prepare
+from splitbench.cli.main import main
 from tests import own_tokenizers as own
 
 WORDS = sb.WhitespaceTokenizer()
@@ -79,7 +83,9 @@ def test_the_bar_is_as_wide_as_its_cell(text, width):
 def test_widths_of_ideographs_and_emoji_equal_richs():
     blocks = [(0x3041, 0x3096), (0x4E00, 0x9FFF), (0x1F300, 0x1F3FA), (0x1FA90, 0x1FABD)]
     characters = [chr(code) for first, last in blocks for code in range(first, last + 1)]
-    assert [c for c in characters if display_width(c) != cell_len(c)] == []
+    bars = re.findall("=+", sb.render_stripe_row(WORDS, " ".join(characters)).bar)
+    widths = zip(characters, bars, strict=True)
+    assert [c for c, bar in widths if len(bar) != cell_len(f"[{c}]")] == []
 
 
 @pytest.mark.parametrize(
@@ -105,25 +111,34 @@ def test_a_space_that_a_token_spells_is_not_drawn_as_dropped():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["whitespace", "naive-bpe", "toy-unigram", "gpt2"])
-def test_windows_add_up_to_the_whole_stripe(name):
-    tokenizer, text = sb.load(name), sb.DEFAULT_CORPUS * 25
-    cells, start = [], 0
+def test_windows_add_up_to_the_whole_stripe(name, capsys):
+    text, spans, start = sb.DEFAULT_CORPUS * 25, [], 0
     while start < len(text):
-        window = window_cells(prepare(tokenizer), text, start, 1777)
-        cells += window.cells
-        start = window.end
-    assert cells == text_cells(prepare(tokenizer), text)
+        flags = f"-t {name} --iterations 1 --start {start} --window 1777 --format json"
+        assert main(["compare", *flags.split(), text]) == 0
+        document = json.loads(capsys.readouterr().out)
+        spans += (sb.Span(**span) for span in document["spans"][name])
+        start = spans[-1].end
+    assert spans == sb.token_spans(name, text)
+
+
+def on_a_screen(text, width, colour):
+    """The lines of the command's stripe, less their colours."""
+    screen = io.StringIO()
+    screen.isatty = lambda: True
+    terminal = {"COLUMNS": str(width), "TERM": "xterm", "NO_COLOR": "" if colour else "1"}
+    with patch.dict(os.environ, terminal), redirect_stdout(screen):
+        assert main(["compare", "-t", "whitespace", "--iterations", "1", text]) == 0
+    assert ("\x1b[" in screen.getvalue()) == colour
+    _, *lines = re.sub("\x1b\\[[0-9;]*m", "", screen.getvalue()).partition("\n\n")[0].split("\n")
+    return lines
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=50)
 @given(text=st.text("ab 日\u0301\n", min_size=1, max_size=60), width=st.integers(4, 20))
 def test_wrapping_keeps_every_cell_within_the_width(text, width):
-    stripe = Stripe("w", 1, text_cells(prepare(WORDS), text))
     row = sb.render_stripe_row(WORDS, text)
-    plain, coloured = (
-        ["".join(run for run, _ in line) for line in stripe_lines(stripe, width, colour=colour)]
-        for colour in (False, True)
-    )
+    plain, coloured = (on_a_screen(text, width, colour) for colour in (False, True))
     assert ("".join(plain[::2]), "".join(plain[1::2])) == (row.cells, row.bar)
     assert coloured == plain[::2]
     assert max(map(cell_len, plain)) <= width

@@ -8,12 +8,12 @@ import pytest
 import sentencepiece
 
 import splitbench as sb
-from splitbench.document.stripes.boxes import plain_boxes
 from tests.engine import inputs
 from tests.engine.alphabet import ALPHABET
 from tests.engine.parity import check_text, load_both, named
 from tests.engine.work import assert_linear, lines_run
 from tests.formats import parity, samples
+from tests.web.page import ask
 
 MARKS = {
     "out of order": "\u0301\u0323",
@@ -106,5 +106,9 @@ def test_sentencepiece_rules(tmp_path):
 
 
 def test_stripes_keep_the_cluster_in_one_box():
-    assert len(plain_boxes("e" + "\u0301\u0323" * 300)) == 1
-    assert_linear(lambda size: lines_run(plain_boxes, "é" + "\u0301\u0323" * size))
+    def boxes(text):
+        (row,) = ask("compare.draw", keys=["char"], text=text)["rows"]
+        return row["edit"]["html"].count("<span")
+
+    assert boxes("e" + "\u0301\u0323" * 300) == 1
+    assert_linear(lambda size: lines_run(boxes, "é" + "\u0301\u0323" * size))

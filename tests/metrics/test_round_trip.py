@@ -1,33 +1,41 @@
 """What survives a round trip, by hand and against the reference library's own decoding."""
 
+import json
 import unicodedata
 from collections import Counter
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 import tokenizers
 from pytest import approx
 
 import splitbench as sb
-from splitbench.commands.compare import page as view
-from splitbench.commands.compare.measuring import tally_steps
-from splitbench.document.stripes.html import drawn_stripes
-from splitbench.jobs import session
-from splitbench.metrics.cells import text_cells, whole_stripe
-from splitbench.metrics.round_trip import first_difference, loss_of
 from splitbench.sources.texts.corpora.code import CodeCorpus
-from splitbench.sources.tokenizers.prepare import prepare
-from splitbench.steps import finish
+from tests.document.drawn import Page, standings, stripes_html
 from tests.own_tokenizers import Own, known_words
 from tests.sources.corpora.udhr_texts import udhr_corpus
+from tests.web.page import added, ask
 from tools.assets import tokenizer_json
 
 CODE = "if a:\n    b\n"
 loaded = cache(sb.load)
 
 
-def giving(decoded):
-    return prepare(Own("own", list, lambda tokens: decoded))
+def coming_back(text, decoded):
+    return sb.run_benchmark(Own("own", list, lambda tokens: decoded), text, iterations=1)[0]
+
+
+def loss_in(row):
+    return row.round_trip_loss, row.round_trip_lost, row.round_trip_changes
+
+
+def kinds_drawn(tokenizer, text):
+    """Of each box that has more than a space, which of these it is marked as."""
+    marks = {"sb-shared", "sb-unknown", "sb-dropped", "sb-damaged"}
+    boxes = Page(stripes_html([tokenizer], text)).boxes
+    classes = (box.attributes.get("class", "").split() for box in boxes if box.text.strip())
+    return [" ".join(marks.intersection(names)) for names in classes]
 
 
 def trained(path, tokenizer, text, **options):
@@ -68,7 +76,7 @@ def lacking_bytes(tmp_path):
     ],
 )
 def test_losses_and_changes_by_hand(text, decoded, expected):
-    assert loss_of(giving(decoded), text) == expected
+    assert loss_in(coming_back(text, decoded)) == expected
 
 
 @pytest.mark.slow
@@ -100,9 +108,8 @@ def test_deleted_vowel_signs_lose_the_ranking_and_show_in_the_stripes(tmp_path):
     first, second = sb.run_survey([mine, loaded("gpt2")], {"hi": [text]}, cache=False).ranking
     assert (first.tokenizer, second.round_trip_lost, second.lost_rate) == ("gpt2", "marks", 0)
     assert second.relative_tokens < 1 and second.round_trip_loss == 5 / 15
-    (row,) = drawn_stripes([whole_stripe(prepare(mine), text)])
-    assert row.standing.remark == "loses 33% of the text"
-    assert [box.kind for box in row.boxes if box.text.strip()] == ["damaged"] * 4
+    assert "loses 33% of the text" in stripes_html([mine], text)
+    assert kinds_drawn(mine, text) == ["sb-damaged"] * 4
 
 
 @pytest.mark.slow
@@ -112,43 +119,54 @@ def test_the_survey_the_table_and_the_stripes_have_one_measure(name, text):
     tokenizer = known_words("a:", "b") if name == "own" else loaded(name)
     (row,) = sb.run_survey(tokenizer, {"mine": [text]}, cache=False).rows
     (result,) = sb.run_benchmark(tokenizer, text, iterations=1)
-    measured = result.round_trip_loss, result.round_trip_lost, result.round_trip_changes
-    assert measured == (row.round_trip_loss, row.round_trip_lost, row.round_trip_changes)
-    assert whole_stripe(prepare(tokenizer), text).loss == row.round_trip_loss
-    assert finish(tally_steps(prepare(tokenizer), text, in_parts=True)).loss == measured
+    assert loss_in(result) == loss_in(row)
+    ((_, remark),) = standings(stripes_html([tokenizer], text))
+    assert remark == (f"loses {row.round_trip_loss:.0%} of the text" if row.round_trip_loss else "")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["bert", "xlm-r"])
+def test_so_has_a_text_that_the_page_measures_in_parts(name):
+    with added(name, tokenizer_json(name)):
+        for line in (CODE, "Naïve 🦜 knu", "Ａ ﬁne\nday"):
+            text = line * (1 + 20_000 // len(line))
+            (whole,) = sb.run_benchmark(loaded(name), text, iterations=1)
+            figures = ask("compare.text.figures", keys=[name], text=text, form="json")
+            assert loss_in(SimpleNamespace(**json.loads(figures)["results"][0])) == loss_in(whole)
 
 
 @pytest.mark.slow
 def test_stripes_rank_keepers_then_losers_by_their_loss_then_teaching_tokenizers():
     names = ["whitespace", "t5", "bert", "gpt2"]
-    stripes = [whole_stripe(prepare(loaded(name)), "Naïve 日本語です") for name in names]
-    assert stripes[0].token_count < stripes[1].token_count < stripes[3].token_count
-    places = [row.standing for row in drawn_stripes(stripes)]
-    assert [place.rank for place in places] == [4, 3, 2, 1]
-    assert (places[0].remark, places[3].remark) == ("for teaching", "fewest")
+    html = stripes_html([*map(loaded, names)], "Naïve 日本語です")
+    counts = [int(row["data-count"]) for row in Page(html).rows]
+    assert counts[0] < counts[1] < counts[3]
+    ranks, remarks = zip(*standings(html), strict=True)
+    assert ranks == (4, 3, 2, 1)
+    assert (remarks[0], remarks[3]) == ("for teaching", "fewest")
 
 
-def test_stripes_mark_bytes_that_the_vocabulary_lacks(lacking_bytes, monkeypatch):
+def test_stripes_mark_bytes_that_the_vocabulary_lacks(lacking_bytes, tmp_path):
     assert sb.render_stripe_row(lacking_bytes, "ok я При").cells.startswith("[ok][ я][ ][damaged:П")
-    assert "token" not in {cell.kind for cell in text_cells(prepare(lacking_bytes), "При")}
-    monkeypatch.setattr(session, "tokenizer", lambda *_: prepare(lacking_bytes))
-    (before,) = view.draw(["few"], "ok " * 20)["rows"]
-    versions = [("few", before["edit"]["version"])]
-    (after,) = view.draw(["few"], "ok " * 20 + "П", versions=versions, typing=True)["rows"]
+    assert all(kinds_drawn(lacking_bytes, "При"))
+    with added("few", tmp_path / "few.json"):
+        (before,) = ask("compare.draw", keys=["few"], text="ok " * 20)["rows"]
+        typed = {"versions": [("few", before["edit"]["version"])], "typing": True}
+        (after,) = ask("compare.draw", keys=["few"], text="ok " * 20 + "П", **typed)["rows"]
     assert after["edit"]["head"] and 'class="sb-damaged"' in after["edit"]["html"]
     assert "loses 2% of the text" in after["frame"]
 
 
 @pytest.mark.slow
 def test_what_is_only_changed_is_not_marked():
-    cells = text_cells(prepare(loaded("xlm-r")), "Ａ ﬁne cafe\u0301 ① 한\u1112\u1161")
-    assert "damaged" not in {cell.kind for cell in cells}
+    kinds = kinds_drawn(loaded("xlm-r"), "Ａ ﬁne cafe\u0301 ① 한\u1112\u1161")
+    assert kinds and "sb-damaged" not in kinds
 
 
 @pytest.mark.parametrize("at", [0, 255, 256, 70_000])
 def test_the_first_difference_is_found_in_any_block(at):
-    assert first_difference("a" * at + "bc", "a" * at + "B") == (at, "bc", "B")
-    assert first_difference("a" * at + "b", "a" * at) == (at, "b", "")
+    assert coming_back("a" * at + "bc", "a" * at + "B").first_difference == (at, "bc", "B")
+    assert coming_back("a" * at + "b", "a" * at).first_difference == (at, "b", "")
 
 
 @pytest.mark.parametrize("form", ["text", "markdown", "html", "notebook"])

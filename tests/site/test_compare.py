@@ -12,8 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 import splitbench as sb
-from splitbench.commands.compare.page import OPENING_TEXT
-from splitbench.document.stripes.html import stripes_html
+from tests.document.drawn import stripes_html
 from tests.golden.cases import CASES, without_timings
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import (
@@ -62,7 +61,7 @@ def expect_drawn_as_in_python(page, key, text):
     """The row's boxes are those of the static HTML that CPython renders."""
     expected = page.evaluate(
         f"html => ({BOXES})(new DOMParser().parseFromString(html, 'text/html'))",
-        stripes_html([sb.load(key)], text),
+        stripes_html(key, text),
     )
     assert row(page, key).evaluate(BOXES) == expected
 
@@ -113,10 +112,11 @@ def test_goldens_in_firefox(firefox_page, site):
 def test_the_opening_stripes_need_no_script(browser, site):
     with checked_page(browser, java_script_enabled=False) as page:
         page.goto(site.url)
-        expect(text_box(page)).to_have_value(OPENING_TEXT)
+        text = text_box(page).input_value()
+        assert text.startswith("Tokenizers disagree: ") and text.endswith(" around them.")
         for name in opening_keys(site.folder):
-            expect_count(page, name, reference_count(name, OPENING_TEXT))
-            expect(row(page, name).locator(".sb-tokens")).to_have_text(OPENING_TEXT)
+            expect_count(page, name, reference_count(name, text))
+            expect(row(page, name).locator(".sb-tokens")).to_have_text(text)
 
 
 def test_typing_before_the_script_and_during_the_boot_is_kept(page, site):

@@ -7,11 +7,8 @@ import pytest
 from tokenizers import Tokenizer, models
 
 import splitbench as sb
-from splitbench.document.page import block_styles
-from splitbench.document.stripes.html import Look, rows_html
-from splitbench.document.stripes.svg import rows_svg
-from splitbench.metrics.cells import whole_stripe
-from splitbench.sources.tokenizers.prepare import prepare
+from tests.web.page import added, ask
+from tools import assets
 
 SENTENCES = [
     "ولد في عام 1990 في القاهرة.",
@@ -39,8 +36,12 @@ PLACES = """(boxes) => boxes.map((box) => {
 UNMARKED = {0xA0: " ", 0x200D: None, 0x200F: None, ord("↵"): None}
 
 
+def export(key, text, form, *show):
+    return ask("compare.text.export", keys=[key], text=text, form=form, show=show)
+
+
 def drawn(page, tokenizer, text):
-    page.set_content(rows_svg([whole_stripe(prepare(tokenizer), text)]))
+    page.set_content(export(tokenizer, text, "svg"))
     return page.eval_on_selector_all("[data-tokenizer] > rect", LABELS)
 
 
@@ -49,27 +50,28 @@ def test_mixed_directions_stand_as_the_browser_sets_them(page):
     made = ["".join(chance.choices("abאבدر12٣ .,-%$!()[]", k=14)) for _ in range(300)]
     texts = SENTENCES + made
     expected = ["".join(order).replace("\t", "→") for order in page.evaluate(ORDERS, texts)]
-    shown = "".join(label["text"] for label in drawn(page, sb.CharTokenizer(), "\n".join(texts)))
+    shown = "".join(label["text"] for label in drawn(page, "char", "\n".join(texts)))
     shown = shown.translate(UNMARKED)
     for order in expected:
         assert shown[: len(order)] == order
         shown = shown[len(order) :]
 
 
-def test_ids_leave_the_order_of_the_text_alone(page):
+def test_ids_leave_the_order_of_the_text_alone(page, tmp_path):
     texts = ["عام 1876 في", "ש 3.50 ab ש", "ab שלם cd", "ab في, c", "في ١٢٣ و"]
     letters = sorted(set("".join(texts)))
     tokenizer = Tokenizer(models.BPE({one: 100 + n for n, one in enumerate(letters)}, []))
-    look = Look(ids=True)
+    tokenizer.save(str(tmp_path / "letters.json"))
     for text, order in zip(texts, page.evaluate(ORDERS, texts), strict=True):
-        stripes = [whole_stripe(prepare(tokenizer), text)]
-        page.set_content(f"<style>{block_styles()}</style>{rows_html(stripes, look)}")
+        with added("letters", tmp_path / "letters.json"):
+            html, svg = (export("letters", text, form, "ids") for form in ("html", "svg"))
+        page.set_content(html)
         # A box whose id strays is as wide as all that stands between the two.
         boxes = sorted(page.eval_on_selector_all(".sb-tokens > span", PLACES))
         assert [character for *_, character in boxes] == order
         assert all(one[1] <= after[0] + 0.5 for one, after in pairwise(boxes))
 
-        page.set_content(rows_svg(stripes, look))
+        page.set_content(svg)
         shown = page.locator("[data-tokenizer] > text:not([font-size])").all_text_contents()[1:]
         assert "".join(shown).translate(UNMARKED) == "".join(order)
         assert page.locator("[data-tokenizer] > rect").count() == len(text)
@@ -85,15 +87,15 @@ def test_the_bytes_of_a_plain_stripe_read_in_order(page, before, shared):
 
 def test_every_script_stays_inside_its_boxes(page):
     text = "ஔவையார் ணௌ மொழிகளை ഔദ്യോഗികം ആഘോഷം क्षत्रिय औ ภาษาไทย 日本語 한국어 👨‍👩‍👧 🇯🇵 القاهرة שלום"
-    for tokenizer in (sb.WhitespaceTokenizer(), sb.CharTokenizer()):
+    for tokenizer in ("whitespace", "char"):
         assert [label for label in drawn(page, tokenizer, text) if label["spill"] > 0.5] == []
 
 
-@pytest.mark.parametrize("ids", [False, True])
-def test_digits_that_take_several_tokens_keep_their_order(page, ids):
+@pytest.mark.parametrize("show", [[], ["ids"]])
+def test_digits_that_take_several_tokens_keep_their_order(page, show):
     text = "في١٢٣و۴۵۶"
     (order,) = page.evaluate(ORDERS, [text])
-    stripes = [whole_stripe(prepare("gpt2"), text)]
-    page.set_content(f"<style>{block_styles()}</style>{rows_html(stripes, Look(ids=ids))}")
+    with added("gpt2", assets.tokenizer_json("gpt2")):
+        page.set_content(export("gpt2", text, "html", *show))
     boxes = sorted(page.eval_on_selector_all(".sb-tokens > span", PLACES))
     assert [character for *_, character in boxes] == order

@@ -8,7 +8,6 @@ from transformers import AutoTokenizer
 
 import splitbench as sb
 from splitbench import TokenizerWarning
-from splitbench.jobs import session
 from tests.formats.folder import folders
 from tests.sources.test_hub import files, hub, load, python  # noqa: F401 (fixtures)
 from tests.sources.test_load import refusal
@@ -91,14 +90,15 @@ def test_on_the_hub_a_base_is_never_a_path(hub, load, tmp_path):  # noqa: F811
 
 
 @pytest.mark.parametrize("is_folder", [False, True])
-def test_the_page_is_asked_for_the_bases_files(is_folder, monkeypatch):
-    kept = {}
-    monkeypatch.setattr(session, "keep", kept.__setitem__)
+def test_the_page_is_asked_for_the_bases_files(is_folder):
     own = adapter("acme/base") | {"chat_template.jinja": b"own"}
     base = files(4) | {"chat_template.jinja": b"base"}
     held = own | {f"acme/base//{name}": data for name, data in base.items()}
-    reply, _ = add(held, "acme/tuned", **{"listing": [*own]} if is_folder else {})
+    reply, _ = add(held, "acme/tuned", keep=True, **{"listing": [*own]} if is_folder else {})
     assert reply["used"] == ["acme/base//tokenizer.json", "chat_template.jinja"]
     assert reply["source"] == ("tokenizer.json" if is_folder else "acme/base")
-    assert (kept["mine"].encode_ids("word"), kept["mine"].render_chat(CHAT)) == ([4], "own")
+    stripes = ask("compare.text.export", keys=["mine"], text="word", form="text", show=["ids"])
+    figures = ask("compare.chat.figures", keys=["mine"], chat=json.dumps(CHAT), form="json")
+    ask("session.remove", key="mine")
+    assert "\n[word #4]\n" in stripes and json.loads(figures)["prompts"] == {"mine": "own"}
     assert ask("loading.recognize", b"{}", held=[("adapter_config.json", 2, True)])

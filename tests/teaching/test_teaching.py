@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import splitbench as sb
-from splitbench.teaching import naive_bpe, simple, toy_unigram
+from splitbench.teaching import naive_bpe
 from tests.teaching import twins
+from tests.teaching.blocks import use_blocks_of
 
 PANGRAM = "the quick brown fox jumps over the lazy dog"
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
@@ -21,10 +22,8 @@ anything = st.text(st.characters(exclude_categories=()), max_size=40) | crowded
 
 @pytest.fixture(scope="module", autouse=True)
 def small_blocks():
-    """So that the short texts here have seams, as long ones do."""
     with pytest.MonkeyPatch.context() as patch:
-        for module in (simple, toy_unigram):
-            patch.setattr(module, "BLOCK", 7)
+        use_blocks_of(7, patch)
         yield
 
 

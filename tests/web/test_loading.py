@@ -2,13 +2,13 @@
 
 import pytest
 
-from splitbench.formats.files import HEAD_BYTES
-from splitbench.sources.tokenizers.catalog import CATALOG
 from tests.formats import samples
 from tests.web.page import ask
 
+HEAD_BYTES = 4096
 
-def add(files, source, **about):
+
+def add(files, source, keep=False, **about):
     """Play the page. Gives the last reply, and what was wanted before it."""
     fetched, wanted = {}, []
     while True:
@@ -18,7 +18,8 @@ def add(files, source, **about):
             "loading.add", data, key="mine", source=source, pattern="r50k", held=held, **about
         )
         if "wants" not in reply:
-            ask("session.remove", key="mine")
+            if not keep:
+                ask("session.remove", key="mine")
             return reply, wanted
         name, size = reply["wants"]
         wanted.append((name, size))
@@ -37,7 +38,7 @@ def test_of_a_folder_only_heads_and_the_chosen_file_are_read():
     ("hub_id", "asked"),
     [
         ("me/mine", ["tokenizer.json", "tekken.json", "tokenizer.model", "tiktoken.model"]),
-        (CATALOG["kimi-k2"].hub_id, ["tiktoken.model"]),
+        ("moonshotai/Kimi-K2-Instruct", ["tiktoken.model"]),
     ],
 )
 def test_the_hub_is_asked_for_the_usual_names_or_the_catalogs(hub_id, asked):

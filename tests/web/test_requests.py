@@ -8,7 +8,7 @@ from types import ModuleType
 import pytest
 
 from splitbench import SplitbenchError, web
-from splitbench.jobs import session
+from tests.web.page import ask
 
 closed = []
 
@@ -93,9 +93,8 @@ def test_other_faults_are_replies_too(name):
     assert "Traceback" in error["detail"]
 
 
-def test_a_watcher_hears_of_each_tokenizer(monkeypatch):
-    monkeypatch.setattr(session, "listeners", [])
-    heard = []
-    web.watch(heard.append)
-    session.tokenizer("char")
-    assert heard == ["char"]
+def test_a_watcher_hears_of_each_tokenizer():
+    heard = set()
+    web.watch(heard.add)
+    ask("session.has_templates", keys=["char", "whitespace"])
+    assert heard == {"char", "whitespace"}

@@ -5,12 +5,11 @@ import io
 import json
 
 import pytest
+from rich.cells import cell_len
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.commands.audit.kinds import KINDS
-from splitbench.document.width import display_width
-from tests.commands.audit.test_findings import sound
+from tests.commands.audit.test_findings import KINDS, sound
 
 HOSTILE = "=<script>\x1b[2J\u202e|" + "山" * 60
 
@@ -67,7 +66,7 @@ def test_several_tokenizers_make_one_table_within_80_columns(audit):
     assert cells["missing-bytes"] == ["0", "2", "0", "0", "n/a"]
     assert cells["digits"] == ["left-3", "left-3", "irregular*", "irregular*", "single"]
     lines = (several + audit("-t broken.json").out).splitlines()
-    assert max(map(display_width, lines)) <= 80
+    assert max(map(cell_len, lines)) <= 80
 
 
 def test_no_line_breaks_inside_an_example(audit):
@@ -78,7 +77,7 @@ def test_no_line_breaks_inside_an_example(audit):
     assert "' '×24" in out
     assert "\n2 of 10\n" in audit("-t phrases.json --examples 2").out
     assert "split: " in audit("-t phrases.json,sound.json --details").out
-    assert max(map(display_width, out.splitlines())) <= 80
+    assert max(map(cell_len, out.splitlines())) <= 80
 
 
 @pytest.mark.parametrize("names", ["broken.json", "broken.json,sound.json"])
@@ -93,7 +92,7 @@ def test_a_token_stays_text(audit, form, names):
 
 def test_json_and_csv_have_the_same_rows(audit):
     saved = json.loads(audit("-t broken.json --examples 2 --format json").out)
-    assert (saved["kind"], [row["kind"] for row in saved["results"]]) == ("audit", [*KINDS])
+    assert (saved["kind"], [row["kind"] for row in saved["results"]]) == ("audit", KINDS)
     first = saved["results"][0]
     assert (first["tokenizer"], len(first["examples"])) == ("broken.json", 2)
     rows = csv.DictReader(io.StringIO(audit("-t broken.json --examples 2 --format csv").out))

@@ -6,8 +6,12 @@ import pytest
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 
 import splitbench as sb
-from splitbench.commands.audit.kinds import KINDS
 
+KINDS = [
+    *("unreachable", "partial-utf8", "missing-bytes", "duplicates", "id-gaps", "script-loss"),
+    *("whitespace-loss", "digits", "indentation", "spellable-special", "double-bos"),
+    *("template-tokens", "unused"),
+]
 ALPHABET = sorted(pre_tokenizers.ByteLevel.alphabet())
 GROUPS = [f"{n:0{size}}" for size in (2, 3) for n in range(10**size)]
 LEFT, RIGHT = r"\d{1,3}", r"\d{1,3}(?=(?:\d{3})*(?!\d))"
@@ -54,7 +58,7 @@ def gist(result, kind):
 
 def test_a_sound_tokenizer_has_a_row_of_each_kind_and_no_finding(audit):
     rows = audit(sound()).rows
-    assert [row.kind for row in rows] == [*KINDS]
+    assert [row.kind for row in rows] == KINDS
     skipped = {"spellable-special", "double-bos", "template-tokens", "unused"}
     for row in rows:
         assert (row.count, row.verdict) == ((None, "n/a") if row.kind in skipped else (0, "ok"))

@@ -1,16 +1,25 @@
 import time
+from dataclasses import astuple
 
 import pytest
 
 import splitbench as sb
-from splitbench.metrics.words import Fragmentation, count_units, fragmentation_steps
-from splitbench.sources.tokenizers.prepare import prepare
-from splitbench.steps import finish
 from tests import own_tokenizers as own
+from tests.teaching.blocks import use_blocks_of
 
 
-def measure_fragmentation(tokenizer, counts):
-    return finish(fragmentation_steps(prepare(tokenizer), counts))
+def fragmentation(tokenizer, text):
+    return sb.run_benchmark([tokenizer], text, iterations=1)[0].fragmentation
+
+
+def units_of(text, language=None):
+    """What is encoded besides the whole text. Only a survey knows the language."""
+    seen = []
+    if language:
+        sb.run_survey(own.recording(seen), {language: text}, cache=False)
+    else:
+        fragmentation(own.recording(seen), text)
+    return [unit for unit in seen if unit != text]
 
 
 class Timed:
@@ -80,33 +89,35 @@ def test_bad_arguments_are_named(corpus, iterations, message):
 
 
 @pytest.mark.parametrize(
-    ("text", "unit", "expected"),
+    ("text", "language", "expected"),
     [
         ("a,\u3000b\x1cc", None, ["a,", "b\x1cc"]),
         ("GPUは速い。 안녕 ไทย", None, ["GPU", "は", "速", "い", "。", "안녕", "ไ", "ท", "ย"]),
         ("བོད་སྐད། ཀ་", None, ["བོད་", "སྐད།", "ཀ་"]),
-        ("བོད་སྐད།", "syllable", ["བོད་", "སྐད།"]),
-        ("日本 ab", "word", ["日本", "ab"]),
-        ("日本 ab", "character", ["日", "本", "a", "b"]),
+        ("བོད་སྐད།", "Tibetan", ["བོད་", "སྐད།"]),
+        ("日本 ab", "English", ["日本", "ab"]),
+        ("日本 ab", "Japanese", ["日", "本", "a", "b"]),
     ],
 )
-def test_units(text, unit, expected):
-    assert list(count_units([text], unit)) == expected
+def test_units(text, language, expected):
+    assert units_of(text, language) == expected
 
 
 def test_no_word_is_cut_between_blocks(monkeypatch):
-    monkeypatch.setattr("splitbench.teaching.simple.BLOCK", 4)
-    assert count_units(["abc abc  defghi abc"]) == {"abc": 3, "defghi": 1}
+    use_blocks_of(4, monkeypatch)
+    text = "abc abc  defghi abc"
+    assert units_of(text) == ["abc", "defghi"]
+    assert astuple(fragmentation("char", text))[:2] == (4, 15 / 4)
 
 
 def test_fragmentation_counts_every_occurrence():
     char = sb.CharTokenizer()
-    assert measure_fragmentation(char, {"a": 3, "bcd": 1}) == Fragmentation(4, 6 / 4, 1 / 4, 2 / 6)
-    assert sb.run_benchmark([char], " \n")[0].fragmentation == Fragmentation(0, 0, 0, 0)
+    assert astuple(fragmentation(char, "a a bcd a")) == (4, 6 / 4, 1 / 4, 2 / 6)
+    assert astuple(fragmentation(char, " \n")) == (0, 0, 0, 0)
 
 
 def test_a_pretrained_tokenizer_gets_a_space_that_is_not_counted():
     tokenizer = sb.load("gpt2")
     assert [len(tokenizer.encode(text)) for text in ("dignity", " dignity")] == [3, 1]
     assert tokenizer.encode(" р") == ["Ġ", "ÑĢ"]
-    assert measure_fragmentation(tokenizer, {"dignity": 1, "р": 1}).avg_tokens_per_word == 1
+    assert fragmentation(tokenizer, "dignity р").avg_tokens_per_word == 1

@@ -11,11 +11,9 @@ from xml.etree import ElementTree
 import pytest
 from tokenizers import Tokenizer
 
-from splitbench.chat.templates import ChatFormat
 from splitbench.cli.main import main
-from splitbench.jobs.call import Call
-from splitbench.sources.tokenizers.prepare import prepare
 from tests.chat.conversations import TOOLS
+from tests.formats.folder.folders import write
 from tools.assets import tokenizer_json
 
 MESSAGES = [{"role": "system", "content": "Be <b>brief"}, {"role": "user", "content": "user 船\n"}]
@@ -39,8 +37,8 @@ def run(capsys, monkeypatch, tmp_path):
     return run
 
 
-def length(text):
-    return len(Tokenizer.from_file(str(tokenizer_json("gpt2"))).encode(text).ids)
+def length(text, vocabulary="gpt2"):
+    return len(Tokenizer.from_file(str(tokenizer_json(vocabulary))).encode(text).ids)
 
 
 @pytest.mark.slow
@@ -102,61 +100,58 @@ def test_what_is_refused_names_its_place(run, chat, said):
 
 
 @pytest.fixture
-def choose(monkeypatch):
-    """Have -t stand for models that no file could give."""
-    return lambda models: monkeypatch.setattr(Call, "tokenizers", lambda *_, **__: models)
-
-
-@pytest.fixture
-def written(run, choose):
-    def write(models, chat, form):
-        choose(models)
-        out = run(f"compare --chat - -t any --format {form}", stdin=json.dumps(chat)).out
+def written(run):
+    def output(models, chat, form):
+        out = run(f"compare --chat - -t {models} --format {form}", stdin=json.dumps(chat)).out
         return json.loads(out)["results"] if form == "json" else out
 
-    return write
+    return output
 
 
-def model(name, **chat):
-    tokenizer = prepare(f"{name}={tokenizer_json('gpt2')}")
-    tokenizer.chat = ChatFormat(**chat)
-    return tokenizer
+def folders(**templates):
+    """For -t: GPT-2's vocabulary under each name, with that template if there is one."""
+    for name, template in templates.items():
+        chat = {"chat_template.jinja": template} if template else {}
+        write(Path(name), {"tokenizer.json": tokenizer_json("gpt2"), **chat})
+    return ",".join(f"{name}=./{name}" for name in templates)
 
 
 @pytest.mark.slow
-def test_a_model_that_fails_takes_no_other_down_and_the_saved_result_opens(run, choose):
+def test_a_model_that_fails_takes_no_other_down_and_the_saved_result_opens(run):
     templates = {
         "good": TEMPLATE,
         "raises": "{{ raise_exception('No <system> here') }}",
         "endless": "{{ 'x' * 10**11 }}",
     }
-    models = [model(name, templates={"default": text}) for name, text in templates.items()]
-    models += [model("base"), model("hosted", hosted=True)]
-    choose(models)
-    err = run("compare --chat chat.json -t any -o saved.json", status=1).err
+    models = folders(**templates, base=None)
+    err = run(f"compare --chat chat.json -t {models},gpt-4 -o saved.json", status=1).err
     said = ["raises: its chat template refuses", "endless: its chat template was stopped", "base: "]
     assert all(words in err for words in said)
     rows = json.loads(Path("saved.json").read_text())["results"]
-    content = sum(length(message["content"]) for message in MESSAGES)
-    assert [row["tokens"] for row in rows] == [content + 6, None, None, None, content + 2 * 4 + 3]
+    content, hosted = (
+        sum(length(message["content"], vocabulary) for message in MESSAGES)
+        for vocabulary in ("gpt2", "gpt35turbo")
+    )
+    assert [row["tokens"] for row in rows] == [content + 6, None, None, None, hosted + 2 * 4 + 3]
     page = run("report saved.json").out
     assert all(words in page for words in ("overhead", "No &lt;system&gt; here", "published rule"))
 
 
-def test_a_failure_is_told_once_and_a_rule_leaves_no_empty_stripe(run, choose):
-    models = [model("hosted", hosted=True, hosted_model="gpt-4"), model("base")]
-    choose(models)
-    out, err = run("compare --chat chat.json -t any", status=1)
+@pytest.mark.slow
+def test_a_failure_is_told_once_and_a_rule_leaves_no_empty_stripe(run):
+    line = f"compare --chat chat.json -t gpt-4,{folders(base=None)}"
+    out, err = run(line, status=1)
     assert [said.count("no chat template") for said in (out, err)] == [0, 1]
     assert "OpenAI's rule)\n\ntokenizer" in out
-    run("compare --chat chat.json -t any -o saved.txt", status=1)
+    run(f"{line} -o saved.txt", status=1)
     assert Path("saved.txt").read_text().count("base: it has no chat template") == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tools", [None, TOOLS])
 def test_the_hosted_rule_is_exact_only_without_tools(written, tools):
     chat = {"messages": MESSAGES, "tools": tools}
-    models = [model("hosted", hosted=True, hosted_model="gpt-4o")]
+    models = "gpt-4"
     assert written(models, chat, "json")[0]["exact"] is (tools is None)
     for form in ("text", "markdown", "html", "svg"):
         assert "published rule" in written(models, chat, form)
@@ -165,7 +160,7 @@ def test_the_hosted_rule_is_exact_only_without_tools(written, tools):
 
 def test_a_template_that_has_no_place_for_the_tools_is_named(written):
     templates = {"with": TEMPLATE + "{{ tools }}", "without": TEMPLATE}
-    models = [model(name, templates={"default": text}) for name, text in templates.items()]
+    models = folders(**templates)
     chat = {"messages": MESSAGES, "tools": TOOLS}
     rows = written(models, chat, "json")
     assert [row["ignores_tools"] for row in rows] == [False, True]
@@ -181,7 +176,7 @@ def test_a_role_that_a_template_leaves_out_is_named(written):
     said = {"user": "a", "Critic": "b", "tool": " "}
     chat = [{"role": role, "content": text} for role, text in said.items()]
     templates = {"all": TEMPLATE, "some": only_users}
-    models = [model(name, templates={"default": text}) for name, text in templates.items()]
+    models = folders(**templates)
     rows = written(models, chat, "json")
     assert [row["ignores_roles"] for row in rows] == [None, "'Critic'"]
     assert "some: not measured: messages of role 'Critic'." in written(models, chat, "text")

@@ -5,6 +5,7 @@ import html
 import json
 import random
 import re
+from contextlib import ExitStack
 from unittest.mock import ANY
 
 import pytest
@@ -12,14 +13,10 @@ import tokenizers
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.commands.compare import page as compare
 from splitbench.commands.compare.page import cutting
-from splitbench.jobs import session
-from splitbench.steps import finish
-from splitbench.teaching.base import TrainableTokenizer
 from tests.golden.cases import CASES, without_timings
 from tests.sources.corpora.udhr_texts import translations
-from tests.web.page import ask
+from tests.web.page import added, ask, progress_of
 from tools import assets
 
 PRETRAINED = ["gpt2", "bert", "t5"]
@@ -28,18 +25,21 @@ BOX = re.compile(r"<span.*?</span>", re.DOTALL)
 
 @pytest.fixture(scope="module", autouse=True)
 def loaded():
-    for key in PRETRAINED:
-        ask("loading.add", assets.tokenizer_json(key).read_bytes(), key=key, source=key)
-    yield
-    for key in PRETRAINED:
-        session.remove(key)
+    with ExitStack() as stack:
+        for key in PRETRAINED:
+            stack.enter_context(added(key, assets.tokenizer_json(key)))
+        yield
 
 
 @pytest.fixture(autouse=True)
 def fresh():
     yield
-    session.configure()
+    ask("session.configure")
     ask("session.close_file")
+
+
+def draw(keys, text, **options):
+    return ask("compare.draw", keys=keys, text=text, **options)
 
 
 def figures(keys, text, **options):
@@ -62,7 +62,7 @@ class Screen:
         self.keys, self.boxes, self.versions = keys, {}, {}
 
     def draw(self, text, **options):
-        self.reply = compare.draw(self.keys, text, versions=list(self.versions.items()), **options)
+        self.reply = draw(self.keys, text, versions=list(self.versions.items()), **options)
         self.counts = {}
         for row in self.reply["rows"]:
             key, edit = row["key"], row["edit"]
@@ -80,7 +80,7 @@ class Screen:
 
 
 def drawn_afresh(keys, text, **options):
-    compare.draw([], "")
+    draw([], "")
     return Screen(keys).draw(text, **options)
 
 
@@ -97,7 +97,7 @@ def test_goldens(case):
 def test_typing_draws_what_a_fresh_start_draws(seed):
     rng = random.Random(seed)
     keys = [*PRETRAINED, "whitespace", "char", "naive-bpe", "toy-unigram"]
-    session.configure(training_text=sb.DEFAULT_CORPUS)
+    ask("session.configure", training_text=sb.DEFAULT_CORPUS)
     texts = [translations()[code][:70] for code in rng.sample(["eng", "hin", "jpn", "arb"], 3)]
     text = "\n".join([*texts, "🇯🇵🇧🇷" * 12 + " " * 40 + "🦜" * 40 + "1234567890" * 5])
     typed = [*"ae \n\t.'्ि語\u0301\u200d\u200b🇯🦜", "", "", "<|endoftext|>", "[SEP]"]
@@ -137,7 +137,7 @@ def test_learning_waits_for_the_pause_and_then_is_exact():
 
 def test_a_page_that_missed_a_reply_gets_whole_rows():
     screen = Screen(["char"]).draw("abc")
-    compare.draw(["char"], "abXc")
+    draw(["char"], "abXc")
     assert screen.draw("abXcd").texts("char") == list("abXcd")
 
 
@@ -145,7 +145,7 @@ def test_new_settings_reach_stripes_and_figures():
     screen = Screen(["naive-bpe"]).draw("low low")
     assert screen.counts == {"naive-bpe": 3}
     figures(["naive-bpe"], "low low")
-    session.configure(num_merges=0)
+    ask("session.configure", num_merges=0)
     assert screen.draw("low low").counts == {"naive-bpe": 9}
     document = json.loads(figures(["naive-bpe"], "low low", form="json"))
     assert document["results"][0]["tokens"] == 9
@@ -210,11 +210,11 @@ def test_differences_ignore_which_side_a_space_is_on():
 
 def test_inspecting_gives_details_and_the_same_text_in_other_rows():
     screen = Screen(["gpt2", "char"]).draw("🙂 the end")
-    found = compare.inspect("gpt2", 1)
+    found = ask("compare.inspect", key="gpt2", index=1)
     assert all(fact in found["html"] for fact in (">262<", "Ġthe", "20 74 68 65"))
     lit = {key: screen.texts(key)[first:end] for key, first, end in found["ranges"]}
     assert lit == {"gpt2": [" the"], "char": ["t", "h", "e"]}
-    assert compare.inspect("gpt2", 99) is None
+    assert ask("compare.inspect", key="gpt2", index=99) is None
 
 
 def test_price_and_context():
@@ -242,7 +242,7 @@ def test_a_long_file_is_counted_on_request_as_the_command_reads_it():
     screen = Screen(["gpt2", "naive-bpe"]).draw(None)
     assert (screen.counts, list(screen.boxes)) == ({}, ["gpt2"])
     for key in screen.keys:
-        finish(compare.count(key, None))
+        ask("compare.count", key=key, text=None)
     assert screen.draw(None).counts == {
         "gpt2": reference_count("gpt2", text),
         "naive-bpe": len(sb.NaiveBpeTokenizer().encode(text)),
@@ -265,11 +265,11 @@ def test_training_on_a_long_file_pauses_and_can_be_given_up(key, monkeypatch):
     text = " ".join(f"word{number}" for number in range(12_000))
     expected = len(sb.load(key).encode(text))
     # Training in one go is what would keep the page from cancelling.
-    monkeypatch.delattr(TrainableTokenizer, "train")
+    monkeypatch.setattr(type(sb.load(key)), "train", lambda *_: pytest.fail("in one go"))
     ask("session.open_file", text.encode(), name="long.txt")
-    steps = compare.count(key, None)
+    steps = progress_of("compare.count", key=key, text=None)
     assert next(steps) is None
     steps.close()
-    assert not compare.draw([key], None)["rows"][0]["counted"]
-    finish(compare.count(key, None))
-    assert f'data-count="{expected}"' in compare.draw([key], None)["rows"][0]["frame"]
+    assert not draw([key], None)["rows"][0]["counted"]
+    ask("compare.count", key=key, text=None)
+    assert f'data-count="{expected}"' in draw([key], None)["rows"][0]["frame"]

@@ -1,17 +1,22 @@
 """A long text measured in slices gives the figures of one whole run."""
 
-from dataclasses import replace
+import json
+from contextlib import nullcontext
 
 import pytest
 
 import splitbench as sb
-from splitbench.commands.compare.measuring import row_steps, tally_steps
-from splitbench.metrics.words import count_units
-from splitbench.sources.tokenizers.prepare import prepare
-from splitbench.steps import finish
-from splitbench.teaching import TEACHING, simple
 from tests.sources.corpora.udhr_texts import translations
+from tests.teaching.blocks import use_blocks_of
+from tests.web.page import added, ask, progress_of
 from tools import assets
+
+TEACHING = ["whitespace", "char", "naive-bpe", "toy-unigram"]
+
+
+def untimed(document):
+    (row,) = document["results"]
+    return {key: value for key, value in row.items() if key[:6] not in ("encode", "decode")}
 
 
 @pytest.mark.slow
@@ -20,22 +25,22 @@ from tools import assets
 def test_slices_add_up_to_the_whole(name, languages, monkeypatch):
     monkeypatch.setattr("splitbench.engine.prepared.PART_CHARACTERS", 100)
     monkeypatch.setattr("splitbench.teaching.prepared.PART_CHARACTERS", 100)
-    monkeypatch.setattr(simple, "BLOCK", 100)
-    tokenizer = sb.load(name if name in TEACHING else str(assets.tokenizer_json(name)))
+    use_blocks_of(100, monkeypatch)
     text = " \n ".join(translations()[code][:2500] for code in languages)
-    (whole,) = sb.run_benchmark([tokenizer], text, iterations=1)
+    text *= 1 + 20_000 // len(text)  # The page measures a shorter one whole.
+    spec = name if name in TEACHING else {name: assets.tokenizer_json(name)}
+    whole = sb.run_benchmark(spec, text, iterations=1)
     monkeypatch.setattr("splitbench.metrics.words._UNITS_AT_ONCE", 37)
-    prepared = prepare(tokenizer)
-    tally = finish(tally_steps(prepared, text, in_parts=True))
-    result = finish(row_steps(prepared, text, tally, count_units([text])))
-    timings = {key: value for key, value in vars(result).items() if key[:6] in ("encode", "decode")}
-    assert result == replace(whole, **timings)
+    with nullcontext() if name in TEACHING else added(name, assets.tokenizer_json(name)):
+        sliced = ask("compare.text.figures", keys=[name], text=text, form="json")
+    assert untimed(json.loads(sliced)) == untimed(whole.to_dict())
 
 
 @pytest.mark.parametrize("word", ["word ", "語。"])
 def test_a_text_comes_in_many_slices_even_without_spaces(word):
-    gpt2 = sb.load(str(assets.tokenizer_json("gpt2")))
-    shares = list(tally_steps(prepare(gpt2), word * 100_000, in_parts=True))
+    with added("gpt2", assets.tokenizer_json("gpt2")):
+        reports = progress_of("compare.count", key="gpt2", text=word * 100_000)
+        shares = [report["fraction"] for report in reports if report]
     assert len(shares) >= 10
     assert shares == sorted(shares)
     assert shares[-1] == 1

@@ -2,20 +2,16 @@
 
 from xml.etree import ElementTree
 
-import splitbench as sb
-from splitbench.commands.compare.result import TextComparison, Window
-from splitbench.document.display import Display
-from splitbench.document.stripes.html import Look
-from splitbench.metrics.cells import whole_stripe, window_cells
-from splitbench.sources.tokenizers.prepare import prepare
+from splitbench.cli.main import main
+from tests.web.page import added, ask
 from tools import assets
 
 SVG = "{http://www.w3.org/2000/svg}"
 
 
-def picture(stripe, window=None, **look):
-    comparison = TextComparison(signature={}, rows=[], window=window, _stripes=[stripe])
-    return ElementTree.fromstring(comparison.write("svg", Display(look=Look(**look))))
+def picture(key, text, *show):
+    drawn = ask("compare.text.export", keys=[key], text=text, form="svg", show=show)
+    return ElementTree.fromstring(drawn)
 
 
 def labels(drawn):
@@ -27,7 +23,7 @@ def labels(drawn):
 
 def test_the_picture_wraps_and_loses_nothing():
     text = "a few words " * 30 + "\n" + "語" * 200 + " 👨‍👩‍👧 \u200d a\\b\x1b"
-    drawn = picture(whole_stripe(prepare(sb.WhitespaceTokenizer()), text))
+    drawn = picture("whitespace", text)
     shown = text.replace("\n", "↵").replace(" \u200d", " \\u200d").replace("\x1b", "\\x1b")
     assert "".join(labels(drawn)) == shown
     boxes = [
@@ -39,26 +35,27 @@ def test_the_picture_wraps_and_loses_nothing():
 
 
 def test_the_switches_of_the_screen_show():
-    bert, gpt2 = (prepare(assets.tokenizer_json(name)) for name in ("bert", "gpt2"))
-    drawn = picture(whole_stripe(bert, "hello").with_special_tokens(bert, 5), ids=True)
+    with added("bert", assets.tokenizer_json("bert")):
+        drawn = picture("bert", "hello", "special", "ids")
     assert labels(drawn) == ["[CLS]", "101", "hello", "7592", "[SEP]", "102"]
     assert drawn.find(f".//{SVG}g[@data-tokenizer]").get("data-count") == "3"
-    drawn = picture(whole_stripe(gpt2, "a b\n日"), whitespace=True, bytes=True)
+    with added("gpt2", assets.tokenizer_json("gpt2")):
+        drawn = picture("gpt2", "a b\n日", "whitespace", "bytes")
     assert labels(drawn) == ["a", "·b", "↵", "日", "e6 97|a5", "×2"]
     legend = [entry[-1].text for entry in drawn.findall(f".//{SVG}g[@class='sb-legend']")]
     assert legend == ["several tokens share these characters"]
 
 
-def test_a_part_of_a_text_says_so_and_has_only_its_own_special_tokens():
-    bert, text = prepare(assets.tokenizer_json("bert")), "one two three"
-    stripe = whole_stripe(bert, text)._replace(cells=window_cells(bert, text, 0, 3).cells)
-    drawn = picture(stripe.with_special_tokens(bert, len(text)), Window.of(0, 3, len(text)))
+def test_a_part_of_a_text_says_so_and_has_only_its_own_special_tokens(capsys):
+    flags = ["-t", "bert", "--special-tokens", "--window", "3", "--format", "svg"]
+    assert main(["compare", *flags, "one two three"]) == 0
+    drawn = ElementTree.fromstring(capsys.readouterr().out)
     assert labels(drawn) == ["[CLS]", "one"]
     assert "characters 0 to 3 of 13" in "".join(drawn.itertext())
     assert "5 tokens" in "".join(drawn.itertext())
 
 
 def test_an_arabic_word_keeps_its_shape_across_tokens():
-    drawn = labels(picture(whole_stripe(prepare(sb.CharTokenizer()), "باب")))
+    drawn = labels(picture("char", "باب"))
     # Beh joins the alef after it, and alef joins nothing that follows.
     assert drawn == ["ب", "\u200dا", "ب\u200d"]

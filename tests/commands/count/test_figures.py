@@ -8,7 +8,6 @@ import numpy
 import pytest
 
 import splitbench as sb
-from splitbench.commands.count.lengths import bin_edges, binned, percentiles
 from tests.commands.count.data import CHATS, TEXTS, in_every_format, json_lines, lengths
 from tests.engine.work import peak_bytes
 from tools import assets
@@ -81,11 +80,12 @@ def test_the_figures(both):
 def test_percentiles_and_bins_at_every_size(size):
     for power in (0, 1, 3):
         values = numpy.random.default_rng(size).integers(0, 50, size) ** power
-        table = {int(value): int((values == value).sum()) for value in values}
+        result = sb.count("char", ["a" * value for value in values], workers=1)
+        (total,) = result.totals
         ranks = [-(-percent * size // 100) for percent in (50, 95, 99)]
-        assert percentiles(table, 50, 95, 99) == [sorted(values)[rank - 1] for rank in ranks]
-        bins = binned(table, bin_edges([table]))
-        assert len(bins) <= 13 and sum(documents for _, _, documents in bins) == size
+        assert [total.median, total.p95, total.p99] == [sorted(values)[rank - 1] for rank in ranks]
+        bins = result.histogram
+        assert len(bins) <= 13 and sum(one.documents for one in bins) == size
 
 
 @pytest.mark.slow

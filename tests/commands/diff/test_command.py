@@ -7,10 +7,10 @@ import re
 import sys
 
 import pytest
+from rich.cells import cell_len
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.document.width import display_width
 from tests.commands.diff.changes import added, real, saved
 from tests.own_tokenizers import Own
 
@@ -75,7 +75,7 @@ def test_the_text_is_short_and_within_80_columns(run, monkeypatch, on_a_screen):
     assert len(out.splitlines()) < 75
     assert "--details" in out
     assert "山" in out
-    assert max(map(display_width, out.splitlines())) <= 80
+    assert max(map(cell_len, out.splitlines())) <= 80
 
 
 @pytest.mark.slow

@@ -184,8 +184,7 @@ def slots(node):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", kept.KINDS)
-def test_no_damage_to_a_file_crashes_the_command(kind, monkeypatch, capsys):
-    monkeypatch.setattr("splitbench.document.charts.images.vega_script", lambda: "")
+def test_no_damage_to_a_file_crashes_the_command(kind, without_vega, capsys):
     chance = random.Random(1)
     statuses = set()
     for _ in range(120):

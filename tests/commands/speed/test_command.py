@@ -15,12 +15,10 @@ from tests.commands.speed.results import file_of, timed
 
 
 @pytest.fixture
-def run(capsys, monkeypatch, tmp_path):
+def run(capsys, monkeypatch, without_vega, tmp_path):
     """Run the command in a folder that has text.txt, where every value takes 125 ms."""
     usual = job.Schedule  # No flag sets the clock.
     monkeypatch.setattr(job, "Schedule", lambda values, _, *rest: usual(values, hurried(), *rest))
-    # Bundling Vega takes seconds, and test_report.py covers it.
-    monkeypatch.setattr("splitbench.document.charts.images.vega_script", lambda: "")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "text.txt").write_text(plain_text(10_000))
 

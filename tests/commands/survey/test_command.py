@@ -16,10 +16,8 @@ LOSSY = str(CONFORMANCE / "tokenizers" / "wordlevel.json")
 
 
 @pytest.fixture(autouse=True)
-def texts(tmp_path, monkeypatch):
+def texts(tmp_path, monkeypatch, without_vega):
     monkeypatch.setenv("SPLITBENCH_CACHE", str(tmp_path / "cache"))
-    # Bundling Vega takes seconds, and test_report.py covers it.
-    monkeypatch.setattr("splitbench.document.charts.images.vega_script", lambda: "")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "texts").mkdir()
     (tmp_path / "texts" / "en.txt").write_text("good morning\nthank you\n", encoding="utf-8")

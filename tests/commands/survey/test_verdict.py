@@ -104,8 +104,7 @@ def test_an_old_result_is_ranked_again_and_says_what_it_did_not_measure():
 
 
 @pytest.mark.slow
-def test_every_form_carries_the_answer_and_the_caveats(monkeypatch):
-    monkeypatch.setattr("splitbench.document.charts.images.vega_script", lambda: "")
+def test_every_form_carries_the_answer_and_the_caveats(without_vega):
     survey = surveyed("whitespace,xlm-r,gpt2", "en,python")
     survey = reranked(survey, "--weights python=3 --price 2")
     verdict, saved = survey.verdict, survey.to_dict()

@@ -11,7 +11,6 @@ from gguf import GGUFEndian
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.jobs import session
 from splitbench.sources.tokenizers.folder import Folder
 from tests.formats.gguf.written import pair_vocabulary, write
 from tests.formats.loading import load_bytes
@@ -88,7 +87,8 @@ def test_the_page_reads_slices_and_gives_the_same_hash(tmp_path):
             break
         start = whole[: reply["wants"][1]]
     assert reply["size"] == len(metadata) < len(start) < 1.5 * len(metadata)
-    hashes = {session.tokenizer("g").describe()["sha256"], sb.load(path).provenance.sha256}
+    figures = json.loads(ask("compare.text.figures", keys=["g"], text="", form="json"))
+    hashes = {figures["signature"]["tokenizers"][0]["sha256"], sb.load(path).provenance.sha256}
     assert hashes == {hashlib.sha256(metadata).hexdigest()}
 
 
