@@ -6,15 +6,15 @@ import grimp
 import tiktoken
 
 import splitbench as sb
-from splitbench.engine.byte_alphabet import unspell
 from splitbench.engine.prepared import PreparedPipeline
-from splitbench.formats.presets import PRESETS
+from tests.engine.alphabet import unspell
+from tests.formats.split_patterns import PATTERNS
 
 
 def test_a_native_engine_that_only_counts_fits_behind_the_interface():
     gpt2, counted = sb.load("gpt2"), []
     ranks = {unspell(token): id_ for id_, token in gpt2.pipeline.vocabulary.tokens.items()}
-    pattern = PRESETS["r50k"].pattern
+    pattern = PATTERNS["r50k"]
     native = tiktoken.Encoding("gpt2", pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
 
     class Native(PreparedPipeline):

@@ -2,19 +2,21 @@
 
 import json
 import re
+from contextlib import ExitStack
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 from jinja2 import Template
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
+import splitbench as sb
 from splitbench import SplitbenchError
 from splitbench.chat.prompt import prompt_of
 from splitbench.chat.requests import chat_from
 from splitbench.chat.templates import ChatFormat
-from splitbench.metrics.chats import count_chat
-from splitbench.sources.tokenizers.prepare import prepare
 from tests.chat.conversations import DIALECTS, STANDARD, TOOLS
+from tests.web.page import added, ask
 from tools import assets
 
 SPECIAL = {"bos_token": "<s>", "eos_token": "</s>"}
@@ -46,6 +48,19 @@ def llama_cpp_templates():
     return {path.stem: path.read_text(encoding="utf-8") for path in paths}
 
 
+def counted(key, body):
+    """The Compare view's row for a request, with its prompt. A refusal is raised."""
+    saved = json.loads(ask("compare.chat.figures", keys=[key], chat=json.dumps(body), form="json"))
+    (row,) = saved["results"]
+    if row["error"]:
+        raise SplitbenchError(row["error"])
+    dropped = {kind: int(n) for kind, n in re.findall(r"(\w.*?) \((\d+)\)", row["dropped"] or "")}
+    return SimpleNamespace(**row | {"dropped": dropped, "prompt": saved["prompts"][key]})
+
+
+loaded = ExitStack()
+
+
 class Model:
     """Ours, beside `transformers`."""
 
@@ -53,14 +68,15 @@ class Model:
         folder = (
             assets.hub_folder(name) if name == "smollm3" else assets.tokenizer_json(name).parent
         )
-        self.ours, self.reference = prepare(str(folder)), AutoTokenizer.from_pretrained(folder)
+        self.key = loaded.enter_context(added(name, folder))
+        self.reference = AutoTokenizer.from_pretrained(folder)
         # These copies come with an early template, or with none.
         later = {"llama3_1": "meta-llama-Llama-3.1-8B-Instruct", "gptoss": "openai-gpt-oss-120b"}
         self.template = llama_cpp_templates()[later[name]] if name in later else None
 
     def count(self, messages, **beside):
         body = {"messages": messages, "chat_template": self.template, **beside}
-        return count_chat(self.ours, chat_from(body))
+        return counted(self.key, body)
 
     def expected(self, messages, tools=None):
         options = {"chat_template": self.template, "return_dict": False}
@@ -77,6 +93,7 @@ model = cache(Model)
 def _forget_the_models():
     yield
     model.cache_clear()
+    loaded.close()
 
 
 @pytest.mark.slow
@@ -84,7 +101,7 @@ def _forget_the_models():
 def test_every_dialect_counts_as_the_standard_form_does_in_transformers(name):
     messages = [{"content": ""} | message for message in STANDARD["messages"]]
     expected = model(name).expected(messages, TOOLS)
-    totals = {dialect: model(name).count(**body).total for dialect, body in DIALECTS.items()}
+    totals = {dialect: model(name).count(**body).tokens for dialect, body in DIALECTS.items()}
     assert totals == dict.fromkeys(DIALECTS, expected)
 
 
@@ -92,7 +109,7 @@ def test_every_dialect_counts_as_the_standard_form_does_in_transformers(name):
 def test_functions_are_tools():
     tide = {"name": "tide", "description": "Tides"}
     expected = model("qwen3").expected([HI], [{"type": "function", "function": tide}])
-    assert model("qwen3").count([HI], functions=[tide]).total == expected > 100
+    assert model("qwen3").count([HI], functions=[tide]).tokens == expected > 100
 
 
 @pytest.mark.slow
@@ -100,7 +117,7 @@ def test_functions_are_tools():
 @pytest.mark.parametrize("texts", [["word " * 1000], ["One", "two"]], ids=["one", "two"])
 def test_text_parts_are_joined_for_a_template_that_takes_strings(name, texts):
     count = model(name).count([HI, HELLO, said("user", parts(*texts))])
-    assert count.total == model(name).expected([HI, HELLO, said("user", "\n".join(texts))])
+    assert count.tokens == model(name).expected([HI, HELLO, said("user", "\n".join(texts))])
     assert not (count.dropped or count.estimate or count.unmeasured)
 
 
@@ -115,19 +132,19 @@ def test_deepseek_v3_gets_a_null_content_and_arguments_as_text(content):
     template = Template(deepseek.reference.chat_template)
     expected = template.render(messages=[HI, calling], bos_token=deepseek.reference.bos_token)
     assert '{"pier": "Süd"}' in expected
-    assert (count.prompt.text, count.total) == (expected, deepseek.length(expected))
+    assert (count.prompt, count.tokens) == (expected, deepseek.length(expected))
     assert count.dropped == {"tools": deepseek.length(json.dumps(TOOLS[0], ensure_ascii=False))}
 
 
 @pytest.mark.slow
 def test_gemma_takes_parts_as_they_are_and_a_picture_is_unmeasured():
     gemma, texts = model("gemma3"), parts("One ", "two")
-    assert gemma.count([said("user", texts)]).total == gemma.expected([said("user", texts)])
+    assert gemma.count([said("user", texts)]).tokens == gemma.expected([said("user", texts)])
     # It reads only the first part of a system prompt.
     joined = gemma.expected([said("system", "One \ntwo"), HI])
-    assert gemma.count([said("system", texts), HI]).total == joined
+    assert gemma.count([said("system", texts), HI]).tokens == joined
     count = gemma.count([said("user", [PICTURE, *texts])])
-    assert count.total == gemma.expected([said("user", [{"type": "image"}, *texts])])
+    assert count.tokens == gemma.expected([said("user", [{"type": "image"}, *texts])])
     assert count.unmeasured == "pictures"
     assert "placeholder" in count.estimate
     with pytest.raises(SplitbenchError, match="no place for a part of type 'audio'"):
@@ -149,7 +166,7 @@ def test_what_smollm3_drops_is_counted_by_kind():
     count = smollm3.count(messages)
     called = smollm3.length(json.dumps(call("South")["function"]))
     assert count.dropped == {"tool calls": called, "reasoning": smollm3.length(thought)}
-    assert "Be brief." in count.prompt.text
+    assert "Be brief." in count.prompt
     assert not count.unmeasured
     count = smollm3.count([HI, said("critic", "Too long.")])
     assert count.dropped == {"role 'critic'": smollm3.length("Too long.")}
@@ -166,7 +183,7 @@ def test_qwen3_drops_the_reasoning_of_all_but_the_last_answer(inline):
     assert not qwen3.count([HI, answer]).dropped
     count = qwen3.count([HI, answer] * 3)
     assert count.dropped == {"reasoning": 2 * qwen3.length(thought)}
-    assert count.total == qwen3.expected([HI, answer] * 3)
+    assert count.tokens == qwen3.expected([HI, answer] * 3)
 
 
 # Each text is a word of its own, so that it can be looked for in a prompt.
@@ -221,29 +238,25 @@ def test_under_every_template_of_llama_cpp_a_text_is_in_the_prompt_or_is_dropped
     assert rendered >= (20 if case == "picture" else 60)
 
 
-def gpt2_with(template, **settings):
-    tokenizer = prepare(str(assets.tokenizer_json("gpt2")))
-    tokenizer.chat = ChatFormat({"default": template}, **settings)
-    return tokenizer
+def under(template, messages):
+    with added("gpt2", assets.tokenizer_json("gpt2")):
+        return counted("gpt2", {"messages": messages, "chat_template": template})
 
 
 def test_a_template_that_takes_only_parts_gets_them():
     template = (
         "{% for m in messages %}{% for p in m.content %}{{ p.text }};{% endfor %}{% endfor %}"
     )
-    assert count_chat(gpt2_with(template), chat_from([HI, HELLO])).prompt.text == "Hi;Hello;"
+    assert under(template, [HI, HELLO]).prompt == "Hi;Hello;"
 
 
 def test_the_end_that_a_template_cuts_off_is_dropped():
-    tokenizer = gpt2_with("{{ messages[0].content.split(';')[0] }}")
-    count = count_chat(tokenizer, chat_from([said("user", "high tide; low tide")]))
-    assert (count.total, count.dropped, count.unmeasured) == (2, {"role 'user'": 3}, "")
+    count = under("{{ messages[0].content.split(';')[0] }}", [said("user", "high tide; low tide")])
+    assert (count.tokens, count.dropped, count.unmeasured) == (2, {"role 'user'": 3}, None)
 
 
 def test_a_model_whose_code_rewrites_tools_has_an_estimate_only_with_them():
-    tokenizer = gpt2_with("{{ tools }}{{ messages[0].content }}", estimate="its code rewrites them")
-    chats = [chat_from({"messages": [HI], "tools": tools}) for tools in (TOOLS, None)]
-    assert [count_chat(tokenizer, chat).estimate for chat in chats] == [
-        "its code rewrites them",
-        "",
-    ]
+    tokenizer, template = sb.load("gpt2"), "{{ tools }}{{ messages[0].content }}"
+    tokenizer.chat = ChatFormat({"default": template}, estimate="its code rewrites them")
+    counts = (sb.count(tokenizer, [{"messages": [HI], "tools": tools}]) for tools in (TOOLS, None))
+    assert [count.totals[0].estimate for count in counts] == ["its code rewrites them", None]

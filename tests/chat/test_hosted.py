@@ -7,9 +7,7 @@ from tokenizers import Tokenizer
 
 from splitbench.chat.hosted import hosted_tokens, why_estimated
 from splitbench.chat.requests import chat_from
-from splitbench.chat.templates import ChatFormat
-from splitbench.metrics.chats import count_chat
-from splitbench.sources.tokenizers.prepare import prepare
+from splitbench.cli.main import main
 from tests.chat.conversations import STANDARD, TOOLS
 from tools import assets
 
@@ -49,6 +47,15 @@ def test_the_rule_for_tools(vocabulary, models, per_tool):
         assert by_role.total() + overhead == messages + tools
 
 
+def test_the_rule_for_messages():
+    messages = [
+        {"role": "system", "content": "abc"},
+        {"role": "user", "name": "Al", "content": "d"},
+    ]
+    overhead = (3 + len("system")) + (3 + len("user") + 1 + len("Al")) + 3
+    assert hosted_tokens(chat_from(messages), "gpt-4o", len) == ({"system": 3, "user": 1}, overhead)
+
+
 def test_the_rule_is_exact_only_for_the_models_that_it_is_stated_for():
     stated = "gpt-3.5-turbo gpt-3.5-turbo-0125 gpt-4 gpt-4-32k-0613 gpt-4o gpt-4o-mini-2024-07-18"
     others = "gpt-3.5-turbo-0301 gpt-4-turbo gpt-4.1 gpt-4-1-mini gpt-4o-audio-preview gpt-5 o3"
@@ -83,10 +90,12 @@ def test_what_the_rule_does_not_read_counts_as_its_json():
     assert characters([HI, *more], {}) - characters([HI], {}) == added
 
 
-def test_a_picture_is_unmeasured_and_reasoning_is_dropped():
-    tokenizer = prepare(str(assets.tokenizer_json("gpt2")))
-    tokenizer.chat = ChatFormat(hosted=True, hosted_model="gpt-4o")
+@pytest.mark.slow
+def test_a_picture_is_unmeasured_and_reasoning_is_dropped(tmp_path, capsys):
     picture = {"type": "image_url", "image_url": {"url": "data:image/png;base64,QUJD"}}
-    count = count_chat(tokenizer, chat_from([HI | {"content": [picture], "reasoning": "low tide"}]))
-    assert (count.total, count.unmeasured, count.dropped) == (7, "pictures", {"reasoning": 2})
-    assert count.estimate
+    chat = [HI | {"content": [picture], "reasoning": "low tide"}]
+    (path := tmp_path / "chat.json").write_text(json.dumps(chat))
+    assert main(["compare", "--chat", str(path), "-t", "gpt-4", "--format", "json"]) == 0
+    (row,) = json.loads(capsys.readouterr().out)["results"]
+    assert (row["tokens"], row["unmeasured"], row["dropped"]) == (7, "pictures", "reasoning (2)")
+    assert row["estimate"]

@@ -1,16 +1,17 @@
 """Prompts equal those of `transformers`, and a stranger's template can't run away."""
 
+import json
 from datetime import datetime
+from itertools import groupby
 
 import pytest
 from transformers import PreTrainedTokenizerFast
 
 import splitbench as sb
-from splitbench.chat.hosted import hosted_tokens
-from splitbench.chat.prompt import prompt_of
-from splitbench.chat.requests import chat_from
-from splitbench.chat.templates import ChatFormat
+from splitbench.cli.main import main
 from tests.chat.conversations import CONVERSATIONS, TOOLS
+from tests.formats.folder.folders import write
+from tests.web.page import added, ask
 from tools import assets
 
 SPECIAL = {"bos_token": "<|endoftext|>", "eos_token": "<|endoftext|>"}
@@ -121,18 +122,36 @@ def test_an_option_of_transformers_is_not_taken_for_a_variable(gpt2, name):
 
 def test_a_request_to_continue_its_last_message_is_refused():
     with pytest.raises(sb.SplitbenchError, match="continue_final_message is not supported"):
-        chat_from({"messages": HELLO, "continue_final_message": True})
+        sb.count("char", [{"messages": HELLO, "continue_final_message": True}])
 
 
-def test_tools_choose_their_own_template_and_a_request_s_arguments_are_parsed():
+def test_tools_choose_their_own_template_and_a_request_s_arguments_are_parsed(tmp_path):
     called = "{{ messages[0].tool_calls[0].function.arguments.pier }}"
-    model = ChatFormat({"default": "plain", "tool_use": called})
+    named = [{"name": "default", "template": "plain"}, {"name": "tool_use", "template": called}]
+    write(tmp_path, {"tokenizer.json": assets.tokenizer_json("gpt2")}, chat_template=named)
     calls = [{"function": {"name": "f", "arguments": '{"pier": "Süd"}'}}]
     body = {"messages": [{"role": "assistant", "tool_calls": calls}], "tools": TOOLS}
-    assert [model.render(chat_from(given)) for given in (body, body["messages"])] == [
-        "Süd",
-        "plain",
-    ]
+    with added("mine", tmp_path):
+        for given, prompt in ((body, "Süd"), (body["messages"], "plain")):
+            saved = ask("compare.chat.figures", keys=["mine"], chat=json.dumps(given), form="json")
+            assert json.loads(saved)["prompts"] == {"mine": prompt}
+
+
+@pytest.fixture
+def compared(tmp_path, capsys):
+    def compare(messages, template):
+        """The result, and each run of one message's characters in the prompt."""
+        write(tmp_path, {"chat.json": {"messages": messages, "chat_template": template}})
+        flags = ["--chat", str(tmp_path / "chat.json"), "-t", "char", "--format", "json"]
+        assert main(["compare", *flags]) == 0
+        saved, runs = json.loads(capsys.readouterr().out), []
+        for role, group in groupby(saved["spans"]["char"], lambda span: span["role"]):
+            if role:
+                spans = [*group]
+                runs.append((spans[0]["start"], spans[-1]["end"], role))
+        return saved, runs
+
+    return compare
 
 
 @pytest.mark.parametrize(
@@ -143,28 +162,14 @@ def test_tools_choose_their_own_template_and_a_request_s_arguments_are_parsed():
         ("m.content.split('|')[0]", [(6, 10), (21, 24)]),
     ],
 )
-def test_a_message_s_text_is_told_from_the_same_words_in_the_template(written, expected):
-    model = ChatFormat(
-        {
-            "default": "{% for m in messages %}<{{ m.role }}>{{ X }}{% endfor %}".replace(
-                "X", written
-            )
-        }
-    )
+def test_a_message_s_text_is_told_from_the_same_words_in_the_template(written, expected, compared):
+    template = "{% for m in messages %}<{{ m.role }}>{{ X }}{% endfor %}".replace("X", written)
     messages = [{"role": "user", "content": "user"}, {"role": "assistant", "content": "ass|ant"}]
-    spans = prompt_of(model, chat_from(messages)).spans
+    _, spans = compared(messages, template)
     assert spans == [(*expected[0], "user"), (*expected[1], "assistant")]
 
 
-def test_a_template_that_notices_the_marks_is_searched():
-    model = ChatFormat({"default": "{{ messages[0].content | length }}: {{ messages[0].content }}"})
-    assert prompt_of(model, chat_from(HELLO)) == ("5: Hello", [(3, 8, "user")], [])
-
-
-def test_the_rule_for_hosted_models():
-    messages = [
-        {"role": "system", "content": "abc"},
-        {"role": "user", "name": "Al", "content": "d"},
-    ]
-    overhead = (3 + len("system")) + (3 + len("user") + 1 + len("Al")) + 3
-    assert hosted_tokens(chat_from(messages), "gpt-4o", len) == ({"system": 3, "user": 1}, overhead)
+def test_a_template_that_notices_the_marks_is_searched(compared):
+    saved, spans = compared(HELLO, "{{ messages[0].content | length }}: {{ messages[0].content }}")
+    assert (saved["prompts"], spans) == ({"char": "5: Hello"}, [(3, 8, "user")])
+    assert saved["results"][0]["dropped"] is None

@@ -8,8 +8,7 @@ import regex
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.sources.texts.corpora.short_sample import ShortSampleCorpus
-from splitbench.sources.texts.languages import DEFAULT_NATURAL
+from tests.sources.corpora.samples import read
 
 SURVEY = ["survey", "-t", "char,whitespace", "--workers", "1", "--no-cache"]
 
@@ -21,10 +20,9 @@ def no_npm(tmp_path, monkeypatch):
 
 
 def test_the_sample_is_aligned_and_in_the_script_of_each_key():
-    corpus = ShortSampleCorpus()
-    assert len(corpus.languages) == 31 and set(corpus.languages) < set(DEFAULT_NATURAL)
-    for key in corpus.languages:
-        sentences = corpus.sample(key).documents
+    texts = read("model-written-sample", "all")
+    assert len(texts) == 31 and texts == read("model-written-sample", natural=100)
+    for key, sentences in texts.items():
         assert len(set(sentences)) == 12, key
         scripts = ("Hira", "Kana", "Hani") if key == "jpn_Jpan" else (key[4:],)
         own = "".join(rf"\p{{scx={script}}}" for script in scripts)

@@ -10,3 +10,7 @@ BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
 
 def spell(data: bytes) -> str:
     return "".join(ALPHABET[byte] for byte in data)
+
+
+def unspell(token: str) -> bytes:
+    return bytes(map(ALPHABET.index, token))

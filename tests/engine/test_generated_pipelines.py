@@ -7,12 +7,11 @@ from itertools import count, pairwise, product
 import pytest
 
 from splitbench import SplitbenchError
-from splitbench.formats.pack.writer import write_pack
 from tests.engine import documents, inputs
 from tests.engine.alphabet import spell
 from tests.engine.parity import check_ids, check_stream, check_text, load_both, named
 from tests.formats import samples
-from tests.formats.loading import load_bytes
+from tests.formats.packs import repacked
 
 _BYTE_LEVEL = {"add_prefix_space": False, "trim_offsets": False}
 
@@ -100,6 +99,6 @@ def test_a_pack_needs_no_merge_list(seed):
         "model": {"type": "BPE", "vocab": dict(zip(tokens, count())), "merges": merges},
     }
     ours, reference = load_both(json.dumps(document).encode())
-    packed = load_bytes(write_pack(ours))
+    packed = repacked(ours)
     for text in [*texts, *(f"{a}ж{b}" for a, b in pairwise(texts[:20]))]:
         assert check_ids(packed, reference, text)

@@ -9,11 +9,10 @@ import sentencepiece
 import splitbench as sb
 from splitbench.engine.models.unigram import Unigram
 from splitbench.engine.pre_tokenizers.cutting import word_pattern
-from splitbench.formats.pack.writer import write_pack
 from tests.engine.parity import check_ids, check_text, load_both
 from tests.engine.work import assert_linear, lines_run, peak_bytes
 from tests.formats import parity, samples
-from tests.formats.loading import load_bytes
+from tests.formats.packs import repacked
 
 
 def giant(size):
@@ -54,7 +53,7 @@ def both(model):
 def test_ids_from_the_file_and_from_its_pack(model):
     size = {unigram: 1024, word_piece: 256, bpe: 8192}[model]  # the reference's WordPiece is cubic
     ours, reference = both(model(size))
-    packed = load_bytes(write_pack(ours))
+    packed = repacked(ours)
     for text in texts(size):
         check_text(ours, reference, text)
         check_ids(packed, reference, text)

@@ -5,7 +5,6 @@ import random
 
 import pytest
 
-from splitbench.formats.pack import writer as pack_writer
 from tests.engine import inputs
 from tests.engine.parity import (
     check_decoding,
@@ -18,7 +17,7 @@ from tests.engine.parity import (
     reference_ids,
     some_added,
 )
-from tests.formats.loading import load_bytes
+from tests.formats.packs import can_pack, repacked
 from tests.sources.corpora.udhr_texts import translations
 from tools import assets
 
@@ -82,10 +81,10 @@ def check_long_text(ours, reference, text):
 
 
 def check_pack(name, source, reference):
-    assert pack_writer.can_pack(source) == (name not in ("bpe-clip-like", "bpe-suffix"))
-    if not pack_writer.can_pack(source):
+    assert can_pack(source) == (name not in ("bpe-clip-like", "bpe-suffix"))
+    if not can_pack(source):
         return
-    ours = load_bytes(pack_writer.write_pack(source))
+    ours = repacked(source)
     assert ours.provenance == source.provenance
     rng, known = random.Random(0), ours.pipeline.vocabulary.ids()
     tokens = [reference.decode(rng.choices(known, k=rng.randint(1, 3))) for _ in range(1000)]

@@ -10,9 +10,9 @@ import pytest
 import splitbench as sb
 from splitbench import SplitbenchError
 from splitbench.cli.main import main
-from splitbench.formats.detect import read_tokenizer
 from tests.formats import samples
 from tests.formats.loading import load_bytes
+from tests.web.page import ask
 
 TEXT = "the weather in  the café"
 
@@ -124,7 +124,7 @@ def test_decoding_an_id_out_of_range_names_it(file_format, token_id):
 
 def test_data_past_the_limit_is_refused_unread():
     with pytest.raises(SplitbenchError, match="dir/file is larger than 256 MiB"):
-        read_tokenizer(bytes(256 * 2**20 + 1), name="mine", source="dir/file")
+        ask("loading.add", bytes(256 * 2**20 + 1), key="mine", source="dir/file")
 
 
 def test_the_collector_is_paused_only_while_reading(monkeypatch):

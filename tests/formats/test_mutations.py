@@ -12,11 +12,11 @@ import sentencepiece
 
 import splitbench as sb
 from splitbench import SplitbenchError
-from splitbench.formats.pack import writer as pack_writer
 from tests.engine import inputs
 from tests.engine.parity import named
 from tests.formats import samples, tokenizers_v1
 from tests.formats.loading import load_bytes
+from tests.formats.packs import pack_of
 from tools import assets
 
 ROUNDS = 30
@@ -197,7 +197,7 @@ def test_changed_bytes(name):
 
 @pytest.mark.parametrize("name", ["bpe-fuse-true", "unigram-ties"])
 def test_a_changed_pack_is_always_refused(name):
-    rng, data = random.Random(name), pack_writer.write_pack(read(as_json(name)))
+    rng, data = random.Random(name), pack_of(read(as_json(name)))
     mutants = {change_bytes(data, rng) for _ in range(8 * ROUNDS)} - {data}
     assert loads_and_works(read, data)
     assert not any(loads_and_works(read, mutant) for mutant in mutants)

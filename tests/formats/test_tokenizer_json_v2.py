@@ -10,12 +10,12 @@ import pytest
 
 from splitbench import SplitbenchError
 from splitbench.engine.unicode.tables import mapping
-from splitbench.formats.pack import writer as pack_writer
 from tests.engine import documents, inputs, regex_cases
 from tests.engine.alphabet import ALPHABET
 from tests.engine.parity import named
 from tests.formats import tokenizers_v1
 from tests.formats.loading import load_bytes
+from tests.formats.packs import repacked
 from tools import assets
 
 SMALL = {path.stem: path for path in inputs.SMALL_FILES}
@@ -107,7 +107,7 @@ def test_real_file(name, resave, reference):
     texts = [*inputs.short_cases(), "-------", *inputs.udhr_in_every_script(200)]
     check_everything(ours, reference, texts)
     if name in ("roberta", "t5"):
-        packed = load_bytes(pack_writer.write_pack(ours))
+        packed = repacked(ours)
         check_everything(pickle.loads(pickle.dumps(packed)), reference, texts)
 
 

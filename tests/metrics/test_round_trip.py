@@ -11,9 +11,9 @@ import tokenizers
 from pytest import approx
 
 import splitbench as sb
-from splitbench.sources.texts.corpora.code import CodeCorpus
 from tests.document.drawn import Page, standings, stripes_html
 from tests.own_tokenizers import Own, known_words
+from tests.sources.corpora.samples import documents_in
 from tests.sources.corpora.udhr_texts import udhr_corpus
 from tests.web.page import added, ask
 from tools.assets import tokenizer_json
@@ -83,7 +83,7 @@ def test_losses_and_changes_by_hand(text, decoded, expected):
 @pytest.mark.parametrize("name", ["gpt2", "bert", "mbert", "t5", "xlm-r"])
 def test_a_surveys_loss_equals_what_the_reference_decodes(name):
     reference = tokenizers.Tokenizer.from_file(str(tokenizer_json(name)))
-    corpora = {"udhr": udhr_corpus(), "code": CodeCorpus()}
+    corpora = {"udhr": udhr_corpus(), "code": "code"}
 
     def tally(text, is_code):
         folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text).casefold())
@@ -95,7 +95,7 @@ def test_a_surveys_loss_equals_what_the_reference_decodes(name):
     languages = "en,de,vi,hi,fa,ja,ko,am,python,yaml"
     for row in sb.run_survey(loaded(name), corpora.values(), languages, cache=False).rows:
         before, after = Counter(), Counter()
-        for text in corpora[row.corpus].sample(row.language).documents:
+        for text in documents_in(corpora[row.corpus], row.language):
             ids = reference.encode(text, add_special_tokens=False).ids
             before += tally(text, row.corpus == "code")
             after += tally(reference.decode(ids, skip_special_tokens=True), row.corpus == "code")

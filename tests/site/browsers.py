@@ -10,10 +10,11 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
 
+from huggingface_hub import hf_hub_download
 from playwright.sync_api import Browser, Locator, Page, expect
 from tokenizers import Tokenizer
 
-from splitbench.sources.tokenizers.load import locate
+from tests.web.page import ask
 from tools import assets
 from tools.environment import ROOT
 
@@ -135,5 +136,7 @@ def reference_count(model: str, text: str) -> int:
 
 @cache
 def _reference(model: str) -> Tokenizer:
-    find = assets.tokenizer_json if model in assets.TOKENIZER_JSON_NAMES else locate
-    return Tokenizer.from_file(str(find(model)))
+    if model in assets.TOKENIZER_JSON_NAMES:
+        return Tokenizer.from_file(str(assets.tokenizer_json(model)))
+    hub_id = ask("names.find", name=model)["entry"]["hubId"]
+    return Tokenizer.from_file(hf_hub_download(hub_id, "tokenizer.json"))

@@ -3,43 +3,49 @@ import io
 import os
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
 from splitbench import SplitbenchError
-from splitbench.sources.files import WriteError, write_whole
+from splitbench.cli.main import main
 from splitbench.sources.texts.textfile import read_stream
 
 
+def write(path, text):
+    """The status of a command whose output shows the text."""
+    return main(["compare", "-t", "whitespace", "--format", "text", "-o", str(path), text])
+
+
 @pytest.mark.parametrize(
-    ("failure", "raised"),
-    [(OSError(errno.ENOSPC, "No space"), WriteError), (KeyboardInterrupt(), KeyboardInterrupt)],
+    ("failure", "status"),
+    [(OSError(errno.ENOSPC, "No space"), 1), (KeyboardInterrupt(), 130)],
 )
-def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path, monkeypatch, failure, raised):
+def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path, monkeypatch, failure, status):
     def fail(_):
         raise failure
 
     path = tmp_path / "result"
     path.write_text("old")
     monkeypatch.setattr(os, "fsync", fail)
-    with pytest.raises(raised):
-        write_whole(path, "new")
+    assert write(path, "new") == status
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "old")
 
 
 def test_writers_at_the_same_time_leave_one_whole_result(tmp_path):
-    contents = [letter * 100_000 for letter in "abcd"]
+    words = [letter * 9_000 for letter in "abcd"]
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda content: write_whole(tmp_path / "result", content), contents))
-    assert [path.read_text() in contents for path in tmp_path.iterdir()] == [True]
+        assert [*pool.map(partial(write, tmp_path / "result"), words)] == [0] * 4
+    (written,) = (path.read_text() for path in tmp_path.iterdir())
+    assert sum(f"[{word}]" in written for word in words) == 1 == written.count("(1 tokens)")
 
 
 def test_a_link_and_its_files_permissions_stay(tmp_path):
     path, link = tmp_path / "private", tmp_path / "link"
     path.touch(mode=0o600)
     link.symlink_to(path)
-    write_whole(link, "new")
-    assert (link.is_symlink(), path.read_text()) == (True, "new")
+    write(link, "new")
+    assert (link.is_symlink(), "[new]" in path.read_text()) == (True, True)
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
 
 

@@ -8,13 +8,12 @@ import threading
 
 import pytest
 
-from splitbench.sources.tokenizers.catalog import CATALOG
 from tests.formats import samples
 from tests.formats.gguf.written import pair_vocabulary, write
 from tests.sources.stand_in_hub import RATE_LIMIT, REFUSALS, TOKEN, Refusal, StandInHub
 
-LLAMA = CATALOG["llama3"].hub_id
-GPT2 = CATALOG["gpt2"].hub_id
+LLAMA = "meta-llama/Llama-3.1-8B-Instruct"
+GPT2 = "openai-community/gpt2"
 
 # The client reads its environment on import, so each run is a process. One loads several specs.
 LOAD = """
@@ -113,10 +112,10 @@ def test_a_cached_name_makes_no_request_but_an_id_follows_the_hub(hub, load):
 
 
 def test_the_catalog_entry_gives_a_rank_file_its_pattern(hub, load):
-    kimi = CATALOG["kimi-k2"]
-    hub.add(kimi.hub_id, {kimi.filename: samples.rank_file([b"wo", b"rd"])})
-    hub.add("me/ranks", {kimi.filename: samples.rank_file([b"wo", b"rd"])})
-    by_name, by_id, other = load("kimi-k2", kimi.hub_id, "me/ranks")
+    kimi = "moonshotai/Kimi-K2-Instruct"
+    hub.add(kimi, {"tiktoken.model": samples.rank_file([b"wo", b"rd"])})
+    hub.add("me/ranks", {"tiktoken.model": samples.rank_file([b"wo", b"rd"])})
+    by_name, by_id, other = load("kimi-k2", kimi, "me/ranks")
     assert by_name[2:] == by_id[2:] == ["tiktoken", [256, 257]]
     assert "Give its pattern" in other
 

@@ -13,7 +13,7 @@ from tiktoken_ext import openai_public
 import splitbench as sb
 from splitbench.sources.tokenizers.catalog import CATALOG
 from splitbench.sources.tokenizers.model_names import resolve
-from splitbench.sources.tokenizers.prepare import prepare
+from tests.commands.survey.cached import measured_apart
 from tests.engine.inputs import cases, udhr_in_every_script
 from tests.sources.test_hub import files, hub, load, python  # noqa: F401 (fixtures)
 from tests.sources.test_load import refusal
@@ -113,7 +113,7 @@ def test_gpt_4_has_the_ids_of_its_repositorys_file(tmp_path, monkeypatch):
     for text in (*probe(reference("cl100k_base")[0]), "<|im_start|>user\nHi\n  <|im_end|>"):
         valid = text.encode(errors="replace").decode()
         assert tokenizer.encode_ids(valid) == file.encode(valid).ids
-    assert prepare("gpt-4").identity() != prepare("cl100k_base").identity()
+    assert measured_apart(tokenizer, sb.load("cl100k_base"))
 
 
 @pytest.mark.slow

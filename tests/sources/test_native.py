@@ -15,17 +15,14 @@ import splitbench as sb
 from splitbench.cli.main import main
 from splitbench.engine.regex import Pattern
 from splitbench.engine.regex.portable import for_fancy_regex
-from splitbench.formats.pack.writer import write_pack
 from splitbench.formats.presets import PRESETS
-from splitbench.sources.tokenizers.native.choice import checked, with_engine
-from splitbench.sources.tokenizers.native.library import UnfitError
+from splitbench.sources.tokenizers.native.choice import with_engine
 from splitbench.sources.tokenizers.native.with_tiktoken import Tiktoken
-from splitbench.sources.tokenizers.native.with_tokenizers import HuggingFaceTokenizers
 from splitbench.sources.tokenizers.prepare import prepare
 from tests.engine.alphabet import ALPHABET
 from tests.engine.inputs import short_cases
 from tests.engine.parity import load_both, reference_ids
-from tests.formats.loading import load_bytes
+from tests.formats.packs import repacked
 from tools import assets
 
 TIKTOKEN = f"tiktoken {tiktoken.__version__}"
@@ -70,6 +67,14 @@ def assert_same(native, reference, some_texts):
         assert native.count(text, match_special=False) == len(plain), ascii(text)
 
 
+def only_in(library, ours):
+    """Its native engine where no other library is installed."""
+    (other,) = {"tiktoken", "tokenizers"} - {library}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, other, None)
+        return with_engine(prepare(ours), "native")
+
+
 @pytest.fixture
 def spy(monkeypatch):
     """The texts that tiktoken is given."""
@@ -101,9 +106,9 @@ TRAPS = {
 @pytest.mark.parametrize("name", [name for name in TRAPS if name != "a repeat of a repeat"])
 def test_tiktoken_is_given_only_what_it_does_alike(name, no_trial, spy):
     ours, reference = load_both(TRAPS[name])
-    packed = load_bytes(write_pack(ours))
+    packed = repacked(ours)
     for tokenizer in (ours, packed):
-        assert_same(checked(prepare(tokenizer), Tiktoken()), reference, ["abc", *texts()])
+        assert_same(only_in("tiktoken", tokenizer), reference, ["abc", *texts()])
     assert len(spy) > 1000
 
 
@@ -118,8 +123,8 @@ def test_random_merges_are_refused_or_give_the_same_ids(no_trial):
         ours, reference = load_both(bpe(merges, model={"ignore_merges": rng.random() < 0.5}))
         words = ["".join(rng.choices("abc", k=rng.randrange(1, 14))) for _ in range(60)]
         try:
-            assert_same(checked(prepare(ours), Tiktoken()), reference, tokens + words)
-        except UnfitError:
+            assert_same(only_in("tiktoken", ours), reference, tokens + words)
+        except sb.SplitbenchError:
             refused += 1
     assert 0 < refused < 20
 
@@ -140,8 +145,8 @@ def test_random_merges_are_refused_or_give_the_same_ids(no_trial):
 )
 def test_what_tiktoken_cannot_do_goes_to_the_next_engine(data, reason, no_trial):
     ours, reference = load_both(data)
-    with pytest.raises(UnfitError, match=reason):
-        checked(prepare(ours), Tiktoken())
+    with pytest.raises(sb.SplitbenchError, match=reason):
+        only_in("tiktoken", ours)
     assert with_engine(prepare(ours), "auto").describe()["engine"] == "python"
     native = with_engine(prepare(ours), "native")
     assert native.describe()["engine"] == f"tokenizers {tokenizers.__version__}"
@@ -182,8 +187,8 @@ def test_a_library_that_fails_the_trial_is_refused_and_that_is_remembered(monkey
     with monkeypatch.context() as patch:
         patch.setattr(tiktoken.Encoding, "encode_ordinary", lambda _, text: [*text.encode()])
         assert with_engine(ours, "auto").engine == "python"
-    with pytest.raises(UnfitError, match="other ids in a trial"):
-        checked(ours, Tiktoken())
+    with pytest.raises(sb.SplitbenchError, match="other ids in a trial"):
+        only_in("tiktoken", ours)
     monkeypatch.setattr(tiktoken, "__version__", "99")
     assert with_engine(ours, "auto").engine == "tiktoken 99"
 
@@ -227,8 +232,8 @@ def test_a_survey_has_the_same_rows_with_any_engine_and_names_it():
 @pytest.mark.parametrize("name", ["roberta", "t5", "llama2"])
 def test_real_vocabularies(name, no_trial):
     ours, reference = load_both(assets.tokenizer_json(name).read_bytes())
-    library = Tiktoken() if name == "roberta" else HuggingFaceTokenizers()
-    assert_same(checked(prepare(ours), library), reference, short_cases() + texts())
+    library = "tiktoken" if name == "roberta" else "tokenizers"
+    assert_same(only_in(library, ours), reference, short_cases() + texts())
 
 
 WITH_1_0 = """

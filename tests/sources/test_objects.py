@@ -13,9 +13,9 @@ from tiktoken.load import load_tiktoken_bpe
 from transformers.models.bert.tokenization_bert_legacy import BertTokenizerLegacy
 
 import splitbench as sb
-from splitbench.formats.presets import PRESETS
 from tests.engine.inputs import udhr_in_every_script
 from tests.formats import samples
+from tests.formats.split_patterns import PATTERNS
 from tools import assets
 
 TEXT = "The harbour's <tide> is calm, low<|ebb|>high 港."
@@ -62,7 +62,7 @@ def encoding(folder):
         ranks = load_tiktoken_bpe(str(folder / "ranks"))
     special = {"<|ebb|>": 900, "<tide>": 900}
     made = tiktoken.Encoding(
-        "mine", pat_str=PRESETS["o200k"].pattern, mergeable_ranks=ranks, special_tokens=special
+        "mine", pat_str=PATTERNS["o200k"], mergeable_ranks=ranks, special_tokens=special
     )
     return made, lambda text: made.encode(text, allowed_special="all")
 

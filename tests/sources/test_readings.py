@@ -7,7 +7,6 @@ import pytest
 from transformers import AutoTokenizer
 
 import splitbench as sb
-from splitbench.sources.tokenizers.catalog import CATALOG
 from tests.formats import samples
 from tests.formats.folder.folders import write
 from tests.release.released import run
@@ -15,7 +14,7 @@ from tests.sources.test_hub import files, hub, load, python  # noqa: F401 (fixtu
 from tests.sources.test_load import refusal
 from tools import assets
 
-BERT = CATALOG["bert"].hub_id
+BERT = "google-bert/bert-base-uncased"
 
 
 @pytest.fixture(autouse=True)
@@ -48,7 +47,7 @@ def test_what_holds_no_tokenizer_is_no_reading():
     Path("gpt2").write_text("Notes on a run")
     assert sb.load("bert").provenance.source == BERT
     assert sb.load("char").encode("low") == [*"low"]
-    assert sb.load("gpt2").provenance.source == CATALOG["gpt2"].hub_id
+    assert sb.load("gpt2").provenance.source == "openai-community/gpt2"
 
 
 def test_a_damaged_tokenizer_does_not_yield_to_the_name():

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import splitbench as sb
-from splitbench.errors import Remedy, TokenizerWarning
+from splitbench.errors import Remedy
 from splitbench.sources.texts.documents import Reading, document_at
 
 LATIN_1 = "Grüße".encode("latin-1")
@@ -124,7 +124,7 @@ def test_a_note_carries_its_remedy(call, remedy):
 
 
 def test_a_warning_carries_its_remedy_and_so_does_a_pickled_tokenizer():
-    with pytest.warns(TokenizerWarning) as caught:
+    with pytest.warns(sb.TokenizerWarning) as caught:
         tokenizer = sb.load("./model")
     assert [one.message.message.remedies for one in caught] == [[Remedy.PATTERN]]
     assert pickle.loads(pickle.dumps(tokenizer)).warnings[0].remedies == [Remedy.PATTERN]

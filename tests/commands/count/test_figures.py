@@ -10,6 +10,7 @@ import pytest
 import splitbench as sb
 from tests.commands.count.data import CHATS, TEXTS, in_every_format, json_lines, lengths
 from tests.engine.work import peak_bytes
+from tests.formats.split_patterns import PATTERNS
 from tools import assets
 
 
@@ -43,9 +44,7 @@ def test_rows_and_one_huge_text_give_the_counts_of_tiktoken(workers, engine):
     import tiktoken
     from tiktoken.load import load_tiktoken_bpe
 
-    from splitbench.formats.presets import PRESETS
-
-    path, pattern = assets.rank_file("cl100k"), PRESETS["cl100k"].pattern
+    path, pattern = assets.rank_file("cl100k"), PATTERNS["cl100k"]
     ranks = load_tiktoken_bpe(str(path))
     theirs = tiktoken.Encoding("", pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
     Path("huge.txt").write_text(huge := "".join(TEXTS), "utf-8")

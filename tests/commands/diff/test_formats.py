@@ -1,5 +1,8 @@
 """One tokenizer in two forms, and tokenizers that are no files."""
 
+import base64
+import json
+
 import pytest
 import sentencepiece
 import tiktoken
@@ -7,12 +10,12 @@ from tiktoken.load import load_tiktoken_bpe
 from tokenizers import Tokenizer
 
 import splitbench as sb
-from splitbench.formats.convert import Content, as_ranks
-from splitbench.formats.pack.writer import write_pack
-from splitbench.formats.presets import PRESETS
 from tests.commands.diff.changes import real, saved, swapped_merges
+from tests.engine.alphabet import unspell
 from tests.formats import samples
 from tests.formats.gguf.written import reference_ids, write
+from tests.formats.packs import pack_of
+from tests.formats.split_patterns import PATTERNS
 from tests.own_tokenizers import Own
 from tools import assets
 
@@ -31,7 +34,7 @@ def tried(result, what):
 @pytest.mark.parametrize("name", ["gpt35turbo", "llama2", "bert", "t5"])
 def test_a_pack_is_the_same_as_its_file(name, tmp_path):
     file = saved(document := real(name), tmp_path / "tokenizer.json")
-    (tmp_path / "pack").write_bytes(write_pack(sb.load(file)))
+    (tmp_path / "pack").write_bytes(pack_of(sb.load(file)))
     result = sb.diff(file, tmp_path / "pack")
     assert not result.differs
     assert {row["kind"] for row in result.rows} == {"tried"}
@@ -45,14 +48,23 @@ def test_a_rank_file_agrees_in_all_that_it_holds():
     assert not rows(result, "merges") + rows(result, "vocabulary") + rows(result, "ids")
 
 
+def as_ranks(file, path):
+    """Write a byte-level BPE's tokens as a rank file, and give its pattern."""
+    document = json.loads(file.read_bytes())
+    vocab = document["model"]["vocab"]
+    lines = (b"%s %d\n" % (base64.b64encode(unspell(token)), id_) for token, id_ in vocab.items())
+    path.write_bytes(b"".join(lines))
+    stages = document["pre_tokenizer"].get("pretokenizers")
+    return stages[0]["pattern"]["Regex"] if stages else PATTERNS["gpt2"]
+
+
 def test_a_rank_file_with_the_right_pattern_and_a_wrong_one(tmp_path, monkeypatch):
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", "")
     file = saved(real("gpt35turbo"), tmp_path / "tokenizer.json")
-    content = as_ranks(Content(file.read_bytes(), "tokenizer.json"))
-    (ranks := tmp_path / "own.tiktoken").write_bytes(content.data)
-    assert not sb.diff(file, ranks, pattern=content.pattern).differs
+    pattern = as_ranks(file, ranks := tmp_path / "own.tiktoken")
+    assert not sb.diff(file, ranks, pattern=pattern).differs
 
-    wrong = PRESETS["o200k"].pattern
+    wrong = PATTERNS["o200k"]
     result = sb.diff(file, ranks, pattern="o200k")
     reference = tiktoken.Encoding(
         "", pat_str=wrong, mergeable_ranks=load_tiktoken_bpe(str(ranks)), special_tokens={}
@@ -69,9 +81,8 @@ def test_what_a_file_has_no_place_for_is_named_and_is_no_difference(tmp_path):
     (folder := tmp_path / "model").mkdir()
     file = saved(document, folder / "tokenizer.json")
     saved({"chat_template": "{{ messages[0].content }}"}, folder / "tokenizer_config.json")
-    content = as_ranks(Content(file.read_bytes(), "tokenizer.json"))
-    (ranks := tmp_path / "own.tiktoken").write_bytes(content.data)
-    result = sb.diff(folder, ranks, pattern=content.pattern, corpus=["a<|im_start|>b"])
+    pattern = as_ranks(file, ranks := tmp_path / "own.tiktoken")
+    result = sb.diff(folder, ranks, pattern=pattern, corpus=["a<|im_start|>b"])
     assert not result.differs
     said = [row["what"].split()[0] for row in rows(result, "not-compared")]
     assert said == ["Special", "What", "Chats:"]

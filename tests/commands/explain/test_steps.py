@@ -9,9 +9,9 @@ from itertools import combinations, pairwise
 import pytest
 
 import splitbench as sb
-from splitbench.formats.detect import read_tokenizer
-from splitbench.formats.pack import writer as pack_writer
 from tests.engine import documents, inputs
+from tests.formats.loading import load_bytes
+from tests.formats.packs import repacked
 from tools import assets
 
 SMALL = {path.stem: path for path in inputs.SMALL_FILES if path.stem != "unigram-no-unk"}
@@ -47,7 +47,7 @@ def test_the_last_step_is_encode(name):
 def test_the_last_step_is_encode_in_generated_pipelines():
     for seed in range(100):
         document = documents.document(seed) | {"added_tokens": []}
-        tokenizer = read_tokenizer(json.dumps(document).encode(), name="t", source="t")
+        tokenizer = load_bytes(json.dumps(document).encode())
         for text in inputs.generated(5, documents.LETTERS * 3, seed):
             check_ends_at_encode(tokenizer, text)
 
@@ -69,7 +69,7 @@ def test_merges_have_their_place_in_the_file_as_rank_also_in_a_pack():
     assert len(piece.steps) == 13
     for before, step in pairwise(piece.steps):
         assert merges[step.rank] == " ".join(before.tokens[step.focus : step.focus + 2])
-    packed = read_tokenizer(pack_writer.write_pack(tokenizer), name="gpt2", source="pack")
+    packed = repacked(tokenizer)
     assert sb.explain(packed, " unbelievably").pieces == (piece,)
 
 

@@ -1,5 +1,6 @@
 """The specs are drawn with Vega itself, and the tests read what it drew."""
 
+import json
 import re
 import sys
 from dataclasses import replace
@@ -11,7 +12,6 @@ import pytest
 import vl_convert
 
 from splitbench import SplitbenchError, run_survey, survey_chart
-from splitbench.document.charts.theme import themes
 from tests.results import kept
 from tests.results.opening import merged, opened, reported, reranked
 
@@ -70,7 +70,7 @@ def test_the_best_is_the_fewest_tokens_that_keep_the_text():
         assert record["relative_tokens"] == pytest.approx(own / fewest)
 
 
-@pytest.mark.parametrize("theme", themes())
+@pytest.mark.parametrize("theme", ["light", "dark"])
 def test_cells_contrast_with_their_figures_and_lossy_ones_are_not_shaded(theme):
     flags = f"--chart heatmap --theme {theme} --format svg"
     image = ElementTree.fromstring(reported(flags, saved=SURVEY.to_dict()))
@@ -91,9 +91,11 @@ def test_cells_contrast_with_their_figures_and_lossy_ones_are_not_shaded(theme):
         assert (lighter + 0.05) / (darker + 0.05) >= 4.5
 
 
-@pytest.mark.parametrize("theme", themes())
-def test_the_ramp_can_be_read_by_lightness_alone(theme):
-    steps = [b - a for a, b in pairwise(map(luminance, themes()[theme]["range"]["heatmap"]))]
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_ramp_can_be_read_by_lightness_alone(theme, without_vega):
+    (data,) = re.findall(r'(?s)id="sb-charts">(.*?)</script>', SURVEY.write("html"))
+    ramp = json.loads(data)["themes"][theme]["range"]["heatmap"]
+    steps = [b - a for a, b in pairwise(map(luminance, ramp))]
     assert all(step > 0.03 for step in steps) or all(step < -0.03 for step in steps)
 
 

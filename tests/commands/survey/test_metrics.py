@@ -12,8 +12,8 @@ from pytest import approx
 
 import splitbench as sb
 from splitbench.commands.survey.formulas import ratio_interval
-from splitbench.sources.texts.corpora.code import CodeCorpus
 from tests.own_tokenizers import known_words
+from tests.sources.corpora.samples import documents_in
 from tests.sources.corpora.udhr_texts import udhr_corpus
 from tools.assets import tokenizer_json
 
@@ -22,11 +22,11 @@ LANGUAGES = ["en", "de", "hi", "ja", "ko", "th", "bo", "am", "python", "yaml"]
 
 @cache
 def real_survey(name):
-    return sb.run_survey(tokenizer_json(name), [udhr_corpus(), CodeCorpus()], LANGUAGES)
+    return sb.run_survey(tokenizer_json(name), [udhr_corpus(), "code"], LANGUAGES)
 
 
 def documents(row):
-    return (udhr_corpus() if row.corpus == "udhr" else CodeCorpus()).sample(row.language).documents
+    return documents_in(udhr_corpus() if row.corpus == "udhr" else "code", row.language)
 
 
 def row_for(tokenizer, *texts, language="eng_Latn"):

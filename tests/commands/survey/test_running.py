@@ -15,18 +15,16 @@ import pytest
 import splitbench as sb
 from splitbench import web
 from splitbench.commands.survey import measuring
-from splitbench.sources.texts.corpora.base import MemoryCorpus
-from splitbench.sources.texts.corpora.code import CodeCorpus
-from splitbench.sources.texts.corpora.plan import make_plan
-from splitbench.sources.texts.languages import CODE_LANGUAGES, DEFAULT_NATURAL
 from tests.commands.survey.fragile import Fragile
 from tests.engine.inputs import CONFORMANCE
+from tests.own_tokenizers import Own
+from tests.sources.corpora.samples import documents_in, read
 from tests.sources.corpora.udhr_texts import udhr_corpus
 from tools.assets import rank_file
 
 SMALL = CONFORMANCE / "tokenizers" / "bpe-fallback.json"
 TOKENIZERS = [SMALL, "naive-bpe"]
-TEXTS = MemoryCorpus("mine", {"a": ["one"], "b": ["fatal"], "c": ["three"], "d": ["four"]})
+TEXTS = {"a": ["one"], "b": ["fatal"], "c": ["three"], "d": ["four"]}
 
 
 @pytest.fixture
@@ -43,20 +41,21 @@ def measured(monkeypatch):
 
 
 def chosen(*names, **options):
-    plan = make_plan([udhr_corpus(), CodeCorpus()], names or None, **options)
-    return [place.language for place in plan.places], " ".join(plan.notes)
+    whole = Own("whole", lambda text: [text], "".join)
+    survey = sb.run_survey(whole, [udhr_corpus(), "code"], names or None, workers=1, **options)
+    return [row.language for row in survey.rows], " ".join(survey.notes)
 
 
 def test_the_default_is_the_100_that_the_udhr_has_and_the_20_of_code():
     keys, notes = chosen()
     absent = notes.partition(": ")[2].split(", ")
-    assert len(keys) + len(absent) == len(DEFAULT_NATURAL + CODE_LANGUAGES)
+    assert len(keys) + len(absent) == 100 + 20
     assert "Egyptian Arabic" in absent and {"eng_Latn", "pbt_Arab", "powershell"} <= set(keys)
 
 
 def test_choices_add_up():
     assert chosen("HI", natural=2, code=1) == (["hin_Deva", "eng_Latn", "rus_Cyrl", "python"], "")
-    assert set(chosen("all")[0]) == {*udhr_corpus().languages, *CODE_LANGUAGES}
+    assert set(chosen("all")[0]) == {*udhr_corpus().languages, *read("code")}
 
 
 @pytest.mark.parametrize(
@@ -81,7 +80,7 @@ def test_bad_options_are_refused_before_any_work(options, message, measured):
 
 def test_the_reference_is_measured_without_a_row_and_can_be_chosen():
     (go,) = sb.run_survey("char", "code", "go", reference="rust").rows
-    rust = sum(map(len, CodeCorpus().sample("rust").documents))
+    rust = sum(map(len, documents_in("code", "rust")))
     assert (go.reference, go.premium) == ("rust", go.characters / rust)
 
 
@@ -100,7 +99,7 @@ def test_a_language_or_tokenizer_that_fails_leaves_the_others_to_finish():
 def test_a_teaching_tokenizer_is_trained_on_a_stated_text_and_the_callers_is_untouched():
     # Unmerged, each word is z, q and the end-of-word mark.
     given = sb.NaiveBpeTokenizer()
-    corpus = MemoryCorpus("mine", {"a": ["zq zq"]})
+    corpus = {"a": ["zq zq"]}
     plain, taught = (sb.run_survey(given, corpus, train=text) for text in (None, "zq zq zq"))
     assert (plain.rows[0].tokens, taught.rows[0].tokens, given.trained) == (7, 3, False)
     assert "built-in English text" in plain.notes[0]
@@ -171,18 +170,18 @@ def test_by_default_only_much_work_goes_to_other_processes(measured, monkeypatch
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_each_sample_is_read_once_and_few_are_held(workers):
-    read, held = [], []
+    corpus, samples, held = udhr_corpus(), [], []
+    usual = corpus.sample
 
-    class Watched(MemoryCorpus):
-        def sample(self, language):
-            sample = super().sample(language)
-            read.append(weakref.ref(sample))
-            held.append(sum(reference() is not None for reference in read))
-            return sample
+    def watched(language):
+        samples.append(weakref.ref(sample := usual(language)))
+        held.append(sum(reference() is not None for reference in samples))
+        return sample
 
-    corpus = Watched("mine", {f"l{n}": [f"text {n}"] for n in range(40)})
-    sb.run_survey(["char", "whitespace"], corpus, workers=workers, cache=False)
-    assert len(read) == 40 and max(held) <= 8
+    corpus.sample = watched
+    languages = {"eng_Latn", *sorted(corpus.languages)[:39]}
+    sb.run_survey(["char", "whitespace"], corpus, languages, workers=workers, cache=False)
+    assert len(samples) == 40 and max(held) <= 8
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -202,7 +201,7 @@ def test_after_ctrl_c_a_rerun_does_only_the_rest(workers, measured):
 def test_a_changed_text_or_split_pattern_is_measured_again(measured):
     def tokens(text, pattern):
         tokenizer = sb.load(rank_file("r50k"), pattern=pattern)
-        return sb.run_survey(tokenizer, MemoryCorpus("mine", {"a": [text]})).rows[0].tokens
+        return sb.run_survey(tokenizer, {"a": [text]}).rows[0].tokens
 
     assert [tokens("the", r"\w+"), tokens("the", r"\w"), tokens("them", r"\w")] == [1, 3, 4]
     assert len(measured) == 3

@@ -10,7 +10,7 @@ import regex
 from tokenizers import Tokenizer
 
 from splitbench import web
-from splitbench.engine.byte_alphabet import ALPHABET, unspell
+from tests.engine.alphabet import ALPHABET, unspell
 
 END = "<|endoftext|>"
 # Runs, contractions, marks and digits: what patterns cut otherwise when it stands alone.

@@ -7,10 +7,10 @@ import pytest
 from tokenizers import Tokenizer
 
 import splitbench as sb
-from splitbench.engine.byte_alphabet import ALPHABET
-from splitbench.formats import ranks
-from splitbench.formats.patterns import NAMED_PATTERNS
 from tests.commands.train.corpora import END, is_held, nasty, prose, reference, unreachable
+from tests.engine.alphabet import ALPHABET
+from tests.formats import samples
+from tests.formats.split_patterns import PATTERNS
 from tools import assets
 
 TEXTS = {"th": prose(1, 150, "กขคงจฉชซ"), "odd": nasty(5, 150)}
@@ -89,10 +89,7 @@ def test_a_rank_file_loads_with_the_settings_beside_it(tmp_path):
 
 def test_ranks_that_no_merge_makes_give_the_same_ids_in_both_libraries(tmp_path, in_tiktoken):
     unmade = [b"aaa", b"abab", b"bab", "กข".encode(), b"\n\n\n"]
-    tokens = [*(bytes([byte]) for byte in range(256)), b"ll", *unmade]
-    (old := tmp_path / "old.tiktoken").write_bytes(
-        ranks.write({t: n for n, t in enumerate(tokens)})
-    )
+    (old := tmp_path / "old.tiktoken").write_bytes(samples.rank_file([b"ll", *unmade]))
     _, theirs = check(old, tmp_path / "new", 300, pattern="cl100k")
     ranked = in_tiktoken(tmp_path / "new")
     for text in [*UNSEEN, *TEXTS["odd"], "xaaa xabab"]:
@@ -149,7 +146,7 @@ def test_real_tokenizers(name, tmp_path, in_tiktoken):
         ("bert", {}, "bert can't be extended: its model is WordPiece"),
         ("naive-bpe", {}, "it is not a pretrained tokenizer"),
         ("tests/conformance/tokenizers/bpe-fallback.json", {}, "merges characters, not bytes"),
-        ("gpt2", {"pattern": NAMED_PATTERNS["o200k"]}, "keeps its own pattern"),
+        ("gpt2", {"pattern": PATTERNS["o200k"]}, "keeps its own pattern"),
         ("gpt2", {}, "includes gpt2's 50,257 tokens. Choose a size of 50,258"),
     ],
 )

@@ -11,10 +11,9 @@ import pytest
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers, trainers
 
 import splitbench as sb
-from splitbench.engine.byte_alphabet import ALPHABET, unspell
-from splitbench.formats.patterns import NAMED_PATTERNS
-from splitbench.sources.texts.documents.reading import PART_BYTES
 from tests.commands.train.corpora import END, nasty, prose, reference, twin, unreachable
+from tests.engine.alphabet import ALPHABET, unspell
+from tests.formats.split_patterns import PATTERNS
 
 GAPS = r"[ab]+(?= )|'\w+|\s+$"
 
@@ -40,7 +39,7 @@ def test_the_merges_and_their_counts_are_the_twin_s(seed):
     texts = {"one": [*nasty(seed, 20), "ab" * 150 + "a" * 333], "two": nasty(-seed - 1, 10)}
     weights = {"one": 0.5, "two": 3} if seed % 2 else {"one": 1, "two": 1}
     weighted = [(text, weights[key]) for key in texts for text in texts[key]]
-    expected = twin(weighted, NAMED_PATTERNS[name], 10_000)
+    expected = twin(weighted, PATTERNS[name], 10_000)
     options = {"pattern": name, "special_tokens": END, "weights": weights, "held_out": 0}
     result = filled(texts, **options)
     assert merges_of(result) == [(left, right) for left, right, _ in expected]
@@ -79,7 +78,7 @@ def test_a_smaller_size_is_the_start_of_a_larger():
 def test_compression_is_within_half_a_percent_of_the_library_s_own():
     texts, unseen = prose(1, 1500) + nasty(1, 100), prose(2) + nasty(1, 130)[100:]
     theirs = Tokenizer(models.BPE())
-    split = pre_tokenizers.Split(Regex(NAMED_PATTERNS["o200k"]), "isolated")
+    split = pre_tokenizers.Split(Regex(PATTERNS["o200k"]), "isolated")
     in_bytes = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
     theirs.pre_tokenizer = pre_tokenizers.Sequence([split, in_bytes])
     settings = {"vocab_size": 1500, "initial_alphabet": [*ALPHABET], "show_progress": False}
@@ -131,7 +130,7 @@ def test_memory_follows_the_distinct_pieces_and_not_the_text():
         tracemalloc.stop()
         return most
 
-    assert 140 * len(text) > 1.5 * PART_BYTES  # what the reader holds at a time
+    assert 140 * len(text) > 3 * 2**20  # The reader holds 2 MiB at a time.
     assert peak(280) - peak(140) < 140 * len(text) / 4
 
 

@@ -9,10 +9,9 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 from transformers import AutoTokenizer, Qwen3_5Tokenizer
 
 from splitbench.formats.folder.classes import CLASSES
-from splitbench.formats.pack.writer import can_pack, write_pack
 from tests.formats import samples
 from tests.formats.folder.folders import check, listed, load, write
-from tests.formats.loading import load_bytes
+from tests.formats.packs import can_pack, repacked
 from tools import model_types
 
 CAPITALS = ["The Föhr FERRY 船 2024"] * 9
@@ -120,7 +119,7 @@ def test_a_class_with_its_older_files_and_with_a_tokenizer_json(name, settings, 
     base = {"tokenizer_class": f"{name}Tokenizer", **ALWAYS.get(name, {})}
     ours, _ = check(write(tmp_path / "old", CASES[name][0](), **base, **settings))
     if can_pack(ours):
-        check(tmp_path / "old", load_bytes(write_pack(ours)))
+        check(tmp_path / "old", repacked(ours))
 
     # The setting is changed after saving, so the tokenizer.json knows nothing of it.
     saved = tmp_path / "saved"

@@ -6,10 +6,9 @@ from datetime import datetime
 import pytest
 from transformers import AddedToken, AutoTokenizer
 
-from splitbench.formats.pack.writer import write_pack
 from tests.chat.conversations import CONVERSATIONS
 from tests.formats.folder.folders import check, listed, load, write
-from tests.formats.loading import load_bytes
+from tests.formats.packs import repacked
 from tools import assets
 
 
@@ -106,5 +105,5 @@ def test_chats_equal_apply_chat_template_also_from_a_pack(model, monkeypatch):
         compared += 1
     assert compared >= 6
     if model == "smollm2":
-        packed = load_bytes(write_pack(ours))
+        packed = repacked(ours)
         assert (packed.chat, packed.warnings) == (ours.chat, ours.warnings)

@@ -9,12 +9,10 @@ from transformers import AutoTokenizer
 from transformers.integrations.mistral.tokenizer import MistralConverter
 
 import splitbench as sb
-from splitbench.chat.requests import chat_from
-from splitbench.formats.pack.writer import can_pack
-from splitbench.metrics.chats import count_chat
-from splitbench.sources.tokenizers.prepare import prepare
+from tests.commands.survey.cached import measured_apart
 from tests.formats import samples
 from tests.formats.folder.folders import check, load, write
+from tests.formats.packs import can_pack
 from tools import assets
 
 CHAT = [{"role": "user", "content": "Low tide"}]
@@ -34,7 +32,7 @@ def test_split_special_tokens(name, tmp_path):
     assert ours.encode_chat(CHAT) == ids and reference.unk_token_id not in ids
     assert sb.count(ours, [{"messages": CHAT}]).totals[0].tokens == len(ids)
     assert [span.id for span in sb.token_spans(ours, ours.render_chat(CHAT))] == ids
-    assert prepare(ours).identity() != prepare(tmp_path / "tokenizer.json").identity()
+    assert measured_apart(ours, tmp_path / "tokenizer.json")
     assert not can_pack(ours)
 
 
@@ -103,7 +101,7 @@ def test_tekken_json_takes_the_place_of_a_faulty_conversion(mistral, tmp_path):
 )
 def test_tools_that_a_models_code_rewrites_are_an_estimate(template, exact, tmp_path):
     files = {"tiktoken.model": samples.rank_file(), "chat_template.jinja": template}
-    tokenizer = prepare(load(write(tmp_path, files), pattern="kimi-k2"))
+    tokenizer = load(write(tmp_path, files), pattern="kimi-k2")
     tool = {"type": "function", "function": {"name": "tide"}}
-    chats = chat_from(CHAT), chat_from({"messages": CHAT, "tools": [tool]})
-    assert [not count_chat(tokenizer, chat).estimate for chat in chats] == exact
+    chats = CHAT, {"messages": CHAT, "tools": [tool]}
+    assert [not sb.count(tokenizer, [chat]).totals[0].estimate for chat in chats] == exact

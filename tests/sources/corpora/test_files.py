@@ -10,15 +10,8 @@ import pandas
 import pytest
 
 from splitbench import SplitbenchError, run_survey
-from splitbench.sources.texts.corpora.base import take
-from splitbench.sources.texts.corpora.files import (
-    bytes_to_read,
-    corpus_from_files,
-    corpus_from_path,
-)
-from splitbench.sources.texts.corpora.opening import open_corpora
-from splitbench.sources.texts.corpora.sampling import Sampling
-from splitbench.sources.texts.documents.file import InputFile
+from tests.sources.corpora.samples import read, surveyed
+from tests.web.page import ask
 
 BINARY = b"\x89PNG\r\n\x1a\n\0\0\0\xff"
 
@@ -35,19 +28,31 @@ def folder(tmp_path):
     return make
 
 
-def read(path, **options):
-    return texts(corpus_from_path(path, Sampling.checked(**options)))
-
-
 def held(files, lengths=None):
     """As a page holds them: whole, or only so much of each."""
     contents = {name: v.encode() if isinstance(v, str) else v for name, v in files.items()}
-    lengths = lengths or {}
-    return [InputFile(name, v[: lengths.get(name)], len(v)) for name, v in contents.items()]
+    starts = {name: v[: (lengths or {}).get(name)] for name, v in contents.items()}
+    listing = [(name, len(contents[name]), len(start)) for name, start in starts.items()]
+    return {"files": listing, "data": b"".join(starts.values())}
 
 
-def texts(corpus):
-    return {key: list(corpus.sample(key).documents) for key in corpus.languages}
+def picked(files, lengths=None):
+    """The page's survey of these files, as a document."""
+    ask("survey.hold_files", key="own", root="", **held(files, lengths))
+    return json.loads(ask("survey.measure", tokenizer="char", corpora=["own"], languages=["all"]))
+
+
+def wanted_of(files, **options):
+    return ask("survey.wanted_bytes", root="", **held(files, dict.fromkeys(files, 0)), **options)
+
+
+def hashes(document):
+    """Of each language's sample."""
+    return document["signature"]["corpora"][0]["samples"]
+
+
+def hashes_of(texts):
+    return hashes(run_survey("char", texts, workers=1, cache=False).to_dict())
 
 
 @pytest.mark.parametrize(
@@ -87,7 +92,7 @@ def texts(corpus):
 )
 def test_a_layout_reads_alike_from_a_folder_and_from_picked_files(folder, files, expected):
     assert read(folder(files)) == expected
-    assert texts(corpus_from_files(held(files), "", Sampling.checked())) == expected
+    assert hashes(picked(files)) == hashes_of(expected)
 
 
 def test_a_single_file_or_a_folder_may_name_the_language(folder):
@@ -97,8 +102,8 @@ def test_a_single_file_or_a_folder_may_name_the_language(folder):
 
 
 def test_files_that_are_left_out_are_named(folder):
-    corpus = corpus_from_path(folder({"en.txt": "a", "de.docx": BINARY}), Sampling.checked())
-    assert "de.docx" in corpus.notes[0]
+    _, survey = surveyed(folder({"en.txt": "a", "de.docx": BINARY}))
+    assert "de.docx" in survey.notes[0]
 
 
 @pytest.mark.parametrize("saved", ["\ufeffa\nb\n", "a\r\nb\r\n", "a\rb\r"])
@@ -114,11 +119,9 @@ def test_another_encoding_is_named_and_line_ends_can_be_kept(folder):
 
 
 def test_a_long_text_is_cut_with_a_note(folder):
-    corpus = corpus_from_path(
-        folder({"ja/1.txt": "日" * 30, "ja/2.txt": b"\xff"}), Sampling.checked(2e-5)
-    )
-    assert texts(corpus) == {"jpn_Jpan": ["日" * 6]}
-    assert "sample size" in corpus.notes[0]
+    texts, survey = surveyed(folder({"ja/1.txt": "日" * 30, "ja/2.txt": b"\xff"}), sample_mb=2e-5)
+    assert texts == {"jpn_Jpan": ["日" * 6]}
+    assert "sample size" in survey.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -147,7 +150,12 @@ def test_a_sample_is_the_start_of_the_whole_text(folder, seed):
     files = {f"en/{n}.txt": "a" + "".join(chance.choices(parts, k=30_000)) for n in range(3)}
     whole = [text.replace("\r\n", "\n").replace("\r", "\n") for text in files.values()]
     size = chance.randrange(10, 200_000)
-    assert read(folder(files), sample_mb=size / 1e6) == {"eng_Latn": [*take(whole, size)[0]]}
+    start, expected = "".join(whole).encode()[:size].decode(errors="ignore"), []
+    for text in whole:
+        if start:
+            expected.append(start[: len(text)])
+            start = start[len(text) :]
+    assert read(folder(files), sample_mb=size / 1e6) == {"eng_Latn": expected}
 
 
 def test_a_page_needs_only_the_start_of_a_folder_for_the_same_samples(folder):
@@ -155,29 +163,26 @@ def test_a_page_needs_only_the_start_of_a_folder_for_the_same_samples(folder):
     files["en.jsonl"] = (json.dumps({"text": "é" * 500}) + "\n") * 3_000
     files["fr.jsonl"] = (json.dumps({"text": "peu", "vector": "0" * 9_000}) + "\n") * 1_000
     sizes = {name: len(text.encode()) for name, text in files.items()}
-    unread = held(files, dict.fromkeys(files, 0))
-    wanted = bytes_to_read(unread, "", Sampling.checked())
-    assert [*wanted.values()] == [3_000_000, 0, 4, 0, 8_000_000, 8_000_000]
-    picked = corpus_from_files(held(files, wanted), "", Sampling.checked())
-    whole = read(folder(files))
-    assert texts(picked) == whole | {"fra_Latn": ["peu"] * (8_000_000 // 9_030)}
-    assert picked.sample("hin_Deva").full_bytes == 5_000_004
-    assert "files: The sample ends early, as a page reads only so far: fr.jsonl." in picked.notes
-    assert bytes_to_read(unread, "", Sampling.checked(parallel=True)) == sizes | {"a.png": 0}
+    wanted = wanted_of(files)
+    assert [wanted[name] for name in files] == [3_000_000, 0, 4, 0, 8_000_000, 8_000_000]
+    survey, whole = picked(files, wanted), read(folder(files))
+    assert hashes(survey) == hashes_of(whole | {"fra_Latn": ["peu"] * (8_000_000 // 9_030)})
+    (hindi,) = (row for row in survey["results"] if row["language"] == "hin_Deva")
+    assert hindi["full_bytes"] == 5_000_004
+    assert "files: The sample ends early, as a page reads only so far: fr.jsonl." in survey["notes"]
+    assert wanted_of(files, parallel=True) == sizes | {"a.png": 0}
 
 
 def test_a_page_holds_the_numbered_shards_of_a_table():
     files = {"de/a.jsonl-00000-of-00002": '{"text": "a"}'}
-    wanted = bytes_to_read(held(files, dict.fromkeys(files, 0)), "", Sampling.checked())
-    picked = corpus_from_files(held(files, wanted), "", Sampling.checked())
-    assert texts(picked) == {"deu_Latn": ["a"]}
+    assert hashes(picked(files, wanted_of(files))) == hashes_of({"deu_Latn": ["a"]})
 
 
 def test_files_that_are_not_text_are_left_out_and_the_rest_is_measured(folder):
     files = {"a.py": "# é".encode("latin-1"), "b.py": "b\r\n", "de/1.txt": "ab".encode("utf-16-le")}
-    corpus = corpus_from_path(folder(files | {"de/2.txt": "c"}, "in"), Sampling.checked())
-    assert texts(corpus) == texts(corpus) == {"python": ["b\n"], "deu_Latn": ["c"]}
-    skipped, line_ends = corpus.notes
+    texts, survey = surveyed(folder(files | {"de/2.txt": "c"}, "in"))
+    assert texts == {"python": ["b\n"], "deu_Latn": ["c"]}
+    skipped, line_ends = survey.notes
     assert "skipped (2): de/1.txt is not utf-8 text" in skipped and " a.py is not utf-8" in skipped
     assert line_ends.startswith("in: CRLF or CR line ends were read as LF in b.py")
 
@@ -219,20 +224,18 @@ def test_each_json_line_is_a_document(folder, end):
 )
 def test_a_bad_record_is_left_out_and_fails_only_a_language_with_no_other(folder, line, message):
     line = line.encode("latin-1")
-    corpus = corpus_from_path(
-        folder({"en.jsonl": b'\n%s\n{"text": "a"}' % line}), Sampling.checked()
-    )
-    assert texts(corpus) == {"eng_Latn": ["a"]}
-    assert "skipped (1): line 2 of en.jsonl" in corpus.notes[0]
+    texts, survey = surveyed(folder({"en.jsonl": b'\n%s\n{"text": "a"}' % line}))
+    assert texts == {"eng_Latn": ["a"]}
+    assert "skipped (1): line 2 of en.jsonl" in survey.notes[0]
     with pytest.raises(SplitbenchError, match=rf"en\.jsonl .*{message}"):
         read(folder({"en.jsonl": b"\n" + line}))
 
 
 def test_a_bad_record_takes_its_translations_with_it(folder):
     files = {"en.txt": "a\nb\nc", "de.jsonl": '{"text": "x"}\n{"text": null}\n{"text": "z"}'}
-    corpus = corpus_from_path(folder(files), Sampling.checked(parallel=True))
-    assert texts(corpus) == {"eng_Latn": ["a", "c"], "deu_Latn": ["x", "z"]}
-    assert "line 2 of de.jsonl" in corpus.notes[1]
+    texts, survey = surveyed(folder(files), parallel=True)
+    assert texts == {"eng_Latn": ["a", "c"], "deu_Latn": ["x", "z"]}
+    assert "line 2 of de.jsonl" in survey.notes[1]
 
 
 def test_parallel_lines_stay_aligned_however_the_files_end(folder):
@@ -261,11 +264,12 @@ def test_parallel_files_of_unequal_length_are_refused_with_both_counts(folder):
 def test_translations_that_are_named_one_by_one_are_one_corpus(folder, english, german, given):
     root = folder({english: "a\nb\n", german: "x\ny\n"})
     specs = [root / name for name in given]
-    (corpus,) = open_corpora(specs, Sampling.checked(parallel=True))
-    assert texts(corpus) == {"eng_Latn": ["a", "b"], "deu_Latn": ["x", "y"]}
+    texts, survey = surveyed(specs, parallel=True)
+    assert len(survey.signature["corpora"]) == 1
+    assert texts == {"eng_Latn": ["a", "b"], "deu_Latn": ["x", "y"]}
     folder({german: "x\ny\nz\n"})
     with pytest.raises(SplitbenchError, match=f"{german} has 3 lines and {english} has 2"):
-        open_corpora(specs, Sampling.checked(parallel=True))
+        read(specs, parallel=True)
 
 
 def test_parallel_files_are_cut_at_the_same_line(folder):
@@ -277,12 +281,13 @@ def test_a_folder_with_no_text_and_an_unknown_corpus_are_refused(folder):
     with pytest.raises(SplitbenchError, match="no text to measure"):
         read(folder({"a.png": BINARY}))
     with pytest.raises(SplitbenchError, match="Did you mean fineweb"):
-        open_corpora(["finweb"], Sampling.checked())
+        read("finweb")
 
 
 def test_corpora_get_names_of_their_own(folder):
     paths = [folder({"en.txt": "a"}, name) for name in ("a/texts", "b/texts", "code")]
-    names = [corpus.name for corpus in open_corpora([*paths, "CODE"], Sampling.checked())]
+    corpora = run_survey("char", [*paths, "CODE"], "en,go", cache=False).signature["corpora"]
+    names = [corpus["name"] for corpus in corpora]
     assert names == ["texts", "texts (2)", "code (3)", "code"]
 
 
@@ -293,7 +298,7 @@ def test_tables_and_compressed_files_give_the_sample_that_json_lines_does(folder
     files["hi.parquet"] = pandas.DataFrame({"text": ["a", "b\nc"]}).to_parquet()
     expected = dict.fromkeys(["eng_Latn", "deu_Latn", "fra_Latn", "hin_Deva"], ["a", "b\nc"])  # noqa: RUF024
     assert read(folder(files)) == expected
-    assert texts(corpus_from_files(held(files), "", Sampling.checked())) == expected
+    assert hashes(picked(files)) == hashes_of(expected)
 
 
 def test_in_a_source_tree_a_table_is_a_table_and_other_json_is_code(folder):
@@ -319,7 +324,7 @@ def test_a_column_gives_each_row_its_language(folder):
 def test_a_table_of_something_else_beside_texts_is_not_read(tmp_path):
     (tmp_path / "de.csv").write_text("key,value\na,Hallo\n")
     with pytest.raises(SplitbenchError, match="no column 'text'"):
-        corpus_from_path(tmp_path, Sampling.checked()).sample("deu_Latn")
+        read(tmp_path)
     (tmp_path / "en.txt").write_text("hello")
-    corpus = corpus_from_path(tmp_path, Sampling.checked())
-    assert [*corpus.languages] == ["eng_Latn"] and "de.csv" in " ".join(corpus.notes)
+    texts, survey = surveyed(tmp_path)
+    assert [*texts] == ["eng_Latn"] and "de.csv" in " ".join(survey.notes)

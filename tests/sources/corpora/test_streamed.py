@@ -13,9 +13,9 @@ import huggingface_hub.constants
 import pytest
 
 import splitbench as sb
-from splitbench.sources.texts.corpora.streamed import FineWebCorpus, StarCoderCorpus
 from splitbench.sources.texts.languages import language, listed_keys
 from tests.sources.corpora.dataset_hub import DatasetHub, shard
+from tests.sources.corpora.samples import read, surveyed
 from tests.sources.stand_in_hub import RATE_LIMIT, REFUSALS, TOKEN, Refusal
 
 FINEWEB2 = "HuggingFaceFW/fineweb-2"
@@ -67,14 +67,19 @@ def survey(languages, corpus="fineweb", tokenizer="char"):
     return sb.run_survey(tokenizer, corpus, languages)
 
 
+def sampled(size, key, corpus="fineweb"):
+    return read(corpus, key, sample_mb=size / 1e6)[key]
+
+
 @pytest.mark.parametrize("row_group_size", [100, None], ids=["many row groups", "one row group"])
 def test_two_megabytes_come_without_the_rest_of_the_shard(hub, row_group_size):
     generator = random.Random(0)
     texts = [generator.randbytes(500).hex() for _ in range(20_000)]
     add_language(hub, "deu_Latn", texts, row_group_size=row_group_size)
-    sample = FineWebCorpus(2_000_500).sample("deu_Latn")
-    assert sample.documents == (*texts[:2000], texts[2000][:500])
-    assert sample.source == f"hf://datasets/{FINEWEB2}/data/deu_Latn/train/000_00000.parquet"
+    sample, result = surveyed("fineweb", "de", sample_mb=2.0005)
+    assert sample == {"deu_Latn": [*texts[:2000], texts[2000][:500]]}
+    source = result.signature["corpora"][0]["sample_sources"]["deu_Latn"]
+    assert source == f"hf://datasets/{FINEWEB2}/data/deu_Latn/train/000_00000.parquet"
     assert 2_000_500 < hub.bytes_sent < 5_000_000  # of a shard of 40 MB
 
 
@@ -82,8 +87,7 @@ def test_a_short_shard_is_followed_by_the_next_and_the_cut_is_on_a_character(hub
     add_language(hub, "hin_Deva", ["नमस्ते", "never reached"], number=1)
     add_language(hub, "hin_Deva", ["abc", None, ""], number=0)
     add_language(hub, "hin_Deva", ["never opened"], number=2)
-    sample = FineWebCorpus(11).sample("hin_Deva")
-    assert sample.documents == ("abc", "नम")
+    assert sampled(11, "hin_Deva") == ["abc", "नम"]
     assert not any("00002" in request for request in hub.requests)
 
 
@@ -108,10 +112,10 @@ def test_english_comes_from_fineweb_and_a_second_tokenizer_downloads_nothing(hub
 
 def test_a_corrupt_sample_is_downloaded_again(hub, tmp_path):
     add_language(hub, "deu_Latn", ["Hallo Welt"])
-    FineWebCorpus(100).sample("deu_Latn")
+    sampled(100, "deu_Latn")
     (entry,) = (tmp_path / "cache" / "samples").iterdir()
     entry.write_bytes(entry.read_bytes().replace(b"Welt", b"Wald"))
-    assert FineWebCorpus(100).sample("deu_Latn").documents == ("Hallo Welt",)
+    assert sampled(100, "deu_Latn") == ["Hallo Welt"]
 
 
 def test_starcoder_is_gated_and_loses_its_header_line(hub, monkeypatch):
@@ -121,7 +125,7 @@ def test_starcoder_is_gated_and_loses_its_header_line(hub, monkeypatch):
     (row,) = survey("python", "starcoder").rows
     assert "gated" in row.error and "HF_TOKEN" in row.error and row.tokens is None
     monkeypatch.setenv("HF_TOKEN", TOKEN)
-    assert StarCoderCorpus(100).sample("python").documents == ("x = 1\n", "y\n", "<p>z\n")
+    assert sampled(100, "python", "starcoder") == ["x = 1\n", "y\n", "<p>z\n"]
 
 
 @pytest.mark.parametrize("fault", [Refusal(429, {}), Refusal(503, {}), "drop"])
@@ -151,7 +155,7 @@ def test_a_refusal_is_passed_on_in_the_hubs_words_with_advice(hub, monkeypatch, 
         _forget_client()
         hub.faults[stage] = [refusal] * 20
         with pytest.raises(sb.SplitbenchError, match=f"HTTP {refusal.status}") as raised:
-            FineWebCorpus(100).sample("deu_Latn")
+            sampled(100, "deu_Latn")
         assert refusal.words in str(raised.value) and refusal.advice in str(raised.value)
 
 
@@ -160,7 +164,7 @@ def test_a_rate_limit_is_waited_out_for_as_long_as_the_hub_says(hub, monkeypatch
     monkeypatch.setattr("huggingface_hub.utils._http.time.sleep", waits.append)
     add_language(hub, "deu_Latn", ["Hallo Welt"])
     hub.faults["/resolve/"] = [RATE_LIMIT]
-    assert FineWebCorpus(100).sample("deu_Latn").documents == ("Hallo Welt",)
+    assert sampled(100, "deu_Latn") == ["Hallo Welt"]
     assert len(waits) == 1 and 137 <= waits[0] < 140
 
 
@@ -196,10 +200,10 @@ def test_a_language_that_fineweb_lacks_is_refused_before_any_request(hub, name, 
 
 
 def test_fineweb_has_the_defaults_and_sardinian_under_its_own_key(hub):
-    corpus = FineWebCorpus(100)
-    assert all(map(corpus.has, corpus.defaults))
-    assert sum(not corpus.has(key) for key in listed_keys() if language(key).script) == 74
     add_language(hub, "srd_Latn", ["Bona die"])
+    assert len(survey(None).rows) == 100
+    rows = survey([key for key in listed_keys() if language(key).script]).rows
+    assert sum((row.error or "").startswith("There is no ") for row in rows) == 74
     assert [(row.language, row.tokens) for row in survey("sc").rows] == [("src_Latn", 8)]
 
 

@@ -6,7 +6,6 @@ import huggingface_hub
 import pytest
 
 from splitbench import SplitbenchError
-from splitbench.sources.tokenizers.catalog import CATALOG
 from tests.sources.stand_in_hub import Refusal, StandInHub
 from tools.site import licences, node
 from tools.site.cache import Cache
@@ -48,8 +47,8 @@ def text_of(tmp_path):
 
 
 def test_a_repositorys_own_files_come_first_and_then_what_it_declares(hub, text_of):
-    hub.add(CATALOG["bert"].hub_id, {"LICENSE": b"Our terms", "NOTICE": b"Our notice"})
-    hub.add(CATALOG["gpt2"].hub_id, {})
+    hub.add("google-bert/bert-base-uncased", {"LICENSE": b"Our terms", "NOTICE": b"Our notice"})
+    hub.add("openai-community/gpt2", {})
     hub.add("me/card", {"README.md": b"---\nlicense: apache-2.0\n---\n"})
     hub.add("me/silent", {})
     assert text_of("bert") == "LICENSE\n\nOur terms\n\nNOTICE\n\nOur notice"
@@ -59,7 +58,7 @@ def test_a_repositorys_own_files_come_first_and_then_what_it_declares(hub, text_
 
 
 def test_a_failed_download_fails_a_strict_build_and_is_not_remembered(hub, text_of):
-    hub.add(CATALOG["gpt2"].hub_id, {"LICENSE": b"Our terms"}, failures=[Refusal(403, {})] * 2)
+    hub.add("openai-community/gpt2", {"LICENSE": b"Our terms"}, failures=[Refusal(403, {})] * 2)
     with pytest.raises(SplitbenchError, match=r"licence of gpt2.*HTTP 403"):
         text_of("gpt2")
     assert "standard text of its licence, MIT" in text_of("gpt2", strict=False)
