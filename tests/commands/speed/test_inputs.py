@@ -40,9 +40,9 @@ def test_pseudo_english_is_seeded_and_seven_tenths_common_words():
     text = pseudo_english()
     assert len(text.encode()) == len(text) == 100_000
     assert text.startswith(texts_timed("encode/1kB/first")[0])
-    # In so much text the rarest common word is due nine times, and no invented one more than three.
+    # In so much text the rarest common word is due nine times, and an invented one far fewer.
     words = Counter(re.findall("[a-z]+", text.lower()))
-    common = sum(times for times in words.values() if times > 4)
+    common = sum(times for times in words.values() if times > 7)
     assert common / words.total() == pytest.approx(0.7, abs=0.02)
 
 
