@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from splitbench.sources.texts.documents.file import BadRow, InputFile
+import pytest
+
+from splitbench.sources.texts.documents.file import BadRow, DamagedError, InputFile
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.documents.tables import kind_of
 
@@ -30,4 +32,12 @@ def rows_of(path: Path, *columns: str, **options) -> list[object]:
 
 def texts_of(path: Path, **options) -> list[object]:
     """Each row's text, or None for a broken one."""
-    return [None if isinstance(row, BadRow) else row["text"] for row in rows_of(path, **options)]
+    return [None if is_broken(row) else row["text"] for row in rows_of(path, **options)]
+
+
+def is_broken(row: object) -> bool:
+    return isinstance(row, BadRow)
+
+
+def refused_as_damaged(match: str):
+    return pytest.raises(DamagedError, match=match)

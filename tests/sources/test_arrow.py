@@ -14,8 +14,7 @@ import splitbench as sb
 from splitbench import SplitbenchError
 from splitbench.sources.texts.documents.arrow_rows import dataset_rows
 from splitbench.sources.texts.documents.arrow_values import python_rows, without_padding
-from splitbench.sources.texts.documents.file import DamagedError
-from tests.sources.table_rows import numbered_rows, rows_of, saved, texts_of
+from tests.sources.table_rows import numbered_rows, refused_as_damaged, rows_of, saved, texts_of
 
 
 def chat(properties, arguments, result):
@@ -135,7 +134,7 @@ def test_both_of_arrow_s_formats_by_any_name(tmp_path, write):
     data = (tmp_path / "a.arrow").read_bytes()
     for name, content in {"a.feather": data, "pipe": data, "a.gz": gzip.compress(data)}.items():
         assert numbered_rows(saved(tmp_path / name, content)) == [*enumerate(TEXTS, 1)]
-    with pytest.raises(DamagedError, match=r"a\.arrow is damaged"):
+    with refused_as_damaged(r"a\.arrow is damaged"):
         rows_of(saved(tmp_path / "a.arrow", data[: len(data) // 2]))
 
 

@@ -6,8 +6,7 @@ from random import Random
 
 import pytest
 
-from splitbench.sources.texts.documents.file import BadRow, DamagedError
-from tests.sources.table_rows import numbered_rows, saved, texts_of
+from tests.sources.table_rows import is_broken, numbered_rows, refused_as_damaged, saved, texts_of
 
 AWKWARD = 'a }, {"text": "b"}, [c], \\'
 SHAPES = {
@@ -51,7 +50,7 @@ def array(tmp_path, shape, layout, faults, count):
 
 
 def items_of(path):
-    return [(at, None if isinstance(row, BadRow) else row) for at, row in numbered_rows(path)]
+    return [(at, None if is_broken(row) else row) for at, row in numbered_rows(path)]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -104,5 +103,5 @@ def test_values_that_follow_one_another_go_on_after_a_broken_one(tmp_path):
     ],
 )
 def test_an_array_whose_rest_is_lost_is_damaged(tmp_path, content):
-    with pytest.raises(DamagedError, match=r"a\.json is damaged.*line \d"):
+    with refused_as_damaged(r"a\.json is damaged.*line \d"):
         numbered_rows(saved(tmp_path / "a.json", content))

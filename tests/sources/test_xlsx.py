@@ -10,8 +10,7 @@ import pytest
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from splitbench import SplitbenchError
-from splitbench.sources.texts.documents.file import DamagedError
-from tests.sources.table_rows import numbered_rows, rows_of, saved, texts_of
+from tests.sources.table_rows import numbered_rows, refused_as_damaged, rows_of, saved, texts_of
 
 
 def workbook(tmp_path, hidden=(), **sheets):
@@ -102,10 +101,10 @@ def test_a_sheet_with_other_columns_is_not_passed_over(tmp_path):
 
 def test_what_is_no_workbook_is_told(tmp_path):
     data = workbook(tmp_path, a=[["text"], ["a"]]).read_bytes()
-    with pytest.raises(DamagedError, match=r"a\.xlsx is damaged"):
+    with refused_as_damaged(r"a\.xlsx is damaged"):
         rows_of(edited(tmp_path / "a.xlsx", "</sheetData>", "</other>"))
     for content in (data[:-100], b"text\na\n", b""):
-        with pytest.raises(DamagedError, match=r"a\.xlsx is damaged"):
+        with refused_as_damaged(r"a\.xlsx is damaged"):
             rows_of(saved(tmp_path / "a.xlsx", content))
     with pytest.raises(SplitbenchError, match="password"):
         rows_of(saved(tmp_path / "a.xlsx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)))

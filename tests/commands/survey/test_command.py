@@ -86,7 +86,8 @@ def test_figures_per_unit_are_not_shown_together(survey):
 
 
 def test_a_screen_gets_wide_tables_in_parts_and_long_ones_cut_short(survey, monkeypatch):
-    monkeypatch.setattr("splitbench.cli.output.on_terminal", lambda path=None: path is None)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("NO_COLOR", "1")
     monkeypatch.setenv("COLUMNS", "50")
     arguments = "-t char,whitespace,naive-bpe --corpus code --price 1"
     shown = survey(f"{arguments} -l go,c --details").out.partition("\nname ")[0]
