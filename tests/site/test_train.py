@@ -12,8 +12,8 @@ import pytest
 from playwright.sync_api import expect
 
 import splitbench as sb
-from splitbench.formats.patterns import NAMED_PATTERNS
 from tests.commands.train.corpora import END, prose, reference, twin
+from tests.formats.split_patterns import PATTERNS
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import (
     drop,
@@ -129,7 +129,7 @@ def test_the_first_merges_are_the_twin_s(visit):
     expect_count(page.locator("#view-train"), "trained", len(TEXT.encode()))
     saved = json.loads(saved_from(page, "Export Training").read_bytes())
     assert (saved["signature"]["options"]["vocab_size"], saved["merges"]) == (256, [])
-    for step, (left, right, count) in enumerate(twin([(text, 1)], NAMED_PATTERNS["gpt2"], 9), 1):
+    for step, (left, right, count) in enumerate(twin([(text, 1)], PATTERNS["gpt2"], 9), 1):
         steps.get_by_role("button", name="Forward").click()
         spelled = [part.decode().replace(" ", "␣") for part in (left, right, left + right)]
         expect(current).to_have_text([str(step), *spelled, str(count)])
