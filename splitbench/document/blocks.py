@@ -4,7 +4,7 @@ Blocks inside a block may come from a generator, which runs only if a writer sho
 of blocks is read once, and a result gives a new one each time that it is asked.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from splitbench.document.escape import unmistakable
@@ -35,6 +35,7 @@ class Notes(NamedTuple):
     """Remarks on what stands above them. With no items, nothing is shown."""
 
     items: Sequence[str]
+    faults: Container[str] = ()  # Those of them that say what failed, which a page marks.
 
 
 class Chart(NamedTuple):
@@ -48,6 +49,13 @@ class Chart(NamedTuple):
     spec: Callable[[], dict[str, Any]]
     instead: Iterable["Block"] = ()
     phone: Callable[[], dict[str, Any]] | None = None
+    title: str = ""  # What a screen reader and a download call it, if not by its name.
+
+
+class ChartSection(NamedTuple):
+    """A heading and its charts, with nothing instead. Where none can be drawn it is left out."""
+
+    blocks: Iterable["Block"]
 
 
 class Stripes(NamedTuple):
@@ -128,6 +136,7 @@ Block = (
     | Notes
     | Table
     | Chart
+    | ChartSection
     | Stripes
     | Terms
     | Fold
@@ -142,7 +151,8 @@ def sections(blocks: Iterable[Block]) -> Iterator[list[Block]]:
     """The blocks in runs, of which each but the first starts with a heading."""
     section: list[Block] = []
     for block in blocks:
-        if isinstance(block, Heading) and block.level <= 2 and section:
+        is_heading = isinstance(block, Heading) and block.level <= 2
+        if section and (is_heading or isinstance(block, ChartSection)):
             yield section
             section = []
         section.append(block)
@@ -154,7 +164,7 @@ def unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
     """Each block, followed by those inside it. Of a menu, that is the view that it opens on."""
     for block in blocks:
         yield block
-        if isinstance(block, Fold | Labelled | Appendix):
+        if isinstance(block, Fold | Labelled | Appendix | ChartSection):
             yield from unfolded(block.blocks)
         elif isinstance(block, Chart):
             yield from unfolded(block.instead)

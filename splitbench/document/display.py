@@ -12,6 +12,9 @@ if TYPE_CHECKING:
 class Display(NamedTuple):
     details: bool = False
     metric: str | None = None
+    chosen: Mapping[str, str] = {}  # In a view's own menus. Blocks then offer no other option.
+    phone: bool = False  # The site's charts are for a narrow screen.
+    rows_in_page: int | None = None  # For each table that has no limit of its own.
     chart: str | None = None
     theme: str | None = None
     look: "Look | None" = None  # Of stripes.

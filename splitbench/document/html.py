@@ -12,6 +12,7 @@ from splitbench.document.blocks import (
     Appendix,
     Block,
     Chart,
+    ChartSection,
     Choice,
     Fold,
     Heading,
@@ -58,11 +59,13 @@ class HtmlWriter:
             case Paragraph():
                 return f"<p>{for_html(block.text)}</p>"
             case Notes():
-                return self._notes(block.items)
+                return self._notes(block)
             case Table():
                 return self._table(block)
             case Chart():
                 return self._chart(block)
+            case ChartSection():
+                return self._chart_section(block)
             case Stripes():
                 return _stripes(block)
             case Terms():
@@ -89,13 +92,17 @@ class HtmlWriter:
         named = _attributes({"data-name": heading.name})
         return f"<{tag}{named}>{for_html(heading.text)}</{tag}>"
 
-    def _notes(self, notes: Iterable[str]) -> str:
-        items = "".join(f"<li>{for_html(self._display.worded(note))}</li>" for note in notes)
+    def _notes(self, notes: Notes) -> str:
+        items = ""
+        for note in notes.items:
+            tone = ' data-tone="fault"' if note in notes.faults else ""
+            items += f"<li{tone}>{for_html(self._display.worded(note))}</li>"
         return f'<ul class="sb-notes">{items}</ul>' if items else ""
 
     def _table(self, table: Table) -> str:
         """In a box that scrolls, by keyboard too."""
-        table, more = table.shortened(table.rows_in_page, "CSV and JSON have them all.")
+        most = table.rows_in_page or self._display.rows_in_page
+        table, more = table.shortened(most, "CSV and JSON have them all.")
         is_long = len(table.rows) > _SEARCHABLE_ROWS
         self.needs_script |= is_long
         box = {
@@ -105,15 +112,16 @@ class HtmlWriter:
         }
         return (
             f'<div class="sb-scroll" role="group" tabindex="0"{_attributes(box)}>'
-            f"{table_html(table)}</div>{self._notes(more)}"
+            f"{table_html(table)}</div>{self._notes(Notes(more))}"
         )
 
     def _chart(self, chart: Chart) -> str:
         self.needs_script = True
         if picture := next(self._pictures, None):
-            figure = _picture(f"Chart: {self._heading}", *picture)
+            figure = _picture(chart.title or f"Chart: {self._heading}", *picture)
         elif self._draws_charts:
-            place = {"data-figure": str(len(self.charts)), "data-name": chart.name}
+            number = str(len(self.charts))
+            place = {"data-figure": number, "data-name": chart.name, "data-title": chart.title}
             figure = f"<figure{_attributes(place)}></figure>"
             self.charts.append(chart)
         else:
@@ -121,12 +129,16 @@ class HtmlWriter:
             return self.write(chart.instead)
         return figure + _fold("Figures", self.write(chart.instead))
 
+    def _chart_section(self, section: ChartSection) -> str:
+        if self._draws_charts or self._display.pictures:
+            return self.write(section.blocks)
+        self.lacks_charts = True
+        return ""
+
     def _choice(self, choice: Choice) -> str:
         if self._notebook:
             return self.write(choice.options[choice.chosen])
         contents = {title: self.write(blocks) for title, blocks in choice.options.items()}
-        if not any(contents.values()):  # They are charts that can't be drawn.
-            return ""
         self.needs_script = True
         menu, views = [], []
         for number, (title, content) in enumerate(contents.items()):

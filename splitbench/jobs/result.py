@@ -128,7 +128,8 @@ class Result:
         parts = sections(self.blocks(display))
         yield from next(parts, ())
         if not display.notes_apart:
-            yield Notes([*self.errors(), *self.remarks()])
+            errors = self.errors()
+            yield Notes([*errors, *self.remarks()], faults=errors)
         for section in parts:
             yield from section
         yield from self.provenance()

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from splitbench.document.escape import for_terminal
 from splitbench.sources.texts.corpora.base import Corpus
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from splitbench.sources.texts.languages import PRESETS, aliases, language
@@ -24,8 +23,7 @@ def language_offer(names: Mapping[str, str]) -> dict[str, object]:
     presets = {name: [key for key in keys if key in names] for name, keys in PRESETS.items()}
     return {
         "languages": [
-            {"key": key, "name": for_terminal(name), "aliases": aliases(key)}
-            for key, name in names.items()
+            {"key": key, "name": name, "aliases": aliases(key)} for key, name in names.items()
         ],
         "presets": {name: keys for name, keys in presets.items() if len(keys) > 1},
         "opening": list(names),

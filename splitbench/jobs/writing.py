@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from splitbench.document.blocks import Block, Notes, Stripes, named_table
+from splitbench.document.blocks import Block, Heading, Notes, Stripes, named_table
 from splitbench.document.display import Display
 from splitbench.document.escape import to_json
 from splitbench.document.table import Table
@@ -45,6 +45,21 @@ def shown(result: "Result", display: Display) -> Iterable[Block]:
         return result.document(display)
     table, section = _named(result, display)
     return [table.in_order(display.order) if block is table else block for block in section]
+
+
+def for_site(result: "Result", display: Display) -> dict[str, object]:
+    """Its document, the charts that belong in the figures, and its answer for a screen reader."""
+    from splitbench.document.charts.parts import for_phone
+    from splitbench.document.html import HtmlWriter
+
+    writer = HtmlWriter(display, draws_charts=True)
+    html = writer.write(result.document(display))
+    charts = [
+        for_phone((chart.phone or chart.spec)()) if display.phone else chart.spec()
+        for chart in writer.charts
+    ]
+    answers = (block.text for block in result.headline() if isinstance(block, Heading))
+    return {"html": html, "charts": charts, "answer": next(answers, "")}
 
 
 def image(result: "Result", form: str, display: Display) -> bytes:

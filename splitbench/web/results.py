@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from splitbench import commands
-from splitbench.document.blocks import Heading
-from splitbench.document.display import Display
-from splitbench.document.html import HtmlWriter
+from splitbench.document.display import PLAINLY, Display
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.result import Result
 from splitbench.jobs.saved import parse_saved
+from splitbench.jobs.writing import for_site
 
 
 def read(name: str, data: bytes, kinds: Sequence[str]) -> dict[str, object]:
@@ -24,15 +23,7 @@ def read(name: str, data: bytes, kinds: Sequence[str]) -> dict[str, object]:
 
 
 def draw(file: str) -> dict[str, object]:
-    """Its document, the charts that belong in the figures, and its answer for a screen reader."""
-    result, writer = _reopened(file), HtmlWriter(draws_charts=True)
-    html = writer.write(result.document())
-    answers = (block.text for block in result.headline() if isinstance(block, Heading))
-    return {
-        "html": html,
-        "charts": [chart.spec() for chart in writer.charts],
-        "answer": next(answers, ""),
-    }
+    return for_site(_reopened(file), PLAINLY)
 
 
 def export(

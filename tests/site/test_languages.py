@@ -6,6 +6,7 @@ import gzip
 import json
 import lzma
 import re
+from base64 import b64decode
 from operator import gt, lt
 from xml.etree import ElementTree
 
@@ -36,6 +37,7 @@ from tests.site.browsers import (
 from tests.sources.corpora.udhr_texts import udhr_corpus
 
 JOB = ["hin_Deva", "jpn_Jpan", "deu_Latn", "python"]
+SEVEN = ["eng_Latn", "hin_Deva", "jpn_Jpan", "deu_Latn", "rus_Cyrl", "fra_Latn", "spa_Latn"]
 OWN_TOKENIZER = CONFORMANCE / "tokenizers" / "bpe-fallback.json"
 
 
@@ -62,7 +64,16 @@ def expect_values(page, values):
 
 
 def open_weights(page):
-    page.locator("details", has_text="Weights").evaluate("details => { details.open = true }")
+    page.locator("summary", has_text="Weights").evaluate("one => { one.parentNode.open = true }")
+
+
+def answer(page):
+    return page.locator("#view-languages h2[data-name=ranking]")
+
+
+def export_of(page, form):
+    page.get_by_label("Survey format").select_option(form)
+    return saved_from(page, "Export Survey")
 
 
 def click_cell(page, language, tokenizer):
@@ -89,17 +100,15 @@ def test_choosing_for_three_languages_and_python_and_exporting(visit, tmp_path):
     page.get_by_label("Ranking format").select_option("markdown")
     markdown = saved_from(page, "Export Ranking").read_text(encoding="utf-8")
     assert markdown == expected.write("markdown", Display(table="ranking"))
-    assert page.locator("#view-languages .answer").inner_text() in markdown
+    assert answer(page).inner_text() in markdown
     with saved_from(page, "Export All figures").open(encoding="utf-8") as file:
         counts = {(r["tokenizer"], r["language"]): int(r["tokens"]) for r in csv.DictReader(file)}
     assert counts == {(row.tokenizer, row.language): row.tokens for row in expected.rows}
-    page.get_by_label("All figures format").select_option("json")
-    saved = saved_from(page, "Export All figures")
+    saved = export_of(page, "json")
     assert main(["report", str(saved), "-o", str(tmp_path / "report.md")]) == 0
 
     for _ in ("ascending", "descending"):
         group(page, "All figures").get_by_role("button", name="Tokens", exact=True).click()
-    page.get_by_label("All figures format").select_option("csv")
     with saved_from(page, "Export All figures").open(encoding="utf-8") as file:
         exported = [int(row["tokens"]) for row in csv.DictReader(file)]
     assert exported == sorted(counts.values(), reverse=True)
@@ -124,19 +133,69 @@ def test_one_button_ranks_all_that_the_site_carries_and_the_charts_fill_their_ca
 
 
 def test_head_to_head_counts_where_a_tokenizer_beats_another(visit):
-    languages = ["eng_Latn", "hin_Deva", "jpn_Jpan", "deu_Latn", "rus_Cyrl", "fra_Latn", "spa_Latn"]
     counts = [
         [sum(reference_count(model, text) for text in texts) for model in ("gpt2", "smollm2")]
-        for texts in (udhr_corpus().sample(language).documents for language in languages)
+        for texts in (udhr_corpus().sample(language).documents for language in SEVEN)
     ]
     wins, losses = (str(sum(compare(*pair) for pair in counts)) for compare in (lt, gt))
-    page = visit(f"t=gpt2,smollm2&languages={','.join(languages)}&versus=gpt2")
+    page = visit(f"t=gpt2,smollm2&languages={','.join(SEVEN)}&versus=gpt2")
     cells = group(page, "Head to head").locator(
         "td:is(:nth-child(1), :nth-child(2), :nth-child(4))"
     )
     expect(cells).to_have_text(["smollm2", wins, losses])
     page.get_by_label("Challenger").select_option("smollm2")
     expect(cells).to_have_text(["gpt2", losses, wins])
+
+
+BLOCKS = """root => Array.from(
+  root.querySelectorAll("h2, .sb-notes li, caption, th, td"),
+  (one) => `${one.tagName} ${one.textContent}`,
+)"""
+
+
+def test_the_html_export_is_what_the_screen_shows_after_changes(visit, page, tmp_path):
+    site = visit(f"t=gpt2,smollm2,bert&languages={','.join(SEVEN)}&versus=gpt2")
+    site.get_by_label("Heat map metric").select_option("Bytes per token")
+    site.get_by_role("button", name="Coverage").click()
+    site.get_by_label("Challenger").select_option("bert")
+    open_weights(site)
+    site.get_by_label("Hindi", exact=True).fill("4")
+    expect_ranking(site, survey(["gpt2", "smollm2", "bert"], SEVEN, weights={"hindi": 4}))
+    on_screen = site.locator(".language-dashboard").evaluate(BLOCKS)
+    for words in ("H2 bert against each", "CAPTION Bytes per token in", "Hindi 40.0%"):
+        assert any(words in block for block in on_screen)
+
+    page.goto(export_of(site, "html").rename(tmp_path / "survey.html").as_uri())
+    assert page.locator("main").evaluate(BLOCKS) == on_screen
+    pictures = page.locator("figure img").evaluate_all("all => all.map((one) => one.src)")
+    assert len(pictures) == site.locator(".language-dashboard figure").count()
+    _, heat_map, bars, *_ = (b64decode(one.partition(",")[2]).decode() for one in pictures)
+    assert "Bytes per token" in heat_map and "Vocabulary used" in bars
+
+
+def test_a_redrawing_leaves_the_focus_the_sorting_and_the_other_charts_alone(visit):
+    page = visit(f"t=gpt2,smollm2&languages={','.join(SEVEN)}&versus=gpt2")
+    sorter = group(page, "All figures").get_by_role("columnheader", name="Tokens", exact=True)
+    sorter.get_by_role("button").click()
+    page.locator("#view-languages summary", has_text="Figures").click()
+    page.wait_for_selector("#view-languages[aria-busy=false]")
+    scripts = group(page, "Vocabulary by script").locator("svg").element_handle()
+    open_weights(page)
+    for label, term in (("Price per million tokens", "price"), ("Hindi", "weights")):
+        page.get_by_label(label, exact=True).select_text()
+        for key, figure in (("2", 2), ("5", 25)):
+            page.keyboard.press(key)
+            terms = {"price": 25, term: figure if term == "price" else {"hindi": figure}}
+            expect_ranking(page, survey(["gpt2", "smollm2"], SEVEN, **terms))
+    page.get_by_label("Challenger").press("s")
+    expect(page.get_by_role("heading", name="smollm2 against each")).to_be_visible()
+    expect(page.get_by_label("Challenger")).to_be_focused()
+    page.wait_for_selector("#view-languages[aria-busy=false]")
+    assert scripts.evaluate("svg => svg.isConnected")
+    expect(page.locator("#view-languages caption")).to_be_visible()
+    expect(sorter).to_have_attribute("aria-sort", "ascending")
+    for _ in ("descending", "unsorted"):
+        sorter.get_by_role("button").click()
 
 
 def test_the_address_restores_the_charts_and_a_cell_shows_its_stripes(visit):
@@ -227,7 +286,7 @@ def test_own_files_give_the_counts_of_the_command(visit, tmp_path):
 
     (tmp_path / "es.txt").write_bytes("Adiós".encode("cp1252"))
     give(page, "Choose text files", [tmp_path / "EN.TXT", tmp_path / "es.txt"])
-    expect(page.locator(".notice.warning")).to_contain_text("es.txt is not utf-8 text")
+    expect(page.locator("li[data-tone=fault]:visible")).to_contain_text("es.txt is not utf-8 text")
 
     view = page.locator("#view-languages")
     expect(view.locator(".decoding")).to_contain_text("read as LF in EN.TXT")
@@ -310,8 +369,7 @@ def test_of_large_files_only_the_sample_is_read_and_their_whole_size_weighs(visi
     expect_ranking(page, expected)
     expect(page.locator("summary", has_text="Weights")).to_contain_text("German 200,000,000")
     expect(page.get_by_text("The splitbench command can measure more.")).to_be_visible()
-    page.get_by_label("All figures format").select_option("json")
-    exported = json.loads(saved_from(page, "Export All figures").read_bytes())
+    exported = json.loads(export_of(page, "json").read_bytes())
     rows = sorted(expected.to_rows(), key=lambda row: row["language"])
     assert exported["results"] == [pytest.approx(row | {"corpus": "files"}) for row in rows]
 
@@ -326,7 +384,7 @@ def test_the_opening_teaching_tokenizer_is_ranked_only_when_asked_for(visit, sit
     names = group(page, "Ranking").locator("tbody tr")
     expect(names).to_have_count(len(opening))
     expect(group(page, "Ranking chart")).to_contain_text(opening[0])
-    expect(page.locator("#view-languages .answer")).not_to_contain_text("naive-bpe")
+    expect(answer(page)).not_to_contain_text("naive-bpe")
     page.get_by_role("button", name="Include naive-bpe").click()
     expect(names.nth(len(opening))).to_contain_text("naive-bpe")
 
@@ -386,8 +444,7 @@ def test_a_result_opens_on_its_saved_terms_and_one_can_be_changed(visit, tmp_pat
     page.get_by_label(price).fill("")
     changed = ranked({"ja": 3}, context={"gpt2": 1024})
     expect_ranking(page, changed)
-    page.get_by_label("Ranking format").select_option("json")
-    exported = json.loads(saved_from(page, "Export Ranking").read_bytes())
+    exported = json.loads(export_of(page, "json").read_bytes())
     assert exported["ranking"] == changed.to_dict()["ranking"]
     page.get_by_label("Texts", exact=True).select_option("")
     expect_values(page, {"German": "2", "Japanese": "1", price: "7"})
@@ -427,7 +484,7 @@ def test_result_files_open_merge_and_stay_text(visit, tmp_path):
     page.get_by_role("button", name="Browse the cells").press("Enter")
     dialog = page.get_by_role("dialog")
     dialog.get_by_label("Tokenizer").select_option("constructor")
-    expect(dialog.locator("bdi").nth(1)).to_have_text("train")
+    expect(dialog.locator(".sb-tokens > *").nth(1)).to_have_text("train")
     expect(page.locator("#view-languages img, dialog img")).to_have_count(0)
 
 

@@ -161,8 +161,8 @@ def test_a_link_restores_a_ranking_and_its_charts(follow):
     expect(group(page, "Head to head")).to_contain_text("smollm2")
     menus = {"Challenger": "gpt2", "Heat map metric": "tokens", "Bar metric": "bytes_per_token"}
     expect_values(page, menus)
-    page.get_by_label("All figures format").select_option("json")
-    exported = json.loads(saved_from(page, "Export All figures").read_bytes())
+    page.get_by_label("Survey format").select_option("json")
+    exported = json.loads(saved_from(page, "Export Survey").read_bytes())
     assert_holds(survey.to_dict()["ranking"], exported["ranking"])
 
 

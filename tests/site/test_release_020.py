@@ -26,7 +26,7 @@ VIEWS = {
     "diff": ("vocabulary", "Diff"),
     "audit": ("vocabulary", "Audit"),
     "train": ("train", "Training"),
-    "survey": ("languages", "All figures"),
+    "survey": ("languages", "Survey"),
 }
 
 
@@ -80,7 +80,6 @@ def test_a_dropped_result_is_shown_and_exported_whole(visit, name):
     assert_holds(stored, exported)
     assert exported.get("warnings") == stored.get("warnings")
     if view == "languages":
-        page.get_by_label(f"{title} format").select_option("csv")  # as the next test expects it
         page.get_by_label("Texts", exact=True).select_option("")
     else:
         shown.get_by_role("button", name=re.compile("^(Remove|Close)$")).click()

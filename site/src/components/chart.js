@@ -51,8 +51,9 @@ export class Chart {
     }).observe(this.element);
   }
 
-  /** @param {object | undefined} spec Undefined hides the chart. */
-  show(spec) {
+  /** @param {object | undefined} spec Undefined hides the chart. The same one is not drawn again. */
+  async show(spec) {
+    if (JSON.stringify(spec) === JSON.stringify(this.#spec)) return;
     this.#spec = spec;
     this.element.hidden = !spec;
     return this.#draw();

@@ -24,6 +24,19 @@ export function h(tag, attributes = {}, ...children) {
 }
 
 /**
+ * As `replaceChildren`, but a child that stays is not taken out, and so keeps its focus and its
+ * scrolling.
+ * @param {Element} parent
+ * @param {(Element | false | undefined)[]} children
+ */
+export function arrange(parent, children) {
+  const wanted = children.filter((child) => child instanceof Element);
+  for (const child of [...parent.children]) if (!wanted.includes(child)) child.remove();
+  for (const [at, child] of wanted.entries())
+    if (parent.children[at] !== child) parent.insertBefore(child, parent.children[at] ?? null);
+}
+
+/**
  * Write out control codes and direction overrides, as the Python renderers do. One in a file's
  * name or in a link would otherwise turn the sentence around it backwards.
  * @param {string} text

@@ -3,7 +3,7 @@
 import { call } from "../runtime/index.js";
 import { state } from "../shell/state.js";
 import { button, field } from "./controls.js";
-import { h } from "./dom.js";
+import { h, spelled } from "./dom.js";
 
 /** @typedef {import("../runtime/site-texts.js").Offer} Offer */
 
@@ -104,7 +104,7 @@ export class LanguagePicker {
       this.#choose(this.#keys.filter((other) => other !== key));
       (this.#chips.querySelectorAll("button")[index] ?? this.#search).focus();
     };
-    const name = this.#name(key);
+    const name = spelled(this.#name(key));
     const remove = h("button", { type: "button", "aria-label": `Remove ${name}`, onclick }, "×");
     return h("span", { class: "chip", title: key }, h("span", { dir: "auto" }, name), remove);
   }

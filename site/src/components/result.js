@@ -4,22 +4,36 @@ import { wireChoices } from "../../../splitbench/document/controls.js";
 import { call } from "../runtime/index.js";
 import { Chart } from "./chart.js";
 import { card } from "./controls.js";
-import { fromHtml, h, spelled } from "./dom.js";
+import { arrange, fromHtml, h, spelled } from "./dom.js";
 import { exportBar } from "./exports.js";
 import { DataTable } from "./table.js";
 import "../../../splitbench/document/document.css";
 import "./result.css";
 
+/**
+ * @typedef {{html: string, charts: object[], answer: string}} Drawing As Python's `for_site` gives.
+ * @typedef {(part: object) => Promise<string>} Exporter Takes the rest of a "results.export".
+ *
+ * @typedef {object} Additions A view's own parts of a section.
+ * @property {HTMLElement} [tools] Beside its title.
+ * @property {HTMLElement} [controls] Under its table, or with none under its title.
+ */
+
 export const RESULT_FORMATS = ["json", "csv", "markdown", "html", "text"];
 
 export class ResultView {
   element = h("div", { class: "stack sb-document result" });
-  /** The text of the result's JSON file. */
-  file = "";
   /** The bar that exports all of it. */
   exports;
   #name;
+  #options;
+  /** @type {Exporter} */
+  #exporter = async () => "";
   #answer = h("p", { class: "result-answer", role: "status" });
+  /** By their names, else their titles. @type {Map<string, HTMLElement>} */
+  #cards = new Map();
+  /** @type {HTMLDetailsElement[]} */
+  #folds = [];
   /** By their labels, so that a table stays sorted. @type {Map<string, DataTable>} */
   #tables = new Map();
   /** By their names. @type {Map<string, Chart>} */
@@ -27,14 +41,19 @@ export class ResultView {
   /** All of them, in the document's order. @type {Chart[]} */
   #figures = [];
 
-  /** @param {string} name Names its exports, and a first section that has no heading. */
-  constructor(name) {
+  /**
+   * @param {string} name Names its exports, and a first section that has no heading.
+   * @param {{sections?: Record<string, Additions>, onClick?: import("./chart.js").OnClick}} [options]
+   *   `sections` goes by the names of the headings, and `onClick` is for every chart.
+   */
+  constructor(name, options = {}) {
     this.#name = name;
+    this.#options = options;
     this.exports = exportBar(name, (form) => this.#export(form), RESULT_FORMATS);
   }
 
   clear() {
-    this.file = "";
+    this.#folds = [];
     this.element.replaceChildren();
   }
 
@@ -43,16 +62,29 @@ export class ResultView {
    * @param {AbortSignal} [signal]
    */
   async show(file, signal) {
-    const { html, charts, answer } = await call("results.draw", { file }, { signal });
-    this.file = file;
-    const blocks = h("div", {}, fromHtml(html));
-    this.#placeTables(blocks);
-    const drawings = this.#placeCharts(blocks, charts);
-    wireChoices(blocks);
-    this.element.replaceChildren(...this.#cards(blocks), this.#answer);
+    const drawing = await call("results.draw", { file }, { signal });
+    await this.draw(drawing, (part) => call("results.export", { file, ...part }));
+  }
+
+  /**
+   * For a result that Python holds. What was on show before and still is, stays as it is.
+   * @param {Drawing} drawing
+   * @param {Exporter} exporter
+   */
+  async draw({ html, charts, answer }, exporter) {
+    this.#exporter = exporter;
+    const root = h("div", {}, fromHtml(html));
+    const parts = new Map([...this.#tablesFor(root), ...this.#chartsFor(root)]);
+    // The others go straight into their cards, where they may stand already.
+    for (const [place, part] of parts) if (place.parentNode !== root) place.replaceWith(part);
+    this.#keepOpen([...root.querySelectorAll("details")]);
+    wireChoices(root);
+    const blocks = /** @type {HTMLElement[]} */ ([...root.children]);
+    const cards = this.#cardsOf(blocks.map((block) => parts.get(block) ?? block));
+    arrange(this.element, [...cards, this.#answer]);
     for (const cell of this.element.querySelectorAll("td.sb-link")) this.#link(cell);
     this.#answer.textContent = spelled(answer);
-    await Promise.all(drawings.map((draw) => draw()));
+    await Promise.all(this.#figures.map((chart, number) => chart.show(charts[number])));
   }
 
   /** @param {string} name For a view that changes a chart on show. */
@@ -60,34 +92,52 @@ export class ResultView {
     return this.#charts.get(name);
   }
 
-  /** @param {HTMLElement} blocks */
-  #cards(blocks) {
-    /** @type {HTMLElement[]} */
-    const cards = [];
-    for (const block of /** @type {HTMLElement[]} */ ([...blocks.children])) {
-      if (block.matches("[data-apart]")) {
-        cards.push(block);
-        continue;
-      }
-      const isHeading = block.matches("h2");
-      if (isHeading || cards.length === 0) {
-        const title = isHeading ? block.textContent : this.#name;
-        const made = card(title, cards.length === 0 && this.exports);
-        if (isHeading && block.dataset.name) made.dataset.name = block.dataset.name;
-        cards.push(made);
-      }
-      if (!isHeading) cards.at(-1)?.append(block);
+  /** @param {HTMLElement[]} blocks */
+  #cardsOf(blocks) {
+    /** @type {HTMLElement[][]} */
+    const sections = [];
+    for (const block of blocks) {
+      if (block.matches("h2, [data-apart]") || sections.length === 0) sections.push([]);
+      sections.at(-1)?.push(block);
     }
-    return cards;
+    const before = this.#cards;
+    this.#cards = new Map();
+    return sections.flatMap((section, number) => {
+      if (section[0].matches("[data-apart]")) return section;
+      const heading = section[0].matches("h2") ? section.shift() : undefined;
+      const name = heading?.dataset.name ?? "";
+      const key = name || (heading?.textContent ?? "");
+      const made = before.get(key) ?? card("", null);
+      before.delete(key);
+      this.#cards.set(key, made);
+      made.dataset.name = name;
+      const { tools, controls } = this.#options.sections?.[name] ?? {};
+      const head = made.children[0];
+      arrange(head, [heading ?? h("h2", {}, this.#name), tools, number === 0 && this.exports]);
+      const at = section.findIndex((block) => block.matches(".data-table")) + 1;
+      arrange(made, [head, ...section.slice(0, at), controls, ...section.slice(at)]);
+      return made;
+    });
   }
 
-  /** @param {HTMLElement} blocks */
-  #placeTables(blocks) {
+  /** @param {HTMLDetailsElement[]} folds */
+  #keepOpen(folds) {
+    for (const [at, fold] of folds.entries()) {
+      const before = this.#folds[at];
+      if (before?.children[0].isEqualNode(fold.children[0])) fold.open = before.open;
+    }
+    this.#folds = folds;
+  }
+
+  /**
+   * @param {HTMLElement} root
+   * @returns {[HTMLElement, HTMLElement][]} Each table of the markup, and what takes its place.
+   */
+  #tablesFor(root) {
+    const boxes = /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(".sb-scroll"));
     const before = this.#tables;
     this.#tables = new Map();
-    for (const box of /** @type {NodeListOf<HTMLElement>} */ (
-      blocks.querySelectorAll(".sb-scroll")
-    )) {
+    return Array.from(boxes, (box) => {
       const [label, name] = [box.getAttribute("aria-label") ?? "", box.dataset.name];
       /** @type {import("./table.js").Exported | undefined} */
       const exported = name ? (form, order) => this.#export(form, name, order) : undefined;
@@ -95,29 +145,26 @@ export class ResultView {
       before.delete(label);
       this.#tables.set(label, table);
       table.show(box.innerHTML);
-      box.replaceWith(table.element);
-    }
+      return [box, table.element];
+    });
   }
 
   /**
-   * @param {HTMLElement} blocks
-   * @param {object[]} specs
-   * @returns {(() => Promise<void>)[]} To call once the charts are on the page and have a width.
+   * @param {HTMLElement} root
+   * @returns {[HTMLElement, HTMLElement][]} Each figure of the markup, and what takes its place.
    */
-  #placeCharts(blocks, specs) {
-    const figures = /** @type {NodeListOf<HTMLElement>} */ (blocks.querySelectorAll("figure"));
+  #chartsFor(root) {
     const before = this.#charts;
     this.#charts = new Map();
     this.#figures = [];
-    return Array.from(figures, (figure) => {
-      const { name = "", figure: number } = figure.dataset;
-      const chart =
-        before.get(name) ?? new Chart(name.replace(/^./, (first) => first.toUpperCase()));
+    return Array.from(root.querySelectorAll("figure"), (figure) => {
+      const { name = "", title, figure: number } = figure.dataset;
+      const label = title ?? name.replace(/^./, (first) => first.toUpperCase());
+      const chart = before.get(name) ?? new Chart(label, this.#options);
       before.delete(name);
       this.#charts.set(name, chart);
       this.#figures[Number(number)] = chart;
-      figure.replaceWith(chart.element);
-      return () => chart.show(specs[Number(number)]);
+      return [figure, chart.element];
     });
   }
 
@@ -127,9 +174,8 @@ export class ResultView {
    */
   #link(cell) {
     const name = cell.textContent;
-    const cards = /** @type {HTMLElement[]} */ ([...this.element.children]);
-    const target = cards.find((one) => one.dataset.name === name);
-    if (!target) return;
+    const target = this.#cards.get(name);
+    if (!target?.dataset.name) return;
     const onclick = () => {
       for (const fold of target.querySelectorAll("details")) fold.open = true;
       target.tabIndex = -1;
@@ -145,9 +191,9 @@ export class ResultView {
    * @param {number[]} [order]
    */
   async #export(form, table, order) {
-    const { file } = this;
+    const exporter = this.#exporter;
     const charts = form === "html" && !table ? this.#figures : [];
     const pictures = await Promise.all(charts.map((chart) => chart.pictures()));
-    return call("results.export", { file, form, table, order, pictures });
+    return exporter({ form, table, order, pictures });
   }
 }

@@ -14,6 +14,7 @@ export class DataTable {
   /** Kept from one `show` to the next. @type {{key?: string, sign: number} | undefined} */
   #order;
   #frame;
+  #html = "";
   /** As Python ordered them. @type {HTMLTableRowElement[]} */
   #rows = [];
 
@@ -30,6 +31,8 @@ export class DataTable {
 
   /** @param {string} html From `Table.to_html`; empty hides the table. */
   show(html) {
+    if (html === this.#html) return;
+    this.#html = html;
     const focused = this.#frame.querySelector("th:focus-within")?.getAttribute("data-key");
     this.#frame.replaceChildren(fromHtml(html));
     this.#rows = [...(this.#frame.querySelector("tbody")?.rows ?? [])];

@@ -11,7 +11,15 @@ from splitbench.commands.survey.metrics import METRICS
 from splitbench.commands.survey.rows import Composition, Standing
 from splitbench.commands.survey.spreadsheets import ranking_fields, row_fields
 from splitbench.commands.survey.verdict import text_lost
-from splitbench.document.blocks import Appendix, Block, Chart, Heading, Notes, Paragraph
+from splitbench.document.blocks import (
+    Appendix,
+    Block,
+    Chart,
+    ChartSection,
+    Heading,
+    Notes,
+    Paragraph,
+)
 from splitbench.document.display import Display
 from splitbench.document.figures import money, size, times
 from splitbench.document.grouping import grouped
@@ -21,23 +29,29 @@ if TYPE_CHECKING:
     from splitbench.commands.survey.result import Survey
 
 _SCRIPTS_SHOWN = 3
+_CHART_TITLES = {
+    "size": "Vocabulary size against efficiency",
+    "scripts": "Vocabulary by script",
+    "scripts-used": "Tokens used by script",
+}
 
 
 def all_sections(survey: "Survey", display: Display) -> Iterator[Block]:
     yield from ranking_section(survey)
     if survey.ranking:
         draw = partial(ranking_chart, survey)
-        yield Chart("ranking", draw, phone=partial(draw, phone=True))
+        chart = Chart("ranking", draw, phone=partial(draw, phone=True), title="Ranking chart")
+        yield ChartSection([Heading("The ranking as a chart"), chart])
     elif display.table == "ranking":
         yield ranking_table(survey)
-    yield from languages_section(survey, display.metric)
-    yield from head_to_head(survey.rows)
+    yield from languages_section(survey, display)
+    yield from head_to_head(survey.rows, display.chosen.get("versus"))
     yield Appendix(_appendix(survey, display))
 
 
 def ranking_section(survey: "Survey") -> Iterator[Block]:
     """The answer in a sentence, the ranking, and how to read it."""
-    yield Heading(survey.verdict.answer)
+    yield Heading(survey.verdict.answer, name="ranking")
     if survey.ranking:
         yield (table := ranking_table(survey))
         yield Notes([*(one.text for one in survey.verdict.caveats), *_legend(survey, table)])
@@ -47,13 +61,13 @@ def _appendix(survey: "Survey", display: Display) -> Iterator[Block]:
     if survey.vocabulary or display.table == "vocabulary":
         yield Heading("Vocabularies")
         for name in vocabulary_charts(survey):
-            yield Chart(name, partial(survey_spec, survey, name))
-        yield vocabulary_table(survey.vocabulary)
+            yield Chart(name, partial(survey_spec, survey, name), title=_CHART_TITLES[name])
+        yield _vocabulary_table(survey.vocabulary)
     yield Heading("All figures")
     if display.table == "rows":  # Figures never leave without the verdict on them.
         yield Paragraph(survey.verdict.answer)
         yield Notes([caveat.text for caveat in survey.verdict.caveats])
-    yield figures_table(survey)
+    yield _figures_table(survey)
 
 
 def ranking_table(survey: "Survey") -> Table:
@@ -82,7 +96,7 @@ def ranking_table(survey: "Survey") -> Table:
     return Table(columns, rows, name="ranking", title="Ranking", labels=2, data=data).filled()
 
 
-def vocabulary_table(compositions: Iterable[Composition]) -> Table:
+def _vocabulary_table(compositions: Iterable[Composition]) -> Table:
     """Each vocabulary's size and make-up, whole and as used."""
     columns = [
         Column("tokenizer", "Tokenizer"),
@@ -100,7 +114,7 @@ def vocabulary_table(compositions: Iterable[Composition]) -> Table:
     return Table(columns, rows, name="vocabulary", labels=2)
 
 
-def figures_table(survey: "Survey") -> Table:
+def _figures_table(survey: "Survey") -> Table:
     """A line for each row, language by language, with every metric that some row has."""
     samples = grouped(survey.rows, lambda row: (row.corpus, row.language))
     rows = [row for cells in samples.values() for row in cells]

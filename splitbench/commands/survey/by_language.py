@@ -1,6 +1,6 @@
 """A survey language by language: the figures, and who wins where."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -12,9 +12,10 @@ from splitbench.commands.survey.metrics import METRICS, Metric
 from splitbench.commands.survey.ranking import row_precedence
 from splitbench.commands.survey.rows import Row
 from splitbench.commands.survey.verdict import outranked_teaching
-from splitbench.document.blocks import Block, Chart, Choice, Heading, Notes
+from splitbench.document.blocks import Block, Chart, ChartSection, Choice, Heading, Notes
 from splitbench.document.charts.parts import escaped
 from splitbench.document.charts.theme import Spec
+from splitbench.document.display import Display
 from splitbench.document.figures import LOSS_MARK, times
 from splitbench.document.grouping import NAMES_SHOWN, grouped, listing
 from splitbench.document.shades import shade_tone
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 _Pair = tuple[Row, Row]
 
 _ROWS_ON_SCREEN = 12
+# The site draws its bars again at each change, and slows down on many more panels than these.
+_PANELS_ON_SITE = 120
 _HEAD_TO_HEAD_COLUMNS = (
     Column("rival", "Against"),
     Column("beats", "Beats it in", "d"),
@@ -38,11 +41,38 @@ _HEAD_TO_HEAD_COLUMNS = (
 )
 
 
-def languages_section(survey: "Survey", metric: str | None) -> Iterator[Block]:
-    """A page has a heat map and bars of each metric. Text has the tokens, or else `metric`."""
+def languages_section(survey: "Survey", display: Display) -> Iterator[Block]:
+    """A page has a heat map and bars. Text has the tokens, or else the figures of a metric."""
     grid = Grid(survey)
-    if not (offered := grid.offered()):
+    if not grid.offered():
         return
+    if display.chosen:
+        heat_map, panels = _chosen_charts(survey, grid, display.chosen)
+    else:
+        heat_map, panels = _chart_menus(survey, grid, display.metric)
+    yield Heading("Languages by tokenizers", name="heatmap")
+    yield heat_map
+    yield ChartSection([Heading("Each language", name="bars"), *panels])
+
+
+def _chosen_charts(
+    survey: "Survey", grid: Grid, chosen: Mapping[str, str]
+) -> tuple[Block, list[Block]]:
+    """Only the metrics that the site's own menus name."""
+    shaded, barred = (grid.metric(chart, chosen[chart]) for chart in ("heatmap", "bars"))
+    tables = _corpus_tables(survey.rows, shaded.key if shaded.key in METRICS else None)
+    draw = partial(heatmap, grid, shaded)
+    heat_map = Chart("heatmap", draw, tables, partial(draw, phone=True), title="Heat map")
+    first = grid.only(grid.places[:_PANELS_ON_SITE])
+    panels: list[Block] = [Chart("bars", partial(bars, first, barred), title="Bars by language")]
+    if left_out := len(grid.places) - len(first.places):
+        panels.insert(0, Notes([f"The last {left_out:,} languages are in the heat map only."]))
+    return heat_map, panels
+
+
+def _chart_menus(survey: "Survey", grid: Grid, metric: str | None) -> tuple[Block, list[Block]]:
+    """Every metric, for a file that has no Python to ask for another."""
+    offered = grid.offered()
     records = cache(lambda: escaped(grid.records(offered.values())))
 
     def sharing_records(draw: Callable[[Grid, Metric], Spec], drawn: Metric) -> Spec:
@@ -59,9 +89,10 @@ def languages_section(survey: "Survey", metric: str | None) -> Iterator[Block]:
     }
     chosen = metric if metric in offered else None
     tables = _corpus_tables(survey.rows, metric)
-    yield Heading("Languages by tokenizers")
-    yield Choice("Heat map of", heat_maps, grid.metric("heatmap", chosen).label, instead=tables)
-    yield Choice("Bars of", bar_charts, grid.metric("bars", chosen).label)
+    return (
+        Choice("Heat map of", heat_maps, grid.metric("heatmap", chosen).label, instead=tables),
+        [Choice("Bars of", bar_charts, grid.metric("bars", chosen).label)],
+    )
 
 
 def _shaded_tables(grid: Grid, metric: Metric) -> Iterator[Block]:
@@ -116,7 +147,7 @@ def _tokens_table(corpus: str, rows: Sequence[Row], failed: Sequence[Row]) -> It
         columns.append(Column("fewest", "Fewest"))
     aside = f"against {language(reference).name}" if reference else "bytes per token"
     caption = f"Tokens in {corpus} (and {aside})"
-    yield Table(columns, lines, caption=caption, rows_on_screen=_ROWS_ON_SCREEN)
+    yield Table(columns, lines, title=caption, caption=caption, rows_on_screen=_ROWS_ON_SCREEN)
     if several and len(lines) > NAMES_SHOWN:
         yield Notes([_wins(lines)])
 
@@ -129,7 +160,8 @@ def _metric_tables(corpus: str, rows: Sequence[Row], metric: Metric) -> Iterator
     caption = f"{metric.label} in {corpus}: {metric.meaning}"
     for group in grouped(rows, lambda row: metric.per_unit and row.unit).values():
         tokenizers, lines = _by_language(group, attrgetter(metric.key), metric.format, "n/a")
-        yield Table([*labels, *tokenizers], lines, caption=caption, rows_on_screen=_ROWS_ON_SCREEN)
+        columns = [*labels, *tokenizers]
+        yield Table(columns, lines, title=caption, caption=caption, rows_on_screen=_ROWS_ON_SCREEN)
 
 
 def _by_language(
@@ -144,20 +176,23 @@ def _by_language(
     ]
 
 
-def head_to_head(cells: Sequence[Row]) -> Iterator[Block]:
-    """Where the first tokenizer beats or trails each other one, unless the languages are few."""
-    measured = (row for row in cells if row.is_counted)
-    by_tokenizer = grouped(measured, lambda row: row.tokenizer)
-    if len(by_tokenizer) < 2:
+def head_to_head(cells: Sequence[Row], challenger: str | None) -> Iterator[Block]:
+    """Where one tokenizer, by default the first, beats or trails each other one.
+
+    With few languages, the figures above say that at a glance.
+    """
+    rivals = grouped((row for row in cells if row.is_counted), lambda row: row.tokenizer)
+    if len(rivals) < 2:
         return
-    (name, rows), *rivals = by_tokenizer.items()
+    name = challenger or next(iter(rivals))
+    rows = rivals.pop(name, [])
     if len(rows) <= NAMES_SHOWN:
         return
     own = {(row.corpus, row.language): row for row in rows}
     lines, remarks = [], ["Figures are its tokens over the other's. Keeping text beats losing it."]
     if outranked_teaching(cells):
         remarks.append("A real tokenizer beats a teaching one.")
-    for rival, theirs in rivals:
+    for rival, theirs in rivals.items():
         pairs = [(own[at], row) for row in theirs if (at := (row.corpus, row.language)) in own]
         won, lost = _ahead(pairs), _ahead((row, ours) for ours, row in pairs)
         counts = {"beats": len(won), "ties": len(pairs) - len(won + lost), "trails": len(lost)}
@@ -165,8 +200,8 @@ def head_to_head(cells: Sequence[Row]) -> Iterator[Block]:
         if won and lost:
             verb, rarer = ("beats", won) if len(won) <= len(lost) else ("trails", lost)
             remarks.append(f"{name} {verb} {rival} in {listing(rarer)}.")
-    yield Heading(f"{name} against each of the others, language by language")
-    yield Table(_HEAD_TO_HEAD_COLUMNS, lines, rows_on_screen=_ROWS_ON_SCREEN)
+    yield Heading(f"{name} against each of the others, language by language", name="versus")
+    yield Table(_HEAD_TO_HEAD_COLUMNS, lines, title="Head to head", rows_on_screen=_ROWS_ON_SCREEN)
     yield Notes(remarks)
 
 

@@ -1,20 +1,14 @@
-"""The Languages view: hold surveys and texts, measure what is missing, and draw the dashboard.
+"""The Languages view: hold surveys and texts, measure what is missing, and draw the survey.
 
 The page hands over each survey once, under a key, and then says which of them to draw together.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from splitbench.commands.survey import blocks
-from splitbench.commands.survey.by_language import head_to_head
-from splitbench.commands.survey.charts.bars import bars
-from splitbench.commands.survey.charts.by_name import survey_spec, vocabulary_charts
 from splitbench.commands.survey.charts.grid import Grid
-from splitbench.commands.survey.charts.heatmap import heatmap
-from splitbench.commands.survey.charts.ranking import ranking_chart
 from splitbench.commands.survey.job import survey_steps
 from splitbench.commands.survey.merge import merge_surveys, reranked
 from splitbench.commands.survey.metrics import PREFERRED_METRIC
@@ -22,30 +16,29 @@ from splitbench.commands.survey.options import SamplingOptions, SurveyOptions
 from splitbench.commands.survey.ranking import size_weights
 from splitbench.commands.survey.ranking_options import RANKING_OPTIONS, RankingOptions, Weights
 from splitbench.commands.survey.result import Survey
-from splitbench.document.blocks import Block, Notes
-from splitbench.document.charts.parts import for_phone
+from splitbench.commands.survey.rows import Row
+from splitbench.document.blocks import Notes, Stripes
 from splitbench.document.display import Display
-from splitbench.document.escape import for_terminal
-from splitbench.document.html import table_html
+from splitbench.document.html import HtmlWriter
 from splitbench.document.stripes.html import stripes_html
-from splitbench.document.table import Table
 from splitbench.errors import Message, Remedy, SplitbenchError, reworded
 from splitbench.jobs import session, site_texts
 from splitbench.jobs.prices import PerTokenizer
 from splitbench.jobs.progress import Steps
 from splitbench.jobs.reading import Listing, PageFiles
 from splitbench.jobs.saved import parse_saved
-from splitbench.jobs.signature import credits_in
+from splitbench.jobs.writing import for_site
+from splitbench.metrics.cells import Cell, Stripe
 from splitbench.sources.texts.corpora.base import Corpus
 from splitbench.sources.texts.corpora.files import bytes_to_read, corpus_from_files
 from splitbench.sources.texts.documents.layout import NoColumnError
 from splitbench.sources.texts.languages import language
 from splitbench.teaching import DEFAULT_CORPUS
+from splitbench.tokenizer import Span
 
 _EXCERPT_CHARACTERS = 1_000
-# A page slows down on many more rows or panels than these.
+# A page slows down on many more rows than these.
 _ROWS_SHOWN = 1_000
-_PANELS_SHOWN = 120
 # For the remedies that this view has no control for.
 _WORDS = {
     Remedy.SAMPLE_SIZE: "The splitbench command can measure more.",
@@ -81,7 +74,7 @@ def hold_files(
     notes = (note for note in corpus.notes if with_controls & {*Message(note).remedies})
     return {
         "offer": site_texts.language_offer({one: language(one).name for one in corpus.languages}),
-        "notes": _plain(note.removeprefix(f"{corpus.name}: ") for note in notes),
+        "notes": [note.removeprefix(f"{corpus.name}: ") for note in notes],
     }
 
 
@@ -117,39 +110,34 @@ def measure(tokenizer: str, corpora: list[str], languages: list[str]) -> Steps[S
     return replace(survey, rows=rows, warnings=[reworded(one, _WORDS) for one in survey.notes])
 
 
-def dashboard(
-    choice: dict[str, Any], metrics: dict[str, str], phone: bool, versus: str | None = None
-) -> dict[str, object]:
-    """Everything that the view shows. `metrics` has the user's choice for each chart, if any."""
+def draw(choice: dict[str, Any], asked: dict[str, str], phone: bool) -> dict[str, object]:
+    """The survey's document, and what the controls in it offer.
+
+    `asked` is what the address has for the menus. `chosen` has the default where that is no option.
+    """
     survey = _chosen(**choice)
     grid = Grid(survey)
-    versus = versus if versus in grid.tokenizers else next(iter(grid.tokenizers), "")
-    tables = (
-        blocks.ranking_table(survey),
-        blocks.vocabulary_table(survey.vocabulary),
-        blocks.figures_table(survey),
-    )
-    return {
-        "answer": for_terminal(survey.verdict.answer),
-        "tables": {table.name: _html(table) for table in tables},
-        "rowsLeftOut": max(0, len(survey.rows) - _ROWS_SHOWN),
-        "duel": _duel(survey, versus),
-        "failures": _plain(survey.errors()),
-        "notes": _notes([*blocks.ranking_section(survey), Notes(survey.notes)]),
-        "credits": _plain(credits_in(survey.signature)),
+    metrics = {key: metric.label for key, metric in grid.offered().items()}
+    offered = {chart: key for chart, key in asked.items() if key in metrics}
+    chosen = {chart: grid.metric(chart, offered.get(chart)).key for chart in PREFERRED_METRIC}
+    versus = asked.get("versus")
+    chosen["versus"] = versus if versus in grid.tokenizers else next(iter(grid.tokenizers), "")
+    return for_site(survey, Display(chosen=chosen, phone=phone, rows_in_page=_ROWS_SHOWN)) | {
+        "chosen": chosen,
+        "metrics": list(metrics.items()),
         "tokenizers": grid.tokenizers,
         "sizes": _sizes(survey),
         "places": [
             {"corpus": at.rows[0].corpus, "language": at.rows[0].language, "label": at.label}
             for at in grid.places
         ],
-        **_charts(survey, grid, metrics, phone),
     }
 
 
-def export(choice: dict[str, Any], table: str, format: str, order: Sequence[int] = ()) -> str:
-    """A table as CSV or Markdown. JSON is the whole result file, for `splitbench report`."""
-    return _chosen(**choice).write(format, Display(table=table, order=order))
+def export(choice: dict[str, Any], chosen: dict[str, str], form: str, **part: Any) -> str:
+    """What `draw` showed. The `part` is as the route "results.export" takes it."""
+    display = Display(details=True, chosen=chosen, rows_in_page=_ROWS_SHOWN, **part)
+    return _chosen(**choice).write(form, display)
 
 
 def stripes(tokenizers: list[str], corpus: str, language: str, document: int) -> dict[str, object]:
@@ -164,19 +152,22 @@ def stripes(tokenizers: list[str], corpus: str, language: str, document: int) ->
     return {"html": html, "text": text, "cut": text != whole, "documents": len(documents)}
 
 
-def previews(
-    choice: dict[str, Any], tokenizers: list[str], corpus: str, language: str
-) -> list[dict[str, object]]:
-    """The first tokens of cells, which is all of the text that a result file keeps."""
-    return [
-        {
-            "tokenizer": for_terminal(row.tokenizer),
-            "error": row.error and for_terminal(row.error),
-            "tokens": _plain(row.preview.split("│")) if row.preview else [],
-        }
-        for row in _chosen(**choice).rows
-        if row.tokenizer in tokenizers and (row.corpus, row.language) == (corpus, language)
-    ]
+def previews(choice: dict[str, Any], tokenizers: list[str], corpus: str, language: str) -> str:
+    """As HTML, the first tokens of cells, which is all of the text that a result file keeps."""
+    sample = (
+        row for row in _chosen(**choice).rows if (row.corpus, row.language) == (corpus, language)
+    )
+    if not (rows := [row for row in sample if row.tokenizer in tokenizers]):
+        return ""
+    measured = [_preview(row) for row in rows if row.error is None]
+    errors = [f"{row.tokenizer}: {row.error}" for row in rows if row.error is not None]
+    return HtmlWriter().write([Stripes(measured), Notes(errors, faults=errors)])
+
+
+def _preview(row: Row) -> Stripe:
+    tokens = row.preview.split("│") if row.preview else []
+    cells = [Cell("token", token, 0, 0, (Span(token, token, 0, 0, None),)) for token in tokens]
+    return Stripe(row.tokenizer, row.tokens or 0, cells, row.loss, row.teaching)
 
 
 def _corpus(key: str) -> Corpus:
@@ -205,43 +196,3 @@ def _sizes(survey: Survey) -> dict[str, float] | None:
         return size_weights(survey.rows) or None
     except SplitbenchError:
         return None
-
-
-def _charts(survey: Survey, grid: Grid, metrics: dict[str, str], phone: bool) -> dict[str, object]:
-    menu = {metric.key: metric.label for metric in grid.offered().values()}
-    charts, drawn = {name: survey_spec(survey, name) for name in vocabulary_charts(survey)}, {}
-    if survey.ranking:
-        charts["ranking"] = ranking_chart(survey, phone=phone)
-    if menu:
-        chosen = {name: key for name, key in metrics.items() if key in menu}
-        drawn = {name: grid.metric(name, chosen.get(name)) for name in PREFERRED_METRIC}
-        charts["heatmap"] = heatmap(grid, drawn["heatmap"], phone=phone)
-        charts["bars"] = bars(grid.only(grid.places[:_PANELS_SHOWN]), drawn["bars"])
-    return {
-        "charts": {name: for_phone(spec) if phone else spec for name, spec in charts.items()},
-        "metrics": list(menu.items()),
-        "drawn": {name: metric.key for name, metric in drawn.items()},
-        "panelsLeftOut": max(0, len(grid.places) - _PANELS_SHOWN),
-    }
-
-
-def _duel(survey: Survey, tokenizer: str) -> dict[str, object] | None:
-    """Where `tokenizer` beats or trails each of the others."""
-    rows = sorted(survey.rows, key=lambda row: row.tokenizer != tokenizer)
-    section = [*head_to_head(rows)]
-    if not section or all(row.error for row in rows if row.tokenizer == tokenizer):
-        return None
-    table = next(block for block in section if isinstance(block, Table))
-    return {"of": tokenizer, "table": _html(table), "notes": _notes(section)}
-
-
-def _html(table: Table) -> str:
-    return table_html(replace(table, rows=table.rows[:_ROWS_SHOWN])) if table.rows else ""
-
-
-def _notes(section: Iterable[Block]) -> list[str]:
-    return _plain(note for block in section if isinstance(block, Notes) for note in block.items)
-
-
-def _plain(texts: Iterable[str]) -> list[str]:
-    return list(map(for_terminal, texts))

@@ -110,11 +110,11 @@ def test_every_form_carries_the_answer_and_the_caveats(without_vega):
     verdict, saved = survey.verdict, survey.to_dict()
     ask("survey.hold_survey", survey.write("json").encode(), key="key", name="saved.json")
     choice = {"surveys": ["key"], "languages": ["eng_Latn", "python"], "weights": {"python": 3}}
-    dashboard = ask("survey.dashboard", choice=choice, metrics={}, phone=False)
-    sheet = ask("survey.export", choice=choice, table="rows", format="csv")
+    dashboard = ask("survey.draw", choice=choice, asked={}, phone=False)
+    sheet = ask("survey.export", choice=choice, chosen={}, table="rows", form="csv")
     exported = csv.DictReader(io.StringIO(sheet))
     assert {row["tokenizer"] for row in exported} == {"whitespace", "xlm-r", "gpt2"}
-    assert "ranking" in dashboard["charts"]
+    assert 'data-title="Ranking chart"' in dashboard["html"]
     forms = [
         *(survey.write(form) for form in ("text", "markdown", "json", "html")),
         survey._repr_html_(),
@@ -124,7 +124,7 @@ def test_every_form_carries_the_answer_and_the_caveats(without_vega):
         ),
         ask("results.export", file=survey.write("json"), form="markdown", table="rows"),
         re.sub("<[^>]*>", " ", reported("--chart ranking --format svg", saved=saved)),
-        " ".join([dashboard["answer"], *dashboard["notes"]]),
+        dashboard["html"],
     ]
     assert "Weights, as shares of the content: Python 75.0% and English 25.0%." in verdict.about(
         None

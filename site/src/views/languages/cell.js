@@ -69,22 +69,11 @@ export function openCell(source, { choice, drawing }, placeIndex, tokenizerIndex
 
   /** @param {object} cell */
   async function previews(cell) {
-    /** @type {{tokenizer: string, error: string | null, tokens: string[]}[]} */
-    const rows = await call("survey.previews", { choice, ...cell });
-    const lines = rows.map(({ tokenizer, error, tokens }) => {
-      const pieces = tokens.map((token) => h("bdi", {}, token));
-      return h(
-        "div",
-        {},
-        h("h3", {}, tokenizer),
-        h("p", { class: "language-preview", dir: "auto" }, error, ...pieces),
-      );
-    });
-    const hint =
-      rows.length > 0
-        ? "A result file keeps only a sample's first tokens, and of your own text none unless asked."
-        : "This cell was not measured.";
-    return [...lines, h("p", { class: "hint" }, hint)];
+    const html = await call("survey.previews", { choice, ...cell });
+    const hint = html
+      ? "A result file keeps only a sample's first tokens, and of your own text none unless asked."
+      : "This cell was not measured.";
+    return [fromHtml(html), h("p", { class: "hint" }, hint)];
   }
 
   const controls = h(

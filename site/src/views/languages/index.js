@@ -14,8 +14,7 @@ import { call, restored, tokenizers } from "../../runtime/index.js";
 import { state } from "../../shell/index.js";
 import { readChoice } from "./address.js";
 import { openCell } from "./cell.js";
-import { Dashboard } from "./dashboard.js";
-import { challenger } from "./duel.js";
+import { asked, Dashboard } from "./dashboard.js";
 import { Origin } from "./origin.js";
 import { Results } from "./sources.js";
 import { Terms, termsOf } from "./terms.js";
@@ -149,17 +148,11 @@ class LanguagesView {
    */
   async #draw(source, surveys, chosen, isLatest) {
     const choice = { surveys, languages: chosen.keys, ...termsOf(source.offer, chosen) };
-    const parameters = {
-      choice,
-      versus: challenger(),
-      phone: PHONE.matches,
-      metrics: { heatmap: state.get("heatmap"), bars: state.get("bars") },
-    };
+    const parameters = { choice, asked: asked(), phone: PHONE.matches };
     const request = JSON.stringify(parameters);
     if (request === this.#drawn) return;
     const possible = surveys.length > 0 && chosen.keys.length > 0;
-    const drawing =
-      possible && (await call("survey.dashboard", parameters, { channel: "languages" }));
+    const drawing = possible && (await call("survey.draw", parameters, { channel: "languages" }));
     if (!isLatest()) return;
     this.#drawn = request;
     this.#source = source;
@@ -242,7 +235,7 @@ function unusedParameters({ unknown, unweighed, bySize }, drawing, waiting) {
     said.push("Only your own texts have a size to weigh by, and translations have none.");
   for (const chart of ["heatmap", "bars"]) {
     const metric = state.get(chart);
-    if (metric && metric !== drawing.drawn[chart])
+    if (metric && metric !== drawing.chosen[chart])
       said.push(`These figures have no “${metric}” to chart.`);
   }
   const versus = state.get("versus");

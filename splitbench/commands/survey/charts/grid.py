@@ -91,7 +91,12 @@ class Grid:
 
     def offered(self) -> dict[str, Metric]:
         """The metrics that have a figure somewhere."""
-        return {key: one for key, one in CHART_METRICS.items() if self.values(one, self.rows)}
+        rows = self.rows
+        return {
+            key: metric
+            for key, metric in CHART_METRICS.items()
+            if any(self.value(row, key) is not None for row in rows)
+        }
 
     def metric(self, chart: str, key: str | None = None) -> Metric:
         """The metric called `key`. Without one, the chart's own if it tells all cells apart."""
