@@ -42,9 +42,11 @@ class Verdict(NamedTuple):
 
 
 def verdict_of(survey: "Survey") -> Verdict:
+    weights = survey.signature["options"]["weights"]
+    if survey.rows and all(weights.get(row.language) == 0 for row in survey.rows):
+        return Verdict(["No ranking: every language has a weight of 0."])
     if not survey.ranking:
         return Verdict(["No ranking: there is no language that every tokenizer finished."])
-    weights = survey.signature["options"]["weights"]
     rows = [row for cells in comparable(survey.rows, weights).values() for row in cells.values()]
     caveats = [
         *_rough(rows),

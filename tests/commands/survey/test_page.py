@@ -67,3 +67,10 @@ def test_a_failure_is_marked_and_a_preview_shows_every_character_as_text():
     drawn = ask("survey.draw", choice=choice, asked={}, phone=False)["html"]
     (fault,) = re.findall('<li data-tone="fault">(.*?)</li>', drawn)
     assert fault == f"{second['tokenizer']} on L0 failed. &lt;i&gt;broken"
+
+
+def test_weights_of_zero_are_named_as_the_reason_for_no_ranking():
+    choice = held(kept.document_of("survey"))
+    choice["weights"] = dict.fromkeys(choice["languages"], 0)
+    drawn = ask("survey.draw", choice=choice, asked={}, phone=False)
+    assert "No ranking: every language has a weight of 0." in drawn["html"]
