@@ -125,7 +125,6 @@ def test_the_first_merges_are_the_twin_s(visit):
     steps, current = group(page, "Steps"), group(page, "Merges").locator("[aria-current] > *")
     expect(page.locator("#view-train")).to_contain_text("No text was held out")
     steps.get_by_role("button", name="Start").click()
-    expect(page.locator("#view-train")).to_contain_text("trained: 256 tokens")
     expect_count(page.locator("#view-train"), "trained", len(TEXT.encode()))
     saved = json.loads(saved_from(page, "Export Training").read_bytes())
     assert (saved["signature"]["options"]["vocab_size"], saved["merges"]) == (256, [])

@@ -25,6 +25,8 @@ export class ResultView {
   element = h("div", { class: "stack sb-document result" });
   /** The bar that exports all of it. */
   exports;
+  /** Work that is about to change what is on show. An export waits for it. @type {unknown} */
+  pending;
   #name;
   #options;
   /** @type {Exporter} */
@@ -191,6 +193,7 @@ export class ResultView {
    * @param {number[]} [order]
    */
   async #export(form, table, order) {
+    await this.pending;
     const exporter = this.#exporter;
     const charts = form === "html" && !table ? this.#figures : [];
     const pictures = await Promise.all(charts.map((chart) => chart.pictures()));

@@ -111,7 +111,7 @@ export class Outcome {
     if (!this.#comparing.setInputs([subject, size])) return;
     const onlyMoved = JSON.stringify(subject) === this.#compared;
     const pace = onlyMoved ? { pauseMs: PAUSE_MS } : { label: "Comparing" };
-    const ending = await this.#comparing.run(
+    const running = this.#comparing.run(
       async (run) => {
         const parameters = { question, size, keys, teaching };
         const file = await call("train.result", parameters, { ...run, tokenizers: keys });
@@ -122,6 +122,8 @@ export class Outcome {
       },
       { ...pace, again: () => this.#again() },
     );
+    this.#curve.pending = running;
+    const ending = await running;
     if (ending === "cancelled" || ending === "failed") this.#curve.clear();
   }
 
