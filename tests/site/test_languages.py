@@ -7,6 +7,7 @@ import json
 import lzma
 import re
 from base64 import b64decode
+from html import unescape
 from operator import gt, lt
 from xml.etree import ElementTree
 
@@ -16,13 +17,11 @@ from playwright.sync_api import expect
 
 from splitbench import run_survey
 from splitbench.cli.main import main
-from splitbench.commands.survey.blocks import ranking_table
-from splitbench.commands.survey.result import Survey
-from splitbench.document.display import Display
 from splitbench.formats.detect import read_tokenizer
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from tests.engine.inputs import CONFORMANCE
 from tests.results import kept
+from tests.results.opening import opened, reported
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import (
     drop,
@@ -53,8 +52,10 @@ def survey(tokenizers, languages, **options):
 
 
 def expect_ranking(page, expected):
-    table = ranking_table(expected)
-    cells = [column.show(row) for row in table.rows for column in table.columns]
+    markup = re.search(
+        'data-name="ranking"[^>]*><table.*?</table>', expected._repr_html_(), re.DOTALL
+    )
+    cells = [*map(unescape, re.findall("<td.*?>(.*?)</td>", markup[0]))]
     expect(group(page, "Ranking").locator("tbody :is(td, th)")).to_have_text(cells)
 
 
@@ -99,7 +100,7 @@ def test_choosing_for_three_languages_and_python_and_exporting(visit, tmp_path):
 
     page.get_by_label("Ranking format").select_option("markdown")
     markdown = saved_from(page, "Export Ranking").read_text(encoding="utf-8")
-    assert markdown == expected.write("markdown", Display(table="ranking"))
+    assert markdown == reported("--table ranking --format markdown", saved=expected.to_dict())
     assert answer(page).inner_text() in markdown
     with saved_from(page, "Export All figures").open(encoding="utf-8") as file:
         counts = {(r["tokenizer"], r["language"]): int(r["tokens"]) for r in csv.DictReader(file)}
@@ -494,7 +495,7 @@ def test_the_dashboard_is_accessible_at_any_width(visit, scheme, width):
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
     give(page, "Open results", kept.path_of("survey"))
-    expect_ranking(page, Survey.from_dict(kept.document_of("survey")))
+    expect_ranking(page, opened(kept.document_of("survey")))
     expect(group(page, "Tokens used by script")).to_contain_text("Latin")
     expect(group(page, "Ranking chart").locator("svg")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= width

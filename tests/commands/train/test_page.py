@@ -5,8 +5,8 @@ import json
 import splitbench as sb
 from splitbench import web
 from splitbench.commands.train.merges import Merges
-from splitbench.document.stripes.html import stripes_html
 from tests.commands.train.corpora import END, drawn_charts, nasty, prose
+from tests.document.drawn import stripes_html
 from tests.web.page import ask
 
 DATA = "\n".join(prose(1, 100)).encode()
@@ -41,7 +41,8 @@ def test_the_slider_s_stripes_are_those_of_the_whole_tokenizer_of_that_size():
     ask("train.run", question="q", files=[("a.jsonl", len(data), len(data))], data=data, **options)
     for size in 258, 300, 399, 400:
         whole = sb.train(texts, size, special_tokens=END).tokenizer
-        assert slider_at(size, unseen)["stripes"] == stripes_html([whole], unseen)
+        shown = slider_at(size, unseen)["stripes"]
+        assert stripes_html([whole], unseen) == f'<div class="sb-document sb-report">{shown}</div>'
 
 
 def test_a_language_with_no_figure_has_no_panel_and_no_mark():
