@@ -29,11 +29,13 @@ from tests.sources.corpora.udhr_texts import udhr_corpus
 
 TEXT = "Everyone has the right to tokens: <b>नमस्ते</b>"
 # In the page itself, so that the training can't finish first.
-CANCEL_WHILE_MERGING = """view => {
+CANCEL_AT = """(view, stage) => {
   const watcher = new MutationObserver(() => {
-    if (!view.querySelector(".progress").textContent.includes("Merging")) return;
+    const bars = [...view.querySelectorAll(".progress")];
+    const bar = bars.find((one) => one.textContent.includes(stage));
+    if (!bar || bar.hidden) return;
     watcher.disconnect();
-    view.querySelector(".progress button").click();
+    bar.querySelector("button").click();
   });
   watcher.observe(view, { subtree: true, childList: true });
 }"""
@@ -81,7 +83,11 @@ def test_the_slider_moves_the_stripes_the_merges_and_the_curve(visit):
     expect(group(page, "Languages")).to_contain_text(f"{hindi.bytes_per_token:.2f}")
     expect(marker).not_to_have_attribute("transform", place)
     saved = json.loads(saved_from(page, "Export Training").read_bytes())
-    assert saved["results"] == small.to_dict()["results"]
+    assert [row for row in saved["results"] if row["trained"]] == [
+        row for row in small.to_rows() if row["trained"]
+    ]
+    others = [row for row in whole.to_rows() if not row["trained"]]
+    assert [row for row in saved["results"] if not row["trained"]] == others
     rest = [row for row in whole.to_rows() if row["trained"] and row["vocab_size"] > 333]
     assert saved["larger"] == rest
     assert serious_findings(page) == []
@@ -101,6 +107,8 @@ def test_the_exported_page_has_what_the_screen_has_with_its_chart(visit, page, t
     page.goto(file.as_uri())
     for part in "h2", "th", "td", ".sb-notes":
         expect(page.locator(part)).to_have_text(shown.locator(part).all_text_contents())
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.get_by_role("img").bounding_box()["width"] < 390
     image, pictures = page.get_by_role("img"), []
     for scheme, source in ("light", image), ("dark", page.locator("source")):
         page.emulate_media(color_scheme=scheme)
@@ -117,6 +125,32 @@ def test_the_exported_page_has_what_the_screen_has_with_its_chart(visit, page, t
         start = float(re.search(r'"line mark" d="M([\d.]+)', svg)[1])
         shares = [(float(a) - start) / (float(b) - start) for a, b in zip(marks, ends, strict=True)]
         assert shares == pytest.approx([log(333 / 256) / log(700 / 256)] * 2, abs=0.01)
+
+
+def test_a_smaller_size_keeps_the_focus_and_what_the_whole_curve_says(visit):
+    text = "\n".join(udhr_corpus().sample("jpn_Jpan").documents)
+    theirs = sb.train({"jpn_Jpan": text}, 700, held_out=0.2, tokenizers="gpt2").rows[-1]
+    page = visit(view="train", t="gpt2", languages="ja", size=700, text=TEXT)
+    expect(page.locator("#view-train")).to_contain_text("trained: 700 tokens")
+    set_size(page, 300)
+    (menu := page.get_by_label("Training format")).focus()
+    expect(page.locator("#view-train")).to_contain_text("trained: 300 tokens")
+    expect(menu).to_be_focused()
+    assert theirs.matched_at > 300
+    expect(group(page, "Matching sizes")).to_contain_text(str(theirs.matched_at))
+    sizes = group(page, "Sizes").locator("tbody td:nth-child(2)")
+    expect(sizes).to_have_text(["256", "300", "512", "700", "50,257"])
+
+
+def test_the_slider_does_not_undo_cancel(visit):
+    page, view = waiting_for_files(visit, size=400, text=TEXT)
+    view.evaluate(CANCEL_AT, "Comparing")
+    go(page, view="train", t="gpt2", languages="en,hi", size=400, text=TEXT)
+    expect(again := view.get_by_role("button", name="Draw the curve")).to_be_visible()
+    set_size(page, 300)
+    expect(view).to_contain_text("Merge 44 of 144.")
+    again.click()
+    expect(view).to_contain_text("trained: 300 tokens")
 
 
 def test_the_first_merges_are_the_twin_s(visit):
@@ -194,7 +228,7 @@ def test_cancel_and_refusals(visit):
         return {"name": "a.txt", "mimeType": "text/plain", "buffer": text.encode()}
 
     page, view = waiting_for_files(visit, size=30_000)
-    view.evaluate(CANCEL_WHILE_MERGING)
+    view.evaluate(CANCEL_AT, "Merging")
     give(
         page, "Choose files", file("".join(Random(0).choices(f"{ascii_lowercase}  \n", k=400_000)))
     )

@@ -24,7 +24,7 @@ _READING = "Bytes per token on held-out text: more is better. The share includes
 
 
 def all_sections(training: "Training") -> Iterator[Block]:
-    yield Heading(_heading(training))
+    yield Heading(_heading(training), name="training")
     if keys := drawn_languages(training):
         yield Chart("curve", partial(_first_panels, training, keys))
     yield _languages_table(training)
@@ -85,10 +85,10 @@ def _first_panels(training: "Training", keys: Sequence[str]) -> dict[str, Any]:
 
 def _by_size(training: "Training") -> Iterator[Block]:
     """The curve at each doubling, with the other tokenizers in their places."""
-    points = [row for row in training.rows if row.tokens is not None]
+    points = [row for row in (*training.rows, *training.larger) if row.tokens is not None]
     if not (own := [point.vocab_size or 0 for point in points if point.trained]):
         return
-    zero, ends = min(own) if training.extends else 0, (min(own), max(own))
+    zero, ends = min(own) if training.extends else 0, (min(own), training.size, max(own))
     points = [
         point
         for point in sorted(points, key=lambda point: (not point.vocab_size, point.vocab_size or 0))

@@ -64,8 +64,7 @@ def result(
         return None
     yield from training.comparing([*map(session.tokenizer, keys)])
     notes = (f"{key} is left out: it has no fixed vocabulary." for key in teaching)
-    larger = [row for row in training.curves(training.size) if (row.vocab_size or 0) > size]
-    return replace(training.result(size), larger=larger).with_warnings(notes)
+    return training.result(size, whole_curve=True).with_warnings(notes)
 
 
 def at(question: str, size: int, keys: list[str], text: str | None) -> dict[str, object] | None:

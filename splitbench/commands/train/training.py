@@ -118,9 +118,12 @@ class TrainRun:
 
     def curves(self, size: int) -> list[CurvePoint]:
         """The new tokenizer's points as far as `size`, without the others'."""
-        return [row for key in self._languages for row in self._points(key, size) if row.trained]
+        rows = (row for key in self._languages for row in self._points(key, size, size))
+        return [row for row in rows if row.trained]
 
-    def result(self, size: int) -> Trained:
+    def result(self, size: int, *, whole_curve: bool = False) -> Trained:
+        """With the `whole_curve`, it also tells of the larger sizes."""
+        last = self.size if whole_curve else size
         files, tokenizer = self._files_and_tokenizer(size)
         notes = [*self.start.notes]
         try:
@@ -134,7 +137,8 @@ class TrainRun:
             )
         return Trained(
             signature=self._signature(tokenizer, size) | {"files": hashes(files)},
-            rows=[point for key in self._languages for point in self._points(key, size)],
+            rows=[point for key in self._languages for point in self._points(key, size, last)],
+            larger=[row for row in self.curves(last) if (row.vocab_size or 0) > size],
             languages=[self._language(key, size) for key in self._languages],
             merges=self.merges_between(0, min(_MERGES_STORED, size - self.start.size)),
             warnings=notes,
@@ -204,10 +208,11 @@ class TrainRun:
         gain = 1 - tokens[size - self.start.size] / tokens[0] if tokens and tokens[0] else None
         return replace(self._languages[key], gain=gain)
 
-    def _points(self, key: str, last: int) -> Iterator[CurvePoint]:
+    def _points(self, key: str, size: int, last: int) -> Iterator[CurvePoint]:
+        """The curve as far as `size`, and the others with the size up to `last` that matches."""
         name, first = self._options.name, self.start.size
         if key not in self._tokens:
-            yield CurvePoint(name, True, key, last)
+            yield CurvePoint(name, True, key, size)
             return
         curve = self._tokens[key][: last - first + 1]
         held_out_bytes = self._languages[key].held_out_bytes
@@ -215,9 +220,9 @@ class TrainRun:
         def figures(tokens: int, loss: float) -> tuple[int, int, float | None, float]:
             return tokens, held_out_bytes, held_out_bytes / tokens if tokens else None, loss
 
-        for size in dict.fromkeys(sizes_shown(first, last, extended=bool(self._base))):
-            own = figures(curve[size - first], self._loss.get(key, 0.0))
-            yield CurvePoint(name, True, key, size, *own)
+        for shown in dict.fromkeys(sizes_shown(first, size, extended=bool(self._base))):
+            own = figures(curve[shown - first], self._loss.get(key, 0.0))
+            yield CurvePoint(name, True, key, shown, *own)
         for other in self._others:
             tokens, loss = self._theirs[_edition(other), key]
             point = CurvePoint(other.name, False, key, other.vocab_size, *figures(tokens, loss))

@@ -18,7 +18,8 @@ const PAUSE_MS = 300;
 export class Outcome {
   /** Python's name for the training on show, if it holds one. */
   #question = "";
-  #compared = "";
+  /** The size that the figures are of, or soon will be. It is 0 until they have been compared. */
+  #size = 0;
   #moved = "";
   #moving = false;
   #onLost;
@@ -59,7 +60,7 @@ export class Outcome {
   }
 
   clear() {
-    this.#question = this.#compared = this.#moved = "";
+    this.#question = this.#moved = "";
     this.#comparing.reset();
     this.#marker = {};
     this.#curve.clear();
@@ -93,7 +94,7 @@ export class Outcome {
     if (!this.#question) return;
     this.#sizes.update();
     this.#move();
-    this.#compare();
+    this.#curve.pending = Promise.allSettled([this.#curve.pending, this.#compare()]);
   }
 
   /** @param {boolean} live */
@@ -107,24 +108,29 @@ export class Outcome {
     const keys = await others();
     const teaching = state.tokenizers.filter(isTeaching);
     if (question !== this.#question) return;
-    const [size, subject] = [this.#sizes.value, [question, keys.map(linkedName), teaching]];
-    if (!this.#comparing.setInputs([subject, size])) return;
-    const onlyMoved = JSON.stringify(subject) === this.#compared;
-    const pace = onlyMoved ? { pauseMs: PAUSE_MS } : { label: "Comparing" };
-    const running = this.#comparing.run(
+    const size = this.#sizes.value;
+    const isNew = this.#comparing.setInputs([question, keys.map(linkedName), teaching]);
+    // The slider neither interrupts a comparison nor undoes its Cancel.
+    if (!isNew && [0, size].includes(this.#size)) return;
+    this.#size = isNew ? 0 : size;
+    const pace = isNew ? { label: "Comparing" } : { pauseMs: PAUSE_MS };
+    const ending = await this.#comparing.run(
       async (run) => {
         const parameters = { question, size, keys, teaching };
         const file = await call("train.result", parameters, { ...run, tokenizers: keys });
         if (!file) return this.#lose(question);
         await this.#curve.show(file, run.signal);
-        this.#compared = JSON.stringify(subject);
         this.#curve.chart("curve")?.set(this.#marker);
       },
       { ...pace, again: () => this.#again() },
     );
-    this.#curve.pending = running;
-    const ending = await running;
-    if (ending === "cancelled" || ending === "failed") this.#curve.clear();
+    if (ending === "cancelled" || ending === "failed") {
+      this.#size = 0;
+      this.#curve.clear();
+    } else if (ending === "done" && isNew) {
+      this.#size = size;
+      await this.#compare(); // The slider may have moved since.
+    }
   }
 
   /** One size at a time, and then the latest: cancelling would show none during a drag. */
