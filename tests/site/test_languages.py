@@ -163,7 +163,7 @@ def test_the_html_export_is_what_the_screen_shows_after_changes(visit, page, tmp
     site.get_by_label("Hindi", exact=True).fill("4")
     expect_ranking(site, survey(["gpt2", "smollm2", "bert"], SEVEN, weights={"hindi": 4}))
     on_screen = site.locator(".language-dashboard").evaluate(BLOCKS)
-    for words in ("H2 bert against each", "CAPTION Bytes per token in", "Hindi 40.0%"):
+    for words in ("H2 bert against each", "CAPTION Bytes per token: ", "Hindi 40.0%"):
         assert any(words in block for block in on_screen)
 
     page.goto(export_of(site, "html").rename(tmp_path / "survey.html").as_uri())
@@ -193,7 +193,7 @@ def test_a_redrawing_leaves_the_focus_the_sorting_and_the_other_charts_alone(vis
     expect(page.get_by_label("Challenger")).to_be_focused()
     page.wait_for_selector("#view-languages[aria-busy=false]")
     assert scripts.evaluate("svg => svg.isConnected")
-    expect(page.locator("#view-languages caption")).to_be_visible()
+    expect(page.locator("#view-languages caption").first).to_be_visible()
     expect(sorter).to_have_attribute("aria-sort", "ascending")
     for _ in ("descending", "unsorted"):
         sorter.get_by_role("button").click()

@@ -47,7 +47,7 @@ def languages_section(survey: "Survey", display: Display) -> Iterator[Block]:
     if not grid.offered():
         return
     if display.chosen:
-        heat_map, panels = _chosen_charts(survey, grid, display.chosen)
+        heat_map, panels = _chosen_charts(grid, display.chosen)
     else:
         heat_map, panels = _chart_menus(survey, grid, display.metric)
     yield Heading("Languages by tokenizers", name="heatmap")
@@ -55,12 +55,10 @@ def languages_section(survey: "Survey", display: Display) -> Iterator[Block]:
     yield ChartSection([Heading("Each language", name="bars"), *panels])
 
 
-def _chosen_charts(
-    survey: "Survey", grid: Grid, chosen: Mapping[str, str]
-) -> tuple[Block, list[Block]]:
+def _chosen_charts(grid: Grid, chosen: Mapping[str, str]) -> tuple[Block, list[Block]]:
     """Only the metrics that the site's own menus name."""
     shaded, barred = (grid.metric(chart, chosen[chart]) for chart in ("heatmap", "bars"))
-    tables = _corpus_tables(survey.rows, shaded.key if shaded.key in METRICS else None)
+    tables = _shaded_tables(grid, shaded)
     draw = partial(heatmap, grid, shaded)
     heat_map = Chart("heatmap", draw, tables, partial(draw, phone=True), title="Heat map")
     first = grid.only(grid.places[:_PANELS_ON_SITE])
