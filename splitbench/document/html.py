@@ -215,8 +215,7 @@ def _picture(description: str, light: str, dark: str) -> str:
     )
     source = _attributes({"media": "(prefers-color-scheme: dark)", "srcset": dark})
     image = _attributes({"alt": description, "src": light})
-    picture = f"<picture><source{source}><img{image}></picture>"
-    return f'<figure><div class="sb-scroll" tabindex="0">{picture}</div></figure>'
+    return f"<figure><picture><source{source}><img{image}></picture></figure>"
 
 
 def _fold(summary: str, content: str, *, apart: bool = False) -> str:

@@ -65,6 +65,9 @@ def test_a_run_on_my_text_with_a_saved_result_beside_it(visit):
     expect(chart).to_contain_text("gpt2 · splitbench · this browser")
     expect(chart).to_contain_text("125")
     assert saved_from(page, "Export Speed desk.json").read_text(encoding="utf-8").count(name) == 1
+    page.get_by_label("Speed desk.json format").select_option("html")
+    exported = saved_from(page, "Export Speed desk.json").read_text(encoding="utf-8")
+    assert exported.count("<picture>") == 1 and "pip install" not in exported
     both = json.loads(saved_from(page, "Export Timings").read_bytes())
     assert list(both["runs"]) == ["this browser", "desk.json"]
     link = expect_share_to_say(page, "text (Mine.TXT); the results on show (this browser, desk")

@@ -68,15 +68,8 @@ export class Chart {
     if (this.#drawn) withValues(this.#drawn.view, values);
   }
 
-  /** As SVG in the light theme and in the dark, for a page that has no Vega. */
   pictures() {
-    const [spec, values] = [this.#spec, this.#values];
-    const drawings = ["light", "dark"].map(async (shade) => {
-      const { view, finalize } = await embed(h("div"), fitted(spec, PICTURE_WIDTH), shade);
-      await withValues(view, values);
-      return view.toSVG().finally(finalize);
-    });
-    return Promise.all(drawings);
+    return picturesOf(this.#spec, this.#values);
   }
 
   async #draw() {
@@ -106,6 +99,20 @@ export class Chart {
     if (format === "svg") download(this.#name, format, await view.toSVG());
     else (await view.toCanvas(2)).toBlob((png) => png && download(this.#name, format, png));
   }
+}
+
+/**
+ * A chart as SVG in the light theme and in the dark, for a page that has no Vega.
+ * @param {object} spec
+ * @param {Record<string, unknown>} [values] Of its parameters.
+ */
+export function picturesOf(spec, values = {}) {
+  const drawings = ["light", "dark"].map(async (shade) => {
+    const { view, finalize } = await embed(h("div"), fitted(spec, PICTURE_WIDTH), shade);
+    await withValues(view, values);
+    return view.toSVG().finally(finalize);
+  });
+  return Promise.all(drawings);
 }
 
 /**

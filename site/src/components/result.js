@@ -2,7 +2,7 @@
 
 import { wireChoices } from "../../../splitbench/document/controls.js";
 import { call } from "../runtime/index.js";
-import { Chart } from "./chart.js";
+import { Chart, picturesOf } from "./chart.js";
 import { card } from "./controls.js";
 import { arrange, fromHtml, h, spelled } from "./dom.js";
 import { exportBar } from "./exports.js";
@@ -19,7 +19,23 @@ import "./result.css";
  * @property {HTMLElement} [controls] Under its table, or with none under its title.
  */
 
-export const RESULT_FORMATS = ["json", "csv", "markdown", "html", "text"];
+const RESULT_FORMATS = ["json", "csv", "markdown", "html", "text"];
+
+/**
+ * The exports of a result that is not drawn on its own.
+ * @param {string} name
+ * @param {string} file
+ */
+export function exportsOf(name, file) {
+  /** @param {string} form */
+  async function exported(form) {
+    /** @type {object[]} */
+    const charts = form === "html" ? (await call("results.draw", { file })).charts : [];
+    const pictures = await Promise.all(charts.map((spec) => picturesOf(spec)));
+    return call("results.export", { file, form, pictures });
+  }
+  return exportBar(name, exported, RESULT_FORMATS);
+}
 
 export class ResultView {
   element = h("div", { class: "stack sb-document result" });

@@ -1,7 +1,7 @@
 /** The runs on show, each with its own export, and their figures side by side. */
 
-import { button, card, exportBar, h } from "../../components/index.js";
-import { RESULT_FORMATS, ResultView } from "../../components/result.js";
+import { button, card, h } from "../../components/index.js";
+import { exportsOf, ResultView } from "../../components/result.js";
 import { call } from "../../runtime/index.js";
 
 /** @typedef {{text: string, from: "run" | "file" | "site"}} Run `text` is its result file. */
@@ -48,11 +48,7 @@ export class Results {
    * @param {number} index
    */
   #item(name, { text, from }, index) {
-    const exports = exportBar(
-      index === 0 && from === "run" ? "Speed" : `Speed ${name}`,
-      (form) => call("results.export", { file: text, form }),
-      RESULT_FORMATS,
-    );
+    const exports = exportsOf(index === 0 && from === "run" ? "Speed" : `Speed ${name}`, text);
     const remove = button("Remove", () => this.#onRemove(name), "quiet");
     remove.ariaLabel = `Remove ${name}`;
     return h("li", { class: "row" }, h("b", {}, name), exports, remove);
