@@ -14,9 +14,10 @@ _HIDDEN_ABOVE_ASCII = (
 )
 _NOTHING_TO_JOIN = r"\A[\u200c\u200d\ufe00-\ufe0f\U000e0000-\U000e01ef]+\Z"
 _HIDDEN = re.compile(rf"[\x00-\x1f{_HIDDEN_ABOVE_ASCII}]|{_NOTHING_TO_JOIN}")
-_HIDDEN_IN_LINES = re.compile(rf"[\x00-\x09\x0b-\x1f{_HIDDEN_ABOVE_ASCII}]")
-_HIDDEN_IN_JSON = re.compile(f"[{_HIDDEN_ABOVE_ASCII}]")
-_HIDDEN_IN_SCRIPT = re.compile(f"[<>&{_HIDDEN_ABOVE_ASCII}]")
+# These are used on whole documents, if at all, so they are not compiled until then.
+_HIDDEN_IN_LINES = rf"[\x00-\x09\x0b-\x1f{_HIDDEN_ABOVE_ASCII}]"
+_HIDDEN_IN_JSON = f"[{_HIDDEN_ABOVE_ASCII}]"
+_HIDDEN_IN_SCRIPT = f"[<>&{_HIDDEN_ABOVE_ASCII}]"
 # An underscore between two letters or digits is never emphasis, so `eng_Latn` stays readable.
 _MARKDOWN = re.compile(r"[\\`*\[\]|~$#!]|(?<![^\W_])_|_(?![^\W_])")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
@@ -31,7 +32,7 @@ def for_terminal(text: str) -> str:
 
 def for_terminal_lines(text: str) -> str:
     """As `for_terminal`, for a message that has line breaks of its own."""
-    return _HIDDEN_IN_LINES.sub(_python_escape, text)
+    return re.sub(_HIDDEN_IN_LINES, _python_escape, text)
 
 
 def unmistakable(text: str) -> str:
@@ -62,13 +63,13 @@ def for_csv(text: str) -> str:
 def to_json(value: object, *, indent: int | None = None) -> str:
     """JSON that is safe to print: readable in any script, with hidden characters escaped."""
     text = json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent)
-    return _HIDDEN_IN_JSON.sub(_json_escape, text)
+    return re.sub(_HIDDEN_IN_JSON, _json_escape, text)
 
 
 def to_inline_json(value: object) -> str:
     """JSON that cannot end the `<script>` element that holds it."""
     text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
-    return _HIDDEN_IN_SCRIPT.sub(_json_escape, text)
+    return re.sub(_HIDDEN_IN_SCRIPT, _json_escape, text)
 
 
 def _is_unclear(char: str) -> bool:

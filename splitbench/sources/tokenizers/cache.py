@@ -7,7 +7,6 @@ Like a .pyc file, an entry is as trusted as the code, so only the user's own is 
 import copyreg
 import gc
 import os
-import pickle
 import sys
 import time
 from binascii import crc32
@@ -91,6 +90,8 @@ def read_cached(file: File, path: Path, *, name: str, source: str) -> Pretrained
 
 
 def _read_entry(entry: Path, files: FileSet) -> PretrainedTokenizer | None:
+    import pickle  # The library has no cache, and need not wait for this.
+
     with entry.open("rb") as stream:
         status = os.fstat(stream.fileno())
         if os.name == "posix" and (status.st_uid != os.getuid() or status.st_mode & 0o022):
@@ -118,6 +119,8 @@ def _answer(files: FileSet, method: str, *arguments: Any) -> object:
 
 
 def _write_entry(entry: Path, recorded: _RecordedFiles, tokenizer: PretrainedTokenizer) -> None:
+    import pickle
+
     # A Unigram with a giant token has a trie too deep to pickle.
     with suppress(OSError, WriteError, RecursionError):
         make_cache_folder(entry.parent)
@@ -130,6 +133,8 @@ def _write_entry(entry: Path, recorded: _RecordedFiles, tokenizer: PretrainedTok
 
 def _pickled(tokenizer: PretrainedTokenizer) -> bytes:
     """The tokenizer as it is once it has run, so that no pattern is parsed or translated again."""
+    import pickle
+
     for sample in _SAMPLES:
         with suppress(SplitbenchError):  # some vocabularies can't spell them
             tokenizer.encode_ids(sample)

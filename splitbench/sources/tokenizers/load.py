@@ -16,7 +16,6 @@ from splitbench.formats.folder.config import CONFIG
 from splitbench.formats.table import HUB_NAMES
 from splitbench.sources.texts.textfile import readable
 from splitbench.sources.tokenizers.cache import read_cached
-from splitbench.sources.tokenizers.equivalence import are_equivalent
 from splitbench.sources.tokenizers.finding import (
     TokenizerFiles,
     find_local,
@@ -133,6 +132,8 @@ def _find(spec: NameOrPath, pattern: str | None = None) -> TokenizerFiles:
         return _find_past_namesake(spec)
     local = find_local(Path(spec))
     if _is_name(spec):
+        from splitbench.sources.tokenizers.equivalence import are_equivalent
+
         ours = _read(local, pattern)
         try:
             named = _read(find_named(spec), pattern)
