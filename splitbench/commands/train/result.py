@@ -99,8 +99,9 @@ class Training(Result):
             yield "its languages are not those of its rows"
         if keys != {row.language for row in self.rows if row.trained}:
             yield "a language has no curve"
+        size = self.size
         for row in self.larger:
-            if not row.trained or row.language not in keys or (row.vocab_size or 0) <= self.size:
+            if not row.trained or row.language not in keys or (row.vocab_size or 0) <= size:
                 yield "its larger sizes are not on its curves"
 
     def blocks(self, display: Display) -> Iterable["Block"]:

@@ -117,9 +117,8 @@ class TrainRun:
         ]
 
     def curves(self, size: int) -> list[CurvePoint]:
-        """The new tokenizer's points as far as `size`, without the others'."""
-        rows = (row for key in self._languages for row in self._points(key, size, size))
-        return [row for row in rows if row.trained]
+        """The new tokenizer's points as far as `size`."""
+        return [point for key in self._languages for point in self._curve(key, size)]
 
     def result(self, size: int, *, whole_curve: bool = False) -> Trained:
         """With the `whole_curve`, it also tells of the larger sizes."""
@@ -137,7 +136,11 @@ class TrainRun:
             )
         return Trained(
             signature=self._signature(tokenizer, size) | {"files": hashes(files)},
-            rows=[point for key in self._languages for point in self._points(key, size, last)],
+            rows=[
+                point
+                for key in self._languages
+                for point in (*self._curve(key, size), *self._others_points(key, last))
+            ],
             larger=[row for row in self.curves(last) if (row.vocab_size or 0) > size],
             languages=[self._language(key, size) for key in self._languages],
             merges=self.merges_between(0, min(_MERGES_STORED, size - self.start.size)),
@@ -208,27 +211,32 @@ class TrainRun:
         gain = 1 - tokens[size - self.start.size] / tokens[0] if tokens and tokens[0] else None
         return replace(self._languages[key], gain=gain)
 
-    def _points(self, key: str, size: int, last: int) -> Iterator[CurvePoint]:
-        """The curve as far as `size`, and the others with the size up to `last` that matches."""
+    def _curve(self, key: str, size: int) -> Iterator[CurvePoint]:
         name, first = self._options.name, self.start.size
         if key not in self._tokens:
             yield CurvePoint(name, True, key, size)
             return
-        curve = self._tokens[key][: last - first + 1]
-        held_out_bytes = self._languages[key].held_out_bytes
-
-        def figures(tokens: int, loss: float) -> tuple[int, int, float | None, float]:
-            return tokens, held_out_bytes, held_out_bytes / tokens if tokens else None, loss
-
         for shown in dict.fromkeys(sizes_shown(first, size, extended=bool(self._base))):
-            own = figures(curve[shown - first], self._loss.get(key, 0.0))
-            yield CurvePoint(name, True, key, shown, *own)
+            figures = self._figures(key, self._tokens[key][shown - first], self._loss.get(key, 0.0))
+            yield CurvePoint(name, True, key, shown, *figures)
+
+    def _others_points(self, key: str, last: int) -> Iterator[CurvePoint]:
+        """Each with the size that matches it, if there is one up to `last`."""
+        if key not in self._tokens:
+            return
+        first = self.start.size
+        curve = self._tokens[key][: last - first + 1]
         for other in self._others:
             tokens, loss = self._theirs[_edition(other), key]
-            point = CurvePoint(other.name, False, key, other.vocab_size, *figures(tokens, loss))
+            figures = self._figures(key, tokens, loss)
+            point = CurvePoint(other.name, False, key, other.vocab_size, *figures)
             at = bisect_left(curve, -tokens, key=neg)
             matched = first + at if at < len(curve) and not point.lossy else None
             yield replace(point, matched_at=matched)
+
+    def _figures(self, key: str, tokens: int, loss: float) -> tuple[int, int, float | None, float]:
+        held_out_bytes = self._languages[key].held_out_bytes
+        return tokens, held_out_bytes, held_out_bytes / tokens if tokens else None, loss
 
     def _notes_on_languages(self) -> Iterator[str]:
         sizes = {language(key).name: one.held_out_bytes for key, one in self._languages.items()}
