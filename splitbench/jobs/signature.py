@@ -28,12 +28,6 @@ def make_signature(
     }
 
 
-def credits_in(signature: Signature) -> list[str]:
-    """A line for each corpus that asks for one."""
-    corpora = signature.get("corpora", ())
-    return [f"{corpus['name']}: {corpus['credit']}" for corpus in corpora if corpus.get("credit")]
-
-
 def teaching_names(signature: Signature) -> set[str]:
     """Its teaching tokenizers. A synthetic vocabulary is built in too, but has a file's format."""
     entries = signature.get("tokenizers", ())
@@ -61,7 +55,8 @@ def signature_blocks(signature: Signature, subject: str = "this") -> Iterator["B
     ]
     shown = _without_prompts({key: value for key, value in signature.items() if key not in lists})
     settings = [f"{key}: {to_json(plain(value))}" for key, value in shown.items()]
-    yield Notes(credits_in(signature))
+    corpora = signature.get("corpora", ())
+    yield Notes([f"{one['name']}: {one['credit']}" for one in corpora if one.get("credit")])
     yield Fold(title, [Table(columns, inputs, title=title), Notes(settings)], apart=True)
 
 

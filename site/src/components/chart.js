@@ -43,7 +43,7 @@ export class Chart {
       button("Download PNG", () => this.#save("png"), "quiet"),
     );
     const parts = [this.#notices.element, this.#frame, downloads];
-    this.element = h("figure", { class: "chart", hidden: true }, ...parts);
+    this.element = h("figure", { class: "chart" }, ...parts);
     theme.watch(() => this.#draw());
     new ResizeObserver(() => {
       const width = this.element.clientWidth;
@@ -51,11 +51,10 @@ export class Chart {
     }).observe(this.element);
   }
 
-  /** @param {object | undefined} spec Undefined hides the chart. The same one is not drawn again. */
+  /** @param {object} spec The same one is not drawn again. */
   async show(spec) {
     if (JSON.stringify(spec) === JSON.stringify(this.#spec)) return;
     this.#spec = spec;
-    this.element.hidden = !spec;
     return this.#draw();
   }
 

@@ -29,7 +29,7 @@ export class DataTable {
     this.element = h("div", { class: "data-table", hidden: true }, this.#frame, bar);
   }
 
-  /** @param {string} html From `Table.to_html`; empty hides the table. */
+  /** @param {string} html From Python's `table_html`; empty hides the table. */
   show(html) {
     if (html === this.#html) return;
     this.#html = html;
