@@ -48,17 +48,32 @@ class ChatContent(NamedTuple):
 
 
 class Prompt(NamedTuple):
-    """All of `text` outside `spans` is the template's: tools' schemas and calls too."""
+    """All of `text` outside `spans` is the template's, and so are the tools' schemas.
+
+    `trained` is what the model itself would have written. It is None where that can't be told,
+    and `no_mask` then says why.
+    """
 
     text: str
     spans: list[MessageSpan]
     dropped: Sequence[ChatContent] = ()
+    trained: Sequence[MessageSpan] | None = None
+    no_mask: str = ""
 
     def role_of(self, start: int, end: int) -> str | None:
-        """Whose text a stretch holds some of. An empty stretch goes with what follows it."""
-        at = bisect_right(self.spans, start, key=attrgetter("end"))
-        reaches = at < len(self.spans) and self.spans[at].start < max(end, start + 1)
-        return self.spans[at].role if reaches else None
+        """Whose text a stretch holds some of."""
+        return _role_at(self.spans, start, end)
+
+    def is_trained(self, start: int, end: int) -> bool:
+        """Whether the loss falls on a token that covers this stretch."""
+        return _role_at(self.trained or (), start, end) is not None
+
+
+def _role_at(spans: Sequence[MessageSpan], start: int, end: int) -> str | None:
+    """An empty stretch goes with what follows it."""
+    at = bisect_right(spans, start, key=attrgetter("end"))
+    reaches = at < len(spans) and spans[at].start < max(end, start + 1)
+    return spans[at].role if reaches else None
 
 
 class _Place(NamedTuple):
@@ -85,7 +100,7 @@ def prompt_of(model: ChatFormat, chat: Chat) -> Prompt:
     spans = [
         MessageSpan(p.start, p.end, role) for p, role in zip(places, roles, strict=True) if role
     ]
-    return Prompt(text, spans, dropped)
+    return Prompt(text, spans, dropped, [span for span in spans if span.role == "assistant"])
 
 
 class _Marked:

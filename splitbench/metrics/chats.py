@@ -26,6 +26,9 @@ class ChatCount(NamedTuple):
     `dropped` has the tokens that the template leaves out, by kind: "tools", "tool calls", "tool
     results", "reasoning", "system" or "role 'x'". `estimate` says why the total is not exact, and
     `unmeasured` names what is meant for the model but has no tokens in it. Each may be empty.
+
+    `mask` has a 1 for each token that the loss falls on, and a 0 for each other. It is None where
+    that can't be told, and `no_mask` then says why.
     """
 
     by_role: Counter[str]
@@ -34,6 +37,8 @@ class ChatCount(NamedTuple):
     dropped: Counter[str]
     estimate: str = ""
     unmeasured: str = ""
+    mask: bytes | None = None
+    no_mask: str = ""
 
     @property
     def total(self) -> int:
@@ -61,6 +66,7 @@ def count_chat(tokenizer: Prepared, chat: Chat) -> ChatCount:
     unmeasured = [_MEDIA.get(kind, kind) for one in chat.messages for kind in media_of(one)]
     if model.hosted and chat.template is None:
         prompt, estimate = None, why_estimated(chat, model.hosted_model)
+        mask, no_mask = None, "OpenAI does not publish its prompts"
         by_role, overhead = hosted_tokens(chat, model.hosted_model, count)
         # A request to these models has no place for it.
         for message in chat.messages:
@@ -68,7 +74,9 @@ def count_chat(tokenizer: Prepared, chat: Chat) -> ChatCount:
                 dropped["reasoning"] += count(reasoning)
     else:
         prompt, estimate = prompt_of(model, chat), model.estimate if chat.tools else ""
-        roles = [prompt.role_of(span.start, span.end) for span in tokenizer.spans(prompt.text)]
+        spans, no_mask = tokenizer.spans(prompt.text), prompt.no_mask
+        roles = [prompt.role_of(span.start, span.end) for span in spans]
+        mask = None if no_mask else bytes(prompt.is_trained(span.start, span.end) for span in spans)
         by_role, overhead = Counter(r for r in roles if r is not None), roles.count(None)
         for content in prompt.dropped:
             dropped[content.kind] += count(content.text)
@@ -79,7 +87,9 @@ def count_chat(tokenizer: Prepared, chat: Chat) -> ChatCount:
     for key, texts in _unread_fields(model, chat, prompt):
         dropped[_IN_A_MESSAGE[key]] += sum(map(count, texts))
         unmeasured.append(f"a message's {key!r}")
-    return ChatCount(by_role, overhead, prompt, dropped, estimate, _listed(unmeasured))
+    return ChatCount(
+        by_role, overhead, prompt, dropped, estimate, _listed(unmeasured), mask, no_mask
+    )
 
 
 def _unread_fields(
