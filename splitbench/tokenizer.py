@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol, Self
 from splitbench.alignment import align
 from splitbench.chat.templates import NO_CHAT
 from splitbench.errors import SplitbenchError
+from splitbench.model_settings import NO_SETTINGS, ModelSettings
 from splitbench.steps import finish
 
 # Unicode's White_Space. Python's `\s` and `str.split` also take U+001C to U+001F.
@@ -106,6 +107,11 @@ class Prepared:
     @property
     def vocab_size(self) -> int | None:
         return len(self.vocabulary.tokens) if self.vocabulary else None
+
+    @property
+    def settings(self) -> ModelSettings:
+        """What its model's files say. The first use may fetch some of them from the Hub."""
+        return NO_SETTINGS
 
     def codes(self, text: str) -> list[Any]:
         """The tokens in their quickest form: ids if there is a vocabulary, else strings."""

@@ -103,12 +103,20 @@ def hub_file(model: str, filename: str) -> Path:
 
 def hub_folder(model: str) -> Path:
     """One of `HUB_FOLDERS`, less its weights."""
-    names = ["*token*.json", "config.json", "vocab.*", "merges.txt", "*.model", "*.jinja"]
+    names = [
+        "*token*.json",
+        "config.json",
+        "generation_config.json",
+        "vocab.*",
+        "merges.txt",
+        "*.model",
+        "*.jinja",
+    ]
 
     def fill(folder: Path) -> None:
         snapshot_download(HUB_FOLDERS[model], allow_patterns=names, local_dir=folder)
 
-    return _fetched(f"folder-{model}", fill)
+    return _fetched(f"model-{model}", fill)
 
 
 def small_hub_cache() -> Path:

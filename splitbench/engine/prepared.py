@@ -15,6 +15,7 @@ from splitbench.engine.pre_tokenizers.splitters import Split
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.engine.vocabulary import Vocabulary
 from splitbench.errors import SplitbenchError
+from splitbench.model_settings import ModelSettings
 from splitbench.tokenizer import EncodedPart, Prepared, Span
 
 PART_CHARACTERS = 8192
@@ -34,6 +35,10 @@ class PreparedPipeline(Prepared):
         self.special_spellings = self.vocabulary.special_spellings
         self.special_ids_around = self._pipeline.post_processor
         self.chat, self.warnings = tokenizer.chat, tokenizer.warnings
+
+    @property
+    def settings(self) -> ModelSettings:
+        return self.tokenizer.settings
 
     def codes(self, text: str) -> list[int]:
         return self.tokenizer.encode_ids(text)

@@ -1,6 +1,6 @@
 """What `load` returns for a pretrained tokenizer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,7 @@ from splitbench.engine.decoders.decoding import StreamDecoder, decode
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.stream_encoder import StreamEncoder
 from splitbench.errors import SplitbenchError
+from splitbench.model_settings import NO_SETTINGS, ModelSettings
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ class PretrainedTokenizer:
     >>> tok.encode("Hello world"), tok.encode_ids("Hello world")
     (['Hello', 'Ġworld'], [9906, 1917])
 
-    `pipeline`, `provenance`, `chat` and `warnings` (about its files) are for the rest of this
-    package, and may change in any release.
+    `pipeline`, `provenance`, `chat`, `warnings` (about its files) and `settings` are for the rest
+    of this package, and may change in any release.
     """
 
     def __init__(
@@ -48,12 +49,25 @@ class PretrainedTokenizer:
         provenance: Provenance,
         chat: ChatFormat = NO_CHAT,
         warnings: Sequence[str] = (),
+        settings: ModelSettings = NO_SETTINGS,
     ) -> None:
         self.name = name
         self.pipeline = pipeline
         self.provenance = provenance
         self.chat = chat
         self.warnings = warnings
+        self._settings: ModelSettings | Callable[[], ModelSettings] = settings
+
+    @property
+    def settings(self) -> ModelSettings:
+        """What its model's files say. Given a function, it calls that when first asked."""
+        if callable(settings := self._settings):
+            self._settings = settings = settings()
+        return settings
+
+    @settings.setter
+    def settings(self, settings: ModelSettings | Callable[[], ModelSettings]) -> None:
+        self._settings = settings
 
     def __repr__(self) -> str:
         return f"<{self.pipeline.model.kind} tokenizer {self.name!r}>"

@@ -11,9 +11,20 @@ from splitbench.engine.pretrained import PretrainedTokenizer, Provenance
 from splitbench.errors import SplitbenchError
 from splitbench.formats.files import MAX_FILE_BYTES, FetchError, File, InMemory, Loaded
 from splitbench.formats.folder.config import Config
+from splitbench.formats.folder.settings import UNFETCHED, with_config
 from splitbench.formats.pack.binary import MAGIC
 from splitbench.formats.pack.bundle import BUNDLE, read_bundle
 from splitbench.formats.table import MARIAN, WORD_LIST, format_of
+from splitbench.formats.tokenizer_json.settings import saved_settings
+from splitbench.model_settings import (
+    MODEL_CONFIG,
+    SPECIAL_TOKENS_MAP,
+    TOKENIZER_CONFIG,
+    TOKENIZER_JSON,
+    ModelSettings,
+)
+
+_CONFIGS = (TOKENIZER_CONFIG, SPECIAL_TOKENS_MAP, MODEL_CONFIG)
 
 
 def read_file(file: File, *, name: str, source: str) -> PretrainedTokenizer:
@@ -32,8 +43,10 @@ def read_file(file: File, *, name: str, source: str) -> PretrainedTokenizer:
             row, read = read_folder(file, config)
         else:
             read = (row := format_of(file)).read(file)
+        loaded = read if isinstance(read, Loaded) else Loaded(read)
+        settings = _settings(file, row.name, config, loaded)
         vars(file).pop("document", None)  # or the collector would wake to walk all of it
-    pipeline, chat, warnings, changes = read if isinstance(read, Loaded) else Loaded(read)
+    pipeline, chat, warnings, changes, _ = loaded
     if file.files.unfetched:
         chat = replace(chat, unfetched=True)
     parts = [part for part in file.companions if not config or part not in config.files]
@@ -42,7 +55,17 @@ def read_file(file: File, *, name: str, source: str) -> PretrainedTokenizer:
     digest.update(changes)
     alone = not (config and config.files) and not (row.name == "tiktoken" and parts)
     provenance = Provenance(source, digest.hexdigest(), row.name, file_sha256=of_file, alone=alone)
-    return PretrainedTokenizer(name, pipeline, provenance, with_estimate(chat), warnings)
+    return PretrainedTokenizer(name, pipeline, provenance, with_estimate(chat), warnings, settings)
+
+
+def _settings(file: File, format_name: str, config: Config | None, loaded: Loaded) -> ModelSettings:
+    """What the files that are already read say. `with_model_files` adds the rest."""
+    settings = saved_settings(file.document) if format_name == TOKENIZER_JSON else loaded.settings
+    if config is None:
+        return settings
+    settings = with_config(settings, config, loaded.chat.special_tokens, loaded.pipeline.vocabulary)
+    unfetched = [name for name in _CONFIGS if name in file.files.unfetched]
+    return replace(settings, unknown=dict.fromkeys(unfetched, UNFETCHED) | dict(settings.unknown))
 
 
 def with_estimate(chat: ChatFormat) -> ChatFormat:

@@ -15,6 +15,7 @@ from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError
 from splitbench.formats.detect import read_tokenizer
 from splitbench.formats.presets import PRESETS, numbered
+from splitbench.model_settings import NO_SETTINGS
 
 
 class Encoding(NamedTuple):
@@ -80,4 +81,5 @@ def as_encoding(
     if chat == "hosted":
         chat_format = ChatFormat(hosted=True, hosted_model=model)
     provenance = replace(ranked.provenance, variant=encoding if more else "", alone=False)
-    return PretrainedTokenizer(holder.name, pipeline, provenance, chat_format)
+    settings = holder.settings if chat == "own" else NO_SETTINGS
+    return PretrainedTokenizer(holder.name, pipeline, provenance, chat_format, settings=settings)

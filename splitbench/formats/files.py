@@ -12,6 +12,7 @@ from splitbench.engine.pipeline import Pipeline
 from splitbench.errors import SplitbenchError
 from splitbench.formats.json_object import read_float
 from splitbench.formats.mistakes import describe_json_error
+from splitbench.model_settings import NO_SETTINGS, ModelSettings
 
 HEAD_BYTES = 4096
 MAX_FILE_BYTES = 256 * 2**20
@@ -31,6 +32,7 @@ class Loaded(NamedTuple):
     chat: ChatFormat = NO_CHAT
     warnings: Sequence[str] = ()
     changes: bytes = b""
+    settings: ModelSettings = NO_SETTINGS
 
 
 class FileSet(ABC):

@@ -10,6 +10,7 @@ from splitbench.errors import SplitbenchError
 from splitbench.formats.files import File, Loaded
 from splitbench.formats.gguf.kinds import KINDS
 from splitbench.formats.gguf.metadata import Metadata
+from splitbench.formats.gguf.settings import settings_of
 from splitbench.formats.gguf.tokens import PREFIX, GgufTokens
 
 _TEMPLATE = "tokenizer.chat_template"
@@ -39,7 +40,7 @@ def read(file: File) -> Loaded:
         post_processor=PostProcessor(*(_ids_of(table, name) for name in parts.around)),
         decoders=parts.decoders,
     )
-    return Loaded(pipeline, _chat(table), parts.warnings)
+    return Loaded(pipeline, _chat(table), parts.warnings, settings=settings_of(table))
 
 
 def _kind(metadata: Metadata, filename: str) -> str:

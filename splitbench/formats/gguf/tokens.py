@@ -22,7 +22,7 @@ _ENDINGS = (
     "<eos> <turn|> <|tool_response> <｜end▁of▁sentence｜> [e~[ <|ifm|im_end|>"
 )
 # One of each group is a control token, unless the file gives an id under one of these keys.
-_INFILLING = {
+INFILLING = {
     "fim_pre prefix": "<|fim_prefix|> <fim-prefix> <fim_prefix> <｜fim▁begin｜> <PRE> ▁<PRE> "
     "<|code_prefix|> <|prefix|>",
     "fim_suf suffix": "<|fim_suffix|> <fim-suffix> <fim_suffix> <｜fim▁hole｜> <SUF> ▁<SUF> "
@@ -109,20 +109,27 @@ class GgufTokens:
             if role in sought
         ]
 
-    def _roles_by_name(self) -> dict[str, Role]:
-        has = self.ids.__contains__
-        control = _ENDINGS.split()
-        if self.pre == "flint":
-            control += ["<|user|>", "<|observation|>"]
-        for keys, spellings in _INFILLING.items():
-            if all(self.declared(key) is None for key in keys.split()):
-                control += [*filter(has, spellings.split())][:1]
-        roles = dict.fromkeys(control, Role.CONTROL) | dict.fromkeys(_HARMONY, Role.USER_DEFINED)
+    def endings(self) -> list[str]:
+        """The spellings that end a generation, in any vocabulary that has them."""
+        return _ENDINGS.split() + (["<|user|>", "<|observation|>"] if self.pre == "flint" else [])
+
+    def false_endings(self) -> dict[str, Role]:
+        """Those of them that don't in this vocabulary, and what they are instead."""
+        has, roles = self.ids.__contains__, {}
         if (has("<|call|>") or has("<|calls|>")) and (has("<|return|>") or has("<|flush|>")):
             roles["<|end|>"] = Role.USER_DEFINED
         if has("<|tool_response>") or has('<rfl:parameter name="'):
             roles["</s>"] = Role.NORMAL
         return roles
+
+    def _roles_by_name(self) -> dict[str, Role]:
+        has = self.ids.__contains__
+        control = self.endings()
+        for keys, spellings in INFILLING.items():
+            if all(self.declared(key) is None for key in keys.split()):
+                control += [*filter(has, spellings.split())][:1]
+        roles = dict.fromkeys(control, Role.CONTROL) | dict.fromkeys(_HARMONY, Role.USER_DEFINED)
+        return roles | self.false_endings()
 
     def _has_blank_mask(self) -> bool:
         architecture = self.metadata.get("general.architecture", str, "")

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from copy import copy
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,6 +51,12 @@ class Repository(Folder):
         self.hub_id, self.revision, self._trust_cache = hub_id, revision, trust_cache
         self._snapshot: Path | None = None
         self._hub_failed = False
+
+    def later(self) -> "Repository":
+        """The same commit without the bytes that were read, to keep and to send to a worker."""
+        same = copy(self)
+        same._whole, same.unfetched = {}, ()
+        return same
 
     def names(self) -> Iterable[str]:
         return ()

@@ -4,6 +4,7 @@ import os
 import warnings
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Literal, overload
 
@@ -13,6 +14,7 @@ from splitbench.formats.encodings import as_encoding
 from splitbench.formats.files import File
 from splitbench.formats.folder.adapter import BORROWED
 from splitbench.formats.folder.config import CONFIG
+from splitbench.formats.folder.settings import with_model_files
 from splitbench.formats.table import HUB_NAMES
 from splitbench.sources.texts.textfile import readable
 from splitbench.sources.tokenizers.cache import read_cached
@@ -89,6 +91,10 @@ def _read(located: TokenizerFiles, pattern: str | None) -> PretrainedTokenizer:
         ) from error
     if (entry := located.entry) and entry.encoding:
         tokenizer = as_encoding(tokenizer, entry.encoding, entry.chat, entry.name)
+    if isinstance(located.files, Repository):
+        tokenizer.settings = partial(with_model_files, tokenizer.settings, located.files.later())
+    else:  # at once, since a folder may be gone or rewritten by the time that they are asked for
+        tokenizer.settings = with_model_files(tokenizer.settings, located.files)
     return tokenizer
 
 

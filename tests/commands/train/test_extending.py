@@ -120,7 +120,7 @@ def test_a_prefix_space_and_stages_after_the_bytes(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.filterwarnings("ignore:folder-smollm2. its tokenizer.json")
+@pytest.mark.filterwarnings("ignore:model-smollm2. its tokenizer.json")
 @pytest.mark.parametrize("name", ["smollm2", "modernbert", "gguf", "r50k"])
 def test_real_tokenizers(name, tmp_path, in_tiktoken):
     from transformers import AutoTokenizer
