@@ -25,7 +25,7 @@ _TWO = "Qtwo"
 _LEAK = "Qleak"
 _SCHEMA = {"type": "object", "properties": {"x": {"type": "string", "description": "An x"}}}
 _FUNCTION = {"name": "f", "description": "An f", "parameters": _SCHEMA | {"required": ["x"]}}
-_TOOLS = [{"type": "function", "function": _FUNCTION}]
+SAMPLE_TOOLS = [{"type": "function", "function": _FUNCTION}]
 _CALL_ID = "call12345"  # Mistral's templates want nine characters
 _USER = {"role": "user", "content": "Hello"}
 _SPECIAL_TOKEN = re.compile(r"\b\w+_token\b")
@@ -146,7 +146,7 @@ class TemplateCapabilities:
     def _calling(self) -> _Calling:
         arguments = {"x": _ONE}
         for as_text in False, True:
-            caller = _caller(as_json(arguments) if as_text else arguments)
+            caller = sample_call(as_json(arguments) if as_text else arguments)
             prompts = [self._prompt([_USER, caller | no_text]) for no_text in _NO_TEXT]
             sound = [_ONE in prompt and repr(arguments) not in prompt for prompt in prompts]
             if any(sound):
@@ -167,15 +167,14 @@ class TemplateCapabilities:
             return self._prompt([message, user])
         if place not in (_CALLER, "tool"):
             return self._prompt([user, message])
-        caller = _caller("{}" if self._calling.as_text else {})
+        caller = sample_call("{}" if self._calling.as_text else {})
         if place == _CALLER:
             return self._prompt([user, caller | {"content": content}])
-        result = message | {"name": "f", "tool_call_id": _CALL_ID}
-        return self._prompt([user, caller | self._calling.empty, result])
+        return self._prompt([user, caller | self._calling.empty, sample_result(content)])
 
     def _prompt(self, messages: Sequence[Message]) -> str:
         """Empty if it fails. Some templates fail on any chat that has no tools."""
-        for tools in None, _TOOLS:
+        for tools in None, SAMPLE_TOOLS:
             try:
                 return self._model.run(Chat(messages, tools, date="2026-01-31"), messages)
             except ChatError:
@@ -187,6 +186,10 @@ def _text(text: str) -> Message:
     return {"type": "text", "text": text}
 
 
-def _caller(arguments: Any) -> Message:
+def sample_call(arguments: Any) -> Message:
     call = {"id": _CALL_ID, "type": "function", "function": {"name": "f", "arguments": arguments}}
     return {"role": "assistant", "tool_calls": [call]}
+
+
+def sample_result(content: object) -> Message:
+    return {"role": "tool", "content": content, "name": "f", "tool_call_id": _CALL_ID}

@@ -41,7 +41,8 @@ def hosted_tokens(chat: Chat, model: str, count: Count) -> tuple[Counter[str], i
         overhead += _PER_MESSAGE + count(message["role"])
         if "name" in message:
             overhead += _PER_NAME + count(str(message["name"]))
-        overhead += sum(count(as_json(function_of(one))) for one in message.get("tool_calls", ()))
+        calls = (as_json(function_of(one)) for one in message.get("tool_calls", ()))
+        by_role[message["role"]] += sum(map(count, calls))
     if chat.tools:
         per_tool = _PER_TOOL_BEFORE_4O if _BEFORE_4O.match(model) else _PER_TOOL
         overhead += sum(per_tool + _tool_tokens(function_of(tool), count) for tool in chat.tools)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, is_dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from splitbench.errors import SplitbenchError
 
@@ -17,6 +17,7 @@ _DEEPEST = 100
 _NOT_VARIABLES = {
     "chat_template": "Give it as the template.",
     "continue_final_message": "Every message is counted with what closes it.",
+    "return_assistant_tokens_mask": "Leave it out, and call assistant_mask for the mask.",
     "truncation": "Ids are never truncated.",
     "padding": "Ids are never padded.",
 }
@@ -52,6 +53,16 @@ class Chat:
             raise SplitbenchError(
                 f"The date must be text such as '2026-01-31', not {self.date!r:.40}."
             ) from None
+
+
+class Rendering(NamedTuple):
+    """A template's `text`, and the stretches of it that its `{% generation %}` blocks wrote.
+
+    `generated` is None for a template that has no such block.
+    """
+
+    text: str
+    generated: list[tuple[int, int]] | None
 
 
 def checked_messages(given: object) -> list[Message]:

@@ -1,7 +1,7 @@
 """Run a chat template as `transformers` does, in Jinja's sandbox and within limits."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
 from datetime import datetime
 from functools import cache, lru_cache, partial, wraps
@@ -15,21 +15,28 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.visitor import NodeTransformer
 
 from splitbench.chat.limits import Limits
-from splitbench.chat.messages import ChatError
+from splitbench.chat.messages import ChatError, Rendering
 
 _limits: ContextVar[Limits] = ContextVar("limits")
+_generated: ContextVar[list[str]] = ContextVar("generated")
 
 
-def run_template(source: str, names: Mapping[str, Any], date: str | None) -> str:
+def run_template(source: str, names: Mapping[str, Any], date: str | None) -> Rendering:
     token = _limits.set(limits := Limits(names))
+    generated: list[str] = []
+    blocks: list[tuple[int, int]] = []
+    _generated.set(generated)
     try:
         parts, size = [], 0
         for part in _compiled(source).generate(
             {"strftime_now": partial(_write_date, date), **names}
         ):
             parts.append(part)
+            if generated:
+                blocks += _placed(generated, part, size)
+                generated.clear()
             limits.fit(size := size + len(part))
-        return "".join(parts)
+        return Rendering("".join(parts), blocks if _has_blocks(source) else None)
     except ChatError:
         raise
     except TemplateSyntaxError as error:
@@ -40,6 +47,19 @@ def run_template(source: str, names: Mapping[str, Any], date: str | None) -> str
         raise ChatError(f"its chat template failed on this chat: {error!s:.300}") from error
     finally:
         _limits.reset(token)
+
+
+def _placed(generated: list[str], part: str, offset: int) -> Iterator[tuple[int, int]]:
+    """A generation block is a whole part of the output, unless a macro wrote it among more."""
+    end = 0
+    for text in generated:
+        if text and (start := part.find(text, end)) >= 0:
+            yield offset + start, offset + (end := start + len(text))
+
+
+@lru_cache(maxsize=32)
+def _has_blocks(source: str) -> bool:
+    return any(node.name == "<generated>" for node in parsed(source).find_all(nodes.Filter))
 
 
 def parsed(source: str) -> nodes.Template:
@@ -58,6 +78,7 @@ def _sandbox() -> "_Sandbox":
     filters: dict[str, Any] = sandbox.filters | {"tojson": _to_json}
     sandbox.filters = {name: _limited(name, function) for name, function in filters.items()}
     sandbox.filters |= {"<counted>": _counted, "<made>": _made, "<nested>": _nested}
+    sandbox.filters["<generated>"] = _note_generated
     sandbox.globals["raise_exception"] = _refuse
     del sandbox.globals["lipsum"]  # random text of any length
     return sandbox
@@ -133,7 +154,13 @@ class _Generation(Extension):
     def parse(self, parser: Parser) -> nodes.Node:
         line = next(parser.stream).lineno
         body = parser.parse_statements(("name:endgeneration",), drop_needle=True)
-        return nodes.Scope(body, lineno=line)
+        note = nodes.Filter(None, "<generated>", [], [], None, None, lineno=line)
+        return nodes.FilterBlock(body, note, lineno=line)
+
+
+def _note_generated(text: str) -> str:
+    _generated.get().append(text)
+    return text
 
 
 def _to_json(

@@ -8,6 +8,7 @@ from splitbench.chat.messages import (
     Chat,
     ChatError,
     Message,
+    Rendering,
     checked_messages,
     checked_tools,
     plain,
@@ -70,6 +71,9 @@ class ChatFormat:
 
     def run(self, chat: Chat, messages: Sequence[Message]) -> str:
         """The template's text for `messages` just as they are, in place of the chat's own."""
+        return self.rendering(chat, messages).text
+
+    def rendering(self, chat: Chat, messages: Sequence[Message]) -> Rendering:
         template = self.template_for(chat)
         from splitbench.chat.sandbox import run_template  # the site loads Jinja when first needed
 

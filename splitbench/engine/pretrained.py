@@ -1,10 +1,10 @@
 """What `load` returns for a pretrained tokenizer."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from splitbench.chat.messages import Chat, ChatError
+from splitbench.chat.messages import Chat, ChatError, checked_messages
 from splitbench.chat.templates import NO_CHAT, ChatFormat
 from splitbench.engine.decoders.decoding import StreamDecoder, decode
 from splitbench.engine.pipeline import Pipeline
@@ -167,3 +167,40 @@ class PretrainedTokenizer:
         """The ids of `render_chat`. The template writes the special tokens, so none is added."""
         variables |= {"add_generation_prompt": add_generation_prompt, "template": template}
         return self.encode_ids(self.render_chat(messages, tools=tools, **variables))
+
+    def assistant_mask(
+        self,
+        messages: Sequence[Any],
+        *,
+        tools: Sequence[Any] | None = None,
+        add_generation_prompt: bool = False,
+        template: str | None = None,
+        **variables: Any,
+    ) -> list[int]:
+        """A 1 for each id of `encode_chat` that the model itself would have written, else a 0.
+
+        That is from the end of the generation prompt through the token that ends the turn, with
+        reasoning and tool calls, unless the message has `"weight": 0`. A template with
+        `{% generation %}` blocks gives the mask of `transformers`. Where the mask can't be told,
+        this raises an error.
+
+        >>> from splitbench import load
+        >>> chat = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]
+        >>> tok = load("smollm2")
+        >>> tok.decode_ids(i for i, m in zip(tok.encode_chat(chat), tok.assistant_mask(chat)) if m)
+        'Hello<|im_end|>'
+        """
+        from splitbench.chat.prompt import prompt_of  # Texts need none of it.
+
+        chat = Chat(
+            messages, tools, add_generation_prompt, template, variables.get("date"), variables
+        )
+        try:
+            self.chat.template_for(chat)
+            checked = checked_messages(messages)
+            prompt = prompt_of(self.chat, replace(chat, messages=checked), checked)
+            if prompt.no_mask:
+                raise ChatError(f"{prompt.no_mask}.")
+        except ChatError as error:
+            raise ChatError(f"{self.name}:", error.message) from None
+        return [*prompt.mask(self.pipeline.spans(prompt.text))]

@@ -75,9 +75,8 @@ def count_chat(tokenizer: Prepared, chat: Chat) -> ChatCount:
     else:
         prompt, estimate = prompt_of(model, chat), model.estimate if chat.tools else ""
         spans, no_mask = tokenizer.spans(prompt.text), prompt.no_mask
-        roles = [prompt.role_of(span.start, span.end) for span in spans]
-        mask = None if no_mask else bytes(prompt.is_trained(span.start, span.end) for span in spans)
-        by_role, overhead = Counter(r for r in roles if r is not None), roles.count(None)
+        by_role, mask = prompt.by_role(spans), None if no_mask else prompt.mask(spans)
+        overhead = len(spans) - by_role.total()
         for content in prompt.dropped:
             dropped[content.kind] += count(content.text)
         if unmeasured and not estimate:
@@ -106,7 +105,7 @@ def _unread_fields(
 
 def _unknown_roles(template: str, prompt: Prompt, by_role: Counter[str]) -> Iterator[str]:
     """Many templates pass over a message whose role they don't name."""
-    for _, kind, role in prompt.dropped:
+    for _, kind, role, _ in prompt.dropped:
         is_unsaid = role and kind != "reasoning" and not by_role[role]
         if is_unsaid and not capabilities_of(template).knows(role):
             yield f"messages of role {role!r:.40}"

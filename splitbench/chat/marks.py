@@ -1,0 +1,212 @@
+"""Render a chat with marks around each text, to see where each lands and what is left out."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise, takewhile
+from typing import NamedTuple
+
+from splitbench.chat.fields import as_json
+from splitbench.chat.generation_prompt import TAG
+from splitbench.chat.messages import REASONING, Chat, ChatError, Message, plain, texts_of
+from splitbench.chat.templates import ChatFormat
+from splitbench.chat.tools import function_of
+
+# Two characters of private use that no template treats specially, around a message's number.
+_OPEN = "\U0010fffc"
+_CLOSE = "\U0010fffd"
+_MARK = re.compile(f"({_OPEN}|{_CLOSE})(\\d+)\\1")
+# As a template writes them in JSON that is all ASCII, or in Python's repr.
+_ESCAPED_MARKS = {
+    write(mark)[1:-1]: mark for mark in (_OPEN, _CLOSE) for write in (json.dumps, ascii)
+}
+# Reasoning in an answer's own text: <think>, <seed:think>, [THINK] and the like.
+_THINK_TAG = re.compile(r"[<\[◁]/?(?:\w+:)?think(?:ing)?[>\]▷]", re.IGNORECASE)
+_KINDS = {"system": "system", "developer": "system", "tool": "tool results"}
+# SmolLM3 takes these out of a system prompt, and acts on them.
+_SWITCH = re.compile(r"/(think|no_think|system_override)\b")
+NO_MESSAGE = -1
+
+
+class ChatContent(NamedTuple):
+    """A text of a chat, or a tool or a call as JSON. `role` is empty for those two.
+
+    `message` is the index of the message that has it.
+    """
+
+    text: str
+    kind: str
+    role: str = ""
+    message: int = NO_MESSAGE
+
+
+class _Place(NamedTuple):
+    """Where some of the content with this number stands in the prompt."""
+
+    start: int
+    end: int
+    number: int
+
+
+def located(
+    model: ChatFormat, chat: Chat, messages: Sequence[Message], text: str
+) -> tuple[list[tuple[int, int, ChatContent]], list[ChatContent]]:
+    """Where each content stands in the `text` that these messages gave, and which is dropped."""
+    # Whitespace around a text is the message's too, but marks outside it stop a template's `trim`.
+    for core_of in (str, str.strip):
+        marked = _Marked(model, chat, plain(messages), core_of)
+        if is_same := marked.text == text:
+            break
+    contents, places = marked.contents, [*marked.places()]
+    dropped = [*_dropped(marked, places, text, is_same)]
+    if not is_same:  # A template that looks at how a text begins or ends notices the marks.
+        places = [*_by_search(text, contents)]
+    return [(start, end, contents[number]) for start, end, number in places], dropped
+
+
+class _Marked:
+    """A prompt with marks around each text, and around the name of each tool and call."""
+
+    def __init__(
+        self, model: ChatFormat, chat: Chat, messages: list[Message], core_of: Callable[[str], str]
+    ) -> None:
+        """It writes the marks into `messages`."""
+        self.contents: list[ChatContent] = []
+        self.cores: list[str] = []
+        tools = plain(chat.tools)
+        for index, (message, original) in enumerate(zip(messages, chat.messages, strict=True)):
+            self._mark_texts(message, original["role"], index, core_of)
+            calls = message.get("tool_calls")
+            for call in calls if isinstance(calls, list) else ():
+                self._mark_name(call, "tool calls", index)
+        for tool in tools or ():
+            self._mark_name(tool, "tools", NO_MESSAGE)
+        try:
+            prompt = model.run(replace(chat, tools=tools) if tools else chat, messages)
+        except ChatError:
+            prompt = ""
+        for escaped, mark in _ESCAPED_MARKS.items():
+            prompt = prompt.replace(escaped, mark)
+        self._parts = _MARK.split(prompt)  # text, a mark, its number, text and so on
+        self.text = "".join(self._parts[::3])
+
+    def _mark_texts(
+        self, message: Message, role: str, index: int, core_of: Callable[[str], str]
+    ) -> None:
+        reasoning = ""  # it is there under several names
+        for holder, key in texts_of(message):
+            if not (core := core_of(holder[key])):
+                continue
+            if key in REASONING:
+                thought = ChatContent(core, "reasoning", role, index)
+                marked = reasoning = reasoning or self._around(core, thought)
+            else:
+                kind = _KINDS.get(role) or f"role {role!r:.40}"
+                marked = self._around(core, ChatContent(core, kind, role, index))
+            holder[key] = holder[key].replace(core, marked, 1)
+
+    def _mark_name(self, entry: Message, kind: str, index: int) -> None:
+        function = function_of(entry) if isinstance(entry, dict) else {}
+        if isinstance(name := function.get("name"), str) and name:
+            whole = as_json(entry if kind == "tools" else function)
+            function["name"] = self._around(name, ChatContent(whole, kind, message=index))
+
+    def _around(self, core: str, content: ChatContent) -> str:
+        number = len(self.cores)
+        self.cores.append(core)
+        self.contents.append(content)
+        return f"{_OPEN}{number}{_OPEN}{core}{_CLOSE}{number}{_CLOSE}"
+
+    def places(self) -> Iterator[_Place]:
+        """A template may cut off either mark."""
+        parts, cores, start = self._parts, self.cores, 0
+        numbers = [*map(int, parts[2::3])]
+        if numbers and max(numbers) >= len(cores):
+            return  # the chat has such marks of its own
+        marks = [("", -1), *zip(parts[1::3], numbers, strict=True), ("", -1)]
+        for part, ((before, opened), (after, closed)) in zip(
+            parts[::3], pairwise(marks), strict=True
+        ):
+            end = start + len(part)
+            if before == _OPEN and (after, closed) == (_CLOSE, opened):
+                yield from [_Place(start, end, opened)] if part else ()
+            else:
+                head = _shared(part, cores[opened]) if before == _OPEN else 0
+                rest = part[head:][::-1]
+                tail = _shared(rest, cores[closed][::-1]) if after == _CLOSE else 0
+                # The template's own tag may end or begin as the text that was cut off does.
+                for tag in re.finditer(TAG, part) if head or tail else ():
+                    if tag.start() < head < tag.end():
+                        head = tag.start()
+                    if tag.start() < len(part) - tail < tag.end():
+                        tail = len(part) - tag.end()
+                yield from [_Place(start, start + head, opened)] if head else ()
+                yield from [_Place(end - tail, end, closed)] if tail else ()
+            start = end
+
+
+def _dropped(
+    marked: _Marked, places: Sequence[_Place], text: str, is_same: bool
+) -> Iterator[ChatContent]:
+    """What the marks show to be missing, less what the template wrote anew without them."""
+    written: dict[int, str] = defaultdict(str)
+    for start, end, number in places:
+        written[number] += marked.text[start:end]
+    unclaimed = None
+    for number, (core, content) in enumerate(zip(marked.cores, marked.contents, strict=True)):
+        shown = written[number]
+        if len(shown) >= len(core) or (shown and not content.role):
+            continue
+        if is_same and not shown and not _THINK_TAG.search(core):
+            yield from [content] if core.strip() else ()
+            continue
+        if unclaimed is None:
+            unclaimed = _outside(text, places) if is_same else text
+        texts = [_SWITCH.sub("", one) if content.kind == "system" else one for one in (core, shown)]
+        for piece, is_thought in _missing(*texts):
+            if piece in unclaimed:
+                unclaimed = unclaimed.replace(piece, "", 1)
+            elif not content.role:
+                yield content
+            elif is_thought and content.role == "assistant":
+                yield content._replace(text=piece, kind="reasoning")
+            elif as_json(piece)[1:-1] not in unclaimed:
+                yield content._replace(text=piece)
+
+
+def _missing(core: str, shown: str) -> Iterator[tuple[str, bool]]:
+    """The pieces of a text that are not shown, and whether each is between tags of reasoning."""
+    pieces = _THINK_TAG.split(core)
+    if len(pieces) == 1:
+        head = _shared(core, shown)
+        tail = _shared(core[head:][::-1], shown[head:][::-1])
+        pieces = [core[head : len(core) - tail]]
+        shown = ""
+    closes = ["/" in tag for tag in _THINK_TAG.findall(core)]
+    # From the end, since what is shown is the answer, which may repeat the reasoning's words.
+    for piece, is_thought in reversed(
+        [*zip(map(str.strip, pieces), [*closes, False], strict=True)]
+    ):
+        if piece in shown:
+            shown = shown.replace(piece, "", 1)
+        else:
+            yield piece, is_thought
+
+
+def _outside(text: str, places: Sequence[_Place]) -> str:
+    edges = [0, *(edge for place in places for edge in place[:2]), len(text)]
+    return "\0".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+
+
+def _shared(text: str, other: str) -> int:
+    """How many characters the two have alike at their start."""
+    return sum(takewhile(bool, map(str.__eq__, text, other)))
+
+
+def _by_search(text: str, contents: Sequence[ChatContent]) -> Iterator[_Place]:
+    done = 0
+    for number, content in enumerate(contents):
+        if content.role and (start := text.find(content.text, done)) >= 0:
+            yield _Place(start, done := start + len(content.text), number)
