@@ -41,7 +41,7 @@ class _SetIn(list[Line]):
 
 
 def text(blocks: Iterable[Block], display: Display = PLAINLY, width: int | None = None) -> str:
-    """For a pipe or a file, with no final newline. With no `width`, only prose is wrapped."""
+    """For a pipe or a file, with no final newline. With no `width`, tables are not wrapped."""
     lines = TextWriter(display, width).lines(blocks)
     return "\n".join("".join(run for run, _ in line) for line in lines)
 
@@ -155,6 +155,9 @@ class TextWriter:
 
         ids = bool(block.look and block.look.ids)
         width = self._width if self._screen else None
+        # Only the bar tells what is trained, and it is lost if a viewer wraps the two lines apart.
+        if any(any(cell.trained) for stripe in block.rows for cell in stripe.cells):
+            width = width or self._prose_width
         for heading, stripe in zip(headings(block.rows), block.rows, strict=True):
             yield [[(heading, "bold")], *stripe_lines(stripe, width, ids=ids, colour=self._colour)]
         if block.legend:

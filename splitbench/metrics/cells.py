@@ -11,6 +11,7 @@ from splitbench.metrics.round_trip import content, is_mark, loss_of, missing_fro
 from splitbench.tokenizer import Prepared, Span
 
 Kind = Literal["token", "shared", "unknown", "dropped", "damaged"]
+Training = Literal["trained", "partly-trained", ""]
 
 # A window is tokenized with this much text on each side, so that its edges cut no word.
 _CONTEXT = 2000
@@ -24,6 +25,7 @@ class Cell(NamedTuple):
     a "dropped" cell has no token at all. A "damaged" cell has tokens that don't give all of it
     back. `token_bytes` is set for shared cells: the text's UTF-8, in one part for each token where
     that is known, else in a single part. A chat's `template` wrote a cell that is no message's.
+    `trained` says of each token whether the loss falls on it, and is empty where that isn't known.
     """
 
     kind: Kind
@@ -33,6 +35,7 @@ class Cell(NamedTuple):
     spans: tuple[Span, ...]
     token_bytes: tuple[bytes, ...] = ()
     template: bool = False
+    trained: tuple[bool, ...] = ()
 
 
 class Window(NamedTuple):
@@ -103,6 +106,13 @@ def window_cells(tokenizer: Prepared, text: str, start: int, size: int) -> Windo
 def hex_bytes(cell: Cell) -> str:
     """A shared cell's bytes with a bar between tokens, such as `e6 97|a5`."""
     return "|".join(part.hex(" ") for part in cell.token_bytes)
+
+
+def training_of(trained: Sequence[bool]) -> Training:
+    """Tokens that share a character may lie on both sides of where a reply begins."""
+    if not any(trained):
+        return ""
+    return "trained" if all(trained) else "partly-trained"
 
 
 def _context_start(text: str, start: int) -> int:

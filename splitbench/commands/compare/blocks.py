@@ -64,6 +64,8 @@ def chat_table(rows: Sequence[ChatRow]) -> Table:
         Column("content_tokens", "content", ",d"),
         Column("overhead", "overhead", ",d"),
     ]
+    if any(row.trained_tokens is not None or _lacks_mask(row) for row in rows):
+        columns.append(Column("trained_tokens", "trained", ",d"))
     if any(row.dropped_tokens for row in rows):
         columns.append(Column("dropped_tokens", "dropped", ",d"))
     columns += _filled(_COSTS, shown)
@@ -81,13 +83,20 @@ def chat_caveats(row: ChatRow) -> Iterator[str]:
             f"this is the longer of the row's sides, which have {row.sides} tokens in their order."
         )
     if row.method == "published rule":
-        yield _RULE
+        yield _RULE + (" Its trained tokens can't be told." if row.no_mask else "")
+    elif _lacks_mask(row):
+        yield f"its trained tokens can't be told: {row.no_mask}."
     if row.estimate:
         yield f"the count is an estimate: {row.estimate}."
     if row.dropped:
         yield f"tokens that are left out of its prompt, and so of the count: {row.dropped}."
     if row.unmeasured:
         yield f"not measured: {row.unmeasured}."
+
+
+def _lacks_mask(row: ChatRow) -> bool:
+    """Nobody looks for one in a plain text."""
+    return bool(row.no_mask) and row.method != "text"
 
 
 def _narrow_tables(rows: Sequence[Record]) -> Iterator[Block]:

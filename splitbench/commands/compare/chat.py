@@ -15,13 +15,14 @@ from splitbench.commands.compare.result import ChatComparison, Window
 from splitbench.commands.compare.rows import ChatRow
 from splitbench.jobs.progress import Progress, Steps
 from splitbench.jobs.signature import describe_text, make_signature
-from splitbench.metrics.cells import Stripe, window_cells
+from splitbench.metrics.cells import Cell, Stripe, window_cells
 from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
 from splitbench.metrics.round_trip import loss_of
 from splitbench.tokenizer import Prepared, text_sha256
 
 # The role of a row that is no chat.
 _TEXT = "text"
+_NO_CHAT = "it reads this row as a text, which has no turns"
 
 
 def chat_steps(
@@ -83,25 +84,35 @@ def _counted(tokenizer: Prepared, given: str | Chat) -> ChatCount:
     if isinstance(given, Chat):
         return count_chat(tokenizer, given)
     prompt = Prompt(given, [MessageSpan(0, len(given), _TEXT)])
-    return ChatCount(Counter({_TEXT: len(tokenizer.codes(given))}), 0, prompt, Counter())
+    by_role = Counter({_TEXT: len(tokenizer.codes(given))})
+    return ChatCount(by_role, 0, prompt, Counter(), no_mask=_NO_CHAT)
 
 
 def _stripe(tokenizer: Prepared, count: ChatCount, start: int, size: int) -> Stripe:
     parts = f"{count.by_role.total():,} content + {count.overhead:,} overhead"
     remarks = ", an estimate" if count.estimate else ""
+    if count.mask is not None:
+        remarks += f"; {trained:,} trained" if (trained := sum(count.mask)) else "; none trained"
     if count.dropped:
         remarks += f"; {count.dropped.total():,} dropped"
     if not (prompt := count.prompt):
         rule = f"{parts}, by OpenAI's rule{remarks}"
         return Stripe(tokenizer.name, count.total, (), note=rule)
     cells = [
-        cell._replace(template=prompt.role_of(cell.start, cell.end) is None)
+        _marked(cell, prompt)
         for cell in (window_cells(tokenizer, prompt.text, start, size).cells if size else ())
     ]
     loss = loss_of(tokenizer, prompt.text).rate
     return Stripe(
         tokenizer.name, count.total, cells, loss, tokenizer.teaching, note=parts + remarks
     )
+
+
+def _marked(cell: Cell, prompt: Prompt) -> Cell:
+    cell = cell._replace(template=prompt.role_of(cell.start, cell.end) is None)
+    if prompt.trained is None:
+        return cell
+    return cell._replace(trained=tuple(prompt.is_trained(s.start, s.end) for s in cell.spans))
 
 
 def _row(stripe: Stripe, count: ChatCount, shown: str | Chat, sides: Sequence[int]) -> ChatRow:
@@ -111,6 +122,8 @@ def _row(stripe: Stripe, count: ChatCount, shown: str | Chat, sides: Sequence[in
         tokens=count.total,
         content_tokens=count.by_role.total(),
         overhead=count.overhead,
+        trained_tokens=None if count.mask is None else sum(count.mask),
+        no_mask=count.no_mask or None,
         method="text",
         exact=not count.estimate,
         estimate=count.estimate or None,

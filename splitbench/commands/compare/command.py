@@ -1,7 +1,8 @@
 """Show how tokenizers cut a text, with token counts, fragmentation, round trip and timings.
 
 The text is TEXT, a file or a pipe; with none of them, a short built-in sample. A long text is
-counted whole and drawn a window at a time. With --chat, each model's own prompt is drawn.
+counted whole and drawn a window at a time. With --chat, each model's own prompt is drawn, with
+the tokens that it would be trained on marked.
 
 examples:
   splitbench compare -t smollm3,naive-bpe "Hello, wörld"

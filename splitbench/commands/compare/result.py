@@ -46,10 +46,11 @@ class TextSpan:
 
 @dataclass(frozen=True)
 class PromptSpan(TextSpan):
-    """It is either the template's or some role's."""
+    """It is either the template's or some role's. `trained` is None where that can't be told."""
 
     template: bool
     role: str | None
+    trained: bool | None = None
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -173,6 +174,16 @@ class ChatComparison(Comparison):
             f"{row.tokenizer}: {caveat}" for row in self.rows for caveat in blocks.chat_caveats(row)
         ]
 
+    def window_note(self) -> list[str]:
+        """Stripes with no trained token in sight must not pass for a chat that has none."""
+        notes = super().window_note()
+        for stripe in self.stripes if notes else ():
+            prompt = self._prompts.get(stripe.name)
+            if prompt and prompt.trained and not any(any(cell.trained) for cell in stripe.cells):
+                first = prompt.trained[0].start
+                notes.append(f"{stripe.name}: its first trained token is at character {first:,}.")
+        return notes
+
     @property
     def failed(self) -> list[ChatRow]:
         return [row for row in self.rows if row.error]
@@ -203,7 +214,8 @@ def _spans(stripe: Stripe, length: int) -> list[TextSpan]:
 
 def _in_prompt(span: TextSpan, prompt: Prompt) -> PromptSpan:
     role = prompt.role_of(span.start, span.end)
-    return PromptSpan(**vars(span), template=role is None, role=role)
+    trained = None if prompt.trained is None else prompt.is_trained(span.start, span.end)
+    return PromptSpan(**vars(span), template=role is None, role=role, trained=trained)
 
 
 RESULT = Comparison

@@ -101,12 +101,16 @@ class TextRow:
 
 @dataclass(frozen=True, kw_only=True)
 class ChatRow:
-    """A model that makes no prompt has only its `error`. The `method` "text" is for no chat."""
+    """A model that makes no prompt has only its `error`. The `method` "text" is for no chat.
+
+    `trained_tokens` are those that the loss falls on. Where that can't be told, `no_mask` says why.
+    """
 
     tokenizer: str
     tokens: int | None = None
     content_tokens: int | None = None
     overhead: int | None = None
+    trained_tokens: int | None = None
     roles: Mapping[str, int] = stored(prefix=ROLE_KEY)
     cost: float | None = stored(default=None, optional=True)
     context_used: float | None = stored(default=None, optional=True)
@@ -115,6 +119,7 @@ class ChatRow:
     exact: bool | None = None
     estimate: str | None = None
     unmeasured: str | None = None
+    no_mask: str | None = None
     dropped_tokens: int | None = None
     dropped: str | None = None
     ignores_tools: bool | None = None

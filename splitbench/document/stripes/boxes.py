@@ -6,7 +6,7 @@ and hashed by identity, which keeps a pass over thousands of them inside C code.
 
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import accumulate, chain, pairwise
 from operator import attrgetter
@@ -14,7 +14,7 @@ from typing import Literal
 
 from splitbench.engine.regex import Pattern
 from splitbench.engine.unicode import GRAPHEME
-from splitbench.metrics.cells import Cell, Kind, Stripe, hex_bytes
+from splitbench.metrics.cells import Cell, Kind, Stripe, Training, hex_bytes, training_of
 
 COLOURS = 6
 # No character below this one continues a cluster, CR LF aside.
@@ -25,7 +25,8 @@ _FIRST_COMBINING = "\u0300"
 class Box:
     """Some text and its tokens. `ids` is empty for a tokenizer that has none.
 
-    `split` is a shared box's bytes with a bar between tokens, as in `e6 97|a5`.
+    `split` is a shared box's bytes with a bar between tokens, as in `e6 97|a5`. `template` and
+    `trained` are as in a cell.
     """
 
     kind: Kind | Literal["special"]
@@ -34,6 +35,11 @@ class Box:
     ids: tuple[int, ...] = ()
     split: str = ""
     template: bool = False
+    trained: tuple[bool, ...] = ()
+
+    @property
+    def training(self) -> Training:
+        return training_of(self.trained)
 
     @property
     def colour(self) -> int:
@@ -84,13 +90,16 @@ def _plain_box(token: str) -> Box:
     return shared_box("token", token, (token,), (), "")
 
 
-def _as_template(box: Box) -> Box:
-    return shared_box(box.kind, box.text, box.tokens, box.ids, box.split, True)
+def _in_prompt(box: Box, template: bool, trained: tuple[bool, ...]) -> Box:
+    if not (template or trained):
+        return box
+    return shared_box(box.kind, box.text, box.tokens, box.ids, box.split, template, trained)
 
 
 def _box_of(cell: Cell) -> Box:
-    if cell.template:
-        return _as_template(_box_of(cell._replace(template=False)))
+    if cell.template or cell.trained:
+        bare = _box_of(cell._replace(template=False, trained=()))
+        return _in_prompt(bare, cell.template, cell.trained)
     if cell.kind == "token":
         token, _, _, _, id_ = cell.spans[0]
         return shared_box("token", cell.text, (token,), () if id_ is None else (id_,), "")
@@ -112,8 +121,11 @@ def _keep_clusters_whole(boxes: list[Box]) -> list[Box]:
 
 
 def _joined(boxes: Sequence[Box]) -> Box:
-    if all(box.template for box in boxes):
-        return _as_template(_joined([replace(box, template=False) for box in boxes]))
+    trained = tuple([flag for box in boxes for flag in box.trained])
+    return _in_prompt(_joined_tokens(boxes), all(box.template for box in boxes), trained)
+
+
+def _joined_tokens(boxes: Sequence[Box]) -> Box:
     tokens = tuple(tokens_of(boxes))
     ids = tuple([id_ for box in boxes for id_ in box.ids])
     kinds = {box.kind for box in boxes}

@@ -1,6 +1,6 @@
 """The card that the site shows for the box under the pointer: ids, strings and bytes."""
 
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from splitbench.document.escape import for_html
 from splitbench.document.html import table_html
@@ -12,6 +12,7 @@ _MOST_TOKENS = 12
 _MOST_CHARACTERS = 40
 _MOST_BYTES = 24
 _COLUMNS = (Column("id", "id", "d"), Column("token", "token"), Column("bytes", "bytes", missing=""))
+_TRAINED = Column("trained", "trained")
 _MEANINGS = {
     "shared": "{count} tokens share this text",
     "unknown": "not in the vocabulary: the model never sees this text",
@@ -29,9 +30,11 @@ def details_html(tokenizer: Prepared, box: Box) -> str:
     heading = f"<b>{for_html(tokenizer.name)}</b> {meaning.format(count=len(box.tokens))}"
     if not box.tokens:
         return f"<p>{heading}</p>"
-    pairs = zip_longest(box.tokens[:_MOST_TOKENS], box.ids[:_MOST_TOKENS])
-    rows = [_row(tokenizer, token, id_) for token, id_ in pairs]
-    columns = _COLUMNS if box.ids else _COLUMNS[1:]
+    shown = islice(zip_longest(box.tokens, box.ids, box.trained), _MOST_TOKENS)
+    rows = [_row(tokenizer, token, id_) | {"trained": trained} for token, id_, trained in shown]
+    columns = [*(_COLUMNS if box.ids else _COLUMNS[1:])]
+    if box.trained:
+        columns.append(_TRAINED)
     rest = len(box.tokens) - len(rows)
     more = f"<p>and {rest:,} more</p>" if rest else ""
     return f"<p>{heading}</p>{table_html(Table(columns, rows))}{more}"

@@ -28,6 +28,11 @@ _ALWAYS_MARKED = {"\n": "sb-newline", "\t": "sb-tab"}
 _DIRECTIONS = {"L": "ltr", "R": "rtl", "AL": "arabic", "EN": "number", "AN": "number"}
 _DIRECTIONS |= {"CS": "separator", "ES": "separator"}
 _LEGEND = {
+    "trained": (Box("token", "abc", ("",), trained=(True,)), "trained: the loss falls on it"),
+    "partly-trained": (
+        Box("shared", "語", ("", ""), trained=(False, True)),
+        "only some of these tokens are trained",
+    ),
     "template": (Box("token", "abc", ("",), template=True), "written by the chat template"),
     "shared": (Box("shared", "語", ("", "", "")), "several tokens share these characters"),
     "unknown": (Box("unknown", "abc", ("",)), "became the unknown token"),
@@ -118,7 +123,7 @@ def box_drawer(look: Look) -> Callable[[Box], str]:
 
 def legend_of(rows: Iterable[Sequence[Box]]) -> list[tuple[Box, str]]:
     """A sample and its meaning for each unusual kind of box among `rows`."""
-    kinds = set(map(_legend_kind, set().union(*rows)))
+    kinds = set().union(*map(_legend_kinds, set().union(*rows)))
     return [entry for kind, entry in _LEGEND.items() if kind in kinds]
 
 
@@ -138,7 +143,9 @@ def _head(name: str, standing: Placing | None) -> str:
     score = standing.score
     mood = " sb-lossy" if score.lossy else " sb-best" if standing.rank == 1 else ""
     unit = "token" if score.tokens == 1 else "tokens"
-    note = f'<span class="sb-note">{for_html(score.note)}</span>' if score.note else ""
+    # A line breaks between the note's clauses sooner than inside one.
+    clauses = ";</span> <span>".join(map(for_html, score.note.split("; ")))
+    note = f'<span class="sb-note"><span>{clauses}</span></span>' if score.note else ""
     return (
         f'<span class="sb-rank{mood}" title="Rank">{standing.rank}</span> {title} '
         f'<span class="sb-count"><b>{score.tokens:,}</b> {unit}</span> '
@@ -157,6 +164,8 @@ def _box_html(look: Look, box: Box) -> str:
     after = _direction_before(note, box.text) if note or len(box.tokens) > 1 else ""
     attributes = {
         "class": " ".join(_classes(box, note, look)),
+        # A screen reader calls it highlighted.
+        "role": "mark" if box.training else "",
         "data-n": str(len(box.tokens)) if len(box.tokens) > 1 else "",
         "data-label": box.tokens[0] if not box.text else "",
         # A plain space would end the number that the note continues.
@@ -184,6 +193,8 @@ def _classes(box: Box, note: str, look: Look) -> Iterable[str]:
         yield "sb-template"
     else:
         yield f"sb-{box.colour}" if box.text else "sb-empty"
+    if box.training:
+        yield f"sb-{box.training}"
     if _JOINING.search(box.text):
         yield "sb-joined"
     if len(for_terminal(box.text)) + len(note) // 2 > _LONG:
@@ -193,6 +204,10 @@ def _classes(box: Box, note: str, look: Look) -> Iterable[str]:
 
 
 @lru_cache(maxsize=1 << 14)
+def _legend_kinds(box: Box) -> tuple[str, str]:
+    return _legend_kind(box), box.training
+
+
 def _legend_kind(box: Box) -> str:
     if box.kind == "dropped" and box.text.isspace():
         return ""
@@ -239,4 +254,10 @@ def _title(box: Box) -> str:
     ids = _ids(box)
     strings = " ".join(box.tokens)
     parts = (strings.strip(), ids and f"id {ids}", box.text and f"bytes {box.hex}")
-    return " · ".join(part for part in parts if part)
+    return " · ".join(part for part in (*parts, _training_words(box)) if part)
+
+
+def _training_words(box: Box) -> str:
+    if box.training == "partly-trained":
+        return f"{sum(box.trained)} of {len(box.trained)} trained"
+    return box.training or ("not trained" if box.trained else "")

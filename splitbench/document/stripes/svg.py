@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from html import escape
-from itertools import accumulate
+from itertools import accumulate, groupby
 from textwrap import wrap
 
 from splitbench.document.escape import for_html
-from splitbench.document.stripes.boxes import COLOURS, Box
+from splitbench.document.stripes.boxes import COLOURS, Box, text_of
 from splitbench.document.stripes.html import BARE, DrawnStripe, Look, drawn_stripes, legend_of
 from splitbench.document.stripes.layout import GAP, PADDING, Line, Run, set_lines, tile_width
 from splitbench.metrics.cells import Stripe
@@ -28,6 +28,8 @@ _PAINTS = {
     "special": 'fill="#80808c" fill-opacity=".25" stroke="#80808c"',
 }
 _OUTLINE = 'fill="none" stroke="#80808c" stroke-opacity=".6"'
+_BAR = 'stroke="#009670" stroke-width="3"'
+_BARS = {"trained": _BAR, "partly-trained": f'{_BAR} stroke-dasharray="3 3"'}
 # Slide programs read only the attributes, and so get the light picture.
 _DARK = "@media (prefers-color-scheme:dark){.sb-paper{fill:#1a1c23}.sb-ink{fill:#e9eaf0}}"
 # Not every reader knows the attribute `direction`, but all obey this mark.
@@ -56,10 +58,20 @@ def rows_svg(stripes: Sequence[Stripe], look: Look = BARE, note: str = "") -> st
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{height}" '
         f'viewBox="0 0 {_WIDTH} {height}" role="img" font-size="14" '
         'font-family="Menlo, Consolas, DejaVu Sans Mono, monospace">\n'
-        f"<title>{for_html(counts)}</title>\n<style>{_DARK}</style>\n"
+        f"<title>{for_html(counts)}</title>\n{_description(drawn)}<style>{_DARK}</style>\n"
         '<rect class="sb-paper" width="100%" height="100%" rx="12" fill="#ffffff"/>\n'
         f'<g class="sb-ink" fill="#1c1d24">\n{"".join(parts)}</g>\n</svg>\n'
     )
+
+
+def _description(drawn: Sequence[DrawnStripe]) -> str:
+    """What is trained, for a screen reader: to it a picture has no parts."""
+    sentences = []
+    for stripe in drawn:
+        runs = groupby(stripe.boxes, lambda box: bool(box.training))
+        if texts := [f'"{text_of(boxes)}"' for is_trained, boxes in runs if is_trained]:
+            sentences.append(f"{stripe.name} is trained on {' and '.join(texts)}.")
+    return f"<desc>{for_html(' '.join(sentences))}</desc>\n" if sentences else ""
 
 
 def _prose(text: str, x: int, y: int) -> str:
@@ -105,6 +117,9 @@ def _tile(box: Box, colour: int, runs: Sequence[Run], x: float, y: int) -> str:
     lefts = accumulate((run.width for run in runs), initial=x + PADDING)
     for run, left in zip(runs, lefts, strict=False):
         markup += _text(run, left, y + 16, struck=struck)
+    if box.training:
+        bar = f'<path d="M{x:.1f} {y + _BOX}h{width:.1f}" {_BARS[box.training]}/>'
+        markup = f'<g class="sb-{box.training}" font-weight="bold">{markup}{bar}</g>'
     if len(box.tokens) > 1:
         place = f'x="{x + width:.1f}" y="{y + 3}" text-anchor="end"'
         markup += f'<text {place} font-size="9" font-weight="bold">×{len(box.tokens)}</text>'

@@ -7,7 +7,7 @@ from unicodedata import bidirectional
 
 from splitbench.document.escape import for_terminal
 from splitbench.document.width import display_width, fitted, pad
-from splitbench.metrics.cells import Cell, Kind, Stripe, hex_bytes
+from splitbench.metrics.cells import Cell, Kind, Stripe, Training, hex_bytes, training_of
 from splitbench.tokenizer import WHITESPACE
 
 _LEGEND: dict[Kind, str] = {
@@ -17,6 +17,12 @@ _LEGEND: dict[Kind, str] = {
     "dropped": "{ } and {dropped:x} are in no token",
 }
 _TEMPLATE = "(x) is a token of the chat template, and [x] one of a message"
+_TRAINING_MARKS: dict[Training, str] = {"trained": "^", "partly-trained": ":"}
+_TRAINING_LEGEND: dict[Training, str] = {
+    "trained": "^^^ is under the trained tokens, on which the loss falls",
+    "partly-trained": "::: is under tokens of which only some are trained",
+}
+_TRAINING_STYLE = "bold green"
 # Black on pale colours reads the same in a light and a dark terminal.
 _TOKEN_STYLES = [f"color(16) on color({number})" for number in (153, 223, 151, 183, 230)]
 _TEMPLATE_STYLES = [f"color(231) on color({number})" for number in (238, 241)]
@@ -43,7 +49,10 @@ class Label(NamedTuple):
 def stripe_lines(
     stripe: Stripe, width: int | None, *, ids: bool = False, colour: bool = False
 ) -> Iterator[list[tuple[str, str]]]:
-    """Lines of (text, style), wrapped if there is a `width`. Colour takes the place of the bar."""
+    """Lines of (text, style), wrapped if there is a `width`.
+
+    Colour takes the place of the bar, except under trained tokens.
+    """
     if stripe.note and not stripe.cells:  # A prompt that is counted by a rule has no tokens.
         return
     row = [*labels(stripe, ids=ids)]
@@ -64,6 +73,12 @@ def label_lines(row: Sequence[Label], width: int) -> Iterator[list[tuple[str, st
     styles = [_LOSS_STYLES.get(label.kind) or next(palettes[label.template]) for label in row]
     for line in fitted((label.text for label in row), width):
         yield [(part, styles[at]) for at, part in line]
+        if bar := "".join(_training_bar(row[at], part) for at, part in line).rstrip():
+            yield [(bar, _TRAINING_STYLE)]
+
+
+def _training_bar(label: Label, part: str) -> str:
+    return (label.mark if label.mark in _TRAINING_MARKS.values() else " ") * display_width(part)
 
 
 def headings(stripes: Sequence[Stripe]) -> list[str]:
@@ -79,10 +94,12 @@ def headings(stripes: Sequence[Stripe]) -> list[str]:
 
 def legend(stripes: Sequence[Stripe]) -> list[str]:
     """A line for each unusual kind of cell that the stripes hold."""
-    kinds = {cell.kind for stripe in stripes for cell in stripe.cells}
-    lines = [line for kind, line in _LEGEND.items() if kind in kinds]
-    is_chat = any(cell.template for stripe in stripes for cell in stripe.cells)
-    return [_TEMPLATE, *lines] if is_chat else lines
+    cells = [cell for stripe in stripes for cell in stripe.cells]
+    kinds = {cell.kind for cell in cells}
+    trainings = {training_of(cell.trained) for cell in cells}
+    lines = [_TEMPLATE] if any(cell.template for cell in cells) else []
+    lines += [line for training, line in _TRAINING_LEGEND.items() if training in trainings]
+    return lines + [line for kind, line in _LEGEND.items() if kind in kinds]
 
 
 def labels(stripe: Stripe, *, ids: bool = False) -> Iterator[Label]:
@@ -106,7 +123,11 @@ def labels(stripe: Stripe, *, ids: bool = False) -> Iterator[Label]:
             yield Label(f"{{{reason}{shown}}}", ".", cell.kind)
         else:
             label = boxed(_inside(cell, shown, times), cell.kind, *(span.id for span in cell.spans))
-            yield Label(f"({label.text[1:-1]})", "~", cell.kind, True) if cell.template else label
+            if cell.template:
+                label = Label(f"({label.text[1:-1]})", "~", cell.kind, True)
+            if training := training_of(cell.trained):
+                label = label._replace(mark=_TRAINING_MARKS[training])
+            yield label
     yield from special(stripe.after)
 
 

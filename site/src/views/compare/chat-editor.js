@@ -1,7 +1,7 @@
 /**
  * The chat editor. The state holds a request's JSON, and every control here edits that text, so
- * whatever a pasted request has beyond roles, texts and tools is kept. A data set's row that has no
- * list of messages is edited as JSON alone.
+ * whatever a pasted request has beyond roles, texts, weights and tools is kept. A data set's row
+ * that has no list of messages is edited as JSON alone.
  */
 
 import {
@@ -18,6 +18,8 @@ import { state } from "../../shell/index.js";
 import { parsed, written } from "./exact-json.js";
 
 const ROLES = ["system", "user", "assistant", "tool"];
+/** What data sets call the assistant. */
+const ASSISTANT = /^(assistant|gpt|chatgpt|bing|bard|model|ai|function_call|tool_call)$/i;
 const LISTS = ["messages", "conversations"];
 /** What a row may have beside its messages that is counted and has no control. */
 const BESIDE = [
@@ -156,12 +158,20 @@ export class ChatEditor {
    */
   #row(message, number) {
     const [roleKey, textKey] = keysOf(message);
-    const { [roleKey]: role, [textKey]: content, ...rest } = message;
+    const { [roleKey]: role, [textKey]: content, weight, ...rest } = message;
     const roles = [...new Set([...ROLES, String(role ?? "")])];
     const options = roles.map((name) => h("option", { value: name }, name));
     const menu = h("select", { "aria-label": `Role of message ${number}` }, ...options);
     menu.value = String(role ?? "");
-    menu.addEventListener("change", () => this.#change({ [roleKey]: menu.value }, message));
+    const train = toggle("Train", (on) => this.#change({ weight: on ? undefined : 0 }, message));
+    train.input.checked = !isZero(weight);
+    train.input.ariaLabel = `Train on message ${number}`;
+    train.element.title = "Off, the message has weight 0: the model reads it but does not learn it";
+    train.element.hidden = !ASSISTANT.test(menu.value);
+    menu.addEventListener("change", () => {
+      train.element.hidden = !ASSISTANT.test(menu.value);
+      this.#change({ [roleKey]: menu.value }, message);
+    });
     const isText = typeof (content ?? "") === "string";
     const label = `Message ${number}`;
     const box = h("textarea", { dir: "auto", rows: 1, spellcheck: "false", "aria-label": label });
@@ -172,7 +182,7 @@ export class ChatEditor {
     remove.ariaLabel = `Remove message ${number}`;
     const more = [...(isText ? [] : ["content in parts"]), ...Object.keys(rest)].join(", ");
     const hint = more && h("p", { class: "hint" }, `To edit in the request: ${more}`);
-    return h("div", { class: "chat-message" }, menu, box, remove, hint);
+    return h("div", { class: "chat-message" }, menu, box, train.element, remove, hint);
   }
 
   #addMessage() {
@@ -227,6 +237,14 @@ function pretty(value) {
 function isMessage(value) {
   const isObject = typeof value === "object" && value !== null;
   return isObject && ["role", "content", "from"].some((key) => key in value);
+}
+
+/**
+ * However it is written: 0, 0.0, false or, from a table's cell, "0".
+ * @param {unknown} weight
+ */
+function isZero(weight) {
+  return /^"?(-?0(\.0*)?|false)"?$/.test(written(weight ?? null));
 }
 
 /**

@@ -8,8 +8,8 @@ const EXAMPLE = JSON.stringify({
   messages: [
     { role: "system", content: "Answer briefly." },
     { role: "user", content: "When does the next ferry leave?" },
+    { role: "assistant", content: "At nine, from the north pier." },
   ],
-  add_generation_prompt: true,
 });
 
 export class ChatMode {

@@ -12,8 +12,10 @@ const HINTS = {
     "Without a training text, naive-bpe and toy-unigram learn from this very text, which " +
     "flatters their counts.",
   chat:
-    "Content is every token that holds some of a message's text. The overhead is all the rest: " +
-    "roles, markers, tools and their calls, and whatever else the template writes.",
+    "Content is every token that holds some of a message's text, reasoning or calls. The " +
+    "overhead is all the rest: roles, markers, tools, and whatever else the template writes. " +
+    "Trained tokens are those that the model itself would have written, through the one that " +
+    "ends its turn, so a chat has none until the assistant has spoken.",
 };
 const FORMATS = ["csv", "markdown", "json", "text"];
 

@@ -80,6 +80,7 @@ class Compare {
       input.checked = state.switches.includes(name);
       element.hidden = state.chat !== undefined && ONLY_FOR_TEXT.includes(name);
     }
+    this.#rows.element.classList.toggle("prompts", state.chat !== undefined);
     const editing = this.#chat.update(true);
     if (!this.#live) this.#rows.setStale(!isOpening());
     this.#outdated = true;
