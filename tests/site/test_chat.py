@@ -161,6 +161,41 @@ def test_links_embeds_and_exports_hold_the_chat(visit, page, length):
     expect(page.locator("tbody td:nth-child(2)")).to_have_text(str(length(HELLO)))
 
 
+def test_a_turn_that_is_taken_out_of_training_stays_so_in_links_and_embeds(visit, page):
+    def expect_trained(scope, text):
+        boxes = scope.locator(".sb-tokens").get_by_role("mark")
+        expect(boxes).to_have_count(reference_count("olmo2", text))
+        assert "".join(boxes.all_text_contents()) == text
+
+    screen = visit(t="olmo2")
+    press(screen, "Switch to a chat")
+    expect_trained(screen, "At nine, from the north pier.<|endoftext|>")
+    expect(screen.get_by_label("Train on message 2")).to_be_hidden()
+    assert not serious_findings(screen)
+
+    replies = [{"from": "gpt", "value": "No", "weight": 0.0}, {"from": "gpt", "value": "Yes"}]
+    turns = [turn for reply in replies for turn in ({"from": "human", "value": "Well?"}, reply)]
+    screen.get_by_text("Paste or edit the request").click()
+    screen.get_by_label("The request's JSON").fill(json.dumps({"conversations": turns}))
+    expect_trained(screen, "Yes<|endoftext|>")
+    expect(screen.get_by_label("Train on message 2")).not_to_be_checked()
+    screen.get_by_label("Message 4", exact=True).fill("Yes, now")
+    expect_trained(screen, "Yes, now<|endoftext|>")
+    screen.get_by_label("Train on message 4").uncheck()
+    expect(screen.get_by_text("none trained")).to_be_visible()
+    screen.get_by_label("Train on message 2").check()
+    expect_trained(screen, "No<|endoftext|>")
+    expect(column(screen, 5)).to_have_text(["2"])
+    screen.get_by_text("Paste or edit the request").click()
+
+    page.goto(offered(screen, "Share", "Link")[1])
+    expect_trained(page, "No<|endoftext|>")
+    expect(page.get_by_label("Train on message 4")).not_to_be_checked()
+    iframe = offered(screen, "Embed", "Iframe")[1]
+    page.goto(re.search('src="(.*?)"', iframe)[1].replace("&amp;", "&"))
+    expect_trained(drawn(page.locator("split-bench")), "No<|endoftext|>")
+
+
 def test_jinja_comes_with_the_first_chat_and_then_works_offline(page, site_folder, length):
     state = {"t": "smollm2", "chat": json.dumps(HELLO)}
     with PagesServer(site_folder) as server:

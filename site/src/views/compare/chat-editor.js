@@ -240,11 +240,11 @@ function isMessage(value) {
 }
 
 /**
- * However it is written: 0, 0.0, false or, from a table's cell, "0".
+ * However it is written: 0, 0.0 or false.
  * @param {unknown} weight
  */
 function isZero(weight) {
-  return /^"?(-?0(\.0*)?|false)"?$/.test(written(weight ?? null));
+  return /^(-?0(\.0*)?|false)$/.test(written(weight ?? null));
 }
 
 /**
