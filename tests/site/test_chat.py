@@ -161,7 +161,7 @@ def test_links_embeds_and_exports_hold_the_chat(visit, page, length):
     expect(page.locator("tbody td:nth-child(2)")).to_have_text(str(length(HELLO)))
 
 
-def test_a_turn_that_is_taken_out_of_training_stays_so_in_links_and_embeds(visit, page):
+def test_a_turn_that_is_taken_out_of_training_stays_so_in_links_and_embeds(visit, page, tmp_path):
     def expect_trained(scope, text):
         boxes = scope.locator(".sb-tokens").get_by_role("mark")
         expect(boxes).to_have_count(reference_count("olmo2", text))
@@ -175,8 +175,8 @@ def test_a_turn_that_is_taken_out_of_training_stays_so_in_links_and_embeds(visit
 
     replies = [{"from": "gpt", "value": "No", "weight": 0.0}, {"from": "gpt", "value": "Yes"}]
     turns = [turn for reply in replies for turn in ({"from": "human", "value": "Well?"}, reply)]
-    screen.get_by_text("Paste or edit the request").click()
-    screen.get_by_label("The request's JSON").fill(json.dumps({"conversations": turns}))
+    (tmp_path / "row.json").write_text(json.dumps({"conversations": turns}))
+    drop(screen.locator("#stripes-card"), tmp_path / "row.json")
     expect_trained(screen, "Yes<|endoftext|>")
     expect(screen.get_by_label("Train on message 2")).not_to_be_checked()
     screen.get_by_label("Message 4", exact=True).fill("Yes, now")
@@ -186,7 +186,6 @@ def test_a_turn_that_is_taken_out_of_training_stays_so_in_links_and_embeds(visit
     screen.get_by_label("Train on message 2").check()
     expect_trained(screen, "No<|endoftext|>")
     expect(column(screen, 5)).to_have_text(["2"])
-    screen.get_by_text("Paste or edit the request").click()
 
     page.goto(offered(screen, "Share", "Link")[1])
     expect_trained(page, "No<|endoftext|>")
