@@ -34,10 +34,14 @@ class Setting(NamedTuple, Generic[T]):
 
 
 class Truncation(NamedTuple):
-    """`tokenizers` cuts every text to `max_length` ids, special ones included, at that `side`."""
+    """`tokenizers` cuts every text to `max_length` ids, special ones included, at that `side`.
+
+    With `only_second` it cuts the second text of a pair, and fails on a single one that is longer.
+    """
 
     max_length: int
     side: str = "right"
+    only_second: bool = False
 
 
 class Padding(NamedTuple):

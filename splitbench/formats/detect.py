@@ -34,8 +34,7 @@ def read_file(file: File, *, name: str, source: str) -> PretrainedTokenizer:
             from splitbench.formats.pack.reader import read_pack
 
             return PretrainedTokenizer(name, *read_pack(file.data))
-        if file.head.startswith(BUNDLE):
-            file = read_bundle(file)
+        file, bundled = read_bundle(file) if file.head.startswith(BUNDLE) else (file, None)
         config = config_beside(file)
         if config and (config.files or file.name.lower() == MARIAN):
             from splitbench.formats.folder.reader import read_folder
@@ -44,7 +43,7 @@ def read_file(file: File, *, name: str, source: str) -> PretrainedTokenizer:
         else:
             read = (row := format_of(file)).read(file)
         loaded = read if isinstance(read, Loaded) else Loaded(read)
-        settings = _settings(file, row.name, config, loaded)
+        settings = bundled or _settings(file, row.name, config, loaded)
         vars(file).pop("document", None)  # or the collector would wake to walk all of it
     pipeline, chat, warnings, changes, _ = loaded
     if file.files.unfetched:
@@ -77,8 +76,13 @@ def with_estimate(chat: ChatFormat) -> ChatFormat:
 
 
 def config_beside(file: File) -> Config | None:
-    """The settings that apply to `file`. A GGUF holds its own."""
-    return None if file.alone or file.head.startswith(b"GGUF") else Config(file)
+    """The settings that apply to `file`."""
+    return Config(file) if obeys_folder(file) else None
+
+
+def obeys_folder(file: File) -> bool:
+    """Whether the settings beside it apply. A GGUF holds its own."""
+    return not (file.alone or file.head.startswith(b"GGUF"))
 
 
 def read_tokenizer(

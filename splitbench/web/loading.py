@@ -11,7 +11,7 @@ from io import BytesIO
 
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError
-from splitbench.formats.detect import read_file, read_tokenizer
+from splitbench.formats.detect import obeys_folder, read_file, read_tokenizer
 from splitbench.formats.encodings import as_encoding
 from splitbench.formats.files import HEAD_BYTES, File, FileSet, InMemory
 from splitbench.formats.folder.adapter import (
@@ -22,6 +22,7 @@ from splitbench.formats.folder.adapter import (
     check_chain,
     is_adapter,
 )
+from splitbench.formats.folder.settings import MODEL_FILES, with_model_files
 from splitbench.formats.table import HUB_NAMES, has_only_parts, has_tokenizer, pick, pick_each
 from splitbench.jobs import session
 from splitbench.sources.tokenizers.catalog import entry_at
@@ -30,6 +31,7 @@ from splitbench.sources.tokenizers.model_names import hub_ids, resolve, with_own
 # A file's name, its length in `data` if it exists, and whether that is all of it.
 _FileEntry = tuple[str, int | None, bool]
 _WITH_OWNER = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_NOT_HERE = "is not known to this browser until the model is added again"
 
 
 class _UnfetchedError(Exception):
@@ -92,12 +94,14 @@ def add(
     held: Sequence[_FileEntry] | None = None,
     listing: list[str] | None = None,
     filename: str | None = None,
+    unfetched: Sequence[str] = (),
 ) -> dict[str, object]:
     """Keep a tokenizer under `key`, and say which files it `used`; or say what it `wants` first.
 
     `data` is one file, or the `held` files end to end. With no `listing`, `source` is a Hub id.
     With no `filename`, the table of formats picks one. Of the first file only `size` bytes matter.
     An adapter also gets files of its `base` on the Hub, which are named `owner/model//file`.
+    If the page fails to get a file that is `optional`, it calls again with that among `unfetched`.
     """
     if held is None:
         return _keep(read_tokenizer(data, name=key, source=source, pattern=pattern), source)
@@ -117,15 +121,29 @@ def add(
             source = base or source
         elif is_folder:
             source = file.name
+        # Before the parsing, which starts again for each file that is wanted.
+        model_files = _model_files(file, unfetched)
         tokenizer = read_file(file, name=key, source=base or source)
     except _UnfetchedError as wanted:
-        return {"wants": wanted.args}
-    used = [_as_fetched(part.files, part.name) for part in (file, *file.companions)]
+        name = wanted.args[0].rpartition("//")[2]
+        return {"wants": wanted.args, "optional": name.lower() in MODEL_FILES}
+    tokenizer.settings = with_model_files(tokenizer.settings, model_files, _NOT_HERE)
+    names = [file.name, *(part.name for part in file.companions), *model_files.names()]
+    used = [_as_fetched(file.files, name) for name in names]
     reply = {"source": source, "used": used, "size": len(file.seen)}
     if base:
         reply["base"] = base
         tokenizer.warnings = [BORROWED.format(base), *tokenizer.warnings]
     return reply | _keep(tokenizer, source)
+
+
+def _model_files(file: File, unfetched: Sequence[str]) -> FileSet:
+    """The files that only tell of the model. A page can't put off fetching them."""
+    wanted = [name for name in MODEL_FILES if name not in unfetched] if obeys_folder(file) else []
+    found = filter(None, map(file.files.find, wanted))
+    files = InMemory({name: file.files.read(name, None) for name in found})
+    files.unfetched = unfetched
+    return files
 
 
 def _base_file(adapter: _PageFiles, chain: list[str], pattern: str | None) -> tuple[File, str]:

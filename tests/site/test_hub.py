@@ -52,6 +52,8 @@ class HubHandler(BaseHTTPRequestHandler):
             self.answer(401, {"X-Error-Code": "GatedRepo"})
         elif repository in REFUSED:
             self.answer(*REFUSED[repository][:2])
+        elif self.path == "/acme/older/resolve/main/generation_config.json":
+            self.answer(500, {})  # which must not keep the tokenizer from being added
         elif self.path == GGUF:
             first, last = map(int, self.headers["Range"].removeprefix("bytes=").split("-"))
             start = (assets.llama_cpp_models() / "ggml-vocab-gpt-2.gguf").read_bytes()

@@ -317,3 +317,29 @@ def test_a_cache_with_only_the_tokenizer_json_loads_and_is_completed(hub, python
 
     repositories[0].failures = []
     assert python("-c", CHAT, GPT2, **own) == python("-c", CHAT, "gpt2") == b"tools<new> [2]\n"
+
+
+SETTINGS = """
+import json, pickle, sys
+import splitbench as sb
+settings = pickle.loads(pickle.dumps(sb.load(sys.argv[1]))).settings
+print(json.dumps([settings.stop_ids, [*settings.unknown]]))
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("spec", ["gpt2", GPT2])
+def test_generation_config_is_fetched_when_needed_and_until_then_unknown(hub, load, python, spec):
+    def settings(**variables):
+        return json.loads(python("-c", SETTINGS, spec, **variables))
+
+    stops = {
+        "config.json": b'{"eos_token_id": 1}',
+        "generation_config.json": b'{"eos_token_id": 2}',
+    }
+    hub.add(GPT2, files(1) | stops)
+    load(spec)
+    assert not [one for one in hub.requests if "generation" in one or "sentence_bert" in one]
+    both = ["generation_config.json", "sentence_bert_config.json"]
+    assert settings(HF_HUB_OFFLINE="1") == [[], both]
+    assert settings() == settings(HF_HUB_OFFLINE="1") == [[2], []]

@@ -44,8 +44,10 @@ def test_of_a_folder_only_heads_and_the_chosen_file_are_read():
 def test_the_hub_is_asked_for_the_usual_names_or_the_catalogs(hub_id, asked):
     reply, wanted = add({"tiktoken.model": samples.rank_file()}, hub_id)
     assert (reply["source"], reply["used"]) == (hub_id, ["tiktoken.model"])
-    assert [name for name, size in wanted if size][: len(asked) + 1] == [
+    assert [name for name, size in wanted if size][: len(asked) + 3] == [
         *asked,
+        "generation_config.json",
+        "sentence_bert_config.json",
         "tokenizer_config.json",
     ]
 

@@ -10,8 +10,10 @@ from huggingface_hub import constants
 from splitbench.errors import SplitbenchError
 from splitbench.formats.detect import config_beside, read_file
 from splitbench.formats.files import File
+from splitbench.formats.folder.settings import MODEL_FILES
 from splitbench.formats.pack.bundle import write_bundle
 from splitbench.formats.pack.writer import can_pack, write_pack
+from splitbench.model_settings import ModelSettings
 from splitbench.sources.tokenizers.catalog import CATALOG, CatalogEntry
 from splitbench.sources.tokenizers.folder import holds_tokenizer, tokenizer_files
 from splitbench.sources.tokenizers.hub import cached_file
@@ -105,11 +107,11 @@ def _download(name: str, retry: bool) -> Path | None:
         return None
 
 
-def _unpacked(file: File) -> bytes:
+def _unpacked(file: File, settings: ModelSettings) -> bytes:
     """As much of a file and its companions as makes the tokenizer."""
     read_file(file, name=file.name, source=file.name)
     parts = {part.name: part.seen for part in (file, *file.companions)}
-    return write_bundle(parts) if file.companions else file.seen
+    return write_bundle(parts, settings) if file.companions else file.seen
 
 
 def _packed(spec: str, path: Path, store: Cache) -> PackedTokenizer:
@@ -122,9 +124,13 @@ def _packed(spec: str, path: Path, store: Cache) -> PackedTokenizer:
     def make() -> bytes:
         loaded = load(spec)
         loaded.provenance = replace(loaded.provenance, source=name) if local else loaded.provenance
-        return gzipped(write_pack(loaded) if can_pack(loaded) else _unpacked(open_file(spec)))
+        if can_pack(loaded):
+            return gzipped(write_pack(loaded))
+        return gzipped(_unpacked(open_file(spec), loaded.settings))
 
-    config_beside(file := open_file(spec))
+    if config_beside(file := open_file(spec)):
+        for model_file in MODEL_FILES:
+            file.beside(model_file)
     beside = (path.parent / companion.name for companion in file.companions)
     # An adapter's own settings don't lie beside its base model's vocabulary.
     own = tokenizer_files(Path(spec).expanduser()) if local else []

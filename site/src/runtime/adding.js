@@ -73,9 +73,9 @@ export async function removeTokenizer(key) {
  * @param {import("./hub.js").HubOptions} options
  */
 async function add(key, from, pattern, options) {
-  const { source, base, files } = await installFrom(key, { ...from, pattern }, options);
+  const { files, ...about } = await installFrom(key, { ...from, pattern }, options);
   const [[filename, file], ...companions] = files;
-  const record = await identified({ key, source, base, file, filename, companions, pattern });
+  const record = await identified({ key, ...about, file, filename, companions, pattern });
   const remembered = await remember(record).then(
     () => true,
     () => false,

@@ -1,6 +1,6 @@
 /** Calls to Python that survive a restart of the worker. */
 
-import { Failure } from "./errors.js";
+import { Failure, isAbort } from "./errors.js";
 import { hubSource } from "./hub.js";
 import { Python } from "./python.js";
 import {
@@ -107,23 +107,26 @@ export function load(key) {
  * @param {string} key
  * @param {Source & {pattern?: string}} source
  * @param {import("./hub.js").HubOptions} options They serve for an adapter's base model too.
- * @returns {Promise<{source: string, base?: string, files: [string, Blob][]}>} The files used, the
- *   main one first.
+ * @returns {Promise<{source: string, base?: string, files: [string, Blob][], unfetched: string[]}>}
+ *   The files used, the main one first, and those that could not be had and that no id depends on.
  */
 export async function installFrom(key, { read, ...about }, options) {
   /** @type {Map<string, {blob?: Blob, whole: boolean}>} */
   const fetched = new Map();
+  /** @type {string[]} */
+  const unfetched = [];
   for (;;) {
     const held = [...fetched].map(([name, { blob, whole }]) => [name, blob?.size, whole]);
     const blobs = [...fetched.values()].flatMap(({ blob }) => blob ?? []);
     const data = new Uint8Array(await new Blob(blobs).arrayBuffer());
     const {
       wants,
+      optional,
       source,
       base,
       used,
       size: usedBytes,
-    } = await install(key, { ...about, held, data }, options.signal);
+    } = await install(key, { ...about, held, unfetched, data }, options.signal);
     if (!wants) {
       const files = used.map((/** @type {string} */ name) => [
         name.split(IN_REPOSITORY).at(-1),
@@ -131,12 +134,18 @@ export async function installFrom(key, { read, ...about }, options) {
       ]);
       // What was read of a GGUF may reach into its weights.
       files[0][1] = files[0][1].slice(0, usedBytes);
-      return { source, base, files };
+      return { source, base, files, unfetched };
     }
     const [name, size] = wants;
     const [repository, file] = name.split(IN_REPOSITORY);
-    const blob = await (file ? hubSource(repository, options).read(file, size) : read(name, size));
-    fetched.set(name, { blob, whole: blob?.size !== size });
+    try {
+      const from = file ? hubSource(repository, options).read : read;
+      const blob = await from(file ?? name, size);
+      fetched.set(name, { blob, whole: blob?.size !== size });
+    } catch (error) {
+      if (!optional || isAbort(error)) throw error;
+      unfetched.push((file ?? name).toLowerCase());
+    }
   }
 }
 

@@ -13,9 +13,15 @@ import { Watched } from "./watched.js";
  * @property {Blob} file
  * @property {string} [filename]
  * @property {[string, Blob][]} [companions] The other files that Python read, with their names.
+ * @property {string[]} [unfetched] Those of `MODEL_FILES` that could not be had. A record without
+ *   this field was stored before they were read.
  * @property {string} [pattern] The split pattern that the user gave for a rank file.
  * @property {string} [digest] Tells the user's own files apart. Older records get it when read.
+ * @property {string} [tokenizerDigest] The same without `MODEL_FILES`, as older links have it.
  */
+
+/** As in splitbench/formats/folder/settings.py: they tell of the model, and change no id. */
+export const MODEL_FILES = ["generation_config.json", "sentence_bert_config.json"];
 
 const VERSION = 1;
 const STORE = "tokenizers";
@@ -69,10 +75,19 @@ export function isOwn(record) {
 export async function identified(record) {
   if (record.digest || !isOwn(record) || !isSecureContext) return record;
   const { file, companions = [], pattern = "" } = record;
-  const content = new Blob([file, ...companions.map(([, blob]) => blob), pattern]);
+  const digest = await digestOf([file, ...companions.map(([, blob]) => blob), pattern]);
+  const own = companions.filter(([name]) => !MODEL_FILES.includes(name.toLowerCase()));
+  if (own.length === companions.length) return { ...record, digest };
+  const tokenizerDigest = await digestOf([file, ...own.map(([, blob]) => blob), pattern]);
+  return { ...record, digest, tokenizerDigest };
+}
+
+/** @param {BlobPart[]} parts */
+async function digestOf(parts) {
+  const content = new Blob(parts);
   const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", await content.arrayBuffer()));
   const digits = [...hash.slice(0, 6)].map((byte) => byte.toString(16).padStart(2, "0"));
-  return { ...record, digest: digits.join("") };
+  return digits.join("");
 }
 
 /** @param {boolean} answer */

@@ -3,7 +3,7 @@
 import { build } from "./build.js";
 import { downloadBuilt } from "./download.js";
 import { Failure } from "./errors.js";
-import { forget, identified, isOwn, recall } from "./remembered.js";
+import { forget, identified, isOwn, MODEL_FILES, recall } from "./remembered.js";
 import { Watched } from "./watched.js";
 
 /**
@@ -34,6 +34,7 @@ import { Watched } from "./watched.js";
  * @property {string} [filename]
  * @property {string[]} [listing]
  * @property {unknown[][]} [held]
+ * @property {string[]} [unfetched]
  *
  * @typedef {import("./remembered.js").Added} Added
  * @typedef {import("./build.js").BuiltTokenizer} Built
@@ -106,7 +107,9 @@ export function linkedName(key) {
  */
 export function keyOf(name) {
   const [, wanted, digest] = LINKED.exec(name) ?? [];
-  const same = [...added.values()].filter((record) => digest && record.digest === digest);
+  const records = digest ? [...added.values()] : [];
+  const exact = records.filter((record) => record.digest === digest);
+  const same = exact.length > 0 ? exact : records.filter((one) => one.tokenizerDigest === digest);
   return (same.find(({ key }) => key === wanted) ?? same[0])?.key ?? name;
 }
 
@@ -198,7 +201,9 @@ export async function fileOf(key, onProgress) {
     const files = [[filename, file], ...companions];
     const data = new Uint8Array(await new Blob(files.map(([, blob]) => blob)).arrayBuffer());
     const held = files.map(([name, blob]) => [name, blob.size, true]);
-    return { data, source, pattern, filename, held, listing: files.map(([name]) => name) };
+    const listing = files.map(([name]) => name);
+    const unfetched = record.unfetched ?? (companions.length > 0 ? MODEL_FILES : []);
+    return { data, source, pattern, filename, held, listing, unfetched };
   }
   const entry = built.get(key);
   if (entry?.pack) {

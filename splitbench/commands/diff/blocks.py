@@ -11,6 +11,7 @@ from splitbench.commands.diff.rows import (
     NotCompared,
     SavedCell,
     SavedStripes,
+    SettingDifference,
     Tried,
 )
 from splitbench.document.blocks import Block, Fold, Heading, Notes, Term, Terms
@@ -32,6 +33,14 @@ _STAGES = {
     rows.CHAT: ("Chat template", "they make different prompts of the same chat"),
     rows.UNKNOWN_STAGE: ("Tokens", "they cut the text differently, at a stage that is unknown"),
 }
+_SETTINGS = {
+    rows.BOS: "BOS id",
+    rows.EOS: "EOS id",
+    rows.PAD: "pad id",
+    rows.STOPS: "stop ids",
+    rows.TRUNCATION: "saved truncation",
+    rows.PADDING: "saved padding",
+}
 # How many are in sight before the rest is folded away.
 _EXAMPLES_IN_A_STAGE = 3
 _EXAMPLES_IN_ALL = 8
@@ -46,18 +55,36 @@ _LONGEST_STRIPE = 30  # cells
 _LONG_RUN = re.compile(r"(.)\1{23,}", re.DOTALL)
 
 
-def verdict(names: Sequence[str], tried: Sequence[Tried], differs: bool) -> Heading:
+def verdict(
+    names: Sequence[str],
+    tried: Sequence[Tried],
+    texts_differ: bool,
+    differences: Sequence[SettingDifference],
+) -> Heading:
     both = " and ".join(names)
     count = sum(row.count for row in tried)
-    if not differs:
-        return Heading(f"{both} agree on all {count:,} texts tried.")
-    differing = sum(row.differing for row in tried)
-    return Heading(f"{both} differ on {differing:,} of the {count:,} texts tried.")
+    texts = f"on {sum(row.differing for row in tried):,} of the {count:,} texts tried"
+    if not differences:
+        agreement = f"agree on all {count:,} texts tried"
+        return Heading(f"{both} differ {texts}." if texts_differ else f"{both} {agreement}.")
+    *others, last = dict.fromkeys(_SETTINGS[row.kind] for row in differences)
+    named = f"{', '.join(others)} and {last}" if others else last
+    if texts_differ:
+        return Heading(f"{both} differ {texts}, and in their {named}.")
+    return Heading(
+        f"{both} differ in their {named}. Otherwise they agree on the {count:,} texts tried."
+    )
 
 
 def sides(names: Sequence[str]) -> Terms:
     """Which tokenizer is called A, and which B."""
     return Terms([_side_by_side("", *names)])
+
+
+def settings(differences: Sequence[SettingDifference]) -> Iterator[Block]:
+    if differences:
+        yield Heading("Settings: they change what a model is given, or where it stops")
+        yield Terms([term for row in differences for term in _setting(row)])
 
 
 def examples(differences: Sequence[Example], stripes: Sequence[SavedStripes]) -> Iterator[Block]:
@@ -106,6 +133,17 @@ def _first_few(terms: Sequence[Term], in_sight: int) -> Iterator[Block]:
 
 def _side_by_side(title: str, a: str | Stripe, b: str | Stripe) -> Term:
     return Term(title, [("A", a), ("B", b)])
+
+
+def _setting(row: SettingDifference) -> Iterator[Term]:
+    """Its two values, and what they make of a text if the row has one."""
+    yield _side_by_side(row.what, row.a, row.b)
+    if row.text is not None:
+        outcomes = (
+            f"{len(ids):,} {'id' if len(ids) == 1 else 'ids'}: {excerpt(str(ids), _PHRASE)}"
+            for ids in (row.ids_a, row.ids_b)
+        )
+        yield _side_by_side(f'For example, "{excerpt(row.text, _CONTEXT)}"', *outcomes)
 
 
 def _example(row: Example, stripes: SavedStripes) -> Term:

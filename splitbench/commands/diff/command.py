@@ -5,8 +5,9 @@ examples:
   splitbench diff HuggingFaceTB/SmolLM2-135M-Instruct model.gguf
   splitbench diff base/ fine-tuned/ --corpus data.jsonl --column text -o diff.html
 
-Exit status 1 means that they differ in ids, in decoding or in a rendered chat; 0, that no such text
-was found. Files that differ only in how they are written count as agreeing.
+Exit status 1 means that they differ in ids, in decoding, in a rendered chat, in their BOS, EOS, pad
+or stop ids, or in saved truncation or padding; 0, that no such difference was found. Files that
+differ only in how they are written count as agreeing.
 """
 
 from splitbench.commands.diff.job import DiffOptions, diff_steps

@@ -16,6 +16,7 @@ from splitbench.commands.diff.rows import PROBES, NotCompared, Row
 from splitbench.commands.diff.search import Search
 from splitbench.commands.diff.structure import TokenChanges, file_differences, token_changes
 from splitbench.commands.diff.token_texts import TokenTexts
+from splitbench.commands.diff.use import setting_rows
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.options import JobOptions, job
 from splitbench.jobs.progress import Progress, Steps
@@ -79,11 +80,13 @@ def diff_steps(options: DiffOptions) -> Steps[Diff]:
         search.around()
 
     examples = [*search.examples.with_stripes()]
-    rows: list[Row] = []
+    settings = [*setting_rows(*pair.sides)] if pair.has_vocabularies else []
+    rows: list[Row] = [row for row in settings if not isinstance(row, NotCompared)]
     if pair.has_vocabularies:
-        rows += file_differences(pair, changes, preferences)
+        rows += file_differences(pair, changes, preferences, {row.kind for row in settings})
     rows += (example for example, _ in examples)
     rows += (NotCompared(what=what) for what in pair.left_out)
+    rows += (row for row in settings if isinstance(row, NotCompared))
     if search.refused:
         rows.append(NotCompared(what=f"Texts on which both fail: {search.refused:,}"))
     rows += search.tried()

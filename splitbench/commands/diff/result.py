@@ -12,6 +12,7 @@ from splitbench.commands.diff.rows import (
     Row,
     SavedCell,
     SavedStripes,
+    SettingDifference,
     Tried,
 )
 from splitbench.document.blocks import Block
@@ -26,6 +27,8 @@ class Diff(Result):
     """How two tokenizers, A and B, differ. Each row has a `kind`:
 
     - "text": they differ on its `text`, from its `stage` on, giving `ids_a` and `ids_b`;
+    - "bos-id", "eos-id", "pad-id", "stop-ids", "saved-truncation" and "saved-padding": a setting
+      that changes what a model does is `a` in one and `b` in the other;
     - "tried": `count` texts of some sort were tried, and `differing` of them differ;
     - "not-compared": a file has no place for something;
     - any other names a part of the files that differs, which need not change any id.
@@ -44,13 +47,18 @@ class Diff(Result):
         return self._rows_of(Example)
 
     @property
-    def differs(self) -> bool:
-        """Whether such a text was found. Finding none is no proof that there is none."""
-        return bool(self.examples)
+    def settings(self) -> list[SettingDifference]:
+        """The rows of the settings in which they differ."""
+        return self._rows_of(SettingDifference)
 
     @property
-    def failed(self) -> list[Example]:
-        return self.examples
+    def differs(self) -> bool:
+        """Whether such a text or setting was found. Finding no text is no proof."""
+        return bool(self.failed)
+
+    @property
+    def failed(self) -> list[Example | SettingDifference]:
+        return [*self.examples, *self.settings]
 
     def flaws(self) -> Iterator[str]:
         yield from super().flaws()
@@ -61,15 +69,18 @@ class Diff(Result):
             yield "its stripes do not fit its rows"
 
     def headline(self) -> Iterator[Block]:
-        yield blocks.verdict(self._names(), self._rows_of(Tried), self.differs)
+        yield blocks.verdict(
+            self._names(), self._rows_of(Tried), bool(self.examples), self.settings
+        )
 
     def blocks(self, display: Display) -> Iterator[Block]:
         yield from self.headline()
         yield blocks.sides(self._names())
+        yield from blocks.settings(self.settings)
         yield from blocks.examples(self.examples, self.stripes)
-        yield from blocks.file_differences(self._rows_of(FileDifference), self.differs)
+        yield from blocks.file_differences(self._rows_of(FileDifference), bool(self.examples))
         yield from blocks.not_compared(self._rows_of(NotCompared))
-        yield from blocks.tried(self._rows_of(Tried), self.differs)
+        yield from blocks.tried(self._rows_of(Tried), bool(self.examples))
 
     def __str__(self) -> str:
         """The examples are the answer, and few enough to print."""

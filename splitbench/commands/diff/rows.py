@@ -1,7 +1,7 @@
-"""The four kinds of row in a diff, and the stages at which two tokenizers may part."""
+"""The kinds of row in a diff, and the stages at which two tokenizers may part."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from splitbench.metrics.cells import Kind
@@ -17,6 +17,14 @@ CHAT = "chat-template"
 UNKNOWN_STAGE = "unknown"  # of a tokenizer that runs code of its own
 # In the order that a text passes through them.
 STAGES = (ADDED, NORMALIZER, SPLIT, MODEL, IDS, POST_PROCESSOR, DECODER, CHAT, UNKNOWN_STAGE)
+
+SettingKind = Literal["bos-id", "eos-id", "pad-id", "stop-ids", "saved-truncation", "saved-padding"]
+BOS: SettingKind = "bos-id"
+EOS: SettingKind = "eos-id"
+PAD: SettingKind = "pad-id"
+STOPS: SettingKind = "stop-ids"
+TRUNCATION: SettingKind = "saved-truncation"
+PADDING: SettingKind = "saved-padding"
 
 PROBES = "probes: "  # begins the name of each sort of generated text
 
@@ -65,6 +73,22 @@ class Example(_Row):
 
 
 @dataclass(frozen=True, kw_only=True)
+class SettingDifference(_Row):
+    """A setting that makes two models behave differently. `a` and `b` are its values in words.
+
+    The ids are those that it names or, with a `text`, those that `tokenizers` gives for that.
+    """
+
+    kind: SettingKind
+    what: str
+    a: str
+    b: str
+    text: str | None = None
+    ids_a: list[int] = field(default_factory=list)
+    ids_b: list[int] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Tried(_Row):
     """How many texts of one sort were tried. It is not `complete` if the search had seen enough."""
 
@@ -98,4 +122,4 @@ class FileDifference(_Row):
     examples: list[str]
 
 
-Row = Example | Tried | NotCompared | FileDifference
+Row = Example | SettingDifference | Tried | NotCompared | FileDifference

@@ -1,7 +1,7 @@
 """The settings in which two tokenizers differ, in words."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any
 
 from splitbench.commands.diff import rows
@@ -15,6 +15,7 @@ from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.pre_tokenizers.splitters import Split
 from splitbench.engine.stage import Stage
 from splitbench.formats.json_object import MAX_NUMBER
+from splitbench.model_settings import TOKENIZER_JSON
 
 Setting = tuple[str, str, str, str]  # its kind of row, its name, and its value in A and in B
 
@@ -29,15 +30,16 @@ _DECODING = {
     steps.Rewrite: "Replace",
     steps.JoinWordPieces: "WordPiece",
 }
+_KIND_OF_ROLE = {"bos_token": rows.BOS, "eos_token": rows.EOS, "pad_token": rows.PAD}
 _NONE = "none"
 _MOST_IN_A_STAGE = 6
 
 
-def differing_settings(pair: Pair) -> Iterator[Setting]:
+def differing_settings(pair: Pair, reported: Container[str]) -> Iterator[Setting]:
     a, b = pair.sides
     if pair.compares_chats or (a.chat.special_tokens and b.chat.special_tokens):
-        yield from _roles(a, b)
-    first, second = (_settings(side, pair) for side in pair.sides)
+        yield from _roles(a, b, reported)
+    first, second = (_settings(side, pair, reported) for side in pair.sides)
     ours, theirs = (side.pipeline and side.pipeline.recipe for side in pair.sides)
     for (kind, what), value in first.items():
         if ours and theirs and (key := _IN_RECIPE.get(kind)):
@@ -51,18 +53,22 @@ def differing_settings(pair: Pair) -> Iterator[Setting]:
             yield rows.CHAT, "" if name == "default" else name, *templates
 
 
-def _roles(a: Side, b: Side) -> Iterator[Setting]:
+def _roles(a: Side, b: Side, reported: Container[str]) -> Iterator[Setting]:
     first, second = (
-        {f'{role} "{t}"': None for role, t in s.chat.special_tokens.items() if isinstance(t, str)}
-        for s in (a, b)
+        [
+            f'{role} "{token}"'
+            for role, token in side.chat.special_tokens.items()
+            if isinstance(token, str) and _KIND_OF_ROLE.get(role, "") not in reported
+        ]
+        for side in (a, b)
     )
-    if first != second:
+    if {*first} != {*second}:
         ours = ", ".join(role for role in first if role not in second)
         theirs = ", ".join(role for role in second if role not in first)
         yield rows.ADDED, "by role", ours or _NONE, theirs or _NONE
 
 
-def _settings(side: Side, pair: Pair) -> dict[tuple[str, str], str]:
+def _settings(side: Side, pair: Pair, reported: Container[str]) -> dict[tuple[str, str], str]:
     """One that only one side has is not compared."""
     pipeline = side.pipeline
     assert pipeline
@@ -82,8 +88,9 @@ def _settings(side: Side, pair: Pair) -> dict[tuple[str, str], str]:
     if recipe := pipeline.recipe:
         if template := _pair_template(recipe.get("post_processor")):
             settings[rows.POST_PROCESSOR, "around a pair of texts (not tried)"] = template
-        for key in "truncation", "padding":
-            settings[rows.POST_PROCESSOR, f"{key} (never applied here)"] = _written(recipe.get(key))
+        for key, kind in ("truncation", rows.TRUNCATION), ("padding", rows.PADDING):
+            if kind not in reported and TOKENIZER_JSON in side.settings.files:
+                settings[rows.POST_PROCESSOR, f"{key} (not tried)"] = _written(recipe.get(key))
     return settings
 
 

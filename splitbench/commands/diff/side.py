@@ -8,6 +8,7 @@ from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import Remedy, SplitbenchError, reworded
 from splitbench.formats.table import PAIR, WORD_LIST
+from splitbench.model_settings import ModelSettings
 from splitbench.tokenizer import Prepared
 
 _ONLY_TOKENS = ("tiktoken", PAIR, WORD_LIST)
@@ -57,6 +58,10 @@ class Side:
         is_ranks = file and file.format == "tiktoken" and not has_settings  # as an Encoding is
         self.holds_around = self.holds_added and alone != "sentencepiece" and not is_ranks
         self.holds_chat = bool(self.chat.templates or (has_settings and not self.chat.unfetched))
+
+    @property
+    def settings(self) -> ModelSettings:
+        return self.prepared.settings
 
     @cached_property
     def has_ids(self) -> bool:

@@ -1,6 +1,6 @@
 """What differs between two tokenizers' files, whether or not it changes any id."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from splitbench.commands.diff import rows
@@ -44,8 +44,9 @@ def _unmatched(side: Side, other: Side) -> dict[int, bytes]:
 
 
 def file_differences(
-    pair: Pair, changes: TokenChanges, preferences: Preferences
+    pair: Pair, changes: TokenChanges, preferences: Preferences, reported: Container[str]
 ) -> Iterator[FileDifference]:
+    """Less the settings whose kinds of row are already `reported` as differences."""
     a, b = pair.sides
     for letter, side, ids in zip("AB", pair.sides, changes.only, strict=True):
         named = [f"{side.shown(id_)} #{id_}" for id_ in ids[:_EXAMPLES]]
@@ -55,7 +56,7 @@ def file_differences(
     yield from _preference_rows(preferences)
     if pair.compares_added:
         yield from _added_rows(a, b)
-    for kind, what, ours, theirs in differing_settings(pair):
+    for kind, what, ours, theirs in differing_settings(pair, reported):
         yield FileDifference(kind=kind, what=what, a=ours, b=theirs, examples=[])
 
 

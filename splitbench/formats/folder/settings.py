@@ -12,7 +12,9 @@ from splitbench.formats.folder.window import window_of
 from splitbench.formats.json_object import JsonObject, are_ids
 from splitbench.model_settings import (
     GENERATION_CONFIG,
+    MODEL_CONFIG,
     SENTENCE_CONFIG,
+    TOKENIZER_CONFIG,
     ModelSettings,
     Setting,
 )
@@ -20,6 +22,8 @@ from splitbench.model_settings import (
 # A tokenizer needs neither, and on the Hub each costs a request.
 MODEL_FILES = (GENERATION_CONFIG, SENTENCE_CONFIG)
 UNFETCHED = "could not be fetched"
+_WAITING = "was not read"
+_WINDOW_FILES = (MODEL_CONFIG, TOKENIZER_CONFIG, SENTENCE_CONFIG)
 # Where a model of several parts describes the one that reads and writes text.
 _TEXT_MODELS = ("text_config", "llm_config", "language_config", "thinker_config", "decoder")
 
@@ -57,13 +61,15 @@ def with_config(
         window=window,
         window_source=window_source,
         files=(*settings.files, *(spec.path for spec in read)),
-        unknown=dict.fromkeys(MODEL_FILES, "was not read"),
+        unknown=dict.fromkeys(MODEL_FILES, _WAITING),
     )
 
 
-def with_model_files(settings: ModelSettings, files: FileSet) -> ModelSettings:
+def with_model_files(
+    settings: ModelSettings, files: FileSet, why_unfetched: str = UNFETCHED
+) -> ModelSettings:
     """Add what `MODEL_FILES` say, if the settings are still waiting for them."""
-    if GENERATION_CONFIG not in settings.unknown:
+    if settings.unknown.get(GENERATION_CONFIG) != _WAITING:
         return settings
     unknown = {name: why for name, why in settings.unknown.items() if name not in MODEL_FILES}
     read: dict[str, dict[str, Any]] = {}
@@ -72,7 +78,7 @@ def with_model_files(settings: ModelSettings, files: FileSet) -> ModelSettings:
             if found := files.find(name):
                 read[name] = JsonObject(File(files, found).document, "it").fields
             elif name in files.unfetched:
-                unknown[name] = UNFETCHED
+                unknown[name] = why_unfetched
         except (SplitbenchError, RecursionError, OSError) as error:
             unknown[name] = f"can't be read: {str(error).rstrip('.')}"
 
@@ -83,6 +89,9 @@ def with_model_files(settings: ModelSettings, files: FileSet) -> ModelSettings:
     key = "max_seq_length"
     if window := _first(_ids(read.get(SENTENCE_CONFIG, {}).get(key) or None, SENTENCE_CONFIG, key)):
         settings = replace(settings, window=window.value, window_source=window.source)
+    elif settings.window and (unread := [name for name in _WINDOW_FILES if name in unknown]):
+        doubt = f"; {unread[0]}, which may say less, {unknown[unread[0]]}"
+        settings = replace(settings, window_source=settings.window_source + doubt)
     return replace(
         settings,
         stops=() if GENERATION_CONFIG in unknown else stops,

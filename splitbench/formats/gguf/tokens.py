@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 PREFIX = "tokenizer.ggml."
 
-_ENDINGS = (
+ENDINGS = (
     "<|eot_id|> <|eot|> <|im_end|> <|end|> <|return|> <|call|> <|flush|> <|calls|> <end_of_turn> "
     "<|endoftext|> </s> <|eom_id|> <EOT> _<EOT> [EOT] [EOS] <|end_of_text|> <end_of_utterance> "
     "<eos> <turn|> <|tool_response> <｜end▁of▁sentence｜> [e~[ <|ifm|im_end|>"
@@ -111,7 +111,7 @@ class GgufTokens:
 
     def endings(self) -> list[str]:
         """The spellings that end a generation, in any vocabulary that has them."""
-        return _ENDINGS.split() + (["<|user|>", "<|observation|>"] if self.pre == "flint" else [])
+        return ENDINGS.split() + (["<|user|>", "<|observation|>"] if self.pre == "flint" else [])
 
     def false_endings(self) -> dict[str, Role]:
         """Those of them that don't in this vocabulary, and what they are instead."""

@@ -21,19 +21,22 @@ from splitbench.engine.pretrained import Provenance
 from splitbench.errors import SplitbenchError
 from splitbench.formats.json_object import JsonObject
 from splitbench.formats.pack.binary import Pack, from_bytes
+from splitbench.formats.pack.settings import settings_from_json
 from splitbench.formats.tokenizer_json.models import bpe_with, read_model, unigram_with
 from splitbench.formats.tokenizer_json.reader import assemble
+from splitbench.model_settings import ModelSettings
 
 
-def read_pack(data: bytes) -> tuple[Pipeline, Provenance, ChatFormat, Sequence[str]]:
+def read_pack(data: bytes) -> tuple[Pipeline, Provenance, ChatFormat, Sequence[str], ModelSettings]:
     """The tokenizer that `write_pack` was given."""
     try:
         pack = from_bytes(data)
         spec, provenance = JsonObject(pack.header["recipe"], ""), Provenance(*pack.header["origin"])
         model, added = _model(spec.child("model"), pack), _added_tokens(pack)
         chat, warnings = ChatFormat(**pack.header.get("chat", {})), pack.header.get("warnings", ())
+        settings = settings_from_json(pack.header.get("settings", {}))
         del pack  # a browser's memory never shrinks, so what follows should reuse this
-        return assemble(spec, model, added), provenance, chat, warnings
+        return assemble(spec, model, added), provenance, chat, warnings, settings
     except (ValueError, TypeError, LookupError) as error:
         raise SplitbenchError("it is a damaged pack, or one from another version") from error
 

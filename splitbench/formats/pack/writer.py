@@ -13,6 +13,7 @@ from splitbench.engine.models.unigram import Unigram
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError
 from splitbench.formats.pack.binary import Pack, differences, to_bytes
+from splitbench.formats.pack.settings import settings_to_json
 
 
 def can_pack(tokenizer: PretrainedTokenizer) -> bool:
@@ -51,6 +52,7 @@ def write_pack(tokenizer: PretrainedTokenizer) -> bytes:
         "origin": astuple(tokenizer.provenance),
         "chat": asdict(tokenizer.chat),
         "warnings": tokenizer.warnings,
+        "settings": settings_to_json(tokenizer.settings),
         "extra": extra,
         "added flags": [*zip(*(token[2:] for token in added), strict=True)],
     }

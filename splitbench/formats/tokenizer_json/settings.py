@@ -23,9 +23,9 @@ def _truncation(spec: JsonObject) -> Setting[Truncation] | None:
     if not spec.has("truncation"):
         return None
     saved = spec.child("truncation")
-    return Setting(
-        Truncation(saved.get("max_length", int), _side(saved)), TOKENIZER_JSON, saved.path
-    )
+    only_second = saved.fields.get("strategy") == "OnlySecond"
+    truncation = Truncation(saved.get("max_length", int), _side(saved), only_second)
+    return Setting(truncation, TOKENIZER_JSON, saved.path)
 
 
 def _padding(spec: JsonObject) -> Setting[Padding] | None:

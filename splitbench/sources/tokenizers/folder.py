@@ -11,6 +11,7 @@ from splitbench.formats import ranks
 from splitbench.formats.files import MAX_FILE_BYTES, File, FileSet
 from splitbench.formats.folder.adapter import is_adapter
 from splitbench.formats.folder.config import CONFIG, OVERRIDING, TEMPLATES
+from splitbench.formats.folder.settings import MODEL_FILES
 from splitbench.formats.table import (
     FORMATS,
     SUFFIX,
@@ -30,7 +31,7 @@ _OBEYED = (
     CONFIG,
     ranks.SETTINGS,
     "config.json",
-    "generation_config.json",
+    *MODEL_FILES,
 )
 _PARTS = ("vocab.json", "vocab.txt", "merges.txt", TRAINING_RECORD)
 

@@ -12,6 +12,8 @@ from splitbench.engine.pretrained import PretrainedTokenizer, Provenance
 from splitbench.engine.stream_encoder import StreamEncoder
 from splitbench.errors import SplitbenchError
 from splitbench.formats.detect import read_tokenizer, with_estimate
+from splitbench.formats.folder.window import window_of
+from splitbench.model_settings import TOKENIZER_CONFIG, ModelSettings, Setting
 
 
 class DelegatingTokenizer(PretrainedTokenizer):
@@ -90,4 +92,23 @@ def _of_transformers(given: Any, name: str, source: str) -> PretrainedTokenizer:
     passed_on["additional_special_tokens"] = [t for t in given.all_special_tokens if t not in roles]
     chat = ChatFormat(named, dict(given.special_tokens_map), passed_on=passed_on)
     tokenizer.chat = with_estimate(chat)
+    tokenizer.settings = _settings_of(given)
     return tokenizer
+
+
+def _settings_of(given: Any) -> ModelSettings:
+    """Its backend's truncation and padding are left out: they are those of its latest call."""
+
+    def own(key: str) -> Setting[int] | None:
+        id_ = getattr(given, f"{key}_id", None)
+        return None if id_ is None else Setting(id_, TOKENIZER_CONFIG, key)
+
+    window, window_source = window_of({"model_max_length": given.model_max_length}, {})
+    return ModelSettings(
+        bos=own("bos_token"),
+        eos=own("eos_token"),
+        pad=own("pad_token"),
+        window=window,
+        window_source=window_source,
+        files=(TOKENIZER_CONFIG,),
+    )

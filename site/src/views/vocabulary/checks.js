@@ -88,8 +88,10 @@ export class Checks {
     this.#inputs.hidden = Boolean(saved);
     this.#source.hidden = !saved;
     const wanted = kind === "diff" ? this.#pair.keys : state.tokenizers;
-    // A linked name tells a file from an earlier one of the same name.
-    const inputs = [wanted.map(linkedName), state.teaching, files.length > 0 && [version, reading]];
+    // A linked name tells a file from an earlier one of the same name. It is also all that
+    // is known of the file until the store is read, and the check must start again with its key.
+    const names = [wanted, wanted.map(linkedName)];
+    const inputs = [names, state.teaching, files.length > 0 && [version, reading]];
     const asked = JSON.stringify([kind, saved ? this.#openings : inputs]);
     if (this.#task.setInputs(asked)) return this.#start(kind, wanted, asked);
     // One that failed to load may since have been tried again.
