@@ -93,6 +93,8 @@ def test_each_setting_says_where_it_is_set(whole):
     assert (settings.window, settings.window_source) == (256, f"max_seq_length in {SENTENCE}")
     assert settings.truncation.value == (16, "left", False)
     assert settings.padding.value == (20, 3, "right", 8)
+    saved({"eos_token_id": 9.0}, whole / GENERATION)
+    assert prepare(whole).settings.stop_ids == (9,)
     (whole / GENERATION).unlink()
     assert prepare(whole).settings.stops[0][:3] == (2, "config.json", "eos_token_id")
 
@@ -143,7 +145,8 @@ def test_the_window(limit, config, window, key, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", [b"", b'{"eos_token_id": 5,}', b"[]", b"\xff\x01", b"[" * 10**5]
+    "content",
+    [b"", b'{"eos_token_id": 5,}', b"[]", b'{"eos_token_id": "5"}', b"\xff\x01", b"[" * 10**5],
 )
 def test_a_broken_file_is_unknown_and_stops_no_count(whole, content):
     before = sb.count(whole, ["a text"]).signature

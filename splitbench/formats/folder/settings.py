@@ -76,7 +76,7 @@ def with_model_files(
     for name in MODEL_FILES:
         try:
             if found := files.find(name):
-                read[name] = JsonObject(File(files, found).document, "it").fields
+                read[name] = _fields(File(files, found))
             elif name in files.unfetched:
                 unknown[name] = why_unfetched
         except (SplitbenchError, RecursionError, OSError) as error:
@@ -102,6 +102,15 @@ def with_model_files(
     )
 
 
+def _fields(file: File) -> dict[str, Any]:
+    """Stop ids that are no numbers must not pass for none, since config.json's would then count."""
+    spec = JsonObject(file.document, "it")
+    stops = spec.fields.get("eos_token_id")
+    if stops is not None and not all(type(one) is int for one in _values(stops)):
+        raise SplitbenchError(f"its eos_token_id must be whole numbers, not {stops!r:.60}")
+    return spec.fields
+
+
 def _parts(model: dict[str, Any], path: str = "") -> dict[str, dict[str, Any]]:
     """config.json and the text model inside it, outermost first, by the start of their keys."""
     inner = next((key for key in _TEXT_MODELS if isinstance(model.get(key), dict)), None)
@@ -110,8 +119,12 @@ def _parts(model: dict[str, Any], path: str = "") -> dict[str, dict[str, Any]]:
 
 def _ids(given: Any, file: str, key: str) -> tuple[Setting[int], ...]:
     """One number or a list of them. Some files write -1 for none."""
+    return tuple(Setting(value, file, key) for value in _values(given) if are_ids([value]))
+
+
+def _values(given: Any) -> list[Any]:
     values = given if isinstance(given, list) else [given]
-    return tuple(Setting(value, file, key) for value in values if are_ids([value]))
+    return [int(one) if isinstance(one, float) and one.is_integer() else one for one in values]
 
 
 def _first(settings: tuple[Setting[int], ...]) -> Setting[int] | None:
