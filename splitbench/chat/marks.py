@@ -62,8 +62,21 @@ def located(
     contents, places = marked.contents, [*marked.places()]
     dropped = [*_dropped(marked, places, text, is_same)]
     if not is_same:  # A template that looks at how a text begins or ends notices the marks.
-        places = [*_by_search(text, contents)]
+        places = [*_by_search(text, marked, places)]
+    places = [*_made_whole(places, marked, text)]
     return [(start, end, contents[number]) for start, end, number in places], dropped
+
+
+def _made_whole(places: Sequence[_Place], marked: "_Marked", text: str) -> Iterator[_Place]:
+    """Where a text's pieces stand as they were given, the tags between them are its own too."""
+    done = 0
+    for start, end, number in places:
+        whole, offset = marked.wholes.get(number, ("", 0))
+        if whole and start - offset >= done and text.startswith(whole, start - offset):
+            start, end = start - offset, start - offset + len(whole)
+        if start >= done:
+            done = end
+            yield _Place(start, end, number)
 
 
 class _Marked:
@@ -75,6 +88,8 @@ class _Marked:
         """It writes the marks into `messages`."""
         self.contents: list[ChatContent] = []
         self.cores: list[str] = []
+        # By its first piece's number: a text that is marked in pieces, and where that piece starts.
+        self.wholes: dict[int, tuple[str, int]] = {}
         tools = plain(chat.tools)
         for index, (message, original) in enumerate(zip(messages, chat.messages, strict=True)):
             self._mark_texts(message, original["role"], index, core_of)
@@ -102,10 +117,28 @@ class _Marked:
             if key in REASONING:
                 thought = ChatContent(core, "reasoning", role, index)
                 marked = reasoning = reasoning or self._around(core, thought)
+            elif role == "assistant" and _THINK_TAG.search(core):
+                marked = self._around_pieces(core, index)
             else:
                 kind = _KINDS.get(role) or f"role {role!r:.40}"
                 marked = self._around(core, ChatContent(core, kind, role, index))
             holder[key] = holder[key].replace(core, marked, 1)
+
+    def _around_pieces(self, core: str, index: int) -> str:
+        """Templates cut an answer at its tags of reasoning, so each piece gets its own marks."""
+        marked: list[str] = []
+        start, first = 0, len(self.cores)
+        for tag in [*_THINK_TAG.finditer(core), None]:
+            between = core[start : tag.start() if tag else None]
+            if piece := between.strip():
+                if len(self.cores) == first:
+                    self.wholes[first] = core, start + between.index(piece)
+                kind = "reasoning" if tag and "/" in tag[0] else "role 'assistant'"
+                content = ChatContent(piece, kind, "assistant", index)
+                between = between.replace(piece, self._around(piece, content), 1)
+            marked += between, tag[0] if tag else ""
+            start = tag.end() if tag else start
+        return "".join(marked)
 
     def _mark_name(self, entry: Message, kind: str, index: int) -> None:
         function = function_of(entry) if isinstance(entry, dict) else {}
@@ -159,40 +192,25 @@ def _dropped(
         shown = written[number]
         if len(shown) >= len(core) or (shown and not content.role):
             continue
-        if is_same and not shown and not _THINK_TAG.search(core):
+        if is_same and not shown:
             yield from [content] if core.strip() else ()
             continue
         if unclaimed is None:
             unclaimed = _outside(text, places) if is_same else text
         texts = [_SWITCH.sub("", one) if content.kind == "system" else one for one in (core, shown)]
-        for piece, is_thought in _missing(*texts):
-            if piece in unclaimed:
-                unclaimed = unclaimed.replace(piece, "", 1)
-            elif not content.role:
-                yield content
-            elif is_thought and content.role == "assistant":
-                yield content._replace(text=piece, kind="reasoning")
-            elif as_json(piece)[1:-1] not in unclaimed:
-                yield content._replace(text=piece)
+        if (piece := _missing(*texts)) in unclaimed:
+            unclaimed = unclaimed.replace(piece, "", 1)
+        elif not content.role:
+            yield content
+        elif as_json(piece)[1:-1] not in unclaimed:
+            yield content._replace(text=piece)
 
 
-def _missing(core: str, shown: str) -> Iterator[tuple[str, bool]]:
-    """The pieces of a text that are not shown, and whether each is between tags of reasoning."""
-    pieces = _THINK_TAG.split(core)
-    if len(pieces) == 1:
-        head = _shared(core, shown)
-        tail = _shared(core[head:][::-1], shown[head:][::-1])
-        pieces = [core[head : len(core) - tail]]
-        shown = ""
-    closes = ["/" in tag for tag in _THINK_TAG.findall(core)]
-    # From the end, since what is shown is the answer, which may repeat the reasoning's words.
-    for piece, is_thought in reversed(
-        [*zip(map(str.strip, pieces), [*closes, False], strict=True)]
-    ):
-        if piece in shown:
-            shown = shown.replace(piece, "", 1)
-        else:
-            yield piece, is_thought
+def _missing(core: str, shown: str) -> str:
+    """The middle of a text, where its start and its end are shown."""
+    head = _shared(core, shown)
+    tail = _shared(core[head:][::-1], shown[head:][::-1])
+    return core[head : len(core) - tail].strip()
 
 
 def _outside(text: str, places: Sequence[_Place]) -> str:
@@ -205,8 +223,16 @@ def _shared(text: str, other: str) -> int:
     return sum(takewhile(bool, map(str.__eq__, text, other)))
 
 
-def _by_search(text: str, contents: Sequence[ChatContent]) -> Iterator[_Place]:
-    done = 0
-    for number, content in enumerate(contents):
-        if content.role and (start := text.find(content.text, done)) >= 0:
-            yield _Place(start, done := start + len(content.text), number)
+def _by_search(text: str, marked: _Marked, places: Sequence[_Place]) -> Iterator[_Place]:
+    """Each place of the marked prompt in the real one: as far from the last, or else the next."""
+    sought = [(marked.text[start:end], start, number) for start, end, number in places]
+    if not sought:
+        sought = [(core, 0, at) for at, core in enumerate(marked.cores) if marked.contents[at].role]
+    done = shift = 0
+    for piece, marked_start, number in sought:
+        start = marked_start + shift
+        if start < done or not text.startswith(piece, start):
+            start = text.find(piece, done)
+        if start >= 0:
+            done, shift = start + len(piece), start - marked_start
+            yield _Place(start, done, number)

@@ -118,11 +118,11 @@ def _anchors(places: Sequence[_Located]) -> Iterator[Anchor]:
     ends = {one.message: end for _, end, one in places if one.role and one.kind != "system"}
     named = set()
     for start, end, content in places:
-        if content.kind == "tool calls":
-            if id(content) in named or start < ends.get(content.message - 1, 0):
-                continue
+        if content.kind != "tool calls":
+            yield Anchor(start, end, content.message)
+        elif id(content) not in named and start >= ends.get(content.message - 1, 0):
             named.add(id(content))
-        yield Anchor(start, end, content.message)
+            yield Anchor(start, end, content.message, content.text)
 
 
 def _with_calls(spans: list[MessageSpan], turns: Sequence[Turn]) -> list[MessageSpan]:

@@ -10,7 +10,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import groupby, pairwise, takewhile
+from itertools import groupby, islice, pairwise, takewhile
 from typing import Any, NamedTuple
 
 from splitbench.chat.delimiters import NEXT_TAG, Ending, Opener, delimiters_of
@@ -23,11 +23,15 @@ from splitbench.chat.templates import ChatFormat
 
 
 class Anchor(NamedTuple):
-    """`text[start:end]` of a prompt is known to come from the message with this index."""
+    """`text[start:end]` of a prompt is known to come from the message with this index.
+
+    If it ends with a call's name, `call` is that call as JSON.
+    """
 
     start: int
     end: int
     message: int
+    call: str = ""
 
 
 class Turn(NamedTuple):
@@ -61,7 +65,7 @@ class TurnFinder:
         for run, following in pairwise(runs):
             if self._role(run.message) == "assistant":
                 start = self._start(run, done, before)
-                closer = self._closer(run.message, run.end, following.start)
+                closer = self._closer(run, following.start)
                 turn = Turn(start, *(closer or self._unclosed(run, following)), run.message)
                 done = turn.end
                 yield turn
@@ -76,10 +80,12 @@ class TurnFinder:
 
     @cached_property
     def _end(self) -> int:
-        """The end of the text, before any generation prompt that follows the last turn."""
+        """The end of the text, before any generation prompt or trailer."""
         asks = self._chat.add_generation_prompt and self._roles[-1] == "assistant"
         prompt = generation_prompt(self._model, self._chat) if asks else ""
-        return len(self._text.removesuffix(prompt or self._delimiters.unasked_prompt))
+        # To ask may also change how the last turn ends, and that end is the turn's.
+        prompt = prompt[max(0, prompt.find(self._delimiters.opener_after_user.text)) :]
+        return len(self._text.removesuffix(prompt).removesuffix(self._delimiters.trailer))
 
     def _role(self, index: int) -> str:
         return self._roles[index] if index >= 0 else ""
@@ -105,11 +111,9 @@ class TurnFinder:
         # If the message before has no anchor, its text may lie in between, and must be passed.
         search = self._text.find if before == run.message - 1 else self._text.rfind
         openers = self._openers(before, run.message - 1)
-        # A turn may have only the start of an opener, as where its own text has the `<think>`.
-        for part in (str, first_unit):
-            for opener in openers:
-                if (at := search(part(opener.text), done, run.start)) >= 0:
-                    return self._past_prompt(opener, at)
+        for opener, sought in _ways_to_seek(openers):
+            if (at := search(sought, done, run.start)) >= 0:
+                return self._past_prompt(opener, at)
         if self._role(before) == "assistant":  # two messages in one turn
             return done
         if not self._calls(run.message):
@@ -127,10 +131,15 @@ class TurnFinder:
         if self._roles[index] != "assistant":
             return None
         for opener in self._openers(index - 1):
-            at = self._text.find(opener.text, done, limit)
-            if at >= 0 and (closer := self._closer(index, at + len(opener.text), limit)):
-                start = self._past_prompt(opener, at)
-                return Turn(min(start, closer[0]), *closer, index)
+            if (at := self._text.find(opener.text, done, limit)) < 0:
+                continue
+            after = at + len(opener.text)
+            ending = self._ending(index)
+            closer = self._closer(Anchor(at, after, index), limit)
+            if not ending.closers and (end := self._text.find(ending.tail, after, limit)) >= 0:
+                closer = end, end + len(ending.tail)
+            if closer:
+                return Turn(min(self._past_prompt(opener, at), closer[0]), *closer, index)
         return None
 
     def _past_prompt(self, opener: Opener, at: int) -> int:
@@ -158,15 +167,15 @@ class TurnFinder:
                 return generation_prompt(self._model, asking).rpartition(opener.text)[2]
         return opener.prefill
 
-    def _closer(self, index: int, start: int, limit: int) -> tuple[int, int] | None:
-        """The first in this stretch, past any that the last call's arguments spell."""
-        if not (closers := self._ending(index).closers):
+    def _closer(self, run: Anchor, limit: int) -> tuple[int, int] | None:
+        """The first after this run, past any that a call's arguments spell."""
+        if not (closers := self._ending(run.message).closers):
             return None
         pattern = re.compile("|".join(map(re.escape, sorted(closers))))
-        if not (found := [*pattern.finditer(self._text, start, limit)]):
+        spelled = len(pattern.findall(run.call or as_json(self._calls(run.message))))
+        if not (found := [*islice(pattern.finditer(self._text, run.end, limit), spelled + 1)]):
             return None
-        spelled = len(pattern.findall(as_json(self._calls(index)[-1:])))
-        closer = found[min(spelled, len(found) - 1)]
+        closer = found[-1]
         # Another closer may follow: after the last of several calls, or at the chat's end.
         at = closer.end()
         while (tag := NEXT_TAG.match(self._text, at, limit)) and tag[1] != closer[0]:
@@ -182,9 +191,8 @@ class TurnFinder:
         if limit >= self._end and index == len(self._messages) - 1:
             end = limit
         elif not self._calls(index) or self._role(following.message) == "assistant":
-            end = min(
-                run.end + shared_start(self._delimiters.answer.tail, self._text, run.end), limit
-            )
+            tail = shared_start(self._delimiters.answer.tail, self._text, run.end)
+            end = min(run.end + tail, limit)
         elif ending.header and self._text.endswith(ending.header, run.end, limit):
             end = limit - len(ending.header)
         else:
@@ -192,11 +200,17 @@ class TurnFinder:
         return end, end
 
 
+def _ways_to_seek(openers: Sequence[Opener]) -> Iterator[tuple[Opener, str]]:
+    """A turn may have only the start of an opener, if the rest is for turns that don't think."""
+    yield from ((opener, opener.text) for opener in openers)
+    yield from ((opener, first_unit(opener.text)) for opener in openers)
+
+
 def _joined(anchors: Sequence[Anchor]) -> Iterator[Anchor]:
     """One for each run of a message's anchors."""
     for message, group in groupby(anchors, lambda anchor: anchor.message):
         run = [*group]
-        yield Anchor(run[0].start, run[-1].end, message)
+        yield Anchor(run[0].start, run[-1].end, message, run[-1].call)
 
 
 def turn_at(turns: Sequence[Turn], start: int) -> Turn:
