@@ -319,7 +319,7 @@ def test_a_cache_with_only_the_tokenizer_json_loads_and_is_completed(hub, python
     assert python("-c", CHAT, GPT2, **own) == python("-c", CHAT, "gpt2") == b"tools<new> [2]\n"
 
 
-SETTINGS = """
+PRINT_STOPS = """
 import json, pickle, sys
 import splitbench as sb
 settings = pickle.loads(pickle.dumps(sb.load(sys.argv[1]))).settings
@@ -331,7 +331,7 @@ print(json.dumps([settings.stop_ids, [*settings.unknown]]))
 @pytest.mark.parametrize("spec", ["gpt2", GPT2])
 def test_generation_config_is_fetched_when_needed_and_until_then_unknown(hub, load, python, spec):
     def settings(**variables):
-        return json.loads(python("-c", SETTINGS, spec, **variables))
+        return json.loads(python("-c", PRINT_STOPS, spec, **variables))
 
     stops = {
         "config.json": b'{"eos_token_id": 1}',
