@@ -76,6 +76,7 @@ class File:
         self.alone = alone
         self.companions: list[File] = []
         self.seen = b""
+        self.needed_bytes = 0  # to read it again, where that is more than what makes its hash
 
     def read(self, size: int | None = None) -> bytes:
         """The first `size` bytes, or all. `seen` keeps the longest start that was asked for."""

@@ -130,7 +130,7 @@ def add(
     tokenizer.settings = with_model_files(tokenizer.settings, model_files, _NOT_HERE)
     names = [file.name, *(part.name for part in file.companions), *model_files.names()]
     used = [_as_fetched(file.files, name) for name in names]
-    reply = {"source": source, "used": used, "size": len(file.seen)}
+    reply = {"source": source, "used": used, "size": max(len(file.seen), file.needed_bytes)}
     if base:
         reply["base"] = base
         tokenizer.warnings = [BORROWED.format(base), *tokenizer.warnings]

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 import transformers
 from gguf import GGUFReader
@@ -210,3 +211,17 @@ def test_a_written_gguf(words, keys, tmp_path):
     assert settings.window == fields["llama.context_length"].contents()
     for setting in settings.bos, settings.pad, settings.vocab_size:
         assert setting.value == fields[setting.key].contents()
+
+
+def test_a_gguf_s_embedding_tells_its_size_and_changes_no_hash(tmp_path):
+    tensors = [("output_norm.weight", (8,)), ("token_embd.weight", (300, 8))]
+    weights = [(name, np.zeros(shape, np.float32)) for name, shape in tensors]
+    path = write(tmp_path / "m.gguf", pair_vocabulary("tide"), tensors=weights)
+    rows = GGUFReader(path).tensors[1].data.shape[0]
+    whole = sb.load(str(path))
+    assert (whole.settings.vocab_size.value, rows) == (300, 300)
+    # Earlier releases kept a file's start only up to its tensors.
+    data = path.read_bytes()
+    (start := tmp_path / "start.gguf").write_bytes(data[: data.index(b"output_norm") - 8])
+    assert sb.load(str(start)).settings.vocab_size is None
+    assert sb.load(str(start)).provenance.sha256 == whole.provenance.sha256

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from splitbench.errors import SplitbenchError
@@ -9,6 +10,8 @@ from splitbench.formats.files import HEAD_BYTES, MAX_FILE_BYTES
 
 T = TypeVar("T")
 
+EMBEDDING = "token_embd.weight"
+_MAX_DIMENSIONS = 4
 _MAX_KEYS = 2**16
 _MAX_STRINGS = 2**22
 _LEAST_STEP_BYTES = 2**18
@@ -21,7 +24,8 @@ class Metadata:
     """Finds where each value lies, and decodes only those that are asked for.
 
     `read(size)` gives the file's first `size` bytes, or all of a shorter one. `data` ends where the
-    metadata does, however much was read.
+    metadata does, however much was read. `head` goes on through the entry that gives the
+    `embedding_rows`, where the table of tensors has one.
     """
 
     def __init__(self, read: Callable[[int], bytes]) -> None:
@@ -36,12 +40,15 @@ class Metadata:
         self._places: dict[str, tuple[int, int]] = {}
         if (version := self._number("I")) not in (2, 3):
             raise SplitbenchError(f"it is GGUF version {version}; versions 2 and 3 are supported.")
-        self._number("Q")  # tensors
+        tensors = self._number("Q")
         for _ in range(_at_most(_MAX_KEYS, self._number("Q"), "keys")):
             (key,), kind = self._strings(1), self._number("I")
             self._places[key] = kind, self._at
             self._skip_value(key, kind)
-        self.data = self.data[: self._at]
+        metadata = self.data[: self._at]
+        self.embedding_rows = self._rows_of(EMBEDDING, tensors)
+        self.head = self.data[: self._at] if self.embedding_rows else metadata
+        self.data = metadata
 
     def keys(self) -> list[str]:
         return [*self._places]
@@ -59,6 +66,16 @@ class Metadata:
         if values and type(values[0]) not in kinds:
             raise _damaged(f"{key!r:.60} is no list of {kinds[0].__name__}")
         return values
+
+    def _rows_of(self, name: str, tensors: int) -> int | None:
+        with suppress(SplitbenchError):  # No id depends on it, so the file may end before it.
+            for _ in range(min(tensors, _MAX_KEYS)):
+                (found,) = self._strings(1)
+                sizes = [self._number("Q") for _ in range(min(self._number("I"), _MAX_DIMENSIONS))]
+                self._skip(4 + 8)  # its type and its offset
+                if found == name and len(sizes) == 2:
+                    return sizes[1]
+        return None
 
     def _value(self, key: str) -> Any:
         kind, self._at = self._places[key]

@@ -28,7 +28,7 @@ _VARIABLES = {
 def read(file: File) -> Loaded:
     """The pipeline that gives the ids of llama.cpp."""
     metadata = Metadata(file.read)
-    file.seen = metadata.data
+    file.seen, file.needed_bytes = metadata.data, len(metadata.head)
     table = GgufTokens(metadata, _kind(metadata, file.name))
     parts = KINDS[table.kind](table)
     pipeline = Pipeline(

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from splitbench.errors import SplitbenchError
+from splitbench.formats.gguf.metadata import EMBEDDING
 from splitbench.formats.gguf.tokens import INFILLING, PREFIX, GgufTokens
 from splitbench.model_settings import GGUF, ModelSettings, Setting
 
@@ -11,12 +12,15 @@ _INFILLING_STOPS = ("fim_pad", "fim_rep", "fim_sep")
 
 def settings_of(table: GgufTokens) -> ModelSettings:
     window = _of_architecture(table, "context_length")
+    rows = table.metadata.embedding_rows
     return ModelSettings(
         bos=_own(table, "bos"),
         eos=_own(table, "eos"),
         pad=_own(table, "padding"),
         stops=_stops(table),
-        vocab_size=_of_architecture(table, "vocab_size"),
+        vocab_size=Setting(rows, GGUF, EMBEDDING)
+        if rows
+        else _of_architecture(table, "vocab_size"),
         window=window.value if window else None,
         window_source=window.source if window else "",
         files=(GGUF,),

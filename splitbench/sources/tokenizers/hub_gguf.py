@@ -80,7 +80,7 @@ class HubGguf(NamedTuple):
         except SplitbenchError as error:
             raise SplitbenchError(f"Can't load {self}:", error.message) from error
         try:
-            write_cached(copy, metadata.data)
+            write_cached(copy, metadata.head)
             write_cached(etag, remote.etag or "")
         except (OSError, WriteError) as error:
             raise SplitbenchError(

@@ -14,7 +14,7 @@ from tools import assets
 _SIZES = ("context_length", "embedding_length", "block_count", "feed_forward_length")
 
 
-def write(path, keys, order=GGUFEndian.LITTLE):
+def write(path, keys, order=GGUFEndian.LITTLE, tensors=()):
     """A key with no dot is one of `tokenizer.ggml`. None leaves it out."""
     writer = GGUFWriter(path, "llama", endianess=order)
     for key, value in ({f"llama.{size}": 8 for size in _SIZES} | keys).items():
@@ -22,8 +22,12 @@ def write(path, keys, order=GGUFEndian.LITTLE):
             kind = GGUFValueType.UINT32 if type(value) is int else GGUFValueType.get_type(value)
             is_whole = key.startswith(("llama.", "general.", "split.", "tokenizer."))
             writer.add_key_value(key if is_whole else f"tokenizer.ggml.{key}", value, kind)
+    for name, weights in tensors:
+        writer.add_tensor(name, weights)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
+    if tensors:
+        writer.write_tensors_to_file()
     writer.close()
     return path
 
