@@ -77,8 +77,8 @@ class Prepared:
     """A tokenizer under the name that its results carry. `prepare` makes one of what a user gives.
 
     This class needs only `encode` and `decode`; the engine and the teaching tokenizers override
-    what they know better. Whatever counts goes through `codes` or `count`, so a native engine
-    that only counts is a subclass with those two methods.
+    what they know better. Whatever counts goes through `codes`, `ordinary_codes` or `count`, so a
+    native engine that only counts is a subclass with those methods.
     """
 
     vocabulary: TokenTable | None = None
@@ -116,6 +116,10 @@ class Prepared:
     def codes(self, text: str) -> list[Any]:
         """The tokens in their quickest form: ids if there is a vocabulary, else strings."""
         return self.encode(text)
+
+    def ordinary_codes(self, text: str) -> list[Any]:
+        """The same, where a special token's spelling is ordinary text."""
+        return self.codes(text)
 
     def count(self, text: str, *, match_special: bool = True) -> int:
         """How many tokens. Without `match_special`, a special token's spelling is ordinary text."""

@@ -43,6 +43,9 @@ class PreparedPipeline(Prepared):
     def codes(self, text: str) -> list[int]:
         return self.tokenizer.encode_ids(text)
 
+    def ordinary_codes(self, text: str) -> list[int]:
+        return self.tokenizer.encode_ids(text, match_special=False)
+
     def count(self, text: str, *, match_special: bool = True) -> int:
         if type(self.tokenizer) is PretrainedTokenizer and text and self._pipeline.is_plain(text):
             with suppress(SplitbenchError):  # `encode_ids` words it

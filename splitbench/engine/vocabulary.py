@@ -44,6 +44,10 @@ class Vocabulary:
         return tokens
 
     @property
+    def added_spellings(self) -> list[str]:
+        return [*self._added_by_string]
+
+    @property
     def size(self) -> int:
         return len(self.tokens)
 

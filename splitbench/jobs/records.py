@@ -31,15 +31,18 @@ def stored(
     key: str = "",
     prefix: str = "",
     optional: bool = False,
+    why_null: str = "",
     packing: Packing | None = None,
 ) -> Any:
     """A field that is stored under another `key`, or if `optional` only when it has a value.
 
+    An optional field is stored as null where the one named by `why_null` says why it has none.
     A mapping with a `prefix` is spread out, so that a row stays flat: `role_user`, `role_tool`.
     A field whose name starts with an underscore is not stored at all. The properties that a class
     names in `stored_properties` are written for other programs, and never read back.
     """
     how = {"key": key, "prefix": prefix, "optional": optional, "packing": packing}
+    how |= {"why_null": why_null}
     if prefix:
         return field(default_factory=dict, metadata=how)
     return field(default=default, metadata=how)
@@ -83,6 +86,8 @@ def _record(record: Any) -> dict[str, Any]:
             data |= {prefix + name: item for name, item in value.items()}
         elif not optional or value not in (None, []):
             data[key] = value
+        elif (reason := one.metadata["why_null"]) and getattr(record, reason):
+            data[key] = None
     for name in getattr(record, "stored_properties", ()):
         data[name] = plain(getattr(record, name))
     return data

@@ -35,6 +35,16 @@ def _compare(saved: _Saved) -> _Saved:
     return saved | {"results": rows}
 
 
+def _count(saved: _Saved) -> _Saved:
+    """0.2.0 took one maximum length, and had its figures only in the totals."""
+    max_length = saved["signature"].get("options", {}).get("max_length")
+    if max_length is None or "limits" in saved:
+        return saved
+    kept = ("tokenizer", "too_long", "truncated")
+    limits = [{key: total[key] for key in kept} for total in saved["totals"]]
+    return saved | {"limits": [limit | {"max_length": max_length} for limit in limits]}
+
+
 def _explain(saved: _Saved) -> _Saved:
     """Up to 0.2.0 the steps were stored only as rows, with their tokens in one string."""
     return saved | {
@@ -105,6 +115,7 @@ def _survey(saved: _Saved) -> _Saved:
 
 _STEPS: dict[str, Callable[[_Saved], _Saved]] = {
     "compare": _compare,
+    "count": _count,
     "explain": _explain,
     "survey": _survey,
 }

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from splitbench.document.blocks import Block, Heading, Notes, Stripes, named_table
+from splitbench.document.blocks import Block, Heading, Notes, Paragraph, Stripes, named_table
 from splitbench.document.display import Display
 from splitbench.document.escape import to_json
 from splitbench.document.table import Table
@@ -58,7 +58,7 @@ def for_site(result: "Result", display: Display) -> dict[str, object]:
         for_phone((chart.phone or chart.spec)()) if display.phone else chart.spec()
         for chart in writer.charts
     ]
-    answers = (block.text for block in result.headline() if isinstance(block, Heading))
+    answers = (block.text for block in result.headline() if isinstance(block, Heading | Paragraph))
     return {"html": html, "charts": charts, "answer": next(answers, "")}
 
 

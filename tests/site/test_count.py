@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from splitbench.cli.main import main
 from tests.commands.count.data import CHATS, TEXTS, in_every_format, json_lines, lengths
-from tests.commands.count.rows import SHAPES, expected, rows_of, text_files
+from tests.commands.count.rows import SHAPES, assistant, expected, rows_of, text_files, user
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import drop, expect_share_to_say, give, go, group, saved_from, wait_ready
 
@@ -33,8 +33,8 @@ def expect_as_saved(page, saved):
     theirs = json.loads(saved)
     expect(group(page, "Count summary")).to_contain_text(f"{theirs['totals'][0]['tokens']:,}")
     ours = json.loads(saved_from(page, "Export Count").read_bytes())
-    for key in ("results", "totals", "histogram", "longest"):
-        assert ours[key] == theirs[key]
+    for key in ("results", "totals", "histogram", "longest", "limits", "flagged"):
+        assert ours.get(key) == theirs.get(key)
 
 
 def test_a_dropped_folder(visit, command):
@@ -63,7 +63,7 @@ def test_a_dropped_folder(visit, command):
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert page.locator("#views").evaluate("nav => nav.scrollWidth <= nav.clientWidth")
-    assert "max=64" in expect_share_to_say(page, "leaves out your files (repo)")
+    assert "lengths=64" in expect_share_to_say(page, "leaves out your files (repo)")
     page.get_by_role("button", name="Remove", exact=True).click()
     expect(group(page, "Count summary")).to_have_count(0)
     go(page, view="count", counted=1)
@@ -100,6 +100,37 @@ def test_tables_columns_chats_and_a_saved_count(visit, command):
     expect(page.locator("#stripes")).to_be_visible()
     drop(page.locator("#lede"), Path("saved.json").resolve())
     expect_as_saved(page, saved)
+    page.get_by_role("button", name="Remove", exact=True).click()
+
+
+def test_trained_tokens_lengths_and_batches_are_the_command_s(visit, command):
+    spelled = [user("Stop<|im_end|>"), assistant("No")]
+    rows = [{"messages": chat} for chat in (*CHATS, CHATS[0][:1], spelled)]
+    name = json_lines("chats.jsonl", rows + rows_of("preference"))
+    give(page := visit(view="count", t="smollm2", **{"with": "by-file"}), "Choose files", name)
+    expect(view := page.locator("#view-count")).to_contain_text("1 document has no trained token")
+    expect(view).to_contain_text("<|im_end|> is spelled in 1 document (line 22 of chats.jsonl)")
+    page.get_by_label("Maximum lengths").fill("48,1k, model")
+    page.get_by_label("Batch size").fill("4")
+    expect(page.get_by_role("heading", name="Batches of 4")).to_be_visible()
+    expect(group(page, "Count excess, smollm2")).to_contain_text("8,192")
+    argv = "-t", "smollm2", name, "--by", "file", "--max-length", "48,1k,model", "--batch-size", "4"
+    expect_as_saved(page, saved := command(*argv))
+    assert {one["kind"] for one in json.loads(saved)["flagged"]} > {"left-untrained"}
+    opening = " ".join(command(*argv, form="text").partition("\n\n")[0].split())
+    expect(view.get_by_role("status").filter(has_text=opening)).to_have_count(1)
+    assert serious_findings(page) == []
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    for title in ("Count trained", "Count excess", "Count batches"):
+        table = group(page, f"{title}, smollm2")
+        assert table.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+    page.get_by_label("Maximum lengths").fill("1k,lots")
+    expect(view).to_contain_text("“1k,lots” is not used")
+    expect(group(page, "Count excess, smollm2")).to_have_count(0)
+    go(page, view="count", t="smollm2", max="2k")
+    expect(page.get_by_role("heading", name="Over 2,000 tokens")).to_be_visible()
     page.get_by_role("button", name="Remove", exact=True).click()
 
 

@@ -4,6 +4,7 @@ examples:
   cat prompt.txt | splitbench count -t gpt-4
   splitbench count -t smollm3,gpt-4 src docs --by file
   splitbench count -t smollm3 chats.jsonl --max-length 2048 --fail-on too-long
+  splitbench count -t smollm3 chats.jsonl --max-length 1k,2k,model --batch-size 8
   splitbench count -t smollm3 "data/*.parquet" --column question,answer
   splitbench count -t gpt-4 prompts --price 2.5 --budget 128k
 
@@ -40,7 +41,7 @@ FLAGS = [
 
 def run(call: Call) -> Steps[CountResult]:
     args, paths, tokenizers = call.args, call.paths("to count"), call.tokenizers()
-    asks_more = args.by != "total" or args.max_length is not None or args.price is not None
+    asks_more = args.by != "total" or args.max_length or args.batch_size or args.price is not None
     is_piped = STDIN in paths or not call.on_terminal
     if len(tokenizers) == 1 and is_piped and not (asks_more or call.format_given or args.output):
         args.format = NUMBER_FORMAT

@@ -3,18 +3,23 @@
 import re
 from collections.abc import Generator, Iterable, Set
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from operator import sub
+from typing import TYPE_CHECKING
 
 from splitbench.chat.messages import Chat
+from splitbench.commands.count.completions import completion_size
 from splitbench.commands.count.long_text import RunningCount, Stretch
 from splitbench.commands.count.options import WorkerSetup
 from splitbench.commands.count.tally import DocumentSize, Subtotal
 from splitbench.errors import Message, Remedy
 from splitbench.metrics.round_trip import loss_of
-from splitbench.sources.texts.documents import Document, LongText, Part
+from splitbench.sources.texts.documents import Completion, Document, LongText, Part
 from splitbench.sources.texts.documents.document import message_texts
+
+if TYPE_CHECKING:
+    from splitbench.commands.count.chats import ChatCounter
 
 _SPELLS_SPECIAL = Message(
     "Texts that spell a special token, which is counted as ordinary text ({count}): {}.",
@@ -62,19 +67,29 @@ class PartCounter:
             yield subtotal.text_bytes
         return subtotal
 
+    @cached_property
+    def _chats(self) -> "ChatCounter":
+        from splitbench.commands.count.chats import ChatCounter  # Texts need no Jinja.
+
+        return ChatCounter(self._setup, self._subtotal)
+
     def _sizes(self, document: Document) -> Generator[int, None, Iterable[DocumentSize] | None]:
         """Under each tokenizer, or None if it is skipped."""
         columns: list[Iterable[DocumentSize]] = []
         if chats := [one for one in document.contents if isinstance(one, Chat)]:
-            from splitbench.commands.count.chats import chat_sizes  # Texts need no Jinja.
-
-            if (table := chat_sizes(chats, document, self._setup, self._subtotal)) is None:
+            if (table := self._chats.sizes(chats, document)) is None:
                 return None
             columns += table
             for content in chain.from_iterable(map(message_texts, chats)):
                 self._weigh(content)
         for text in document.contents or ("",):
             if isinstance(text, Chat):
+                continue
+            if isinstance(text, Completion):
+                self._weigh(text)
+                self._finds_special(text, document)
+                setup = self._setup
+                columns.append([completion_size(text, one, setup) for one in setup.tokenizers])
                 continue
             if isinstance(text, str) and len(text) <= self._stretch:
                 self._weigh(text)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from splitbench.commands.count.counter import PartCounter
 from splitbench.commands.count.long_text import parts_of
+from splitbench.commands.count.max_lengths import limits_for
 from splitbench.commands.count.options import CountOptions, WorkerSetup
 from splitbench.commands.count.result import CountResult
 from splitbench.commands.count.tally import Subtotal
@@ -47,7 +48,8 @@ def count(options: CountOptions) -> Steps[CountResult]:
     `variables` are those of `render_chat`. One string alone is a path; in a list, a string is a
     text and a `Path` is a file. A large input is shared among all cores, unless `workers` says
     otherwise or an `executor` or a Dask client is given. `budget` and `fail_on` raise nothing:
-    the totals that don't pass are in `result.failed`.
+    the totals that don't pass are in `result.failed`. `max_length` is a number, "model" or a list
+    of them, and `result.limits` has a row for each.
     """
     return count_steps(options)
 
@@ -61,7 +63,10 @@ def adding_up(options: CountOptions) -> Steps[GrandTotal]:
     """All of the work but the result, for which another price or limit may then be chosen."""
     tokenizers = TokenizerSet(options.tokenizers, options.pattern)
     tokenizers.train(options.train)
-    tokenizers.by_name("price", options.price)  # A wrong name is refused before the work.
+    # A price for a wrong name, or a length that a model does not state, is refused before the work.
+    tokenizers.by_name("price", options.price)
+    for tokenizer in tokenizers:
+        limits_for(tokenizer, options.max_lengths)
     with options.open(options.sources) as dataset:
         text_bytes = _rough_bytes(options.sources) if dataset.size is None else dataset.size
         tokenizers.use_engine(options.engine, text_bytes)

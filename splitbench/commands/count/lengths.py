@@ -19,6 +19,15 @@ def percentiles(lengths: Mapping[int, int], *percents: int) -> list[int]:
     return [ordered[bisect_left(reached, percent * reached[-1] // 100)] for percent in percents]
 
 
+def beyond(lengths: Mapping[int, int], limit: int) -> int:
+    """How many tokens stand after the first `limit` of each.
+
+    >>> beyond({10: 3, 20: 2}, 15)
+    10
+    """
+    return sum(number * (length - limit) for length, number in lengths.items() if length > limit)
+
+
 def bin_edges(tables: Iterable[Mapping[int, int]]) -> list[int]:
     """Edges for all the tables, where a bin holds what is over one edge and up to the next.
 

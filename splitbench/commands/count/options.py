@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, replace
 from datetime import date
 from typing import Any
 
+from splitbench.commands.count.max_lengths import MaxLength, listed_lengths, typed_lengths
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.chat_options import ChatOptions
 from splitbench.jobs.flags import whole_tokens
@@ -34,13 +35,19 @@ class CountOptions(JobOptions, ChatOptions, RunningOptions, DatasetOptions):
         group=_QUESTIONS,
         help="a row for each (default: %(default)s)",
     )
-    max_length: int | None = option(
+    max_length: MaxLength | Sequence[MaxLength] | None = option(
+        default=None,
+        type=typed_lengths,
+        group=_QUESTIONS,
+        metavar="N,...",
+        help="show what truncation to each length would lose, special tokens included, and the "
+        "sequences after packing: as in 1k,2k,4096,model, where k is 1,024 and model is its own",
+    )
+    batch_size: int | None = option(
         default=None,
         least=1,
-        type=whole_tokens,
         group=_QUESTIONS,
-        help="show the documents over N tokens, as in 8192 or 8k, special tokens included, and "
-        "what truncation would lose",
+        help="show the share of padding in random batches of N",
     )
     price: PerTokenizer = price_option(_QUESTIONS)
     budget: int | None = option(
@@ -55,7 +62,7 @@ class CountOptions(JobOptions, ChatOptions, RunningOptions, DatasetOptions):
         names_of="condition to fail on",
         group=_QUESTIONS,
         metavar=_TOO_LONG,
-        help="likewise if a document is over --max-length",
+        help="likewise if a document is over any --max-length",
     )
     special_tokens: bool = option(
         default=False,
@@ -71,15 +78,23 @@ class CountOptions(JobOptions, ChatOptions, RunningOptions, DatasetOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        lengths = self.max_lengths
         for name in self.fail_on:
             if name != _TOO_LONG:
                 raise SplitbenchError(f"A count can fail on {_TOO_LONG}, not on {name!r:.40}.")
-            if self.max_length is None:
+            if not lengths:
                 raise SplitbenchError(f"To fail on {_TOO_LONG}, give a maximum length.")
         check_figures(price=self.price)
 
+    @property
+    def max_lengths(self) -> list[MaxLength]:
+        return listed_lengths(self.max_length)
+
     def signature(self) -> dict[str, Any]:
-        return super().signature() | {"chat": self.chat_settings()}
+        """A lone length is signed as itself, however it was given."""
+        lengths = self.max_lengths
+        signed = lengths[0] if len(lengths) == 1 else lengths or None
+        return super().signature() | {"max_length": signed, "chat": self.chat_settings()}
 
 
 class WorkerSetup:

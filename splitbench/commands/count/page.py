@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from splitbench.commands.count.job import adding_up
+from splitbench.commands.count.max_lengths import typed_lengths
 from splitbench.commands.count.options import CountOptions, NoTemplateError
 from splitbench.commands.count.result import CountResult
 from splitbench.commands.count.total import GrandTotal
@@ -33,8 +34,16 @@ def run(question: str, keys: list[str], files: Listing, data: bytes, **given: An
     _latest[question] = total
 
 
-def result(question: str, **length_and_price: Any) -> CountResult | None:
-    """None if that question is still to be `run`."""
+def result(question: str, **asked: Any) -> CountResult | None:
+    """None if that question is still to be `run`. `asked` has the price, lengths and batch size."""
     if not (total := _latest.get(question)):
         return None
-    return total.result(replace(total.setup.options, **length_and_price))
+    return total.result(replace(total.setup.options, **asked))
+
+
+def lengths(typed: str) -> dict[str, Any]:
+    """The maximum lengths in a box, as their `value`, or the `problem` with them."""
+    try:
+        return {"value": typed_lengths(typed)} if typed.strip() else {}
+    except ValueError:
+        return {"problem": f"“{typed[:30]}” is not used. Write lengths such as 2048, 4k, model."}

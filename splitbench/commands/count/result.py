@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from splitbench.commands.count.rows import DocumentTokens, LengthBin, TokenStats
+from splitbench.commands.count.rows import AtLength, DocumentTokens, Flagged, LengthBin, TokenStats
 from splitbench.document.display import PLAINLY, Display
 from splitbench.errors import Message
 from splitbench.jobs.records import stored
@@ -22,6 +22,7 @@ NUMBER_FORMAT = "number"  # only the first tokenizer's total, for a script
 class CountResult(Result):
     """`totals` has a row for each tokenizer. So has `rows`, or for each file or document too.
 
+    `limits` has a row for each tokenizer and length, and `flagged` the documents to look at.
     `unmeasured` are those of the warnings that tell of input that the figures lack.
     """
 
@@ -32,6 +33,8 @@ class CountResult(Result):
     totals: Sequence[TokenStats]
     histogram: Sequence[LengthBin]
     longest: Sequence[DocumentTokens]
+    limits: Sequence[AtLength] = stored(default=(), optional=True)
+    flagged: Sequence[Flagged] = stored(default=(), optional=True)
     unmeasured: Sequence[str] = stored(default=(), optional=True)
 
     @property
@@ -47,7 +50,12 @@ class CountResult(Result):
     @property
     def over_length(self) -> list[TokenStats]:
         """The totals with a document that is too long, if that is a reason to fail."""
-        return [total for total in self.totals if self.option("fail_on") and total.too_long]
+        names = {limit.tokenizer for limit in self._exceeded}
+        return [total for total in self.totals if total.tokenizer in names]
+
+    @property
+    def _exceeded(self) -> list[AtLength]:
+        return [limit for limit in self.limits if self.option("fail_on") and limit.too_long]
 
     @property
     def is_unproved(self) -> bool:
@@ -62,16 +70,16 @@ class CountResult(Result):
         return [total for total in self.totals if self.is_unproved or total in over]
 
     def errors(self) -> list[str]:
-        budget, limit = self.option("budget"), self.option("max_length")
+        budget = self.option("budget")
         errors = [
             f"{total.tokenizer}: {total.tokens:,} tokens are {total.tokens - budget:,} over the "
             f"budget of {budget:,}."
             for total in self.over_budget
         ]
         errors += (
-            f"{total.tokenizer}: {total.too_long:,} of {total.documents:,} documents "
-            f"{'is' if total.too_long == 1 else 'are'} over {limit:,} tokens."
-            for total in self.over_length
+            f"{limit.tokenizer}: {limit.too_long:,} of {self.totals[0].documents:,} documents "
+            f"{'is' if limit.too_long == 1 else 'are'} over {limit.max_length:,} tokens."
+            for limit in self._exceeded
         )
         if self.is_unproved and not errors:
             cause = "The limit is not shown to hold, as some of the input was not measured."
@@ -82,15 +90,19 @@ class CountResult(Result):
         yield from super().flaws()
         row_types = {"total": TokenStats, "file": TokenStats, "document": DocumentTokens}
         row_type = row_types.get(str(self.option("by")))
-        limits = (self.option("budget"), self.option("max_length"))
+        numbers = (self.option("budget"), self.option("batch_size"))
         if (
             not (row_type and isinstance(self.rows[0], row_type))
-            or any(type(limit) not in (int, type(None)) for limit in limits)
-            or (self.option("fail_on") and self.option("max_length") is None)
+            or any(type(number) not in (int, type(None)) for number in numbers)
+            or (self.option("max_length") is None) != (not self.limits)
+            or (self.option("fail_on") and not self.limits)
         ):
             yield "its options are not those of this count"
         if not self.totals or min(total.documents for total in self.totals) < 1:
             yield "it has no totals"
+        names = {row.tokenizer for row in self.limits} | {row.tokenizer for row in self.flagged}
+        if not names <= self.tokens.keys():
+            yield "it has figures for a tokenizer with no total"
 
     def headline(self) -> Iterable["Block"]:
         from splitbench.commands.count.blocks import summary

@@ -1,8 +1,10 @@
-"""A count's rows: a tokenizer's figures, one document's, and a bar of the histogram."""
+"""A count's rows: a tokenizer's figures, those at one length, one document's, and the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
+from splitbench.commands.count.max_lengths import MODEL
 from splitbench.jobs.records import stored
 from splitbench.metrics.round_trip import LOSS_LIMIT
 
@@ -10,6 +12,11 @@ from splitbench.metrics.round_trip import LOSS_LIMIT
 def _where_it_applies() -> Any:
     """A row that has no such figure has no key for it."""
     return stored(default=None, optional=True)
+
+
+def _where_there_is_a_mask() -> Any:
+    """Plain texts have no key for it, and chats whose mask can't be told have null."""
+    return stored(default=None, optional=True, why_null="no_mask")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +27,13 @@ class TokenStats:
     the maximum length, by `truncated` tokens in all. A chat's tokens are its `roles`' and the
     template's `overhead`, without the `dropped_tokens`, which `dropped` has by kind. `estimate`
     says why the count is not exact. `round_trip_loss` is the share that is lost of a sample.
+
+    The loss falls on `trained_tokens`, of which `untrained_documents` have none. Neither takes in
+    the `no_mask_documents`, for the first of which `no_mask` says why that can't be told. The
+    messages of `control_token_documents` spell a control token. `padding` is a share of batches.
+
+    `at` has the figures of each `AtLength`, under keys such as "2048_too_long". With several
+    lengths, `too_long` and `truncated` are only there.
     """
 
     tokenizer: str
@@ -43,10 +57,59 @@ class TokenStats:
     dropped: dict[str, int] = stored(prefix="dropped_")
     round_trip_loss: float | None = _where_it_applies()
     estimate: str | None = _where_it_applies()
+    trained_tokens: int | None = _where_there_is_a_mask()
+    untrained_documents: int | None = _where_there_is_a_mask()
+    no_mask_documents: int | None = _where_it_applies()
+    no_mask: str | None = _where_it_applies()
+    control_token_documents: int | None = _where_it_applies()
+    padding: float | None = _where_it_applies()
+    at: dict[str, int | float | None] = stored(prefix="at_")
 
     @property
     def lossy(self) -> bool:
         return (self.round_trip_loss or 0) > LOSS_LIMIT
+
+
+@dataclass(frozen=True, kw_only=True)
+class AtLength:
+    """What truncation to `max_length` does. A model's own length has the `source` that states it.
+
+    `too_long` documents lose `truncated` tokens, of which `trained_truncated` are trained. Then
+    `untrained_documents` have no trained token, counting those that never had one. What is left
+    makes batches with that share of `padding`, or so many `packed` sequences.
+    """
+
+    tokenizer: str
+    max_length: int
+    source: str | None = _where_it_applies()
+    too_long: int
+    truncated: int
+    trained_truncated: int | None = _where_there_is_a_mask()
+    untrained_documents: int | None = _where_there_is_a_mask()
+    no_mask: str | None = _where_it_applies()
+    padding: float | None = _where_it_applies()
+    packed: int | None = _where_it_applies()
+
+    @property
+    def label(self) -> str:
+        """The length as it was asked for."""
+        return MODEL if self.source else str(self.max_length)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flagged:
+    """Documents to look at, and the places of the `first` few.
+
+    They are "untrained" as they stand, or are "left-untrained" by truncation to `max_length`, or
+    have "no-mask", or spell a control `token`.
+    """
+
+    tokenizer: str
+    kind: Literal["untrained", "left-untrained", "no-mask", "control-token"]
+    max_length: int | None = _where_it_applies()
+    token: str | None = _where_it_applies()
+    documents: int
+    first: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -54,6 +117,8 @@ class DocumentTokens:
     """One document's tokens. `place` is its line, row or item, and `row` the number of that.
 
     `input_length` is that of the longest input that a model makes of it, special tokens and all.
+    `trained_from` tokens of that stand before the first trained one, so a maximum length must be
+    greater to keep any. `control_tokens` are those that its messages spell, with spaces between.
     """
 
     tokenizer: str
@@ -64,6 +129,10 @@ class DocumentTokens:
     row: int | None = _where_it_applies()
     input_length: int | None = _where_it_applies()
     dropped_tokens: int | None = _where_it_applies()
+    trained_tokens: int | None = _where_there_is_a_mask()
+    trained_from: int | None = _where_it_applies()
+    no_mask: str | None = _where_it_applies()
+    control_tokens: str | None = _where_it_applies()
 
 
 @dataclass(frozen=True)

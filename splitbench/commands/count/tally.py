@@ -2,15 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import add
 from typing import NamedTuple
 
-from splitbench.commands.count.lengths import percentiles
 from splitbench.commands.count.options import WorkerSetup
-from splitbench.commands.count.rows import DocumentTokens, TokenStats
-from splitbench.jobs.prices import PerTokenizer, cost_of
+from splitbench.commands.count.rows import DocumentTokens
+from splitbench.commands.count.training import Training, TrainingTally
 from splitbench.sources.texts.documents import Diagnostics, Document
 
 _LONGEST_KEPT = 5
@@ -26,6 +25,7 @@ class DocumentSize(NamedTuple):
     length: int
     inputs: tuple[int, ...]
     dropped: int | None = None  # of a chat, by its template
+    training: Training | None = None  # of a chat or a completion
 
     @classmethod
     def of_text(cls, tokens: int, around: int, setup: WorkerSetup) -> "DocumentSize":
@@ -39,9 +39,12 @@ class DocumentSize(NamedTuple):
         inputs = sorted((one.inputs[0] for one in contents), reverse=True)
         chats = [one.dropped for one in contents if one.dropped is not None]
         dropped = sum(chats) if chats else None
+        trained = [one.training for one in contents if one.training]
+        training = Training.of_row(trained, separate=separate) if trained else None
         if separate:
-            return cls(tokens, max(one.length for one in contents), tuple(inputs), dropped)
-        return cls(tokens, tokens, (sum(inputs),), dropped)
+            longest = max(one.length for one in contents)
+            return cls(tokens, longest, tuple(inputs), dropped, training)
+        return cls(tokens, tokens, (sum(inputs),), dropped, training)
 
 
 @dataclass
@@ -61,16 +64,25 @@ class LengthTally:
     overhead: int | None = None
     dropped: Counter[str] = field(default_factory=Counter)
     estimate: str = ""
+    training: TrainingTally | None = None
 
-    def add(self, size: DocumentSize, text_bytes: int) -> bool:
+    @property
+    def sequences(self) -> Counter[int]:
+        """How many of all the inputs have each length."""
+        return self.inputs + self.shorter_inputs
+
+    def add(self, document: Document, size: DocumentSize, text_bytes: int) -> bool:
         """Take in a document. True if it is long enough to be given to `keep` too."""
-        tokens, length, inputs, _ = size
+        tokens, length, inputs, _, training = size
         self.tokens += tokens
         self.bytes += text_bytes
         self.lengths[length] += 1
         self.inputs[inputs[0]] += 1
         if len(inputs) > 1:
             self.shorter_inputs.update(inputs[1:])
+        if training:
+            self.training = self.training or TrainingTally()
+            self.training.add(training, document.place)
         return len(self.longest) < _LONGEST_KEPT or inputs[0] > (self.longest[-1].input_length or 0)
 
     def keep(self, *documents: DocumentTokens) -> None:
@@ -94,40 +106,25 @@ class LengthTally:
         self.keep(*later.longest)
         if later.overhead is not None:
             self.add_chat(later.roles, later.overhead, later.dropped, later.estimate)
+        if later.training:
+            self.training = self.training or TrainingTally()
+            self.training.update(later.training)
 
-    def stats(
-        self, tokenizer: str, file: str | None, max_length: int | None, price: PerTokenizer
-    ) -> TokenStats:
-        lengths, documents, tokens = self.lengths, self.lengths.total(), self.tokens
-        median, p95, p99 = percentiles(lengths, 50, 95, 99)
-        too_long = truncated = None
-        if max_length:
-            too_long = sum(n for length, n in self.inputs.items() if length > max_length)
-            inputs = (self.inputs + self.shorter_inputs).items()
-            truncated = sum(n * max(0, length - max_length) for length, n in inputs)
-        cost = cost_of(tokens, tokenizer, price)
-        return TokenStats(
-            tokenizer=tokenizer,
-            file=file,
-            tokens=tokens,
-            documents=documents,
-            bytes=self.bytes,
-            bytes_per_token=self.bytes / tokens if tokens else None,
-            mean=sum(length * n for length, n in lengths.items()) / documents,
-            median=median,
-            p95=p95,
-            p99=p99,
-            max=max(lengths),
-            too_long=too_long,
-            truncated=truncated,
-            cost=cost,
-            cost_per_1000=None if cost is None else 1000 * cost / documents,
-            overhead=self.overhead,
-            roles=dict(self.roles),
-            dropped_tokens=None if self.overhead is None else self.dropped.total(),
-            dropped=dict(self.dropped),
-            estimate=self.estimate or None,
-        )
+
+def _row(name: str, document: Document, size: DocumentSize, text_bytes: int) -> DocumentTokens:
+    number = document.number
+    place = "" if number is None else f"{document.unit} {number}"
+    figures = size.tokens, text_bytes, number, size.inputs[0], size.dropped
+    row = DocumentTokens(name, document.file, place, *figures)
+    if not (training := size.training):
+        return row
+    return replace(
+        row,
+        trained_tokens=training.tokens,
+        trained_from=training.start,
+        no_mask=training.no_mask or None,
+        control_tokens=" ".join(training.control_tokens or ()) or None,
+    )
 
 
 class Subtotal:
@@ -156,11 +153,9 @@ class Subtotal:
     def add(self, document: Document, sizes: Iterable[DocumentSize], text_bytes: int) -> None:
         tallies = self.of(document.file)
         for name, size in zip(self._names, sizes, strict=True):
-            if (is_long := tallies[name].add(size, text_bytes)) or self._by == "document":
-                number = document.number
-                place = "" if number is None else f"{document.unit} {number}"
-                figures = size.tokens, text_bytes, number, size.inputs[0], size.dropped
-                row = DocumentTokens(name, document.file, place, *figures)
+            is_long = tallies[name].add(document, size, text_bytes)
+            if is_long or self._by == "document":
+                row = _row(name, document, size, text_bytes)
                 if is_long:
                     tallies[name].keep(row)
                 if self._by == "document":

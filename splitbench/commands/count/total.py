@@ -3,8 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
+from splitbench.commands.count.figures import figures_of, flagged_in
 from splitbench.commands.count.lengths import bin_edges, binned
 from splitbench.commands.count.long_text import Stretch
+from splitbench.commands.count.max_lengths import limits_for
 from splitbench.commands.count.options import CountOptions, WorkerSetup
 from splitbench.commands.count.result import CountResult
 from splitbench.commands.count.rows import LengthBin
@@ -46,24 +48,27 @@ class GrandTotal:
             self._join_stretches(part.text.file.name)
 
     def result(self, options: CountOptions) -> CountResult:
-        """The options may have another price, budget or maximum length than those of the work."""
+        """The options may have another price, budget, length or batch size than the work had."""
         notes = self._dataset.finish()
         if not self._sum.tallies:
             raise SplitbenchError("Nothing in the input could be counted.", *notes)
-        price = self._tokenizers.by_name("price", options.price)
-        limit = options.max_length
+        options = replace(options, price=self._tokenizers.by_name("price", options.price))
+        limits = {one.name: limits_for(one, options.max_lengths) for one in self._tokenizers}
 
         whole = {name: LengthTally() for name in self._tokenizers.names}
         files = []
         for file, tallies in self._sum.tallies.items():
             for name, tally in tallies.items():
                 whole[name].update(tally)
-                files.append(tally.stats(name, file, limit, price))
+                if file is not None:
+                    stats, _ = figures_of(tally, name, limits[name], options)
+                    files.append(replace(stats, file=file))
         lost, sampled = self._sum.lost, self._sum.sampled or 1
-        totals = [
-            replace(tally.stats(name, None, limit, price), round_trip_loss=lost[name] / sampled)
-            for name, tally in whole.items()
-        ]
+        totals, at_lengths = [], []
+        for name, tally in whole.items():
+            stats, cuts = figures_of(tally, name, limits[name], options)
+            totals.append(replace(stats, round_trip_loss=lost[name] / sampled))
+            at_lengths += cuts
         has_chats = any(total.overhead is not None for total in totals)
         if options.chat_settings() and not has_chats:
             notes.append("The input holds no chat, so the settings for chats changed nothing.")
@@ -72,7 +77,7 @@ class GrandTotal:
                 notes.append(f"The count of {total.tokenizer} is an estimate: {total.estimate}.")
         edges = bin_edges(tally.lengths for tally in whole.values())
         return CountResult(
-            signature=self._signature(replace(options, price=price), has_chats),
+            signature=self._signature(options, has_chats),
             rows={"total": totals, "file": files}.get(options.by) or self._sum.rows,
             totals=totals,
             histogram=[
@@ -81,6 +86,13 @@ class GrandTotal:
                 for one in binned(tally.lengths, edges)
             ],
             longest=[document for tally in whole.values() for document in tally.longest],
+            limits=at_lengths,
+            flagged=[
+                one
+                for name, tally in whole.items()
+                if tally.training
+                for one in flagged_in(tally.training, name, limits[name])
+            ],
             warnings=[*self.notes, *notes],
             unmeasured=self._dataset.diagnostics.missed,
         )

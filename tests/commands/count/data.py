@@ -6,6 +6,8 @@ import json
 from functools import cache
 from pathlib import Path
 from random import Random
+from runpy import run_path
+from types import SimpleNamespace
 
 from tools import assets
 
@@ -46,6 +48,12 @@ def in_every_format():
     for number, text in enumerate(TEXTS):
         Path(f"folder/{number:03}.txt").write_text(text, "utf-8")
     return [*map(str, sorted(Path().iterdir())), "folder/*.txt"]
+
+
+@cache
+def trl():
+    """Its functions for data sets, without the rest of the package, which needs PyTorch."""
+    return SimpleNamespace(**run_path(str(assets.trl() / "data_utils.py")))
 
 
 @cache

@@ -72,7 +72,7 @@ def test_a_saved_count_opens_in_a_report(count, capsys, by):
     assert "data-figure" in page and "<td>&lt;b&gt;" in page.replace(' class="sb-label"', "")
 
 
-@pytest.mark.parametrize("key", ["totals", "histogram", "longest"])
+@pytest.mark.parametrize("key", ["totals", "histogram", "longest", "limits", "flagged"])
 @pytest.mark.parametrize("damage", [5, [5], [{"tokenizer": "char"}]])
 def test_a_damaged_count_is_refused(count, capsys, key, damage):
     saved = json.loads(count("-t", "char", "a.jsonl", "--format", "json").out)

@@ -7,6 +7,7 @@
  * @opens count
  */
 
+import { h, spelled } from "../../components/dom.js";
 import { FilePicker } from "../../components/file-picker.js";
 import { card, field, fileButton, Task } from "../../components/index.js";
 import { ResultView } from "../../components/result.js";
@@ -38,12 +39,24 @@ class CountView {
     clear: () => this.#results.clear(),
     results: this.#results.element,
   });
-  #max = amountBox((typed) => state.set({ max: typed || undefined }), WHOLE);
+  #lengths = h("input", {
+    class: "amount",
+    autocomplete: "off",
+    spellcheck: "false",
+    placeholder: "e.g. 1k, 4096, model",
+  });
+  #lengthsProblem = h("p", { class: "problem", role: "status" });
+  #batch = amountBox((typed) => state.set({ batch: typed || undefined }), WHOLE);
   #picker = new FilePicker({
     results: { kind: "count", notices: this.#task.notices },
     onChange: (files) => state.set({ counted: files.length > 0 ? "1" : undefined }),
     fields: [
-      field("Maximum length in tokens", this.#max.input, this.#max.element),
+      field(
+        "Maximum lengths in tokens",
+        this.#lengths,
+        h("div", { class: "amount-box" }, this.#lengths, this.#lengthsProblem),
+      ),
+      field("Batch size", this.#batch.input, this.#batch.element),
       amountField("price"),
     ],
     switches: SWITCHES,
@@ -51,7 +64,11 @@ class CountView {
 
   /** @param {HTMLElement} root */
   constructor(root) {
-    this.#max.input.placeholder = "e.g. 2048";
+    this.#batch.input.placeholder = "e.g. 8";
+    this.#lengths.ariaDescribedByElements = [this.#lengthsProblem];
+    this.#lengths.addEventListener("input", () =>
+      state.set({ lengths: this.#lengths.value || undefined, max: undefined }),
+    );
     const opener = fileButton("Open a saved count", ([file]) => this.#picker.open(file), {
       accept: ".json",
     });
@@ -65,9 +82,12 @@ class CountView {
   update() {
     const [task, picker] = [this.#task, this.#picker];
     const { saved } = picker;
-    this.#max.show(state.get("max") ?? "");
+    if (this.#lengths.value !== typedLengths()) this.#lengths.value = typedLengths();
+    if (!typedLengths()) this.#showProblem("");
+    this.#batch.show(state.get("batch") ?? "");
     picker.settings.hidden = Boolean(saved);
-    if (!task.setInputs(saved ? picker.version : [this.#question(), lengthAndPrice()])) return;
+    const inputs = saved ? picker.version : [this.#question(), typedLengths(), batchAndPrice()];
+    if (!task.setInputs(inputs)) return;
     if (saved) {
       task.run(({ signal }) => this.#results.show(saved, signal), { label: "Opening" });
     } else if (picker.files.length > 0) {
@@ -92,7 +112,7 @@ class CountView {
     return this.#picker.take(files);
   }
 
-  /** All that the tallies depend on. A new price or maximum length needs no new count. */
+  /** All that the tallies depend on. A new price, length or batch size needs no new count. */
   #question() {
     const { version, reading } = this.#picker;
     const tokenizers = state.tokenizers.map(linkedName);
@@ -102,12 +122,15 @@ class CountView {
   /** @param {import("../../components/task.js").Run} run */
   async #count(run) {
     const { signal } = run;
-    const [reading, options, amounts] = [this.#picker.reading, countOptions(), lengthAndPrice()];
+    const [reading, options, amounts] = [this.#picker.reading, countOptions(), batchAndPrice()];
     const [asked, keys] = [this.#question(), await loadChosen()];
     if (keys.length === 0)
       return this.#task.notices.show("Choose at least one tokenizer.", "warning");
     const question = asked + keys;
-    const result = () => call("count.result", { question, ...amounts }, { signal });
+    const lengths = await call("count.lengths", { typed: typedLengths() }, { signal });
+    this.#showProblem(lengths.problem ?? "");
+    const result = () =>
+      call("count.result", { question, max_length: lengths.value, ...amounts }, { signal });
     let file = await result();
     if (!file) {
       const { files, data } = await this.#picker.read(signal);
@@ -116,6 +139,12 @@ class CountView {
       file = await result();
     }
     await this.#results.show(file, signal);
+  }
+
+  /** @param {string} problem With the maximum lengths, which Python reads as the command does. */
+  #showProblem(problem) {
+    this.#lengths.ariaInvalid = String(problem !== "");
+    this.#lengthsProblem.textContent = spelled(problem);
   }
 }
 
@@ -130,8 +159,13 @@ function countOptions() {
 }
 
 /** Those that don't. */
-function lengthAndPrice() {
-  return { max_length: readAmount(state.get("max") ?? "", WHOLE).value, price: amount("price") };
+function batchAndPrice() {
+  return { batch_size: readAmount(state.get("batch") ?? "", WHOLE).value, price: amount("price") };
+}
+
+/** Older links have one length as `max`, in which k is 1,000. */
+function typedLengths() {
+  return state.get("lengths") ?? String(readAmount(state.get("max") ?? "", WHOLE).value ?? "");
 }
 
 /** @param {HTMLElement} root */

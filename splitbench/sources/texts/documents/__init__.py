@@ -10,13 +10,15 @@
         notes = dataset.finish()         # what to tell the user; an error if there was no text
 
 `open_sources` takes what a Python caller gives, and `open_held` a page's files. Each of a
-document's `contents` is a `str`, a `Chat` or a `LongText`, and their tokens add up. An empty file
-or a row of empty cells is a document with no contents.
+document's `contents` is a `str`, a `Chat` or a `LongText`, and their tokens add up. A `str` that is
+a prompt and its answer is a `Completion`. An empty file or a row of empty cells is a document with
+no contents.
 
 On the way, `listing` finds the files, `metadata` leaves out what only describes them, `layout`
 says which are tables, `tables` gives their rows, and `shapes` what each row holds.
 """
 
+from splitbench.sources.texts.documents.answers import Completion
 from splitbench.sources.texts.documents.dataset import Dataset, document_at, open_held, open_sources
 from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.document import Document, LongText
@@ -24,6 +26,7 @@ from splitbench.sources.texts.documents.parts import Part
 from splitbench.sources.texts.documents.reading import Reading
 
 __all__ = [
+    "Completion",
     "Dataset",
     "Diagnostics",
     "Document",

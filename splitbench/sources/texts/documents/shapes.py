@@ -10,6 +10,12 @@ from typing import Any, NamedTuple
 from splitbench.chat.messages import Chat, texts_of
 from splitbench.chat.requests import role_of
 from splitbench.errors import Remedy
+from splitbench.sources.texts.documents.answers import (
+    Completion,
+    shared_start,
+    with_prompt,
+    with_shared_prompt,
+)
 from splitbench.sources.texts.documents.cell_contents import (
     BESIDE_A_CHAT,
     NOT_JSON,
@@ -42,8 +48,12 @@ class Instruction(Chat):
     """A chat made of a row's strings. A model with no template learns them as one `text`."""
 
     @property
-    def text(self) -> str:
-        return "\n".join(filter(None, (message["content"] for message in self.messages)))
+    def text(self) -> Completion:
+        """Its answer is the last message, if that is the assistant's."""
+        text = "\n".join(filter(None, (message["content"] for message in self.messages)))
+        last = self.messages[-1]
+        answer = last["content"] if last["role"] == "assistant" else ""
+        return Completion.of(text.removesuffix(answer), answer)
 
 
 class Contents(NamedTuple):
@@ -183,7 +193,7 @@ def _gathered(selected: Sequence[tuple[str, object, Cells]]) -> Contents:
                 prompt = _continued(prompt, leaf)
                 unanswered = [chat_of(prompt, around)]
             else:
-                items.append(chat_of(_continued(prompt, leaf), around))
+                items.append(_after_prompt(prompt, leaf, around))
                 unanswered = []
     items += unanswered
     return Contents(items, sum(isinstance(item, Chat) for item in items) > 1, empty)
@@ -218,7 +228,11 @@ def _completion(cells: Cells) -> Contents:
 
 def _preference(cells: Cells) -> Contents:
     prompt = next((key for key in _PROMPTS if not is_empty(cells.get(key))), "prompt")
-    return Contents([_answered(cells, prompt, key) for key in ("chosen", "rejected")], True)
+    sides = [_answered(cells, prompt, key) for key in ("chosen", "rejected")]
+    stated = _text_or_turns(cells, prompt)
+    # A string beside whole conversations only repeats their start.
+    is_stated = stated and (isinstance(stated, list) or isinstance(sides[0], str))
+    return Contents(sides if is_stated else with_shared_prompt(*sides), True)
 
 
 def _alpaca(cells: Cells) -> Contents:
@@ -232,12 +246,13 @@ def _answered(cells: Cells, prompt_key: str, answer_key: str) -> str | Chat:
     is_question = prompt_key in _QUESTIONS
     if are_strings and not is_question:
         system = _text_or_turns(cells, "system") or _text_or_turns(cells, "system_prompt")
-        return "\n".join(str(one) for one in (system, f"{prompt}{answer}") if one)
+        text = "\n".join(str(one) for one in (system, f"{prompt}{answer}") if one)
+        return Completion.of(text.removesuffix(str(answer)), str(answer))
     if isinstance(answer, str):
         answer = [{"role": "assistant", "content": answer}]
     if isinstance(prompt, list):
-        turns = _continued(prompt, answer)
-    elif role_of(answer[0]) in ("system", "user") or not (prompt or is_question):
+        return _after_prompt(prompt, answer, cells)
+    if role_of(answer[0]) in ("system", "user") or not (prompt or is_question):
         turns = answer  # It is the whole conversation, and the string only repeats its start.
     else:
         more = _text_or_turns(cells, "input") if prompt_key == "instruction" else ""
@@ -258,6 +273,12 @@ def _history(cells: Cells) -> Iterator[dict[str, str]]:
 def _in_turn(texts: Iterable[object], column: str) -> Iterator[dict[str, str]]:
     for role, text in zip(cycle(("user", "assistant")), texts, strict=False):
         yield {"role": role, "content": string_of(text, column)}
+
+
+def _after_prompt(prompt: Turns, answer: Turns, around: Cells) -> Chat:
+    turns = _continued(prompt, answer)
+    asked = turns[: shared_start(prompt, turns[:-1])]
+    return with_prompt(chat_of(turns, around), sum(role_of(turn) == "assistant" for turn in asked))
 
 
 def _continued(prompt: Turns, answer: Turns) -> Turns:

@@ -76,6 +76,9 @@ class PreparedNative(PreparedPipeline):
     def codes(self, text: str) -> list[int]:
         return self._ids(text, True)
 
+    def ordinary_codes(self, text: str) -> list[int]:
+        return self._ids(text, False)
+
     def count(self, text: str, *, match_special: bool = True) -> int:
         return len(self._ids(text, match_special))
 

@@ -1,0 +1,88 @@
+"""The maximum lengths that a count is asked about: as they are typed, given, and meant."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, Final, Literal, NamedTuple
+
+from splitbench.errors import SplitbenchError
+from splitbench.jobs.flags import name_list
+from splitbench.tokenizer import Prepared, require_at_least
+
+MODEL: Final = "model"
+MaxLength = int | Literal["model"]
+
+_MULTIPLES = {"k": 2**10, "m": 2**20}
+_LONGEST = 10**12
+_GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+
+
+class Limit(NamedTuple):
+    """A maximum length for one tokenizer. A model's own has the `source` that states it."""
+
+    tokens: int
+    source: str | None = None
+
+
+def typed_lengths(value: str) -> list[MaxLength]:
+    """
+    >>> typed_lengths("1k, 1500,model"), typed_lengths("256,512"), typed_lengths("8,192")
+    ([1024, 1500, 'model'], [256, 512], [8192])
+    """
+    if _is_one_number(value.strip()):
+        value = value.replace(",", "")
+    return [*map(_typed_length, name_list(value) or [value])]
+
+
+def _is_one_number(value: str) -> bool:
+    """Whether its commas mark thousands, as in 128,000 and 32,768."""
+    if not _GROUPED.fullmatch(value):
+        return False
+    return ",0" in value or int(value.replace(",", "")).bit_count() == 1
+
+
+def _typed_length(value: str) -> MaxLength:
+    if value.lower() == MODEL:
+        return MODEL
+    multiple = _MULTIPLES.get(value[-1:].lower())
+    with suppress(ValueError):
+        tokens = float(value[:-1]) * multiple if multiple else float(value)
+        if tokens.is_integer() and 1 <= tokens <= _LONGEST:
+            return int(tokens)
+    raise ValueError(
+        f"expected a whole number of tokens from 1 up, as in 2048 or 2k, or {MODEL}, "
+        f"not {value!r:.40}"
+    )
+
+
+def listed_lengths(given: Any) -> list[MaxLength]:
+    """Each once, from one length, several or None."""
+    if given is None:
+        return []
+    is_list = isinstance(given, Sequence) and not isinstance(given, str)
+    lengths: Sequence[Any] = given if is_list else [given]
+    for length in lengths:
+        if isinstance(length, str) and length != MODEL:
+            raise SplitbenchError(
+                f"max length must be a whole number, {MODEL!r} or a list of them, "
+                f"not {length!r:.40}."
+            )
+        if length != MODEL:
+            require_at_least(1, length, "max length")
+    return [*dict.fromkeys(lengths)]
+
+
+def limits_for(tokenizer: Prepared, lengths: Sequence[MaxLength]) -> list[Limit]:
+    """The shortest first."""
+    limits = (_own_limit(tokenizer) if length == MODEL else Limit(length) for length in lengths)
+    return sorted(limits, key=lambda limit: limit.tokens)
+
+
+def _own_limit(tokenizer: Prepared) -> Limit:
+    settings = tokenizer.settings
+    if settings.window is None:
+        raise SplitbenchError(
+            f"{tokenizer.name}: its files don't say how long the model's input may be.",
+            "Give the maximum length as a number, or name the model's folder, Hub id or GGUF.",
+        )
+    return Limit(settings.window, settings.window_source)
