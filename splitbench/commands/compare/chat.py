@@ -18,11 +18,12 @@ from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.metrics.cells import Cell, Stripe, window_cells
 from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
 from splitbench.metrics.round_trip import loss_of
+from splitbench.sources.texts.documents.answers import Completion, shared_start
 from splitbench.tokenizer import Prepared, text_sha256
 
 # The role of a row that is no chat.
 _TEXT = "text"
-_NO_CHAT = "it reads this row as a text, which has no turns"
+_NO_CHAT = "a plain text has no prompt and no answer"
 
 
 def chat_steps(
@@ -83,9 +84,16 @@ def _counted(tokenizer: Prepared, given: str | Chat) -> ChatCount:
     """A row may be a text, which is its own prompt."""
     if isinstance(given, Chat):
         return count_chat(tokenizer, given)
-    prompt = Prompt(given, [MessageSpan(0, len(given), _TEXT)])
+    prompt = Prompt(str(given), [MessageSpan(0, len(given), _TEXT)])
     by_role = Counter({_TEXT: len(tokenizer.codes(given))})
-    return ChatCount(by_role, 0, prompt, Counter(), no_mask=_NO_CHAT)
+    if not isinstance(given, Completion):
+        return ChatCount(by_role, 0, prompt, Counter(), no_mask=_NO_CHAT)
+    # As in `count`, the answer starts where the tokens depart from those of the prompt alone.
+    spans = tokenizer.spans(prompt.text)
+    shared = shared_start(tokenizer.codes(prompt.text), tokenizer.codes(given.prompt))
+    answer = [MessageSpan(spans[shared].start, len(given), _TEXT)] if spans[shared:] else []
+    prompt = prompt._replace(trained=answer)
+    return ChatCount(by_role, 0, prompt, Counter(), mask=prompt.mask(spans))
 
 
 def _stripe(tokenizer: Prepared, count: ChatCount, start: int, size: int) -> Stripe:

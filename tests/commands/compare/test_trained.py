@@ -182,6 +182,22 @@ def test_a_prompt_whose_mask_can_t_be_told_is_drawn_with_the_reason(written):
     assert "^" not in drawn
 
 
+@pytest.mark.parametrize("prompt", ["The ferry leaves at", "The ferry leaves at "])
+def test_of_a_prompt_and_its_completion_the_second_is_trained(prompt, capsys, tmp_path):
+    """As in TRL, so is a token that holds the prompt's last space."""
+    text = "The ferry leaves at nine sharp"
+    row = tmp_path / "row.jsonl"
+    row.write_text(json.dumps({"prompt": prompt, "completion": text.removeprefix(prompt)}))
+    flags = ["-t", f"gpt2={tokenizer_json('gpt2')}", "--format", "json"]
+    assert main(["compare", "--chat", str(row), *flags]) == 0
+    drawn = json.loads(capsys.readouterr().out)
+    trained = [span["text"] for span in drawn["spans"]["gpt2"] if span["trained"]]
+    assert trained == [" nine", " sharp"]
+    assert main(["count", str(row), *flags]) == 0
+    counted = json.loads(capsys.readouterr().out)
+    assert drawn["results"][0]["trained_tokens"] == counted["results"][0]["trained_tokens"] == 2
+
+
 def test_the_page_gives_the_command_s_figures_and_marks(written):
     _, mask = reference()
     chat = json.dumps({"messages": MESSAGES, "chat_template": TEMPLATE})
