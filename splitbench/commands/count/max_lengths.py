@@ -6,13 +6,12 @@ from contextlib import suppress
 from typing import Any, Final, Literal, NamedTuple
 
 from splitbench.errors import SplitbenchError
-from splitbench.jobs.flags import name_list
+from splitbench.jobs.flags import name_list, whole_tokens
 from splitbench.tokenizer import Prepared, require_at_least
 
 MODEL: Final = "model"
 MaxLength = int | Literal["model"]
 
-_MULTIPLES = {"k": 2**10, "m": 2**20}
 _LONGEST = 10**12
 _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 
@@ -27,7 +26,7 @@ class Limit(NamedTuple):
 def typed_lengths(value: str) -> list[MaxLength]:
     """
     >>> typed_lengths("1k, 1500,model"), typed_lengths("256,512"), typed_lengths("8,192")
-    ([1024, 1500, 'model'], [256, 512], [8192])
+    ([1000, 1500, 'model'], [256, 512], [8192])
     """
     if _is_one_number(value.strip()):
         value = value.replace(",", "")
@@ -35,20 +34,18 @@ def typed_lengths(value: str) -> list[MaxLength]:
 
 
 def _is_one_number(value: str) -> bool:
-    """Whether its commas mark thousands, as in 128,000 and 32,768."""
+    """Whether its commas mark thousands, as in 1,500, 128,000 and 32,768."""
     if not _GROUPED.fullmatch(value):
         return False
-    return ",0" in value or int(value.replace(",", "")).bit_count() == 1
+    return value[1] == "," or ",0" in value or int(value.replace(",", "")).bit_count() == 1
 
 
 def _typed_length(value: str) -> MaxLength:
     if value.lower() == MODEL:
         return MODEL
-    multiple = _MULTIPLES.get(value[-1:].lower())
     with suppress(ValueError):
-        tokens = float(value[:-1]) * multiple if multiple else float(value)
-        if tokens.is_integer() and 1 <= tokens <= _LONGEST:
-            return int(tokens)
+        if 1 <= (tokens := whole_tokens(value)) <= _LONGEST:
+            return tokens
     raise ValueError(
         f"expected a whole number of tokens from 1 up, as in 2048 or 2k, or {MODEL}, "
         f"not {value!r:.40}"

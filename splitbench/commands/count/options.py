@@ -41,7 +41,7 @@ class CountOptions(JobOptions, ChatOptions, RunningOptions, DatasetOptions):
         group=_QUESTIONS,
         metavar="N,...",
         help="show what truncation to each length would lose, special tokens included, and the "
-        "sequences after packing: as in 1k,2k,4096,model, where k is 1,024 and model is its own",
+        "sequences after packing: as in 1k,2k,4096,model, where k is 1,000 and model is its own",
     )
     batch_size: int | None = option(
         default=None,

@@ -163,7 +163,7 @@ function batchAndPrice() {
   return { batch_size: readAmount(state.get("batch") ?? "", WHOLE).value, price: amount("price") };
 }
 
-/** Older links have one length as `max`, in which k is 1,000. */
+/** Older links have one length as `max`, spelled as any amount on the page may be. */
 function typedLengths() {
   return state.get("lengths") ?? String(readAmount(state.get("max") ?? "", WHOLE).value ?? "");
 }
