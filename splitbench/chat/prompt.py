@@ -100,7 +100,7 @@ def prompt_of(model: ChatFormat, chat: Chat, messages: Sequence[Message] | None 
         try:
             turns = [*TurnFinder(model, chat, messages, text).turns([*_anchors(places)])]
         except ChatError as error:
-            no_mask = f"the trained tokens can't be told, since {error.message}".rstrip(".")
+            no_mask = str(error.message).rstrip(".")
     spans = _with_calls(spans, [turn for turn in turns if turn.message in callers])
     if no_mask and (generated is None or left_out):
         return Prompt(text, spans, dropped, None, no_mask)

@@ -200,7 +200,7 @@ class PretrainedTokenizer:
             checked = checked_messages(messages)
             prompt = prompt_of(self.chat, replace(chat, messages=checked), checked)
             if prompt.no_mask:
-                raise ChatError(f"{prompt.no_mask}.")
+                raise ChatError(f"its trained tokens can't be told: {prompt.no_mask}.")
         except ChatError as error:
             raise ChatError(f"{self.name}:", error.message) from None
         return [*prompt.mask(self.pipeline.spans(prompt.text))]

@@ -330,7 +330,7 @@ def test_a_message_may_switch_the_generation_prompt(tok):
 
 def test_a_mask_that_can_t_be_told_is_not_guessed(tok):
     template = "{{ messages[-1].content }}"
-    with pytest.raises(sb.SplitbenchError, match="the trained tokens can't be told"):
+    with pytest.raises(sb.SplitbenchError, match="its trained tokens can't be told"):
         tok.assistant_mask([ASK, ANSWER], template=template)
 
 

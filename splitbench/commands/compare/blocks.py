@@ -85,7 +85,7 @@ def chat_caveats(row: ChatRow) -> Iterator[str]:
     if row.method == "published rule":
         yield _RULE + (" Its trained tokens can't be told." if row.no_mask else "")
     elif _lacks_mask(row):
-        yield f"{row.no_mask}."
+        yield f"its trained tokens can't be told: {row.no_mask}."
     if row.estimate:
         yield f"the count is an estimate: {row.estimate}."
     if row.dropped:
