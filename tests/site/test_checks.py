@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from tokenizers import normalizers
 
 from splitbench.cli.main import main
-from tests.commands.audit.test_findings import sound
+from tests.commands.audit.test_command import chat_model
+from tests.commands.audit.test_findings import TURNS, sound
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import drop, expect_share_to_say, follow, give, go, group, saved_from
 from tests.site.test_compare import text_box
@@ -68,7 +69,7 @@ def test_an_audit_that_is_cancelled_run_again_and_given_a_corpus(visit, command)
     expect(view.get_by_role("button", name="Run again")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.get_by_label("Audit format")).to_be_focused()
-    expect(view.get_by_role("status").filter(has_text="Faults in bert.")).to_be_attached()
+    expect(view.get_by_role("status").filter(has_text="bert has 3 faults.")).to_be_attached()
 
     Path("rows.jsonl").write_text('{"body": "Hello world"}\n')
     drop(view.locator(".drop-area"), Path("rows.jsonl").resolve())
@@ -89,6 +90,25 @@ def test_an_audit_that_is_cancelled_run_again_and_given_a_corpus(visit, command)
     view.get_by_role("button", name="Remove").click()
     follow(page, link.replace("bert,", ""))
     expect(view).to_contain_text("No link or reload keeps a corpus")
+
+
+def test_a_dropped_model_s_audit_has_the_command_s_proofs(visit, command):
+    folder = chat_model(Path.cwd(), f"{TURNS}{{{{ '<b>' if add_generation_prompt }}}}")
+    (folder / "config.json").write_text('{"vocab_size": 1000}')
+    (folder / "generation_config.json").write_text('{"eos_token_id": 0}')
+    page = visit(view="vocabulary", task="audit", t="char")
+    view = page.locator("#view-vocabulary")
+    drop(group(page, "Task"), folder)
+    expect(view).to_contain_text("model has 3 faults.")
+    page.keyboard.press("Escape")
+    expect(view.locator('.card[data-name="generation-prompt"]')).to_contain_text("<b>' in use")
+    theirs = command("audit -t char,model --examples 50")
+    assert exported(page, "Audit")["results"] == theirs["results"]
+    usual = view.get_by_text("Ordinary text can produce 2 special tokens")
+    expect(usual).to_be_hidden()
+    view.get_by_text("Findings that are harmless or usual").click()
+    expect(usual).to_be_visible()
+    expect_to_suit_everyone(page)
 
 
 def test_a_dropped_corpus_has_its_hidden_files_as_for_the_command(visit, command):
@@ -134,7 +154,7 @@ def test_a_diff_of_two_dropped_files_and_a_saved_one(visit, command):
 
     Path("saved.json").write_text(json.dumps(command("audit -t after.json")))
     give(page, "Open a saved result", "saved.json")
-    expect(view).to_contain_text("Faults in after.json: unreachable")
+    expect(view).to_contain_text("after.json has 2 faults.")
     expect(task(page, "Audit")).to_have_attribute("aria-pressed", "true")
     expect_share_to_say(page, "the saved audit on show (saved.json)")
     give(page, "Open a saved result", "before.json")

@@ -121,7 +121,9 @@ def test_a_link_sets_up_a_count(follow):
 
 def test_a_link_runs_its_diff_or_its_audit(follow):
     expect(follow("diff").locator("#view-vocabulary")).to_contain_text("bert and gpt2 differ")
-    expect(follow("audit").locator('.card[data-name="partial-utf8"]')).to_contain_text("216")
+    page = follow("audit")
+    page.get_by_text("Findings that are harmless or usual").click()
+    expect(page.get_by_text("partial-utf8 in gpt2 (note): 216 tokens")).to_be_visible()
 
 
 def test_a_link_restores_a_training(follow):

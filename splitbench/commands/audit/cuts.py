@@ -29,20 +29,20 @@ def _from_right(size: int, length: int) -> set[int]:
 
 # Each rule's short name, its words, and where it cuts a number of some length.
 _RULES: list[tuple[str, str, Callable[[int], set[int]]]] = [
-    ("single", "into single digits", partial(_from_left, 1)),
+    ("single", "are cut into single digits", partial(_from_left, 1)),
     *(
-        (f"{side}-{size}", f"into groups of {word} from the {side}", partial(cuts, size))
+        (f"{side}-{size}", f"are cut into groups of {word} from the {side}", partial(cuts, size))
         for size, word in ((3, "three"), (2, "two"), (4, "four"))
         for side, cuts in (("left", _from_left), ("right", _from_right))
     ),
-    ("whole", "nowhere", lambda _: set()),
+    ("whole", "are kept whole", lambda _: set()),
 ]
 
 
 def digits(tokenizer: Prepared) -> CheckResult:
     """A rule holds if every number is cut where it says. A vocabulary may lack some groups."""
     if any(number not in round_trip(tokenizer, number).replace(" ", "") for number in _NUMBERS):
-        return not_applicable("Some numbers don't come back from it at all.")
+        return not_applicable("It loses some numbers altogether.")
     cuts = {number: _cuts(tokenizer, number) for number in _NUMBERS}
     fits = [
         ([number for number in cuts if cuts[number] != rule(len(number))], style, words)
@@ -50,15 +50,19 @@ def digits(tokenizer: Prepared) -> CheckResult:
         if all(rule(len(number)) <= cuts[number] for number in cuts)
     ]
     odd, style, words = min(fits, key=lambda fit: (fit[1] == "whole" and bool(fit[0]), len(fit[0])))
-    detail = f"Numbers are cut {words}"
+    detail = f"Numbers {words}"
     if odd and style == "whole":
         misfits = ([n for n in cuts if cuts[n] != rule(len(n))] for _, _, rule in _RULES)
         odd, style = min(misfits, key=len), "irregular"
         detail = (
-            f"The cuts depend on the digits: the nearest rule fails for {len(odd)} of {len(cuts)}"
+            "Where a number is cut depends on its digits. Even the rule that fits best is wrong "
+            f"for {len(odd)} of the {len(cuts)} numbers tried"
         )
     elif odd:
-        detail += f", and {len(odd)} of {len(cuts)} further, for lack of a group's token"
+        detail += (
+            f". A group with no token of its own is cut further, as in {len(odd)} of the "
+            f"{len(cuts)} numbers tried"
+        )
     instances = (Instance(number, _cut_at(number, cuts[number])) for number in odd or cuts)
     return CheckResult(len(odd), "note" if odd else "ok", detail + ".", instances, style)
 
@@ -85,15 +89,18 @@ def indentation(tokenizer: Prepared) -> CheckResult:
     ]
     dear = [name for name in _INDENTS if name in lost or costs[name] > 1]
     if "4 spaces" in lost:
-        style, detail = "lost", "Indents don't come back."
+        style, detail = (
+            "lost",
+            "Even an indent of four spaces is gone once code is encoded and decoded.",
+        )
     elif costs["16 spaces"] >= 15:
         style, detail = "per-space", "Each space of an indent is a token."
     elif any(" " in _INDENTS[name] for name in dear):
-        style, detail = "in-parts", "Spaces go several to a token, but some indents take more."
+        style, detail = "in-parts", "A token can hold several spaces, but some indents need more."
     else:
         style, detail = "one-token", "An indent of up to 32 spaces adds one token at most."
         if dear:
-            detail += " Tabs fare worse."
+            detail += " Some indents of tabs add more, or are lost."
     instances = (
         Instance(name, "lost" if name in lost else f"adds {costs[name]} to a line's tokens")
         for name in dear or _INDENTS

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, NamedTuple
 
+from splitbench.commands.audit.kinds import KINDS
 from splitbench.document.figures import share
 
 Severity = Literal["fault", "note", "harmless", "ok", "n/a"]
@@ -14,11 +15,15 @@ _RUN_OR_REST = re.compile(r"(\s)\1{4,}|(?:(?!(\s)\2{4}).)+", re.DOTALL)
 
 
 class Instance(NamedTuple):
-    """One thing that a check found, what becomes of it, and its id if it is a token."""
+    """One thing that a check found, what becomes of it, and its id if it is a token.
+
+    If it is a chat, `text` tells it in brief and `chat` is the whole request.
+    """
 
     text: str
     outcome: str = ""
     id: int | None = None
+    chat: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -31,19 +36,43 @@ class CheckResult:
     instances: Iterable[Instance] = ()
     style: str | None = None
     share: float | None = None
+    advice: str = ""
+    unchecked: bool = False
 
 
 def not_applicable(reason: str) -> CheckResult:
     return CheckResult(None, "n/a", reason)
 
 
-def check_result(instances: Sequence[Instance], verdict: Severity, detail: str) -> CheckResult:
+def unchecked(reason: str) -> CheckResult:
+    """The check applies, but what it needs is not at hand. `reason` follows "because"."""
+    return CheckResult(None, "n/a", f"It could not be checked, because {reason}.", unchecked=True)
+
+
+def check_result(
+    instances: Sequence[Instance], verdict: Severity, detail: str, advice: str = ""
+) -> CheckResult:
     """These instances with that verdict, or "ok" if there are none."""
-    return (
-        CheckResult(len(instances), verdict, detail, instances)
-        if instances
-        else CheckResult(0, "ok")
-    )
+    if not instances:
+        return CheckResult(0, "ok")
+    return CheckResult(len(instances), verdict, detail, instances, advice=advice)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """
+    >>> counted(1, "id"), counted(1200, "id"), counted(2, "has", "have")
+    ('1 id', '1,200 ids', '2 have')
+    """
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def listed(names: Iterable[str], joint: str = "and") -> str:
+    """
+    >>> listed(["a"]), listed(["a", "b", "c"], "or")
+    ('a', 'a, b or c')
+    """
+    *others, last = names
+    return f"{', '.join(others)} {joint} {last}" if others else last
 
 
 def quoted(*texts: str) -> str:
@@ -66,8 +95,12 @@ class AuditFinding:
 
     The `verdict` is "fault", "note" (usual, but worth knowing), "harmless", "ok" or "n/a".
     `outcomes` says what becomes of each of the `examples`, and `ids` has their ids if they are
-    tokens. `style` is how digits or indents are cut, and `share_used` that of the vocabulary.
+    tokens. If they are chats, `chats` has each as a request, with its `messages`. `style` is how
+    digits or indents are cut, and `share_used` that of the vocabulary. `advice` says what to
+    change. A check that applies but could not be made is "n/a" and `unchecked`.
     """
+
+    stored_properties: ClassVar = ("summary",)
 
     tokenizer: str
     kind: str
@@ -80,10 +113,30 @@ class AuditFinding:
     meaning: str
     style: str | None = None
     share_used: float | None = None
+    advice: str = ""
+    chats: list[dict[str, Any]] = field(default_factory=list)
+    unchecked: bool = False
+
+    @property
+    def summary(self) -> str:
+        """What was found, in a sentence. It is empty if nothing was."""
+        if not self.count:
+            return ""
+        if (kind := KINDS.get(self.kind)) is None:  # a later release may have more kinds
+            return f"The check {self.kind} found {self.count:,}."
+        return kind.many.format(self.count) if kind.many and self.count > 1 else kind.one
+
+    @property
+    def is_routine(self) -> bool:
+        """Whether it is harmless, or is found in nearly every tokenizer."""
+        is_usual = self.kind in KINDS and KINDS[self.kind].usual
+        return self.verdict == "harmless" or (is_usual and self.verdict == "note")
 
     @property
     def figure(self) -> str:
         """The finding in a word."""
+        if self.unchecked:
+            return "unchecked"
         if self.share_used is not None:
             return f"{share(self.share_used)} used"
         return self.style or ("n/a" if self.count is None else f"{self.count:,}")

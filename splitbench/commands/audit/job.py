@@ -5,11 +5,12 @@ from contextlib import nullcontext
 from dataclasses import KW_ONLY
 from itertools import islice
 
-from splitbench.commands.audit import cuts, round_trips, special, tokens
+from splitbench.commands.audit import cuts, endings, limits, round_trips, special, templates, tokens
 from splitbench.commands.audit.findings import AuditFinding, CheckResult, not_applicable
 from splitbench.commands.audit.kinds import ANY_FAULT, KINDS
 from splitbench.commands.audit.reach import unreachable
 from splitbench.commands.audit.result import Audit
+from splitbench.commands.audit.trials import Trials
 from splitbench.commands.audit.usage import Usage, read_corpus
 from splitbench.engine.prepared import PreparedPipeline
 from splitbench.errors import SplitbenchError
@@ -120,7 +121,19 @@ def _checks(
         return checks
     pipeline, prompts = inventory.pipeline, special.trial_prompts(tokenizer, warnings)
     checks["double-bos"] = special.double_bos(pipeline, prompts)
-    checks["template-tokens"] = special.template_tokens(tokenizer, pipeline, prompts)
+    trials = Trials(tokenizer)
+    for kind, of_template in (
+        ("template-drops", templates.template_drops),
+        ("unstable-prefix", templates.unstable_prefix),
+        ("generation-prompt", templates.generation_prompt),
+    ):
+        yield 0.03
+        checks[kind] = trials.obstacle or of_template(trials)
+    checks |= endings.checks(tokenizer, inventory.vocabulary, trials)
+    stops = checks["eos-not-turn-end"].verdict == "ok"
+    checks["template-tokens"] = special.template_tokens(tokenizer, pipeline, prompts, stops=stops)
+    checks["ids-beyond-model"] = limits.ids_beyond_model(tokenizer.settings, inventory)
+    checks["saved-truncation"] = limits.saved_truncation(tokenizer)
     spelling = special.spellable_special(pipeline)
     checks["spellable-special"] = yield from reporting(spelling, between(0.03, 0.05))
     yield from reporting(inventory.read(), between(0.05, 0.12))
@@ -150,4 +163,7 @@ def _row(name: str, kind: str, check: CheckResult, limit: int) -> AuditFinding:
         meaning=KINDS[kind].meaning,
         style=check.style,
         share_used=check.share,
+        advice=check.advice,
+        chats=[instance.chat for instance in shown if instance.chat],
+        unchecked=check.unchecked,
     )

@@ -22,10 +22,10 @@ _SLICE = 250
 _NEIGHBOURS_OF_A_CLASS = 4
 _SPARE = "spare byte"
 _CAUSES = {
-    "added token": "an added token is found in the text",
+    "added token": "an added token takes the text, or a part of it",
     "normalizer": "the normalizer changes the text",
-    "split": "the text is split before the model sees it",
-    "model": "the model prefers other tokens",
+    "split": "the text is split into pieces before tokens are looked for",
+    "model": "other tokens are preferred for the text",
     "empty": "the token has no text",
     _SPARE: "a fallback byte's character has its own token, which is harmless",
 }
@@ -171,10 +171,13 @@ def unreachable(inventory: Inventory) -> Generator[float, None, CheckResult]:
     groups = sorted(filter(None, by_cause.values()), key=len, reverse=True)
     if not (count := sum(map(len, groups))):
         return CheckResult(0, "ok")
-    detail = "; for ".join(f"{len(group):,}, {_CAUSES[group[0][2]]}" for group in groups)
+    causes = [(len(group), _CAUSES[group[0][2]]) for group in groups]
+    detail = " ".join(f"For {size:,} of them, {cause}." for size, cause in causes)
+    if len(causes) == 1:
+        detail = f"The cause is that {causes[0][1]}."
     instances = (reach.instance(*one) for one in _in_turn(groups))
     harmless = count == len(by_cause[_SPARE])
-    return CheckResult(count, "harmless" if harmless else "fault", f"For {detail}.", instances)
+    return CheckResult(count, "harmless" if harmless else "fault", detail, instances)
 
 
 def _in_turn(groups: Sequence[list[tuple[int, str, str]]]) -> Iterator[tuple[int, str, str]]:

@@ -8,7 +8,7 @@ from splitbench.commands.audit.findings import AuditFinding
 from splitbench.commands.audit.kinds import ANY_FAULT
 from splitbench.document.blocks import Block
 from splitbench.document.display import Display
-from splitbench.errors import SplitbenchError
+from splitbench.errors import Message, SplitbenchError
 from splitbench.jobs.result import Result, rows_field
 
 
@@ -36,30 +36,41 @@ class Audit(Result):
         return by_kind[kind]
 
     @property
+    def _named(self) -> Sequence[str]:
+        return self.option("fail_on") or ()
+
+    @property
     def failed(self) -> list[AuditFinding]:
-        """The findings that `fail_on` names, unless they are harmless."""
-        named = self.option("fail_on") or ()
+        """The findings that `fail_on` names, unless they are harmless.
+
+        A kind that it names fails too if it could not be checked.
+        """
+        named = self._named
         return [
             row
             for row in self.rows
-            if (row.kind in named and row.verdict in ("fault", "note"))
+            if (row.kind in named and (row.verdict in ("fault", "note") or row.unchecked))
             or (ANY_FAULT in named and row.verdict == "fault")
         ]
 
     def errors(self) -> list[str]:
         return [
-            f"{row.tokenizer} fails on {row.kind}: {row.figure}. {row.detail}"
+            Message(f"{row.tokenizer} fails on {row.kind}.", row.summary, row.detail)
             for row in self.failed
         ]
 
     def remarks(self) -> list[str]:
         """Also why a check that was asked for passes without having found nothing."""
+        failed = self.failed
         passed = [
             f"{row.tokenizer} passes on {row.kind} ({row.verdict}). {row.detail}"
             for row in self.rows
-            if row.kind in (self.option("fail_on") or ()) and row.verdict in ("harmless", "n/a")
+            if row.verdict in ("harmless", "n/a") and self._asks_for(row) and row not in failed
         ]
         return [*self.warnings, *passed]
+
+    def _asks_for(self, row: AuditFinding) -> bool:
+        return row.kind in self._named or (ANY_FAULT in self._named and row.unchecked)
 
     def flaws(self) -> Iterator[str]:
         yield from super().flaws()
@@ -68,15 +79,17 @@ class Audit(Result):
         for number, row in enumerate(self.rows, 1):
             if len(row.outcomes) != len(row.examples) or len(row.ids) not in (0, len(row.examples)):
                 yield f"the examples of row {number} don't match their ids or outcomes"
+            if len(row.chats) not in (0, len(row.examples)):
+                yield f"the examples of row {number} don't match their chats"
             if (row.count is None) != (row.verdict == "n/a"):
                 yield f"the count of row {number} doesn't match its verdict"
 
     def headline(self) -> Iterator[Block]:
-        return blocks.overview(self.rows)
+        return blocks.overview(self.rows, self._named)
 
     def blocks(self, display: Display) -> Iterator[Block]:
-        yield from blocks.overview(self.rows)
-        yield from blocks.findings(self.rows)
+        yield from blocks.overview(self.rows, self._named)
+        yield from blocks.findings(self.rows, self._named)
 
 
 RESULT = Audit

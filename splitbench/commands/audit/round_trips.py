@@ -3,7 +3,7 @@
 import re
 from collections.abc import Generator
 
-from splitbench.commands.audit.findings import CheckResult, Instance, check_result, quoted
+from splitbench.commands.audit.findings import CheckResult, Instance, check_result, listed, quoted
 from splitbench.errors import SplitbenchError
 from splitbench.metrics.round_trip import RoundTrips, content
 from splitbench.metrics.script_samples import SCRIPT_SAMPLES
@@ -64,11 +64,14 @@ def script_loss(tokenizer: Prepared) -> Generator[float, None, CheckResult]:
             changed.append(Instance(script, f"{loss.changes}: {example}"))
     worst_first = [instance for _, instance in sorted(lost, key=lambda pair: -pair[0])]
     sentences = [
-        f"{verb}: {', '.join(instance.text for instance in instances)}."
-        for verb, instances in (("Lost, whole or in part", worst_first), ("Changed", changed))
+        f"{start} {listed(instance.text for instance in instances)}."
+        for start, instances in (
+            ("Some or all of the text is lost in", worst_first),
+            ("The text is changed, but not lost, in", changed),
+        )
         if instances
     ]
-    detail = " ".join([f"{len(SCRIPT_SAMPLES)} were tried.", *sentences])
+    detail = " ".join([f"{len(SCRIPT_SAMPLES)} scripts were tried.", *sentences])
     return check_result([*worst_first, *changed], "fault" if lost else "note", detail)
 
 
@@ -91,5 +94,5 @@ def whitespace_loss(tokenizer: Prepared) -> CheckResult:
     ]
     names = [instance.text for instance in instances]
     breaks_layout = any(name in _LAYOUT for name in names)
-    detail = f"{len(_WHITESPACE)} were tried. Not as they went in: {', '.join(names)}."
+    detail = f"{len(_WHITESPACE)} kinds were tried, and these are altered: {', '.join(names)}."
     return check_result(instances, "fault" if breaks_layout else "note", detail)

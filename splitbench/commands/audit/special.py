@@ -10,9 +10,11 @@ from splitbench.commands.audit.findings import (
     CheckResult,
     Instance,
     check_result,
+    counted,
     not_applicable,
     quoted,
 )
+from splitbench.commands.audit.trials import without_template
 from splitbench.engine.pipeline import Pipeline
 from splitbench.errors import Message, SplitbenchError
 from splitbench.tokenizer import Prepared
@@ -50,9 +52,13 @@ def spellable_special(pipeline: Pipeline) -> Generator[float, None, CheckResult]
         if not done % _SLICE:
             yield done / len(special)
     if always:
-        detail = f"With special tokens off, text still gives {len(always):,} of them."
+        detail = (
+            f"Text produces {counted(len(always), 'special token')} even when the matching of "
+            "special tokens is turned off."
+        )
         return check_result([*always, *matched], "fault", detail)
-    return check_result(matched, "note", "With special tokens off, text gives none of them.")
+    detail = "Turning off the matching of special tokens prevents this."
+    return check_result(matched, "note", detail)
 
 
 def trial_prompts(tokenizer: Prepared, warnings: list[str]) -> list[str]:
@@ -91,16 +97,18 @@ def double_bos(pipeline: Pipeline, prompts: Sequence[str]) -> CheckResult:
         Instance(vocabulary.tokens[ids[0]], way, ids[0]) for way, ids in ways.items() if ids
     ]
     if any(certain.values()):
-        return check_result(instances, "fault", "Its own settings double it.")
-    detail = "It is doubled if a rendered chat is then encoded with special tokens added."
+        return check_result(instances, "fault", "The tokenizer's own settings always do this.")
+    detail = "This happens if a rendered chat is then encoded with special tokens added."
     return check_result(instances, "note", detail)
 
 
-def template_tokens(tokenizer: Prepared, pipeline: Pipeline, prompts: Sequence[str]) -> CheckResult:
+def template_tokens(
+    tokenizer: Prepared, pipeline: Pipeline, prompts: Sequence[str], *, stops: bool
+) -> CheckResult:
+    """`stops` says that its turns end with a token that stops the model."""
     chat = tokenizer.chat
     if not chat.templates:
-        unknown = "No chat template is at hand, and the Hub could not be asked for one."
-        return not_applicable(unknown if chat.unfetched else "It has no chat template.")
+        return not_applicable(without_template(chat).detail)
     source, written = "\n".join(chat.templates.values()), "\n".join(prompts)
     named = [
         token
@@ -111,8 +119,11 @@ def template_tokens(tokenizer: Prepared, pipeline: Pipeline, prompts: Sequence[s
 
     standing = (one for template in chat.templates.values() for one in literals(template))
     writable = "\n".join([written, *(str(one.value) for one in standing if not one.sought)])
-    sure = dict.fromkeys([*_BARRED.findall(writable), *named])
-    markers = sure | dict.fromkeys(_TAG.findall(written))
+    barred = [marker for marker in _BARRED.findall(writable) if marker not in named]
+    markers = dict.fromkeys([*barred, *named, *_TAG.findall(written)])
+    # OLMo 2 is trained so: each role's marker is plain text, and the EOS ends a turn.
+    is_by_design = stops and all(_if_no_token(pipeline, marker) for marker in barred)
+    sure = named if is_by_design else [*barred, *named]
     instances = [one for marker in markers if (one := _if_no_token(pipeline, marker))]
     instances += [
         Instance(name, "is not set, so nothing is written")
@@ -120,7 +131,7 @@ def template_tokens(tokenizer: Prepared, pipeline: Pipeline, prompts: Sequence[s
         if not chat.special_tokens.get(name)
     ]
     if any(instance.text in sure for instance in instances):
-        return check_result(instances, "fault", "The template writes them as special tokens.")
+        return check_result(instances, "fault", "The template expects a special token there.")
     return check_result(
         instances, "note", "Some models are trained with such markers as plain text."
     )
@@ -133,4 +144,4 @@ def _if_no_token(pipeline: Pipeline, marker: str) -> Instance | None:
     if is_held and vocabulary.id_of(marker) in (None, *ids):
         return None
     state = "not in the vocabulary" if vocabulary.id_of(marker) is None else "never matched"
-    return Instance(marker, f"{state}; takes {len(ids)} tokens")
+    return Instance(marker, f"{state}; takes {counted(len(ids), 'token')}")

@@ -8,6 +8,7 @@ from splitbench.commands.audit.findings import (
     CheckResult,
     Instance,
     check_result,
+    counted,
     not_applicable,
     quoted,
 )
@@ -72,7 +73,7 @@ def partial_utf8(inventory: Inventory) -> CheckResult:
         for id_ in broken
         if len(data := inventory.body(id_)) > 1
     ]
-    return check_result(instances, "note", "Each starts or ends inside a character.")
+    return check_result(instances, "note", "Such a token starts or ends inside a character.")
 
 
 def missing_bytes(inventory: Inventory) -> CheckResult:
@@ -92,12 +93,13 @@ def missing_bytes(inventory: Inventory) -> CheckResult:
     ]
     if needed and _UNASSIGNED_PLANES.issuperset(needed):
         return check_result(
-            instances, "note", "Only code points that Unicode has not assigned need one."
+            instances, "note", "Only characters that Unicode has not assigned are affected."
         )
     if needed:
-        return check_result(instances, "fault", f"Text can hold {len(needed)} of them.")
+        detail = f"{counted(len(needed), 'missing byte')} can occur in real text."
+        return check_result(instances, "fault", detail)
     return check_result(
-        instances, "harmless", "None of them occurs in UTF-8, so no text is affected."
+        instances, "harmless", "No missing byte occurs in UTF-8, so no text is affected."
     )
 
 
@@ -129,15 +131,19 @@ def duplicates(inventory: Inventory) -> CheckResult:
         for token, id_ in model.ids.items()
         if tokens[id_] != token
     ]
-    detail = f"{len(instances):,} repeat a text, and {len(sharing):,} an id."
-    return check_result([*sharing, *instances], "fault", detail)
+    sentences = [
+        f"{counted(len(found), 'token has', 'tokens have')} the same {what} as another."
+        for what, found in (("text", instances), ("id", sharing))
+        if found
+    ]
+    return check_result([*sharing, *instances], "fault", " ".join(sentences))
 
 
 def id_gaps(inventory: Inventory) -> CheckResult:
     ids = inventory.vocabulary.ids()
     if not ids or not (count := ids[-1] + 1 - len(ids)):
         return CheckResult(0, "ok")
-    detail = f"It has {len(ids):,} tokens, but a model needs {ids[-1] + 1:,} embeddings."
+    detail = f"It has {len(ids):,} tokens, but its ids need {ids[-1] + 1:,} embeddings."
     # Room is often left among the special tokens at the end. A hole before them is a mistake.
     last = max(inventory.ordinary, default=-1)
     is_hole = bisect_right(ids, last) <= last

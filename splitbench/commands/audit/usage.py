@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Generator, Iterator, Sequence
 from itertools import chain, pairwise
 
-from splitbench.commands.audit.findings import CheckResult, Instance, not_applicable
+from splitbench.commands.audit.findings import CheckResult, Instance, counted, not_applicable
 from splitbench.commands.audit.tokens import Inventory
 from splitbench.engine.prepared import PART_CHARACTERS
 from splitbench.engine.stream_encoder import StreamEncoder
@@ -45,8 +45,8 @@ class Usage:
         unused = [id_ for id_ in ordinary if id_ not in self._used]
         share = 1 - len(unused) / (size or 1)
         detail = (
-            f"The corpus has {self._tokens:,} tokens, and uses {size - len(unused):,} of the "
-            f"{size:,} that are not added tokens ({share:.1%})."
+            f"The corpus is {counted(self._tokens, 'token')} long. It uses {size - len(unused):,} "
+            f"of the vocabulary's {size:,} tokens ({share:.1%}), leaving added tokens aside."
         )
         # A low id is most often a common token, so its absence says the most. Bytes say little.
         unused.sort(key=lambda id_: len(ordinary[id_]) < 3)

@@ -3,13 +3,14 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 from rich.cells import cell_len
 
 import splitbench as sb
 from splitbench.cli.main import main
-from tests.commands.audit.test_findings import KINDS, sound
+from tests.commands.audit.test_findings import KINDS, TURNS, chatting, sound
 
 HOSTILE = "=<script>\x1b[2J\u202e|" + "山" * 60
 
@@ -38,7 +39,7 @@ def audit(tmp_path, capsys, monkeypatch):
             1,
             "broken.json fails on unreach",
         ),
-        ("-t broken.json --fail-on digits", 1, "broken.json fails on digits: irregular"),
+        ("-t broken.json --fail-on digits", 1, "broken.json fails on digits. Numbers are not"),
         ("-t broken.json --fail-on faults", 1, "broken.json fails on unreachable"),
         ("-t broken.json --fail-on duplicates", 0, ""),
         ("-t spare.json --fail-on missing-bytes", 0, "passes on missing-bytes (harmless)"),
@@ -60,7 +61,9 @@ def test_exit_status(audit, line, status, said):
 
 
 def test_several_tokenizers_make_one_table_within_80_columns(audit):
-    several = audit("-t sound.json,spare.json,broken.json,b=broken.json,char").out
+    several = audit(
+        "-t sound.json,spare.json,broken.json,b=broken.json,char --fail-on missing-bytes"
+    ).out
     (table,) = (block for block in several.split("\n\n") if block.startswith("kind "))
     cells = {line.split()[0]: line.split()[1:] for line in table.splitlines()}
     assert cells["missing-bytes"] == ["0", "2", "0", "0", "n/a"]
@@ -90,6 +93,57 @@ def test_a_token_stays_text(audit, form, names):
     assert form not in ("markdown", "html") or "=<script>" not in out
 
 
+def chat_model(tmp_path, template):
+    (folder := tmp_path / "model").mkdir()
+    chatting().save(str(folder / "tokenizer.json"))
+    config = {"tokenizer_class": "PreTrainedTokenizerFast", "eos_token": "<|turn|>"}
+    (folder / "tokenizer_config.json").write_text(json.dumps(config | {"chat_template": template}))
+    return folder
+
+
+@pytest.mark.parametrize("names", ["model", "model,sound.json"])
+@pytest.mark.parametrize("form", ["text", "markdown", "html", "csv", "json"])
+def test_a_template_s_text_stays_text(audit, tmp_path, form, names):
+    chat_model(tmp_path, f"{TURNS}{{% if add_generation_prompt %}}{HOSTILE}{{% endif %}}")
+    out = audit(f"-t {names} --format {form}").out
+    assert "2J" in out
+    assert "\x1b" not in out
+    assert "\u202e" not in out
+    unfenced = re.sub(r"(?ms)^```text$.*?^```$", "", out) if form == "markdown" else out
+    assert form not in ("markdown", "html") or "=<script>" not in unfenced
+
+
+def test_what_nearly_every_tokenizer_has_is_shown_only_on_request(audit):
+    usual = ("spellable-special", "partial-utf8", "1234567")
+    out = audit("-t gpt2").out
+    assert ("spellable-special" in out, "partial-utf8" in out) == (False, False)
+    assert "--details" in out
+    assert not any(word in audit("-t sound.json,spare.json").out for word in ("0xC0", "1234567"))
+    assert all(word in audit("-t gpt2 --details").out for word in usual)
+    assert "'<|endoftext|>'" in audit("-t gpt2 --fail-on spellable-special", 1).out
+    rows = json.loads(audit("-t gpt2 --format json").out)["results"]
+    assert {row["kind"]: row["count"] for row in rows}["spellable-special"] == 1
+
+
+def test_a_check_whose_file_is_unreadable_is_not_said_to_pass(audit, tmp_path):
+    folder = chat_model(tmp_path, TURNS)
+    (folder / "generation_config.json").write_text("{")
+    out, err = audit("-t model --fail-on faults")
+    assert out.startswith("No fault was found in model, but 1 check could not be made.")
+    assert "could not be checked, because generation_config.json" in err
+    assert "could not be checked" in audit("-t model --fail-on eos-not-turn-end", 1).err
+
+
+def test_the_verdict_and_each_fault_are_sentences(audit):
+    (made := sound(more=["no where"])).add_tokens(["  "])
+    made.save("twice.json")
+    one = " ".join(audit("-t twice.json").out.split())
+    assert re.match(r"twice.json has 2 faults. \d+ tokens are not produced even by ", one)
+    assert "1 token duplicates another. 1 token has the same text as another. " in one
+    several = audit("-t twice.json,sound.json,broken.json").out
+    assert several.startswith("twice.json has 2 faults and broken.json has 1 fault.")
+
+
 def test_json_and_csv_have_the_same_rows(audit):
     saved = json.loads(audit("-t broken.json --examples 2 --format json").out)
     assert (saved["kind"], [row["kind"] for row in saved["results"]]) == ("audit", KINDS)
@@ -103,12 +157,17 @@ def test_json_and_csv_have_the_same_rows(audit):
 
 
 def test_report_opens_a_saved_audit_and_refuses_a_damaged_one(audit, tmp_path):
-    audit("-t broken.json,sound.json -o saved.json")
-    direct = audit("-t broken.json,sound.json --format markdown").out
+    chat_model(tmp_path, TURNS)
+    audit("-t broken.json,model -o saved.json")
+    direct = audit("-t broken.json,model --format markdown").out
+    assert "What to change" in direct
     assert audit("saved.json --format markdown", command="report").out == direct
-    assert "Faults in broken.json." in audit("saved.json", command="report").out
+    assert "broken.json has 1 fault." in audit("saved.json", command="report").out
     saved = json.loads((tmp_path / "saved.json").read_text("utf-8"))
-    for key, value in (("examples", [1]), ("outcomes", []), ("count", None), ("verdict", '">')):
+    for key, value in (
+        *(("examples", [1]), ("outcomes", []), ("count", None), ("verdict", '">')),
+        ("chats", [{}] * 99),
+    ):
         rows = [saved["results"][0] | {key: value}]
         (tmp_path / "bad.json").write_text(json.dumps(saved | {"results": rows}))
         assert "is damaged" in audit("bad.json", 2, "report").err

@@ -7,10 +7,14 @@ from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_toke
 
 import splitbench as sb
 
+SHIPPING = [
+    *("eos-not-turn-end", "ids-beyond-model", "pad-is-eos", "saved-truncation"),
+    *("template-drops", "unstable-prefix", "generation-prompt"),
+]
 KINDS = [
     *("unreachable", "partial-utf8", "missing-bytes", "duplicates", "id-gaps", "script-loss"),
     *("whitespace-loss", "digits", "indentation", "spellable-special", "double-bos"),
-    *("template-tokens", "unused"),
+    *("template-tokens", "unused", *SHIPPING),
 ]
 ALPHABET = sorted(pre_tokenizers.ByteLevel.alphabet())
 GROUPS = [f"{n:0{size}}" for size in (2, 3) for n in range(10**size)]
@@ -59,7 +63,8 @@ def gist(result, kind):
 def test_a_sound_tokenizer_has_a_row_of_each_kind_and_no_finding(audit):
     rows = audit(sound()).rows
     assert [row.kind for row in rows] == KINDS
-    skipped = {"spellable-special", "double-bos", "template-tokens", "unused"}
+    skipped = {"spellable-special", "double-bos", "template-tokens", "unused", *SHIPPING}
+    skipped.remove("saved-truncation")
     for row in rows:
         assert (row.count, row.verdict) == ((None, "n/a") if row.kind in skipped else (0, "ok"))
         assert row.meaning
@@ -196,6 +201,43 @@ def test_a_template_that_fails_is_still_read(audit):
     result = audit(chatting(), chat_template="{{ raise_exception('Never') }}<|stop|>")
     assert result.finding("template-tokens").examples == ["<|stop|>"]
     assert "Never" in result.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("closers", "stops", "expected"),
+    [
+        (("<|end|>", "<|call|>"), ["<|end|>", "<|call|>"], []),
+        (("<|end|>", "<|call|>"), ["<|end|>"], ["<|call|>"]),
+        (("<|end|>\n", "<|end|>\n"), ["<|call|>"], ["<|end|>"]),
+        (("", ""), ["<|user|>", "<|tool|>"], []),
+        (("", ""), ["<|end|>"], ["<|user|>", "<|tool|>"]),
+    ],
+)
+def test_each_token_that_ends_a_turn_must_stop_the_model(audit, tmp_path, closers, stops, expected):
+    made = sound()
+    made.add_special_tokens([f"<|{one}|>" for one in ("end", "call", "user", "assistant", "tool")])
+    generation = {"eos_token_id": [*map(made.token_to_id, stops)]}
+    (tmp_path / "generation_config.json").write_text(json.dumps(generation))
+    template = (
+        "{% for m in messages %}<|{{ m.role }}|>{{ m.content }}{% if m.tool_calls %}"
+        f"{{{{ m.tool_calls[0].function | tojson }}}}{closers[1]}"
+        f"{{% elif m.role == 'assistant' %}}{closers[0]}{{% endif %}}{{% endfor %}}"
+        "{% if add_generation_prompt %}<|assistant|>{% endif %}"
+    )
+    row = audit(made, chat_template=template, eos_token=stops[0]).finding("eos-not-turn-end")
+    assert [outcome.split("'")[-2] for outcome in row.outcomes] == expected
+    assert row.verdict == ("note" if expected == ["<|call|>"] else "fault" if expected else "ok")
+
+
+@pytest.mark.parametrize(
+    ("closer", "verdict"), [("{{ eos_token }}", "note"), ("<|stop|>", "fault")]
+)
+def test_roles_may_be_plain_text_if_a_real_token_ends_a_turn(audit, closer, verdict):
+    template = (
+        f"{{% for m in messages %}}<|{{{{ m.role }}}}|>{{{{ m.content }}}}{closer}{{% endfor %}}"
+    )
+    result = audit(chatting(), chat_template=template, eos_token="<s>")
+    assert result.finding("template-tokens").verdict == verdict
 
 
 def test_the_tokens_that_a_corpus_never_uses(audit):

@@ -16,7 +16,7 @@ import "./vocabulary.css";
 /** By their values of the parameter `task`: a name, and what it is for. */
 const TASKS = new Map([
   ["", ["Browse", "Search the tokens, decode ids, and see what vocabularies share."]],
-  ["audit", ["Audit", "Find tokens that no text reaches, text that is lost, and other faults."]],
+  ["audit", ["Audit", "Find faults in a tokenizer, its chat template and its stop tokens."]],
   ["diff", ["Diff", "Find the shortest texts on which two tokenizers disagree, and why."]],
 ]);
 
