@@ -19,7 +19,7 @@ from splitbench.document.charts.theme import themes
 from splitbench.document.display import PLAINLY
 from splitbench.document.grouping import grouped
 from splitbench.errors import SplitbenchError
-from splitbench.jobs.call import Call
+from splitbench.jobs.call import Call, details_flag
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Progress, Steps
 from splitbench.jobs.result import Result
@@ -36,6 +36,7 @@ _COMBINING = {
 FORMATS = ("html", *_IMAGES, "markdown", "csv", "json", "text")
 FLAGS = [
     Flag("files", reads="file", nargs="+", type=Path, metavar="FILE", help="any command's JSON"),
+    details_flag("in text and Markdown what a page folds away"),
     Flag("--chart", group=_ONE_CHART, metavar="NAME", help="default: the result's first"),
     Flag("--theme", group=_ONE_CHART, choices=themes(), help="default: light"),
     *(flag for module in _COMBINING.values() for flag in module.FLAGS),
