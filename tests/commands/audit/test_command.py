@@ -6,11 +6,14 @@ import json
 import re
 
 import pytest
+from huggingface_hub import constants
 from rich.cells import cell_len
 
 import splitbench as sb
 from splitbench.cli.main import main
 from tests.commands.audit.test_findings import KINDS, TURNS, chatting, sound
+from tests.release.cases_020 import results
+from tools import assets
 
 HOSTILE = "=<script>\x1b[2J\u202e|" + "山" * 60
 
@@ -171,6 +174,22 @@ def test_report_opens_a_saved_audit_and_refuses_a_damaged_one(audit, tmp_path):
         rows = [saved["results"][0] | {key: value}]
         (tmp_path / "bad.json").write_text(json.dumps(saved | {"results": rows}))
         assert "is damaged" in audit("bad.json", 2, "report").err
+
+
+def test_an_audit_of_an_earlier_release_is_shown_as_a_new_one_is(audit):
+    line = f"{results()['audit']} --format text"
+    out = audit(line, command="report").out
+    assert "tuned: 27 tokens are not produced even by their own text." in out
+    assert "spellable-special" not in out
+    assert "spellable-special" in audit(f"{line} --details", command="report").out
+
+
+def test_a_hub_model_whose_files_can_t_be_fetched_is_unchecked(monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(assets.small_hub_cache()))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    row = sb.audit("gpt2").finding("ids-beyond-model")
+    assert (row.verdict, row.unchecked) == ("n/a", True)
+    assert row.detail == "It could not be checked, because config.json could not be fetched."
 
 
 def test_a_finding_that_there_is_not_is_our_error():
