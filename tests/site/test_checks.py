@@ -69,7 +69,9 @@ def test_an_audit_that_is_cancelled_run_again_and_given_a_corpus(visit, command)
     expect(view.get_by_role("button", name="Run again")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.get_by_label("Audit format")).to_be_focused()
-    expect(view.get_by_role("status").filter(has_text="bert has 3 faults.")).to_be_attached()
+    expect(
+        view.get_by_role("status").filter(has_text="No fault was found in any of them.")
+    ).to_be_attached()
 
     Path("rows.jsonl").write_text('{"body": "Hello world"}\n')
     drop(view.locator(".drop-area"), Path("rows.jsonl").resolve())

@@ -130,7 +130,9 @@ class AuditFinding:
     def is_routine(self) -> bool:
         """Whether it is harmless, or is found in nearly every tokenizer."""
         is_usual = self.kind in KINDS and KINDS[self.kind].usual
-        return self.verdict == "harmless" or (is_usual and self.verdict == "note")
+        return self.verdict == "harmless" or (
+            is_usual and self.verdict == "note" and not self.advice
+        )
 
     @property
     def figure(self) -> str:

@@ -111,9 +111,11 @@ def _checks(
 
     if tokenizer.untrained:
         yield from (0.0 for _ in tokenizer.learning(DEFAULT_CORPUS))
+    has_bytes = bool(inventory and inventory.has_bytes)
+    scripts = round_trips.script_loss(tokenizer, has_bytes=has_bytes)
     checks = {
-        "script-loss": (yield from reporting(round_trips.script_loss(tokenizer), between(0, 0.03))),
-        "whitespace-loss": round_trips.whitespace_loss(tokenizer),
+        "script-loss": (yield from reporting(scripts, between(0, 0.03))),
+        "whitespace-loss": round_trips.whitespace_loss(tokenizer, has_bytes=has_bytes),
         "digits": cuts.digits(tokenizer),
         "indentation": cuts.indentation(tokenizer),
     }

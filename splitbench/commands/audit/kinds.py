@@ -81,8 +81,7 @@ KINDS = {
     "spellable-special": FindingKind(
         "special tokens that text can spell",
         "A user's text can end a turn or pose as the system. Encode untrusted text with the "
-        "matching of special tokens turned off. Any that it gives even then must be filtered out "
-        "of the ids.",
+        "matching of special tokens turned off.",
         one="Ordinary text can produce 1 special token by spelling it.",
         many="Ordinary text can produce {:,} special tokens by spelling them.",
         usual=True,

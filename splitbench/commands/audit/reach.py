@@ -176,8 +176,12 @@ def unreachable(inventory: Inventory) -> Generator[float, None, CheckResult]:
     if len(causes) == 1:
         detail = f"The cause is that {causes[0][1]}."
     instances = (reach.instance(*one) for one in _in_turn(groups))
-    harmless = count == len(by_cause[_SPARE])
-    return CheckResult(count, "harmless" if harmless else "fault", detail, instances)
+    if count == len(by_cause[_SPARE]):
+        return CheckResult(count, "harmless", detail, instances)
+    # Sound vocabularies have the other causes, and SentencePiece leaves a few of this one. But
+    # training a byte-level BPE gives each token its merges.
+    lacks_merges = by_cause["model"] and inventory.vocabulary.byte_level
+    return CheckResult(count, "fault" if lacks_merges else "note", detail, instances)
 
 
 def _in_turn(groups: Sequence[list[tuple[int, str, str]]]) -> Iterator[tuple[int, str, str]]:

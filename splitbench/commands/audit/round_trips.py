@@ -45,7 +45,8 @@ def _lead(tokenizer: Prepared) -> str:
     return " " if round_trip(tokenizer, "a") == " a" else ""
 
 
-def script_loss(tokenizer: Prepared) -> Generator[float, None, CheckResult]:
+def script_loss(tokenizer: Prepared, *, has_bytes: bool) -> Generator[float, None, CheckResult]:
+    """Only a tokenizer that `has_bytes` is meant to keep every text, so its loss is a fault."""
     lost: list[tuple[float, Instance]] = []
     changed: list[Instance] = []
     lead = _lead(tokenizer)
@@ -72,7 +73,7 @@ def script_loss(tokenizer: Prepared) -> Generator[float, None, CheckResult]:
         if instances
     ]
     detail = " ".join([f"{len(SCRIPT_SAMPLES)} scripts were tried.", *sentences])
-    return check_result([*worst_first, *changed], "fault" if lost else "note", detail)
+    return check_result([*worst_first, *changed], "fault" if lost and has_bytes else "note", detail)
 
 
 def _telling(tokenizer: Prepared, text: str, missing: set[str]) -> str:
@@ -84,7 +85,7 @@ def _telling(tokenizer: Prepared, text: str, missing: set[str]) -> str:
     return next(altered, text[:16])
 
 
-def whitespace_loss(tokenizer: Prepared) -> CheckResult:
+def whitespace_loss(tokenizer: Prepared, *, has_bytes: bool) -> CheckResult:
     lead = _lead(tokenizer)
     instances = [Instance("start of a text", "'a' → ' a'")] if lead else []
     instances += [
@@ -95,4 +96,4 @@ def whitespace_loss(tokenizer: Prepared) -> CheckResult:
     names = [instance.text for instance in instances]
     breaks_layout = any(name in _LAYOUT for name in names)
     detail = f"{len(_WHITESPACE)} kinds were tried, and these are altered: {', '.join(names)}."
-    return check_result(instances, "fault" if breaks_layout else "note", detail)
+    return check_result(instances, "fault" if breaks_layout and has_bytes else "note", detail)

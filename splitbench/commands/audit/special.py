@@ -9,6 +9,7 @@ from splitbench.chat.messages import Chat, ChatError
 from splitbench.commands.audit.findings import (
     CheckResult,
     Instance,
+    Severity,
     check_result,
     counted,
     not_applicable,
@@ -56,7 +57,10 @@ def spellable_special(pipeline: Pipeline) -> Generator[float, None, CheckResult]
             f"Text produces {counted(len(always), 'special token')} even when the matching of "
             "special tokens is turned off."
         )
-        return check_result([*always, *matched], "fault", detail)
+        # A Unigram model has its special tokens among its pieces, so it always gives them.
+        verdict: Severity = "note" if pipeline.model.kind == "Unigram" else "fault"
+        advice = "Filter those out of the ids of untrusted text."
+        return check_result([*always, *matched], verdict, detail, advice)
     detail = "Turning off the matching of special tokens prevents this."
     return check_result(matched, "note", detail)
 

@@ -18,6 +18,7 @@ from splitbench.metrics.scripts import whole_text
 
 NEVER_IN_UTF8 = frozenset({0xC0, 0xC1, *range(0xF5, 0x100)})
 _UNASSIGNED_PLANES = frozenset({0xF1, 0xF2})  # the first bytes of planes 4 to 11
+_CONTROLS = frozenset({*range(0x20), 0x7F} - {*b"\t\n\r"})
 _SLICE = 2_000
 _NO_BYTES = not_applicable("It has no tokens for raw bytes.")
 
@@ -95,6 +96,8 @@ def missing_bytes(inventory: Inventory) -> CheckResult:
         return check_result(
             instances, "note", "Only characters that Unicode has not assigned are affected."
         )
+    if needed and (_CONTROLS | _UNASSIGNED_PLANES).issuperset(needed):
+        return check_result(instances, "note", "Of real text, only control characters are lost.")
     if needed:
         detail = f"{counted(len(needed), 'missing byte')} can occur in real text."
         return check_result(instances, "fault", detail)
@@ -136,7 +139,7 @@ def duplicates(inventory: Inventory) -> CheckResult:
         for what, found in (("text", instances), ("id", sharing))
         if found
     ]
-    return check_result([*sharing, *instances], "fault", " ".join(sentences))
+    return check_result([*sharing, *instances], "fault" if sharing else "note", " ".join(sentences))
 
 
 def id_gaps(inventory: Inventory) -> CheckResult:

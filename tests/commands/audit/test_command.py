@@ -23,7 +23,7 @@ def audit(tmp_path, capsys, monkeypatch):
     monkeypatch.chdir(tmp_path)
     sound().save("sound.json")
     sound(without="Àÿ").save("spare.json")
-    sound(r"[0-4]\d?|\d", more=[HOSTILE]).save("broken.json")
+    sound(r"[0-4]\d?|\d", more=[HOSTILE], without="B").save("broken.json")
 
     def run(line, status=0, command="audit"):
         assert main([command, *line.split()]) == status
@@ -43,7 +43,7 @@ def audit(tmp_path, capsys, monkeypatch):
             "broken.json fails on unreach",
         ),
         ("-t broken.json --fail-on digits", 1, "broken.json fails on digits. Numbers are not"),
-        ("-t broken.json --fail-on faults", 1, "broken.json fails on unreachable"),
+        ("-t broken.json --fail-on faults", 1, "broken.json fails on missing-bytes"),
         ("-t broken.json --fail-on duplicates", 0, ""),
         ("-t spare.json --fail-on missing-bytes", 0, "passes on missing-bytes (harmless)"),
         ("-t sound.json --fail-on double-bos", 0, "passes on double-bos (n/a)"),
@@ -138,7 +138,8 @@ def test_a_check_whose_file_is_unreadable_is_not_said_to_pass(audit, tmp_path):
 
 
 def test_the_verdict_and_each_fault_are_sentences(audit):
-    (made := sound(more=["no where"])).add_tokens(["  "])
+    (made := sound(more=["nowhere"], without="B")).add_tokens(["  "])
+    made.model.ignore_merges = False  # so no merges make its longer tokens
     made.save("twice.json")
     one = " ".join(audit("-t twice.json").out.split())
     assert re.match(r"twice.json has 2 faults. \d+ tokens are not produced even by ", one)

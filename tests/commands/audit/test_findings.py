@@ -158,7 +158,8 @@ def test_special_tokens_that_text_spells_even_when_they_are_off(audit):
     assert gist(audit(chatting()), "spellable-special") == (2, "note", ["<s>", "<|turn|>"])
     made = Tokenizer(models.Unigram([("<unk>", 0.0), ("</s>", 0.0), ("s", -1.0)], 0))
     made.add_special_tokens(["<pad>", "</s>"])
-    assert gist(audit(made), "spellable-special") == (2, "fault", ["</s>", "<pad>"])
+    assert gist(audit(made), "spellable-special") == (2, "note", ["</s>", "<pad>"])
+    assert "even when the matching" in audit(made).write("text")
     made.encode_special_tokens = True
     assert made.encode("</s>").ids == [1]
     assert made.token_to_id("<pad>") not in made.encode("<pad>").ids
@@ -256,7 +257,7 @@ def test_a_tokenizer_without_an_unknown_token_is_audited_not_refused(audit):
     assert "can't spell 'z'" in result.finding("unused").detail
     assert (result.finding("digits").verdict, result.finding("script-loss").verdict) == (
         "n/a",
-        "fault",
+        "note",
     )
 
 

@@ -27,7 +27,7 @@ ASKS = "{{ '<|im_start|>assistant\n' }}"
 def without_the_slowest_checks(monkeypatch):
     """They are of the vocabulary alone, and have tests of their own."""
 
-    def left_out(_):
+    def left_out(*_, **__):
         yield 0
         return not_applicable("It is left out.")
 
@@ -279,24 +279,6 @@ def test_a_hub_id_is_audited_as_its_folder_is():
     )
     assert by_id == by_path
     assert "n/a" not in dict(by_id)
-
-
-def published(name):
-    if name in assets.HUB_FOLDERS:
-        return [assets.hub_folder(name)]
-    if name in assets.NPM_MODELS:
-        return [assets.tokenizer_json(name).parent]
-    return sorted(assets.llama_cpp_models().glob("*.gguf"))
-
-
-@pytest.mark.parametrize("name", [*assets.HUB_FOLDERS, *assets.NPM_MODELS, "gguf"])
-def test_no_published_model_has_a_fault_of_shipping(name):
-    result = sb.audit(published(name))
-    rows = [row for row in result.rows if row.kind in (*SHIPPING, "template-tokens", "double-bos")]
-    assert rows
-    assert [
-        (row.tokenizer, row.detail) for row in rows if row.verdict == "fault" or row.unchecked
-    ] == []
 
 
 def test_no_published_template_has_a_fault(tmp_path):

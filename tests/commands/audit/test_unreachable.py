@@ -112,7 +112,7 @@ def test_pieces_are_tried_in_the_context_that_they_need(name, text_of):
     found = audited(path).finding("unreachable")
     assert found.ids
     assert set(found.ids) == never_given_by_tokenizers(path, text_of)
-    assert found.verdict == ("harmless" if name == "llama2" else "fault")
+    assert found.verdict == ("harmless" if name == "llama2" else "note")
 
 
 @pytest.mark.slow
