@@ -99,11 +99,10 @@ class _Judge:
         settings = self._settings
         if not self._endings:
             return unchecked("the chat template does not show where an assistant's turn ends")
-        fallback = () if settings.stops else (MODEL_CONFIG,)
+        fallback = () if GENERATION_CONFIG in settings.files else (MODEL_CONFIG,)
         if unknown := if_unknown(settings, GENERATION_CONFIG, TOKENIZER_CONFIG, *fallback):
             return unknown
-        files = {stop.file for stop in settings.stops}
-        if GENERATION_CONFIG in settings.files and GENERATION_CONFIG not in files:
+        if GENERATION_CONFIG in settings.files and not settings.stops:
             return self._without_stops()
         if not settings.stops:
             return self._by_eos_alone()

@@ -85,7 +85,8 @@ def with_model_files(
     def of_generation(key: str) -> tuple[Setting[int], ...]:
         return _ids(read.get(GENERATION_CONFIG, {}).get(key), GENERATION_CONFIG, key)
 
-    stops = of_generation("eos_token_id") or settings.config_eos
+    # `generate` of transformers turns to config.json only where there is no such file at all.
+    stops = of_generation("eos_token_id") if GENERATION_CONFIG in read else settings.config_eos
     key = "max_seq_length"
     if window := _first(_ids(read.get(SENTENCE_CONFIG, {}).get(key) or None, SENTENCE_CONFIG, key)):
         settings = replace(settings, window=window.value, window_source=window.source)
@@ -103,7 +104,7 @@ def with_model_files(
 
 
 def _fields(file: File) -> dict[str, Any]:
-    """Stop ids that are no numbers must not pass for none, since config.json's would then count."""
+    """Stop ids that are no numbers must not pass for none."""
     spec = JsonObject(file.document, "it")
     stops = spec.fields.get("eos_token_id")
     if stops is not None and not all(type(one) is int for one in _values(stops)):

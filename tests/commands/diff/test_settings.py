@@ -98,6 +98,13 @@ def test_stop_ids_are_a_set_wherever_they_are_written(folders, tmp_path, capsys)
     assert kinds(a, b) == []
 
 
+def test_a_generation_config_that_lost_its_stop_ids_does_not_take_config_json_s(folders):
+    saved({"do_sample": True}, folders[1] / GENERATION)
+    assert GenerationConfig.from_pretrained(folders[1]).eos_token_id is None
+    (row,) = sb.diff(*folders).failed
+    assert (row.kind, row.ids_a, row.ids_b) == ("stop-ids", [id_of(folders[0], "<|im_end|>")], [])
+
+
 @pytest.mark.parametrize(
     ("method", "options", "has_proof"),
     [
