@@ -34,10 +34,11 @@ def typed_lengths(value: str) -> list[MaxLength]:
 
 
 def _is_one_number(value: str) -> bool:
-    """Whether its commas mark thousands, as in 1,500, 128,000 and 32,768."""
+    """Whether its commas mark thousands, as in 1,500, 128,000 and 40,960, but not in 64,512."""
     if not _GROUPED.fullmatch(value):
         return False
-    return value[1] == "," or ",0" in value or int(value.replace(",", "")).bit_count() == 1
+    is_usual_window = int(value.replace(",", "")) % 1024 == 0 and not value.endswith(",512")
+    return value[1] == "," or ",0" in value or is_usual_window
 
 
 def _typed_length(value: str) -> MaxLength:
