@@ -11,7 +11,7 @@ from typing import NamedTuple
 from splitbench.chat.fields import as_json
 from splitbench.chat.fitting import SAMPLE_TOOLS, fitted_messages, sample_call, sample_result
 from splitbench.chat.generation_prompt import TAG, shared_start
-from splitbench.chat.messages import REASONING, Chat, ChatError, Message, plain
+from splitbench.chat.messages import REASONING, Chat, ChatError, Message, has_parts, plain
 from splitbench.chat.templates import ChatFormat
 
 NEXT_TAG = re.compile(rf"\s*({TAG})")
@@ -174,8 +174,8 @@ class Delimiters:
         alike = (one for one in self._chat.messages if one["role"] == message["role"])
         own = next(alike, {})
         fields = {key: "" if key in REASONING else own[key] for key in own.keys() - {"tool_calls"}}
-        parts = own.get("content")
-        if "content" in message and isinstance(parts, list) and parts and "text" in parts[-1]:
+        parts = own["content"] if has_parts(own) else []
+        if "content" in message and parts and "text" in parts[-1]:
             return fields | message | {"content": [parts[-1] | {"text": message["content"]}]}
         return fields | {"content": ""} | message if own else message
 

@@ -10,7 +10,15 @@ from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from splitbench.chat.fields import as_json
-from splitbench.chat.messages import REASONING, Chat, ChatError, Message, checked_messages, media_of
+from splitbench.chat.messages import (
+    REASONING,
+    Chat,
+    ChatError,
+    Message,
+    checked_messages,
+    has_parts,
+    media_of,
+)
 from splitbench.chat.templates import ChatFormat
 
 # vLLM and llama.cpp both join text parts with a line break.
@@ -61,6 +69,7 @@ class TemplateCapabilities:
         special_tokens = dict.fromkeys(_SPECIAL_TOKEN.findall(template), "<special>")
         self._model = ChatFormat({"default": template}, special_tokens)
         self._takes_parts = cache(self._try_parts)
+        self._takes_one_part = cache(self._try_one_part)
         self._takes_strings = cache(self._try_strings)
         self._media_type = cache(self._try_media)
 
@@ -77,9 +86,8 @@ class TemplateCapabilities:
             for function in (call["function"] for call in calls):
                 if not isinstance(function["arguments"], str):
                     function["arguments"] = as_json(function["arguments"])
-        if isinstance(content := message.get("content", ""), list):
-            content = self._parts(message, place)
-        elif content and self._needs_parts(place):
+        content = self._parts(message, place) if has_parts(message) else message.get("content", "")
+        if content and isinstance(content, str) and self._needs_parts(place):
             content = [_text(content)]
         if "reasoning_content" in message and self._thinks_in_parts:
             thought = {"type": "thinking", "thinking": message["reasoning_content"]}
@@ -108,11 +116,15 @@ class TemplateCapabilities:
         return [p if "text" in p else {"type": self._media_type(place, p["type"])} for p in parts]
 
     def _needs_parts(self, place: str) -> bool:
-        """As some templates for pictures do."""
-        return not self._takes_strings(place) and self._takes_parts(place)
+        """As some templates for pictures do, of which a few read only the first part."""
+        return not self._takes_strings(place) and self._takes_one_part(place)
 
     def _try_strings(self, place: str) -> bool:
         return _ONE in self._with(place, _ONE)
+
+    def _try_one_part(self, place: str) -> bool:
+        prompt = self._with(place, [_text(_ONE) | {"note": _LEAK}])
+        return _ONE in prompt and _LEAK not in prompt
 
     def _try_parts(self, place: str) -> bool:
         prompt = self._with(place, [_text(_ONE) | {"note": _LEAK}, _text(_TWO)])

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from splitbench.chat.fields import as_json
 from splitbench.chat.generation_prompt import TAG
-from splitbench.chat.messages import REASONING, Chat, ChatError, Message, plain, texts_of
+from splitbench.chat.messages import REASONING, Chat, ChatError, Message, has_parts, plain, texts_of
 from splitbench.chat.templates import ChatFormat
 from splitbench.chat.tools import function_of
 
@@ -93,6 +93,8 @@ class _Marked:
         tools = plain(chat.tools)
         for index, (message, original) in enumerate(zip(messages, chat.messages, strict=True)):
             self._mark_texts(message, original["role"], index, core_of)
+            if isinstance(message.get("content"), dict | list) and not has_parts(message):
+                self._mark_data(message, original["role"], index)
             calls = message.get("tool_calls")
             for call in calls if isinstance(calls, list) else ():
                 self._mark_name(call, "tool calls", index)
@@ -120,9 +122,27 @@ class _Marked:
             elif role == "assistant" and _THINK_TAG.search(core):
                 marked = self._around_pieces(core, index)
             else:
-                kind = _KINDS.get(role) or f"role {role!r:.40}"
-                marked = self._around(core, ChatContent(core, kind, role, index))
+                marked = self._around(core, ChatContent(core, _kind_of(role), role, index))
             holder[key] = holder[key].replace(core, marked, 1)
+
+    def _mark_data(self, message: Message, role: str, index: int) -> None:
+        """Mark the strings of a content that is data. Templates look keys up, so those are marked
+        only where there is no other string."""
+
+        def marked(value: Any, *, keys: bool) -> Any:
+            if isinstance(value, list):
+                return [marked(item, keys=keys) for item in value]
+            if isinstance(value, dict) and keys:
+                return {marked(key, keys=False): item for key, item in value.items()}
+            if isinstance(value, dict):
+                return {key: marked(item, keys=False) for key, item in value.items()}
+            if isinstance(value, str) and value:
+                return self._around(value, ChatContent(value, _kind_of(role), role, index))
+            return value
+
+        data = message["content"]
+        with_values = marked(data, keys=False)
+        message["content"] = marked(data, keys=True) if with_values == data else with_values
 
     def _around_pieces(self, core: str, index: int) -> str:
         """Templates cut an answer at its tags of reasoning, so each piece gets its own marks."""
@@ -178,6 +198,10 @@ class _Marked:
                 yield from [_Place(start, start + head, opened)] if head else ()
                 yield from [_Place(end - tail, end, closed)] if tail else ()
             start = end
+
+
+def _kind_of(role: str) -> str:
+    return _KINDS.get(role) or f"role {role!r:.40}"
 
 
 def _dropped(

@@ -58,7 +58,7 @@ class Chat:
 class Rendering(NamedTuple):
     """A template's `text`, and the stretches of it that its `{% generation %}` blocks wrote.
 
-    `generated` is None for a template that has no such block.
+    `generated` is None for a template that has no such block, or whose blocks can't be found.
     """
 
     text: str
@@ -101,10 +101,17 @@ def texts_of(message: Message) -> Iterator[tuple[Message, str]]:
     return ((holder, key) for holder, key in places if isinstance(holder.get(key), str))
 
 
+def has_parts(message: Message) -> bool:
+    """Whether its content is a list of parts. Any other list is data, as a tool may return."""
+    content = message.get("content")
+    return isinstance(content, list) and all(
+        isinstance(part, dict) and ("type" in part or "text" in part) for part in content
+    )
+
+
 def media_of(message: Message) -> list[str]:
     """The type of each of its parts that is no text, such as "image"."""
-    content = message.get("content")
-    parts = content if isinstance(content, list) else ()
+    parts = message["content"] if has_parts(message) else ()
     return [part["type"] for part in parts if "text" not in part]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
 from datetime import datetime
 from functools import cache, lru_cache, partial, wraps
+from itertools import accumulate
 from typing import Any
 
 from jinja2 import Template, TemplateSyntaxError, nodes
@@ -18,25 +19,57 @@ from splitbench.chat.limits import Limits
 from splitbench.chat.messages import ChatError, Rendering
 
 _limits: ContextVar[Limits] = ContextVar("limits")
-_generated: ContextVar[list[str]] = ContextVar("generated")
+_on_block: ContextVar[Callable[[str], str]] = ContextVar("on_block")
+_EDGE = "\U0010fffb"  # of a generation block: a character of private use
 
 
 def run_template(source: str, names: Mapping[str, Any], date: str | None) -> Rendering:
+    blocks: list[str] = []
+
+    def note(block: str) -> str:
+        blocks.append(block)
+        return block
+
+    parts, places, size = [], [], 0
+    for part in _output(source, names, date, note):
+        parts.append(part)
+        if blocks == [part]:
+            places.append((size, size + len(blocks.pop())))
+        size += len(part)
+    text = "".join(parts)
+    if blocks:  # A macro or a variable held these, and wrote them among other text.
+        return Rendering(text, _marked_blocks(source, names, date, text))
+    return Rendering(text, places if _has_blocks(source) else None)
+
+
+def _marked_blocks(
+    source: str, names: Mapping[str, Any], date: str | None, text: str
+) -> list[tuple[int, int]] | None:
+    """Where the generation blocks stand in `text`. None if marks around them change it."""
+
+    def mark(block: str) -> str:
+        return _EDGE + block.replace(_EDGE, "") + _EDGE
+
+    pieces = "".join(_output(source, names, date, mark)).split(_EDGE)
+    if "".join(pieces) != text or len(pieces) % 2 == 0:
+        return None
+    edges = [*accumulate(map(len, pieces))]
+    return [*zip(edges[:-1:2], edges[1::2], strict=True)]
+
+
+def _output(
+    source: str, names: Mapping[str, Any], date: str | None, on_block: Callable[[str], str]
+) -> Iterator[str]:
+    """What the template writes, in parts. Each generation block goes through `on_block`."""
     token = _limits.set(limits := Limits(names))
-    generated: list[str] = []
-    blocks: list[tuple[int, int]] = []
-    _generated.set(generated)
+    _on_block.set(on_block)
     try:
-        parts, size = [], 0
+        size = 0
         for part in _compiled(source).generate(
             {"strftime_now": partial(_write_date, date), **names}
         ):
-            parts.append(part)
-            if generated:
-                blocks += _placed(generated, part, size)
-                generated.clear()
             limits.fit(size := size + len(part))
-        return Rendering("".join(parts), blocks if _has_blocks(source) else None)
+            yield part
     except ChatError:
         raise
     except TemplateSyntaxError as error:
@@ -47,14 +80,6 @@ def run_template(source: str, names: Mapping[str, Any], date: str | None) -> Ren
         raise ChatError(f"its chat template failed on this chat: {error!s:.300}") from error
     finally:
         _limits.reset(token)
-
-
-def _placed(generated: list[str], part: str, offset: int) -> Iterator[tuple[int, int]]:
-    """A generation block is a whole part of the output, unless a macro wrote it among more."""
-    end = 0
-    for text in generated:
-        if text and (start := part.find(text, end)) >= 0:
-            yield offset + start, offset + (end := start + len(text))
 
 
 @lru_cache(maxsize=32)
@@ -78,7 +103,7 @@ def _sandbox() -> "_Sandbox":
     filters: dict[str, Any] = sandbox.filters | {"tojson": _to_json}
     sandbox.filters = {name: _limited(name, function) for name, function in filters.items()}
     sandbox.filters |= {"<counted>": _counted, "<made>": _made, "<nested>": _nested}
-    sandbox.filters["<generated>"] = _note_generated
+    sandbox.filters["<generated>"] = _generated
     sandbox.globals["raise_exception"] = _refuse
     del sandbox.globals["lipsum"]  # random text of any length
     return sandbox
@@ -158,9 +183,8 @@ class _Generation(Extension):
         return nodes.FilterBlock(body, note, lineno=line)
 
 
-def _note_generated(text: str) -> str:
-    _generated.get().append(text)
-    return text
+def _generated(block: str) -> str:
+    return _on_block.get()(block)
 
 
 def _to_json(

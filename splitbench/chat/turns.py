@@ -84,7 +84,9 @@ class TurnFinder:
         asks = self._chat.add_generation_prompt and self._roles[-1] == "assistant"
         prompt = generation_prompt(self._model, self._chat) if asks else ""
         # To ask may also change how the last turn ends, and that end is the turn's.
-        prompt = prompt[max(0, prompt.find(self._delimiters.opener_after_user.text)) :]
+        opener_at = prompt.find(self._delimiters.opener_after_user.text)
+        if opener_at > 0 and prompt[:opener_at].strip():
+            prompt = prompt[opener_at:]
         return len(self._text.removesuffix(prompt).removesuffix(self._delimiters.trailer))
 
     def _role(self, index: int) -> str:

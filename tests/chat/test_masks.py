@@ -240,6 +240,15 @@ def random_chat(seed):
     }
 
 
+def with_data(chat):
+    """Its tools return objects and lists in place of texts."""
+    results = (message for message in chat["messages"] if message["role"] == "tool")
+    for at, message in enumerate(results):
+        text = message["content"]
+        message["content"] = [{"at": text}, [{"at": text, "pier": 2}], {text: 9}][at % 3]
+    return chat
+
+
 @pytest.mark.slow
 def test_a_mask_holds_all_that_the_assistant_says_and_nothing_of_the_others(tok):
     rendered = {}
@@ -254,6 +263,67 @@ def test_a_mask_holds_all_that_the_assistant_says_and_nothing_of_the_others(tok)
             for word in re.finditer(rb"([MO])q\d+z", prompt):
                 assert {*mask[word.start() : word.end()]} == {word[1] == b"M"}, (name, seed, word)
     assert len(rendered) >= 190
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["mistral_7b_v0_3", "qwen3_coder", "lfm2_2_5_vl_v2", "GLM-4.6"])
+def test_a_tool_s_result_that_is_data_is_not_trained(tok, name):
+    with_results = 0
+    for seed in range(60):
+        chat = with_data(random_chat(seed)) | SPECIAL
+        chat["template"] = without_blocks(real_templates()[name])
+        try:
+            prompt = tok.render_chat(**chat).encode()
+        except sb.SplitbenchError:
+            continue
+        mask = tok.assistant_mask(**chat)
+        with_results += any(message["role"] == "tool" for message in chat["messages"])
+        for word in re.finditer(rb"([MO])q\d+z", prompt):
+            assert {*mask[word.start() : word.end()]} == {word[1] == b"M"}, (seed, word)
+    assert with_results >= 5
+
+
+BLOCK_IN_A_MACRO = (
+    "{% macro turn(m) %}<{{ m.role }}>{% if m.role == 'assistant' %}{% generation %}"
+    "{{ m.content }}{% endgeneration %}{% else %}{{ m.content }}{% endif %}<end>{% endmacro %}"
+)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "{% for m in messages %}{{ turn(m) }}{% endfor %}",
+        "{% set all %}{% for m in messages %}{{ turn(m) }}{% endfor %}{% endset %}{{ all }}",
+        "{% set one, two = turn(messages[0]), turn(messages[1]) %}{{ one }}{{ two }}",
+    ],
+)
+def test_a_block_in_a_macro_is_not_taken_for_the_same_text_elsewhere(tok, body):
+    messages = [said("user", "a or b?"), said("assistant", "a")]
+    mask = tok.assistant_mask(messages, template=BLOCK_IN_A_MACRO + body)
+    assert mask == [0] * len("<user>a or b?<end><assistant>") + [1] + [0] * len("<end>")
+
+
+def test_the_line_breaks_that_open_a_generation_prompt_are_not_the_last_turn_s(tok):
+    template = (
+        "{% for m in messages %}{{ '\n\n' + m.role }}: {{ m.content }}{% endfor %}"
+        "{{ '\n\nassistant:' if add_generation_prompt }}"
+    )
+    assert trained(tok, [ASK, ANSWER], template, add_generation_prompt=True) == [" At nine."]
+
+
+def test_with_no_generation_prompt_the_model_opens_its_own_turn(tok):
+    template = CHATML.partition("{% if add_generation_prompt")[0]
+    assert trained(tok, [ASK, ANSWER], template) == ["<|im_start|>assistant\nAt nine.<|im_end|>"]
+
+
+def test_a_template_that_reads_only_an_answer_s_first_part(tok, reference):
+    template = trl_templates()["llava_next"]
+    messages = [said("system", "Be brief."), ASK, ANSWER]
+    in_parts = [one | {"content": [{"type": "text", "text": one["content"]}]} for one in messages]
+    ids = reference.apply_chat_template(in_parts, chat_template=template)["input_ids"]
+    (total,) = sb.count(tok, [messages], template=template).totals
+    assert (total.tokens, total.trained_tokens) == (len(ids), len(" At nine.</s>"))
+    assert trained(tok, in_parts, template) == [" At nine.</s>"]
 
 
 def test_a_weight_of_nothing_takes_a_message_out(tok):
