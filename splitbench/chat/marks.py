@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from splitbench.chat.fields import as_json
@@ -13,6 +13,7 @@ from splitbench.chat.generation_prompt import TAG
 from splitbench.chat.messages import REASONING, Chat, ChatError, Message, has_parts, plain, texts_of
 from splitbench.chat.templates import ChatFormat
 from splitbench.chat.tools import function_of
+from splitbench.sequences import shared_length
 
 # Two characters of private use that no template treats specially, around a message's number.
 _OPEN = "\U0010fffc"
@@ -186,9 +187,9 @@ class _Marked:
             if before == _OPEN and (after, closed) == (_CLOSE, opened):
                 yield from [_Place(start, end, opened)] if part else ()
             else:
-                head = _shared(part, cores[opened]) if before == _OPEN else 0
+                head = shared_length(part, cores[opened]) if before == _OPEN else 0
                 rest = part[head:][::-1]
-                tail = _shared(rest, cores[closed][::-1]) if after == _CLOSE else 0
+                tail = shared_length(rest, cores[closed][::-1]) if after == _CLOSE else 0
                 # The template's own tag may end or begin as the text that was cut off does.
                 for tag in re.finditer(TAG, part) if head or tail else ():
                     if tag.start() < head < tag.end():
@@ -232,19 +233,14 @@ def _dropped(
 
 def _missing(core: str, shown: str) -> str:
     """The middle of a text, where its start and its end are shown."""
-    head = _shared(core, shown)
-    tail = _shared(core[head:][::-1], shown[head:][::-1])
+    head = shared_length(core, shown)
+    tail = shared_length(core[head:][::-1], shown[head:][::-1])
     return core[head : len(core) - tail].strip()
 
 
 def _outside(text: str, places: Sequence[_Place]) -> str:
     edges = [0, *(edge for place in places for edge in place[:2]), len(text)]
     return "\0".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-
-
-def _shared(text: str, other: str) -> int:
-    """How many characters the two have alike at their start."""
-    return sum(takewhile(bool, map(str.__eq__, text, other)))
 
 
 def _by_search(text: str, marked: _Marked, places: Sequence[_Place]) -> Iterator[_Place]:

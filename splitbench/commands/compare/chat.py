@@ -18,7 +18,8 @@ from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.metrics.cells import Cell, Stripe, window_cells
 from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
 from splitbench.metrics.round_trip import loss_of
-from splitbench.sources.texts.documents.answers import Completion, shared_start
+from splitbench.sequences import shared_length
+from splitbench.sources.texts.documents.answers import Completion
 from splitbench.tokenizer import Prepared, text_sha256
 
 # The role of a row that is no chat.
@@ -90,7 +91,7 @@ def _counted(tokenizer: Prepared, given: str | Chat) -> ChatCount:
         return ChatCount(by_role, 0, prompt, Counter(), no_mask=_NO_CHAT)
     # As in `count`, the answer starts where the tokens depart from those of the prompt alone.
     spans = tokenizer.spans(prompt.text)
-    shared = shared_start(tokenizer.codes(prompt.text), tokenizer.codes(given.prompt))
+    shared = shared_length(tokenizer.codes(prompt.text), tokenizer.codes(given.prompt))
     answer = [MessageSpan(spans[shared].start, len(given), _TEXT)] if spans[shared:] else []
     prompt = prompt._replace(trained=answer)
     return ChatCount(by_role, 0, prompt, Counter(), mask=prompt.mask(spans))

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from splitbench.commands.count.options import WorkerSetup
 from splitbench.commands.count.tally import DocumentSize
 from splitbench.commands.count.training import Training
-from splitbench.sources.texts.documents.answers import Completion, shared_start
+from splitbench.sequences import shared_length
+from splitbench.sources.texts.documents.answers import Completion
 from splitbench.tokenizer import Prepared
 
 
@@ -21,7 +22,7 @@ def completion_size(
     """
     encode = tokenizer.codes if setup.options.match_special else tokenizer.ordinary_codes
     whole = encode(str(text))
-    shared = shared_start(whole, encode(text.prompt))
+    shared = shared_length(whole, encode(text.prompt))
     before, after = map(len, tokenizer.special_ids_around)
     end = before + len(whole) + (after if setup.options.special_tokens else 0)
     runs = [(before + shared, end)] if shared < len(whole) else []

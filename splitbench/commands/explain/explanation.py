@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, count
-from operator import ne
 
 from splitbench.commands.explain.meaning import bytes_as_text
 from splitbench.jobs.records import Packing, stored
+from splitbench.sequences import shared_length
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,8 @@ class _SavedStep:
 def _packed(steps: Sequence[Step]) -> Iterator[_SavedStep]:
     old: tuple[str, ...] = ()
     for step in steps:
-        before = _shared_start(old, step.tokens)
-        after = _shared_start(old[before:][::-1], step.tokens[before:][::-1])
+        before = shared_length(old, step.tokens)
+        after = shared_length(old[before:][::-1], step.tokens[before:][::-1])
         new = step.tokens[before : len(step.tokens) - after]
         yield _SavedStep(step.note, before, new, after, step.focus, step.rank, step.score)
         old = step.tokens
@@ -51,12 +50,6 @@ def _unpacked(saved: Sequence[_SavedStep]) -> Iterator[Step]:
     for step in saved:
         tokens = tokens[: step.same_before] + step.new + tokens[len(tokens) - step.same_after :]
         yield Step(step.note, tokens, step.focus, step.rank, step.score)
-
-
-def _shared_start(one: Sequence[str], other: Sequence[str]) -> int:
-    """How many tokens both begin with."""
-    differing = compress(count(), map(ne, one, other))
-    return next(differing, min(len(one), len(other)))
 
 
 _AS_CHANGES = Packing(Sequence[_SavedStep], _packed, _unpacked)

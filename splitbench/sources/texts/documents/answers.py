@@ -1,12 +1,10 @@
 """Tell a row's prompt from its answer, since a model is trained only on the answer."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
-from operator import eq
-from typing import Any, Self
+from typing import Self
 
 from splitbench.chat.messages import Chat
+from splitbench.sequences import shared_length
 
 
 class Completion(str):
@@ -19,11 +17,6 @@ class Completion(str):
         text = cls(prompt + answer)
         text.prompt = prompt
         return text
-
-
-def shared_start(one: Sequence[Any], other: Sequence[Any]) -> int:
-    """How many turns or characters the two have alike at their start."""
-    return sum(takewhile(bool, map(eq, one, other)))
 
 
 def with_prompt(chat: Chat, assistant_turns: int) -> Chat:
@@ -41,10 +34,10 @@ def with_shared_prompt(chosen: str | Chat, rejected: str | Chat) -> list[str | C
     Each side keeps some answer, and a text's answer takes the space before it.
     """
     if isinstance(chosen, Chat) and isinstance(rejected, Chat):
-        prompt = chosen.messages[: shared_start(chosen.messages[:-1], rejected.messages[:-1])]
+        prompt = chosen.messages[: shared_length(chosen.messages[:-1], rejected.messages[:-1])]
         assistant_turns = sum(message["role"] == "assistant" for message in prompt)
         return [with_prompt(side, assistant_turns) for side in (chosen, rejected)]
     if isinstance(chosen, str) and isinstance(rejected, str):
-        end = len(chosen[: shared_start(chosen[:-1], rejected[:-1])].removesuffix(" "))
+        end = len(chosen[: shared_length(chosen[:-1], rejected[:-1])].removesuffix(" "))
         return [Completion.of(side[:end], side[end:]) for side in (chosen, rejected)]
     return [chosen, rejected]

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from splitbench.chat.messages import Chat, texts_of
 from splitbench.chat.requests import role_of
 from splitbench.errors import Remedy
+from splitbench.sequences import shared_length
 from splitbench.sources.texts.documents.answers import (
     Completion,
-    shared_start,
     with_prompt,
     with_shared_prompt,
 )
@@ -277,7 +277,7 @@ def _in_turn(texts: Iterable[object], column: str) -> Iterator[dict[str, str]]:
 
 def _after_prompt(prompt: Turns, answer: Turns, around: Cells) -> Chat:
     turns = _continued(prompt, answer)
-    asked = turns[: shared_start(prompt, turns[:-1])]
+    asked = turns[: shared_length(prompt, turns[:-1])]
     return with_prompt(chat_of(turns, around), sum(role_of(turn) == "assistant" for turn in asked))
 
 
