@@ -49,3 +49,11 @@ def size(count: int) -> str:
     if count >= MB:
         return f"{count / MB:,.1f} MB"
     return f"{count / 1e3:.1f} kB" if count >= 1000 else f"{count} B"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """
+    >>> counted(1, "id"), counted(1200, "id"), counted(2, "has", "have")
+    ('1 id', '1,200 ids', '2 have')
+    """
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -156,7 +156,7 @@ def test_a_diff_of_two_dropped_files_and_a_saved_one(visit, command):
 
     Path("saved.json").write_text(json.dumps(command("audit -t after.json")))
     give(page, "Open a saved result", "saved.json")
-    expect(view).to_contain_text("after.json has 2 faults.")
+    expect(view).to_contain_text("after.json has 1 fault.")
     expect(task(page, "Audit")).to_have_attribute("aria-pressed", "true")
     expect_share_to_say(page, "the saved audit on show (saved.json)")
     give(page, "Open a saved result", "before.json")

@@ -3,9 +3,10 @@
 from collections.abc import Container, Iterator, Sequence
 from typing import get_args
 
-from splitbench.commands.audit.findings import AuditFinding, Severity, counted, listed, quoted
+from splitbench.commands.audit.findings import AuditFinding, Severity, listed, quoted
 from splitbench.commands.audit.kinds import KINDS
 from splitbench.document.blocks import Appendix, Block, Fold, Heading, Notes, Paragraph, Term, Terms
+from splitbench.document.figures import counted
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Column, Table
 from splitbench.document.width import clipped

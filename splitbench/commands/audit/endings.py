@@ -59,6 +59,12 @@ def checks(tokenizer: Prepared, vocabulary: Vocabulary, trials: Trials) -> dict[
     }
 
 
+def closes_turns(trials: Trials, vocabulary: Vocabulary) -> bool:
+    """Whether an answer ends with a marker, be it a stop id or not."""
+    endings = [] if trials.obstacle else _endings(trials, vocabulary)
+    return any(ending.is_marker for ending in endings[:1])
+
+
 def _endings(trials: Trials, vocabulary: Vocabulary) -> list[_Ending]:
     """That of an answer, then that of a tool call if it has a marker of its own."""
     answer = _ending(trials, vocabulary, "An answer", trials.chat(QUESTION, ANSWER))
@@ -79,13 +85,19 @@ def _ending(trials: Trials, vocabulary: Vocabulary, turn: str, chat: Chat) -> _E
     def visible(ids: list[int]) -> list[int]:
         return [id_ for id_ in ids if id_ in markers or vocabulary.token_bytes(id_).strip()]
 
-    found = []
+    found: list[_Ending] = []
+    written = set[int]()
     for one in chat, continued(chat, RESULT if CALL in chat.messages else NEXT_QUESTION):
         count = trials.count(one)
         if count and count.prompt and count.mask and 1 in count.mask:
             ids, end = trials.tokenizer.codes(count.prompt.text), count.mask.rindex(1) + 1
             nearest = visible(ids[:end])[-1:] + visible(ids[end:])[:1]
-            found += [_Ending(id_, id_ in markers, turn, one) for id_ in nearest]
+            endings = [_Ending(id_, id_ in markers, turn, one) for id_ in nearest]
+            # Phi's EOS only ends a whole chat, after the marker that ends every turn.
+            if written and nearest[0] in written & markers:
+                return endings[0]
+            found += endings
+            written = {*visible(ids[count.mask.index(1) : end])[-2:]}
     return max(found, key=lambda ending: ending.is_marker, default=None)
 
 

@@ -58,14 +58,6 @@ def check_result(
     return CheckResult(len(instances), verdict, detail, instances, advice=advice)
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    """
-    >>> counted(1, "id"), counted(1200, "id"), counted(2, "has", "have")
-    ('1 id', '1,200 ids', '2 have')
-    """
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 def listed(names: Iterable[str], joint: str = "and") -> str:
     """
     >>> listed(["a"]), listed(["a", "b", "c"], "or")

@@ -132,8 +132,8 @@ def _checks(
         yield 0.03
         checks[kind] = trials.obstacle or of_template(trials)
     checks |= endings.checks(tokenizer, inventory.vocabulary, trials)
-    stops = checks["eos-not-turn-end"].verdict == "ok"
-    checks["template-tokens"] = special.template_tokens(tokenizer, pipeline, prompts, stops=stops)
+    closes = endings.closes_turns(trials, inventory.vocabulary)
+    checks["template-tokens"] = special.template_tokens(tokenizer, pipeline, prompts, closes=closes)
     checks["ids-beyond-model"] = limits.ids_beyond_model(tokenizer.settings, inventory)
     checks["saved-truncation"] = limits.saved_truncation(tokenizer)
     spelling = special.spellable_special(pipeline)

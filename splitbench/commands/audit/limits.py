@@ -6,12 +6,12 @@ from splitbench.commands.audit.findings import (
     CheckResult,
     Instance,
     check_result,
-    counted,
     not_applicable,
     quoted,
     unchecked,
 )
 from splitbench.commands.audit.tokens import Inventory
+from splitbench.document.figures import counted
 from splitbench.errors import SplitbenchError
 from splitbench.model_settings import (
     MODEL_CONFIG,

@@ -11,11 +11,11 @@ from splitbench.commands.audit.findings import (
     Instance,
     Severity,
     check_result,
-    counted,
     not_applicable,
     quoted,
 )
 from splitbench.commands.audit.trials import without_template
+from splitbench.document.figures import counted
 from splitbench.engine.pipeline import Pipeline
 from splitbench.errors import Message, SplitbenchError
 from splitbench.tokenizer import Prepared
@@ -107,9 +107,9 @@ def double_bos(pipeline: Pipeline, prompts: Sequence[str]) -> CheckResult:
 
 
 def template_tokens(
-    tokenizer: Prepared, pipeline: Pipeline, prompts: Sequence[str], *, stops: bool
+    tokenizer: Prepared, pipeline: Pipeline, prompts: Sequence[str], *, closes: bool
 ) -> CheckResult:
-    """`stops` says that its turns end with a token that stops the model."""
+    """`closes` says that its turns end with a special token."""
     chat = tokenizer.chat
     if not chat.templates:
         return not_applicable(without_template(chat).detail)
@@ -126,7 +126,7 @@ def template_tokens(
     barred = [marker for marker in _BARRED.findall(writable) if marker not in named]
     markers = dict.fromkeys([*barred, *named, *_TAG.findall(written)])
     # OLMo 2 is trained so: each role's marker is plain text, and the EOS ends a turn.
-    is_by_design = stops and all(_if_no_token(pipeline, marker) for marker in barred)
+    is_by_design = closes and all(_if_no_token(pipeline, marker) for marker in barred)
     sure = named if is_by_design else [*barred, *named]
     instances = [one for marker in markers if (one := _if_no_token(pipeline, marker))]
     instances += [

@@ -130,6 +130,9 @@ def generation_prompt(trials: Trials) -> CheckResult:
     header = opening[shared_start(unasked, opening) :]
     if not (instances := [*_mismatches(asked, openings)]):
         return _never_asked(chat, header) if asked == unasked else CheckResult(0, "ok")
+    if asked == unasked and not _THINKING.search(asked[-_EXCERPT:] + header):
+        detail = "The template has no generation prompt, and ends a prompt otherwise than a turn."
+        return check_result(instances, "note", detail, "Add an add_generation_prompt branch.")
     shared = shared_start(asked, opening)
     opens_reasoning = any(_THINKING.match(text, shared) for text in (asked, opening))
     if opens_reasoning or len(instances) < len(openings):

@@ -8,10 +8,10 @@ from splitbench.commands.audit.findings import (
     CheckResult,
     Instance,
     check_result,
-    counted,
     not_applicable,
     quoted,
 )
+from splitbench.document.figures import counted
 from splitbench.engine.byte_alphabet import BYTE_OF_TOKEN
 from splitbench.engine.pipeline import Pipeline
 from splitbench.metrics.scripts import whole_text

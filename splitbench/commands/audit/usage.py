@@ -4,8 +4,9 @@ import hashlib
 from collections.abc import Generator, Iterator, Sequence
 from itertools import chain, pairwise
 
-from splitbench.commands.audit.findings import CheckResult, Instance, counted, not_applicable
+from splitbench.commands.audit.findings import CheckResult, Instance, not_applicable
 from splitbench.commands.audit.tokens import Inventory
+from splitbench.document.figures import counted
 from splitbench.engine.prepared import PART_CHARACTERS
 from splitbench.engine.stream_encoder import StreamEncoder
 from splitbench.errors import SplitbenchError

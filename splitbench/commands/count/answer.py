@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
 from splitbench.commands.count.rows import AtLength, TokenStats
-from splitbench.document.figures import share
+from splitbench.document.figures import counted, share
 
 
 def answer(totals: Sequence[TokenStats], limits: Sequence[AtLength]) -> str:
@@ -18,10 +18,6 @@ def answer(totals: Sequence[TokenStats], limits: Sequence[AtLength]) -> str:
         shortest = min(limits, key=attrgetter("max_length")).label
         clauses.append(_fit([one for one in limits if one.label == shortest], totals))
     return "; ".join(clauses) + "."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _size(totals: Sequence[TokenStats]) -> str:
@@ -50,7 +46,7 @@ def _trained(totals: Sequence[TokenStats]) -> str:
         amount = f"{known[0].trained_tokens:,} ({amount})"
         verb = _verb([known[0].trained_tokens], "is", "are")
     if any(total.no_mask for total in known):
-        amount = f"at least {amount}"
+        amount = f"at least {share(shares[0]) if totals[1:] else amount}"
     elif not _is_trained(known):
         amount, verb = "none", "is"
     where = " where that can be told" if len(known) < len(totals) else ""

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from splitbench.commands.count import training_blocks
-from splitbench.commands.count.answer import answer, counted
+from splitbench.commands.count.answer import answer
 from splitbench.commands.count.rows import LengthBin, TokenStats
 from splitbench.commands.count.tables import (
     FILE,
@@ -22,7 +22,7 @@ from splitbench.commands.count.tables import (
 from splitbench.document.blocks import Block, Chart, Heading, Notes, Paragraph
 from splitbench.document.charts import parts
 from splitbench.document.charts.theme import Spec
-from splitbench.document.figures import LOSSY_NOTE, money, share, size
+from splitbench.document.figures import LOSSY_NOTE, counted, money, share, size
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Column, Table
 

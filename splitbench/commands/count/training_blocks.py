@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from splitbench.commands.count.answer import counted
 from splitbench.commands.count.rows import AtLength, Flagged, TokenStats
 from splitbench.commands.count.tables import TOKENIZER, TOO_LONG, TRUNCATED, marked_name
 from splitbench.document.blocks import Block, Heading, Notes, Paragraph
-from splitbench.document.figures import share
+from splitbench.document.figures import counted, share
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Column, Table
 from splitbench.jobs.records import plain

@@ -65,11 +65,11 @@ def test_exit_status(audit, line, status, said):
 
 def test_several_tokenizers_make_one_table_within_80_columns(audit):
     several = audit(
-        "-t sound.json,spare.json,broken.json,b=broken.json,char --fail-on missing-bytes"
+        "-t sound.json,spare.json,broken.json,b=broken.json,char --fail-on missing-bytes", 1
     ).out
     (table,) = (block for block in several.split("\n\n") if block.startswith("kind "))
     cells = {line.split()[0]: line.split()[1:] for line in table.splitlines()}
-    assert cells["missing-bytes"] == ["0", "2", "0", "0", "n/a"]
+    assert cells["missing-bytes"] == ["0", "2", "1!", "1!", "n/a"]
     assert cells["digits"] == ["left-3", "left-3", "irregular*", "irregular*", "single"]
     lines = (several + audit("-t broken.json").out).splitlines()
     assert max(map(cell_len, lines)) <= 80
@@ -142,7 +142,7 @@ def test_the_verdict_and_each_fault_are_sentences(audit):
     made.model.ignore_merges = False  # so no merges make its longer tokens
     made.save("twice.json")
     one = " ".join(audit("-t twice.json").out.split())
-    assert re.match(r"twice.json has 2 faults. \d+ tokens are not produced even by ", one)
+    assert re.match(r"twice.json has 2 faults. [\d,]+ tokens are not produced even by ", one)
     assert "1 token duplicates another. 1 token has the same text as another. " in one
     several = audit("-t twice.json,sound.json,broken.json").out
     assert several.startswith("twice.json has 2 faults and broken.json has 1 fault.")

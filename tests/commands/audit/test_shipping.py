@@ -88,6 +88,27 @@ def test_a_tokenizer_whose_eos_ends_no_turn(copy_of, has_generation_config, caps
     assert "transformers and vLLM still stop" in row["detail"]
 
 
+def test_a_wrong_stop_id_is_the_only_fault_where_roles_are_plain_text(copy_of):
+    change((folder := copy_of("olmo2")) / "generation_config.json", eos_token_id=5)
+    assert faults(sb.audit(folder)) == {"eos-not-turn-end"}
+
+
+@pytest.mark.parametrize(("stops", "verdict"), [([0], "fault"), ([0, 2], "ok")])
+def test_an_eos_after_the_whole_chat_ends_no_turn(copy_of, stops, verdict):
+    folder = copy_of("smollm2")
+    change(folder / "tokenizer_config.json", eos_token="<|endoftext|>")
+    change(folder / "generation_config.json", eos_token_id=stops)
+    reference = change_template(folder, ASKS, ASKS + "{% else %}{{ eos_token }}")
+    assert reference.convert_ids_to_tokens([0, 2]) == ["<|endoftext|>", "<|im_end|>"]
+    assert sb.audit(folder).finding("eos-not-turn-end").verdict == verdict
+
+
+def test_a_template_with_no_generation_prompt_has_no_fault_of_one(copy_of):
+    template = "{{ messages | map(attribute='content') | join('  ') }}{{ eos_token }}"
+    change((folder := copy_of("smollm2")) / "tokenizer_config.json", chat_template=template)
+    assert sb.audit(folder).finding("generation-prompt").verdict == "note"
+
+
 def test_a_tokenizer_that_is_saved_alone_with_another_eos(tmp_path):
     reference = AutoTokenizer.from_pretrained(assets.hub_folder("smollm3"))
     reference.eos_token = "<|end_of_text|>"
