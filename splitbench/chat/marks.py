@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from splitbench.chat.fields import as_json
 from splitbench.chat.generation_prompt import TAG
 from splitbench.chat.messages import REASONING, Chat, ChatError, Message, has_parts, plain, texts_of
+from splitbench.chat.prompt import NO_MESSAGE, ChatContent
 from splitbench.chat.templates import ChatFormat
 from splitbench.chat.tools import function_of
 from splitbench.sequences import shared_length
@@ -28,19 +29,6 @@ _THINK_TAG = re.compile(r"[<\[◁]/?(?:\w+:)?think(?:ing)?[>\]▷]", re.IGNORECA
 _KINDS = {"system": "system", "developer": "system", "tool": "tool results"}
 # SmolLM3 takes these out of a system prompt, and acts on them.
 _SWITCH = re.compile(r"/(think|no_think|system_override)\b")
-NO_MESSAGE = -1
-
-
-class ChatContent(NamedTuple):
-    """A text of a chat, or a tool or a call as JSON. `role` is empty for those two.
-
-    `message` is the index of the message that has it.
-    """
-
-    text: str
-    kind: str
-    role: str = ""
-    message: int = NO_MESSAGE
 
 
 class _Place(NamedTuple):

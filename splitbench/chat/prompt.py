@@ -6,13 +6,7 @@ from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple, Protocol
 
-from splitbench.chat.fitting import fitted_messages
-from splitbench.chat.marks import ChatContent, located
-from splitbench.chat.messages import Chat, ChatError, Message
-from splitbench.chat.templates import ChatFormat
-from splitbench.chat.turns import Anchor, Turn, TurnFinder, turn_at
-
-_Located = tuple[int, int, ChatContent]
+NO_MESSAGE = -1
 
 
 class _Token(Protocol):
@@ -31,6 +25,18 @@ class MessageSpan(NamedTuple):
     role: str
 
 
+class ChatContent(NamedTuple):
+    """A text of a chat, or a tool or a call as JSON. `role` is empty for those two.
+
+    `message` is the index of the message that has it.
+    """
+
+    text: str
+    kind: str
+    role: str = ""
+    message: int = NO_MESSAGE
+
+
 class Prompt(NamedTuple):
     """All of `text` outside `spans` is the template's, and so are the tools' schemas.
 
@@ -46,11 +52,11 @@ class Prompt(NamedTuple):
 
     def role_of(self, start: int, end: int) -> str | None:
         """Whose text a stretch holds some of."""
-        return _role_at(self.spans, start, end)
+        return role_at(self.spans, start, end)
 
     def is_trained(self, start: int, end: int) -> bool:
         """Whether the loss falls on a token that covers this stretch."""
-        return _role_at(self.trained or (), start, end) is not None
+        return role_at(self.trained or (), start, end) is not None
 
     def mask(self, tokens: Sequence[_Token]) -> bytes:
         """`is_trained` for each of the prompt's tokens."""
@@ -79,55 +85,8 @@ def _covering(
             yield role, first, last
 
 
-def _role_at(spans: Sequence[MessageSpan], start: int, end: int) -> str | None:
+def role_at(spans: Sequence[MessageSpan], start: int, end: int) -> str | None:
     """An empty stretch goes with what follows it."""
     at = bisect_right(spans, start, key=attrgetter("end"))
     reaches = at < len(spans) and spans[at].start < max(end, start + 1)
     return spans[at].role if reaches else None
-
-
-def prompt_of(model: ChatFormat, chat: Chat, messages: Sequence[Message] | None = None) -> Prompt:
-    """The template gets `messages`, which by default are the chat's, in the form that it reads."""
-    if messages is None:
-        messages = fitted_messages(model, chat)
-    text, generated = model.rendering(chat, messages)
-    places, dropped = located(model, chat, messages, text)
-    spans = [MessageSpan(start, end, one.role) for start, end, one in places if one.role]
-    callers = {one.message for _, _, one in places if one.kind == "tool calls"}
-    left_out = {index for index, message in enumerate(messages) if message.get("weight") == 0}
-    turns, no_mask = [], ""
-    if generated is None or callers or left_out:
-        try:
-            turns = [*TurnFinder(model, chat, messages, text).turns([*_anchors(places)])]
-        except ChatError as error:
-            no_mask = str(error.message).rstrip(".")
-    spans = _with_calls(spans, [turn for turn in turns if turn.message in callers])
-    if no_mask and (generated is None or left_out):
-        return Prompt(text, spans, dropped, None, no_mask)
-    if generated is None:
-        generated = [(turn.start, turn.end) for turn in turns if turn.message not in left_out]
-    elif turns:
-        generated = [one for one in generated if turn_at(turns, one[0]).message not in left_out]
-    trained = [MessageSpan(start, end, "assistant") for start, end in generated if start < end]
-    return Prompt(text, spans, dropped, trained)
-
-
-def _anchors(places: Sequence[_Located]) -> Iterator[Anchor]:
-    """A template may write a call's name again over a result, which is none of the call. The
-    call is where the name first stands after the message before it."""
-    ends = {one.message: end for _, end, one in places if one.role and one.kind != "system"}
-    named = set()
-    for start, end, content in places:
-        if content.kind != "tool calls":
-            yield Anchor(start, end, content.message)
-        elif id(content) not in named and start >= ends.get(content.message - 1, 0):
-            named.add(id(content))
-            yield Anchor(start, end, content.message, content.text)
-
-
-def _with_calls(spans: list[MessageSpan], turns: Sequence[Turn]) -> list[MessageSpan]:
-    """A call has no one spelling, so all of a turn that makes one is the assistant's."""
-    if not turns:
-        return spans
-    calls = [MessageSpan(turn.start, turn.closer, "assistant") for turn in turns]
-    return sorted([*calls, *(one for one in spans if not _role_at(calls, one.start, one.end))])

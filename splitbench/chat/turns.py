@@ -16,8 +16,8 @@ from typing import Any, NamedTuple
 from splitbench.chat.delimiters import NEXT_TAG, Ending, Opener, delimiters_of
 from splitbench.chat.fields import as_json
 from splitbench.chat.generation_prompt import first_unit, generation_prompt, shared_start
-from splitbench.chat.marks import NO_MESSAGE
 from splitbench.chat.messages import Chat, ChatError, Message, texts_of
+from splitbench.chat.prompt import NO_MESSAGE
 from splitbench.chat.requests import role_of
 from splitbench.chat.templates import ChatFormat
 

@@ -190,7 +190,7 @@ class PretrainedTokenizer:
         >>> tok.decode_ids(i for i, m in zip(tok.encode_chat(chat), tok.assistant_mask(chat)) if m)
         'Hello<|im_end|>'
         """
-        from splitbench.chat.prompt import prompt_of  # Texts need none of it.
+        from splitbench.chat.attribution import prompt_of  # Texts need none of it.
 
         chat = Chat(
             messages, tools, add_generation_prompt, template, variables.get("date"), variables

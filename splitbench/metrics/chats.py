@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from splitbench.chat.attribution import prompt_of
 from splitbench.chat.fields import as_json
 from splitbench.chat.fitting import capabilities_of
 from splitbench.chat.hosted import hosted_tokens, why_estimated
 from splitbench.chat.messages import Chat, ChatError, media_of
-from splitbench.chat.prompt import Prompt, prompt_of
+from splitbench.chat.prompt import Prompt
 from splitbench.chat.templates import ChatFormat
 from splitbench.sources.texts.documents.shapes import Instruction
 from splitbench.tokenizer import Prepared

@@ -12,7 +12,7 @@ from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
 import splitbench as sb
 from splitbench import SplitbenchError
-from splitbench.chat.prompt import prompt_of
+from splitbench.chat.attribution import prompt_of
 from splitbench.chat.requests import chat_from
 from splitbench.chat.templates import ChatFormat
 from tests.chat.conversations import DIALECTS, STANDARD, TOOLS
