@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from splitbench.chat.fields import as_json
-from splitbench.chat.fitting import SAMPLE_TOOLS, fitted_messages, sample_call, sample_result
+from splitbench.chat.fitting import SAMPLE_TOOLS, fitted_text, sample_call, sample_result
 from splitbench.chat.generation_prompt import TAG, shared_start
 from splitbench.chat.messages import REASONING, Chat, ChatError, Message, has_parts, plain
 from splitbench.chat.templates import ChatFormat
@@ -163,7 +163,7 @@ class Delimiters:
         system = [one for one in self._chat.messages[:1] if one["role"] == "system"]
         messages = [*system, *map(self._like_the_chat, messages)]
         chat = replace(self._chat, messages=messages, add_generation_prompt=asks)
-        prompt = self._model.run(chat, fitted_messages(self._model, chat))
+        prompt = fitted_text(self._model, chat)
         _, found, tail = prompt.partition(word)
         if not found or until not in tail:
             raise ChatError("its chat template leaves out a message of a plain chat.")

@@ -56,6 +56,11 @@ def fitted_messages(model: ChatFormat, chat: Chat) -> list[Message]:
     return [capabilities.fitted(message) for message in checked_messages(chat.messages)]
 
 
+def fitted_text(model: ChatFormat, chat: Chat) -> str:
+    """The prompt of the chat's fitted messages. It may raise `ChatError`."""
+    return model.run(chat, fitted_messages(model, chat))
+
+
 @lru_cache(maxsize=32)
 def capabilities_of(template: str) -> "TemplateCapabilities":
     return TemplateCapabilities(template)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from splitbench.chat.fitting import fitted_messages
+from splitbench.chat.fitting import fitted_text
 from splitbench.chat.messages import Chat
 from splitbench.chat.templates import ChatFormat
 
@@ -15,8 +15,7 @@ _UNIT = re.compile(rf"{TAG}|\w+|.", re.DOTALL)
 def generation_prompt(model: ChatFormat, chat: Chat) -> str:
     """What `add_generation_prompt` adds to this chat. It may raise `ChatError`."""
     without, asking = (
-        model.run(replace(chat, add_generation_prompt=asks), fitted_messages(model, chat))
-        for asks in (False, True)
+        fitted_text(model, replace(chat, add_generation_prompt=asks)) for asks in (False, True)
     )
     return asking[shared_start(without, asking) :]
 

@@ -1,4 +1,6 @@
-"""Numbers as a reader wants them."""
+"""Numbers and lists of names as a reader wants them."""
+
+from collections.abc import Iterable
 
 from splitbench.metrics.round_trip import LOSS_LIMIT
 from splitbench.sources.texts.textfile import MB
@@ -57,3 +59,12 @@ def counted(count: int, one: str, many: str = "") -> str:
     ('1 id', '1,200 ids', '2 have')
     """
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def listed(names: Iterable[str], joint: str = "and") -> str:
+    """
+    >>> listed(["a"]), listed(["a", "b", "c"], "or")
+    ('a', 'a, b or c')
+    """
+    *others, last = names
+    return f"{', '.join(others)} {joint} {last}" if others else last

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from splitbench.chat.attribution import prompt_of
 from splitbench.chat.fields import as_json
-from splitbench.chat.fitting import capabilities_of
+from splitbench.chat.fitting import capabilities_of, fitted_text
 from splitbench.chat.hosted import hosted_tokens, why_estimated
 from splitbench.chat.messages import Chat, ChatError, media_of
 from splitbench.chat.prompt import Prompt
@@ -100,7 +100,7 @@ def _unread_fields(
         if values := [message[key] for message in chat.messages if key in message]:
             bare = [{k: v for k, v in one.items() if k != key} for one in chat.messages]
             with suppress(ChatError):
-                if not prompt or prompt_of(model, replace(chat, messages=bare)).text == prompt.text:
+                if not prompt or fitted_text(model, replace(chat, messages=bare)) == prompt.text:
                     yield key, [one if isinstance(one, str) else as_json(one) for one in values]
 
 

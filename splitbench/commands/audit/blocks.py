@@ -3,10 +3,10 @@
 from collections.abc import Container, Iterator, Sequence
 from typing import get_args
 
-from splitbench.commands.audit.findings import AuditFinding, Severity, listed, quoted
+from splitbench.commands.audit.findings import AuditFinding, Severity, quoted
 from splitbench.commands.audit.kinds import KINDS
 from splitbench.document.blocks import Appendix, Block, Fold, Heading, Notes, Paragraph, Term, Terms
-from splitbench.document.figures import counted
+from splitbench.document.figures import counted, listed
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Column, Table
 from splitbench.document.width import clipped
@@ -55,7 +55,8 @@ def findings(rows: _Findings, named: Container[str]) -> Iterator[Block]:
         yield Notes([f"{row.kind} in {row.tokenizer}: {row.detail}" for row in unchecked])
     if routine:
         hint = Message("Findings that are harmless or usual are not shown.", Remedy.DETAILS)
-        shown = _routine(routine, [row for row in rows if row.kind in _set_aside(rows, named)])
+        set_aside = _set_aside(rows, named)
+        shown = _routine(routine, [row for row in rows if row.kind in set_aside])
         yield Fold("Findings that are harmless or usual", shown, [Notes([hint])], apart=True)
     kinds = {row.kind for row in found if not row.unchecked}
     if others := [of_kind[0] for kind, of_kind in _by_kind(rows).items() if kind not in kinds]:

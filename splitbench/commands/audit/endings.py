@@ -14,7 +14,6 @@ from splitbench.commands.audit.findings import (
     Instance,
     Severity,
     check_result,
-    listed,
     not_applicable,
     quoted,
     unchecked,
@@ -30,6 +29,7 @@ from splitbench.commands.audit.trials import (
     continued,
     instance_of,
 )
+from splitbench.document.figures import listed
 from splitbench.engine.vocabulary import Vocabulary
 from splitbench.model_settings import (
     GENERATION_CONFIG,
@@ -38,10 +38,9 @@ from splitbench.model_settings import (
     TOKENIZER_CONFIG,
     ModelSettings,
 )
-from splitbench.tokenizer import Prepared
 
 
-class _Ending(NamedTuple):
+class Ending(NamedTuple):
     """The last token of an assistant's turn in a chat. `turn` is "An answer" or "A tool call"."""
 
     id: int
@@ -50,23 +49,20 @@ class _Ending(NamedTuple):
     chat: Chat
 
 
-def checks(tokenizer: Prepared, vocabulary: Vocabulary, trials: Trials) -> dict[str, CheckResult]:
-    endings = [] if trials.obstacle else _endings(trials, vocabulary)
-    judge = _Judge(tokenizer.settings, vocabulary, endings)
+def checks(
+    settings: ModelSettings, vocabulary: Vocabulary, trials: Trials, endings: list[Ending]
+) -> dict[str, CheckResult]:
+    judge = _Judge(settings, vocabulary, endings)
     return {
         "eos-not-turn-end": trials.obstacle or judge.eos_not_turn_end(),
         "pad-is-eos": judge.pad_is_eos(),
     }
 
 
-def closes_turns(trials: Trials, vocabulary: Vocabulary) -> bool:
-    """Whether an answer ends with a marker, be it a stop id or not."""
-    endings = [] if trials.obstacle else _endings(trials, vocabulary)
-    return any(ending.is_marker for ending in endings[:1])
-
-
-def _endings(trials: Trials, vocabulary: Vocabulary) -> list[_Ending]:
+def endings_of(trials: Trials, vocabulary: Vocabulary) -> list[Ending]:
     """That of an answer, then that of a tool call if it has a marker of its own."""
+    if trials.obstacle:
+        return []
     answer = _ending(trials, vocabulary, "An answer", trials.chat(QUESTION, ANSWER))
     if answer is None:
         return []
@@ -74,7 +70,7 @@ def _endings(trials: Trials, vocabulary: Vocabulary) -> list[_Ending]:
     return [answer, call] if call and call.is_marker and call.id != answer.id else [answer]
 
 
-def _ending(trials: Trials, vocabulary: Vocabulary, turn: str, chat: Chat) -> _Ending | None:
+def _ending(trials: Trials, vocabulary: Vocabulary, turn: str, chat: Chat) -> Ending | None:
     """The last trained token that is no whitespace or, if only that is a marker, the next one.
 
     A template's own `generation` block may take in the line break after a turn, or stop before the
@@ -85,14 +81,14 @@ def _ending(trials: Trials, vocabulary: Vocabulary, turn: str, chat: Chat) -> _E
     def visible(ids: list[int]) -> list[int]:
         return [id_ for id_ in ids if id_ in markers or vocabulary.token_bytes(id_).strip()]
 
-    found: list[_Ending] = []
+    found: list[Ending] = []
     written = set[int]()
     for one in chat, continued(chat, RESULT if CALL in chat.messages else NEXT_QUESTION):
         count = trials.count(one)
         if count and count.prompt and count.mask and 1 in count.mask:
             ids, end = trials.tokenizer.codes(count.prompt.text), count.mask.rindex(1) + 1
             nearest = visible(ids[:end])[-1:] + visible(ids[end:])[:1]
-            endings = [_Ending(id_, id_ in markers, turn, one) for id_ in nearest]
+            endings = [Ending(id_, id_ in markers, turn, one) for id_ in nearest]
             # Phi's EOS only ends a whole chat, after the marker that ends every turn.
             if written and nearest[0] in written & markers:
                 return endings[0]
@@ -103,7 +99,7 @@ def _ending(trials: Trials, vocabulary: Vocabulary, turn: str, chat: Chat) -> _E
 
 class _Judge:
     def __init__(
-        self, settings: ModelSettings, vocabulary: Vocabulary, endings: list[_Ending]
+        self, settings: ModelSettings, vocabulary: Vocabulary, endings: list[Ending]
     ) -> None:
         self._settings, self._vocabulary, self._endings = settings, vocabulary, endings
 
@@ -133,7 +129,7 @@ class _Judge:
         advice = f"Set eos_token_id to {ids} in {GENERATION_CONFIG}."
         return check_result(self._instances(self._endings), "fault", detail, advice)
 
-    def _never_stops(self, missed: list[_Ending]) -> CheckResult:
+    def _never_stops(self, missed: list[Ending]) -> CheckResult:
         settings, ids = self._settings, [one.id for one in missed]
         first = settings.stops[0]
         stated = [stop.value for stop in settings.stops if stop.key == first.key]
@@ -156,7 +152,7 @@ class _Judge:
         )
         return self._missed(missed, detail, advice, first.value)
 
-    def _missed(self, missed: list[_Ending], detail: str, advice: str, stop: int) -> CheckResult:
+    def _missed(self, missed: list[Ending], detail: str, advice: str, stop: int) -> CheckResult:
         """A call alone is a note, as some sound templates leave the turn of a last call open."""
         if not missed[0].is_marker:
             advice = (
@@ -244,13 +240,13 @@ class _Judge:
         file = self._settings.eos.file if self._settings.eos else TOKENIZER_CONFIG
         return f"Set eos_token to {self._spelled(self._endings[0].id)} in {file}."
 
-    def _instances(self, endings: list[_Ending]) -> list[Instance]:
+    def _instances(self, endings: list[Ending]) -> list[Instance]:
         return [
             instance_of(one.chat, f"The assistant's turn ends with {self._names(one.id)}")
             for one in endings
         ]
 
-    def _told(self, endings: list[_Ending]) -> str:
+    def _told(self, endings: list[Ending]) -> str:
         return " ".join(f"{one.turn} ends with {self._names(one.id)}." for one in endings)
 
     def _names(self, *ids: int) -> str:

@@ -58,15 +58,6 @@ def check_result(
     return CheckResult(len(instances), verdict, detail, instances, advice=advice)
 
 
-def listed(names: Iterable[str], joint: str = "and") -> str:
-    """
-    >>> listed(["a"]), listed(["a", "b", "c"], "or")
-    ('a', 'a, b or c')
-    """
-    *others, last = names
-    return f"{', '.join(others)} {joint} {last}" if others else last
-
-
 def quoted(*texts: str) -> str:
     r"""Texts or tokens in a sentence, with their ends in sight and long runs of spaces counted.
 

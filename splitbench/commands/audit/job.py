@@ -131,8 +131,9 @@ def _checks(
     ):
         yield 0.03
         checks[kind] = trials.obstacle or of_template(trials)
-    checks |= endings.checks(tokenizer, inventory.vocabulary, trials)
-    closes = endings.closes_turns(trials, inventory.vocabulary)
+    ends = endings.endings_of(trials, inventory.vocabulary)
+    checks |= endings.checks(tokenizer.settings, inventory.vocabulary, trials, ends)
+    closes = bool(ends) and ends[0].is_marker
     checks["template-tokens"] = special.template_tokens(tokenizer, pipeline, prompts, closes=closes)
     checks["ids-beyond-model"] = limits.ids_beyond_model(tokenizer.settings, inventory)
     checks["saved-truncation"] = limits.saved_truncation(tokenizer)

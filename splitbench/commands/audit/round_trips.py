@@ -3,7 +3,8 @@
 import re
 from collections.abc import Generator
 
-from splitbench.commands.audit.findings import CheckResult, Instance, check_result, listed, quoted
+from splitbench.commands.audit.findings import CheckResult, Instance, check_result, quoted
+from splitbench.document.figures import listed
 from splitbench.errors import SplitbenchError
 from splitbench.metrics.round_trip import RoundTrips, content
 from splitbench.metrics.script_samples import SCRIPT_SAMPLES

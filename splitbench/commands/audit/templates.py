@@ -10,7 +10,6 @@ from splitbench.commands.audit.findings import (
     CheckResult,
     Instance,
     check_result,
-    listed,
     quoted,
     unchecked,
 )
@@ -26,6 +25,7 @@ from splitbench.commands.audit.trials import (
     continued,
     instance_of,
 )
+from splitbench.document.figures import listed
 from splitbench.document.width import excerpt
 
 _EXCERPT = 110

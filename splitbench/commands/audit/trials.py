@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from splitbench.chat.fitting import fitted_messages
+from splitbench.chat.fitting import fitted_text
 from splitbench.chat.messages import Chat, Message, plain
 from splitbench.chat.templates import ChatFormat
 from splitbench.commands.audit.findings import CheckResult, Instance, not_applicable, unchecked
@@ -53,7 +53,7 @@ class Trials:
         if not self.tokenizer.chat.templates:
             return without_template(self.tokenizer.chat)
         try:
-            self._run(self.chat(QUESTION, ANSWER))
+            fitted_text(self.tokenizer.chat, self.chat(QUESTION, ANSWER))
         except SplitbenchError as error:
             reason = error.message.rstrip(".")
             return unchecked(f"a plain question and answer are refused: {reason}")
@@ -70,13 +70,9 @@ class Trials:
 
     def text(self, chat: Chat) -> str | None:
         try:
-            return self._run(chat)
+            return fitted_text(self.tokenizer.chat, chat)
         except SplitbenchError:
             return None
-
-    def _run(self, chat: Chat) -> str:
-        model = self.tokenizer.chat
-        return model.run(chat, fitted_messages(model, chat))
 
     def count(self, chat: Chat) -> ChatCount | None:
         try:

@@ -86,12 +86,13 @@ def _counted(tokenizer: Prepared, given: str | Chat) -> ChatCount:
     if isinstance(given, Chat):
         return count_chat(tokenizer, given)
     prompt = Prompt(str(given), [MessageSpan(0, len(given), _TEXT)])
-    by_role = Counter({_TEXT: len(tokenizer.codes(given))})
+    codes = tokenizer.codes(prompt.text)
+    by_role = Counter({_TEXT: len(codes)})
     if not isinstance(given, Completion):
         return ChatCount(by_role, 0, prompt, Counter(), no_mask=_NO_CHAT)
     # As in `count`, the answer starts where the tokens depart from those of the prompt alone.
     spans = tokenizer.spans(prompt.text)
-    shared = shared_length(tokenizer.codes(prompt.text), tokenizer.codes(given.prompt))
+    shared = shared_length(codes, tokenizer.codes(given.prompt))
     answer = [MessageSpan(spans[shared].start, len(given), _TEXT)] if spans[shared:] else []
     prompt = prompt._replace(trained=answer)
     return ChatCount(by_role, 0, prompt, Counter(), mask=prompt.mask(spans))

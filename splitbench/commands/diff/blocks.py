@@ -15,6 +15,7 @@ from splitbench.commands.diff.rows import (
     Tried,
 )
 from splitbench.document.blocks import Block, Fold, Heading, Notes, Term, Terms
+from splitbench.document.figures import listed
 from splitbench.document.grouping import grouped
 from splitbench.document.width import excerpt
 from splitbench.errors import Message, Remedy
@@ -67,8 +68,7 @@ def verdict(
     if not differences:
         agreement = f"agree on all {count:,} texts tried"
         return Heading(f"{both} differ {texts}." if texts_differ else f"{both} {agreement}.")
-    *others, last = dict.fromkeys(_SETTINGS[row.kind] for row in differences)
-    named = f"{', '.join(others)} and {last}" if others else last
+    named = listed(dict.fromkeys(_SETTINGS[row.kind] for row in differences))
     if texts_differ:
         return Heading(f"{both} differ {texts}, and in their {named}.")
     return Heading(
