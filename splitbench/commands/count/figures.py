@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from splitbench.commands.count.batches import cut_to, packed_sequences, padding_share
 from splitbench.commands.count.lengths import beyond, percentiles
-from splitbench.commands.count.max_lengths import Limit
 from splitbench.commands.count.options import CountOptions
 from splitbench.commands.count.rows import AtLength, Flagged, TokenStats
 from splitbench.commands.count.tally import LengthTally
 from splitbench.commands.count.training import TrainingTally
+from splitbench.jobs.max_lengths import Limit
 from splitbench.jobs.prices import cost_of
 from splitbench.jobs.records import plain
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from splitbench.commands.count.counter import PartCounter
 from splitbench.commands.count.long_text import parts_of
-from splitbench.commands.count.max_lengths import limits_for
 from splitbench.commands.count.options import CountOptions, WorkerSetup
 from splitbench.commands.count.result import CountResult
 from splitbench.commands.count.tally import Subtotal
 from splitbench.commands.count.total import GrandTotal
 from splitbench.document.figures import size
 from splitbench.errors import WorkFailedError
+from splitbench.jobs.max_lengths import limits_for
 from splitbench.jobs.options import job
 from splitbench.jobs.progress import Progress, Steps
 from splitbench.jobs.tokenizers import TokenizerSet

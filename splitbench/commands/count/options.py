@@ -5,10 +5,10 @@ from dataclasses import KW_ONLY, replace
 from datetime import date
 from typing import Any
 
-from splitbench.commands.count.max_lengths import MaxLength, listed_lengths, typed_lengths
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.chat_options import ChatOptions
 from splitbench.jobs.flags import whole_tokens
+from splitbench.jobs.max_lengths import MaxLength, listed_lengths, typed_lengths
 from splitbench.jobs.options import JobOptions, option
 from splitbench.jobs.prices import PerTokenizer, check_figures, price_option
 from splitbench.jobs.reading import DOCUMENTS_GROUP, DatasetOptions, Sources

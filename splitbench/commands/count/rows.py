@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from splitbench.commands.count.max_lengths import MODEL
+from splitbench.jobs.max_lengths import MODEL
 from splitbench.jobs.records import stored
 from splitbench.metrics.round_trip import LOSS_LIMIT
 

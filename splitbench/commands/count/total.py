@@ -6,12 +6,12 @@ from functools import partial
 from splitbench.commands.count.figures import figures_of, flagged_in
 from splitbench.commands.count.lengths import bin_edges, binned
 from splitbench.commands.count.long_text import Stretch
-from splitbench.commands.count.max_lengths import limits_for
 from splitbench.commands.count.options import CountOptions, WorkerSetup
 from splitbench.commands.count.result import CountResult
 from splitbench.commands.count.rows import LengthBin
 from splitbench.commands.count.tally import DocumentSize, LengthTally, Subtotal
 from splitbench.errors import SplitbenchError
+from splitbench.jobs.max_lengths import limits_for
 from splitbench.jobs.progress import Progress
 from splitbench.jobs.signature import Signature, make_signature
 from splitbench.jobs.tokenizers import TokenizerSet

@@ -1,4 +1,4 @@
-"""The maximum lengths that a count is asked about: as they are typed, given, and meant."""
+"""The maximum lengths that a job is asked about: as they are typed, given, and meant."""
 
 import re
 from collections.abc import Sequence
