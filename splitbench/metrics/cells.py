@@ -4,14 +4,18 @@ from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import zip_longest
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from splitbench.alignment.reading import is_unknown_token
 from splitbench.metrics.round_trip import content, is_mark, loss_of, missing_from
 from splitbench.tokenizer import Prepared, Span
 
+if TYPE_CHECKING:
+    from splitbench.metrics.cutoff import Cutoff
+
 Kind = Literal["token", "shared", "unknown", "dropped", "damaged"]
 Training = Literal["trained", "partly-trained", ""]
+Cut = Literal["cut-off", "partly-cut-off", ""]
 
 # A window is tokenized with this much text on each side, so that its edges cut no word.
 _CONTEXT = 2000
@@ -60,6 +64,13 @@ class Stripe(NamedTuple):
     before: Sequence[tuple[str, int]] = ()
     after: Sequence[tuple[str, int]] = ()
     note: str = ""  # on what the count is made of
+    cutoff: "Cutoff | None" = None
+
+    def with_cutoff(self, cutoff: "Cutoff | None") -> "Stripe":
+        """With a mark where a limit falls, and a note of how much that cuts off."""
+        if cutoff is None:
+            return self
+        return self._replace(cutoff=cutoff, note=with_lost(self.note, cutoff.lost))
 
     def with_special_tokens(self, tokenizer: Prepared, text_length: int) -> "Stripe":
         """As a model's input: all of them count, and those at an end that is on show are drawn."""
@@ -103,6 +114,18 @@ def window_cells(tokenizer: Prepared, text: str, start: int, size: int) -> Windo
     return Window([c for c in cells if start < c.end <= stop or c.end == start == 0], start, stop)
 
 
+def spans_starting_in(tokenizer: Prepared, text: str, start: int, stop: int) -> list[Span]:
+    """Those that a window has from `start` up to `stop`."""
+    offset = _context_start(text, start)
+    spans = (_moved_span(span, offset) for span in tokenizer.spans(text[offset : stop + _CONTEXT]))
+    return [span for span in spans if start <= span.start < stop]
+
+
+def with_lost(note: str, tokens: int) -> str:
+    """A stripe's note, once a limit cuts off so many of its tokens."""
+    return "; ".join(filter(None, [note, f"{tokens:,} cut off"]))
+
+
 def hex_bytes(cell: Cell) -> str:
     """A shared cell's bytes with a bar between tokens, such as `e6 97|a5`."""
     return "|".join(part.hex(" ") for part in cell.token_bytes)
@@ -123,8 +146,12 @@ def _context_start(text: str, start: int) -> int:
 
 
 def _moved(cell: Cell, offset: int) -> Cell:
-    spans = tuple(Span(s.token, s.text, s.start + offset, s.end + offset, s.id) for s in cell.spans)
+    spans = tuple(_moved_span(span, offset) for span in cell.spans)
     return cell._replace(start=cell.start + offset, end=cell.end + offset, spans=spans)
+
+
+def _moved_span(span: Span, offset: int) -> Span:
+    return Span(span.token, span.text, span.start + offset, span.end + offset, span.id)
 
 
 def _cells(tokenizer: Prepared, text: str, spans: Sequence[Span]) -> Iterator[Cell]:

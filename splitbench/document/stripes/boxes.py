@@ -6,15 +6,18 @@ and hashed by identity, which keeps a pass over thousands of them inside C code.
 
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import accumulate, chain, pairwise
 from operator import attrgetter
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from splitbench.engine.regex import Pattern
 from splitbench.engine.unicode import GRAPHEME
-from splitbench.metrics.cells import Cell, Kind, Stripe, Training, hex_bytes, training_of
+from splitbench.metrics.cells import Cell, Cut, Kind, Stripe, Training, hex_bytes, training_of
+
+if TYPE_CHECKING:
+    from splitbench.metrics.cutoff import Cutoff
 
 COLOURS = 6
 # No character below this one continues a cluster, CR LF aside.
@@ -26,16 +29,24 @@ class Box:
     """Some text and its tokens. `ids` is empty for a tokenizer that has none.
 
     `split` is a shared box's bytes with a bar between tokens, as in `e6 97|a5`. `template` and
-    `trained` are as in a cell.
+    `trained` are as in a cell. A "limit" box has neither text nor tokens: it marks where a model's
+    input ends, and `says` so. The boxes that don't fit that input are `cut`.
     """
 
-    kind: Kind | Literal["special"]
+    kind: Kind | Literal["special", "limit"]
     text: str
     tokens: tuple[str, ...]
     ids: tuple[int, ...] = ()
     split: str = ""
     template: bool = False
     trained: tuple[bool, ...] = ()
+    cut: Cut = ""
+    says: str = ""
+
+    @property
+    def label(self) -> str:
+        """What is drawn in place of a text."""
+        return "" if self.text else self.says or self.tokens[0]
 
     @property
     def training(self) -> Training:
@@ -64,7 +75,26 @@ def stripe_boxes(stripe: Stripe) -> list[Box]:
         [shared_box("special", "", (token,), (id_,)) for token, id_ in side]
         for side in (stripe.before, stripe.after)
     )
-    return before + boxes_of(stripe.cells) + after
+    return before + window_boxes(stripe.cells, stripe.cutoff) + after
+
+
+def window_boxes(cells: Sequence[Cell], cutoff: "Cutoff | None") -> list[Box]:
+    if cutoff is None:
+        return boxes_of(cells)
+    return marked_boxes(boxes_of(cells), cutoff.kept_of(cells), cutoff.limit)
+
+
+def marked_boxes(boxes: Sequence[Box], kept: int, limit: int) -> list[Box]:
+    """With a box for the mark, and those that are cut off set apart."""
+    from splitbench.document.stripes.limit import mark_among
+
+    whole, place, label = mark_among([len(box.tokens) for box in boxes], kept, limit)
+    return [
+        *boxes[:whole],
+        *[_cut(box, "partly-cut-off") for box in boxes[whole:place]],
+        *([_mark_box(label)] if label else []),
+        *[_cut(box, "cut-off") for box in boxes[place:]],
+    ]
 
 
 def plain_boxes(tokens: Iterable[str]) -> list[Box]:
@@ -88,6 +118,17 @@ def edges_of(boxes: Iterable[Box], start: int = 0) -> list[int]:
 @lru_cache(maxsize=1 << 12)
 def _plain_box(token: str) -> Box:
     return shared_box("token", token, (token,), (), "")
+
+
+# Boxes are compared by identity, so these give the same one again.
+@lru_cache(maxsize=1 << 14)
+def _cut(box: Box, cut: Cut) -> Box:
+    return replace(box, cut=cut)
+
+
+@lru_cache(maxsize=64)
+def _mark_box(label: str) -> Box:
+    return Box("limit", "", (), says=label)
 
 
 def _in_prompt(box: Box, template: bool, trained: tuple[bool, ...]) -> Box:

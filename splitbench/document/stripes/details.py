@@ -19,7 +19,9 @@ _MEANINGS = {
     "dropped": "in no token: the tokenizer drops this text",
     "damaged": "decoding does not give all of this text back",
     "special": "a special token, added around the text",
+    "limit": "the model's input is full here, with any special tokens around the text",
 }
+_CUTS = {"cut-off": "cut off", "partly-cut-off": "partly cut off"}
 
 
 def details_html(tokenizer: Prepared, box: Box) -> str:
@@ -27,6 +29,7 @@ def details_html(tokenizer: Prepared, box: Box) -> str:
     meaning = _MEANINGS.get(box.kind, "" if box.text else "a token that stands for no text")
     if box.template and not meaning:
         meaning = "written by the chat template"
+    meaning = "; ".join(filter(None, [_CUTS.get(box.cut), meaning]))
     heading = f"<b>{for_html(tokenizer.name)}</b> {meaning.format(count=len(box.tokens))}"
     if not box.tokens:
         return f"<p>{heading}</p>"

@@ -28,6 +28,11 @@ _ALWAYS_MARKED = {"\n": "sb-newline", "\t": "sb-tab"}
 _DIRECTIONS = {"L": "ltr", "R": "rtl", "AL": "arabic", "EN": "number", "AN": "number"}
 _DIRECTIONS |= {"CS": "separator", "ES": "separator"}
 _LEGEND = {
+    "cut-off": (Box("token", "abc", ("",), cut="cut-off"), "cut off: past the model's limit"),
+    "partly-cut-off": (
+        Box("shared", "語", ("", ""), cut="partly-cut-off"),
+        "the limit falls among these tokens",
+    ),
     "trained": (Box("token", "abc", ("",), trained=(True,)), "trained: the loss falls on it"),
     "partly-trained": (
         Box("shared", "語", ("", ""), trained=(False, True)),
@@ -164,10 +169,10 @@ def _box_html(look: Look, box: Box) -> str:
     after = _direction_before(note, box.text) if note or len(box.tokens) > 1 else ""
     attributes = {
         "class": " ".join(_classes(box, note, look)),
-        # A screen reader calls it highlighted.
-        "role": "mark" if box.training else "",
+        "role": _role(box),
+        "aria-label": box.says,
         "data-n": str(len(box.tokens)) if len(box.tokens) > 1 else "",
-        "data-label": box.tokens[0] if not box.text else "",
+        "data-label": box.label,
         # A plain space would end the number that the note continues.
         "data-note": note.replace(" ", "\xa0") if after == "number" else note,
         "data-after": after,
@@ -175,6 +180,15 @@ def _box_html(look: Look, box: Box) -> str:
     }
     written = "".join(f' {name}="{for_html(value)}"' for name, value in attributes.items() if value)
     return f"<span{written}>{content}</span>"
+
+
+def _role(box: Box) -> str:
+    """A screen reader names the limit, and calls the others deleted or highlighted."""
+    if box.kind == "limit":
+        return "img"
+    if box.cut == "cut-off":
+        return "deletion"
+    return "mark" if box.training else ""
 
 
 def _direction_before(note: str, text: str) -> str:
@@ -187,7 +201,7 @@ def _direction_before(note: str, text: str) -> str:
 def _classes(box: Box, note: str, look: Look) -> Iterable[str]:
     if box.kind == "dropped" and box.text.isspace():
         yield "sb-gap"
-    elif box.kind in ("unknown", "dropped", "damaged", "special"):
+    elif box.kind in ("unknown", "dropped", "damaged", "special", "limit"):
         yield f"sb-{box.kind}"
     elif box.template:
         yield "sb-template"
@@ -195,6 +209,8 @@ def _classes(box: Box, note: str, look: Look) -> Iterable[str]:
         yield f"sb-{box.colour}" if box.text else "sb-empty"
     if box.training:
         yield f"sb-{box.training}"
+    if box.cut:
+        yield f"sb-{box.cut}"
     if _JOINING.search(box.text):
         yield "sb-joined"
     if len(for_terminal(box.text)) + len(note) // 2 > _LONG:
@@ -204,8 +220,8 @@ def _classes(box: Box, note: str, look: Look) -> Iterable[str]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _legend_kinds(box: Box) -> tuple[str, str]:
-    return _legend_kind(box), box.training
+def _legend_kinds(box: Box) -> tuple[str, str, str]:
+    return _legend_kind(box), box.training, box.cut
 
 
 def _legend_kind(box: Box) -> str:
@@ -250,11 +266,12 @@ def box_note(box: Box, look: Look) -> str:
 
 def _title(box: Box) -> str:
     if not box.tokens:
-        return "in no token"
+        return box.says or "in no token"
     ids = _ids(box)
     strings = " ".join(box.tokens)
     parts = (strings.strip(), ids and f"id {ids}", box.text and f"bytes {box.hex}")
-    return " · ".join(part for part in (*parts, _training_words(box)) if part)
+    words = _training_words(box), box.cut.replace("-", " ")
+    return " · ".join(part for part in (*parts, *words) if part)
 
 
 def _training_words(box: Box) -> str:

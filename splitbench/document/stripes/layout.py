@@ -100,7 +100,7 @@ def _paragraphs(boxes: Sequence[Box], look: Look) -> Iterator[list[_Glyph]]:
 
 def _glyphs(place: int, box: Box, look: Look) -> Iterator[_Glyph]:
     if not box.text:
-        label = for_terminal(box.tokens[0])
+        label = for_terminal(box.label)
         yield OBJECT, Run(place, "label", 0, label, display_width(label) * _COLUMN)
     # A joiner is hidden only where it has nothing to join.
     all_hidden = for_terminal(box.text).isascii()

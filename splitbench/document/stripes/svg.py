@@ -18,6 +18,7 @@ _LINE = 31
 _BOX = 23
 _NOTE_LINE = 20
 _NOTE_CHARACTERS = 115
+_QUOTED = 60
 _PROSE = 'font-family="Helvetica, Arial, sans-serif"'
 # The hues of stripes.css.
 _TINTS = ("#56b4e9", "#e69f00", "#00b282", "#de79b1", "#7870f0", "#e2d632")
@@ -26,7 +27,11 @@ _PAINTS = {
     "unknown": 'fill="none" stroke="#d55e00" stroke-dasharray="3 2"',
     "dropped": 'fill="none"',
     "special": 'fill="#80808c" fill-opacity=".25" stroke="#80808c"',
+    "limit": 'fill="#b3261e"',
 }
+_CUT_OFF = 'fill="none" stroke="#80808c" stroke-dasharray="3 2"'
+_PARTLY_CUT_OFF = 'fill="#b3261e" fill-opacity=".14" stroke="#b3261e" stroke-dasharray="3 2"'
+_CUTS = {"cut-off": _CUT_OFF, "partly-cut-off": _PARTLY_CUT_OFF}
 _OUTLINE = 'fill="none" stroke="#80808c" stroke-opacity=".6"'
 _BAR = 'stroke="#009670" stroke-width="3"'
 _BARS = {"trained": _BAR, "partly-trained": f'{_BAR} stroke-dasharray="3 3"'}
@@ -65,12 +70,16 @@ def rows_svg(stripes: Sequence[Stripe], look: Look = BARE, note: str = "") -> st
 
 
 def _description(drawn: Sequence[DrawnStripe]) -> str:
-    """What is trained, for a screen reader: to it a picture has no parts."""
+    """What is trained or cut off, for a screen reader: to it a picture has no parts."""
     sentences = []
     for stripe in drawn:
         runs = groupby(stripe.boxes, lambda box: bool(box.training))
         if texts := [f'"{text_of(boxes)}"' for is_trained, boxes in runs if is_trained]:
             sentences.append(f"{stripe.name} is trained on {' and '.join(texts)}.")
+        for place, box in enumerate(stripe.boxes):
+            if box.kind == "limit":
+                last_words = text_of(stripe.boxes[:place])[-_QUOTED:]
+                sentences.append(f'{stripe.name} is {box.says}. It ends with "{last_words}".')
     return f"<desc>{for_html(' '.join(sentences))}</desc>\n" if sentences else ""
 
 
@@ -112,11 +121,17 @@ def _tile(box: Box, colour: int, runs: Sequence[Run], x: float, y: int) -> str:
     width, tint = tile_width(runs), _TINTS[colour] if box.text else "#80808c"
     plain = _OUTLINE if box.template else f'fill="{tint}" fill-opacity=".35"'
     paint = _PAINTS.get(box.kind, plain)
+    if box.tokens:
+        paint = _CUTS.get(box.cut, paint)
     struck = box.kind == "dropped" and not box.text.isspace()
     markup = f'<rect x="{x:.1f}" y="{y}" width="{width:.1f}" height="{_BOX}" rx="4" {paint}/>'
     lefts = accumulate((run.width for run in runs), initial=x + PADDING)
     for run, left in zip(runs, lefts, strict=False):
         markup += _text(run, left, y + 16, struck=struck)
+    if box.kind == "limit":
+        markup = f'<g class="sb-limit" fill="#ffffff" font-weight="bold">{markup}</g>'
+    if box.cut == "cut-off":
+        markup = f'<g class="sb-cut-off" fill-opacity=".7">{markup}</g>'
     if box.training:
         bar = f'<path d="M{x:.1f} {y + _BOX}h{width:.1f}" {_BARS[box.training]}/>'
         markup = f'<g class="sb-{box.training}" font-weight="bold">{markup}{bar}</g>'

@@ -7,7 +7,7 @@ from unicodedata import bidirectional
 
 from splitbench.document.escape import for_terminal
 from splitbench.document.width import display_width, fitted, pad
-from splitbench.metrics.cells import Cell, Kind, Stripe, Training, hex_bytes, training_of
+from splitbench.metrics.cells import Cell, Cut, Kind, Stripe, Training, hex_bytes, training_of
 from splitbench.tokenizer import WHITESPACE
 
 _LEGEND: dict[Kind, str] = {
@@ -21,6 +21,14 @@ _TRAINING_MARKS: dict[Training, str] = {"trained": "^", "partly-trained": ":"}
 _TRAINING_LEGEND: dict[Training, str] = {
     "trained": "^^^ is under the trained tokens, on which the loss falls",
     "partly-trained": "::: is under tokens of which only some are trained",
+}
+_LIMIT_MARK = "!"
+_CUT_MARKS: dict[Cut, str] = {"cut-off": "x", "partly-cut-off": "/"}
+_CUT_LEGEND = "What follows <cut off at N> is past the model's limit, with xxx under it or dimmed"
+_CUT_STYLES = {
+    _LIMIT_MARK: "bold color(231) on color(124)",
+    _CUT_MARKS["cut-off"]: "dim",
+    _CUT_MARKS["partly-cut-off"]: "underline",
 }
 _TRAINING_STYLE = "bold green"
 # Black on pale colours reads the same in a light and a dark terminal.
@@ -70,11 +78,15 @@ def stripe_lines(
 def label_lines(row: Sequence[Label], width: int) -> Iterator[list[tuple[str, str]]]:
     """The labels with their colours, in lines of at most `width` columns."""
     palettes = cycle(_TOKEN_STYLES), cycle(_TEMPLATE_STYLES)
-    styles = [_LOSS_STYLES.get(label.kind) or next(palettes[label.template]) for label in row]
+    styles = [_own_style(label) or next(palettes[label.template]) for label in row]
     for line in fitted((label.text for label in row), width):
         yield [(part, styles[at]) for at, part in line]
         if bar := "".join(_training_bar(row[at], part) for at, part in line).rstrip():
             yield [(bar, _TRAINING_STYLE)]
+
+
+def _own_style(label: Label) -> str | None:
+    return _CUT_STYLES.get(label.mark) or _LOSS_STYLES.get(label.kind)
 
 
 def _training_bar(label: Label, part: str) -> str:
@@ -98,6 +110,8 @@ def legend(stripes: Sequence[Stripe]) -> list[str]:
     kinds = {cell.kind for cell in cells}
     trainings = {training_of(cell.trained) for cell in cells}
     lines = [_TEMPLATE] if any(cell.template for cell in cells) else []
+    if any(stripe.cutoff for stripe in stripes):
+        lines.append(_CUT_LEGEND)
     lines += [line for training, line in _TRAINING_LEGEND.items() if training in trainings]
     return lines + [line for kind, line in _LEGEND.items() if kind in kinds]
 
@@ -115,20 +129,38 @@ def labels(stripe: Stripe, *, ids: bool = False) -> Iterator[Label]:
     def special(tokens: Iterable[tuple[str, int]]) -> Iterator[Label]:
         return (boxed(f"special:{for_terminal(token)}", "token", id_) for token, id_ in tokens)
 
-    yield from special(stripe.before)
-    for cell in stripe.cells:
+    def label_of(cell: Cell) -> Label:
         shown = for_terminal(cell.text)
         if cell.kind == "dropped":
             reason = "dropped:" if cell.text.strip(WHITESPACE) else ""
-            yield Label(f"{{{reason}{shown}}}", ".", cell.kind)
-        else:
-            label = boxed(_inside(cell, shown, times), cell.kind, *(span.id for span in cell.spans))
-            if cell.template:
-                label = Label(f"({label.text[1:-1]})", "~", cell.kind, True)
-            if training := training_of(cell.trained):
-                label = label._replace(mark=_TRAINING_MARKS[training])
-            yield label
+            return Label(f"{{{reason}{shown}}}", ".", cell.kind)
+        label = boxed(_inside(cell, shown, times), cell.kind, *(span.id for span in cell.spans))
+        if cell.template:
+            label = Label(f"({label.text[1:-1]})", "~", cell.kind, True)
+        if training := training_of(cell.trained):
+            label = label._replace(mark=_TRAINING_MARKS[training])
+        return label
+
+    yield from special(stripe.before)
+    yield from _with_limit(map(label_of, stripe.cells), stripe)
     yield from special(stripe.after)
+
+
+def _with_limit(row: Iterable[Label], stripe: Stripe) -> Iterable[Label]:
+    """`row` has a label for each of the stripe's cells."""
+    if not (cutoff := stripe.cutoff):
+        return row
+    from splitbench.document.stripes.limit import mark_among
+
+    counts = [len(cell.spans) for cell in stripe.cells]
+    mark = mark_among(counts, cutoff.kept_of(stripe.cells), cutoff.limit)
+    marked = [
+        label._replace(mark=_CUT_MARKS.get(mark.cut_of(index), label.mark))
+        for index, label in enumerate(row)
+    ]
+    if mark.label:
+        marked.insert(mark.place, Label(f"<{mark.label}>", _LIMIT_MARK, "token"))
+    return marked
 
 
 def cells_and_bar(row: Iterable[Label]) -> tuple[str, str]:
