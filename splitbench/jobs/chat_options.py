@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 CHAT_GROUP = "chats"
 
 
+class NoTemplateError(SplitbenchError):
+    """The input has a chat, and some tokenizer has no way to count one."""
+
+
 def _variable(given: str) -> tuple[str, Any]:
     """The value is JSON if it can be, else text. Python's `False` as text would count as true."""
     name, equals, value = typed_text(given).partition("=")

@@ -69,7 +69,7 @@ def all_cores() -> int:
 
 def run_jobs(
     work: Callable[[J, Any], R],
-    jobs: Iterable[tuple[J, str]],
+    jobs: Iterable[tuple[J, str] | None],
     shared: Mapping[str, Any],
     finish: Callable[[J, R | BaseException], None],
     *,
@@ -78,14 +78,15 @@ def run_jobs(
 ) -> Generator[None, None, None]:
     """For each job and name, hand `finish` what `work(job, shared[name])` returns or raises.
 
-    It pauses after each, and closing it stops the workers.
+    It pauses after each, and closing it stops the workers. None among the jobs makes it wait
+    for one that is in hand, if there is any, and pause.
 
     The work is done on `executor`, or else on `workers` processes, or here if that is 1. At most
     two jobs for each worker are in hand. A worker is sent a shared object only when it lacks it,
     and the jobs of one that can't be sent are done here. Losing a cluster raises WorkFailedError.
     """
     if executor is None and workers == 1:
-        for job, name in jobs:
+        for job, name in filter(None, jobs):
             finish(job, _attempt(work, job, shared[name]))
             yield
         return
@@ -156,8 +157,12 @@ def run_jobs(
     with ProcessPool(workers) if executor is None else nullcontext(executor) as pool:
         _shared_by_run[run] = dict(shared)
         try:
-            for job, name in jobs:
-                submit(job, name)
+            for named in jobs:
+                if named is None:
+                    yield from collect(len(pending) - 1)
+                    yield
+                    continue
+                submit(*named)
                 yield from collect(2 * workers - 1)
             yield from collect(0)
         finally:

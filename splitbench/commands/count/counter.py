@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 
 from splitbench.chat.messages import Chat
 from splitbench.commands.count.completions import completion_size
-from splitbench.commands.count.long_text import RunningCount, Stretch
+from splitbench.commands.count.long_text import Stretch
 from splitbench.commands.count.options import WorkerSetup
 from splitbench.commands.count.tally import DocumentSize, Subtotal
 from splitbench.errors import Message, Remedy
 from splitbench.metrics.round_trip import loss_of
+from splitbench.metrics.running_count import RunningCount
 from splitbench.sources.texts.documents import Completion, Document, LongText, Part
 from splitbench.sources.texts.documents.document import message_texts
 

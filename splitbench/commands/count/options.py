@@ -21,10 +21,6 @@ _TOO_LONG = "too-long"
 _QUESTIONS = "questions"
 
 
-class NoTemplateError(SplitbenchError):
-    """The input has a chat, and some tokenizer has no way to count one."""
-
-
 class CountOptions(JobOptions, ChatOptions, RunningOptions, DatasetOptions):
     tokenizers: TokenizerSpecs
     sources: Sources

@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from splitbench.commands.count.job import adding_up
-from splitbench.commands.count.options import CountOptions, NoTemplateError
+from splitbench.commands.count.options import CountOptions
 from splitbench.commands.count.result import CountResult
 from splitbench.commands.count.total import GrandTotal
 from splitbench.jobs import session
+from splitbench.jobs.chat_options import NoTemplateError
 from splitbench.jobs.max_lengths import typed_lengths
 from splitbench.jobs.progress import Steps
 from splitbench.jobs.reading import Listing, PageFiles

@@ -12,7 +12,7 @@
 `open_sources` takes what a Python caller gives, and `open_held` a page's files. Each of a
 document's `contents` is a `str`, a `Chat` or a `LongText`, and their tokens add up. A `str` that is
 a prompt and its answer is a `Completion`. An empty file or a row of empty cells is a document with
-no contents.
+no contents. A reading that is to `keep_rows` also gives each row whole, as the document's `source`.
 
 On the way, `listing` finds the files, `metadata` leaves out what only describes them, `layout`
 says which are tables, `tables` gives their rows, and `shapes` what each row holds.

@@ -10,13 +10,16 @@ from splitbench.sources.texts.documents.arrow_values import python_rows
 from splitbench.sources.texts.documents.cells import key_for
 from splitbench.sources.texts.documents.file import FileRange, InputFile, library
 from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.documents.source_row import ArrowRow, SourceRow
 
 BATCH_ROWS = 256
 # To reach its rows, a worker passes over all before them, which takes time if they are compressed.
 _MOST_PARTS = 64
 
 
-def dataset_rows(dataset: Any, columns: tuple[str, ...] = ()) -> Iterator[object]:
+def dataset_rows(
+    dataset: Any, columns: tuple[str, ...] = (), *, as_sources: bool = False
+) -> Iterator[object]:
     """The rows of a `datasets.Dataset`, a Table or a RecordBatch, as its file would give them.
 
     Pictures and sound are not decoded, and a format or a transform that is set has no effect.
@@ -26,24 +29,51 @@ def dataset_rows(dataset: Any, columns: tuple[str, ...] = ()) -> Iterator[object
     else:
         batches = (dataset.slice(at, BATCH_ROWS) for at in range(0, len(dataset), BATCH_ROWS))
     for batch in batches:
-        yield from python_rows(batch, columns)
+        rows = python_rows(batch, columns)
+        yield from _sources(rows, batch) if as_sources else rows
+
+
+def sources_in(table: Any, reading: Reading) -> Iterator[SourceRow]:
+    """Each row of a small table that has every column. Only the needed ones are converted."""
+    names = table.schema.names
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise SplitbenchError(f"A table has two columns named {twice!r}. Rename one.")
+    needed = table.select(needed_columns(table.schema, reading))
+    return _sources(python_rows(needed, reading.wanted), table)
+
+
+def _sources(rows: list[object], table: Any) -> Iterator[SourceRow]:
+    size = table.nbytes // max(len(rows), 1)
+    return (SourceRow(row, ArrowRow(table, place), size) for place, row in enumerate(rows))
+
+
+def _copy_of(batch: Any) -> Any:
+    """A slice keeps all of its batch alive, and takes it along to a worker."""
+    from pyarrow import BufferOutputStream, ipc
+
+    with ipc.new_stream(sink := BufferOutputStream(), batch.schema) as writer:
+        writer.write(batch)
+    return ipc.open_stream(sink.getvalue()).read_next_batch()
 
 
 def arrow_rows(
-    file: InputFile, span: FileRange | None, reading: Reading
+    file: InputFile, span: FileRange | None, reading: Reading, *, as_sources: bool = False
 ) -> Iterator[tuple[int, object]]:
-    """Each row with its number, and only the columns that `reading` needs."""
+    """Each row with its number: a `SourceRow`, or only the columns that `reading` needs."""
     at = 0
     with _opened(file) as (schema, batches):
-        columns = needed_columns(schema, reading)
+        columns = [schema.names.index(name) for name in needed_columns(schema, reading)]
         for batch in batches:
             start, stop = (span.start - at, span.stop - at) if span else (0, len(batch))
             if firsts := range(max(start, 0), min(stop, len(batch)), BATCH_ROWS):
-                needed = batch.select([schema.names.index(name) for name in columns])
+                needed = batch if as_sources else batch.select(columns)
                 needed.validate(full=True)  # Arrow trusts a file's offsets, and would crash.
             for first in firsts:
                 rows = needed.slice(first, min(BATCH_ROWS, stop - first))
-                yield from enumerate(python_rows(rows, reading.wanted), at + first + 1)
+                if as_sources:
+                    yield from enumerate(sources_in(_copy_of(rows), reading), at + first + 1)
+                else:
+                    yield from enumerate(python_rows(rows, reading.wanted), at + first + 1)
             at += len(batch)
             if span and at >= span.stop:
                 return

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice, tee
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from splitbench.sources.texts.documents.csv_quotes import quoting_evidence
 from splitbench.sources.texts.documents.csv_records import QUOTING, Records, fits
 from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile, NotHeldError
 from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.documents.source_row import CellsAsWritten, SourceRow
 from splitbench.sources.texts.textfile import MIB, with_lf
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
@@ -91,7 +93,29 @@ def csv_rows(
                 yield number, named_cells(names, row, reading)
 
 
+def csv_sources(
+    file: InputFile, span: FileRange | None, reading: Reading
+) -> Iterator[tuple[int, object]]:
+    """The same rows, each as a `SourceRow`."""
+    for number, row in csv_rows(file, span, replace(reading, keep_line_ends=True)):
+        if not isinstance(row, dict):
+            yield number, row
+            continue
+        value = named_cells([*row], [*row.values()], reading)
+        yield number, SourceRow.of(value, CellsAsWritten(row) if value != row else None)
+
+
+def _check_distinct(names: list[str], cells: list[str]) -> None:
+    """A row that is to be written again can't have two cells under one name."""
+    last = dict(zip(names, cells, strict=False))
+    for name, cell in zip(names, cells, strict=False):
+        if cell != last[name] or (name and names.count(name) > 1):
+            raise SplitbenchError(f"A table has two columns named {name!r}. Rename one.")
+
+
 def named_cells(names: list[str], cells: list[str], reading: Reading) -> dict[str, str]:
+    if reading.keep_rows and len(set(names)) < len(names):
+        _check_distinct(names, cells)
     if reading.keep_line_ends or "\r" not in "".join(cells):
         return dict(zip(names, cells, strict=False))
     return RowWithCR(zip(names, map(with_lf, cells), strict=False))

@@ -9,6 +9,7 @@ from splitbench.chat.messages import REASONING, Chat, texts_of
 from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.file import FileRange, InputFile, NotHeldError
 from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.documents.source_row import SourceRow
 from splitbench.sources.texts.textfile import NotTextError
 
 ENDS_EARLY = "The sample ends early, as a page reads only so far: {}."
@@ -67,6 +68,7 @@ class Document(NamedTuple):
     unit: str = "line"
     language: str = ""  # as the reading's column for that has it
     separate: bool = False  # Each content is a model's whole input, as a preference's two are.
+    source: SourceRow | None = None  # of a row, if the reading is to `keep_rows`
 
     @property
     def place(self) -> str:

@@ -14,6 +14,7 @@ from splitbench.sources.texts.documents.json_recovery import (
     next_item,
 )
 from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.documents.source_row import JsonLine, SourceRow
 from splitbench.sources.texts.textfile import MIB, TextReader, check_size
 
 _DECODER = json.JSONDecoder()
@@ -23,9 +24,9 @@ _LOOK_AHEAD = MIB // 4
 
 
 def line_rows(
-    file: InputFile, span: FileRange | None, reading: Reading
+    file: InputFile, span: FileRange | None, reading: Reading, *, as_sources: bool = False
 ) -> Iterator[tuple[int, object]]:
-    """Each line's value, with its number. Blank lines are no rows."""
+    """Each line's value or `SourceRow`, with its number. Blank lines are no rows."""
     with file.text(reading.encoding, span) as reader:
         number = span.first - 1 if span else 0
         for line in reader.lines_with_ends("\n"):
@@ -35,11 +36,16 @@ def line_rows(
                 for piece in line.rstrip().split("\r"):
                     number += 1
                     if piece.strip():
-                        yield number, _parsed(piece)
+                        row = _parsed(piece)
+                        yield number, _source(row, piece) if as_sources else row
                 continue
             number += 1
             if not isinstance(row, BadRow) or line.strip():
-                yield number, row
+                yield number, _source(row, line) if as_sources else row
+
+
+def _source(row: object, line: str) -> SourceRow:
+    return SourceRow(row, JsonLine(line.rstrip("\r\n")), len(line))
 
 
 def line_spans(file: InputFile, reading: Reading) -> Iterator[FileRange]:

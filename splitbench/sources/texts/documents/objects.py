@@ -19,6 +19,7 @@ from splitbench.sources.texts.documents.file import BadRow
 from splitbench.sources.texts.documents.layout import columns_in
 from splitbench.sources.texts.documents.parts import InMemoryPart, documents_in
 from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.documents.source_row import SourceRow
 
 Convert = Callable[[Any], object]  # copies a value, in JSON's types
 
@@ -99,7 +100,7 @@ def _library_of(value: object) -> str:
 def _rows(sources: Any, reading: Reading) -> tuple[Iterator[object], Convert]:
     library = _library_of(sources)
     if library in ("datasets", "pyarrow") and hasattr(sources, "num_rows"):
-        return dataset_rows(sources, reading.wanted), plain
+        return dataset_rows(sources, reading.wanted, as_sources=reading.keep_rows), plain
     if isinstance(sources, bytes | Mapping) or not isinstance(sources, Iterable):
         raise SplitbenchError(
             f"A {type(sources).__name__} is no input. Give paths, or a list of texts or chats."
@@ -117,12 +118,17 @@ def _numbered(source: str, values: Iterable[object], convert: Convert) -> Items:
 
 
 def _document(item: Item, reading: Reading, diagnostics: Diagnostics) -> Document | None:
-    if isinstance(item.value, Chat):
+    given = item.value
+    if isinstance(given, Chat):
         diagnostics.has_text = True
-        return Document(item.source, (item.value,), item.number, "item")
-    row = _plain_row(item.value, item.convert)
+        source = SourceRow.of(vars(given)) if reading.keep_rows else None
+        return Document(item.source, (given,), item.number, "item", source=source)
+    value, original = given[:2] if isinstance(given, SourceRow) else (given, given)
+    row = _plain_row(value, item.convert)
     if any("," in column for column in reading.columns):
         reading = replace(reading, columns=columns_in(row, reading.columns))
+    if reading.keep_rows:
+        row = SourceRow.of(row, original)
     return next(documents_in([(item.number, row)], item.source, "item", reading, diagnostics))
 
 

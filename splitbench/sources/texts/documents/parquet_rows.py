@@ -10,6 +10,7 @@ from splitbench.sources.texts.documents.arrow_rows import (
     needed_columns,
     outline_of,
     row_spans,
+    sources_in,
 )
 from splitbench.sources.texts.documents.arrow_values import python_rows
 from splitbench.sources.texts.documents.file import FileRange, InputFile, library
@@ -21,9 +22,9 @@ _MOST_PARTS_OF_A_GROUP = 8
 
 
 def parquet_rows(
-    file: InputFile, span: FileRange | None, reading: Reading
+    file: InputFile, span: FileRange | None, reading: Reading, *, as_sources: bool = False
 ) -> Iterator[tuple[int, object]]:
-    """Each row with its number. Only the columns that `reading` needs are read."""
+    """Each row with its number: a `SourceRow`, or only the columns that `reading` needs."""
     with _opened(file) as table:
         start, stop = span[:2] if span else (0, table.metadata.num_rows)
         groups = [
@@ -31,12 +32,15 @@ def parquet_rows(
             for index, (at, rows, _) in enumerate(_groups(table))
             if at < stop and at + rows > start
         ]
-        columns = needed_columns(table.schema_arrow, reading)
+        columns = None if as_sources else needed_columns(table.schema_arrow, reading)
         for index, at in groups:
             for batch in table.iter_batches(BATCH_ROWS, [index], columns, use_threads=False):
                 if (skip := max(0, start - at)) < len(batch):
                     rows = batch.slice(skip, stop - at - skip)
-                    yield from enumerate(python_rows(rows, reading.wanted), at + skip + 1)
+                    if as_sources:
+                        yield from enumerate(sources_in(rows, reading), at + skip + 1)
+                    else:
+                        yield from enumerate(python_rows(rows, reading.wanted), at + skip + 1)
                 if (at := at + len(batch)) >= stop:
                     return
 

@@ -31,6 +31,7 @@ from splitbench.sources.texts.documents.shapes import (
     contents_of,
     has_media,
 )
+from splitbench.sources.texts.documents.source_row import SourceRow
 from splitbench.sources.texts.documents.xlsx_rows import SheetRow
 from splitbench.sources.texts.file_types import ARCHIVE, COMPRESSED, DATABASE
 from splitbench.sources.texts.textfile import LINE_ENDS_CHANGED, NotTextError
@@ -117,7 +118,8 @@ class Rows:
     def each(self, diagnostics: Diagnostics) -> Iterator[Document | None]:
         """With None in the place of each row that is skipped."""
         kind, reading, what = self.layout
-        rows = kind.rows(self.file, self.span, reading)
+        read = kind.source_rows if reading.keep_rows else kind.rows
+        rows = read(self.file, self.span, reading)
         return documents_in(rows, self.file.name, kind.unit, reading, diagnostics, bool(what))
 
     def document_at(self, number: int | None) -> Document:
@@ -184,11 +186,14 @@ def documents_in(
     diagnostics: Diagnostics,
     are_objects: bool = False,
 ) -> Iterator[Document | None]:
-    """A document for each row, or None for one that is skipped."""
+    """A document for each row, or None for one that is skipped. A row may be a `SourceRow`."""
     by = reading.language_column
     only = None if by or len(reading.columns) > 1 else (*reading.columns, "text")[0]
     rivals = frozenset() if reading.columns else RIVALS_OF_TEXT
+    source = None
     for number, row in rows:
+        if type(row) is SourceRow:
+            source, row = row, row.value
         if isinstance(number, SheetRow):
             unit = f"sheet {number.sheet!r}, row"
             number = int(number)
@@ -199,7 +204,7 @@ def documents_in(
             text = row.get(only)
             if text and isinstance(text, str) and is_encodable(text) and is_plain(text, only):
                 diagnostics.has_text = True
-                yield Document(name, (text,), number, unit)
+                yield Document(name, (text,), number, unit, "", False, source)
                 continue
         is_stray = are_objects and not isinstance(row, dict | BadRow)
         contents = NO_OBJECT if is_stray else contents_of(row, reading.columns)
@@ -219,4 +224,5 @@ def documents_in(
         if has_media(row) and any(isinstance(item, Chat) for item in contents.items):
             diagnostics.miss(_MEDIA, place_of(name, number, unit))
         diagnostics.has_text |= bool(contents.items)
-        yield Document(name, tuple(contents.items), number, unit, language, contents.separate)
+        items = tuple(contents.items)
+        yield Document(name, items, number, unit, language, contents.separate, source)

@@ -25,6 +25,7 @@ class Reading:
     # Set where only so much text is wanted, and no total. A text file is read no further, and a
     # table that breaks off or lacks its columns is left out with the rest that `skip_bad` allows.
     sample_bytes: int | None = None
+    keep_rows: bool = False  # A row's document has its `source`.
 
     @classmethod
     def checked(cls, column: Any = None, **options: Any) -> Self:

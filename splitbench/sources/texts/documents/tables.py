@@ -1,11 +1,17 @@
 """The kinds of table."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from splitbench.sources.texts import file_types
 from splitbench.sources.texts.documents.arrow_rows import arrow_outline, arrow_rows, arrow_spans
-from splitbench.sources.texts.documents.csv_rows import csv_outline, csv_rows, csv_spans
+from splitbench.sources.texts.documents.csv_rows import (
+    csv_outline,
+    csv_rows,
+    csv_sources,
+    csv_spans,
+)
 from splitbench.sources.texts.documents.file import FileRange, InputFile, file_type
 from splitbench.sources.texts.documents.json_rows import (
     holds_lines,
@@ -19,26 +25,41 @@ from splitbench.sources.texts.documents.parquet_rows import (
     parquet_spans,
 )
 from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.documents.source_row import SourceRow
 from splitbench.sources.texts.documents.xlsx_rows import xlsx_outline, xlsx_rows
 from splitbench.sources.texts.textfile import NotTextError
+
+_RowReader = Callable[[InputFile, FileRange | None, Reading], Iterator[tuple[int, object]]]
 
 
 class TableKind(NamedTuple):
     """How to read a kind's rows, how to divide them if that can be done, and what numbers them."""
 
-    rows: Callable[[InputFile, FileRange | None, Reading], Iterator[tuple[int, object]]]
+    rows: _RowReader
+    source_rows: _RowReader  # the same, each as a `SourceRow`
     spans: Callable[[InputFile, Reading], Iterator[FileRange]] | None
     unit: str = "line"
     # A row with every column and no values, for a kind whose rows all have the same columns.
     outline: Callable[[InputFile, Reading], dict[str, object]] | None = None
 
 
-JSON_LINES = TableKind(line_rows, line_spans)
-JSON = TableKind(value_rows, None, "item")
-CSV = TableKind(csv_rows, csv_spans, "row", csv_outline)
-XLSX = TableKind(xlsx_rows, None, "row", xlsx_outline)
-PARQUET = TableKind(parquet_rows, parquet_spans, "row", parquet_outline)
-ARROW = TableKind(arrow_rows, arrow_spans, "row", arrow_outline)
+def _sources(
+    rows: _RowReader, file: InputFile, span: FileRange | None, reading: Reading
+) -> Iterator[tuple[int, object]]:
+    """For a kind whose values say all that there is to its rows."""
+    return ((number, SourceRow.of(row)) for number, row in rows(file, span, reading))
+
+
+JSON_LINES = TableKind(line_rows, partial(line_rows, as_sources=True), line_spans)
+JSON = TableKind(value_rows, partial(_sources, value_rows), None, "item")
+CSV = TableKind(csv_rows, csv_sources, csv_spans, "row", csv_outline)
+XLSX = TableKind(xlsx_rows, partial(_sources, xlsx_rows), None, "row", xlsx_outline)
+PARQUET = TableKind(
+    parquet_rows, partial(parquet_rows, as_sources=True), parquet_spans, "row", parquet_outline
+)
+ARROW = TableKind(
+    arrow_rows, partial(arrow_rows, as_sources=True), arrow_spans, "row", arrow_outline
+)
 KINDS = {
     **dict.fromkeys((".jsonl", ".ndjson", ".jsonlines"), JSON_LINES),
     **dict.fromkeys((".csv", ".tsv"), CSV),

@@ -1,0 +1,41 @@
+"""A row with all that it takes to write it again."""
+
+from typing import Any, NamedTuple
+
+
+class JsonLine(str):
+    """A line of JSON Lines, without its end."""
+
+    __slots__ = ()
+
+
+class CellsAsWritten(dict[str, str]):
+    """A CSV row's cells with their own line ends, where reading changed those."""
+
+
+class ArrowRow(NamedTuple):
+    """A row by its place in a small Table or RecordBatch that has every column."""
+
+    table: Any
+    place: int
+
+
+class SourceRow(NamedTuple):
+    """`value` is the row as it is read, in JSON's types, and `size` about how many bytes it holds.
+
+    `original` is the row as it was stored or handed over: one of the classes above, a program's own
+    object, or None if the value says it all. Of an `ArrowRow`, the value may lack columns.
+    """
+
+    value: object
+    original: object = None
+    size: int = 0
+
+    @classmethod
+    def of(cls, value: object, original: object = None) -> "SourceRow":
+        return cls(value, original, _size_of(value))
+
+
+def _size_of(row: object) -> int:
+    cells = row.values() if isinstance(row, dict) else [row]
+    return sum(len(cell if isinstance(cell, str) else repr(cell)) for cell in cells)
