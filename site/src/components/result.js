@@ -17,6 +17,7 @@ import "./result.css";
  * @typedef {object} Additions A view's own parts of a section.
  * @property {HTMLElement} [tools] Beside its title.
  * @property {HTMLElement} [controls] Under its table, or with none under its title.
+ * @property {HTMLElement} [after] Follows its card.
  */
 
 const RESULT_FORMATS = ["json", "csv", "markdown", "html", "text"];
@@ -129,12 +130,12 @@ export class ResultView {
       before.delete(key);
       this.#cards.set(key, made);
       made.dataset.name = name;
-      const { tools, controls } = this.#options.sections?.[name] ?? {};
+      const { tools, controls, after } = this.#options.sections?.[name] ?? {};
       const head = made.children[0];
       arrange(head, [heading ?? h("h2", {}, this.#name), tools, number === 0 && this.exports]);
       const at = section.findIndex((block) => block.matches(".data-table")) + 1;
       arrange(made, [head, ...section.slice(0, at), controls, ...section.slice(at)]);
-      return made;
+      return after ? [made, after] : made;
     });
   }
 

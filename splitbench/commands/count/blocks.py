@@ -142,7 +142,7 @@ def _longest(count: "CountResult") -> Iterator[Block]:
     columns = [TOKENIZER, FILE, PLACE, TOKENS]
     if training_blocks.has_longer_inputs(count):
         columns.append(Column("input_length", "longest input", ","))
-    yield Heading("The longest documents")
+    yield Heading("The longest documents", name="longest")
     yield replace(table_of("Count longest", columns, count.longest), labels=2)
 
 

@@ -82,7 +82,7 @@ def _at_length(tally: LengthTally, name: str, limit: Limit, batch_size: int | No
         tokenizer=name,
         max_length=length,
         source=limit.source,
-        too_long=sum(n for longest, n in tally.inputs.items() if longest > length),
+        too_long=tally.too_long(length),
         truncated=beyond(sequences, length),
         padding=padding_share(kept, batch_size) if batch_size else None,
         packed=packed_sequences(kept, length),

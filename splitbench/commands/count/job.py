@@ -43,7 +43,7 @@ def count_steps(options: CountOptions) -> Steps[CountResult]:
     return total.result(options)
 
 
-def adding_up(options: CountOptions) -> Steps[GrandTotal]:
+def adding_up(options: CountOptions, *, keeps_index: bool = False) -> Steps[GrandTotal]:
     """All of the work but the result, for which another price or limit may then be chosen."""
     tokenizers = TokenizerSet(options.tokenizers, options.pattern)
     tokenizers.train(options.train)
@@ -53,7 +53,7 @@ def adding_up(options: CountOptions) -> Steps[GrandTotal]:
         limits_for(tokenizer, options.max_lengths)
     with options.open(options.sources) as dataset:
         tokenizers.use_engine(options.engine, text_bytes_of(dataset, options.sources))
-        setup = WorkerSetup(options, [*tokenizers], dataset.reading.part_bytes)
+        setup = WorkerSetup(options, [*tokenizers], dataset.reading.part_bytes, keeps_index)
         total = GrandTotal(setup, tokenizers, dataset)
         walk = Walk(options, dataset, parts_of(dataset, setup.tokenizers), len(tokenizers))
         total.notes += walk.notes

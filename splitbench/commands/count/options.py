@@ -97,7 +97,11 @@ class WorkerSetup:
     """All that a worker needs beside its part of the input. It is sent to each once."""
 
     def __init__(
-        self, options: CountOptions, tokenizers: Sequence[Prepared], part_bytes: int
+        self,
+        options: CountOptions,
+        tokenizers: Sequence[Prepared],
+        part_bytes: int,
+        keeps_index: bool = False,
     ) -> None:
         # Without what is large, or can't leave this process.
         self.options = replace(
@@ -105,6 +109,7 @@ class WorkerSetup:
         )
         self.tokenizers = tokenizers
         self.part_bytes = part_bytes
+        self.keeps_index = keeps_index  # of every document, so that memory does not stay flat
         self.today = date.today().isoformat()
         # How many special tokens each model's input has beside a text's own.
         self.around_a_text = [sum(map(len, one.special_ids_around)) for one in tokenizers]

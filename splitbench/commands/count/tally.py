@@ -7,6 +7,7 @@ from functools import partial
 from operator import add
 from typing import NamedTuple
 
+from splitbench.commands.count.index import DocumentIndex
 from splitbench.commands.count.options import WorkerSetup
 from splitbench.commands.count.rows import DocumentTokens
 from splitbench.commands.count.training import Training, TrainingTally
@@ -70,6 +71,10 @@ class LengthTally:
     def sequences(self) -> Counter[int]:
         """How many of all the inputs have each length."""
         return self.inputs + self.shorter_inputs
+
+    def too_long(self, limit: int) -> int:
+        """How many documents have an input that is longer."""
+        return sum(documents for longest, documents in self.inputs.items() if longest > limit)
 
     def add(self, document: Document, size: DocumentSize, text_bytes: int) -> bool:
         """Take in a document. True if it is long enough to be given to `keep` too."""
@@ -142,6 +147,8 @@ class Subtotal:
             partial(defaultdict, LengthTally)
         )
         self.rows: list[DocumentTokens] = []
+        self._keeps_index = setup.keeps_index
+        self.index = DocumentIndex(self._names)
         self.diagnostics = Diagnostics()
         self.text_bytes = self.sampled = 0
         self.lost: dict[str, float] = defaultdict(float)
@@ -152,6 +159,9 @@ class Subtotal:
 
     def add(self, document: Document, sizes: Iterable[DocumentSize], text_bytes: int) -> None:
         tallies = self.of(document.file)
+        if self._keeps_index:
+            sizes = [*sizes]
+            self.index.add(document, [size.inputs[0] for size in sizes])
         for name, size in zip(self._names, sizes, strict=True):
             is_long = tallies[name].add(document, size, text_bytes)
             if is_long or self._by == "document":
@@ -167,6 +177,7 @@ class Subtotal:
         self.sampled += later.sampled
         self.stretch_tokens = [*map(add, self.stretch_tokens, later.stretch_tokens)]
         self.rows += later.rows
+        self.index.update(later.index)
         for name, lost in later.lost.items():
             self.lost[name] += lost
         for file, tallies in later.tallies.items():

@@ -25,6 +25,9 @@ class GrandTotal:
         self._tokenizers = tokenizers
         self._dataset = dataset
         self._sum = Subtotal(setup)
+        self.index = self._sum.index
+        # With an index: each part, after the position of the first document that it has some of.
+        self.parts: list[tuple[int, Part]] = []
         self._stretches = Subtotal(setup)  # of a document that has more to come
         self._stored_bytes = 0
         self._all_stored_bytes = dataset.size
@@ -33,10 +36,15 @@ class GrandTotal:
     def text_bytes(self) -> int:
         return self._sum.text_bytes
 
+    def too_long(self, name: str, limit: int) -> int:
+        return sum(tallies[name].too_long(limit) for tallies in self._sum.tallies.values())
+
     def progress(self) -> Progress:
         return Progress(self._stored_bytes, self._all_stored_bytes, "counting", "bytes")
 
     def add(self, part: Part, subtotal: Subtotal) -> None:
+        if self.setup.keeps_index:
+            self.parts.append((len(self.index), part))
         self._stored_bytes += part.size
         self._sum.update(subtotal)
         if not isinstance(part, Stretch):

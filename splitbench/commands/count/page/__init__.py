@@ -1,44 +1,41 @@
-"""What the Count view asks. The latest total stays here, so that a new price needs no new count.
-
-The page names it by its `question`.
-"""
+"""What the Count view asks: a count, and its result for any price, lengths and batch size."""
 
 from dataclasses import replace
 from typing import Any
 
 from splitbench.commands.count.job import adding_up
 from splitbench.commands.count.options import CountOptions
+from splitbench.commands.count.page.latest import HeldCount, counts
 from splitbench.commands.count.result import CountResult
-from splitbench.commands.count.total import GrandTotal
 from splitbench.jobs import session
 from splitbench.jobs.chat_options import NoTemplateError
 from splitbench.jobs.max_lengths import typed_lengths
 from splitbench.jobs.progress import Steps
 from splitbench.jobs.reading import Listing, PageFiles
 
-_latest: dict[str, GrandTotal] = {}
-
 
 def run(question: str, keys: list[str], files: Listing, data: bytes, **given: Any) -> Steps[None]:
-    _latest.clear()
+    counts.clear()
     chosen = [*map(session.tokenizer, keys)]
     options = CountOptions(chosen, PageFiles(files, data), engine="python", workers=1, **given)
     try:
-        total = yield from adding_up(options)
+        total = yield from adding_up(options, keeps_index=True)
     except NoTemplateError:  # The tokenizers are chosen for all views, not for this input.
         able = [one for one in chosen if one.chat.templates or one.chat.hosted]
         if not able:
             raise
-        total = yield from adding_up(replace(options, tokenizers=able))
+        total = yield from adding_up(replace(options, tokenizers=able), keeps_index=True)
         left_out = ", ".join(one.name for one in chosen if one not in able)
         total.notes.insert(0, f"Left out, for lack of a chat template: {left_out}.")
-    _latest[question] = total
+        keys = [key for key, one in zip(keys, chosen, strict=True) if one in able]
+    counts[question] = HeldCount(total, keys)
 
 
 def result(question: str, **asked: Any) -> CountResult | None:
     """None if that question is still to be `run`. `asked` has the price, lengths and batch size."""
-    if not (total := _latest.get(question)):
+    if question not in counts:
         return None
+    total = counts[question].total
     return total.result(replace(total.setup.options, **asked))
 
 
