@@ -158,6 +158,10 @@ class Prepared:
         places = zip(tokens, align(tokens, self.decode, text), strict=True)
         return [Span(token, text[start:end], start, end, None) for token, (start, end) in places]
 
+    def ordinary_spans(self, text: str) -> list[Span]:
+        """The same, where a special token's spelling is ordinary text."""
+        return self.spans(text)
+
     def unit_lengths(self, units: Sequence[str]) -> Iterable[int]:
         """How many tokens each word takes on its own."""
         return map(len, map(self.codes, units))

@@ -76,6 +76,9 @@ class PreparedPipeline(Prepared):
     def spans(self, text: str) -> list[Span]:
         return self._pipeline.spans(text)
 
+    def ordinary_spans(self, text: str) -> list[Span]:
+        return self._pipeline.spans(text, match_special=False)
+
     def unit_lengths(self, units: Sequence[str]) -> Iterable[int]:
         spaces = self.vocabulary.space_ids
         # A vocabulary holds most words with the space before them; bare, they would seem split.

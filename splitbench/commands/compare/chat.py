@@ -1,7 +1,6 @@
 """`compare` for a chat: each model's own prompt, cut and counted."""
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -9,22 +8,16 @@ from operator import length_hint
 from typing import Any
 
 from splitbench.chat.messages import Chat, ChatError
-from splitbench.chat.prompt import MessageSpan, Prompt
 from splitbench.commands.compare.chat_inputs import Inputs
 from splitbench.commands.compare.result import ChatComparison, Window
 from splitbench.commands.compare.rows import ChatRow
 from splitbench.jobs.progress import Progress, Steps
 from splitbench.jobs.signature import describe_text, make_signature
-from splitbench.metrics.cells import Cell, Stripe, window_cells
-from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
+from splitbench.metrics.cells import Stripe, window_cells
+from splitbench.metrics.chats import ChatCount, as_seen_by
+from splitbench.metrics.prompts import cell_in_prompt, count_input
 from splitbench.metrics.round_trip import loss_of
-from splitbench.sequences import shared_length
-from splitbench.sources.texts.documents.answers import Completion
 from splitbench.tokenizer import Prepared, text_sha256
-
-# The role of a row that is no chat.
-_TEXT = "text"
-_NO_CHAT = "a plain text has no prompt and no answer"
 
 
 def chat_steps(
@@ -51,7 +44,7 @@ def chat_steps(
         used.append(tokenizer)
         seen = [as_seen_by(tokenizer, one) for one in dated]
         try:
-            counts = [_counted(tokenizer, one) for one in seen]
+            counts = [count_input(tokenizer, one) for one in seen]
         except ChatError as error:
             rows.append(ChatRow(tokenizer=tokenizer.name, error=error.message))
             continue
@@ -81,23 +74,6 @@ def chat_steps(
     )
 
 
-def _counted(tokenizer: Prepared, given: str | Chat) -> ChatCount:
-    """A row may be a text, which is its own prompt."""
-    if isinstance(given, Chat):
-        return count_chat(tokenizer, given)
-    prompt = Prompt(str(given), [MessageSpan(0, len(given), _TEXT)])
-    codes = tokenizer.codes(prompt.text)
-    by_role = Counter({_TEXT: len(codes)})
-    if not isinstance(given, Completion):
-        return ChatCount(by_role, 0, prompt, Counter(), no_mask=_NO_CHAT)
-    # As in `count`, the answer starts where the tokens depart from those of the prompt alone.
-    spans = tokenizer.spans(prompt.text)
-    shared = shared_length(codes, tokenizer.codes(given.prompt))
-    answer = [MessageSpan(spans[shared].start, len(given), _TEXT)] if spans[shared:] else []
-    prompt = prompt._replace(trained=answer)
-    return ChatCount(by_role, 0, prompt, Counter(), mask=prompt.mask(spans))
-
-
 def _stripe(tokenizer: Prepared, count: ChatCount, start: int, size: int) -> Stripe:
     parts = f"{count.by_role.total():,} content + {count.overhead:,} overhead"
     remarks = ", an estimate" if count.estimate else ""
@@ -109,20 +85,13 @@ def _stripe(tokenizer: Prepared, count: ChatCount, start: int, size: int) -> Str
         rule = f"{parts}, by OpenAI's rule{remarks}"
         return Stripe(tokenizer.name, count.total, (), note=rule)
     cells = [
-        _marked(cell, prompt)
+        cell_in_prompt(cell, prompt)
         for cell in (window_cells(tokenizer, prompt.text, start, size).cells if size else ())
     ]
     loss = loss_of(tokenizer, prompt.text).rate
     return Stripe(
         tokenizer.name, count.total, cells, loss, tokenizer.teaching, note=parts + remarks
     )
-
-
-def _marked(cell: Cell, prompt: Prompt) -> Cell:
-    cell = cell._replace(template=prompt.role_of(cell.start, cell.end) is None)
-    if prompt.trained is None:
-        return cell
-    return cell._replace(trained=tuple(prompt.is_trained(s.start, s.end) for s in cell.spans))
 
 
 def _row(stripe: Stripe, count: ChatCount, shown: str | Chat, sides: Sequence[int]) -> ChatRow:

@@ -9,12 +9,12 @@
 
 import { byId } from "../../components/dom.js";
 import { exportBar, h, NoticeArea, Task, toggle } from "../../components/index.js";
+import { Pager } from "../../components/pager.js";
 import { build, call, loadJinja } from "../../runtime/index.js";
 import { loadChosen, SWITCHES, state } from "../../shell/index.js";
 import { ChatMode } from "./chat.js";
 import { Figures } from "./figures.js";
 import { Inspector } from "./inspector.js";
-import { Pager } from "./pager.js";
 import { Rows } from "./rows.js";
 import "./compare.css";
 

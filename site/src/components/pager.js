@@ -1,6 +1,7 @@
 /** Moving through a text that is too long to draw at once. */
 
-import { button, h } from "../../components/index.js";
+import { button } from "./controls.js";
+import { h } from "./dom.js";
 
 export class Pager {
   /** A character of the window to draw. */
