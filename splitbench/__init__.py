@@ -12,6 +12,7 @@ from splitbench.version import __version__
 # A name is imported on first use, so that the site's boot pays only for the view that opens.
 _HOMES = {
     "CharTokenizer": "teaching",
+    "Chunk": "engine.splitting",
     "DEFAULT_CORPUS": "teaching",
     "NaiveBpeTokenizer": "teaching",
     "Span": "tokenizer",
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     from splitbench.commands.survey.charts.by_name import survey_chart as survey_chart
     from splitbench.commands.survey.job import run_survey as run_survey
     from splitbench.commands.train.job import train as train
+    from splitbench.engine.splitting import Chunk as Chunk
     from splitbench.sources.tokenizers.load import load as load
     from splitbench.sources.tokenizers.prepare import token_spans as token_spans
     from splitbench.teaching import DEFAULT_CORPUS as DEFAULT_CORPUS

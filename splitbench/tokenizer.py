@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, Final, Literal, NamedTuple, Protocol, Self
 
 from splitbench.alignment import align
 from splitbench.chat.templates import NO_CHAT
@@ -19,6 +19,10 @@ WHITESPACE = (
     "\u2028\u2029\u202f\u205f\u3000"
 )
 WORD = re.compile(f"[^{WHITESPACE}]+")
+SEAM = r"[^\W\d_]{2} [^\W\d_]{2}"  # what `Prepared.is_seam` may be asked about
+
+MODEL: Final = "model"
+MaxLength = int | Literal["model"]
 
 
 class Tokenizer(Protocol):
@@ -44,6 +48,13 @@ class Span(NamedTuple):
     start: int
     end: int
     id: int | None
+
+
+class Limit(NamedTuple):
+    """A maximum length for one tokenizer. A model's own has the `source` that states it."""
+
+    tokens: int
+    source: str | None = None
 
 
 class TokenTable(Protocol):
@@ -219,6 +230,18 @@ class Prepared:
         return None
 
 
+def limit_for(tokenizer: Prepared, length: MaxLength) -> Limit:
+    if (length := require_length(length)) != MODEL:
+        return Limit(length)
+    settings = tokenizer.settings
+    if settings.window is None:
+        raise SplitbenchError(
+            f"{tokenizer.name}: its files don't say how long the model's input may be.",
+            "Give the maximum length as a number, or name the model's folder, Hub id or GGUF.",
+        )
+    return Limit(settings.window, settings.window_source)
+
+
 def text_sha256(text: str) -> str:
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
 
@@ -243,3 +266,13 @@ def require_at_least(lowest: int, value: int, name: str) -> int:
     if not isinstance(value, int) or value < lowest:
         raise SplitbenchError(f"{name} must be a whole number from {lowest} up, not {value!r}.")
     return value
+
+
+def require_length(length: Any) -> MaxLength:
+    if length == MODEL:
+        return MODEL
+    if isinstance(length, str):
+        raise SplitbenchError(
+            f"max length must be a whole number or {MODEL!r}, not {length!r:.40}."
+        )
+    return require_at_least(1, length, "max length")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from splitbench.chat.messages import Chat, ChatError, checked_messages
 from splitbench.chat.templates import NO_CHAT, ChatFormat
@@ -11,6 +11,10 @@ from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.stream_encoder import StreamEncoder
 from splitbench.errors import SplitbenchError
 from splitbench.model_settings import NO_SETTINGS, ModelSettings
+from splitbench.tokenizer import MaxLength, limit_for, require_text
+
+if TYPE_CHECKING:
+    from splitbench.engine.splitting import Chunk, Splitter
 
 
 @dataclass(frozen=True)
@@ -132,6 +136,53 @@ class PretrainedTokenizer:
     def stream_decoder(self, *, skip_special_tokens: bool = False) -> StreamDecoder:
         """A decoder for ids as they arrive: `feed` them, then `finish`."""
         return StreamDecoder(self.pipeline.decoder, skip_special_tokens)
+
+    def split(
+        self,
+        text: str,
+        max_length: MaxLength,
+        *,
+        overlap: int = 0,
+        prefix: str = "",
+        match_special: bool = True,
+    ) -> "list[Chunk]":
+        """Chunks of `text`, each of which has at most `max_length` ids as the model's whole input.
+
+        That is with `prefix` before it and the special tokens around it. "model" is the model's
+        own length. A chunk ends with the largest unit that fits: a section, a paragraph, a line,
+        a sentence, a word or a grapheme. Only the whitespace between two chunks is in neither. Up
+        to `overlap` tokens from the end of one start the next.
+
+        >>> from splitbench import load
+        >>> load("bert").split("One is here. Two is there.", 8)[1]
+        Chunk(text='Two is there.', start=13, end=26, tokens=6)
+        """
+        require_text(text)
+        return [*self._splitter(max_length, overlap, prefix, match_special).split(text)]
+
+    def truncate(
+        self, text: str, max_length: MaxLength, *, prefix: str = "", match_special: bool = True
+    ) -> str:
+        """`prefix` and as much of the start of `text` as fits, to the end of a word.
+
+        The limit is as for `split`. The answer is a slice of the text, never a decoding.
+
+        >>> from splitbench import load
+        >>> load("bert").truncate("Café Tokenization, explained", 5)
+        'Café'
+        """
+        require_text(text)
+        return self._splitter(max_length, 0, prefix, match_special).truncate(text).text
+
+    def _splitter(
+        self, max_length: MaxLength, overlap: int, prefix: str, match_special: bool
+    ) -> "Splitter":
+        from splitbench.engine.prepared import PreparedPipeline
+        from splitbench.engine.splitting import Splitter
+
+        prepared = PreparedPipeline(self)
+        limits = [(prepared, limit_for(prepared, max_length).tokens)]
+        return Splitter(limits, overlap=overlap, prefix=prefix, match_special=match_special)
 
     def render_chat(
         self,

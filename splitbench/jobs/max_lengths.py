@@ -3,24 +3,14 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, Final, Literal, NamedTuple
+from typing import Any
 
-from splitbench.errors import SplitbenchError
 from splitbench.jobs.flags import name_list, whole_tokens
-from splitbench.tokenizer import Prepared, require_at_least
-
-MODEL: Final = "model"
-MaxLength = int | Literal["model"]
+from splitbench.tokenizer import MODEL, Limit, Prepared, limit_for, require_length
+from splitbench.tokenizer import MaxLength as MaxLength
 
 _LONGEST = 10**12
 _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
-
-
-class Limit(NamedTuple):
-    """A maximum length for one tokenizer. A model's own has the `source` that states it."""
-
-    tokens: int
-    source: str | None = None
 
 
 def typed_lengths(value: str) -> list[MaxLength]:
@@ -59,28 +49,10 @@ def listed_lengths(given: Any) -> list[MaxLength]:
         return []
     is_list = isinstance(given, Sequence) and not isinstance(given, str)
     lengths: Sequence[Any] = given if is_list else [given]
-    for length in lengths:
-        if isinstance(length, str) and length != MODEL:
-            raise SplitbenchError(
-                f"max length must be a whole number, {MODEL!r} or a list of them, "
-                f"not {length!r:.40}."
-            )
-        if length != MODEL:
-            require_at_least(1, length, "max length")
-    return [*dict.fromkeys(lengths)]
+    return [*dict.fromkeys(map(require_length, lengths))]
 
 
 def limits_for(tokenizer: Prepared, lengths: Sequence[MaxLength]) -> list[Limit]:
     """The shortest first."""
-    limits = (_own_limit(tokenizer) if length == MODEL else Limit(length) for length in lengths)
+    limits = (limit_for(tokenizer, length) for length in lengths)
     return sorted(limits, key=lambda limit: limit.tokens)
-
-
-def _own_limit(tokenizer: Prepared) -> Limit:
-    settings = tokenizer.settings
-    if settings.window is None:
-        raise SplitbenchError(
-            f"{tokenizer.name}: its files don't say how long the model's input may be.",
-            "Give the maximum length as a number, or name the model's folder, Hub id or GGUF.",
-        )
-    return Limit(settings.window, settings.window_source)

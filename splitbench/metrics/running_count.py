@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import islice
 
-from splitbench.tokenizer import Prepared
+from splitbench.tokenizer import SEAM, Prepared
 
-_SEAM = re.compile(r"[^\W\d_]{2} [^\W\d_]{2}")
+_SEAM = re.compile(SEAM)
 _SEAMS_TRIED = 20
 _MOST_STRETCHES_HELD = 4
 

@@ -9,9 +9,9 @@ from splitbench.commands.count.options import CountOptions
 from splitbench.commands.count.rows import AtLength, Flagged, TokenStats
 from splitbench.commands.count.tally import LengthTally
 from splitbench.commands.count.training import TrainingTally
-from splitbench.jobs.max_lengths import Limit
 from splitbench.jobs.prices import cost_of
 from splitbench.jobs.records import plain
+from splitbench.tokenizer import Limit
 
 _NO_FIGURES = ("tokenizer", "source", "no_mask")
 

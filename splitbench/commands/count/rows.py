@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from splitbench.jobs.max_lengths import MODEL
 from splitbench.jobs.records import stored
 from splitbench.metrics.round_trip import LOSS_LIMIT
+from splitbench.tokenizer import MODEL
 
 
 def _where_it_applies() -> Any:
