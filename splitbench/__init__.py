@@ -23,6 +23,7 @@ _HOMES = {
     "create_default_tokenizers": "teaching",
     "diff": "commands.diff.job",
     "explain": "commands.explain.job",
+    "fit": "commands.fit.job",
     "load": "sources.tokenizers.load",
     "render_comparison": "commands.compare.rendering",
     "render_stripe_row": "commands.compare.rendering",
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     from splitbench.commands.count.job import count as count
     from splitbench.commands.diff.job import diff as diff
     from splitbench.commands.explain.job import explain as explain
+    from splitbench.commands.fit.job import fit as fit
     from splitbench.commands.speed.job import run_speed as run_speed
     from splitbench.commands.survey.charts.by_name import survey_chart as survey_chart
     from splitbench.commands.survey.job import run_survey as run_survey

@@ -14,6 +14,7 @@ class Remedy(StrEnum):
     SAMPLE_SIZE = "Choose another sample size to change that."
     COLUMN = "Name the column that holds the text."
     WHOLE_FILES = "Or have each file read as one text."
+    OVER = "Choose to drop or to truncate what is too long."
     ROW = "Choose one by its number."
     MATCH_SPECIAL = "If they are prompts that a template made, have special tokens matched."
     SKIP_FILES = "Or have such files skipped."
@@ -38,6 +39,7 @@ _KEYWORDS = {
     Remedy.WHOLE_FILES: "whole_files",
     Remedy.SKIP_FILES: "skip_bad",
     Remedy.COLUMN: "column",
+    Remedy.OVER: "over",
     Remedy.SKIP_BAD: "skip_bad",
     Remedy.PATTERN: "pattern",
     Remedy.ENGINE: "engine",

@@ -1,11 +1,16 @@
 """--format and -o: which form a result takes, and where it may be written."""
 
 import argparse
+import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from types import ModuleType
+from typing import IO, cast
 
 from splitbench.cli import inputs, output
+from splitbench.cli.parser import STDOUT, output_path
 from splitbench.cli.remedies import WORDS
 from splitbench.document.display import Display
 from splitbench.errors import SplitbenchError
@@ -13,7 +18,7 @@ from splitbench.jobs.call import FORMATS, Call
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.result import Result
 from splitbench.jobs.saved import is_saved
-from splitbench.sources.files import WriteError, check_writable
+from splitbench.sources.files import WriteError, check_writable, writing_together
 from splitbench.sources.tokenizers.folder import would_spoil_tokenizer
 from splitbench.sources.tokenizers.model_names import repositories_behind
 
@@ -37,28 +42,55 @@ def flags(command: ModuleType) -> Iterator[Flag]:
     )
     if not has_own:
         meaning = "write here, not to stdout"
-        yield Flag(
-            "-o", "--output", group="output", type=_output_path, metavar="FILE", help=meaning
-        )
+        yield Flag("-o", "--output", group="output", type=output_path, metavar="FILE", help=meaning)
 
 
 def settle(args: argparse.Namespace, command: ModuleType) -> Call:
     """Before any work: choose the format, and refuse an input or a hopeless place as -o."""
     args.output, format_given = getattr(args, "output", None), bool(args.format)
     args.format = args.format or _format_of(args.output, _formats(command))
-    if args.output:
-        inputs.protect(args)
-        if would_spoil_tokenizer(args.output, is_saved):
+    files = _data_files(args)
+    if len({*map(os.path.realpath, files)}) < len(files):
+        raise SplitbenchError(f"{files[-1]} is named for two outputs. Give each a file of its own.")
+    for path in _written(args):
+        inputs.protect(args, path)
+        if would_spoil_tokenizer(path, is_saved):
             raise SplitbenchError(
-                f"{args.output} is read as a part of the tokenizer in its folder. Write to another "
-                "file."
+                f"{path} is read as a part of the tokenizer in its folder. Write to another file."
             )
-        check_writable(args.output)
-    elif output.stdout_was_closed():
+        check_writable(path)
+    if not args.output and output.stdout_was_closed():
         raise WriteError("Standard output is closed. Name a file for the result with -o.")
     if getattr(args, "table", None) and args.format not in ("text", "csv", "markdown"):
         raise SplitbenchError(f"--table has no {args.format} form. Write to a .csv or .md file.")
-    return Call(args, output.note, format_given, output.on_terminal(args.output))
+    on_terminal = output.on_terminal(args.output)
+    return Call(args, output.note, format_given, on_terminal, partial(_open_files, args))
+
+
+def _data_files(args: argparse.Namespace) -> list[Path]:
+    """What the command's own flags name for it to write."""
+    return [path for name in args.data_files if (path := getattr(args, name))]
+
+
+def _written(args: argparse.Namespace) -> list[Path]:
+    return [path for path in (args.output, *_data_files(args)) if path and path != STDOUT]
+
+
+@contextmanager
+def _open_files(args: argparse.Namespace) -> Iterator[list[IO[bytes]]]:
+    files = _data_files(args)
+    paths = [path for path in files if path != STDOUT]
+    with writing_together(paths) as streams:
+        by_path = dict(zip(paths, streams, strict=True))
+        yield [by_path.get(path) or cast(IO[bytes], _Stdout()) for path in files]
+    for path in paths:
+        inputs.mark_result(args, path)
+        output.note(f"Wrote {path}")
+
+
+class _Stdout:
+    def write(self, data: bytes) -> None:
+        output.emit(data)
 
 
 def deliver(result: Result, call: Call) -> None:
@@ -67,7 +99,7 @@ def deliver(result: Result, call: Call) -> None:
     try:
         _write(result, call, args.format, args.output)
         if args.output:
-            inputs.mark_result(args)
+            inputs.mark_result(args, args.output)
         if args.output and output.on_terminal():
             output.show(result.headline(), _display(args))
     except WriteError:
@@ -96,7 +128,9 @@ def _write(result: Result, call: Call, form: str, path: Path | None) -> None:
     display = _display(call.args)
     if form == "text":
         display = display._replace(notes_apart=call.measures and not path, words=WORDS)
-    if form == "png":
+    if STDOUT in _data_files(call.args):
+        output.note(result.write(form, display).removesuffix("\n"))
+    elif form == "png":
         from splitbench.jobs.writing import image
 
         output.emit(image(result, form, display), path)
@@ -131,18 +165,3 @@ def _format_of(path: Path | None, formats: Sequence[str]) -> str:
     if promised in ("svg", "png"):
         advice.append("`splitbench report` draws charts from a saved .json.")
     raise SplitbenchError(f"The result can't be a .{suffix} file.", *advice)
-
-
-def _output_path(value: str) -> Path | None:
-    """Refuse a hopeless path now, not after the work is done."""
-    if value == "-":
-        return None
-    path = Path(value)
-    try:
-        if path.is_dir():
-            raise ValueError(f"{value} is a folder; name a file in it")
-        if not path.parent.is_dir():
-            raise ValueError(f"the folder {path.parent} does not exist")
-    except OSError as error:
-        raise ValueError(f"cannot write {value}: {error.strerror}") from error
-    return path

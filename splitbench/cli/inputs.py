@@ -16,24 +16,23 @@ from splitbench.sources.tokenizers.names import split_label
 from splitbench.sources.written import remember_written, was_written_here
 
 
-def protect(args: argparse.Namespace) -> None:
+def protect(args: argparse.Namespace, output: Path) -> None:
     """Refuse an -o that is an input by any name or link. An earlier result among them may go."""
-    output: Path = args.output
     if not output.is_file():
         return
     status = output.stat()
     named = any(_is(status, path) for _, path in _named(args)) or _is_stdin(status)
-    inside = any(_is(status, path) for path in _inside(args))
+    inside = any(_is(status, path) for path in _inside(args, output))
     if named or (inside and not (was_written_here(output) or is_saved(output))):
         raise SplitbenchError(f"{output} is one of the inputs. Write to another file.")
     if _in_hub_cache(output):
         raise SplitbenchError(f"{output} is a download in the Hub's cache. Write to another file.")
 
 
-def mark_result(args: argparse.Namespace) -> None:
+def mark_result(args: argparse.Namespace, output: Path) -> None:
     """Once a result is written among the inputs, let later runs know that it is none of them."""
-    if args.output.is_file() and any(_is(args.output.stat(), path) for path in _inside(args)):
-        remember_written(args.output)
+    if output.is_file() and any(_is(output.stat(), path) for path in _inside(args, output)):
+        remember_written(output)
 
 
 def _given(args: argparse.Namespace) -> Iterator[tuple[InputKind, str]]:
@@ -50,7 +49,7 @@ def _named(args: argparse.Namespace) -> Iterator[tuple[InputKind, Path]]:
                 yield kind, Path(path)
 
 
-def _inside(args: argparse.Namespace) -> Iterator[Path]:
+def _inside(args: argparse.Namespace, output: Path) -> Iterator[Path]:
     """The files that a named folder, pattern or tokenizer brings with it.
 
     The readers are slow to import, so each waits for an input of its kind.
@@ -59,7 +58,7 @@ def _inside(args: argparse.Namespace) -> Iterator[Path]:
         from splitbench.sources.texts.documents.folders import matches
 
         for match in (Path(pattern), *matches(pattern)):  # a folder's name may have brackets
-            yield args.output if match.resolve() in args.output.resolve().parents else match
+            yield output if match.resolve() in output.resolve().parents else match
     for kind, path in _named(args):
         with suppress(OSError, SplitbenchError):  # Whoever reads it will say what is wrong.
             if kind == "tokenizer":

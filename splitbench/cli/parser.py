@@ -2,11 +2,14 @@
 
 import argparse
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, NoReturn
 
 from splitbench.cli import output
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.flags import Flag
+
+STDOUT = Path("-")
 
 
 class _Once(argparse.Action):
@@ -25,7 +28,11 @@ class _Once(argparse.Action):
         flag: str | None = None,
     ) -> None:
         if self.given and value != getattr(args, self.dest):
-            if self.dest in ("output", *getattr(args, "inputs", ())):
+            if self.dest in (
+                "output",
+                *getattr(args, "inputs", ()),
+                *getattr(args, "data_files", ()),
+            ):
                 raise argparse.ArgumentError(self, "given twice, for different files; give it once")
             output.note(f"{flag} is given twice, and only the last counts.")
         self.given = True
@@ -52,10 +59,13 @@ def new_parser(prog: str, description: str | None) -> argparse.ArgumentParser:
 
 
 def add_flags(parser: argparse.ArgumentParser, flags: Iterable[Flag]) -> None:
-    """The parsed arguments also get `inputs`: what is read, by the name of its argument."""
+    """The parsed arguments also get `inputs`: what is read, by the name of its argument.
+
+    Their `data_files` are the names of the arguments that say where data is written.
+    """
     groups: dict[str, argparse._ActionsContainer] = {"": parser}
     exclusive: dict[str, argparse._ActionsContainer] = {}
-    inputs = {}
+    inputs, files = {}, []
     for flag in flags:
         title, _, description = flag.group.partition("\n")
         if title not in groups:
@@ -63,12 +73,35 @@ def add_flags(parser: argparse.ArgumentParser, flags: Iterable[Flag]) -> None:
         if flag.exclusive and flag.exclusive not in exclusive:
             exclusive[flag.exclusive] = groups[title].add_mutually_exclusive_group()
         settings = dict(flag.settings)
+        if flag.writes:
+            settings["type"] = _data_path
         if "type" in settings:
             settings["type"] = _explaining(settings["type"])
         action = exclusive.get(flag.exclusive, groups[title]).add_argument(*flag.names, **settings)
         if flag.reads:
             inputs[action.dest] = flag.reads
-    parser.set_defaults(inputs=inputs)
+        if flag.writes:
+            files.append(action.dest)
+    parser.set_defaults(inputs=inputs, data_files=files)
+
+
+def output_path(value: str) -> Path | None:
+    """Refuse a hopeless path now, not after the work is done."""
+    if value == "-":
+        return None
+    path = Path(value)
+    try:
+        if path.is_dir():
+            raise ValueError(f"{value} is a folder; name a file in it")
+        if not path.parent.is_dir():
+            raise ValueError(f"the folder {path.parent} does not exist")
+    except OSError as error:
+        raise ValueError(f"cannot write {value}: {error.strerror}") from error
+    return path
+
+
+def _data_path(value: str) -> Path:
+    return STDOUT if value == "/dev/stdout" else output_path(value) or STDOUT
 
 
 def _explaining(parse: Callable[[str], Any]) -> Callable[[str], Any]:

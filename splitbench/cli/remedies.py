@@ -10,6 +10,7 @@ WORDS = {
     Remedy.SAMPLE_SIZE: "A survey's --sample-mb changes that.",
     Remedy.COLUMN: "Name the column that holds the text with --column.",
     Remedy.WHOLE_FILES: "Or pass --whole-files to read each file as one text.",
+    Remedy.OVER: "Choose --over drop or --over truncate.",
     Remedy.ROW: "Choose one with --row N.",
     Remedy.MATCH_SPECIAL: "If they are prompts that a template made, pass --match-special.",
     Remedy.SKIP_FILES: "Or pass --skip-bad to leave such files out.",

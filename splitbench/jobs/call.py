@@ -4,9 +4,10 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.flags import Flag, typed_text, whole_number
@@ -117,6 +118,8 @@ class Call:
     note: Callable[[str], None]
     format_given: bool
     on_terminal: bool  # Whether the result goes to a screen.
+    # A stream for each flag that `writes` and is given. All files appear as it ends, or none does.
+    open_files: Callable[[], AbstractContextManager[Sequence[IO[bytes]]]]
     measures: bool = True  # If not, what failed in the result is no failure of this run.
     warnings: list[str] = field(default_factory=list)
     closing_notes: list[str] = field(default_factory=list)

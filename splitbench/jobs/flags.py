@@ -14,6 +14,7 @@ class Flag:
 
     A `group` is a title in the help, and on a second line a description. Of the flags that share
     an `exclusive` name, only one may be given. What a flag `reads`, no result is written over.
+    One that `writes` names a file of data, which `Call.open_files` opens; - is stdout.
     """
 
     def __init__(
@@ -22,12 +23,14 @@ class Flag:
         group: str = "",
         exclusive: str = "",
         reads: InputKind | None = None,
+        writes: bool = False,
         **settings: Any,
     ) -> None:
         self.names = names
         self.group = group
         self.exclusive = exclusive
         self.reads = reads
+        self.writes = writes
         self.settings = settings
 
 

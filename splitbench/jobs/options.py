@@ -124,27 +124,42 @@ class JobOptions(Options):
     progress: Callable[[Progress], object] | None = None
 
 
-def job(
+def with_options(
     options: Callable[_Parameters, _Options],
-) -> Callable[[Callable[[_Options], Steps[_Outcome]]], Callable[_Parameters, _Outcome]]:
-    """Make a public function of a job. Its parameters are the fields of `options`."""
+) -> Callable[[Callable[[_Options], _Outcome]], Callable[_Parameters, _Outcome]]:
+    """Make a public function of one that takes `options`, whose fields become its parameters."""
 
-    def decorate(steps: Callable[[_Options], Steps[_Outcome]]) -> Callable[_Parameters, _Outcome]:
+    def decorate(inner: Callable[[_Options], _Outcome]) -> Callable[_Parameters, _Outcome]:
         signature = inspect.signature(options)
 
-        @wraps(steps)
+        @wraps(inner)
         def function(*arguments: _Parameters.args, **keywords: _Parameters.kwargs) -> _Outcome:
             try:
                 signature.bind(*arguments, **keywords)
             except TypeError as error:
-                raise TypeError(f"{steps.__name__}() {error}") from None
-            chosen = options(*arguments, **keywords)
-            return complete(steps(chosen), chosen.progress)
+                raise TypeError(f"{inner.__name__}() {error}") from None
+            return inner(options(*arguments, **keywords))
 
-        outcome = steps.__annotations__["return"].__args__[-1]
+        outcome = inner.__annotations__["return"]
         vars(function)["__signature__"] = signature.replace(return_annotation=outcome)
         hints = {name: parameter.annotation for name, parameter in signature.parameters.items()}
         function.__annotations__ = hints | {"return": outcome}
         return function
+
+    return decorate
+
+
+def job(
+    options: Callable[_Parameters, _Options],
+) -> Callable[[Callable[[_Options], Steps[_Outcome]]], Callable[_Parameters, _Outcome]]:
+    """The same for a job, which the public function does to its end."""
+
+    def decorate(steps: Callable[[_Options], Steps[_Outcome]]) -> Callable[_Parameters, _Outcome]:
+        @wraps(steps)
+        def completed(chosen: _Options) -> _Outcome:
+            return complete(steps(chosen), chosen.progress)
+
+        completed.__annotations__ = {"return": steps.__annotations__["return"].__args__[-1]}
+        return with_options(options)(completed)
 
     return decorate

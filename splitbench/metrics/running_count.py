@@ -1,7 +1,7 @@
 """Count a text of any length in little memory, by cutting it at seams: see `Prepared.is_seam`."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from splitbench.tokenizer import SEAM, Prepared
@@ -54,3 +54,27 @@ class RunningCount:
     def _release(self) -> str:
         text, self._pending, self._characters = "".join(self._pending), [], 0
         return text
+
+
+class RunningCounts:
+    """The same for several tokenizers, fed a little at a time so that a page can pause."""
+
+    def __init__(
+        self, tokenizers: Sequence[Prepared], stretch: int, *, match_special: bool
+    ) -> None:
+        self._step = max(stretch // 4, 16)
+        self._counts = [
+            RunningCount(tokenizer, stretch, match_special=match_special)
+            for tokenizer in tokenizers
+        ]
+
+    def feeding(self, text: str) -> Iterator[str]:
+        """Each block of the text, once it is taken in."""
+        for at in range(0, len(text), self._step):
+            block = text[at : at + self._step]
+            for count in self._counts:
+                count.feed(block)
+            yield block
+
+    def finish(self) -> list[int]:
+        return [count.finish() for count in self._counts]

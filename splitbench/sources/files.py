@@ -2,9 +2,10 @@
 
 import errno
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import IO
 
 from splitbench.errors import SplitbenchError
 from splitbench.sources.privacy import FILE_MODE, FOLDER_MODE, close_cache
@@ -50,9 +51,47 @@ def write_together(folder: Path, files: Mapping[str, bytes], without: Iterable[s
 
     None is replaced until all are written. From then on, an interruption waits for the rest.
     """
-    stale = [folder / name for name in without]
+    with _made(folder), ExitStack() as stack:
+        drafts: dict[Path, Path] = {}
+        for name, content in files.items():
+            with _writing(target := folder / name):
+                drafts[target] = stack.enter_context(_draft(target))
+                _fill(drafts[target], content)
+        _put_in_place(drafts, [folder / name for name in without])
 
-    def put_in_place() -> None:
+
+@contextmanager
+def writing_together(targets: Sequence[Path]) -> Iterator[list[IO[bytes]]]:
+    """A stream for each file. If the block fails, none of them appears or changes."""
+    drafts: dict[Path, Path] = {}
+    with ExitStack() as stack:
+        streams = []
+        for target in targets:
+            with _writing(target):
+                if not _is_stream(target):
+                    drafts[target] = stack.enter_context(_draft(target))
+                streams.append(drafts.get(target, target).open("wb"))
+                stack.callback(_abandon, streams[-1])
+        with _writing(targets[0]) if targets else nullcontext():
+            yield [*streams]
+        for target, stream in zip(targets, streams, strict=True):
+            with _writing(target), stream:
+                stream.flush()
+                if target in drafts:
+                    os.fsync(stream.fileno())
+        _put_in_place(drafts)
+
+
+def _abandon(stream: IO[bytes]) -> None:
+    """On a full disk, closing would fail too, and hide the first error."""
+    with suppress(OSError):
+        stream.close()
+
+
+def _put_in_place(drafts: Mapping[Path, Path], stale: Sequence[Path] = ()) -> None:
+    """An interruption waits for the rest."""
+
+    def replace_all() -> None:
         for target, draft in drafts.items():
             with _writing(target):
                 if draft.exists():
@@ -61,17 +100,11 @@ def write_together(folder: Path, files: Mapping[str, bytes], without: Iterable[s
             with _writing(path):
                 path.unlink(missing_ok=True)
 
-    with _made(folder), ExitStack() as stack:
-        drafts: dict[Path, Path] = {}
-        for name, content in files.items():
-            with _writing(target := folder / name):
-                drafts[target] = stack.enter_context(_draft(target))
-                _fill(drafts[target], content)
-        try:
-            put_in_place()
-        except KeyboardInterrupt:
-            put_in_place()
-            raise
+    try:
+        replace_all()
+    except KeyboardInterrupt:
+        replace_all()
+        raise
 
 
 def check_folder(folder: Path, names: Iterable[str]) -> None:

@@ -30,6 +30,7 @@ LINES = {
     "count": f"count -t {NAMED} en.txt --max-length 8",
     "diff": f"diff {NAMED} fallback.json",
     "explain": f"explain -t {NAMED} 'the lower'",
+    "fit": f"fit -t {NAMED} en.txt --max-length 8 -o out",
     "list": "list gpt",
     "report": "report counted.json",
     "speed": f"speed -t {NAMED} -f en.txt --quick --filter decode/1kB",
@@ -92,7 +93,7 @@ def test_no_command_or_function_is_left_out_of_these():
         for name in sb.__all__
         if "progress" in getattr(getattr(sb, name), "__annotations__", ())
     ]
-    assert sorted(takes_progress) == sorted(CALLS)
+    assert sorted(takes_progress) == sorted([*CALLS, "fit"])  # which gives rows, not a result
 
 
 @pytest.mark.parametrize("command", LINES)

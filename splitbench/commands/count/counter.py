@@ -15,7 +15,7 @@ from splitbench.commands.count.options import WorkerSetup
 from splitbench.commands.count.tally import DocumentSize, Subtotal
 from splitbench.errors import Message, Remedy
 from splitbench.metrics.round_trip import loss_of
-from splitbench.metrics.running_count import RunningCount
+from splitbench.metrics.running_count import RunningCounts
 from splitbench.sources.texts.documents import Completion, Document, LongText, Part
 from splitbench.sources.texts.documents.document import message_texts
 
@@ -107,20 +107,15 @@ class PartCounter:
         ]
 
     def _long(self, text: str | LongText, document: Document) -> Generator[int, None, list[int]]:
-        setup, step = self._setup, max(self._stretch // 4, 16)
-        running = [
-            RunningCount(tokenizer, self._stretch, match_special=setup.options.match_special)
-            for tokenizer in setup.tokenizers
-        ]
+        match_special = self._setup.options.match_special
+        running = RunningCounts(self._setup.tokenizers, self._stretch, match_special=match_special)
         has_special = False
         for chunk in [text] if isinstance(text, str) else text.chunks():
             has_special = has_special or self._finds_special(chunk, document)
-            for block in (chunk[at : at + step] for at in range(0, len(chunk), step)):
+            for block in running.feeding(chunk):
                 self._weigh(block)
-                for one in running:
-                    one.feed(block)
                 yield self._subtotal.text_bytes
-        return [one.finish() for one in running]
+        return running.finish()
 
     def _finds_special(self, text: str, document: Document) -> bool:
         if is_found := bool(self._special and self._special.search(text)):

@@ -11,6 +11,7 @@ from splitbench.commands.count.index import DocumentIndex
 from splitbench.commands.count.options import WorkerSetup
 from splitbench.commands.count.rows import DocumentTokens
 from splitbench.commands.count.training import Training, TrainingTally
+from splitbench.metrics.inputs import inputs_of
 from splitbench.sources.texts.documents import Diagnostics, Document
 
 _LONGEST_KEPT = 5
@@ -37,15 +38,13 @@ class DocumentSize(NamedTuple):
     @classmethod
     def of_row(cls, contents: Sequence["DocumentSize"], *, separate: bool) -> "DocumentSize":
         tokens = sum(one.tokens for one in contents)
-        inputs = sorted((one.inputs[0] for one in contents), reverse=True)
+        inputs = inputs_of((one.inputs[0] for one in contents), separate=separate)
         chats = [one.dropped for one in contents if one.dropped is not None]
         dropped = sum(chats) if chats else None
         trained = [one.training for one in contents if one.training]
         training = Training.of_row(trained, separate=separate) if trained else None
-        if separate:
-            longest = max(one.length for one in contents)
-            return cls(tokens, longest, tuple(inputs), dropped, training)
-        return cls(tokens, tokens, (sum(inputs),), dropped, training)
+        length = max(one.length for one in contents) if separate else tokens
+        return cls(tokens, length, inputs, dropped, training)
 
 
 @dataclass

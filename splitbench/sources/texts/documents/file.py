@@ -151,8 +151,8 @@ def uncompressed(path: PurePosixPath) -> PurePosixPath:
     return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
 
 
-def library(module: str, name: str) -> ModuleType:
-    """The module that reading the file `name` takes."""
+def library(module: str, name: str, purpose: str = "Reading") -> ModuleType:
+    """The module that reading or writing the file `name` takes."""
     try:
         return import_module(module)
     except ImportError as error:
@@ -160,7 +160,7 @@ def library(module: str, name: str) -> ModuleType:
             message = f"A page cannot read {name}. Use the splitbench command, or JSON Lines."
         else:
             package = module if module == _ZSTD else module.partition(".")[0]
-            message = f"Reading {name} needs {package}. Run `pip install {package}`."
+            message = f"{purpose} {name} needs {package}. Run `pip install {package}`."
         raise SplitbenchError(message) from error
 
 

@@ -1,0 +1,81 @@
+"""Shorten a chat by whole turns, in its row's own column and dialect."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import pairwise
+
+from splitbench.chat.messages import Chat, Message
+from splitbench.chat.requests import chat_from
+from splitbench.commands.fit.changes import Cells, Edited
+from splitbench.commands.fit.lengths import Lengths, Measure
+from splitbench.sources.texts.documents import Document
+from splitbench.sources.texts.documents.cell_contents import request_of, turns_of
+from splitbench.sources.texts.documents.cells import cell, is_empty, parsed
+from splitbench.sources.texts.documents.editing import first_turns
+from splitbench.sources.texts.documents.shapes import Contents, contents_of, has_media, shape_of
+
+# Some templates leave out earlier reasoning, so that a longer chat can have fewer tokens.
+_MOST_ENDS_TRIED_IN_TURN = 6
+
+
+def shortened(
+    document: Document, row: Cells, columns: Sequence[str], measure: Measure
+) -> tuple[Edited, Lengths] | None:
+    """The change that keeps the most of the row's one chat, if any makes it fit.
+
+    Each shortened row is read again, so what is measured is what a later run will read.
+    """
+    shape = shape_of(row)
+    keys = columns or (shape.keys if shape else ())
+    if not keys or _is_tied_to_its_turns(row, keys[-1]):
+        return None
+    column = keys[-1]
+
+    @cache
+    def attempt(turns: int) -> tuple[Edited, Lengths] | None:
+        change = Edited(column, partial(first_turns, turns=turns))
+        match contents_of(change.applied(row, {}), columns):
+            case Contents([Chat() as chat]):
+                lengths = measure.of_chat(chat, document)
+                return (change, lengths) if lengths and not measure.is_over(lengths) else None
+        return None
+
+    ends = [*_ends(_messages_by_turn(cell(row, column)), is_asked=len(keys) > 1)]
+    if len(ends) > _MOST_ENDS_TRIED_IN_TURN:
+        fitting = bisect_left(ends, True, key=lambda turns: attempt(turns) is None)
+        ends = ends[: fitting + 1]
+    return next(filter(None, map(attempt, reversed(ends))), None)
+
+
+def _is_tied_to_its_turns(row: Cells, column: str) -> bool:
+    """Whether another column has the pictures of its turns, or the answer to the last."""
+    answer = cell(row, "completion") if column.casefold() != "completion" else None
+    return has_media(row) or (isinstance(answer, str | list) and not is_empty(answer))
+
+
+def _messages_by_turn(value: object) -> list[Sequence[Message]]:
+    """The standard messages that each turn stands for. Bare texts alternate from the user's."""
+    value = parsed(request_of(value).get("messages", value))
+    if not isinstance(value, list):
+        return []
+    if turns := turns_of(value):
+        return [chat_from([turn]).messages for turn in turns]
+    if not all(isinstance(text, str) for text in value):
+        return []
+    return [[{"role": ("user", "assistant")[at % 2]}] for at in range(len(value))]
+
+
+def _ends(turns: list[Sequence[Message]], *, is_asked: bool) -> Iterator[int]:
+    """The numbers of turns that end with an assistant's answer, and have something to train on.
+
+    No call is parted from its result.
+    """
+    is_trained = False
+    for number, (turn, following) in enumerate(pairwise(turns), 1):
+        last = turn[-1]
+        is_asked = is_asked or last["role"] == "user"
+        if is_asked and last["role"] == "assistant":
+            is_trained = is_trained or last.get("weight") != 0
+            if is_trained and "tool_calls" not in last and following[0]["role"] != "tool":
+                yield number
