@@ -1,11 +1,14 @@
 """How the summary of a `fit` is shown."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from splitbench.commands.fit.result import FitLimit, FitResult
 from splitbench.document.blocks import Block, Paragraph
 from splitbench.document.figures import counted
 from splitbench.document.table import Column, Record, Table
+
+if TYPE_CHECKING:
+    from splitbench.commands.fit.result import FitLimit, FitResult
 
 _COLUMNS = [
     Column("outcome", ""),
@@ -14,7 +17,7 @@ _COLUMNS = [
 ]
 
 
-def summary(result: FitResult) -> Iterator[Block]:
+def summary(result: "FitResult") -> Iterator[Block]:
     yield Paragraph(_answer(result))
     yield Table(_COLUMNS, [*_outcomes(result)], title="What became of the rows")
     for limit in result.rows:
@@ -25,7 +28,7 @@ def summary(result: FitResult) -> Iterator[Block]:
         yield Paragraph("Each row's tokens are those of the tokenizer that gives it the most.")
 
 
-def _answer(result: FitResult) -> str:
+def _answer(result: "FitResult") -> str:
     totals = result.totals
     limits = " and ".join(map(_limit, result.rows))
     clauses = [f"{totals.whole_rows:,} kept whole"]
@@ -38,11 +41,11 @@ def _answer(result: FitResult) -> str:
     return f"{read} became {written} within {limits}: {', '.join(clauses)}."
 
 
-def _limit(limit: FitLimit) -> str:
+def _limit(limit: "FitLimit") -> str:
     return f"{counted(limit.max_length, 'token')} of {limit.tokenizer}"
 
 
-def _outcomes(result: FitResult) -> Iterator[Record]:
+def _outcomes(result: "FitResult") -> Iterator[Record]:
     totals, over = result.totals, result.option("over")
     yield {"outcome": "kept whole", "rows": totals.whole_rows, "tokens": totals.whole_tokens}
     if over == "split":
