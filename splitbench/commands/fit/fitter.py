@@ -21,15 +21,20 @@ _BLANK = "Rows dropped, as they have no text to make a chunk of ({count}): {}."
 _UNCUT = "Rows dropped, as no cut at a whole turn or within one text makes them fit ({count}): {}."
 _DROPPED = "Rows dropped, as they are too long ({count}): {}."
 _ONE_COLUMN = "Name one column with one text, and each chunk keeps the others."
+_BYTES_AROUND_A_ROW = 128
 _NO_COLUMNS = SourceRow({})
 
 
 class Fitter:
-    """It adds to `kept`, and to `dropped` if those are wanted. Its methods pause now and then."""
+    """It adds to `kept` and `dropped`, and about how many bytes that is to `size`.
+
+    `fitting` does so for one document, with pauses.
+    """
 
     def __init__(self, setup: WorkerSetup, tally: Tally) -> None:
         self.kept: list[OutputRow] = []
         self.dropped: list[OutputRow] = []
+        self.size = 0
         self._options, self._splitter = setup.options, setup.splitter
         self._totals, self._diagnostics = tally.totals, tally.diagnostics
         self._measure = Measure(setup, tally.diagnostics)
@@ -53,13 +58,17 @@ class Fitter:
             raise _unsplittable(document)
         source, place = document.source or _NO_COLUMNS, _place_columns(document)
         chunks = tokens = 0
+        repeated = source.size
         try:
             for chunk in self._splitter.split(_blocks(text)):
+                if chunks == 1 and isinstance(text, str):
+                    repeated = source.size_without(text)
                 if chunks:
                     yield
                 added = {"text": chunk.text, **place}
                 added["start"], added["end"], added["tokens"] = chunk[1:]
                 self.kept.append(OutputRow(document, source, Chunked(column, added)))
+                self.size += repeated + len(chunk.text) + _BYTES_AROUND_A_ROW
                 chunks, tokens = chunks + 1, tokens + chunk.tokens
         except SplitbenchError as error:
             raise _placed(error, document) from None
@@ -99,15 +108,16 @@ class Fitter:
             raise _placed(error, document) from None
         if document.source:
             change = Edited(column, partial(with_text, text=chunk.text))
-            self.kept.append(OutputRow(document, document.source, change))
+            self._add(self.kept, OutputRow(document, document.source, change))
         else:
-            self.kept.append(_file_row(document, chunk.text))
-        if isinstance(text, str) and chunk.end - chunk.start == len(text):
+            self._add(self.kept, _file_row(document, chunk.text))
+        removed = max(0, tokens - self._without_prefix(chunk))
+        if chunk.end - chunk.start == len(text) if isinstance(text, str) else not removed:
             self._totals.whole_rows += 1
             self._totals.whole_tokens += chunk.tokens
         else:
             self._count_cut(1, chunk.tokens)
-            self._totals.removed_tokens += max(0, tokens - self._without_prefix(chunk))
+            self._totals.removed_tokens += removed
 
     def _without_prefix(self, chunk: Chunk) -> int:
         if prefix := self._options.prefix:
@@ -121,7 +131,7 @@ class Fitter:
             row = as_row(document.source.value)
             if found := shortened(document, row, columns_in(row, self._columns), self._measure):
                 change, shorter = found
-                self.kept.append(OutputRow(document, document.source, change))
+                self._add(self.kept, OutputRow(document, document.source, change))
                 self._count_cut(1, max(shorter))
                 self._totals.removed_tokens += max(lengths) - max(shorter)
                 return
@@ -141,17 +151,21 @@ class Fitter:
         return columns[0] if len(columns) == 1 or not text else None
 
     def _keep(self, document: Document, tokens: int) -> None:
-        self.kept.append(_unchanged(document))
+        self._add(self.kept, _unchanged(document))
         self._totals.whole_rows += 1
         self._totals.whole_tokens += tokens
 
     def _drop(self, document: Document, tokens: int, remark: str) -> None:
         # Even if it is unwanted, one gives its columns to a file that would otherwise have none.
         if self._wants_dropped or (document.source and not self.dropped):
-            self.dropped.append(_unchanged(document))
+            self._add(self.dropped, _unchanged(document))
         self._diagnostics.add(remark, document.place)
         self._totals.dropped_rows += 1
         self._totals.dropped_tokens += tokens
+
+    def _add(self, rows: list[OutputRow], row: OutputRow) -> None:
+        rows.append(row)
+        self.size += row.source.size + _BYTES_AROUND_A_ROW
 
     def _count_cut(self, chunks: int, tokens: int) -> None:
         self._totals.cut_rows += 1

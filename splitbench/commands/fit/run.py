@@ -9,7 +9,8 @@ from splitbench.commands.fit.batches import small_parts, stays, stored_bytes
 from splitbench.commands.fit.fitter import Fitter
 from splitbench.commands.fit.forms.base import Form
 from splitbench.commands.fit.options import FitOptions
-from splitbench.commands.fit.result import FitLimit, FitResult
+from splitbench.commands.fit.result import FitResult
+from splitbench.commands.fit.rows import FitLimit
 from splitbench.commands.fit.setup import WorkerSetup
 from splitbench.commands.fit.tally import Tally
 from splitbench.errors import SplitbenchError
@@ -20,7 +21,8 @@ from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.jobs.walk import Walk, text_bytes_of
 from splitbench.sources.texts.documents import Dataset, Part
 
-_ROWS_AT_ONCE = 1024
+_OUTPUTS_OF_A_PART = 4  # if it is written much as it was read
+_MOST_PARTS_HELD = 16
 
 
 class Output(NamedTuple):
@@ -28,6 +30,7 @@ class Output(NamedTuple):
 
     number: int
     encoded: Any
+    size: int = 0  # in bytes, roughly
 
 
 class FitRun:
@@ -89,9 +92,10 @@ class FitRun:
 def _fitting(part: Part, setup: WorkerSetup, tally: Tally) -> Iterator[Output | None]:
     """With a pause after each document and each chunk."""
     fitter = Fitter(setup, tally)
+    most_bytes = setup.part_bytes // _OUTPUTS_OF_A_PART
     for document in part.read(tally.diagnostics):
         for _ in chain(fitter.fitting(document), [None]):
-            if len(fitter.kept) + len(fitter.dropped) >= _ROWS_AT_ONCE:
+            if fitter.size >= most_bytes:
                 yield from _encoded(fitter, setup, tally)
             yield None
     yield from _encoded(fitter, setup, tally)
@@ -99,9 +103,10 @@ def _fitting(part: Part, setup: WorkerSetup, tally: Tally) -> Iterator[Output | 
 
 def _encoded(fitter: Fitter, setup: WorkerSetup, tally: Tally) -> Iterator[Output]:
     both = fitter.kept, fitter.dropped
+    size, fitter.size = fitter.size, 0
     for number, form in enumerate(setup.forms):
         if rows := both[number]:
-            yield Output(number, form.encode(rows, tally.notes))
+            yield Output(number, form.encode(rows, tally.notes), size)
         elif others := both[1 - number]:
             with suppress(SplitbenchError):  # That row is not for this form, which may refuse it.
                 if outline := form.outline(others[0]._replace(change=None)):
@@ -110,6 +115,11 @@ def _encoded(fitter: Fitter, setup: WorkerSetup, tally: Tally) -> Iterator[Outpu
     fitter.dropped.clear()
 
 
-def _fit_in_worker(part: Part, setup: WorkerSetup) -> tuple[list[Output], Tally]:
-    tally = Tally()
-    return [*filter(None, _fitting(part, setup, tally))], tally
+def _fit_in_worker(part: Part, setup: WorkerSetup) -> tuple[list[Output], Tally] | None:
+    """None if the output is too much to hold, as it may be with wide rows or a large overlap."""
+    outputs, tally, size = [], Tally(), 0
+    for output in filter(None, _fitting(part, setup, tally)):
+        outputs.append(output)
+        if (size := size + output.size) > _MOST_PARTS_HELD * setup.part_bytes:
+            return None
+    return outputs, tally

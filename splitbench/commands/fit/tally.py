@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 
 from splitbench.commands.fit.changes import Notes
-from splitbench.commands.fit.result import FitTotals
+from splitbench.commands.fit.rows import FitTotals
 from splitbench.sources.texts.documents import Diagnostics
 
 

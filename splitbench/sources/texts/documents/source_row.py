@@ -35,6 +35,13 @@ class SourceRow(NamedTuple):
     def of(cls, value: object, original: object = None) -> "SourceRow":
         return cls(value, original, _size_of(value))
 
+    def size_without(self, text: str) -> int:
+        """About how many bytes its other cells hold."""
+        if isinstance(self.original, ArrowRow):
+            table, place = self.original
+            return max(0, int(table.slice(place, 1).nbytes) - len(text.encode()))
+        return max(0, _size_of(self.value) - len(text))
+
 
 def _size_of(row: object) -> int:
     cells = row.values() if isinstance(row, dict) else [row]
