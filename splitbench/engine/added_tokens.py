@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, cached_property, partial
 from itertools import groupby
 from operator import itemgetter
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from splitbench.engine import unicode
+from splitbench.engine.memo import Memo
+from splitbench.engine.pre_tokenizers.cutting import NOT_TEXT
 from splitbench.engine.streaming import HeldText
 
 Segment = tuple[int, int, int | None]  # start, end, and an added token's id or None for plain text
@@ -69,6 +71,14 @@ def _touches_word(text: str, start: int, end: int) -> bool:
     return any(unicode.contains("rust_word", char) for char in neighbours)
 
 
+def _reaches_into(spellings: str, text: str) -> bool:
+    """Whether a spelling holds `text`, ends with its start or starts with its end."""
+    return text in spellings or any(
+        text[:at] + NOT_TEXT in spellings or NOT_TEXT + text[at:] in spellings
+        for at in range(1, len(text))
+    )
+
+
 class AddedTokens:
     """Finds tokens by their spellings: the leftmost, then the longest.
 
@@ -100,12 +110,11 @@ class AddedTokens:
 
     def may_overlap(self, text: str) -> bool:
         """Whether a spelling could share a character with `text`, in some text around it."""
-        starts = tuple(text[:end] for end in range(1, len(text)))
-        ends = tuple(text[start:] for start in range(1, len(text)))
-        return any(
-            word.endswith(starts) or word.startswith(ends) or text in word or word in text
-            for word in self._sorted
-        )
+        return self._overlaps[text] or self.may_occur_in(text)
+
+    @cached_property
+    def _overlaps(self) -> Memo[str, bool]:
+        return Memo(partial(_reaches_into, NOT_TEXT.join(["", *self._sorted, ""])))
 
     def segments(self, text: str, match_special: bool) -> list[Segment]:
         """Cut the whole of `text` into added tokens and the stretches between them."""

@@ -5,18 +5,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain, dropwhile, islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from splitbench.engine import seams
 from splitbench.engine.normalizers.rewriters import ByteLevel
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.plain_text.word_encoder import WordEncoder
 from splitbench.engine.pre_tokenizers.splitters import Split
-from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.engine.vocabulary import Vocabulary
 from splitbench.errors import SplitbenchError
 from splitbench.model_settings import ModelSettings
 from splitbench.tokenizer import EncodedPart, Prepared, Span
+
+if TYPE_CHECKING:
+    from splitbench.engine.pretrained import PretrainedTokenizer
 
 PART_CHARACTERS = 8192
 _WARM_UP_CHARACTERS = 1000
@@ -25,10 +27,10 @@ _BATCH = 128
 
 
 class PreparedPipeline(Prepared):
-    tokenizer: PretrainedTokenizer
+    tokenizer: "PretrainedTokenizer"
     vocabulary: Vocabulary
 
-    def __init__(self, tokenizer: PretrainedTokenizer) -> None:
+    def __init__(self, tokenizer: "PretrainedTokenizer") -> None:
         super().__init__(tokenizer)
         self._pipeline = tokenizer.pipeline
         self.vocabulary = self._pipeline.vocabulary
@@ -47,13 +49,13 @@ class PreparedPipeline(Prepared):
         return self.tokenizer.encode_ids(text, match_special=False)
 
     def count(self, text: str, *, match_special: bool = True) -> int:
-        if type(self.tokenizer) is PretrainedTokenizer and text and self._pipeline.is_plain(text):
+        if not self.tokenizer.is_subclassed and text and self._pipeline.is_plain(text):
             with suppress(SplitbenchError):  # `encode_ids` words it
                 return self._pipeline.encoder.count(text)
         return len(self.tokenizer.encode_ids(text, match_special=match_special))
 
     def is_seam(self, seam: str) -> bool:
-        return type(self.tokenizer) is PretrainedTokenizer and seams.holds(self._pipeline, seam)
+        return not self.tokenizer.is_subclassed and seams.holds(self._pipeline, seam)
 
     def count_stream(self, *, match_special: bool) -> Callable[[str, bool], int]:
         stream = self.tokenizer.stream_encoder(match_special=match_special)
@@ -117,7 +119,7 @@ class PreparedPipeline(Prepared):
         }
 
     def identity(self) -> list[object] | None:
-        if type(self.tokenizer) is not PretrainedTokenizer:
+        if self.tokenizer.is_subclassed:
             return None
         # One rank file makes different tokenizers with different split patterns.
         splits = (stage for stage in self._pipeline.pre_tokenizers if isinstance(stage, Split))

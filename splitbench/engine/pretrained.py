@@ -42,8 +42,8 @@ class PretrainedTokenizer:
     >>> tok.encode("Hello world"), tok.encode_ids("Hello world")
     (['Hello', 'Ġworld'], [9906, 1917])
 
-    `pipeline`, `provenance`, `chat`, `warnings` (about its files) and `settings` are for the rest
-    of this package, and may change in any release.
+    `pipeline`, `provenance`, `chat`, `warnings` (about its files), `settings` and `is_subclassed`
+    are for the rest of this package, and may change in any release.
     """
 
     def __init__(
@@ -72,6 +72,11 @@ class PretrainedTokenizer:
     @settings.setter
     def settings(self, settings: ModelSettings | Callable[[], ModelSettings]) -> None:
         self._settings = settings
+
+    @property
+    def is_subclassed(self) -> bool:
+        """A user's own class may encode otherwise than its pipeline does."""
+        return type(self) is not PretrainedTokenizer
 
     def __repr__(self) -> str:
         return f"<{self.pipeline.model.kind} tokenizer {self.name!r}>"

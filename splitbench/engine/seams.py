@@ -36,7 +36,7 @@ def holds(pipeline: Pipeline, seam: str) -> bool:
 
 def _ends_a_piece(split: Split, seam: str) -> bool:
     joined = any(right != split.invert for _, right in split.joins)
-    return not joined and split.pattern.starts_anew(seam[1], seam[2])
+    return not joined and split.pattern.starts_anew(seam[1:3])
 
 
 def _after(seam: str, stage: Stage) -> str:

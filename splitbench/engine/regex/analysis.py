@@ -106,8 +106,9 @@ def _sure_series_starts(items: tuple[Node, ...]) -> CharSet:
     return sure
 
 
-def starts_anew(node: Node, left: str, right: str) -> bool:
-    """Whether a match starts at `right` wherever that follows `left`, with no look back."""
+def starts_anew(node: Node, pair: str) -> bool:
+    """Whether a match starts between these two characters wherever they are, with no look back."""
+    left, right = pair[0], pair[1]
     alone = width(node)[0] > 0 and not left_context(node)
     return alone and ord(right) in _sure_starts(node) and not _reads(node, left, right)[2]
 

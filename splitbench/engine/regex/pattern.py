@@ -3,10 +3,11 @@
 import copyreg
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, chain, pairwise
 from typing import Any
 
+from splitbench.engine.memo import Memo
 from splitbench.engine.regex import analysis, tune
 from splitbench.engine.regex.alphabet import (
     Alphabet,
@@ -98,14 +99,21 @@ class Pattern:
         """True if it is proved that matches are never empty and leave no gaps."""
         return analysis.covers(self._tree)
 
-    def starts_anew(self, left: str, right: str) -> bool:
-        """True if it is proved that a match starts between the two, whatever came before."""
-        return analysis.starts_anew(self._tree, left, right)
+    def starts_anew(self, pair: str) -> bool:
+        """True if it is proved that a match starts between two characters, whatever came before."""
+        return self._starts_anew[pair]
 
     def ignores(self, characters: str) -> bool:
         """True if it is proved that no match is empty, or reaches across any of these."""
-        passed = (analysis.may_pass(self._tree, char) for char in characters)
-        return not self._may_be_empty and not any(passed)
+        return not self._may_be_empty and not any(map(self._may_pass.__getitem__, characters))
+
+    @cached_property
+    def _starts_anew(self) -> Memo[str, bool]:
+        return Memo(partial(analysis.starts_anew, self._tree))
+
+    @cached_property
+    def _may_pass(self) -> Memo[str, bool]:
+        return Memo(partial(analysis.may_pass, self._tree))
 
     @cached_property
     def _classes(self) -> set[CharSet]:

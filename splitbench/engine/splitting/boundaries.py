@@ -80,7 +80,9 @@ def _last_start(text: str) -> int:
 
 @cache
 def _graphemes() -> Pattern:
-    return Pattern(unicode.GRAPHEME)
+    """Some libraries join a consonant to any virama before it, so that is no place to cut."""
+    one = f"(?:{unicode.GRAPHEME})"
+    return Pattern(rf"{one}(?:(?<=\p{{conjunct_Linker}})(?=\p{{conjunct_Consonant}}){one})*")
 
 
 @cache

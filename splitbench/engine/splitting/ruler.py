@@ -10,7 +10,6 @@ from splitbench.errors import SplitbenchError
 from splitbench.tokenizer import SEAM, Prepared
 
 _LAST_SEAM = re.compile(f".*({SEAM})", re.DOTALL)
-_SEAM_REACH = 80
 
 _any_of = lru_cache(32)(longest_of)
 
@@ -89,11 +88,7 @@ class Ruler:
 
     def _seam(self, text: str, start: int, end: int, other: int) -> int | None:
         """One before both ends, from which it is quicker to count than from the start."""
-        shorter, longer = sorted((end, other))
-        floor = shorter - _SEAM_REACH
-        if longer - floor >= shorter - start:
-            return None
-        found = _LAST_SEAM.match(text, floor, shorter)
+        found = _LAST_SEAM.match(text, (start + other) // 2, min(end, other))
         holds = found and all(one.is_seam(found[1]) for one in self._tokenizers)
         return found.start(1) if found and holds else None
 

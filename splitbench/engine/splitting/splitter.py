@@ -138,6 +138,6 @@ class _Walk:
             new = next_start(window.text, end)
             alone = search.cut(with_indentation(window.text, end, new), new, self._ranks)
             longer = alone and alone.rank > cut.rank and search.cut(start, new, self._ranks)
-            if not alone or not longer or longer.rank > max(alone.rank, WORD):
+            if not alone or not longer or longer.rank > alone.rank:
                 return cut
             cut = longer
