@@ -28,6 +28,7 @@ class Remedy(StrEnum):
     OWN_TEXTS = 'Texts themselves go by language, as in {"english": texts}.'
     LESS_MEMORY = "Run again, which does only the rest, with fewer workers or a smaller sample."
     ENGINE = "Choose the engine auto or python."
+    FIT = "Splitting, dropping or truncating makes the documents fit."
     DETAILS = "The details have them all."
     SAVE_RESULT = "Save a result as JSON to get one."
 

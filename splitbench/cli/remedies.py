@@ -25,6 +25,7 @@ WORDS = {
     Remedy.LESS_MEMORY: "Run again, which does only the rest, with fewer --workers or a smaller "
     "--sample-mb.",
     Remedy.ENGINE: "Use --engine auto or python.",
+    Remedy.FIT: "`splitbench fit` makes the documents fit: it splits, drops or truncates them.",
     Remedy.DETAILS: "--details shows them all.",
     Remedy.SAVE_RESULT: "Save one with `-o FILE.json`, as in `splitbench survey -o r.json`.",
 }

@@ -89,3 +89,13 @@ def live_page(booted_page: Page) -> Iterator[Page]:
 def visit(live_page: Page) -> Callable[..., Page]:
     """Give the live page these URL parameters."""
     return partial(go, live_page)
+
+
+@pytest.fixture
+def count_view(visit, monkeypatch, tmp_path):
+    """Opens Count with some parameters, and leaves it without files and with More closed."""
+    monkeypatch.chdir(tmp_path)
+    yield lambda **parameters: visit(view="count", **parameters)
+    page = visit(view="count", t="char", example=1)
+    page.get_by_role("button", name="Remove", exact=True).click()
+    page.locator(".count-more").evaluate("more => more.open = false")

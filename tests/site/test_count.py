@@ -111,7 +111,7 @@ def test_trained_tokens_lengths_and_batches_are_the_command_s(visit, command):
     expect(view := page.locator("#view-count")).to_contain_text("1 document has no trained token")
     expect(view).to_contain_text("<|im_end|> is spelled in 1 document (line 22 of chats.jsonl)")
     page.get_by_label("Maximum lengths").fill("48,1k, model")
-    page.get_by_label("Batch size").fill("4")
+    page.get_by_label("Batch size").fill("4")  # The link has opened More.
     expect(page.get_by_role("heading", name="Batches of 4")).to_be_visible()
     expect(group(page, "Count excess, smollm2")).to_contain_text("8,192")
     argv = "-t", "smollm2", name, "--by", "file", "--max-length", "48,1k,model", "--batch-size", "4"

@@ -60,6 +60,8 @@ export class FilePicker {
    *   decides for itself what the chosen files are.
    * @param {HTMLElement[]} [options.fields] The view's own, to stand beside Columns.
    * @param {Record<string, string>} [options.switches] The view's own, by their names in `with`.
+   * @param {(column: HTMLElement, others: HTMLElement[]) => HTMLElement[]} [options.layout] Of the
+   *   settings, for a view that has its own.
    */
   constructor({
     onChange,
@@ -67,6 +69,7 @@ export class FilePicker {
     onFiles = (files) => this.take(files),
     fields = [],
     switches = {},
+    layout = (column, others) => [h("div", { class: "file-fields" }, column, ...fields), ...others],
   }) {
     this.#onChange = onChange;
     this.#results = results;
@@ -85,14 +88,9 @@ export class FilePicker {
     );
     const column = parameterField("column", "Columns, with commas between", "automatic");
     const toggles = Object.entries({ ...switches, ...SWITCHES }).map(switchInUrl);
+    const others = [h("div", { class: "row file-switches" }, ...toggles), this.#decoding.element];
     /** The reading settings, for the view to place and to hide. */
-    this.settings = h(
-      "div",
-      { class: "stack" },
-      h("div", { class: "file-fields" }, column, ...fields),
-      h("div", { class: "row file-switches" }, ...toggles),
-      this.#decoding.element,
-    );
+    this.settings = h("div", { class: "stack" }, ...layout(column, others));
   }
 
   /** @param {File[]} files A saved result, or else files to read. */

@@ -6,5 +6,6 @@ export { fromHtml, h, spelled } from "./dom.js";
 export { exportBar } from "./exports.js";
 export { dropArea, fileButton, fileSize, isGitFile, readWithin, resultKind } from "./files.js";
 export { NoticeArea, notice, toast } from "./notice.js";
+export { Pager } from "./pager.js";
 export { DataTable } from "./table.js";
 export { Task } from "./task.js";

@@ -237,6 +237,7 @@ function unseenIn(view) {
     // A chat that is put aside for the text.
     "draft",
     ...(tab && !("editor" in tab.dataset) ? ["text"] : []),
+    ...(view === "count" ? [] : ["prefix"]),
     ...(state.learning ? [] : ["train"]),
     ...(view === "vocabulary" && !parameters.get("task") ? [] : ["find", "ids"]),
   ];

@@ -10,6 +10,7 @@ from splitbench.document.blocks import Block, Heading, Notes, Paragraph
 from splitbench.document.figures import counted, share
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Column, Table
+from splitbench.errors import Remedy
 from splitbench.jobs.records import plain
 
 if TYPE_CHECKING:
@@ -47,7 +48,8 @@ def excess(count: "CountResult") -> Iterator[Block]:
         Column("of_tokens", "share", share),
     ]
     rows = [_cut(count, limit) for limit in count.limits]
-    yield Heading("Over each length" if len(lengths) > 1 else f"Over {min(lengths):,} tokens")
+    title = "Over each length" if len(lengths) > 1 else f"Over {min(lengths):,} tokens"
+    yield Heading(title, name="over")
     if len(lengths) > 1:
         yield from _by_length("Count excess", columns, rows)
     else:
@@ -57,7 +59,11 @@ def excess(count: "CountResult") -> Iterator[Block]:
         for limit in count.limits
         if limit.source
     ]
-    yield Notes([*notes, _WHOLE_INPUT] if has_longer_inputs(count) else notes)
+    if has_longer_inputs(count):
+        notes.append(_WHOLE_INPUT)
+    if any(limit.too_long for limit in count.limits):
+        notes.append(Remedy.FIT)
+    yield Notes(notes)
 
 
 def trained(count: "CountResult") -> Iterator[Block]:
@@ -112,7 +118,11 @@ def _by_length(title: str, columns: list[Column], rows: list[dict[str, Any]]) ->
     if not any(_LENGTH.key in row for row in rows):
         yield Table([TOKENIZER, *columns], rows, title=title).filled()
         return
-    for name, own in grouped(rows, itemgetter("tokenizer")).items():
+    by_tokenizer = grouped(rows, itemgetter("tokenizer"))
+    if 1 < len(by_tokenizer) == len(rows):  # Each would be a table of one row.
+        yield Table([TOKENIZER, _LENGTH, *columns], rows, title=title).filled()
+        return
+    for name, own in by_tokenizer.items():
         yield Table([_LENGTH, *columns], own, title=f"{title}, {name}", caption=name).filled()
 
 

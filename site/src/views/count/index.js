@@ -7,73 +7,60 @@
  * @opens count
  */
 
-import { h, spelled } from "../../components/dom.js";
-import { FilePicker } from "../../components/file-picker.js";
-import { card, field, fileButton, Task } from "../../components/index.js";
+import { FilePicker, readFiles } from "../../components/file-picker.js";
+import { button, card, fileButton, h, notice, Task } from "../../components/index.js";
 import { ResultView } from "../../components/result.js";
 import { call } from "../../runtime/index.js";
 import { linkedName } from "../../runtime/tokenizers.js";
-import {
-  amount,
-  amountBox,
-  amountField,
-  loadChosen,
-  readAmount,
-  state,
-} from "../../shell/index.js";
+import { loadChosen, state } from "../../shell/index.js";
+import { ABOUT_EXAMPLE, EXAMPLE_LENGTH, exampleFile } from "./example.js";
+import { Fitting } from "./fitting.js";
+import { OverList } from "./over-list.js";
+import { batchAndPrice, countOptions, Settings, SWITCHES, typedLengths } from "./settings.js";
+import "./count.css";
 
 const PAUSE_MS = 300;
-/** By their names in the parameter `with`. */
-const SWITCHES = {
-  "by-file": "A row for each file",
-  "special-tokens": "Add special tokens",
-  "match-special": "Match special tokens in the text",
-};
-const WHOLE = { whole: true };
+const NO_TEXTS =
+  "A saved count holds no texts. Count the files themselves to list every document that is over, see its tokens, and download fitted data.";
 
 class CountView {
   takesFolders = true;
-  #results = new ResultView("Count");
+  #example = exampleFile();
+  #exampleButton = button("Try an example", () => this.#tryExample());
+  #aboutExample = h("p", { class: "hint" }, ABOUT_EXAMPLE);
+  #settings = new Settings();
+  #list = new OverList();
+  #fitting = new Fitting();
+  /** What can be done about the documents that are over. */
+  #whenOver = h("div", { class: "stack" });
+  #results = new ResultView("Count", { sections: { over: { after: this.#whenOver } } });
   #task = new Task({
     againLabel: "Count again",
     clear: () => this.#results.clear(),
     results: this.#results.element,
   });
-  #lengths = h("input", {
-    class: "amount",
-    autocomplete: "off",
-    spellcheck: "false",
-    placeholder: "e.g. 1k, 4096, model",
-  });
-  #lengthsProblem = h("p", { class: "problem", role: "status" });
-  #batch = amountBox((typed) => state.set({ batch: typed || undefined }), WHOLE);
   #picker = new FilePicker({
     results: { kind: "count", notices: this.#task.notices },
-    onChange: (files) => state.set({ counted: files.length > 0 ? "1" : undefined }),
-    fields: [
-      field(
-        "Maximum lengths in tokens",
-        this.#lengths,
-        h("div", { class: "amount-box" }, this.#lengths, this.#lengthsProblem),
-      ),
-      field("Batch size", this.#batch.input, this.#batch.element),
-      amountField("price"),
-    ],
+    onChange: ([first]) => {
+      const isExample = first === this.#example;
+      state.set({
+        counted: first && !isExample ? "1" : undefined,
+        example: isExample ? "1" : undefined,
+      });
+    },
     switches: SWITCHES,
+    layout: (column, others) => this.#settings.around(column, others),
   });
 
   /** @param {HTMLElement} root */
   constructor(root) {
-    this.#batch.input.placeholder = "e.g. 8";
-    this.#lengths.ariaDescribedByElements = [this.#lengthsProblem];
-    this.#lengths.addEventListener("input", () =>
-      state.set({ lengths: this.#lengths.value || undefined, max: undefined }),
-    );
     const opener = fileButton("Open a saved count", ([file]) => this.#picker.open(file), {
       accept: ".json",
     });
+    const tools = h("div", { class: "row" }, this.#exampleButton, opener);
+    this.#picker.element.append(this.#aboutExample);
     root.append(
-      card("What to count", opener, this.#picker.element, this.#picker.settings),
+      card("What to count", tools, this.#picker.element, this.#picker.settings),
       this.#task.element,
       this.#results.element,
     );
@@ -82,14 +69,18 @@ class CountView {
   update() {
     const [task, picker] = [this.#task, this.#picker];
     const { saved } = picker;
-    if (this.#lengths.value !== typedLengths()) this.#lengths.value = typedLengths();
-    if (!typedLengths()) this.#showProblem("");
-    this.#batch.show(state.get("batch") ?? "");
+    // A change of files leads here again.
+    if (Boolean(state.get("example")) !== this.#hasExample)
+      return picker.set(this.#hasExample ? [] : [this.#example]);
+    this.#exampleButton.classList.toggle("primary", picker.files.length === 0);
+    this.#aboutExample.hidden = !this.#hasExample;
+    this.#settings.update();
+    this.#fitting.update([this.#question(), typedLengths()]);
     picker.settings.hidden = Boolean(saved);
     const inputs = saved ? picker.version : [this.#question(), typedLengths(), batchAndPrice()];
     if (!task.setInputs(inputs)) return;
     if (saved) {
-      task.run(({ signal }) => this.#results.show(saved, signal), { label: "Opening" });
+      task.run(({ signal }) => this.#open(saved, signal), { label: "Opening" });
     } else if (picker.files.length > 0) {
       task.run((run) => this.#count(run), { label: "Reading", pauseMs: PAUSE_MS });
     } else {
@@ -104,7 +95,7 @@ class CountView {
   omitted() {
     const { names, saved } = this.#picker;
     if (saved) return [`the saved count on show (${names})`];
-    return names ? [`your files (${names}) and their counts`] : [];
+    return names && !this.#hasExample ? [`your files (${names}) and their counts`] : [];
   }
 
   /** @param {File[]} files */
@@ -112,60 +103,97 @@ class CountView {
     return this.#picker.take(files);
   }
 
+  get #hasExample() {
+    return this.#picker.files[0] === this.#example;
+  }
+
+  /** Settings that were made for other files would spoil it. Back restores them. */
+  #tryExample() {
+    const unset = { max: undefined, column: undefined, with: undefined };
+    state.open("count", { ...unset, example: "1", lengths: EXAMPLE_LENGTH });
+  }
+
   /** All that the tallies depend on. A new price, length or batch size needs no new count. */
   #question() {
-    const { version, reading } = this.#picker;
     const tokenizers = state.tokenizers.map(linkedName);
-    return JSON.stringify([version, tokenizers, state.teaching, reading, countOptions()]);
+    const { version } = this.#picker;
+    return JSON.stringify([version, tokenizers, state.teaching, this.#reading(), countOptions()]);
+  }
+
+  /** The example is in UTF-8, whichever encoding was chosen for other files. */
+  #reading() {
+    return { ...this.#picker.reading, ...(this.#hasExample && { encoding: "utf-8" }) };
+  }
+
+  /**
+   * The example needs none of the libraries that a user's data set may, and so works offline.
+   * @param {AbortSignal} signal
+   */
+  #read(signal) {
+    if (!this.#hasExample) return this.#picker.read(signal);
+    return readFiles([this.#example], [this.#example.name], (_, size) => size, "The example");
+  }
+
+  /**
+   * @param {string} saved
+   * @param {AbortSignal} signal
+   */
+  #open(saved, signal) {
+    /** @type {{too_long: number}[]} */
+    const limits = JSON.parse(saved).limits ?? [];
+    const isOver = limits.some((limit) => limit.too_long > 0);
+    this.#whenOver.replaceChildren(...(isOver ? [notice(NO_TEXTS)] : []));
+    return this.#results.show(saved, signal);
   }
 
   /** @param {import("../../components/task.js").Run} run */
   async #count(run) {
     const { signal } = run;
-    const [reading, options, amounts] = [this.#picker.reading, countOptions(), batchAndPrice()];
+    const [reading, options, amounts] = [this.#reading(), countOptions(), batchAndPrice()];
     const [asked, keys] = [this.#question(), await loadChosen()];
     if (keys.length === 0)
       return this.#task.notices.show("Choose at least one tokenizer.", "warning");
     const question = asked + keys;
-    const lengths = await call("count.lengths", { typed: typedLengths() }, { signal });
-    this.#showProblem(lengths.problem ?? "");
-    const result = () =>
-      call("count.result", { question, max_length: lengths.value, ...amounts }, { signal });
+    const lengths = { question, max_length: await this.#settings.lengths(signal) };
+    const result = () => call("count.result", { ...lengths, ...amounts }, { signal });
     let file = await result();
     if (!file) {
-      const { files, data } = await this.#picker.read(signal);
-      const parameters = { question, keys, files, ...reading, ...options };
-      await call("count.run", parameters, { ...run, tokenizers: keys, data });
+      await this.#addUp({ question, keys, ...reading, ...options }, run);
       file = await result();
+    }
+    const over = await call("count.over.lists", lengths, { signal });
+    this.#whenOver.replaceChildren();
+    if (over.lists.length > 0) {
+      this.#whenOver.append(this.#list.element, this.#fitting.element);
+      this.#fitting.show({
+        ...over,
+        lengths: [...new Set(lengths.max_length)],
+        reading: { ...reading, match_special: options.match_special },
+        read: (signal) => this.#read(signal),
+      });
+      await this.#list.show({ question, ...over });
     }
     await this.#results.show(file, signal);
   }
 
-  /** @param {string} problem With the maximum lengths, which Python reads as the command does. */
-  #showProblem(problem) {
-    this.#lengths.ariaInvalid = String(problem !== "");
-    this.#lengthsProblem.textContent = spelled(problem);
+  /**
+   * @param {{question: string, keys: string[]}} parameters
+   * @param {import("../../components/task.js").Run} run
+   */
+  async #addUp(parameters, run) {
+    this.#list.forget();
+    const { files, data } = await this.#read(run.signal);
+    try {
+      await call(
+        "count.run",
+        { ...parameters, files },
+        { ...run, tokenizers: parameters.keys, data },
+      );
+    } catch (error) {
+      this.#settings.revealRemedy(Object(error));
+      throw error;
+    }
   }
-}
-
-/** The fields of Python's `CountOptions` that change the tallies. */
-function countOptions() {
-  const on = state.list("with");
-  return {
-    by: on.includes("by-file") ? "file" : "total",
-    special_tokens: on.includes("special-tokens"),
-    match_special: on.includes("match-special"),
-  };
-}
-
-/** Those that don't. */
-function batchAndPrice() {
-  return { batch_size: readAmount(state.get("batch") ?? "", WHOLE).value, price: amount("price") };
-}
-
-/** Older links have one length as `max`, spelled as any amount on the page may be. */
-function typedLengths() {
-  return state.get("lengths") ?? String(readAmount(state.get("max") ?? "", WHOLE).value ?? "");
 }
 
 /** @param {HTMLElement} root */

@@ -9,12 +9,16 @@ from collections.abc import Callable, Generator
 from dataclasses import replace
 from functools import lru_cache
 from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from splitbench.commands.count.index import Place
 from splitbench.commands.count.long_text import Stretch
 from splitbench.commands.count.total import GrandTotal
 from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.documents import Diagnostics, Document
+
+if TYPE_CHECKING:
+    from splitbench.commands.count.page.row import Input
 
 counts: dict[str, "HeldCount"] = {}
 
@@ -27,6 +31,8 @@ class HeldCount:
         self.tokenizers = {one.name: one for one in total.setup.tokenizers}
         self.index = total.index
         self.over: Callable[[str, int], array[int]] = lru_cache(maxsize=1)(self.index.over)
+        # The document on show, by its tokenizer, limit and position.
+        self.opened: dict[tuple[str, int, int], list[Input]] = {}
 
     def document(self, position: int) -> Generator[None, None, Document]:
         """No text was kept, so the part that has it is read again."""
@@ -48,5 +54,5 @@ class HeldCount:
 
 def held(question: str) -> HeldCount:
     if question not in counts:
-        raise SplitbenchError("Python was restarted, and has lost this count. Count again.")
+        raise SplitbenchError("Python was restarted and lost this count. Choose the files again.")
     return counts[question]

@@ -1,6 +1,6 @@
 """The list of the documents that are over a length, for one tokenizer, the longest first."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from splitbench.commands.count.page.latest import HeldCount, held
@@ -13,14 +13,21 @@ _IN_A_PAGE = 10
 _EXPORTED = ("tokenizer", "max_length", "file", "place", "row", "input_length", "excess")
 
 
-def lists(question: str, max_length: list[MaxLength]) -> list[dict[str, Any]]:
-    """Each tokenizer and limit that there is a list for, with how many `documents` it has."""
+def lists(question: str, max_length: Sequence[MaxLength] = ()) -> dict[str, Any]:
+    """Each tokenizer and limit that some `documents` are over, and what fitting must know."""
     count = held(question)
-    return [
-        {"tokenizer": name, "limit": limit, "documents": count.total.too_long(name, limit)}
+    found = [
+        {"tokenizer": name, "limit": limit, "documents": documents}
         for name, tokenizer in count.tokenizers.items()
         for limit in dict.fromkeys(one.tokens for one in limits_for(tokenizer, max_length))
+        if (documents := count.total.too_long(name, limit))
     ]
+    return {
+        "lists": found,
+        "keys": count.keys,
+        "names": [*count.tokenizers],
+        "onlyTexts": count.index.only_texts,
+    }
 
 
 def page(question: str, tokenizer: str, limit: int, number: int) -> dict[str, Any]:
