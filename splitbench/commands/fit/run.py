@@ -64,10 +64,14 @@ class FitRun:
         with closing(walk.in_order(_fit_in_worker, setup, stays)) as outcomes:
             for part, outcome in outcomes:
                 tally = outcome[1] if outcome else Tally()
+                reached, end = done, done + stored_bytes(part)
                 for output in outcome[0] if outcome else _fitting(part, setup, tally):
                     yield output and (part, output)
+                    if output and not outcome:  # Within a huge text, this is all there is to go by.
+                        reached = min(reached + output.size, end)
+                        yield Progress(reached, dataset.size, "fitting", "bytes")
                 self.tally.update(tally)
-                done += stored_bytes(part)
+                done = end
                 yield Progress(done, dataset.size, "fitting", "bytes")
         dataset.diagnostics.update(self.tally.diagnostics)
         if not self.tally.totals.rows_read:

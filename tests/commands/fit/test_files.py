@@ -101,7 +101,27 @@ def test_csv_cells_come_back_as_they_were(fit, name, delimiter):
 
 def test_two_columns_of_one_name_are_refused(refused):
     Path("a.csv").write_text("id,text,id\n1,a,2\n")
-    assert "two columns named 'id'" in refused("a.csv --max-length 9 --over drop -o o.csv")
+    assert "a.csv has two columns named 'id'" in refused("a.csv --max-length 9 -o o.csv")
+    Path("a.csv").write_text("A title,,\nid,text,n\n1,a,2\n")
+    assert "no title above it" in refused("a.csv --max-length 9 -o o.csv")
+
+
+def test_a_chunk_of_a_workbook_names_its_sheet(fit):
+    with pandas.ExcelWriter("a.xlsx") as workbook:
+        for sheet in ("One", "Two"):
+            pandas.DataFrame({"text": ["a"]}).to_excel(workbook, sheet_name=sheet, index=False)
+    fit("a.xlsx --max-length 9 -o o.jsonl")
+    places = [(row["file"], row["row"]) for row in rows_in("o.jsonl")]
+    assert places == [("a.xlsx, sheet 'One'", 2), ("a.xlsx, sheet 'Two'", 2)]
+
+
+@pytest.mark.slow
+def test_the_bytes_are_the_same_for_any_engine(fit):
+    json_lines("a.jsonl", ({"text": text} for text in TEXTS))
+    for engine in ("python", "native"):
+        summary = fit(f"a.jsonl --max-length 30 --engine {engine} -o {engine}.parquet")
+    assert summary["signature"]["tokenizers"][0]["engine"].startswith("tiktoken")
+    assert Path("python.parquet").read_bytes() == Path("native.parquet").read_bytes()
 
 
 def test_a_column_that_only_a_late_row_has_is_kept(fit):

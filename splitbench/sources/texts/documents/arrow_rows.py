@@ -33,11 +33,11 @@ def dataset_rows(
         yield from _sources(rows, batch) if as_sources else rows
 
 
-def sources_in(table: Any, reading: Reading) -> Iterator[SourceRow]:
+def sources_in(table: Any, file: InputFile, reading: Reading) -> Iterator[SourceRow]:
     """Each row of a small table that has every column. Only the needed ones are converted."""
     names = table.schema.names
     if twice := next((name for name in names if names.count(name) > 1), None):
-        raise SplitbenchError(f"A table has two columns named {twice!r}. Rename one.")
+        raise SplitbenchError(f"{file.name} has two columns named {twice!r}. Rename one.")
     needed = table.select(needed_columns(table.schema, reading))
     return _sources(python_rows(needed, reading.wanted), table)
 
@@ -71,7 +71,7 @@ def arrow_rows(
             for first in firsts:
                 rows = needed.slice(first, min(BATCH_ROWS, stop - first))
                 if as_sources:
-                    yield from enumerate(sources_in(_copy_of(rows), reading), at + first + 1)
+                    yield from enumerate(sources_in(_copy_of(rows), file, reading), at + first + 1)
                 else:
                     yield from enumerate(python_rows(rows, reading.wanted), at + first + 1)
             at += len(batch)

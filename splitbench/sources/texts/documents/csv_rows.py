@@ -90,6 +90,8 @@ def csv_rows(
                 cells += f"{_DELIMITERS.get(header.delimiter, header.delimiter)}. {QUOTING}"
                 yield number, BadRow("has the wrong number of cells", cells)
             else:
+                if reading.keep_rows:
+                    check_distinct(names, row, file)
                 yield number, named_cells(names, row, reading)
 
 
@@ -105,17 +107,17 @@ def csv_sources(
         yield number, SourceRow.of(value, CellsAsWritten(row) if value != row else None)
 
 
-def _check_distinct(names: list[str], cells: list[str]) -> None:
+def check_distinct(names: list[str], cells: list[str], file: InputFile) -> None:
     """A row that is to be written again can't have two cells under one name."""
+    if len(set(names)) == len(names):
+        return
     last = dict(zip(names, cells, strict=False))
     for name, cell in zip(names, cells, strict=False):
         if cell != last[name] or (name and names.count(name) > 1):
-            raise SplitbenchError(f"A table has two columns named {name!r}. Rename one.")
+            raise SplitbenchError(f"{file.name} has two columns named {name!r}. Rename one.")
 
 
 def named_cells(names: list[str], cells: list[str], reading: Reading) -> dict[str, str]:
-    if reading.keep_rows and len(set(names)) < len(names):
-        _check_distinct(names, cells)
     if reading.keep_line_ends or "\r" not in "".join(cells):
         return dict(zip(names, cells, strict=False))
     return RowWithCR(zip(names, map(with_lf, cells), strict=False))

@@ -153,7 +153,7 @@ def _wraps_rows(row: dict[str, Any], reading: Reading) -> bool:
 
 
 def _first_rows(file: InputFile, kind: TableKind, reading: Reading) -> list[object]:
-    rows = []
+    rows, reading = [], replace(reading, keep_rows=False)
     try:
         for _, row in islice(kind.rows(file, None, reading), _FIRST_ROWS):
             rows.append(row)

@@ -38,7 +38,7 @@ def parquet_rows(
                 if (skip := max(0, start - at)) < len(batch):
                     rows = batch.slice(skip, stop - at - skip)
                     if as_sources:
-                        yield from enumerate(sources_in(rows, reading), at + skip + 1)
+                        yield from enumerate(sources_in(rows, file, reading), at + skip + 1)
                     else:
                         yield from enumerate(python_rows(rows, reading.wanted), at + skip + 1)
                 if (at := at + len(batch)) >= stop:

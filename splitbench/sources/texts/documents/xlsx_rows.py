@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from splitbench.sources.texts.documents.arrow_values import time_text
 from splitbench.sources.texts.documents.cells import key_for
-from splitbench.sources.texts.documents.csv_rows import header_outline, named_cells
+from splitbench.sources.texts.documents.csv_rows import check_distinct, header_outline, named_cells
 from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile, library
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.textfile import check_size
@@ -104,6 +104,8 @@ def _rows(sheet: _Sheet, file: InputFile, reading: Reading) -> Iterator[tuple[in
                 yield number, _UNCALCULATED
                 continue
             texts = [found.get(at, text) for at, text in enumerate(texts)]
+        if reading.keep_rows:
+            check_distinct(names, texts, file)
         if any(texts):
             yield number, named_cells(names, texts, reading)
 
