@@ -1,7 +1,6 @@
 """Count one part of the input under every tokenizer, in whichever process has it."""
 
-import re
-from collections.abc import Generator, Iterable, Set
+from collections.abc import Generator, Iterable
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import chain
@@ -13,7 +12,7 @@ from splitbench.commands.count.completions import completion_size
 from splitbench.commands.count.long_text import Stretch
 from splitbench.commands.count.options import WorkerSetup
 from splitbench.commands.count.tally import DocumentSize, Subtotal
-from splitbench.errors import Message, Remedy
+from splitbench.jobs.spellings import SpecialSpellings
 from splitbench.metrics.round_trip import loss_of
 from splitbench.metrics.running_count import RunningCounts
 from splitbench.sources.texts.documents import Completion, Document, LongText, Part
@@ -22,19 +21,11 @@ from splitbench.sources.texts.documents.document import message_texts
 if TYPE_CHECKING:
     from splitbench.commands.count.chats import ChatCounter
 
-_SPELLS_SPECIAL = Message(
-    "Texts that spell a special token, which is counted as ordinary text ({count}): {}.",
-    Remedy.MATCH_SPECIAL,
-)
 _STRETCHES_IN_A_PART = 8
 # Loss is judged on the starts of texts: on so many characters of a part, and a share of the rest.
 _SAMPLE_OF_A_TEXT = 2000
 _SAMPLE_OF_A_PART = 4000
 _SAMPLED_SHARE = 0.002
-
-
-def _any_of(spellings: Set[str]) -> re.Pattern[str] | None:
-    return re.compile("|".join(map(re.escape, sorted(spellings)))) if spellings else None
 
 
 class PartCounter:
@@ -48,8 +39,9 @@ class PartCounter:
             for tokenizer in setup.tokenizers
         ]
         self._text_size = partial(DocumentSize.of_text, setup=setup)
-        spellings = {one for tokenizer in setup.tokenizers for one in tokenizer.special_spellings}
-        self._special = None if setup.options.match_special else _any_of(spellings)
+        self._spellings = SpecialSpellings(
+            setup.tokenizers, self._subtotal.diagnostics, match_special=setup.options.match_special
+        )
         self._may_lose = [tokenizer for tokenizer in setup.tokenizers if not tokenizer.keeps_text]
 
     def steps(self, part: Part) -> Generator[int, None, Subtotal]:
@@ -88,13 +80,13 @@ class PartCounter:
                 continue
             if isinstance(text, Completion):
                 self._weigh(text)
-                self._finds_special(text, document)
+                self._spellings.finds(text, document)
                 setup = self._setup
                 columns.append([completion_size(text, one, setup) for one in setup.tokenizers])
                 continue
             if isinstance(text, str) and len(text) <= self._stretch:
                 self._weigh(text)
-                self._finds_special(text, document)
+                self._spellings.finds(text, document)
                 lengths = [count(text) for count in self._counters]
             else:
                 lengths = yield from self._long(text, document)
@@ -111,16 +103,11 @@ class PartCounter:
         running = RunningCounts(self._setup.tokenizers, self._stretch, match_special=match_special)
         has_special = False
         for chunk in [text] if isinstance(text, str) else text.chunks():
-            has_special = has_special or self._finds_special(chunk, document)
+            has_special = has_special or self._spellings.finds(chunk, document)
             for block in running.feeding(chunk):
                 self._weigh(block)
                 yield self._subtotal.text_bytes
         return running.finish()
-
-    def _finds_special(self, text: str, document: Document) -> bool:
-        if is_found := bool(self._special and self._special.search(text)):
-            self._subtotal.diagnostics.add(_SPELLS_SPECIAL, document.place)
-        return is_found
 
     def _weigh(self, text: str) -> None:
         """Add a text's bytes and, if it is time for a sample, see what of it is lost."""

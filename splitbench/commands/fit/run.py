@@ -17,6 +17,7 @@ from splitbench.errors import SplitbenchError
 from splitbench.jobs.max_lengths import limits_for
 from splitbench.jobs.progress import Progress
 from splitbench.jobs.signature import make_signature
+from splitbench.jobs.spellings import SpecialSpellings
 from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.jobs.walk import Walk, text_bytes_of
 from splitbench.sources.texts.documents import Dataset, Part
@@ -97,7 +98,12 @@ def _fitting(part: Part, setup: WorkerSetup, tally: Tally) -> Iterator[Output | 
     """With a pause after each document and each chunk."""
     fitter = Fitter(setup, tally)
     most_bytes = setup.part_bytes // _OUTPUTS_OF_A_PART
+    tokenizers, match_special = (one for one, _ in setup.limits), setup.options.match_special
+    spellings = SpecialSpellings(tokenizers, tally.diagnostics, match_special=match_special)
     for document in part.read(tally.diagnostics):
+        for content in document.contents:
+            if isinstance(content, str):
+                spellings.finds(content, document)
         for _ in chain(fitter.fitting(document), [None]):
             if fitter.size >= most_bytes:
                 yield from _encoded(fitter, setup, tally)

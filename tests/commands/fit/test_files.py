@@ -78,6 +78,16 @@ def test_parquet_keeps_its_schema_and_values(fit, name):
     assert chunks["price"].to_pylist()[-1] == second["price"]
 
 
+def test_a_text_in_a_struct_is_cut_and_its_neighbours_stay(fit):
+    meta = {"body": LONG, "blob": b"\xff", "none": None}
+    parquet.write_table(pyarrow.Table.from_pylist([{"meta": meta}]), "a.parquet")
+    for over, body in (("split", None), ("truncate", "The tide comes in.")):
+        fit(f"a.parquet --column meta.body --max-length 5 --over {over} -o o.parquet")
+        written = parquet.read_table("o.parquet")
+        assert written.field("meta") == parquet.read_schema("a.parquet").field("meta")
+        assert written["meta"].to_pylist() == [meta | {"body": body}] * len(written)
+
+
 def test_what_text_files_cant_hold_is_refused_or_exact(fit, refused):
     table = typed_table()
     assert "'blob' of t.parquet holds binary" in refused("t.parquet --max-length 9 -o o.jsonl")

@@ -101,6 +101,15 @@ def test_a_nested_text_is_cut_where_it_stands(spell):
     assert meta("truncate") == spell({"body": "The tide comes in.", "by": "me"})
 
 
+def test_a_special_tokens_spelling_is_text_unless_it_is_matched(fit):
+    json_lines("a.jsonl", [{"text": "a<|endoftext|>"}])
+    line = "a.jsonl --max-length 2 --over drop -o o.jsonl"
+    assert any("spell a special token" in one for one in fit(line)["warnings"])
+    assert rows_in("o.jsonl") == []
+    fit(f"{line} --match-special")
+    assert rows_in("o.jsonl") == rows_in("a.jsonl")
+
+
 def test_a_row_with_no_text_is_accounted_for(fit):
     empty = [{"id": 1, "text": None}, {"id": 2, "text": "\n" * 99}]
     json_lines("a.jsonl", [*empty, {"id": 3, "text": "a"}])
