@@ -121,6 +121,11 @@ def spans_starting_in(tokenizer: Prepared, text: str, start: int, stop: int) -> 
     return [span for span in spans if start <= span.start < stop]
 
 
+def tokens_cut_off(tokens: int, added: int, limit: int) -> int:
+    """Of a text's own tokens. The special ones that are `added` to it are always kept."""
+    return min(tokens, max(0, tokens + added - limit))
+
+
 def with_lost(note: str, tokens: int) -> str:
     """A stripe's note, once a limit cuts off so many of its tokens."""
     return "; ".join(filter(None, [note, f"{tokens:,} cut off"]))

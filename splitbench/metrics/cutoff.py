@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple
 
-from splitbench.metrics.cells import Cell, spans_starting_in
+from splitbench.metrics.cells import Cell, spans_starting_in, tokens_cut_off
 from splitbench.tokenizer import Prepared, Span
 
 # The characters that are searched between two pauses, and how much further a step may go to end
@@ -35,20 +35,27 @@ class Cutoff(NamedTuple):
 
 
 def cutoff_steps(
-    tokenizer: Prepared, text: str, limit: int, *, tokens: int | None = None, prompt: bool = False
+    tokenizer: Prepared,
+    text: str,
+    limit: int | None,
+    *,
+    tokens: int | None = None,
+    prompt: bool = False,
 ) -> Generator[None, None, Cutoff | None]:
     """None if nothing is cut off. `tokens` is the text's own count, if that is known.
 
     The special tokens around a text are kept and take their share of the `limit`. A chat's
     `prompt` gets none, since its template writes them all.
     """
+    if limit is None:
+        return None
     tokenizer.learn(text)
     added = 0 if prompt else sum(map(len, tokenizer.special_ids_around))
-    kept = max(0, limit - added)
-    lost = (tokenizer.count(text) if tokens is None else tokens) - kept
-    if lost <= 0:
+    tokens = tokenizer.count(text) if tokens is None else tokens
+    lost = tokens_cut_off(tokens, added, limit)
+    if not lost:
         return None
-    passed = 0
+    kept, passed = tokens - lost, 0
     for spans in _spans_in_steps(tokenizer, text):
         if passed + len(spans) > kept:
             *before, first = spans[: kept - passed + 1]

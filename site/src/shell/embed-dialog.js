@@ -74,7 +74,8 @@ function settingsOf(view) {
     ...Object.fromEntries(taught.map((name) => [name, state.get(name)])),
     chat: state.chat === undefined ? undefined : "",
     show: (view !== "explain" && state.switches.join(",")) || undefined,
-    ...(view === "table" ? { price: amount("price"), context: amount("context") } : {}),
+    price: view === "table" ? amount("price") : undefined,
+    context: view === "explain" ? undefined : amount("context"),
   };
 }
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from splitbench.commands.compare.rows import ROLE_KEY, ChatRow, TextRow
-from splitbench.document.blocks import Block, Notes
+from splitbench.commands.compare.rows import ROLE_KEY, ChatRow, ChunkPlace, TextRow
+from splitbench.document.blocks import Block, Heading, Notes
 from splitbench.document.figures import LOSS_MARK, share
 from splitbench.document.table import Column, Record, Table
 from splitbench.jobs.records import plain
@@ -13,14 +13,26 @@ from splitbench.metrics.round_trip import LOSS_LIMIT
 # On a shorter text, a rate is mostly the cost of the call and the noise of the clock.
 _TIMED_CHARACTERS = 10_000
 _UNTIMED = f"The text is too short to time: rates need {_TIMED_CHARACTERS:,} characters."
+# The characters that a table shows of each end of a chunk.
+_CHUNK_END = 20
 
 _NAME = Column("tokenizer", "tokenizer")
 _TOKENS = Column("tokens", "tokens", "d")
 _PER_WORD = Column("avg_tokens_per_word", "avg tokens/word", ".2f")
 _COSTS = (
     Column("cost", "cost", lambda cost: f"{cost:,.2f}" if cost >= 1 else f"{cost:.6f}"),
+    Column("input_tokens", "with special tokens", ",d"),
     Column("context_used", "context used", ".2%"),
     Column("fits_context", "fits"),
+    Column("cut_off_tokens", "cut off", ",d"),
+    Column("chunks", "chunks", ",d", missing=""),
+)
+_CHUNK_COLUMNS = (
+    Column("chunk", "chunk", ",d"),
+    Column("start", "start", ",d"),
+    Column("end", "end", ",d"),
+    Column("tokens", "tokens", ",d"),
+    Column("excerpt", "text"),
 )
 _FIDELITY = (
     Column("fragmented_word_ratio", "fragmented words", ".1%"),
@@ -44,7 +56,7 @@ _RULE = "OpenAI does not publish its prompts, so this is its published rule for 
 
 def text_table(rows: Sequence[TextRow]) -> Table:
     shown = [*map(_text_record, rows)]
-    columns = [_NAME, _TOKENS, *_filled(_COSTS, shown), _PER_WORD, *_FIDELITY]
+    columns = [_NAME, _TOKENS, *_costs(shown), _PER_WORD, *_FIDELITY]
     if not all(row.correct_round_trip for row in rows):
         columns += _ROUND_TRIP
     columns += _filled(_RATES, shown)
@@ -54,6 +66,23 @@ def text_table(rows: Sequence[TextRow]) -> Table:
 
 def without_rates(row: TextRow) -> TextRow:
     return replace(row, encode_chars_per_second=None, decode_tokens_per_second=None)
+
+
+def chunk_blocks(name: str, chunks: Sequence[ChunkPlace], text: str) -> Iterator[Block]:
+    """With no `text`, as in a saved result, there are only the figures."""
+    rows = [
+        vars(chunk) | {"chunk": number, "excerpt": _ends_of(text[chunk.start : chunk.end]) or None}
+        for number, chunk in enumerate(chunks, 1)
+    ]
+    yield Heading(f"Chunks for {name}")
+    yield Table(_CHUNK_COLUMNS, rows).filled()
+
+
+def _ends_of(chunk: str) -> str:
+    words = " ".join(chunk.split())
+    if len(words) <= 2 * _CHUNK_END:
+        return words
+    return f"{words[:_CHUNK_END]} … {words[-_CHUNK_END:]}"
 
 
 def chat_table(rows: Sequence[ChatRow]) -> Table:
@@ -68,7 +97,7 @@ def chat_table(rows: Sequence[ChatRow]) -> Table:
         columns.append(Column("trained_tokens", "trained", ",d"))
     if any(row.dropped_tokens for row in rows):
         columns.append(Column("dropped_tokens", "dropped", ",d"))
-    columns += _filled(_COSTS, shown)
+    columns += _costs(shown)
     roles = dict.fromkeys(role for row in rows for role in row.roles)
     if len(roles) > 1:
         columns += [Column(ROLE_KEY + role, role, ",d") for role in roles]
@@ -102,11 +131,22 @@ def _lacks_mask(row: ChatRow) -> bool:
 def _narrow_tables(rows: Sequence[Record]) -> Iterator[Block]:
     """The wide table in parts that fit in 80 columns. The first is the library's summary."""
     yield Table(SUMMARY_COLUMNS, rows)
-    yield Table([_NAME, *_filled(_COSTS, rows), *_FIDELITY], rows)
+    if costs := _costs(rows):
+        yield Table([_NAME, *costs], rows)
+    yield Table([_NAME, *_FIDELITY], rows)
     if failed := [row for row in rows if not row["correct_round_trip"]]:
         yield Table([_NAME, *_ROUND_TRIP], failed)
     if not _filled(_RATES, rows):
         yield Notes([_UNTIMED])
+
+
+def _costs(rows: Sequence[Record]) -> Sequence[Column]:
+    """Without those that would only repeat another."""
+    needed = {
+        "input_tokens": any(row.get("input_tokens") not in (None, row["tokens"]) for row in rows),
+        "cut_off_tokens": any(row.get("cut_off_tokens") for row in rows),
+    }
+    return _filled((column for column in _COSTS if needed.get(column.key, True)), rows)
 
 
 def _filled(columns: Iterable[Column], rows: Sequence[Record]) -> Sequence[Column]:

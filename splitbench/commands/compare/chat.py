@@ -9,12 +9,14 @@ from typing import Any
 
 from splitbench.chat.messages import Chat, ChatError
 from splitbench.commands.compare.chat_inputs import Inputs
+from splitbench.commands.compare.measuring import special_token_count
 from splitbench.commands.compare.result import ChatComparison, Window
-from splitbench.commands.compare.rows import ChatRow
+from splitbench.commands.compare.rows import ChatRow, with_context
 from splitbench.jobs.progress import Progress, Steps
 from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.metrics.cells import Stripe, window_cells
 from splitbench.metrics.chats import ChatCount, as_seen_by
+from splitbench.metrics.cutoff import cutoff_steps
 from splitbench.metrics.prompts import cell_in_prompt, count_input
 from splitbench.metrics.round_trip import loss_of
 from splitbench.tokenizer import Prepared, text_sha256
@@ -28,6 +30,7 @@ def chat_steps(
     signed: Mapping[str, Any],
     start: int,
     size: int,
+    context: int | None = None,
 ) -> Steps[ChatComparison]:
     """Of several `inputs`, such as a preference's two sides, each model shows its longest.
 
@@ -49,8 +52,15 @@ def chat_steps(
             rows.append(ChatRow(tokenizer=tokenizer.name, error=error.message))
             continue
         shown, count = max(zip(seen, counts, strict=True), key=lambda pair: pair[1].total)
-        stripes.append(stripe := _stripe(tokenizer, count, start, size))
-        rows.append(_row(stripe, count, shown, [one.total for one in counts]))
+        stripe, is_chat = _stripe(tokenizer, count, start, size), isinstance(shown, Chat)
+        row = _row(stripe, count, shown, [one.total for one in counts])
+        rows.append(with_context(row, context, 0 if is_chat else special_token_count(tokenizer)))
+        if count.prompt and size:
+            cutoff = yield from cutoff_steps(
+                tokenizer, count.prompt.text, context, tokens=count.total, prompt=is_chat
+            )
+            stripe = stripe.with_cutoff(cutoff)
+        stripes.append(stripe)
         if count.prompt:
             prompts[tokenizer.name] = count.prompt
         if count.prompt and isinstance(shown, Chat):

@@ -7,6 +7,7 @@ the tokens that it would be trained on marked.
 examples:
   splitbench compare -t smollm3,naive-bpe "Hello, wörld"
   splitbench compare -t smollm3,gpt-4 -f chapter.txt -o chapter.html
+  splitbench compare -t bert,smollm3 -f chapter.txt --context 512 --chunks
   splitbench compare -t smollm3,olmo2 --chat request.json --generation-prompt
   splitbench compare -t smollm3 --chat train.jsonl --row 12
   cat notes.txt | splitbench compare --train corpus.txt --num-merges 500 --format json
@@ -62,6 +63,10 @@ def run(call: Call) -> Steps[Comparison]:
     form = call.args.format
     if form == "svg" and call.args.window == 0:
         raise SplitbenchError("An SVG holds only stripes, so it needs a --window of 1 or more.")
+    if call.args.chunks and call.args.chat:
+        raise SplitbenchError("--chunks is for a text. A chat is never split.")
+    if call.args.chunks and not call.args.context:
+        raise SplitbenchError("--chunks needs their size. Give --context N.")
     result = yield from (_chat(call) if call.args.chat else _text(call))
     if (window := result.window) and window.start < window.end < window.length and form != "csv":
         call.closing_notes.append(f"To draw more, use --start {window.end} or a larger --window.")
@@ -105,6 +110,8 @@ def _chat(call: Call) -> Steps[Comparison]:
     if options.iterations:
         call.note("--iterations has no effect on a chat, which is not timed.")
     signed = {"train": call.args.train and readable(call.args.train), "pattern": options.pattern}
+    if options.context:
+        signed["context"] = options.context
     if options.row:
         signed["row"] = options.row
     if options.column:
@@ -116,6 +123,7 @@ def _chat(call: Call) -> Steps[Comparison]:
         signed=signed,
         start=options.start,
         size=job.PROMPT_WINDOW if options.window is None else options.window,
+        context=options.context,
     )
     if len(result.failed) == len(result.rows):
         raise SplitbenchError(*result.errors())

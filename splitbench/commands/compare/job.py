@@ -4,16 +4,18 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, replace
 from typing import Any
 
-from splitbench.commands.compare.measuring import as_model_input, row_steps, tally_steps
+from splitbench.commands.compare.measuring import as_asked, row_steps, tally_steps
 from splitbench.commands.compare.result import TextComparison, Window
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.chat_options import ChatOptions
+from splitbench.jobs.flags import whole_tokens
 from splitbench.jobs.options import JobOptions, job, option
 from splitbench.jobs.progress import Progress, Steps
 from splitbench.jobs.reading import ColumnOption, TextOptions
 from splitbench.jobs.signature import describe_text, make_signature
 from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.metrics.cells import Stripe, window_cells
+from splitbench.metrics.cutoff import cutoff_steps
 from splitbench.metrics.words import count_units
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs
 from splitbench.steps import finish
@@ -51,6 +53,14 @@ class CompareOptions(JobOptions, ChatOptions, ColumnOption, TextOptions):
         default=False,
         help="draw and count what a model's input has around a text, such as [CLS]",
     )
+    context: int | None = option(
+        default=None,
+        least=1,
+        type=whole_tokens,
+        help="a context size in tokens, such as 512 or 8k: mark where each model would cut the "
+        "text off, its special tokens counted, and say how many chunks `fit` would make",
+    )
+    chunks: bool = option(default=False, signed=False, help="with --context, list those chunks")
     iterations: int | None = option(
         default=None,
         least=1,
@@ -112,17 +122,39 @@ def text_steps(
     iterations = options.iterations or (_ITERATIONS if len(text) <= _LONG_TEXT else 1)
     signed = {**options.signature(), "iterations": iterations, **signed}
     figures = yield from _figure_steps(tokenizers, text, source, signed, retrain=False)
+    special, context = options.special_tokens, options.context
     rows, stripes = [], []
     for tokenizer, row in zip(tokenizers, figures, strict=True):
-        rows.append(as_model_input(row, tokenizer) if options.special_tokens else row)
+        rows.append(as_asked(row, tokenizer, special=special, context=context))
         if size:
             cells = window_cells(tokenizer, text, options.start, size).cells
             stripe = Stripe(row.name, row.tokens, cells, row.round_trip_loss or 0, row.teaching)
-            if options.special_tokens:
+            cutoff = yield from cutoff_steps(tokenizer, text, context, tokens=row.tokens)
+            stripe = stripe.with_cutoff(cutoff)
+            if special:
                 stripe = stripe.with_special_tokens(tokenizer, len(text))
             stripes.append(stripe)
     window = Window.of(options.start, size, len(text))
-    return replace(figures, rows=rows, window=window, _stripes=stripes)
+    result = replace(figures, rows=rows, window=window, _stripes=stripes)
+    if context and not all(row.fits_context for row in rows):
+        result = yield from _with_chunks(result, tokenizers, text, context)
+    return result if options.chunks else replace(result, chunks=None)
+
+
+def _with_chunks(
+    result: TextComparison, tokenizers: TokenizerSet, text: str, context: int
+) -> Steps[TextComparison]:
+    from splitbench.commands.compare.chunks import chunk_steps
+
+    rows, chunks = [*result.rows], {}
+    for at, (tokenizer, row) in enumerate(zip(tokenizers, result, strict=True)):
+        if not row.fits_context:
+            yield Progress(at, len(rows), f"making the chunks of {row.name}")
+            places, error = finish(chunk_steps(tokenizer, text, context))
+            rows[at] = replace(row, chunks=None if error else len(places), no_chunks=error)
+            if places:
+                chunks[row.name] = places
+    return replace(result, rows=rows, chunks=chunks, _text=text)
 
 
 def _figure_steps(

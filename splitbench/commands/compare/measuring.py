@@ -4,7 +4,7 @@ import time
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field, replace
 
-from splitbench.commands.compare.rows import TextRow
+from splitbench.commands.compare.rows import TextRow, with_context, with_cost
 from splitbench.metrics.round_trip import Difference, Loss, first_difference, loss_steps
 from splitbench.metrics.words import fragmentation_steps
 from splitbench.teaching.simple import blocks_of_runs
@@ -99,8 +99,18 @@ def special_token_count(tokenizer: Prepared) -> int:
     return sum(map(len, tokenizer.special_ids_around))
 
 
-def as_model_input(row: TextRow, tokenizer: Prepared) -> TextRow:
-    return replace(row, tokens=row.tokens + special_token_count(tokenizer))
+def as_asked(
+    row: TextRow,
+    tokenizer: Prepared,
+    *,
+    special: bool,
+    context: int | None,
+    price: float | None = None,
+) -> TextRow:
+    """The special tokens always take up context, but are among its `tokens` only if `special`."""
+    added = special_token_count(tokenizer)
+    row = with_context(row, context, added)
+    return with_cost(replace(row, tokens=row.tokens + added) if special else row, price)
 
 
 def _rate(amount: int, seconds: float) -> float | None:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self, overload
 
 from splitbench.chat.prompt import Prompt
 from splitbench.commands.compare import blocks
-from splitbench.commands.compare.rows import ChatRow, TextRow
+from splitbench.commands.compare.rows import ChatRow, ChunkPlace, TextRow
 from splitbench.document.blocks import Block, Chart, Notes, Stripes
 from splitbench.document.display import Display
 from splitbench.document.table import Table
@@ -120,10 +120,14 @@ class Comparison(Result):
         window = self.window
         if window is None or window.end - window.start in (0, window.length):
             return []
-        return [
+        notes = [
             f"The stripes show characters {window.start:,} to {window.end:,} of {window.length:,}; "
             f"the {'figures' if self.rows else 'counts'} are for the whole {self.subject}."
         ]
+        for stripe in self.stripes:
+            if stripe.cutoff and not window.start <= stripe.cutoff.start < window.end:
+                notes.append(f"{stripe.name}: it is cut off at character {stripe.cutoff.start:,}.")
+        return notes
 
     def _chart(self) -> dict[str, Any]:
         from splitbench.commands.compare.chart import token_counts
@@ -139,9 +143,20 @@ class TextComparison(Comparison, Sequence[TextRow]):
     subject = "text"
 
     rows: Sequence[TextRow] = rows_field()
+    chunks: Mapping[str, Sequence[ChunkPlace]] | None = stored(default=None, optional=True)
+    _text: str = ""
 
     def figures(self) -> Table:
         return blocks.text_table(self.rows)
+
+    def caveats(self) -> list[str]:
+        failed = (row for row in self.rows if row.no_chunks)
+        return [f"No chunks for {row.tokenizer}: {row.no_chunks}" for row in failed]
+
+    def blocks(self, display: Display) -> Iterator[Block]:
+        yield from super().blocks(display)
+        for name, chunks in (self.chunks or {}).items():
+            yield from blocks.chunk_blocks(name, chunks, self._text)
 
     def __len__(self) -> int:
         return len(self.rows)

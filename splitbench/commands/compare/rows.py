@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
 from splitbench.jobs.records import stored
+from splitbench.metrics.cells import tokens_cut_off
 from splitbench.metrics.round_trip import Difference
 from splitbench.metrics.words import Fragmentation
 
@@ -30,6 +31,15 @@ class DecodeTiming:
     tokens_per_second: float | None
 
 
+@dataclass(frozen=True)
+class ChunkPlace:
+    """A chunk is `text[start:end]`. Its `tokens` include the special ones around it."""
+
+    start: int
+    end: int
+    tokens: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class TextRow:
     """The fields are flat, as in a result file. The properties give the same figures in groups.
@@ -38,6 +48,9 @@ class TextRow:
     whitespace aside. For any other it is 0 if the round trip holds, and otherwise None.
     `round_trip_loss` is the share of the text that decoding does not give back, for any tokenizer,
     or None if that was not measured.
+
+    A context must hold the `input_tokens`, which include the special ones around the text. If it
+    does not, the text makes so many `chunks`, or `no_chunks` says why it makes none.
     """
 
     tokenizer: str
@@ -64,6 +77,10 @@ class TextRow:
     cost: float | None = stored(default=None, optional=True)
     context_used: float | None = stored(default=None, optional=True)
     fits_context: bool | None = stored(default=None, optional=True)
+    input_tokens: int | None = stored(default=None, optional=True)
+    cut_off_tokens: int | None = stored(default=None, optional=True)
+    chunks: int | None = stored(default=None, optional=True)
+    no_chunks: str | None = stored(default=None, optional=True)
 
     @property
     def name(self) -> str:
@@ -115,6 +132,8 @@ class ChatRow:
     cost: float | None = stored(default=None, optional=True)
     context_used: float | None = stored(default=None, optional=True)
     fits_context: bool | None = stored(default=None, optional=True)
+    input_tokens: int | None = stored(default=None, optional=True)
+    cut_off_tokens: int | None = stored(default=None, optional=True)
     method: Literal["template", "published rule", "text"] | None = None
     exact: bool | None = None
     estimate: str | None = None
@@ -133,12 +152,22 @@ class ChatRow:
 _Row = TypeVar("_Row", TextRow, ChatRow)
 
 
-def with_costs(row: _Row, price: float | None, context: float | None) -> _Row:
-    """With what its tokens cost at `price` a million, and take of `context`."""
-    if (tokens := row.tokens) is None:
+def with_cost(row: _Row, price: float | None) -> _Row:
+    """With what its tokens cost at `price` a million."""
+    if not price or row.tokens is None:
         return row
-    if price:
-        row = replace(row, cost=tokens * price / 1_000_000)
-    if context:
-        row = replace(row, context_used=tokens / context, fits_context=tokens <= context)
-    return row
+    return replace(row, cost=row.tokens * price / 1_000_000)
+
+
+def with_context(row: _Row, context: int | None, added: int) -> _Row:
+    """With what its tokens take of `context`, beside the special ones that are `added` to them."""
+    if not context or row.tokens is None:
+        return row
+    whole = row.tokens + added
+    return replace(
+        row,
+        context_used=whole / context,
+        fits_context=whole <= context,
+        input_tokens=whole,
+        cut_off_tokens=tokens_cut_off(row.tokens, added, context),
+    )

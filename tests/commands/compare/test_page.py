@@ -68,11 +68,12 @@ class Screen:
             key, edit = row["key"], row["edit"]
             if row["counted"]:
                 self.counts[key] = int(re.search(r'data-count="(\d+)"', row["frame"])[1])
-            if edit:
+            while edit:
                 old = self.boxes.get(key, [])
                 kept = old[len(old) - edit["tail"] :]
                 self.boxes[key] = old[: edit["head"]] + BOX.findall(edit["html"]) + kept
                 self.versions[key] = edit["version"]
+                edit = edit.get("next")
         return self
 
     def texts(self, key, keep=lambda box: True):

@@ -47,6 +47,11 @@ export class Blocks {
     this.#markBelow();
   }
 
+  /** Lay out every block, until the next edit. Guessed heights would move what is scrolled to. */
+  settle() {
+    for (const block of this.element.children) block.classList.remove("below");
+  }
+
   /** The top of a row is always drawn, so that a picture of the whole page has it. */
   #markBelow() {
     let lines = 0;

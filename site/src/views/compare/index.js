@@ -11,8 +11,9 @@ import { byId } from "../../components/dom.js";
 import { exportBar, h, NoticeArea, Task, toggle } from "../../components/index.js";
 import { Pager } from "../../components/pager.js";
 import { build, call, loadJinja } from "../../runtime/index.js";
-import { loadChosen, SWITCHES, state } from "../../shell/index.js";
+import { amount, loadChosen, SWITCHES, state } from "../../shell/index.js";
 import { ChatMode } from "./chat.js";
+import { Chunks } from "./chunks.js";
 import { Figures } from "./figures.js";
 import { Inspector } from "./inspector.js";
 import { Rows } from "./rows.js";
@@ -33,10 +34,11 @@ class Compare {
   /** Where the text was last edited or opened, until that is drawn. @type {number | undefined} */
   #edited;
   #file = state.file;
-  #rows = new Rows(byId("stripes"));
+  #rows = new Rows(byId("stripes"), (key, position) => this.#jumpTo(key, position));
   #inspector = new Inspector(this.#rows);
   #pager = new Pager(() => this.update());
   #figures = new Figures();
+  #chunks = new Chunks();
   #chat = new ChatMode();
   #notices = new NoticeArea();
   #counting = new Task();
@@ -51,6 +53,10 @@ class Compare {
   /** @type {Promise<void> | undefined} */
   #drawing;
   #outdated = false;
+  /** The context size whose cuts the rows were last scrolled to. @type {number | undefined} */
+  #revealed;
+  /** The row whose cut was asked for, until that is drawn. @type {string | undefined} */
+  #jumping;
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -62,13 +68,15 @@ class Compare {
     const hint = h("p", { class: "hint" }, "Point at a token, or use Tab and the arrow keys.");
     const exports = exportBar("Stripes", (form) => this.#export(form), ["svg", "html", "text"]);
     byId("stripes").after(h("div", { class: "row stripes-foot" }, hint, exports));
-    root.append(this.#figures.element);
+    root.append(this.#figures.element, this.#chunks.element);
     if (!isOpening()) this.#rows.showWaiting();
     const box = /** @type {HTMLTextAreaElement} */ (byId("text"));
-    box.addEventListener("input", () => {
+    const noteEdit = () => {
       // Python counts code points, where the caret counts UTF-16 units.
       this.#edited = [...box.value.slice(0, box.selectionEnd)].length - 1;
-    });
+    };
+    // Before the editor's own listener, which starts the drawing.
+    box.addEventListener("input", noteEdit, { capture: true });
   }
 
   /** Keystrokes that come while Python draws are answered by one further drawing. */
@@ -98,6 +106,24 @@ class Compare {
     this.#chat.update(false);
     this.#inspector.clear();
     this.#figures.stop();
+    this.#chunks.stop();
+  }
+
+  /**
+   * @param {string} key
+   * @param {number} position
+   */
+  #jumpTo(key, position) {
+    this.#pager.position = position;
+    this.#jumping = key;
+    this.update();
+  }
+
+  /** @param {number | undefined} context */
+  #revealCuts(context) {
+    if (this.#jumping || context !== this.#revealed) this.#rows.revealCuts(this.#jumping);
+    this.#jumping = undefined;
+    this.#revealed = context;
   }
 
   async #drawUntilCurrent() {
@@ -117,14 +143,16 @@ class Compare {
   async #draw() {
     this.#outdated = false;
     const keys = await this.#usableKeys();
-    if (state.chat !== undefined) return this.#drawChat({ keys, chat: state.chat });
+    const context = amount("context");
+    this.#chunks.stop();
+    if (state.chat !== undefined) return this.#drawChat({ keys, chat: state.chat }, context);
     const question = { keys, text: state.text, show: state.switches };
     const edited = this.#edited;
     this.#edited = undefined;
     const typing = edited !== undefined;
     this.#pager.position = edited ?? this.#pager.position;
     const { position } = this.#pager;
-    const parameters = { ...question, position, versions: this.#rows.versions(), typing };
+    const parameters = { ...question, position, versions: this.#rows.versions(), typing, context };
     this.#figures.stop();
     const drawn = await call("compare.draw", parameters, { tokenizers: keys });
     this.#live = true;
@@ -134,17 +162,23 @@ class Compare {
     this.#pager.show(drawn.window);
     /** @type {import("./rows.js").Row[]} */
     const uncounted = drawn.rows.filter((/** @type {any} */ row) => !row.counted);
-    if (uncounted.length > 0) return void this.#count(uncounted, question.text);
+    if (uncounted.length > 0) return void this.#count(uncounted, question.text, context);
     this.#counting.reset();
     this.#notices.clear();
+    this.#revealCuts(context);
     this.#figures.measure(question, typing, () => {
       if (typing) this.#rows.revealEdits();
       if (drawn.provisional) this.update();
+      else this.#chunks.show(this.#rows.over(), question.text, context);
     });
   }
 
-  /** @param {{keys: string[], chat: string}} question */
-  async #drawChat(question) {
+  /**
+   * @param {{keys: string[], chat: string}} question
+   * @param {number | undefined} context
+   */
+  async #drawChat(question, context) {
+    this.#chunks.clear();
     this.#counting.reset();
     this.#figures.stop();
     await loadJinja().catch((error) => {
@@ -153,7 +187,7 @@ class Compare {
       throw error;
     });
     const { position } = this.#pager;
-    const shown = { show: state.switches, position, versions: this.#rows.versions() };
+    const shown = { show: state.switches, position, versions: this.#rows.versions(), context };
     const drawn = await call(
       "compare.chat.draw",
       { ...question, ...shown },
@@ -162,7 +196,10 @@ class Compare {
     this.#live = true;
     this.#rows.show(drawn.rows, drawn.legend, drawn.notes.length > 0);
     this.#inspector.refresh();
-    this.#pager.show(drawn.window);
+    if (!this.#outdated) {
+      this.#pager.show(drawn.window);
+      this.#revealCuts(context);
+    }
     if (drawn.notes.length > 0) this.#notices.show(drawn.notes.join("\n"), "warning");
     else this.#notices.clear();
     if (drawn.rows.length > 0) this.#figures.measure(question, true, () => {});
@@ -187,12 +224,14 @@ class Compare {
    * Count a long text with one more tokenizer, then draw, which leads to the next.
    * @param {import("./rows.js").Row[]} uncounted
    * @param {string | null} text
+   * @param {number | undefined} context
    */
-  async #count(uncounted, text) {
+  async #count(uncounted, text, context) {
     // One that must first learn from the whole text is slow, so it goes last.
     const { key } = uncounted.find((row) => row.edit) ?? uncounted[0];
     const task = this.#counting;
-    if (!task.setInputs([key, text ?? state.file, state.teaching])) return;
+    if (!task.setInputs([key, text ?? state.file, state.teaching, context])) return;
+    this.#chunks.clear();
     this.#figures.clear();
     this.#notices.clear();
     const again = () => {
@@ -200,7 +239,7 @@ class Compare {
       this.update();
     };
     const ending = await task.run(
-      (run) => call("compare.count", { key, text }, { tokenizers: [key], ...run }),
+      (run) => call("compare.count", { key, text, context }, { tokenizers: [key], ...run }),
       {
         label: `Counting with ${key}`,
         onCancel: () => task.notices.show("Counting is stopped.", "info", { Resume: again }),
@@ -215,7 +254,7 @@ class Compare {
     const keys = await loadChosen();
     const { position } = this.#pager;
     const { chat, text } = state;
-    const parameters = { keys, show: state.switches, form, position };
+    const parameters = { keys, show: state.switches, form, position, context: amount("context") };
     const options = { tokenizers: keys };
     if (chat === undefined) return call("compare.text.export", { ...parameters, text }, options);
     await loadJinja();

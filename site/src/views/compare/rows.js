@@ -1,17 +1,18 @@
 /** The stripes in the page. Python sends edits, so a keystroke replaces only a few boxes. */
 
-import { fromHtml, h } from "../../components/index.js";
+import { button, fromHtml, h } from "../../components/index.js";
 import { Blocks } from "./blocks.js";
 
 /**
- * @typedef {{version: number, head: number, tail: number, html: string}} Edit
- * @typedef {{key: string, counted: boolean, frame: string, edit: Edit | null}} Row
+ * @typedef {{version: number, head: number, tail: number, html: string, next?: Edit}} Edit
+ * @typedef {{key: string, counted: boolean, cutAt: number | null, frame: string, edit: Edit | null}} Row
  *
  * @typedef {object} Shown
  * @property {HTMLElement} element
  * @property {Blocks} blocks
  * @property {string} frame
  * @property {number} version
+ * @property {number | null} [cutAt] The character at which the text is cut off.
  * @property {Element} [edited] The first box of the last edit.
  */
 
@@ -23,9 +24,15 @@ export class Rows {
   #legendHtml = "";
   #empty = h("p", { class: "muted stripes-message" }, "Add a tokenizer to see its tokens.");
 
-  /** @param {HTMLElement} element Holds the opening stripes until the first `show`. */
-  constructor(element) {
+  #onJump;
+
+  /**
+   * @param {HTMLElement} element Holds the opening stripes until the first `show`.
+   * @param {(key: string, position: number) => void} onJump The reader asks to see a row's cut.
+   */
+  constructor(element, onJump) {
     this.element = element;
+    this.#onJump = onJump;
     this.#list.append(this.#legend);
     for (const row of element.querySelectorAll(".sb-row")) makeReachable(row);
   }
@@ -69,6 +76,7 @@ export class Rows {
     const next = new Map(rows.map((row) => [row.key, redrawn(row, this.#shown.get(row.key))]));
     for (const [key, { element }] of this.#shown) if (!next.has(key)) element.remove();
     this.#shown = next;
+    for (const [key, shown] of next) this.#offerJump(key, shown);
     [...next.values()].forEach(({ element, blocks }, place) => {
       if (this.#list.children[place] === element) return;
       const { scrollTop } = blocks.element;
@@ -78,6 +86,37 @@ export class Rows {
     if (legend !== this.#legendHtml) this.#legend.replaceChildren(fromHtml(legend));
     this.#legendHtml = legend;
     this.#empty.hidden = rows.length > 0 || explained;
+  }
+
+  /** The keys of the rows that are cut off. */
+  over() {
+    return this.keys().filter((key) => this.#shown.get(key)?.cutAt != null);
+  }
+
+  /**
+   * Scroll each row to its cut, if that is drawn, and the page to the cut that was asked for.
+   * @param {string} [wanted]
+   */
+  revealCuts(wanted) {
+    for (const [key, { blocks }] of this.#shown) {
+      const mark = blocks.element.querySelector(".sb-limit");
+      if (!mark) continue;
+      blocks.settle();
+      reveal(mark);
+      if (key === wanted) mark.scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  /**
+   * @param {string} key
+   * @param {Shown} shown
+   */
+  #offerJump(key, shown) {
+    const head = shown.element.children[0];
+    if (shown.cutAt == null || head.querySelector(".jump")) return;
+    const jump = button("Go to the cut", () => this.#onJump(key, shown.cutAt ?? 0), "quiet jump");
+    jump.ariaLabel = `Go to the cut of ${key}`;
+    head.append(jump);
   }
 
   /** Scroll each row to where it last changed. This needs a layout, so it waits for a pause. */
@@ -105,8 +144,9 @@ export function reveal(box) {
  * @param {Shown} [before]
  * @returns {Shown}
  */
-function redrawn({ frame, edit }, before) {
+function redrawn({ frame, edit, cutAt }, before) {
   const shown = before ?? created(frame);
+  shown.cutAt = cutAt;
   if (shown.frame !== frame) {
     const fresh = /** @type {HTMLElement} */ (fromHtml(frame).firstElementChild);
     shown.element.firstElementChild?.replaceWith(fresh.children[0]);
@@ -118,7 +158,10 @@ function redrawn({ frame, edit }, before) {
   return shown;
 }
 
-/** @param {string} frame */
+/**
+ * @param {string} frame
+ * @returns {Shown}
+ */
 function created(frame) {
   const element = /** @type {HTMLElement} */ (fromHtml(frame).firstElementChild);
   return { element, blocks: new Blocks(makeReachable(element)), frame, version: 0 };
@@ -137,9 +180,10 @@ function makeReachable(row) {
  * @param {Edit} edit
  * @param {Shown} shown
  */
-function apply({ version, head, tail, html }, shown) {
+function apply({ version, head, tail, html, next }, shown) {
   const boxes = fromHtml(html);
   if (html) shown.edited = (head + tail > 0 && boxes.firstElementChild) || undefined;
   shown.blocks.splice(head, tail, boxes);
+  if (next) shown.blocks.splice(next.head, next.tail, fromHtml(next.html));
   shown.version = version;
 }

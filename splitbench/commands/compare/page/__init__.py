@@ -19,13 +19,13 @@ from splitbench.commands.compare.page.canvas import (
 )
 from splitbench.commands.compare.page.cutting import Cutting, cut
 from splitbench.commands.compare.page.measured import MeasuredText, measured_text
-from splitbench.document.stripes.boxes import boxes_of
+from splitbench.document.stripes.boxes import window_boxes
 from splitbench.document.stripes.details import details_html
 from splitbench.document.stripes.html import Look, legend_html, rows_html
 from splitbench.document.stripes.standing import Score
 from splitbench.jobs import session
 from splitbench.jobs.progress import Progress, Steps
-from splitbench.metrics.cells import whole_stripe, window_cells
+from splitbench.metrics.cells import tokens_cut_off, whole_stripe, window_cells, with_lost
 from splitbench.sources.tokenizers.prepare import prepare
 from splitbench.steps import reporting
 from splitbench.tokenizer import Tokenizer
@@ -53,19 +53,25 @@ def draw(
     position: int = 0,
     versions: Sequence[tuple[str, int]] = (),
     typing: bool = False,
+    context: int | None = None,
 ) -> dict[str, Any]:
     """The rows, best first, for the window that holds the character at `position`.
 
     `show` names the switches that are on. `versions` says what each row of the page shows; a row
     is then sent as an edit to that. Rows with `counted` false wait for `count`. While `typing`,
     a tokenizer that learns from the text may put that off: the reply is then `provisional`.
+    Where the text is over the `context`, a row has a mark, and its character as `cutAt`.
     """
     measured = measured_text(text)
     length = len(measured.text)
     start = max(0, min(position, length - 1)) // WINDOW * WINDOW
-    strips, scores = (
-        _long(measured, keys, start) if measured.is_long else _short(measured, keys, start, typing)
-    )
+    if measured.is_long:
+        strips, scores = _long(measured, keys, start, context)
+    else:
+        strips, scores = _short(measured, keys, start, context, typing)
+    for key, score in scores.items():
+        if lost := _lost(key, score, context):
+            scores[key] = score._replace(note=with_lost("", lost))
     if "special" in show:
         for key, strip in strips.items():
             strips[key] = with_special_tokens(strip, session.tokenizer(key), length)
@@ -81,9 +87,9 @@ def draw(
     }
 
 
-def count(key: str, text: str | None) -> Steps[None]:
-    """Count a long text."""
-    counting = measured_text(text).count(key)
+def count(key: str, text: str | None, context: int | None = None) -> Steps[None]:
+    """Count a long text, and find where it is cut off."""
+    counting = measured_text(text).cutoff(key, context)
     yield from reporting(counting, lambda share: None if share is None else Progress(share))
 
 
@@ -100,26 +106,36 @@ def inspect(key: str, index: int) -> dict[str, Any] | None:
     }
 
 
-def _short(measured: MeasuredText, keys: list[str], start: int, typing: bool) -> _Drawing:
+def _short(
+    measured: MeasuredText, keys: list[str], start: int, context: int | None, typing: bool
+) -> _Drawing:
     before = dict(_cuttings)
     _cuttings.clear()
     strips, scores = {}, {}
     for key in keys:
         whole = _cuttings[key] = cut(key, measured.text, before.get(key), typing=typing)
-        strips[key] = window_of(whole.row.boxes, whole.edges, start)
+        strips[key] = window_of(whole, start, _lost(key, whole.score, context), context or 0)
         scores[key] = whole.score
     return strips, scores
 
 
-def _long(measured: MeasuredText, keys: list[str], start: int) -> _Drawing:
+def _long(measured: MeasuredText, keys: list[str], start: int, context: int | None) -> _Drawing:
     _cuttings.clear()
     strips, scores = {}, {}
     for key in keys:
-        if score := measured.score(key):
+        score, cutoff = measured.score(key), measured.found_cutoff(key, context)
+        if score and (cutoff or not _lost(key, score, context)):
             scores[key] = score
         if score or not session.learns_from_text(key):
             window = window_cells(
                 session.tokenizer(key, measured.text), measured.text, start, WINDOW
             )
-            strips[key] = Strip(boxes_of(window.cells), window.start)
+            boxes = window_boxes(window.cells, cutoff)
+            strips[key] = Strip(boxes, window.start, cut_at=cutoff.start if cutoff else None)
     return strips, scores
+
+
+def _lost(key: str, score: Score, context: int | None) -> int:
+    if not context:
+        return 0
+    return tokens_cut_off(score.tokens, special_token_count(session.tokenizer(key)), context)

@@ -4,11 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count, repeat
-from typing import Any, TypedDict
+from itertools import accumulate, count, repeat
+from typing import Any, NotRequired, TypedDict
 
-from splitbench.commands.compare.page.cutting import common_ends
-from splitbench.document.stripes.boxes import Box, edges_of, shared_box
+from splitbench.commands.compare.page.cutting import Cutting, common_ends
+from splitbench.document.stripes.boxes import Box, edges_of, marked_boxes, shared_box
 from splitbench.document.stripes.differences import cut_alike
 from splitbench.document.stripes.html import Look, box_drawer, row_html
 from splitbench.document.stripes.standing import Score, standings
@@ -16,18 +16,24 @@ from splitbench.tokenizer import Prepared
 
 # The characters that are drawn at a time.
 WINDOW = 4000
+# A keystroke moves the mark of a limit by fewer boxes than this.
+_MARK_MOVES = 32
 
 _versions = count(1)
 on_show: dict[str, "Strip"] = {}
 
 
 class RowEdit(TypedDict):
-    """Keep the row's first `head` and last `tail` boxes, and put `html` between them."""
+    """Keep the row's first `head` and last `tail` boxes, and put `html` between them.
+
+    `next` is a second edit, to be made after this one.
+    """
 
     version: int
     head: int
     tail: int
     html: str
+    next: NotRequired["RowEdit"]
 
 
 @dataclass
@@ -35,6 +41,7 @@ class Strip:
     """One tokenizer's boxes for the window that begins at `start`.
 
     `faded` says of each box whether all rows cut it alike, and is empty if nobody asks.
+    `cut_at` is the character at which the text is cut off, in this window or another.
     """
 
     boxes: list[Box]
@@ -43,6 +50,7 @@ class Strip:
     look: Look = field(default_factory=Look)
     faded: list[bool] = field(default_factory=list)
     own_text: bool = False  # as a chat's prompt is, so that no other row has the same places
+    cut_at: int | None = None
 
     @cached_property
     def edges(self) -> list[int]:
@@ -63,9 +71,24 @@ class Strip:
         return first, min(len(self.boxes), bisect_left(self.edges, end))
 
     def edit_from(self, shown: "Strip | None") -> RowEdit:
-        head = tail = 0
-        if shown and shown.look == self.look:
-            head, tail = common_ends(shown._marked(), self._marked())
+        old, new = shown._marked() if shown and shown.look == self.look else [], self._marked()
+        head, tail = common_ends(old, new)
+        # Typing moves the mark too. All that lies between the two can stay.
+        split = self._mark_index() - _MARK_MOVES
+        rest = len(new) - split
+        if not (head < split and tail < rest <= len(old) - head):
+            return self._edit(head, tail)
+        head, between = common_ends(old[:-rest], new[:split])
+        same, tail = common_ends(old[-rest:], new[split:])
+        edit = self._edit(head, between + rest)
+        edit["next"] = self._edit(split + same, tail)
+        return edit
+
+    def _mark_index(self) -> int:
+        boxes = self.boxes if self.cut_at is not None else ()
+        return next((index for index, box in enumerate(boxes) if box.kind == "limit"), 0)
+
+    def _edit(self, head: int, tail: int) -> RowEdit:
         drawers = [box_drawer(self.look._replace(faded=faded)) for faded in (False, True)]
         changed = slice(head, len(self.boxes) - tail)
         boxes = zip(self.boxes[changed], self.faded[changed] or repeat(False), strict=False)
@@ -76,11 +99,18 @@ class Strip:
         return [*zip(self.boxes, self.faded, strict=True)] if self.faded else self.boxes
 
 
-def window_of(boxes: list[Box], edges: list[int], start: int) -> Strip:
-    """The part of a whole text's boxes that touches the window from `start`."""
+def window_of(whole: Cutting, start: int, lost: int = 0, limit: int = 0) -> Strip:
+    """The boxes that touch the window from `start`. A `limit` cuts off the last `lost` tokens."""
+    edges = whole.edges
     first = bisect_right(edges, start) - 1 if start else 0
-    end = edges[min(len(boxes), bisect_left(edges, start + WINDOW))]
-    return Strip(boxes[first : bisect_right(edges, end) - 1], edges[first])
+    end = edges[min(len(edges) - 1, bisect_left(edges, start + WINDOW))]
+    boxes = whole.row.boxes[first : bisect_right(edges, end) - 1]
+    if not lost:
+        return Strip(boxes, edges[first])
+    passed = [*accumulate(whole.row.token_counts, initial=0)]
+    kept = passed[-1] - lost
+    cut_at = edges[bisect_right(passed, kept) - 1]
+    return Strip(marked_boxes(boxes, kept - passed[first], limit), edges[first], cut_at=cut_at)
 
 
 def with_special_tokens(strip: Strip, tokenizer: Prepared, text_length: int) -> Strip:
@@ -90,7 +120,7 @@ def with_special_tokens(strip: Strip, tokenizer: Prepared, text_length: int) -> 
         boxes = before + boxes
     if strip.edges[-1] == text_length:
         boxes = boxes + after
-    return Strip(boxes, strip.start)
+    return Strip(boxes, strip.start, cut_at=strip.cut_at)
 
 
 def _special_boxes(tokenizer: Prepared) -> tuple[list[Box], list[Box]]:
@@ -121,6 +151,7 @@ def redrawn_rows(
         {
             "key": key,
             "counted": key in places,
+            "cutAt": strips[key].cut_at if key in strips else None,
             "frame": row_html(key, places.get(key)),
             "edit": strips[key].edit_from(before.get(key)) if key in strips else None,
         }

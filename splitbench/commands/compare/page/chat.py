@@ -9,10 +9,10 @@ from splitbench.commands.compare.chat import chat_steps
 from splitbench.commands.compare.chat_inputs import parse_row
 from splitbench.commands.compare.page.canvas import WINDOW, Strip, paint, redrawn_rows
 from splitbench.commands.compare.result import ChatComparison
-from splitbench.commands.compare.rows import with_costs
+from splitbench.commands.compare.rows import with_cost
 from splitbench.document.display import Display
 from splitbench.document.html import table_html
-from splitbench.document.stripes.boxes import boxes_of
+from splitbench.document.stripes.boxes import window_boxes
 from splitbench.document.stripes.html import Look, legend_html, score_of
 from splitbench.errors import Remedy, SplitbenchError, reworded
 from splitbench.jobs import session
@@ -34,18 +34,27 @@ def draw(
     show: Sequence[str] = (),
     position: int = 0,
     versions: Sequence[tuple[str, int]] = (),
+    context: int | None = None,
 ) -> dict[str, Any]:
     """As for a text, with `notes` on the models that make no prompt, or on a faulty chat."""
     start = position // WINDOW * WINDOW
     try:
-        comparison = compared(keys, chat, start, WINDOW)
+        comparison = compared(keys, chat, start, WINDOW, context=context)
     except SplitbenchError as error:
         window = {"start": 0, "size": WINDOW, "length": 0}
         return {"rows": [], "legend": "", "window": window, "notes": [error.message]}
     length = comparison.window.length if comparison.window else 0
     if start >= length and start:
-        return draw(keys, chat, show, max(0, length - 1), versions)
-    strips = {s.name: Strip(boxes_of(s.cells), start, own_text=True) for s in comparison.stripes}
+        return draw(keys, chat, show, max(0, length - 1), versions, context)
+    strips = {
+        stripe.name: Strip(
+            window_boxes(stripe.cells, stripe.cutoff),
+            start,
+            own_text=True,
+            cut_at=stripe.cutoff.start if stripe.cutoff else None,
+        )
+        for stripe in comparison.stripes
+    }
     scores = {stripe.name: score_of(stripe) for stripe in comparison.stripes}
     paint(strips.values(), look_of(show))
     return {
@@ -72,11 +81,16 @@ def figures(
 
 
 def export(
-    keys: list[str], chat: str, form: str, position: int = 0, show: Sequence[str] = ()
+    keys: list[str],
+    chat: str,
+    form: str,
+    position: int = 0,
+    show: Sequence[str] = (),
+    context: int | None = None,
 ) -> str:
     """The prompts as "text", "svg" or "html": whole if they are short, else the part on show."""
     size = session.LONG_TEXT
-    comparison = compared(keys, chat, position // size * size, size)
+    comparison = compared(keys, chat, position // size * size, size, context=context)
     return comparison.write(form, Display(look=look_of(show)))
 
 
@@ -88,7 +102,7 @@ def compared(
     *,
     teaching: TeachingSettings | None = None,
     price: float | None = None,
-    context: float | None = None,
+    context: int | None = None,
 ) -> ChatComparison:
     """With no `size`, nothing is drawn."""
     if len(chat) > _MOST_CHARACTERS:
@@ -101,9 +115,11 @@ def compared(
         raise SplitbenchError(reworded(error.message, _WORDS)) from None
     models, signed = _models(keys, teaching), {"price": price, "context": context}
     result = finish(
-        chat_steps(models, inputs, source="CHAT", signed=signed, start=start, size=size)
+        chat_steps(
+            models, inputs, source="CHAT", signed=signed, start=start, size=size, context=context
+        )
     )
-    return replace(result, rows=[with_costs(row, price, context) for row in result.rows])
+    return replace(result, rows=[with_cost(row, price) for row in result.rows])
 
 
 def look_of(show: Sequence[str]) -> Look:

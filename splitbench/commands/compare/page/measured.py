@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Generator
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from splitbench.commands.compare.measuring import Tally, row_steps, tally_steps
@@ -9,6 +10,9 @@ from splitbench.commands.compare.rows import TextRow
 from splitbench.document.stripes.standing import Score
 from splitbench.jobs import session
 from splitbench.metrics.words import unit_steps
+
+if TYPE_CHECKING:
+    from splitbench.metrics.cutoff import Cutoff
 
 # A short text takes several passes to move the browser's coarse clock.
 _TIMED_CHARACTERS = 1000
@@ -20,6 +24,7 @@ class MeasuredText(session.OpenText):
         super().__init__(text, source)
         self._tallies: dict[str, Tally] = {}
         self._rows: dict[str, TextRow] = {}
+        self._cutoffs: dict[tuple[str, int], Cutoff | None] = {}
         self._units: Counter[str] | None = None
 
     def score(self, key: str) -> Score | None:
@@ -37,6 +42,22 @@ class MeasuredText(session.OpenText):
             steps = tally_steps(tokenizer, self.text, passes, in_parts=self.is_long)
             self._tallies[edition] = yield from steps
         return self._tallies[edition]
+
+    def found_cutoff(self, key: str, context: int | None) -> "Cutoff | None":
+        """Once `cutoff` has been through the text."""
+        return self._cutoffs.get((session.edition_of(key), context or 0))
+
+    def cutoff(
+        self, key: str, context: int | None
+    ) -> Generator[float | None, None, "Cutoff | None"]:
+        tally = yield from self.count(key)
+        if context and not self.found_cutoff(key, context):
+            from splitbench.metrics.cutoff import cutoff_steps
+
+            tokenizer = session.tokenizer(key, self.text)
+            cutoff = yield from cutoff_steps(tokenizer, self.text, context, tokens=tally.tokens)
+            self._cutoffs[session.edition_of(key), context] = cutoff
+        return self.found_cutoff(key, context)
 
     def row(self, key: str) -> Generator[float | None, None, TextRow]:
         edition = session.edition_of(key)

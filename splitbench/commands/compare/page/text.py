@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from splitbench.commands.compare.measuring import as_model_input
+from splitbench.commands.compare.measuring import as_asked
 from splitbench.commands.compare.page.canvas import WINDOW
 from splitbench.commands.compare.page.measured import measured_text
 from splitbench.commands.compare.result import TextComparison, Window
-from splitbench.commands.compare.rows import with_costs
 from splitbench.document.display import Display
 from splitbench.document.html import table_html
 from splitbench.document.stripes.html import Look
@@ -22,7 +21,7 @@ def figures(
     text: str | None,
     show: Sequence[str] = (),
     price: float | None = None,
-    context: float | None = None,
+    context: int | None = None,
     form: str = "html",
     order: Sequence[int] = (),
 ) -> Steps[str]:
@@ -37,7 +36,12 @@ def figures(
 
 
 def export(
-    keys: list[str], text: str | None, form: str, position: int = 0, show: Sequence[str] = ()
+    keys: list[str],
+    text: str | None,
+    form: str,
+    position: int = 0,
+    show: Sequence[str] = (),
+    context: int | None = None,
 ) -> Steps[str]:
     """The stripes as "text", "svg" or "html": all of a short text, else the window on show."""
     measured = measured_text(text)
@@ -46,12 +50,13 @@ def export(
     for done, key in enumerate(keys):
         yield Progress(done, len(keys))
         tally = yield from reporting(measured.count(key), _only_a_pause)
+        cutoff = yield from reporting(measured.cutoff(key, context), _only_a_pause)
         tokenizer = session.tokenizer(key, measured.text)
         cells = window_cells(tokenizer, measured.text, start, size).cells
         stripe = Stripe(key, tally.tokens, cells, tally.loss.rate, tokenizer.teaching)
         if "special" in show:
             stripe = stripe.with_special_tokens(tokenizer, length)
-        stripes.append(stripe)
+        stripes.append(stripe.with_cutoff(cutoff))
     window = Window.of(start, size, length)
     drawn = TextComparison(signature={}, rows=[], window=window, _stripes=stripes)
     return drawn.write(form, Display(look=Look.of(show)))
@@ -62,16 +67,15 @@ def compared(
     text: str | None,
     show: Sequence[str],
     price: float | None,
-    context: float | None,
+    context: int | None,
 ) -> Steps[TextComparison]:
     """An empty text has no rows."""
     measured, special, rows = measured_text(text), "special" in show, []
     for done, key in enumerate(keys if measured.text else ()):
         yield Progress(done, len(keys))
         row = yield from reporting(measured.row(key), _only_a_pause)
-        if special:
-            row = as_model_input(row, session.tokenizer(key))
-        rows.append(with_costs(row, price, context))
+        tokenizer = session.tokenizer(key)
+        rows.append(as_asked(row, tokenizer, special=special, context=context, price=price))
     signature = make_signature(
         (session.tokenizer(key, measured.text) for key in keys),
         options={"special_tokens": special, "price": price, "context": context},
