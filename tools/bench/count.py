@@ -8,21 +8,16 @@ import argparse
 import hashlib
 import json
 import os
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
 from statistics import median
-from threading import Event, Thread
-from typing import NamedTuple
 
 from splitbench.formats.encodings import is_rank_file
 from splitbench.formats.presets import PRESETS
 from tools import assets
 from tools.bench.count_texts import data_set
+from tools.bench.processes import Command, Run, run_python
 from tools.bench.sides import print_machine, print_table
 
 # They get the rest of what they need from the test group.
@@ -55,54 +50,19 @@ with tempfile.TemporaryDirectory() as cache:
 _O200K_ADDRESS = b"https://openaipublic.blob.core.windows.net/encodings/o200k_base.tiktoken"
 _SMALL_ROUNDS = 11
 
-Command = Sequence[str | Path]
-
-
-class Run(NamedTuple):
-    tokens: int
-    seconds: float
-    cpu_seconds: float
-    peak_mb: float
-
-
-def _note_peaks(pid: int, peaks_kb: dict[int, int]) -> None:
-    """Of a process and all below it, as Linux reports them."""
-    with suppress(OSError, IndexError):  # it has just ended
-        peaks_kb[pid] = int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0])
-        for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            for child in children.read_text().split():
-                _note_peaks(int(child), peaks_kb)
-
-
-def _run(command: Command) -> Run:
-    peaks_kb: dict[int, int] = {}
-    ended, before, start = Event(), os.times(), time.perf_counter()
-    pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
-    process = subprocess.Popen([sys.executable, *command], stdin=subprocess.DEVNULL, **pipes)  # type: ignore[call-overload]
-
-    def watch() -> None:
-        while not ended.wait(0.1):
-            _note_peaks(process.pid, peaks_kb)
-
-    (watcher := Thread(target=watch, daemon=True)).start()
-    out, errors = process.communicate()
-    seconds, after = time.perf_counter() - start, os.times()
-    ended.set()
-    watcher.join()
-    if process.returncode:
-        raise RuntimeError(errors.decode(errors="replace"))
-    return Run(int(out), seconds, sum(after[2:4]) - sum(before[2:4]), sum(peaks_kb.values()) / 1e3)
-
 
 def _race(sides: Mapping[str, tuple[Command, int]]) -> dict[str, Run]:
     """The medians of each side's number of rounds. The sides take turns."""
     runs: dict[str, list[Run]] = {name: [] for name in sides}
     for turn in range(max(rounds for _, rounds in sides.values())):
         for name, (command, rounds) in sides.items():
-            runs[name] += [_run(command)] if turn < rounds else []
-    if len({run.tokens for some in runs.values() for run in some}) > 1:
+            runs[name] += [run_python(command)] if turn < rounds else []
+    if len({int(run.output) for some in runs.values() for run in some}) > 1:
         raise AssertionError(f"the counts differ: {runs}")
-    return {name: Run(*map(median, zip(*some, strict=True))) for name, some in runs.items()}
+    return {
+        name: Run(some[0].output, *map(median, zip(*(run[1:] for run in some), strict=True)))
+        for name, some in runs.items()
+    }
 
 
 def _set_up(scratch: Path) -> None:
@@ -141,7 +101,7 @@ def _measure(rows: list[bytes], scratch: Path, rounds: int) -> dict[str, Run]:
     }
     first_use = _race({"count, first use, a tenth": (ours(tenth, "auto"), 1)})
     for command in (*theirs(few), *on_small.values()):
-        _run(command)
+        run_python(command)
     loop, mapped = theirs(whole)
     sides = {
         "count": (ours(whole, "auto"), rounds),
@@ -189,7 +149,7 @@ def main() -> None:
     table = [
         {
             "run": name,
-            "tokens": f"{run.tokens:,.0f}",
+            "tokens": f"{int(run.output):,}",
             "s": f"{run.seconds:.2f}",
             "CPU s": f"{run.cpu_seconds:.2f}",
             "peak MB": f"{run.peak_mb:.0f}",
