@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from splitbench.commands.fit.rows import FitLimit, FitTotals
 from splitbench.document.blocks import Block, Paragraph
-from splitbench.document.figures import counted
+from splitbench.document.figures import counted, listed
 from splitbench.document.table import Column, Record, Table
 
 _COLUMNS = [
@@ -26,7 +26,7 @@ def summary(totals: FitTotals, limits: Sequence[FitLimit], over: str) -> Iterato
 
 
 def _answer(totals: FitTotals, limits: Sequence[FitLimit], over: str) -> str:
-    lengths = " and ".join(map(_limit, limits))
+    lengths = ", and ".join(_lengths(limits))
     clauses = [f"{totals.whole_rows:,} kept whole"]
     if totals.cut_rows and over == "split":
         clauses.append(f"{totals.cut_rows:,} split into {counted(totals.chunks, 'chunk')}")
@@ -37,8 +37,10 @@ def _answer(totals: FitTotals, limits: Sequence[FitLimit], over: str) -> str:
     return f"{read} became {written} within {lengths}: {', '.join(clauses)}."
 
 
-def _limit(limit: FitLimit) -> str:
-    return f"{counted(limit.max_length, 'token')} of {limit.tokenizer}"
+def _lengths(limits: Sequence[FitLimit]) -> Iterator[str]:
+    for length in dict.fromkeys(limit.max_length for limit in limits):
+        names = [limit.tokenizer for limit in limits if limit.max_length == length]
+        yield f"{counted(length, 'token')} of {listed(names)}"
 
 
 def _outcomes(totals: FitTotals, over: str) -> Iterator[Record]:
