@@ -19,7 +19,7 @@ _MEANINGS = {
     "dropped": "in no token: the tokenizer drops this text",
     "damaged": "decoding does not give all of this text back",
     "special": "a special token, added around the text",
-    "limit": "the model's input is full here, with any special tokens around the text",
+    "limit": "the model's input is full here",
 }
 _CUTS = {"cut-off": "cut off", "partly-cut-off": "partly cut off"}
 
