@@ -119,11 +119,14 @@ class Compare {
     this.update();
   }
 
-  /** @param {number | undefined} context */
-  #revealCuts(context) {
+  /**
+   * @param {number | undefined} context
+   * @param {boolean} allFound Whether no row is still looking for its cut.
+   */
+  #revealCuts(context, allFound = true) {
     if (this.#jumping || context !== this.#revealed) this.#rows.revealCuts(this.#jumping);
     this.#jumping = undefined;
-    this.#revealed = context;
+    if (allFound) this.#revealed = context;
   }
 
   async #drawUntilCurrent() {
@@ -162,10 +165,10 @@ class Compare {
     this.#pager.show(drawn.window);
     /** @type {import("./rows.js").Row[]} */
     const uncounted = drawn.rows.filter((/** @type {any} */ row) => !row.counted);
+    this.#revealCuts(context, uncounted.length === 0);
     if (uncounted.length > 0) return void this.#count(uncounted, question.text, context);
     this.#counting.reset();
     this.#notices.clear();
-    this.#revealCuts(context);
     this.#figures.measure(question, typing, () => {
       if (typing) this.#rows.revealEdits();
       if (drawn.provisional) this.update();

@@ -73,6 +73,7 @@ export class Rows {
    */
   show(rows, legend, explained = false) {
     if (!this.#list.isConnected) this.element.replaceChildren(this.#list, this.#empty);
+    const focused = this.#list.querySelector(".jump:focus")?.closest(".sb-row");
     const next = new Map(rows.map((row) => [row.key, redrawn(row, this.#shown.get(row.key))]));
     for (const [key, { element }] of this.#shown) if (!next.has(key)) element.remove();
     this.#shown = next;
@@ -83,6 +84,8 @@ export class Rows {
       this.#list.children[place].before(element);
       blocks.element.scrollTop = scrollTop;
     });
+    // Another row's count changes this one's head, and perhaps its place.
+    focused?.querySelector("button")?.focus({ preventScroll: true });
     if (legend !== this.#legendHtml) this.#legend.replaceChildren(fromHtml(legend));
     this.#legendHtml = legend;
     this.#empty.hidden = rows.length > 0 || explained;
