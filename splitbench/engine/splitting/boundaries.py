@@ -28,6 +28,7 @@ _REST_OF_WORD = re.compile(f"[^{BLANKS}]{{0,{LONGEST_WORD}}}+(?![^{BLANKS}])")
 _ABBREVIATIONS = ("[A-Z]", r"[a-zA-Z]\.[a-zA-Z]", "(?:Mr|Ms|Dr|St|vs|cf)", "(?:Mrs|Fig)", "Prof")
 _LIST_NUMBERS = (r"(?m:^)\d", r"(?m:^)\d\d")
 _NEAR = 16
+_WRAP = re.compile(r"(?<=[^\n]{40})(?<=[^\W\d_]|,)[ \t]?\r?\n[ \t>]{0,16}([^\W\d_]+)[,.]?\s")
 
 
 def last_end(text: str, start: int, after: int, upto: int, ranks: range) -> tuple[int, int] | None:
@@ -47,6 +48,12 @@ def last_end(text: str, start: int, after: int, upto: int, ranks: range) -> tupl
         if after < end <= upto:
             return end, rank
     return None
+
+
+def is_wrapped(text: str, end: int) -> bool:
+    """Whether a line ends there only for lack of width: it is long, and its sentence goes on."""
+    found = _WRAP.match(text, end)
+    return found is not None and found[1].islower()
 
 
 def whole_unit_end(text: str, start: int, at: int, before: int) -> int:

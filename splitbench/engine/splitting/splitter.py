@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from splitbench.engine.splitting.boundaries import is_wrapped
 from splitbench.engine.splitting.outline import is_heading
 from splitbench.engine.splitting.overlap import overlap_starts
 from splitbench.engine.splitting.ruler import Ruler
@@ -10,6 +11,8 @@ from splitbench.engine.splitting.search import Cut, Search, usual_span
 from splitbench.engine.splitting.units import (
     CHARACTER,
     GRAPHEME,
+    LINE,
+    SENTENCE,
     TEXT,
     WORD,
     next_start,
@@ -118,7 +121,7 @@ class _Walk:
         for start in dict.fromkeys([*starts, with_indentation(window.text, end, bare), bare]):
             cut = self._search.cut(start, bare, self._ranks)
             if cut and cut.rank <= WORD:
-                return start, self._filled(start, bare, cut)
+                return start, self._at_sentence(start, bare, self._filled(start, bare, cut))
             if cut and not found:
                 found = start, cut
         if found:
@@ -126,6 +129,15 @@ class _Walk:
         if cut := self._search.cut(bare, bare, range(CHARACTER, CHARACTER + 1)):
             return bare, cut
         raise self._ruler.no_fit(window.text[bare])
+
+    def _at_sentence(self, start: int, new: int, cut: Cut) -> Cut:
+        """In wrapped prose, a sentence's end in the chunk's second half is better than a line's."""
+        window, end = self._window, cut.reading.end
+        if cut.rank != LINE or not is_wrapped(window.text, end):
+            return cut
+        found = window.last_end(start, (new + end) // 2, end, range(SENTENCE, SENTENCE + 1))
+        reading = found and self._ruler.read(window.text, start, found[0], cut.reading)
+        return Cut(SENTENCE, reading) if reading and reading.share <= 1 else cut
 
     def _filled(self, start: int, new: int, cut: Cut) -> Cut:
         """A heading or a few words are not left alone before a unit that has to be cut anyway."""

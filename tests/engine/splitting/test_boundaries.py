@@ -1,5 +1,7 @@
 """Where texts are cut, on model-written examples. A `|` stands where a chunk ends."""
 
+import textwrap
+
 import pytest
 
 import splitbench as sb
@@ -64,6 +66,21 @@ def test_where_a_text_is_cut(limit, marked):
     keeps_blank = "|\n|" in marked or "||" in marked
     expected = parts if keeps_blank else [part.lstrip() for part in parts]
     assert by_characters(marked.replace("|", ""), limit) == expected
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\n    "])
+def test_wrapped_prose_is_cut_between_sentences(line_end):
+    sentences = [f"The tide {'slowly ' * (at % 5)}comes in, and goes out." for at in range(60)]
+    lines = textwrap.wrap(" ".join(sentences), 72)
+    chunks = by_characters(line_end.join(lines), 400)
+    assert [chunk[-4:] for chunk in chunks] == ["out."] * len(chunks)
+    assert " ".join(chunks).split() == " ".join(sentences).split()
+
+
+def test_short_lines_and_lines_of_code_are_not_taken_for_wrapped_prose():
+    assert by_characters("milk and tea. two\neggs and more", 22)[0] == "milk and tea. two"
+    line = "total = price * count  # Tax comes later. See below"
+    assert by_characters(f"{line}\nprint(total, count)", 60)[0] == line
 
 
 def test_whitespace_at_either_end_is_kept_where_it_fits():
