@@ -17,6 +17,7 @@ from splitbench.sources.texts.documents.shapes import Contents, contents_of, has
 
 # Some templates leave out earlier reasoning, so that a longer chat can have fewer tokens.
 _MOST_ENDS_TRIED_IN_TURN = 6
+_VERDICTS = ("label", "kto_tag")  # A preference with no pair says if its one answer is good.
 
 
 def shortened(
@@ -49,9 +50,14 @@ def shortened(
 
 
 def _is_tied_to_its_turns(row: Cells, column: str) -> bool:
-    """Whether another column has the pictures of its turns, or the answer to the last."""
+    """Whether another column has the pictures of its turns, or the last one's answer or verdict."""
     answer = cell(row, "completion") if column.casefold() != "completion" else None
-    return has_media(row) or (isinstance(answer, str | list) and not is_empty(answer))
+    has_answer = isinstance(answer, str | list) and not is_empty(answer)
+    return has_media(row) or has_answer or any(_is_truth(cell(row, name)) for name in _VERDICTS)
+
+
+def _is_truth(value: object) -> bool:
+    return isinstance(value, bool | str) and str(value).casefold() in ("true", "false")
 
 
 def _messages_by_turn(value: object) -> list[Sequence[Message]]:
@@ -69,7 +75,7 @@ def _messages_by_turn(value: object) -> list[Sequence[Message]]:
 def _ends(turns: list[Sequence[Message]], *, is_asked: bool) -> Iterator[int]:
     """The numbers of turns that end with an assistant's answer, and have something to train on.
 
-    No call is parted from its result.
+    No call is parted from its result, or from the words that lead up to it.
     """
     is_trained = False
     for number, (turn, following) in enumerate(pairwise(turns), 1):
@@ -77,5 +83,6 @@ def _ends(turns: list[Sequence[Message]], *, is_asked: bool) -> Iterator[int]:
         is_asked = is_asked or last["role"] == "user"
         if is_asked and last["role"] == "assistant":
             is_trained = is_trained or last.get("weight") != 0
-            if is_trained and "tool_calls" not in last and following[0]["role"] != "tool":
+            is_calling = "tool_calls" in last or "tool_calls" in following[0]
+            if is_trained and not is_calling and following[0]["role"] != "tool":
                 yield number

@@ -43,6 +43,11 @@ WITH_TOOLS = {
         {"role": "assistant", "content": None, "tool_calls": [CALL]},
         {"role": "tool", "content": "noon"},
     ],
+    "announced": [
+        assistant("Let me look."),
+        {"role": "assistant", "content": None, "tool_calls": [CALL]},
+        {"role": "tool", "content": "noon"},
+    ],
     "anthropic": [
         assistant([{"type": "tool_use", "id": "1", "name": "tide", "input": {}}]),
         user([{"type": "tool_result", "tool_use_id": "1", "content": "noon"}]),
@@ -120,6 +125,9 @@ def test_a_call_is_not_parted_from_its_result(dialect):
         {"messages": [assistant("Hello"), user("a"), assistant(LONG)]},
         {"messages": [user("a"), assistant("b") | {"weight": 0}, user("c"), assistant(LONG)]},
         {"messages": TURNS, "images": ["a.png"]},
+        {"messages": TURNS, "label": False},
+        {"messages": TURNS, "kto_tag": "True"},
+        {"prompt": TURNS[:1], "completion": TURNS[1:], "label": True},
         {"messages": TURNS[:-1], "completion": "b"},
         {"prompt": TURNS[:-1], "completion": TURNS[-1:]},
         {"prompt": "a", "completion": LONG},
