@@ -59,6 +59,8 @@ def settle(args: argparse.Namespace, command: ModuleType) -> Call:
                 f"{path} is read as a part of the tokenizer in its folder. Write to another file."
             )
         check_writable(path)
+    if STDOUT in files:
+        inputs.protect_from_stdout(args)
     if not args.output and output.stdout_was_closed():
         raise WriteError("Standard output is closed. Name a file for the result with -o.")
     if getattr(args, "table", None) and args.format not in ("text", "csv", "markdown"):

@@ -29,6 +29,12 @@ def protect(args: argparse.Namespace, output: Path) -> None:
         raise SplitbenchError(f"{output} is a download in the Hub's cache. Write to another file.")
 
 
+def protect_from_stdout(args: argparse.Namespace) -> None:
+    """Data that a shell's >> adds to an input would be read again, without end."""
+    if (stdout := Path("/dev/stdout")).is_file() and stdout.stat().st_size:
+        protect(args, stdout.resolve())
+
+
 def mark_result(args: argparse.Namespace, output: Path) -> None:
     """Once a result is written among the inputs, let later runs know that it is none of them."""
     if output.is_file() and any(_is(output.stat(), path) for path in _inside(args, output)):

@@ -3,10 +3,13 @@
 import csv
 import gzip
 import json
+import subprocess
+import sys
 import tracemalloc
 from base64 import b64decode
 from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import islice
 from pathlib import Path
 
 import pandas
@@ -14,6 +17,7 @@ import pyarrow
 import pytest
 from pyarrow import feather, parquet
 
+import splitbench as sb
 from splitbench.cli.main import main
 from splitbench.cli.progress import ProgressBar
 from tests.commands.count.data import TEXTS, in_every_format, json_lines
@@ -229,6 +233,28 @@ def test_a_second_run_does_not_read_the_first_ones_files(fit, given):
     for _ in range(2):
         fit(f"{given} --max-length 9 --over drop -o data/o.jsonl --dropped data/d.jsonl")
         assert len(rows_in("data/o.jsonl")) == len(rows_in("data/d.jsonl")) == 1
+
+
+@pytest.mark.parametrize("name", ["z.jsonl", "z.txt"])
+def test_rows_that_a_program_writes_into_the_folder_are_not_read_again(name):
+    Path("data").mkdir()
+    json_lines("data/a.jsonl", [{"text": "One."}, {"text": "Two."}])
+    texts = []
+    with Path("data", name).open("w") as file:
+        for row in islice(sb.fit("gpt2", "data", max_length=999, workers=1), 9):
+            print(json.dumps(row), file=file, flush=True)
+            texts.append(row["text"])
+    assert texts == ["One.", "Two."]
+
+
+@pytest.mark.parametrize(("name", "status"), [("z.jsonl", 0), ("a.jsonl", 2)])
+def test_stdout_may_be_a_new_file_among_the_inputs_but_none_of_them(name, status):
+    Path("data").mkdir()
+    json_lines("data/a.jsonl", [{"text": "One."}, {"text": "Two."}])
+    command = [sys.executable, "-m", "splitbench", "fit", "data", "-t", "char", "-o", "-"]
+    with Path("data", name).open("a") as file:
+        done = subprocess.run([*command, "--max-length", "9"], stdout=file, check=False)
+    assert (done.returncode, len(rows_in(f"data/{name}"))) == (status, 2)
 
 
 def test_earlier_files_survive_a_failure_and_an_interruption(refused, monkeypatch):

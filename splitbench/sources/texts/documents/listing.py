@@ -16,7 +16,7 @@ from splitbench.sources.texts.documents.file import InputFile
 from splitbench.sources.texts.documents.folders import leads_up, matches, walk
 from splitbench.sources.texts.documents.git import IgnoreRules
 from splitbench.sources.texts.documents.reading import Reading
-from splitbench.sources.texts.textfile import arriving, readable
+from splitbench.sources.texts.textfile import arriving, read_bytes, readable
 from splitbench.sources.written import was_written_here
 
 IGNORED = "Files and folders that .gitignore leaves out ({count}): {}."
@@ -65,7 +65,8 @@ class Listing:
                 entries += self._at(path, one, top)
             except OSError as error:
                 raise SplitbenchError(f"Cannot read {readable(path)}: {error.strerror}.") from error
-        return self._once(entries)
+        entries = self._once(entries)
+        return [*map(_held_if_empty, entries)] if self._reading.keep_rows else entries
 
     def _expanded(self, given: str) -> list[Path]:
         if given == "-" or os.path.lexists(given):
@@ -201,6 +202,15 @@ def _is_litter(path: Path, diagnostics: Diagnostics) -> bool:
     if is_litter := bool(_LITTER.fullmatch(path.name)):
         diagnostics.add(_LEFT_BY_PROGRAMS, readable(path))
     return is_litter
+
+
+def _held_if_empty(entry: Entry) -> Entry:
+    """A shell or a program may have just made it for these very rows, which would then not end."""
+    file = entry.file
+    if file.size or isinstance(file.place, bytes):
+        return entry
+    data = read_bytes(Path(file.place))  # The system's own files have content, but no size.
+    return entry._replace(file=InputFile(file.name, data, len(data)))
 
 
 def _is_link(file: InputFile) -> bool:
