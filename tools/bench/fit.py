@@ -16,6 +16,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import import_module
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 
@@ -109,12 +110,14 @@ def _race(model: str, source: Path, text_mb: float, rounds: int) -> None:
     print_table(model, rows)
 
 
-def _scaling(models: Sequence[str], rows: list[bytes], unbroken_mb: float, scratch: Path) -> None:
-    """Ten times the rows, and ten times one text of random letters and digits."""
+def _scaling(models: Sequence[str], rows: int, unbroken_mb: float, scratch: Path) -> None:
+    """Ten times the rows, which repeat once all are used, and one text of random characters."""
+    with data_set().open("rb") as file:
+        lines = [*islice(cycle(file), 10 * rows)]
     random_bytes = random.Random(0).randbytes(int(unbroken_mb * 1e6 * 5 / 8))
     unbroken = base64.b32encode(random_bytes).lower()
     inputs = {
-        "rows.jsonl": (b"".join(rows[::10]), b"".join(rows)),
+        "rows.jsonl": (b"".join(lines[:rows]), b"".join(lines)),
         "unbroken.txt": (unbroken[: len(unbroken) // 10], unbroken),
     }
     table = []
@@ -147,8 +150,7 @@ def main() -> None:
     parser.add_argument("-n", "--rounds", type=int, default=3, help="default: %(default)s")
     args = parser.parse_args()
     with data_set().open("rb") as file:
-        many_rows = file.readlines(int(args.mb * 5e6))
-    rows = many_rows[: len(many_rows) // 5]
+        rows = file.readlines(int(args.mb * 1e6))
     text_mb = sum(len(json.loads(row)["text"].encode()) for row in rows) / 1e6
     print_machine()
     print(f"{text_mb:.1f} MB of text in {len(rows):,} documents, at {_LIMIT} tokens", flush=True)
@@ -163,7 +165,7 @@ def main() -> None:
         (source := Path(scratch, "texts.jsonl")).write_bytes(b"".join(rows))
         for model in args.tokenizers:
             _race(model, source, text_mb, args.rounds)
-        _scaling(args.tokenizers, many_rows, args.mb * 50 / 22, Path(scratch))
+        _scaling(args.tokenizers, len(rows), args.mb * 50 / 22, Path(scratch))
     return None
 
 

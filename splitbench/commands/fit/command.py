@@ -12,6 +12,7 @@ drop      writes the rows that fit, unchanged.
 truncate  keeps a text's start, and a chat's first turns up to an answer of the assistant's.
 """
 
+from pathlib import Path
 from tempfile import TemporaryFile
 
 from splitbench.commands.fit.files import fit_to_files
@@ -45,5 +46,5 @@ def run(call: Call) -> Steps[FitResult]:
     )
     names = [str(path) for path in (call.args.kept, call.args.dropped) if path]
     # Beside the data, since the usual place for temporary files may be in memory.
-    folder = call.args.kept.parent if call.args.kept.suffix else None
+    folder = next((Path(name).parent for name in names if Path(name).suffix), None)
     return fit_to_files(options, names, call.open_files, lambda: TemporaryFile(dir=folder))

@@ -84,5 +84,6 @@ def _ends(turns: list[Sequence[Message]], *, is_asked: bool) -> Iterator[int]:
         if is_asked and last["role"] == "assistant":
             is_trained = is_trained or last.get("weight") != 0
             is_calling = "tool_calls" in last or "tool_calls" in following[0]
-            if is_trained and not is_calling and following[0]["role"] != "tool":
+            is_answer = last.get("content") != "" and not is_calling
+            if is_trained and is_answer and following[0]["role"] != "tool":
                 yield number

@@ -86,7 +86,8 @@ class WordEncoder(Encoder):
             self._seen.add(char)
 
     def _is_plain(self, word: str) -> bool:
-        self._learn(word)
+        if not self._seen.issuperset(word):
+            self._learn(word)
         return self._plain.issuperset(word)
 
     def _is_same_after_space(self, word: str) -> bool:
@@ -127,7 +128,7 @@ class WordEncoder(Encoder):
 
     def count(self, text: str) -> int:
         first, words = self.apart(text)
-        return self.inner.count(first) + self.lengths.total(words)
+        return self.lengths.total(words) + (self.inner.count(first) if first else 0)
 
     def encode_words(self, words: Sequence[str]) -> list[Sequence[int]]:
         return self.cache.get_each(words)

@@ -18,8 +18,9 @@ _FENCE = r"[ ]{0,8}(?P<fence>`{3,20}+(?![^\n]{0,200}`)|~{3,20}(?=[a-z]))"
 _HEADING = re.compile(rf"{_MARKED}[^\n]{{0,200}}|{_RULED}")
 _WHAT_FOLLOWS = rf"(?={_FENCE}|{_MARKED}|(?(blank){_RULED}(?![^\n])|(?!)))"
 # The line breaks before a paragraph, a heading or a fence.
+# The first look only spares most lines the rest.
 _BREAK = re.compile(
-    rf"\n(?P<blank>(?:[ \t\r\f]*+\n)++)?+(?:{_WHAT_FOLLOWS}|(?(blank)|(?!)))",
+    rf"\n(?=[ \t\r\f]*+[\n#`~])(?P<blank>(?:[ \t\r\f]*+\n)++)?+(?:{_WHAT_FOLLOWS}|(?(blank)|(?!)))",
 )
 _COMMENT_BLOCK = re.compile(r"[^\n]{0,200}+\n#[ \t\r\n]")
 _DEPTH_OF_RULE = {"=": 1, "-": 2}

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import add
 from typing import NamedTuple
 
 from splitbench.engine.added_tokens import longest_of
 from splitbench.errors import SplitbenchError
 from splitbench.tokenizer import SEAM, Prepared
 
-_LAST_SEAM = re.compile(f".*({SEAM})", re.DOTALL)
+# `re` goes back to a literal character, such as this space, far quicker than to a class.
+_LAST_SEAM = re.compile(f".* ..(?<=({SEAM}))", re.DOTALL)
 
 _any_of = lru_cache(32)(longest_of)
 
@@ -45,6 +47,7 @@ class Ruler:
         self.prefix, self._match_special = prefix, match_special
         self._scales = [self._scale(*limit) for limit in limits]
         self._tokenizers = [scale.tokenizer for scale in self._scales]
+        self._around = [scale.around for scale in self._scales]
         self.tightest = min(self._scales, key=lambda scale: scale.room)
 
     def _scale(self, tokenizer: Prepared, max_length: int) -> _Scale:
@@ -64,16 +67,17 @@ class Ruler:
 
     def read(self, text: str, start: int, end: int, near: Reading | None = None) -> Reading:
         """Of `text[start:end]`. Given a reading from the same start, it counts what differs."""
-        whole = self.prefix + text[start:end]
-        if near and (seam := self._seam(text, start, end, near.end)):
-            new, old = self.counts(text[seam:end]), self.counts(text[seam : near.end])
-            counts = [n + more - less for n, more, less in zip(near.counts, new, old, strict=True)]
-        else:
-            counts = self.counts(whole)
-        share = 0.0
-        for (tokenizer, around, fixed, room, special), count in zip(
-            self._scales, counts, strict=True
-        ):
+        whole, match_special = self.prefix + text[start:end], self._match_special
+        seam = near and self._seam(text, start, end, near.end)
+        counts, share = [], 0.0
+        for at, (tokenizer, around, fixed, room, special) in enumerate(self._scales):
+            if near and seam:
+                count = near.counts[at]
+                count += tokenizer.count(text[seam:end], match_special=match_special)
+                count -= tokenizer.count(text[seam : near.end], match_special=match_special)
+            else:
+                count = tokenizer.count(whole, match_special=match_special)
+            counts.append(count)
             if special and special.search(whole):
                 count = max(count, tokenizer.count(whole))
             share = max(share, (count + around - fixed) / room)
@@ -84,11 +88,11 @@ class Ruler:
 
     def tokens(self, reading: Reading) -> int:
         """The length of the whole input, under the tokenizer that makes it longest."""
-        return max(n + one.around for n, one in zip(reading.counts, self._scales, strict=True))
+        return int(max(map(add, reading.counts, self._around)))
 
     def _seam(self, text: str, start: int, end: int, other: int) -> int | None:
         """One before both ends, from which it is quicker to count than from the start."""
-        found = _LAST_SEAM.match(text, (start + other) // 2, min(end, other))
+        found = _LAST_SEAM.match(text, (start + other) // 2 + 2, min(end, other))
         holds = found and all(one.is_seam(found[1]) for one in self._tokenizers)
         return found.start(1) if found and holds else None
 

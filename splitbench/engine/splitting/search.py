@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from splitbench.engine.splitting.boundaries import LONGEST_WORD, whole_unit_end
 from splitbench.engine.splitting.ruler import Reading, Ruler
+from splitbench.engine.splitting.units import after_blanks
 from splitbench.engine.splitting.window import Window
 
 _BYTES_IN_A_TOKEN = 4  # a first guess
@@ -38,7 +39,7 @@ class Search:
             aim = self._aim(start, after, under, over, step)
             text = window.read(aim + LONGEST_WORD)
             aim = whole_unit_end(text, start, min(aim, len(text)), over.end if over else maxsize)
-            if not over and not window.has_more(aim):
+            if not over and window.is_last and after_blanks(text, aim) == len(text):
                 aim = len(text)
             # With no unit's end up to the aim, a count there rules out those beyond it, or doesn't.
             end, rank = window.last_end(start, after, aim, ranks) or (aim, None)

@@ -124,6 +124,7 @@ def test_a_call_is_not_parted_from_its_result(dialect):
     [
         {"messages": [assistant("Hello"), user("a"), assistant(LONG)]},
         {"messages": [user("a"), assistant("b") | {"weight": 0}, user("c"), assistant(LONG)]},
+        {"messages": [user("a"), assistant(""), user("c"), assistant(LONG)]},
         {"messages": TURNS, "images": ["a.png"]},
         {"messages": TURNS, "label": False},
         {"messages": TURNS, "kto_tag": "True"},
