@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from splitbench import commands
-from splitbench.document.display import Display
-from splitbench.errors import Remedy, SplitbenchError
+from splitbench.document.display import PLAINLY, Display
+from splitbench.errors import SplitbenchError
 from splitbench.jobs.result import Result
 from splitbench.jobs.saved import parse_saved
 from splitbench.jobs.writing import for_site
-
-# These name controls, so an export has the plain words.
-_WORDS = {Remedy.FIT: "“Download fitted data” makes the documents fit."}
 
 
 def read(name: str, data: bytes, kinds: Sequence[str]) -> dict[str, object]:
@@ -26,7 +23,7 @@ def read(name: str, data: bytes, kinds: Sequence[str]) -> dict[str, object]:
 
 
 def draw(file: str) -> dict[str, object]:
-    return for_site(_reopened(file), Display(words=_WORDS))
+    return for_site(_reopened(file), PLAINLY)
 
 
 def export(

@@ -223,4 +223,4 @@ def test_the_command_and_the_page_each_name_their_way_to_fit(capsys):
         assert main(["count", "-t", "char", name, "--max-length", limit]) == 0
         assert ("`splitbench fit` makes" in capsys.readouterr().out) == is_named
     file = sb.count("char", name, max_length=4).write("json")
-    assert "“Download fitted data”" in ask("results.draw", file=file)["html"]
+    assert "Splitting, dropping or truncating makes" in ask("results.draw", file=file)["html"]
