@@ -120,6 +120,11 @@ class Prepared:
         return len(self.vocabulary.tokens) if self.vocabulary else None
 
     @property
+    def tokens_around(self) -> int:
+        """How many special tokens a model's input has beside a text's own."""
+        return sum(map(len, self.special_ids_around))
+
+    @property
     def settings(self) -> ModelSettings:
         """What its model's files say. The first use may fetch some of them from the Hub."""
         return NO_SETTINGS

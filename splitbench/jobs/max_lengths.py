@@ -6,8 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from splitbench.jobs.flags import name_list, whole_tokens
-from splitbench.tokenizer import MODEL, Limit, Prepared, limit_for, require_length
-from splitbench.tokenizer import MaxLength as MaxLength
+from splitbench.tokenizer import MODEL, Limit, MaxLength, Prepared, limit_for, require_length
 
 _LONGEST = 10**12
 _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+")

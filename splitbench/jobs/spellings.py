@@ -1,8 +1,8 @@
 """Tell the user of texts that spell a special token, since there are two ways to count them."""
 
-import re
 from collections.abc import Iterable
 
+from splitbench.engine.added_tokens import longest_of
 from splitbench.errors import Message, Remedy
 from splitbench.sources.texts.documents import Diagnostics, Document
 from splitbench.tokenizer import Prepared
@@ -19,9 +19,8 @@ class SpecialSpellings:
     def __init__(
         self, tokenizers: Iterable[Prepared], diagnostics: Diagnostics, *, match_special: bool
     ) -> None:
-        spellings = sorted({one for tokenizer in tokenizers for one in tokenizer.special_spellings})
-        is_needed = spellings and not match_special
-        self._pattern = re.compile("|".join(map(re.escape, spellings))) if is_needed else None
+        spellings = {one for tokenizer in tokenizers for one in tokenizer.special_spellings}
+        self._pattern = longest_of(spellings) if spellings and not match_special else None
         self._diagnostics = diagnostics
 
     def finds(self, text: str, document: Document) -> bool:

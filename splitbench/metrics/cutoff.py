@@ -50,7 +50,7 @@ def cutoff_steps(
     if limit is None:
         return None
     tokenizer.learn(text)
-    added = 0 if prompt else sum(map(len, tokenizer.special_ids_around))
+    added = 0 if prompt else tokenizer.tokens_around
     tokens = tokenizer.count(text) if tokens is None else tokens
     lost = tokens_cut_off(tokens, added, limit)
     if not lost:

@@ -106,6 +106,6 @@ def _padding(tokenizer: Prepared, saved: Padding) -> tuple[str, Instance]:
 def _length(tokenizer: Prepared, text: str) -> int:
     """With the special tokens that are put around a text. It is 0 if the text is refused."""
     try:
-        return tokenizer.count(text) + sum(map(len, tokenizer.special_ids_around))
+        return tokenizer.count(text) + tokenizer.tokens_around
     except SplitbenchError:
         return 0

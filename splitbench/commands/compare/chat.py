@@ -9,7 +9,6 @@ from typing import Any
 
 from splitbench.chat.messages import Chat, ChatError
 from splitbench.commands.compare.chat_inputs import Inputs
-from splitbench.commands.compare.measuring import special_token_count
 from splitbench.commands.compare.result import ChatComparison, Window
 from splitbench.commands.compare.rows import ChatRow, with_context
 from splitbench.jobs.progress import Progress, Steps
@@ -54,7 +53,7 @@ def chat_steps(
         shown, count = max(zip(seen, counts, strict=True), key=lambda pair: pair[1].total)
         stripe, is_chat = _stripe(tokenizer, count, start, size), isinstance(shown, Chat)
         row = _row(stripe, count, shown, [one.total for one in counts])
-        rows.append(with_context(row, context, 0 if is_chat else special_token_count(tokenizer)))
+        rows.append(with_context(row, context, 0 if is_chat else tokenizer.tokens_around))
         if count.prompt and size:
             cutoff = yield from cutoff_steps(
                 tokenizer, count.prompt.text, context, tokens=count.total, prompt=is_chat

@@ -94,11 +94,6 @@ def row_steps(
     )
 
 
-def special_token_count(tokenizer: Prepared) -> int:
-    """How many tokens a model's input has around a text."""
-    return sum(map(len, tokenizer.special_ids_around))
-
-
 def as_asked(
     row: TextRow,
     tokenizer: Prepared,
@@ -108,7 +103,7 @@ def as_asked(
     price: float | None = None,
 ) -> TextRow:
     """The special tokens always take up context, but are among its `tokens` only if `special`."""
-    added = special_token_count(tokenizer)
+    added = tokenizer.tokens_around
     row = with_context(row, context, added)
     return with_cost(replace(row, tokens=row.tokens + added) if special else row, price)
 

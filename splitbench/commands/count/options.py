@@ -8,13 +8,13 @@ from typing import Any
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.chat_options import ChatOptions
 from splitbench.jobs.flags import whole_tokens
-from splitbench.jobs.max_lengths import MaxLength, listed_lengths, typed_lengths
+from splitbench.jobs.max_lengths import listed_lengths, typed_lengths
 from splitbench.jobs.options import JobOptions, option
 from splitbench.jobs.prices import PerTokenizer, check_figures, price_option
 from splitbench.jobs.reading import DOCUMENTS_GROUP, DatasetOptions, Sources
 from splitbench.jobs.workers import RunningOptions
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs
-from splitbench.tokenizer import Prepared
+from splitbench.tokenizer import MaxLength, Prepared
 
 GROUPINGS = ("total", "file", "document")
 _TOO_LONG = "too-long"
@@ -112,4 +112,4 @@ class WorkerSetup:
         self.keeps_index = keeps_index  # of every document, so that memory does not stay flat
         self.today = date.today().isoformat()
         # How many special tokens each model's input has beside a text's own.
-        self.around_a_text = [sum(map(len, one.special_ids_around)) for one in tokenizers]
+        self.around_a_text = [one.tokens_around for one in tokenizers]

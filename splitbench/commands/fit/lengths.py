@@ -24,7 +24,7 @@ class Measure:
         self._setup, self._diagnostics = setup, diagnostics
         self._tokenizers = [tokenizer for tokenizer, _ in setup.limits]
         self._limits = [limit for _, limit in setup.limits]
-        self._around = [sum(map(len, one.special_ids_around)) for one in self._tokenizers]
+        self._around = [one.tokens_around for one in self._tokenizers]
         self._stretch = max(1, setup.part_bytes // _STRETCHES_IN_A_PART)
 
     def is_over(self, lengths: Lengths) -> bool:

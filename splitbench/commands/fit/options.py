@@ -7,12 +7,12 @@ from typing import Any, Literal
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.chat_options import ChatOptions
 from splitbench.jobs.flags import typed_text
-from splitbench.jobs.max_lengths import MaxLength, listed_lengths, typed_lengths
+from splitbench.jobs.max_lengths import listed_lengths, typed_lengths
 from splitbench.jobs.options import JobOptions, option
 from splitbench.jobs.reading import DOCUMENTS_GROUP, DatasetOptions, Sources
 from splitbench.jobs.workers import RunningOptions
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs
-from splitbench.tokenizer import require_text
+from splitbench.tokenizer import MaxLength, require_text
 
 _GROUP = "fitting"
 

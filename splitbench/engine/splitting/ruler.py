@@ -51,7 +51,7 @@ class Ruler:
         self.tightest = min(self._scales, key=lambda scale: scale.room)
 
     def _scale(self, tokenizer: Prepared, max_length: int) -> _Scale:
-        around = sum(map(len, tokenizer.special_ids_around))
+        around = tokenizer.tokens_around
         # Its last space may become a part of the text's first token.
         prefix = tokenizer.count(self.prefix.removesuffix(" "), match_special=self._match_special)
         if around + prefix >= max_length:

@@ -7,7 +7,6 @@ This is the page's first load and runs at each keystroke. What can wait is in th
 from collections.abc import Sequence
 from typing import Any
 
-from splitbench.commands.compare.measuring import special_token_count
 from splitbench.commands.compare.page.canvas import (
     WINDOW,
     Strip,
@@ -76,7 +75,7 @@ def draw(
         for key, strip in strips.items():
             strips[key] = with_special_tokens(strip, session.tokenizer(key), length)
         for key, score in scores.items():
-            added = special_token_count(session.tokenizer(key))
+            added = session.tokenizer(key).tokens_around
             scores[key] = score._replace(tokens=score.tokens + added)
     paint(strips.values(), Look.of(show))
     return {
@@ -138,4 +137,4 @@ def _long(measured: MeasuredText, keys: list[str], start: int, context: int | No
 def _lost(key: str, score: Score, context: int | None) -> int:
     if not context:
         return 0
-    return tokens_cut_off(score.tokens, special_token_count(session.tokenizer(key)), context)
+    return tokens_cut_off(score.tokens, session.tokenizer(key).tokens_around, context)

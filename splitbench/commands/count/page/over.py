@@ -6,8 +6,9 @@ from typing import Any
 from splitbench.commands.count.page.latest import HeldCount, held
 from splitbench.document.spreadsheet import to_csv
 from splitbench.document.table import Column, Table
-from splitbench.jobs.max_lengths import MaxLength, limits_for
+from splitbench.jobs.max_lengths import limits_for
 from splitbench.sources.texts.documents.document import place_of
+from splitbench.tokenizer import MaxLength
 
 _IN_A_PAGE = 10
 _EXPORTED = ("tokenizer", "max_length", "file", "place", "row", "input_length", "excess")

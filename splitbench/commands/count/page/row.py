@@ -96,7 +96,7 @@ def _input(
         count = count_input(tokenizer, content)
         text = count.prompt.text if count.prompt else ""
         return Input(tokenizer, text, count.total, 0, count.prompt, is_chat=True)
-    added = sum(map(len, tokenizer.special_ids_around))
+    added = tokenizer.tokens_around
     if not setup.options.match_special:
         tokenizer = _matching_no_special_token(tokenizer)
     tokens = len(tokenizer.codes(str(content))) if length is None else length - added
