@@ -157,6 +157,7 @@ def test_a_long_chat_is_rendered_only_a_few_times(monkeypatch):
     assert len(counted) < 12
 
 
+@pytest.mark.slow
 def test_chats_need_a_choice_and_a_template_and_take_no_prefix(refused):
     json_lines("a.jsonl", [{"messages": TURNS[:2]}])
     line = "a.jsonl --max-length 999 -o o.jsonl"

@@ -163,6 +163,7 @@ def test_broken_rows_stop_the_run_or_are_reported(fit, refused, name):
     assert any(one.startswith("Broken rows skipped (1): line 401") for one in summary["warnings"])
 
 
+@pytest.mark.slow
 def test_the_summary_says_where_the_limit_is_from_and_leaves_stdout_to_the_data(capsys):
     json_lines("a.jsonl", [{"text": "word " * 600}])
     assert main(["fit", "a.jsonl", "-t", "bert", "--max-length", "model", "-o", "-"]) == 0
