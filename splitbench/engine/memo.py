@@ -8,8 +8,10 @@ V = TypeVar("V")
 
 _MAX_KEYS = 300_000
 _MAX_PIECE = 4096
-_ENTRY_COST = 16  # what an entry takes beyond its text, in the same units as one character
-_BUDGET = 4_000_000  # about 170,000 words
+_BUDGET_BYTES = 40_000_000  # the lengths of about 300,000 words, which 20 MB of text can have
+_ENTRY_BYTES = 110  # a place in a dict, and an empty string
+_CHARACTER_BYTES = 2
+_TUPLE_BYTES = 48
 
 
 class Memo(dict[K, V]):
@@ -28,23 +30,50 @@ class Memo(dict[K, V]):
         return Memo, (self._compute,)
 
 
+class Budget:
+    """The memory that a tokenizer's caches of pieces share.
+
+    With a bound for each, the lesser ones would go on filling over hundreds of megabytes of text.
+    All are emptied when it is spent, which costs less than tracking use.
+    """
+
+    def __init__(self) -> None:
+        self.caches: list[dict[str, Any]] = []
+        self._bytes_left = _BUDGET_BYTES
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Budget, ()
+
+    def admits(self, piece: str, value_bytes: int) -> bool:
+        """Whether to keep a piece. If so, there is now room for it."""
+        if (size := len(piece)) > _MAX_PIECE:
+            return False
+        self._bytes_left -= _ENTRY_BYTES + _CHARACTER_BYTES * size + value_bytes
+        if self._bytes_left < 0:
+            self.clear()
+        return True
+
+    def clear(self) -> None:
+        for cache in self.caches:
+            cache.clear()
+        self._bytes_left = _BUDGET_BYTES
+
+
 class PieceCache(Generic[V]):
-    """What each piece of text became. Emptied when full, which costs less than tracking use.
+    """What each piece of text became, as items of `item_bytes` each.
 
     A lone id is kept bare: most pieces are one token, and appending it is a tenth quicker.
     """
 
-    def __init__(self, compute: Callable[[str], Sequence[V]]) -> None:
-        self._compute = compute
+    def __init__(
+        self, compute: Callable[[str], Sequence[V]], budget: Budget, item_bytes: int = 8
+    ) -> None:
+        self._compute, self._budget, self._item_bytes = compute, budget, item_bytes
         self._known: dict[str, Any] = {}
-        self._room = _BUDGET
+        budget.caches.append(self._known)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PieceCache, (self._compute,)
-
-    def clear(self) -> None:
-        self._known.clear()
-        self._room = _BUDGET
+        return PieceCache, (self._compute, self._budget, self._item_bytes)
 
     def get(self, piece: str) -> Sequence[V]:
         return self.extend([], (piece,))
@@ -65,10 +94,7 @@ class PieceCache(Generic[V]):
                 values += found
             else:
                 values += (new := compute(piece))
-                if (size := len(piece)) <= _MAX_PIECE:
-                    self._room -= size + _ENTRY_COST
-                    if self._room < 0:
-                        self.clear()
+                if self._budget.admits(piece, _TUPLE_BYTES + self._item_bytes * len(new)):
                     # The garbage collector stops tracking a tuple of ints, but never a list.
                     known[piece] = new[0] if len(new) == 1 and type(new[0]) is int else tuple(new)
         return values
@@ -77,23 +103,16 @@ class PieceCache(Generic[V]):
 class PieceLengths(dict[str, int]):
     """How many tokens each piece takes. With no ids to keep, there is room for more pieces."""
 
-    def __init__(self, compute: Callable[[str], Sequence[int]]) -> None:
-        self._compute = compute
-        self._room = 2 * _BUDGET
+    def __init__(self, compute: Callable[[str], Sequence[int]], budget: Budget) -> None:
+        self._compute, self._budget = compute, budget
+        budget.caches.append(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PieceLengths, (self._compute,)
-
-    def clear(self) -> None:
-        super().clear()
-        self._room = 2 * _BUDGET
+        return PieceLengths, (self._compute, self._budget)
 
     def __missing__(self, piece: str) -> int:
         length = len(self._compute(piece))
-        if (size := len(piece)) <= _MAX_PIECE:
-            self._room -= size + _ENTRY_COST
-            if self._room < 0:
-                self.clear()
+        if self._budget.admits(piece, 0):
             self[piece] = length
         return length
 

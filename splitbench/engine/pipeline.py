@@ -174,6 +174,5 @@ class Pipeline:
         )
 
     def clear_cache(self) -> None:
-        self.encoder.clear_cache()
-        self.offsets.clear_cache()
+        self.encoder.budget.clear()
         self.model.clear_cache()

@@ -3,7 +3,9 @@
 import tracemalloc
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import cache
+from itertools import count, islice
 from multiprocessing import get_context
+from random import Random
 
 import pandas as pd
 import pytest
@@ -148,12 +150,34 @@ def test_misuse_gets_a_clear_error():
 
 @pytest.mark.parametrize("name", KINDS)
 def test_threads_share_a_tokenizer_while_its_cache_overflows(name, monkeypatch):
-    monkeypatch.setattr(memo, "_BUDGET", 2000)
+    monkeypatch.setattr(memo, "_BUDGET_BYTES", 20_000)
     ours, reference = both(name)
     ours.pipeline.clear_cache()
     texts = inputs.udhr_in_every_script(400) * 2
     with ThreadPoolExecutor(4) as pool:
         assert [*pool.map(ours.encode_ids, texts)] == [reference_ids(reference, t) for t in texts]
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_all_caches_of_pieces_stay_within_one_budget(name, monkeypatch):
+    monkeypatch.setattr(memo, "_BUDGET_BYTES", budget := 1_000_000)
+    ours, choices = both(name)[0], Random(0).choices
+    words = ("".join(choices("tides", k=9) + choices(["", "-x", "\nY"])) for _ in count())
+    texts = [" ".join(islice(words, 20)) for _ in range(300)]
+
+    def use(texts):
+        for text in texts:
+            ours.split(text, 500), ours.encode_ids(text), sb.token_spans(ours, text)
+
+    use(texts[:20])
+    ours.pipeline.clear_cache()
+    tracemalloc.start()
+    try:
+        use(texts)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert budget / 2 < peak < 1.2 * budget
 
 
 def test_a_tokenizer_can_be_sent_to_a_worker():

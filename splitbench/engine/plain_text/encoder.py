@@ -5,7 +5,7 @@ from copy import copy
 from functools import partial
 from itertools import pairwise
 
-from splitbench.engine.memo import PieceCache, PieceLengths
+from splitbench.engine.memo import Budget, PieceCache, PieceLengths
 from splitbench.engine.models.base import IdStream, Model
 from splitbench.engine.normalizers.rewriters import ByteLevel, PrependFirst, ReplaceChar
 from splitbench.engine.pre_tokenizers.splitters import Split
@@ -25,8 +25,9 @@ class Encoder:
             compute = model.bytes_encoder()
         elif not _splits_words(stages) and (cutter := model.cutter()):
             self.front.append(cutter)
-        self.cache = PieceCache(compute)
-        self.lengths = PieceLengths(compute)
+        self.budget = Budget()
+        self.cache = PieceCache(compute, self.budget)
+        self.lengths = PieceLengths(compute, self.budget)
 
     def encode(self, text: str, ids: list[int]) -> list[int]:
         """`ids`, with those of `text` appended. It must not be empty."""
@@ -46,10 +47,6 @@ class Encoder:
     def piece_ids(self, piece: str) -> Sequence[int]:
         """The ids of one piece that `front` gave."""
         return self.cache.get(piece)
-
-    def clear_cache(self) -> None:
-        self.cache.clear()
-        self.lengths.clear()
 
     def stream(self) -> IdStream:
         return self.model.stream(self.front) or partial(self._feed, WholePieces(self.front))

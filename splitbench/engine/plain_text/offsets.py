@@ -10,6 +10,8 @@ from splitbench.engine.normalizers.rewriters import ByteLevel
 from splitbench.engine.plain_text.encoder import Encoder
 from splitbench.engine.stage import Placed, Rewriter, place_all, run_all
 
+_PLACEMENT_BYTES = 72
+
 
 class Offsets:
     """Follows an encoder's stages with places, and caches by the same pieces as it does."""
@@ -17,7 +19,7 @@ class Offsets:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
         self._model = model = encoder.model
-        self._cache = PieceCache(self._place_piece)
+        self._cache = PieceCache(self._place_piece, encoder.budget, _PLACEMENT_BYTES)
         self._rewrites_first = any(isinstance(stage, Rewriter) for stage in encoder.front)
         self._spells_last = [*map(type, encoder.back)] == [ByteLevel]
         by_bytes = BYTE_TOKENS if model.byte_fallback else ALPHABET if self._spells_last else ()
@@ -27,9 +29,6 @@ class Offsets:
             and not (model.prefix or model.suffix)
             and all(token in model.ids for token in by_bytes)
         )
-
-    def clear_cache(self) -> None:
-        self._cache.clear()
 
     def place(self, text: Placed, placed: list[Placement]) -> None:
         """Append the tokens of `text`, placed in the original."""

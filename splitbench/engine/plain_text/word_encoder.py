@@ -34,8 +34,9 @@ class WordEncoder(Encoder):
         self.front = [cut_before("Words", " ")]
         self.back = [*stages]
         self.inner = Encoder(stages, model)
-        self.cache = PieceCache(self._encode_word)
-        self.lengths = PieceLengths(self._encode_word)
+        self.budget = self.inner.budget
+        self.cache = PieceCache(self._encode_word, self.budget)
+        self.lengths = PieceLengths(self._encode_word, self.budget)
         # A word of plain characters only gets a prefix, if that, so it can go to the model at once.
         probe = run_all(stages, " a")
         self._takes_plain = len(probe) == 1 and _all_pass(stages, "a")
@@ -135,10 +136,6 @@ class WordEncoder(Encoder):
 
     def piece_ids(self, piece: str) -> Sequence[int]:
         return self.encode(piece, [])
-
-    def clear_cache(self) -> None:
-        super().clear_cache()
-        self.inner.clear_cache()
 
     def stream(self) -> IdStream:
         return partial(self._feed_words, self.inner.stream())
