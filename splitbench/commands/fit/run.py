@@ -116,9 +116,15 @@ def _encoded(fitter: Fitter, setup: WorkerSetup, tally: Tally) -> Iterator[Outpu
     size, fitter.size = fitter.size, 0
     for number, form in enumerate(setup.forms):
         if rows := both[number]:
-            yield Output(number, form.encode(rows, tally.notes), size)
+            try:
+                encoded = form.encode(rows, tally.notes)
+            except RecursionError:  # The parser took it, from less deep in the stack.
+                cause = f"A row of {rows[0].document.file} is nested too deep to be written."
+                raise SplitbenchError(cause) from None
+            yield Output(number, encoded, size)
         elif others := both[1 - number]:
-            with suppress(SplitbenchError):  # That row is not for this form, which may refuse it.
+            # That row is not for this form, which may refuse it.
+            with suppress(SplitbenchError, RecursionError):
                 if outline := form.outline(others[0]._replace(change=None)):
                     yield Output(number, outline)
     fitter.kept.clear()

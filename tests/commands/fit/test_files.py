@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tracemalloc
 from base64 import b64decode
+from bisect import bisect_left
 from datetime import UTC, datetime
 from decimal import Decimal
 from itertools import islice
@@ -57,6 +58,53 @@ def test_a_kept_line_is_the_very_line(fit):
     for over in ("drop", "truncate"):
         fit(f"a.jsonl b.jsonl --max-length 9 --over {over} -o o.jsonl")
         assert Path("o.jsonl").read_bytes() == b"\n".join(lines) + b"\n"
+
+
+NUMBERS = '{"price": 12345678901234567890.10, "deep": [{"far": 1e400}, -0.0, 1E-7, 0.25, 3]}'
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a.parquet"])
+@pytest.mark.parametrize("way", ["split", "truncate", "drop --dropped long.{}"])
+def test_numbers_keep_their_spelling(fit, name, way):
+    row = f'{{"text": "{LONG}", "meta": {NUMBERS}}}'
+    if name == "a.parquet":
+        meta = pyarrow.array([NUMBERS] * 2, pyarrow.json_())
+        parquet.write_table(pyarrow.table({"text": [LONG] * 2, "meta": meta}), name)
+    else:
+        Path(name).write_text(f"[{row} ,\n {row}]" if name == "a.json" else f"{row}\n{row}")
+    stem = "long" if "drop" in way else "o"
+    for suffix in ("jsonl", "csv"):
+        fit(f"{name} --max-length 20 --over {way.format(suffix)} -o o.{suffix}")
+    lines = Path(f"{stem}.jsonl").read_text().splitlines()
+    assert len(lines) >= 2 and all(f'"meta": {NUMBERS}' in line for line in lines)
+    assert [*pandas.read_csv(f"{stem}.csv")["meta"]] == [NUMBERS] * len(lines)
+
+
+def test_numbers_keep_their_spelling_inside_a_cell_that_is_cut(fit):
+    pandas.DataFrame({"post": [f'[{{"body": "{LONG}", "n": {NUMBERS}}}, 1.10]']}).to_csv("a.csv")
+    fit("a.csv --column post.0.body --max-length 5 --over truncate -o o.csv")
+    expected = f'[{{"body": "The tide comes in.", "n": {NUMBERS}}}, 1.10]'
+    assert [*pandas.read_csv("o.csv")["post"]] == [expected]
+
+
+def test_a_row_of_any_depth_is_written_or_refused(refused):
+    def write(depth):
+        Path("a.jsonl").write_text(f'{{"text": "a", "x": {"[" * depth}1.10{"]" * depth}}}')
+
+    def is_refused(depth):
+        write(depth)
+        return main(["fit", "a.jsonl", "-t", "char", "--max-length", "5", "-o", "o.jsonl"]) == 2
+
+    # The search ends at the least depth that fails, where only the writing does.
+    assert 500 < bisect_left(range(100_000), True, key=is_refused) < 100_000
+    write(100)
+    assert "Write a .jsonl file" in refused("a.jsonl --max-length 5 -o o.parquet")
+
+
+def test_a_program_gets_plain_floats():
+    Path("a.jsonl").write_text('{"text": "a", "price": 1.10}')
+    [row] = sb.fit("gpt2", Path("a.jsonl"), max_length=5)
+    assert type(row["price"]) is float and row["price"] == 1.1
 
 
 @pytest.mark.parametrize("name", ["t.parquet", "t.arrow"])
@@ -181,6 +229,18 @@ def test_the_bytes_are_the_same_for_any_workers(fit, suffix):
     assert files[0] == files[1]
     again = fit(f"o.{suffix} --max-length 40 --over drop -o again.jsonl")["totals"]
     assert again["whole_rows"] == summary["totals"]["whole_rows"] + summary["totals"]["chunks"]
+
+
+@pytest.mark.slow
+def test_a_cluster_gives_the_same_rows():
+    from distributed import Client, LocalCluster
+
+    paths, options = [*map(Path, in_every_format()[:-1])], {"max_length": 40, "overlap": 8}
+    alone = [*sb.fit("gpt2", paths, workers=1, **options)]
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, **settings) as cluster, Client(cluster) as client:
+        assert [*sb.fit("gpt2", paths, executor=client, **options)] == alone
+        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 2
 
 
 def test_wide_rows_come_whole_from_workers_that_cant_hold_them(fit):

@@ -1,28 +1,26 @@
 """JSON Lines. A row that was read from JSON Lines and is unchanged is the very same line."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import IO
 
-from splitbench.commands.fit.changes import Edited, Notes, OutputRow
+from splitbench.commands.fit.changes import Cells, Edited, Notes, OutputRow
 from splitbench.commands.fit.forms.base import NewFile
-from splitbench.commands.fit.forms.values import as_json, with_cells
+from splitbench.commands.fit.forms.values import with_cells
+from splitbench.sources.texts.documents.exact_json import as_json
 from splitbench.sources.texts.documents.source_row import JsonLine
 
 
 class JsonLines:
     def encode(self, rows: Sequence[OutputRow], notes: Notes) -> bytes:
-        lines = []
-        for row, cells in with_cells(rows, notes):
-            value, original, _ = row.source
-            is_line = isinstance(original, JsonLine)
-            if is_line and not row.change:
-                lines.append(str(original).encode("utf-8", "surrogateescape"))
-                continue
-            written: object = (cells := row.cells(cells, notes))
-            if is_line and isinstance(row.change, Edited) and not isinstance(value, dict):
-                [written] = cells.values()  # It stays as bare as the lines around it.
-            # Half a surrogate pair comes out as the escape that JSON has for it.
-            lines.append(as_json(written).encode("utf-8", "backslashreplace"))
+        lines: list[bytes] = []
+        for are_ready, run in groupby(rows, _is_ready):
+            if are_ready:
+                lines += (
+                    str(row.source.original).encode("utf-8", "surrogateescape") for row in run
+                )
+            else:
+                lines += (_line(row, cells, notes) for row, cells in with_cells(run, notes))
         return b"\n".join([*lines, b""])
 
     def outline(self, row: OutputRow) -> None:
@@ -30,6 +28,20 @@ class JsonLines:
 
     def writer(self, stream: IO[bytes], new_file: NewFile) -> "_Writer":
         return _Writer(stream)
+
+
+def _is_ready(row: OutputRow) -> bool:
+    return isinstance(row.source.original, JsonLine) and not row.change
+
+
+def _line(row: OutputRow, of_source: Cells, notes: Notes) -> bytes:
+    value, original, _ = row.source
+    written: object = (cells := row.cells(of_source, notes))
+    is_bare = isinstance(original, JsonLine) and not isinstance(value, dict)
+    if is_bare and isinstance(row.change, Edited):
+        [written] = cells.values()  # It stays as bare as the lines around it.
+    # Half a surrogate pair comes out as the escape that JSON has for it.
+    return as_json(written).encode("utf-8", "backslashreplace")
 
 
 class _Writer:

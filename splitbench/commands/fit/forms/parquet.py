@@ -1,6 +1,7 @@
 """Parquet. Its schema is that of all rows, so they wait in a spool until the last has come."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 from typing import IO, Any
 
@@ -21,13 +22,23 @@ _Packed = tuple[Any, int, bytes]  # a schema, a number of rows, and those in Arr
 class Parquet:
     def encode(self, rows: Sequence[OutputRow], notes: Notes) -> list[_Packed]:
         runs = groupby(tables_of(rows, notes), lambda table: table.schema)
-        return [_packed(pyarrow.concat_tables(tables)) for _, tables in runs]
+        with _refusing_misfits():
+            return [_packed(pyarrow.concat_tables(tables)) for _, tables in runs]
 
     def outline(self, row: OutputRow) -> list[_Packed]:
         return [(table.schema, 0, b"") for table in tables_of([row], {})]
 
     def writer(self, stream: IO[bytes], new_file: NewFile) -> "_Writer":
         return _Writer(stream, Spool(new_file()))
+
+
+@contextmanager
+def _refusing_misfits() -> Iterator[None]:
+    try:
+        yield
+    except pyarrow.ArrowException as error:
+        cause = f"Parquet can't hold these rows ({error!s:.200})."
+        raise SplitbenchError(cause, TO_JSON_LINES) from None
 
 
 def _packed(table: Any) -> _Packed:
@@ -55,14 +66,10 @@ class _Writer:
     def finishing(self, notes: Notes) -> Iterator[None]:
         notes |= self._notes
         schema = self._schema or self._outline or pyarrow.schema([])
-        try:
-            with parquet.ParquetWriter(self._stream, schema) as writer:
-                for group in self._row_groups():
-                    writer.write_table(pyarrow.concat_tables(group))
-                    yield
-        except pyarrow.ArrowException as error:
-            cause = f"Parquet can't hold these rows ({error!s:.200})."
-            raise SplitbenchError(cause, TO_JSON_LINES) from None
+        with _refusing_misfits(), parquet.ParquetWriter(self._stream, schema) as writer:
+            for group in self._row_groups():
+                writer.write_table(pyarrow.concat_tables(group))
+                yield
 
     def _row_groups(self) -> Iterator[list[Any]]:
         tables, size = [], 0

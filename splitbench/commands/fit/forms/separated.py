@@ -8,8 +8,9 @@ from typing import IO
 
 from splitbench.commands.fit.changes import Notes, OutputRow
 from splitbench.commands.fit.forms.base import NewFile, Spool
-from splitbench.commands.fit.forms.values import as_json, with_cells
+from splitbench.commands.fit.forms.values import with_cells
 from splitbench.errors import SplitbenchError
+from splitbench.sources.texts.documents.exact_json import as_json
 from splitbench.sources.texts.documents.source_row import CellsAsWritten
 
 _NO_TYPES = "CSV has no types: numbers, lists and objects are written as JSON, and null as nothing."

@@ -1,23 +1,27 @@
 """A source row's cells in JSON's types, for the forms that are text."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from splitbench.commands.fit.changes import Cells, Notes, OutputRow, as_row
 from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.documents.arrow_values import python_rows
-from splitbench.sources.texts.documents.source_row import ArrowRow
+from splitbench.sources.texts.documents.exact_json import from_json
+from splitbench.sources.texts.documents.source_row import ArrowRow, JsonText
 
-as_json = json.JSONEncoder(ensure_ascii=False).encode
 _TO_PARQUET = "Write a .parquet file, which keeps it."
 
 
 def with_cells(rows: Iterable[OutputRow], notes: Notes) -> Iterator[tuple[OutputRow, Cells]]:
-    """Each row with its source's cells. An Arrow table is converted once for all of its rows."""
+    """Each row with its source's cells. Some JSON or a table is converted once for all its rows."""
+    text, exact = None, None
     table, converted = None, []
     for row in rows:
         value, original, _ = row.source
+        if isinstance(original, JsonText):
+            if original is not text:
+                text, exact = original, from_json(original)
+            value = exact
         if not isinstance(original, ArrowRow):
             yield row, as_row(value)
             continue
@@ -41,7 +45,7 @@ def _json_rows(table: Any, file: str, notes: Notes) -> list[Any]:
             raise SplitbenchError(cause, _TO_PARQUET)
         if any(types.is_temporal(one) or types.is_decimal(one) for one in _leaves(kind)):
             notes[f"The column {field.name!r} is written as text. {_TO_PARQUET}"] = None
-    return python_rows(table)
+    return python_rows(table, from_json=from_json)
 
 
 def _leaves(kind: Any) -> Iterator[Any]:

@@ -15,14 +15,15 @@ _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _OF_ANY_KEYS = ("arguments", "parameters", "input", "input_schema")
 
 
-class _Nulls(NamedTuple):
-    """Which nulls stay, below some place in a row."""
+class _Rules(NamedTuple):
+    """Which nulls stay below some place in a row, and what reads the JSON there."""
 
     columns: Sequence[str]  # dotted, from that place on
     has_json: bool  # anywhere in the table
+    from_json: Restore
     all_stay: bool = False
 
-    def inside(self, name: str) -> "_Nulls":
+    def inside(self, name: str) -> "_Rules":
         """Where `datasets` makes JSON of all objects whose keys vary, it pads no struct.
 
         The fields of a message may have been declared instead. Those of a tool's call never are.
@@ -30,13 +31,15 @@ class _Nulls(NamedTuple):
         parts = (column.partition(".") for column in self.columns)
         columns = [rest for head, _, rest in parts if rest and key_for(head, [name]) is not None]
         all_stay = self.all_stay or (self.has_json and name in _OF_ANY_KEYS)
-        return _Nulls(columns, self.has_json, all_stay)
+        return self._replace(columns=columns, all_stay=all_stay)
 
-    def in_items(self) -> "_Nulls":
+    def in_items(self) -> "_Rules":
         return self._replace(columns=[re.sub(r"^\d+\.", "", column) for column in self.columns])
 
 
-def python_rows(table: Any, columns: Sequence[str] = ()) -> list[object]:
+def python_rows(
+    table: Any, columns: Sequence[str] = (), from_json: Restore = json.loads
+) -> list[object]:
     """The rows of a Table or a RecordBatch. One with bytes that don't decode is `UNDECODED`.
 
     A null in a struct stands for a key that the row lacked, and is dropped. It stays in a whole
@@ -47,10 +50,12 @@ def python_rows(table: Any, columns: Sequence[str] = ()) -> list[object]:
     except UnicodeDecodeError:
         if len(table) == 1:
             return [UNDECODED]
-        return [row for at in range(len(table)) for row in python_rows(table.slice(at, 1), columns)]
-    nulls = _Nulls(columns, any("arrow.json" in str(kind) for kind in table.schema.types))
+        singles = (table.slice(at, 1) for at in range(len(table)))
+        return [row for one in singles for row in python_rows(one, columns, from_json)]
+    has_json = any("arrow.json" in str(kind) for kind in table.schema.types)
+    rules = _Rules(columns, has_json, from_json)
     for field in table.schema:
-        if restore := _restorer(field.type, field.name, nulls.inside(field.name)):
+        if restore := _restorer(field.type, field.name, rules.inside(field.name)):
             for row in rows:
                 if (value := row[field.name]) is not None:
                     row[field.name] = restore(value)
@@ -80,32 +85,32 @@ def time_text(value: date | time) -> str:
     return value.isoformat()
 
 
-def _restorer(kind: Any, name: str, nulls: _Nulls) -> Restore | None:
+def _restorer(kind: Any, name: str, rules: _Rules) -> Restore | None:
     """What mends a value of this type, which is not null. None if it needs nothing."""
     from pyarrow import types
 
     if getattr(kind, "extension_name", None) == "arrow.json":
-        return _content if name == "content" else _decoded
+        return partial(_content if name == "content" else _decoded, rules.from_json)
     if types.is_struct(kind):
-        return _struct_restorer(list(kind), nulls)
+        return _struct_restorer(list(kind), rules)
     if types.is_map(kind):
-        item = _restorer(kind.item_type, "", nulls._replace(columns=()))
+        item = _restorer(kind.item_type, "", rules._replace(columns=()))
         return lambda pairs: {key: _restored(item, value) for key, value in pairs}
     if types.is_dictionary(kind):
-        return _restorer(kind.value_type, name, nulls)
+        return _restorer(kind.value_type, name, rules)
     if hasattr(kind, "value_field"):
-        item = _restorer(kind.value_type, "", nulls.in_items())
+        item = _restorer(kind.value_type, "", rules.in_items())
         return item and (lambda values: list(map(partial(_restored, item), values)))
     if types.is_timestamp(kind) or types.is_date(kind) or types.is_time(kind):
         return time_text
     return float if types.is_decimal(kind) else None
 
 
-def _struct_restorer(fields: list[Any], nulls: _Nulls) -> Restore:
+def _struct_restorer(fields: list[Any], rules: _Rules) -> Restore:
     names = [field.name for field in fields]
-    inner = {f.name: _restorer(f.type, f.name, nulls.inside(f.name)) for f in fields}
-    asked = {key_for(column.partition(".")[0], names) for column in nulls.columns}
-    kept = set(names) if nulls.all_stay else asked | _content_keys(names)
+    inner = {f.name: _restorer(f.type, f.name, rules.inside(f.name)) for f in fields}
+    asked = {key_for(column.partition(".")[0], names) for column in rules.columns}
+    kept = set(names) if rules.all_stay else asked | _content_keys(names)
     # A field with no value in any row exists only because a row spelled out its null, as in
     # `"default": null`. That is taken to be so of each row which has all the other fields.
     spelled = {field.name for field in fields if str(field.type) == "null"}
@@ -130,20 +135,20 @@ def _restored(restore: Restore | None, value: object) -> object:
     return restore(value) if restore and value is not None else value
 
 
-def _decoded(text: str) -> object:
+def _decoded(from_json: Restore, text: str) -> object:
     """Arrow does not check that JSON is JSON, and `datasets` takes the rest for plain text."""
     try:
-        return json.loads(text)
+        return from_json(text)
     except (ValueError, RecursionError):
         return text
 
 
-def _content(text: str) -> object:
+def _content(from_json: Restore, text: str) -> object:
     """`datasets` stores a string that happens to be JSON, as a tool's result is, without quotes.
 
     A message's content is text or a list of parts. An object that `datasets` encoded has no spaces.
     """
-    value = _decoded(text)
+    value = _decoded(from_json, text)
     if _is_data(value):
         return text if re.search(r"\s", _STRING.sub("", text)) else value
     return value if value is None or isinstance(value, str | list) else text

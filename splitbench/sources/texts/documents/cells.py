@@ -3,7 +3,7 @@
 import json
 import re
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -87,11 +87,11 @@ def is_encodable(text: str) -> bool:
         return False
 
 
-def parsed(value: object) -> object:
+def parsed(value: object, from_json: Callable[[str], object] = json.loads) -> object:
     """CSV has no lists or objects, so programs write them as JSON, or as Python prints them."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
         with suppress(ValueError, RecursionError):
-            return json.loads(value)
+            return from_json(value)
         import ast  # rarely needed, and slow to import
 
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):

@@ -1,11 +1,11 @@
 """Change what a column holds, wherever `cells.cell` would find it, in a copy of the row."""
 
-import json
 from collections.abc import Callable
 from typing import Any
 
 from splitbench.chat.messages import plain
 from splitbench.sources.texts.documents.cells import is_empty, key_for, parsed
+from splitbench.sources.texts.documents.exact_json import Numeral, as_json, from_json
 
 Edit = Callable[[Any], object]
 
@@ -35,8 +35,8 @@ def edited(holder: Any, column: str, edit: Edit) -> Any:
 
 def through_json(cell: str, edit: Edit) -> str:
     """Edit the list or object that a cell spells, and spell it again. Other text stays."""
-    value = parsed(cell)
-    return cell if isinstance(value, str) else json.dumps(edit(value), ensure_ascii=False)
+    value = parsed(cell, from_json)
+    return cell if isinstance(value, str) else as_json(edit(value))
 
 
 def with_text(value: Any, text: str | None) -> object:
@@ -59,4 +59,4 @@ def first_turns(value: Any, turns: int) -> object:
 
 def as_container(value: Any) -> Any:
     """A program may hand over a tuple, an array or a dataclass in the place of a list or a dict."""
-    return value if isinstance(value, dict | list) else plain(value)
+    return value if isinstance(value, dict | list | Numeral) else plain(value)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from splitbench.chat.fields import ends_in_a_string
 from splitbench.chat.requests import is_message
@@ -14,7 +15,7 @@ from splitbench.sources.texts.documents.json_recovery import (
     next_item,
 )
 from splitbench.sources.texts.documents.reading import Reading
-from splitbench.sources.texts.documents.source_row import JsonLine, SourceRow
+from splitbench.sources.texts.documents.source_row import JsonLine, JsonText, SourceRow
 from splitbench.sources.texts.textfile import MIB, TextReader, check_size
 
 _DECODER = json.JSONDecoder()
@@ -61,18 +62,26 @@ def line_spans(file: InputFile, reading: Reading) -> Iterator[FileRange]:
 def value_rows(
     file: InputFile, span: FileRange | None, reading: Reading
 ) -> Iterator[tuple[int, object]]:
+    return ((number, source.value) for number, source in value_sources(file, span, reading))
+
+
+def value_sources(
+    file: InputFile, span: FileRange | None, reading: Reading
+) -> Iterator[tuple[int, SourceRow]]:
     """Each item of an array with its number. A list of messages, or any other value, is one row."""
     with file.text(reading.encoding) as reader:
-        items = enumerate(_Values(reader, file).items(), 1)
-        for number, item in items:
-            if is_message(item) and not reading.columns:
-                rest = list(items)
-                broken = [row for row in rest if isinstance(row[1], BadRow)]
-                yield number, broken[0][1] if broken else [item, *(other for _, other in rest)]
-                return
-            yield number, item
-            break
-        yield from items
+        items = _Values(reader, file).items()
+        for first in islice(items, 1):
+            is_chat = is_message(first.value) and not reading.columns
+            yield 1, _joined([first, *items]) if is_chat else first
+        yield from enumerate(items, 2)
+
+
+def _joined(items: list[SourceRow]) -> SourceRow:
+    if broken := [item for item in items if isinstance(item.value, BadRow)]:
+        return broken[0]
+    text = JsonText(f"[{', '.join(str(item.original) for item in items)}]")
+    return SourceRow([item.value for item in items], text, len(text))
 
 
 def holds_lines(file: InputFile, reading: Reading) -> bool:
@@ -82,7 +91,7 @@ def holds_lines(file: InputFile, reading: Reading) -> bool:
         if values.peek() != "{":
             return False
         line = values.line
-        return not isinstance(values.take(), BadRow) and values.line == line
+        return not isinstance(values.take().value, BadRow) and values.line == line
 
 
 def _parsed(line: str) -> object:
@@ -114,19 +123,19 @@ class _Values:
         self._file, self._text, self._at, self.line = file, "", 0, 1
         self._opening = ""  # of the last sound item
 
-    def items(self) -> Iterator[object]:
+    def items(self) -> Iterator[SourceRow]:
         """Those of an array, or else the values that follow one another."""
         if self.peek() != "[":
             while self.peek():
-                yield (value := self.take())
-                if isinstance(value, BadRow):
+                yield (item := self.take())
+                if isinstance(item.value, BadRow):
                     self._skip_value()
             return
         self._advance(self._at + 1)
         while self.peek() != "]":
             item, size = self._parse(in_array=True)
-            if isinstance(item, BadRow):
-                self._skip_item(item, size)
+            if isinstance(item.value, BadRow):
+                self._skip_item(item.value, size)
             else:
                 self._opening = self._text[self._at : self._at + OPENING_CHARACTERS]
                 self._advance(self._at + size)
@@ -144,30 +153,30 @@ class _Values:
             self._at += 1
         return ""
 
-    def take(self) -> object:
+    def take(self) -> SourceRow:
         """The next value. A broken one stays unread."""
-        value, size = self._parse(in_array=False)
-        if not isinstance(value, BadRow):
+        item, size = self._parse(in_array=False)
+        if not isinstance(item.value, BadRow):
             self._advance(self._at + size)
-        return value
+        return item
 
-    def _parse(self, *, in_array: bool) -> tuple[object, int]:
+    def _parse(self, *, in_array: bool) -> tuple[SourceRow, int]:
         """The next value and its length with any comma, or the fault and how far off that is."""
         while True:
             try:
-                value, end = _DECODER.raw_decode(self._text, self._at)
-                if in_array:
-                    end = _past_separator(self._text, end)
+                value, stop = _DECODER.raw_decode(self._text, self._at)
+                end = _past_separator(self._text, stop) if in_array else stop
             except json.JSONDecodeError as error:
                 at_edge = error.pos > len(self._text) - 16 or ends_in_a_string(error)
                 if at_edge and self._extend():
                     continue
                 line = self.line + self._text.count("\n", self._at, error.pos)
-                return _not_json(error, f" (line {line})"), error.pos - self._at
+                return SourceRow(_not_json(error, f" (line {line})")), error.pos - self._at
             except (ValueError, RecursionError) as error:
-                return _not_json(error, f" (line {self.line})"), 0
+                return SourceRow(_not_json(error, f" (line {self.line})")), 0
             if end < len(self._text) - 16 or not self._extend():  # a number may go on
-                return value, end - self._at
+                text = JsonText(self._text[self._at : stop])
+                return SourceRow(value, text, len(text)), end - self._at
 
     def _skip_item(self, bad: BadRow, fault: int) -> None:
         while len(self._text) - self._at < fault + _LOOK_AHEAD and self._extend():

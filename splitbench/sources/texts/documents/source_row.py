@@ -3,7 +3,13 @@
 from typing import Any, NamedTuple
 
 
-class JsonLine(str):
+class JsonText(str):
+    """The JSON that a row was read from."""
+
+    __slots__ = ()
+
+
+class JsonLine(JsonText):
     """A line of JSON Lines, without its end."""
 
     __slots__ = ()

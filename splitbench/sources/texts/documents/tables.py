@@ -18,6 +18,7 @@ from splitbench.sources.texts.documents.json_rows import (
     line_rows,
     line_spans,
     value_rows,
+    value_sources,
 )
 from splitbench.sources.texts.documents.parquet_rows import (
     parquet_outline,
@@ -43,17 +44,17 @@ class TableKind(NamedTuple):
     outline: Callable[[InputFile, Reading], dict[str, object]] | None = None
 
 
-def _sources(
-    rows: _RowReader, file: InputFile, span: FileRange | None, reading: Reading
+def _xlsx_sources(
+    file: InputFile, span: FileRange | None, reading: Reading
 ) -> Iterator[tuple[int, object]]:
-    """For a kind whose values say all that there is to its rows."""
-    return ((number, SourceRow.of(row)) for number, row in rows(file, span, reading))
+    """The values say all that there is to a sheet's rows."""
+    return ((number, SourceRow.of(row)) for number, row in xlsx_rows(file, span, reading))
 
 
 JSON_LINES = TableKind(line_rows, partial(line_rows, as_sources=True), line_spans)
-JSON = TableKind(value_rows, partial(_sources, value_rows), None, "item")
+JSON = TableKind(value_rows, value_sources, None, "item")
 CSV = TableKind(csv_rows, csv_sources, csv_spans, "row", csv_outline)
-XLSX = TableKind(xlsx_rows, partial(_sources, xlsx_rows), None, "row", xlsx_outline)
+XLSX = TableKind(xlsx_rows, _xlsx_sources, None, "row", xlsx_outline)
 PARQUET = TableKind(
     parquet_rows, partial(parquet_rows, as_sources=True), parquet_spans, "row", parquet_outline
 )
