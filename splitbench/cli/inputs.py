@@ -13,7 +13,7 @@ from splitbench.jobs.flags import InputKind
 from splitbench.jobs.saved import is_saved
 from splitbench.sources.tokenizers.folder import tokenizer_files
 from splitbench.sources.tokenizers.names import split_label
-from splitbench.sources.written import remember_written, was_written_here
+from splitbench.sources.written import WrittenResults
 
 
 def protect(args: argparse.Namespace, output: Path) -> None:
@@ -23,7 +23,7 @@ def protect(args: argparse.Namespace, output: Path) -> None:
     status = output.stat()
     named = any(_is(status, path) for _, path in _named(args)) or _is_stdin(status)
     inside = any(_is(status, path) for path in _inside(args, output))
-    if named or (inside and not (was_written_here(output) or is_saved(output))):
+    if named or (inside and not (status in WrittenResults() or is_saved(output))):
         raise SplitbenchError(f"{output} is one of the inputs. Write to another file.")
     if _in_hub_cache(output):
         raise SplitbenchError(f"{output} is a download in the Hub's cache. Write to another file.")
@@ -38,7 +38,7 @@ def protect_from_stdout(args: argparse.Namespace) -> None:
 def mark_result(args: argparse.Namespace, output: Path) -> None:
     """Once a result is written among the inputs, let later runs know that it is none of them."""
     if output.is_file() and any(_is(output.stat(), path) for path in _inside(args, output)):
-        remember_written(output)
+        WrittenResults().add(output)
 
 
 def _given(args: argparse.Namespace) -> Iterator[tuple[InputKind, str]]:

@@ -1,20 +1,26 @@
 """Results that were written among a run's inputs, which later runs must not read as input."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 
 from splitbench.sources.store import Store
 
 
-def remember_written(path: Path) -> None:
-    """Mark a result among its inputs: as text or Markdown, nothing in it tells it from them."""
-    Store("written").put(_stamp(path), True)
+class WrittenResults:
+    """Those that are marked, and unchanged since: as text, nothing in them tells them apart."""
+
+    def __init__(self) -> None:
+        self._store, self._marks = Store("written"), set[str]()
+        with suppress(OSError):
+            self._marks.update(path.name for path in self._store.folder.iterdir())
+
+    def add(self, path: Path) -> None:
+        self._store.put(_stamp(path.stat()), True)
+
+    def __contains__(self, status: os.stat_result) -> bool:
+        return bool(self._marks) and self._store.path(_stamp(status)).name in self._marks
 
 
-def was_written_here(path: Path) -> bool:
-    """Whether a file is a result that `remember_written` marked, and unchanged since."""
-    return bool(Store("written").get(_stamp(path)))
-
-
-def _stamp(path: Path) -> list[int]:
-    status = path.stat()
+def _stamp(status: os.stat_result) -> list[int]:
     return [status.st_ino, status.st_size, status.st_mtime_ns]

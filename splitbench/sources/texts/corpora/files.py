@@ -100,7 +100,8 @@ def bytes_to_read(held: Iterable[InputFile], root: str, sampling: Sampling) -> d
 
 def text_files(folder: Path, *, tables: bool) -> list[Path]:
     """The files that a corpus in `folder` may be made of. With `tables`, a column is named."""
-    found = walk(folder, lambda path, _: is_ignored(path.name))
+    folders = walk(folder, lambda _, name, __: is_ignored(name))
+    found = (parent / name for parent, names in folders for name in names)
     on_disk = {PurePosixPath(readable(path.relative_to(folder).as_posix())): path for path in found}
     root = readable(folder.resolve().name)
     groups = [*_possible_groups(on_disk, root, False), *_possible_groups(on_disk, root, True)]

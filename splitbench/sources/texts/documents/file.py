@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import BinaryIO, NamedTuple
 
 from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.file_types import FileType, type_of
+from splitbench.sources.texts.file_types import FileType, last_suffix, type_of
 from splitbench.sources.texts.textfile import (
     HEAD_BYTES,
     NotTextError,
@@ -80,11 +80,11 @@ class InputFile:
 
     @property
     def compression(self) -> str | None:
-        return COMPRESSIONS.get(PurePosixPath(self.name).suffix.lower())
+        return COMPRESSIONS.get(last_suffix(self.name))
 
     @property
     def suffix(self) -> str:
-        return suffix_of(PurePosixPath(self.name))
+        return suffix_of(self.name)
 
     def can_split(self, encoding: str) -> bool:
         """Whether reading can begin after any LF byte, with no need to send the content."""
@@ -111,7 +111,7 @@ class InputFile:
     def open_stored(self) -> BinaryIO:
         if isinstance(self.place, bytes):
             return (_Start if len(self.place) < self.size else io.BytesIO)(self.place)
-        return Path(self.place).open("rb")
+        return open(self.place, "rb")  # noqa: PTH123 (a third quicker)
 
     @contextmanager
     def text(self, encoding: str, span: FileRange | None = None) -> Iterator[TextReader]:
@@ -141,9 +141,11 @@ def _options(module: ModuleType) -> dict[str, object]:
     return {"options": {window: window.bounds()[1]}}
 
 
-def suffix_of(path: PurePosixPath) -> str:
+def suffix_of(path: str | PurePosixPath) -> str:
     """Less any compression, and a shard's number, as in a.jsonl-00000-of-00002.gz."""
-    return uncompressed(path).suffix.lower().partition("-0")[0]
+    if (suffix := last_suffix(name := str(path))) in COMPRESSIONS:
+        suffix = last_suffix(name[: -len(suffix)])
+    return suffix.partition("-0")[0]
 
 
 def uncompressed(path: PurePosixPath) -> PurePosixPath:

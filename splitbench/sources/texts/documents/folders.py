@@ -7,36 +7,12 @@ from pathlib import Path
 
 from splitbench.errors import SplitbenchError
 
-LeaveOut = Callable[[Path, bool], bool]  # is told a path, and whether it is a folder
+LeaveOut = Callable[[Path, str, bool], bool]  # is told a folder, a name in it, and if that is one
 
 
-def walk(folder: Path, leave_out: LeaveOut) -> Iterator[Path]:
-    """All in it that is no folder: its own files by name, and then those of its folders."""
-    for parent, names in _folders(folder, leave_out):
-        yield from (path for name in names if not leave_out(path := parent / name, False))
+def walk(top: Path, leave_out: LeaveOut) -> Iterator[tuple[Path, list[str]]]:
+    """Each folder, before those in it, with the sorted names of all in it that is no folder."""
 
-
-def matches(pattern: str) -> list[Path]:
-    """As a shell has it, where `**` is any number of folders. `glob` would go round a loop."""
-    if "\0" in pattern:
-        return []
-    parts = Path(pattern).parts
-    if "**" not in parts:
-        return sorted(map(Path, glob.glob(pattern)))  # noqa: PTH207 (may be absolute)
-    at = parts.index("**")
-    found: set[Path] = set()
-    for top in filter(Path.is_dir, matches(str(Path(*parts[:at])))):
-        for folder, _ in _folders(top, lambda path, _: path.name.startswith(".")):
-            found.update(matches(str(Path(glob.escape(str(folder)), *(parts[at + 1 :] or "*")))))
-    return sorted(found)
-
-
-def leads_up(path: Path) -> bool:
-    """Whether it is a link to a folder that it lies in."""
-    return path.is_symlink() and path.parent.resolve().is_relative_to(path.resolve())
-
-
-def _folders(top: Path, leave_out: LeaveOut) -> Iterator[tuple[Path, list[str]]]:
     def refuse(error: OSError) -> None:
         raise SplitbenchError(f"Cannot read {error.filename}: {error.strerror}.") from error
 
@@ -52,7 +28,28 @@ def _folders(top: Path, leave_out: LeaveOut) -> Iterator[tuple[Path, list[str]]]
         entered.append(target)
         return True
 
-    for parent, folders, names in os.walk(top, onerror=refuse, followlinks=True):
-        inner = (Path(parent, name) for name in sorted(folders))
-        folders[:] = [path.name for path in inner if not leave_out(path, True) and is_new(path)]
-        yield Path(parent), sorted(names)
+    for place, folders, names in os.walk(top, onerror=refuse, followlinks=True):
+        parent = Path(place)
+        kept = (name for name in sorted(folders) if not leave_out(parent, name, True))
+        folders[:] = [name for name in kept if is_new(parent / name)]
+        yield parent, [name for name in sorted(names) if not leave_out(parent, name, False)]
+
+
+def matches(pattern: str) -> list[Path]:
+    """As a shell has it, where `**` is any number of folders. `glob` would go round a loop."""
+    if "\0" in pattern:
+        return []
+    parts = Path(pattern).parts
+    if "**" not in parts:
+        return sorted(map(Path, glob.glob(pattern)))  # noqa: PTH207 (may be absolute)
+    at = parts.index("**")
+    found: set[Path] = set()
+    for top in filter(Path.is_dir, matches(str(Path(*parts[:at])))):
+        for folder, _ in walk(top, lambda _, name, __: name.startswith(".")):
+            found.update(matches(str(Path(glob.escape(str(folder)), *(parts[at + 1 :] or "*")))))
+    return sorted(found)
+
+
+def leads_up(path: Path) -> bool:
+    """Whether it is a link to a folder that it lies in."""
+    return path.is_symlink() and path.parent.resolve().is_relative_to(path.resolve())

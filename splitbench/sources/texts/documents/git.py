@@ -7,12 +7,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path, PurePath, PurePosixPath
-from typing import Any
+from typing import NamedTuple
 
 from splitbench.sources.texts.documents.file import library
 
 Reader = Callable[[PurePath], bytes]  # gives no bytes for an absent file
 
+_RULE_FILES = (".git/info/exclude", ".gitignore")
 _EXTENDED = 0x4000  # in the flags of an index entry
 _LENGTH = 0xFFF  # in the flags of an index entry
 # pathspec does not know the classes that may stand in brackets, as in [[:upper:]].
@@ -28,14 +29,20 @@ _CLASSES = {
 }
 
 
+class _Pattern(NamedTuple):
+    regex: re.Pattern[str]
+    ignores: bool
+    only_folders: bool
+
+
 class IgnoreRules:
     """The .gitignore files from `top` down."""
 
     def __init__(self, top: PurePath, read: Reader) -> None:
         self._top, self._read = top, read
-        self._patterns: dict[PurePath, list[tuple[Any, bool]]] = {}
         self._tracked = cache(lambda folder: _tracked_paths(folder, read))
-        self._is_ignored_folder = cache(lambda folder: self._is_ignored(folder, True))
+        self._is_ignored_folder = cache(self._is_within_ignored)
+        self._rules_in = cache(self._rules_from_above)
 
     @classmethod
     def around(cls, folder: Path) -> "IgnoreRules":
@@ -44,39 +51,40 @@ class IgnoreRules:
         rules = cls(top, _read_if_there)
         return cls(folder, _read_if_there) if rules._is_ignored_folder(folder) else rules
 
-    def leaves_out(self, path: PurePath, is_folder: bool) -> bool:
-        if not self._is_ignored(path, is_folder):
+    def leaves_out(self, folder: PurePath, name: str, is_folder: bool) -> bool:
+        """Of the file or folder that has that name in `folder`."""
+        if not self._is_ignored(folder, name, is_folder):
             return False
-        for folder in path.parents:
-            if (tracked := self._tracked(folder)) is not None:
-                return path.relative_to(folder).as_posix() not in tracked
+        for above in (path := folder / name).parents:
+            if (tracked := self._tracked(above)) is not None:
+                return path.relative_to(above).as_posix() not in tracked
         return True
 
-    def _is_ignored(self, path: PurePath, is_folder: bool) -> bool:
-        if path == self._top:
-            return False
-        return self._is_ignored_folder(path.parent) or self._matches(path, is_folder)
+    def _is_within_ignored(self, folder: PurePath) -> bool:
+        return folder != self._top and self._is_ignored(folder.parent, folder.name, True)
 
-    def _matches(self, path: PurePath, is_folder: bool) -> bool:
-        """For a path whose own folder is not ignored: the nearest file's last match decides."""
-        for depth in range(len(path.parts) - 1, len(self._top.parts) - 1, -1):
-            relative = "/".join(path.parts[depth:])
-            folder = path.parents[len(path.parts) - depth - 1]
-            for pattern, only_folders in self._patterns_in(folder):
+    def _is_ignored(self, folder: PurePath, name: str, is_folder: bool) -> bool:
+        """Unless its folder is ignored, the nearest file's last match decides."""
+        if self._is_ignored_folder(folder):
+            return True
+        for way, patterns in self._rules_in(folder):
+            relative = way + name
+            for pattern in patterns:
                 # pathspec also matches what is inside a matching folder, and marks that with a
                 # group. Git does not: after `*.log`, `!src` brings back no src/a.log.
-                match = (is_folder or not only_folders) and pattern.regex.search(relative)
+                match = (is_folder or not pattern.only_folders) and pattern.regex.search(relative)
                 if match and not match.lastgroup:
-                    return bool(pattern.include)
+                    return pattern.ignores
         return False
 
-    def _patterns_in(self, folder: PurePath) -> list[tuple[Any, bool]]:
-        if folder not in self._patterns:
-            names = (".git/info/exclude", ".gitignore")
-            texts = (os.fsdecode(self._read(folder / name)) for name in names)
-            lines = [line for text in texts for line in text.removeprefix("\ufeff").split("\n")]
-            self._patterns[folder] = [*filter(None, map(_pattern, filter(None, reversed(lines))))]
-        return self._patterns[folder]
+    def _rules_from_above(self, folder: PurePath) -> list[tuple[str, list[_Pattern]]]:
+        """Each file's patterns that hold in a folder, after the way from that file to there."""
+        above = [] if folder == self._top else self._rules_in(folder.parent)
+        texts = (os.fsdecode(self._read(folder / name)) for name in _RULE_FILES)
+        lines = [line for text in texts for line in text.removeprefix("\ufeff").split("\n")]
+        own = [*filter(None, map(_pattern, filter(None, reversed(lines))))]
+        inherited = [(f"{way}{folder.name}/", patterns) for way, patterns in above]
+        return [("", own), *inherited] if own else inherited
 
 
 def _tracked_paths(folder: PurePath, read: Reader) -> frozenset[str] | None:
@@ -123,8 +131,7 @@ def _index_names(index: bytes) -> tuple[list[bytes], bytes]:
     return [], b""
 
 
-def _pattern(line: str) -> tuple[Any, bool] | None:
-    """A line's pattern, and whether it is for folders only."""
+def _pattern(line: str) -> _Pattern | None:
     line = re.sub(
         r"\[:(\w+):\]", lambda name: _CLASSES.get(name[1], name[0]), line.removesuffix("\r")
     )
@@ -134,7 +141,9 @@ def _pattern(line: str) -> tuple[Any, bool] | None:
         pattern = module.GitIgnoreSpecPattern(line.rstrip(" ")[:-1] if only_folders else line)
     except (ValueError, re.error):  # Git passes over what it can't read.
         return None
-    return None if pattern.include is None else (pattern, only_folders)
+    return (
+        None if pattern.include is None else _Pattern(pattern.regex, pattern.include, only_folders)
+    )
 
 
 def _read_if_there(path: PurePath) -> bytes:

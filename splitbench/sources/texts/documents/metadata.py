@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
@@ -40,9 +40,9 @@ def without_metadata(
     """Less the files that describe a data set. A README that was singled out by name stays."""
     if reading.whole_files:
         return list(entries)
-    by_top: dict[str | None, dict[PurePosixPath, InputFile]] = defaultdict(dict)
+    by_top: dict[str | None, dict[str, InputFile]] = defaultdict(dict)
     for entry in entries:
-        by_top[entry.top][PurePosixPath(entry.file.name)] = entry.file
+        by_top[entry.top][entry.file.name] = entry.file
     others = {
         name for top, files in by_top.items() for name in _others(top, files, reading, diagnostics)
     }
@@ -53,31 +53,32 @@ def without_metadata(
 
 
 def _others(
-    top: str | None, files: Files, reading: Reading, diagnostics: Diagnostics
+    top: str | None, files: Mapping[str, InputFile], reading: Reading, diagnostics: Diagnostics
 ) -> Iterator[str]:
-    """The names of what is not data, from the innermost data sets outwards."""
+    """Those of the files' names that are not data's, from the innermost data sets outwards."""
     rest = dict(files)
     marks = (*_BOOKKEEPING, CARD) if top else _BOOKKEEPING
-    folders = {path.parent for path in files if path.name in marks}
+    folders = {PurePosixPath(name).parent for name in files if _last_part(name) in marks}
     for folder in sorted(folders, key=lambda path: (-len(path.parts), path)):
-        if folder / "dataset_info.json" in rest:
-            inside = _within(folder, rest)
-            data = _saved(inside) or set(inside)
-        elif (card := _card(rest.get(folder / CARD))) or folder / "dataset_infos.json" in rest:
-            inside = _within(folder, rest)
-            data = _published(folder, inside, card, reading)
-        else:
+        is_saved = str(folder / "dataset_info.json") in rest
+        card = "" if is_saved else _card(rest.get(str(folder / CARD)))
+        if not (is_saved or card or str(folder / "dataset_infos.json") in rest):
             continue
+        inside = {PurePosixPath(way): file for way, file in _within(folder, rest).items()}
+        if is_saved:
+            data = _saved(inside) or set(inside)
+        else:
+            data = _published(folder, inside, card, reading)
         for path in inside.keys() - data:
-            yield rest.pop(folder / path).name
-    inside = _within(PurePosixPath(top), rest) if top else {}
-    about = {path for path in inside if _is_about(path)}
-    beside = [file for path, file in inside.items() if path not in about]
+            yield rest.pop(inside[path].name).name
+    ways = _within(PurePosixPath(top), rest) if top else {}
+    about = set(filter(_is_about, ways))
+    beside = [file for way, file in ways.items() if way not in about]
     # A README that is alone only since git ignores the rest does not stand in for the rest.
     if about and (_are_data(beside, reading) if beside else IGNORED in diagnostics.counts):
-        yield from (inside[path].name for path in about)
+        yield from (ways[way].name for way in about)
     else:
-        yield from (file.name for path, file in rest.items() if _heads_splits(path, rest))
+        yield from (name for name in rest if _heads_splits(name, rest))
 
 
 def _are_data(files: Sequence[InputFile], reading: Reading) -> bool:
@@ -93,19 +94,27 @@ def _are_data(files: Sequence[InputFile], reading: Reading) -> bool:
     return has_data
 
 
-def _within(folder: PurePosixPath, files: Files) -> dict[PurePosixPath, InputFile]:
-    return {p.relative_to(folder): file for p, file in files.items() if p.is_relative_to(folder)}
+def _within(folder: PurePosixPath, files: Mapping[str, InputFile]) -> dict[str, InputFile]:
+    """By the way from the folder to them."""
+    start = str(folder / "_")[:-1]
+    inside = (name for name in files if name.startswith(start) and (start or name[0] != "/"))
+    return {name.removeprefix(start): files[name] for name in inside}
 
 
-def _is_about(path: PurePosixPath) -> bool:
-    is_hidden = any(part.startswith(".") for part in path.parts)
-    return is_hidden or path.name in _BOOKKEEPING or bool(_ABOUT.fullmatch(path.name))
+def _last_part(way: str) -> str:
+    return way.rpartition("/")[2]
 
 
-def _heads_splits(path: PurePosixPath, files: Files) -> bool:
+def _is_about(way: str) -> bool:
+    name, is_hidden = _last_part(way), "/." in f"/{way}"
+    return is_hidden or name in _BOOKKEEPING or bool(_ABOUT.fullmatch(name))
+
+
+def _heads_splits(name: str, names: Iterable[str]) -> bool:
     """Whether it is the list of splits that a `DatasetDict` saves above them."""
-    return path.name == "dataset_dict.json" and any(
-        other.suffix == ".arrow" and other.parent.parent == path.parent for other in files
+    return _last_part(name) == "dataset_dict.json" and any(
+        other.suffix == ".arrow" and other.parent.parent == PurePosixPath(name).parent
+        for other in map(PurePosixPath, names)
     )
 
 
@@ -130,7 +139,7 @@ def _published(
     folder: PurePosixPath, files: Files, card: str, reading: Reading
 ) -> set[PurePosixPath]:
     """The files that its card names, or else all but those that describe or load the data."""
-    candidates = {path for path in files if not _is_about(path)}
+    candidates = {path for path in files if not _is_about(str(path))}
     configs = found[1] if (found := _CONFIGS.search(card)) else ""
     wants_a_total = reading.sample_bytes is None
     if wants_a_total and len(names := _CONFIG_NAME.findall(configs)) > 1:
