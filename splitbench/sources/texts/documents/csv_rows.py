@@ -1,6 +1,6 @@
 """The rows of CSV and TSV, as programs and spreadsheets write them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -139,18 +139,16 @@ def csv_spans(file: InputFile, reading: Reading) -> Iterator[FileRange]:
     """Runs of whole rows. Only the parser knows which line breaks are quoted, so it runs here."""
     header = header_of(file, reading)
     bare_quotes = _has_bare_quotes(file, header, reading)
-    start, first, at = 0, header.row, 0
-
-    def measured(lines: Iterable[str]) -> Iterator[str]:
-        nonlocal at
-        for line in lines:
-            at += len(line)
-            yield line if at > len(line) else line.removeprefix("\xef\xbb\xbf")
-
     with file.text("latin-1") as reader:  # a character for each byte
-        lines = islice(measured(reader.lines_with_ends("")), header.lines_before, None)
+        lines = reader.lines_with_ends("")
+        opening = next(lines, "")
+        without_bom = opening.removeprefix("\xef\xbb\xbf")
+        lines = chain([without_bom], lines)
+        start, first = 0, header.row
+        at = len(opening) - len(without_bom) + sum(map(len, islice(lines, header.lines_before)))
         records = Records(lines, header.delimiter, len(header.names), header.spaced, bare_quotes)
         for number, _ in enumerate(records, header.row):
+            at += sum(map(len, records.lines))
             if at - start >= reading.part_bytes and not records.is_behind:
                 yield FileRange(start, at, first, at - start, bare_quotes)
                 start, first = at, number + 1

@@ -5,7 +5,6 @@ import os
 import re
 import stat
 import sys
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -163,6 +162,8 @@ class Listing:
             if not (chunk := next(chunks, b"")):
                 return InputFile(name, bytes(start), len(start))
             start += chunk
+        import tempfile  # Few runs need it.
+
         folder = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="splitbench-"))
         with (path := Path(folder, "input")).open("wb") as copy:
             copy.write(start)

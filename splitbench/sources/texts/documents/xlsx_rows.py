@@ -2,12 +2,10 @@
 
 import re
 import warnings
-import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, time
-from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -23,7 +21,7 @@ _UNCALCULATED = BadRow(
 )
 # pandas saves any text that begins with = as a formula. These can't be one.
 _NO_FORMULA = re.compile(r"=\s*[=<>)*/^&,;:]|.*=\s*\Z", re.DOTALL)
-_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, NotImplementedError, SyntaxError)
+_FAULTS = (zlib.error, EOFError, OSError, NotImplementedError, SyntaxError)
 _FAULTS_OF_CONTENT = (AttributeError, LookupError, TypeError, ValueError)
 _ESCAPES = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
 _ROWS_AT_ONCE = 64
@@ -131,7 +129,8 @@ def _open_workbook(file: InputFile, *, formulas: bool = False) -> Iterator[list[
             reader = excel.ExcelReader(
                 stream, read_only=True, data_only=not formulas, keep_links=False
             )
-            reader.read_strings = partial(_read_strings, reader, file.name)
+            reader.read_strings = lambda: None
+            reader.shared_strings = _SharedStrings(_strings_in(reader, file.name))
             reader.read()
         with reader.archive:
             yield reader.wb.worksheets
@@ -152,7 +151,7 @@ def _rows_in(sheet: Any, file: InputFile) -> Iterator[tuple[Any, ...]]:
 def _text_of(value: object) -> str:
     """As a cell with no format of its own shows it, and a date in ISO 8601."""
     if isinstance(value, str):
-        return _ESCAPES.sub(_unescaped, value)
+        return _ESCAPES.sub(_unescaped, value) if "_x" in value else value
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float):
@@ -168,28 +167,46 @@ def _unescaped(match: re.Match[str]) -> str:
     return units.decode("utf-16-be", "surrogatepass")
 
 
-def _read_strings(reader: Any, name: str) -> None:
-    """openpyxl's own drops the escape that tells the text `_x000D_` from a CR."""
+class _SharedStrings:
+    """A workbook's texts, read only as far as they are asked for: its first rows need few."""
+
+    def __init__(self, strings: Iterator[str]) -> None:
+        self._rest, self._read = strings, list[str]()
+
+    def __getitem__(self, at: int) -> str:
+        if at >= len(self._read):
+            self._read += islice(self._rest, at + 1 - len(self._read))
+        return self._read[at]
+
+
+def _strings_in(reader: Any, name: str) -> Iterator[str]:
+    """openpyxl's own reading drops the escape that tells the text `_x000D_` from a CR."""
     from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
     from openpyxl.xml.functions import iterparse
 
     if (part := reader.package.find(SHARED_STRINGS)) is None:
         return
-    member, names = reader.archive.getinfo(part.PartName[1:]), {"": SHEET_MAIN_NS}
+    member, space = reader.archive.getinfo(part.PartName[1:]), f"{{{SHEET_MAIN_NS}}}"
     check_size(member.file_size, f"The text in {name}")
     with reader.archive.open(member) as source:
         for _, node in iterparse(source):
-            if node.tag == f"{{{SHEET_MAIN_NS}}}si":
-                runs = [*node.iterfind("t", names), *node.iterfind("r/t", names)]
-                reader.shared_strings.append("".join(run.text or "" for run in runs))
+            if node.tag == f"{space}si":
+                runs = [
+                    run
+                    for one in (node, *node.findall(f"{space}r"))
+                    for run in one.findall(f"{space}t")
+                ]
+                yield "".join(run.text or "" for run in runs)
                 node.clear()
 
 
 @contextmanager
 def _guarded(file: InputFile) -> Iterator[None]:
     """openpyxl warns of what it would lose in saving, and has no error of its own for damage."""
+    from zipfile import BadZipFile
+
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
-    except (*_FAULTS, *_FAULTS_OF_CONTENT) as error:
+    except (BadZipFile, *_FAULTS, *_FAULTS_OF_CONTENT) as error:
         raise file.damaged(error) from error
