@@ -11,8 +11,7 @@ import re
 import subprocess
 import sysconfig
 import tempfile
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from splitbench.sources.files import write_whole
@@ -24,18 +23,30 @@ _DOCUMENT = re.compile(r".{1,8000}(?:\n|\Z)|.{1,8000}", re.DOTALL)
 
 def data_set() -> Path:
     """The file, made on first use. Its rows are shuffled, so that any part is a fair sample."""
-    path = ASSETS / "count-texts.jsonl"
+    return from_debian(
+        "count-texts.jsonl", _PACKAGES, lambda share: ({"text": text} for text in _texts(share))
+    )
+
+
+def from_debian(
+    name: str, packages: Sequence[str], read: Callable[[Path], Iterable[dict[str, str]]]
+) -> Path:
+    """The rows that `read` finds in the packages' /usr/share, cut into distinct documents."""
+    path = ASSETS / name
     if not path.exists():
         with tempfile.TemporaryDirectory() as scratch:
-            subprocess.run(["apt-get", "download", "-qq", *_PACKAGES], cwd=scratch, check=True)
+            subprocess.run(["apt-get", "download", "-qq", *packages], cwd=scratch, check=True)
             for package in Path(scratch).glob("*.deb"):
                 subprocess.run(["dpkg-deb", "--extract", package, scratch], check=True)
-            texts = _texts(Path(scratch, "usr", "share"))
-            documents = [*dict.fromkeys(chain.from_iterable(map(_DOCUMENT.findall, texts)))]
-        random.Random(0).shuffle(documents)
-        rows = (json.dumps({"text": text}, ensure_ascii=False) + "\n" for text in documents)
+            distinct = {
+                document: row | {"text": document}
+                for row in read(Path(scratch, "usr", "share"))
+                for document in _DOCUMENT.findall(row["text"])
+            }
+        rows = [*distinct.values()]
+        random.Random(0).shuffle(rows)
         ASSETS.mkdir(parents=True, exist_ok=True)
-        write_whole(path, "".join(rows))
+        write_whole(path, "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows))
     return path
 
 

@@ -1,0 +1,1 @@
+"""Every command, through the terminal, the library and the page, beside the obvious script."""
