@@ -96,6 +96,35 @@ def _tokens_in(state: str) -> list[str]:
     return [*before, *tokens, *after]
 
 
+def _speed(saved: _Saved) -> _Saved:
+    """Earlier releases named no tokenizer that a stopped run did not reach, and asked less of a
+    verdict. The baseline's values are not stored, so only a row's own can refute one."""
+    if runs := saved.get("runs"):
+        saved = saved | {"runs": {name: _speed_signature(one) for name, one in runs.items()}}
+    rows = [*map(_speed_row, saved["results"])]
+    return saved | {"signature": _speed_signature(saved["signature"]), "results": rows}
+
+
+def _speed_signature(signature: _Saved) -> _Saved:
+    stopped = signature.get("partial")
+    if stopped is None or "unreached" in stopped:
+        return signature
+    begun, cases = len(signature["tokenizers"]), len(signature["options"]["cases"])
+    count = stopped["total"] // max(1, cases) - begun
+    unnamed = [{"name": f"{count} more that the file does not name"}] if count > 0 else []
+    return signature | {"partial": stopped | {"unreached": unnamed}}
+
+
+def _speed_row(row: _Saved) -> _Saved:
+    if row.get("verdict") not in ("faster", "slower"):
+        return row
+    if row.get("matches") is False:
+        return row | {"verdict": "not comparable", "speedup": None}
+    speedup = row.get("speedup") or 1
+    is_noise = max(speedup, 1 / speedup) < 1 + (row.get("deviation") or 0)
+    return row | {"verdict": "no clear difference"} if is_noise else row
+
+
 def _survey(saved: _Saved) -> _Saved:
     signature = saved["signature"]
     options = dict(signature.get("options", {}))
@@ -117,6 +146,7 @@ _STEPS: dict[str, Callable[[_Saved], _Saved]] = {
     "compare": _compare,
     "count": _count,
     "explain": _explain,
+    "speed": _speed,
     "survey": _survey,
 }
 

@@ -36,6 +36,8 @@ class Baseline:
         old = self._rows.get(_identity(row))
         if old is None or old.latency_ms is None:
             return replace(row, verdict="not in baseline")
+        if row.differs or old.differs:
+            return replace(row, verdict="not comparable")
         speedup = old.latency_ms / row.latency_ms
         return replace(row, verdict=judge(row.values, old.values), speedup=speedup)
 

@@ -5,10 +5,11 @@ from functools import partial
 from typing import Any
 
 from splitbench.commands.speed.charts import scenario_chart
+from splitbench.commands.speed.roster import Roster, not_measured
 from splitbench.commands.speed.rows import SpeedRow
 from splitbench.commands.speed.scenarios import SCENARIOS
 from splitbench.commands.speed.timing import NOISY_DEVIATION
-from splitbench.commands.speed.winners import Winner, latency, standing
+from splitbench.commands.speed.winners import Outcome, latency, standing
 from splitbench.document.blocks import Block, Chart, Heading
 from splitbench.document.figures import duration, three_digits
 from splitbench.document.grouping import grouped
@@ -46,35 +47,42 @@ _WINNER_COLUMNS = (
     Column("scenario", "scenario"),
     Column("pass_name", "pass", missing=""),
     Column("fastest", "fastest"),
-    Column("wins", "clear wins"),
-    Column("lead", "lead", lambda lead: f"{three_digits(lead)}×"),
-    Column("second", "over"),
+    Column("wins", "clear wins", missing=""),
+    Column("lead", "lead", lambda lead: f"{three_digits(lead)}×", missing=""),
+    Column("second", "over", missing=""),
+    Column("left_out", "left out", missing=""),
 )
 
 
-def answers(engines: Sequence[Winner], tokenizers: Sequence[Winner]) -> Iterator[Block]:
-    """A sentence on the fastest engine and tokenizer of each scenario, where there are few."""
-    if len(engines) <= _ANSWERS_SHOWN:
-        yield from (_answer(one, "engine") for one in engines)
-    # A full run has its table of winners, but still answers for the first scenario.
-    shown = tokenizers if len(tokenizers) <= _ANSWERS_SHOWN else tokenizers[:1]
-    yield from (_answer(one, "tokenizer") for one in shown)
+def answers(outcomes: Sequence[Outcome], rivals: str) -> Iterator[Block]:
+    """A sentence on the fastest of each scenario, where there are few."""
+    if len(outcomes) > _ANSWERS_SHOWN:
+        # A full run has its tables of winners, but tokenizers still answer for the first scenario.
+        outcomes = () if rivals == "engine" else outcomes[:1]
+    return (_answer(one, rivals) for one in outcomes)
 
 
-def _answer(winner: Winner, rivals: str) -> Heading:
-    passes = f", {winner.pass_name} pass," if winner.pass_name else ""
-    tokenizer = f" with {winner.tokenizer}" if winner.tokenizer else ""
-    run = f" in {winner.run}" if winner.run else ""
-    scope = f"At {winner.scenario}{passes}{tokenizer}{run}".removesuffix(",")
-    first, second = winner.first, winner.second
-    if winner.clear_wins:
+def _answer(outcome: Outcome, rivals: str) -> Heading:
+    passes = f", {outcome.pass_name} pass," if outcome.pass_name else ""
+    tokenizer = f" with {outcome.tokenizer}" if outcome.tokenizer else ""
+    run = f" in {outcome.run}" if outcome.run else ""
+    scope = f"At {outcome.scenario}{passes}{tokenizer}{run}".removesuffix(",")
+    kind = "" if rivals in ("engine", "tokenizer") else f" {rivals}"
+    among = " of those compared" if outcome.left_out else ""
+    if outcome.winner:
         answer = (
-            f"{first} is the fastest: {three_digits(winner.lead)}× the speed of {second}, "
-            f"and clearly ahead in {winner.clear_wins} of {winner.cases} cases"
+            f"{outcome.winner} is the fastest{kind}{among}: "
+            f"{three_digits(outcome.lead)}× the speed of {outcome.second}, "
+            f"and clearly ahead in {outcome.clear_wins} of {outcome.cases} cases"
         )
     else:
-        answer = f"no {rivals} is clearly the fastest: {first} and {second} are too close"
-    return Heading(f"{scope}, {answer}.", level=3)
+        *some, last = outcome.leaders
+        answer = (
+            f"no {rivals}{among} is clearly the fastest: "
+            f"{', '.join(some)} and {last} can't be told apart"
+        )
+    left_out = f" Left out: {', '.join(outcome.left_out)}." if outcome.left_out else ""
+    return Heading(f"{scope}, {answer}.{left_out}", level=3)
 
 
 def describe_run(signature: Signature) -> str:
@@ -93,33 +101,48 @@ def describe_run(signature: Signature) -> str:
     )
 
 
-def winners_section(winners: Sequence[Winner], rivals: str) -> Iterator[Block]:
-    if not winners:
-        return
-    lines = [
-        {
-            **one._asdict(),
-            "fastest": one.first if one.clear_wins else f"too close to call: {one.first}",
-            "wins": f"{one.clear_wins} of {one.cases}",
+def winners_section(outcomes: Sequence[Outcome], rivals: str) -> Iterator[Block]:
+    if outcomes:
+        yield Heading(f"The fastest {rivals} in each scenario")
+        yield _table(_WINNER_COLUMNS, [*map(_winner_line, outcomes)])
+
+
+def _winner_line(outcome: Outcome) -> Record:
+    line = {**outcome._asdict(), "left_out": ", ".join(outcome.left_out) or None}
+    if outcome.winner:
+        return line | {
+            "fastest": outcome.winner,
+            "wins": f"{outcome.clear_wins} of {outcome.cases}",
         }
-        for one in winners
-    ]
-    yield Heading(f"The fastest {rivals} in each scenario")
-    yield _table(_WINNER_COLUMNS, lines)
+    tie = f"can't be told apart: {', '.join(outcome.leaders)}"
+    return line | {"fastest": tie, "wins": None, "lead": None, "second": None}
 
 
-def scenario_sections(rows: Sequence[SpeedRow]) -> Iterator[Block]:
-    """A chart and its figures for each scenario that was timed, in the usual order."""
-    groups = grouped(rows, lambda row: row.scenario)
-    for scenario in dict.fromkeys([*SCENARIOS, *groups]):
-        own = groups.get(scenario, ())
-        if not any(row.is_timed for row in own):
-            continue
-        has_rivals = any(row.engine != "splitbench" for row in own)
-        columns = [column for column in _COLUMNS if has_rivals or column.key != "engine"]
-        table = _table(columns, [*_scenario_lines(own)], f"{scenario} table")
-        yield Heading(f"{scenario}: {SCENARIOS[scenario]}" if scenario in SCENARIOS else scenario)
-        yield Chart(scenario, partial(scenario_chart, scenario, rows), [table])
+def scenario_sections(
+    rows: Sequence[SpeedRow], rosters: dict[str | None, Roster]
+) -> Iterator[Block]:
+    """A chart and its figures for each scenario that was timed, in the usual order.
+
+    Synthetic vocabularies that stand beside other tokenizers get a second chart.
+    """
+
+    def is_synthetic(row: SpeedRow) -> bool:
+        return rosters[row.run].kind_of(row.tokenizer) == "synthetic vocabulary"
+
+    groups = grouped(rows, lambda row: (row.scenario, is_synthetic(row)))
+    for scenario in dict.fromkeys([*SCENARIOS, *(row.scenario for row in rows)]):
+        heading = f"{scenario}: {SCENARIOS[scenario]}" if scenario in SCENARIOS else scenario
+        gaps, name = [*not_measured(rosters, scenario)], scenario
+        for synthetic in (False, True):
+            own = groups.get((scenario, synthetic), ())
+            if not any(row.is_timed for row in own):
+                continue
+            has_rivals = any(row.engine != "splitbench" for row in own)
+            columns = [column for column in _COLUMNS if has_rivals or column.key != "engine"]
+            table = _table(columns, [*_scenario_lines(own)], f"{name} table")
+            yield Heading(f"{heading}, with synthetic vocabularies" if synthetic else heading)
+            yield Chart(name, partial(scenario_chart, own, rows, gaps), [table])
+            name = f"{scenario}-synthetic"
 
 
 def _table(columns: Sequence[Column], lines: Sequence[Record], title: str = "") -> Table:

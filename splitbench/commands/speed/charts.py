@@ -42,14 +42,14 @@ _MEASURES = {
 }
 
 
-def scenario_chart(scenario: str, rows: Sequence[SpeedRow]) -> Spec:
-    """Given all the rows, so that an engine or a run keeps its colour from chart to chart."""
+def scenario_chart(shown: Sequence[SpeedRow], rows: Sequence[SpeedRow], gaps: list[str]) -> Spec:
+    """Given all the `rows` too, so that an engine or a run keeps its colour from chart to chart."""
     timed = [row for row in rows if row.is_timed]
     varying = [key for key in ("engine", "run") if len({getattr(row, key) for row in timed}) > 1]
     # Numbers, because Vega throws on a domain that holds a name such as "toString".
     names = dict.fromkeys(_name(row, varying or ["tokenizer"]) for row in timed)
     colours = {name: number for number, name in enumerate(names)}
-    return _chart(scenario, [row for row in timed if row.scenario == scenario], varying, colours)
+    return _chart([row for row in shown if row.is_timed], varying, colours, gaps)
 
 
 def _name(row: SpeedRow, keys: Sequence[str]) -> str:
@@ -80,11 +80,12 @@ def _records(
 
 
 def _chart(
-    scenario: str, rows: Sequence[SpeedRow], varying: list[str], colours: dict[str, int]
+    rows: Sequence[SpeedRow], varying: list[str], colours: dict[str, int], gaps: list[str]
 ) -> Spec:
+    scenario = rows[0].scenario
     measure = _MEASURES.get(scenario, _THROUGHPUT)
     records = list(_records(rows, measure, varying, colours))
-    notes = [f"{measure.reading} Medians, with the range of values."]
+    notes = [f"{measure.reading} Medians, with the range of values.", *gaps]
     if any(row.differs for row in rows):
         notes.append("* Gives other ids or text than splitbench.")
     longest = max(record["high"] for record in records)

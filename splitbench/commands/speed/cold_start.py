@@ -3,21 +3,17 @@
 Pyodide can't start a process. There the load is timed in this one, and tracemalloc weighs it.
 """
 
-import json
-import os
 import re
-import subprocess
 import sys
 import time
 import tracemalloc
-from importlib import import_module
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from splitbench.commands.speed.engines import Recipe, one_thread, open_engine
-from splitbench.errors import SplitbenchError
-
-HAS_PROCESSES = sys.platform != "emscripten"
+from splitbench.commands.speed.engines import open_engine
+from splitbench.commands.speed.hosts import ChildHost
+from splitbench.commands.speed.interface import Recipe
 
 
 class Start(NamedTuple):
@@ -30,19 +26,8 @@ class Start(NamedTuple):
 
 def start_in_child(recipe: Recipe, text: str) -> Start:
     """A cold start in a new interpreter. Starting it and importing the library are not timed."""
-    # -P keeps the working folder off the path; the child must import just what this process does.
-    command = [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"]
-    child = subprocess.run(
-        command,
-        input=json.dumps([recipe, text]).encode(),
-        capture_output=True,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-        check=False,
-    )
-    if child.returncode:
-        last_line = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-        raise SplitbenchError(f"the new process ended with status {child.returncode}. {last_line}")
-    return Start(*json.loads(child.stdout))
+    with closing(ChildHost(recipe.engine)) as child:
+        return child.run(_weighed_start, recipe, text)
 
 
 def start_here(recipe: Recipe, text: str) -> Start:
@@ -62,17 +47,11 @@ def weigh_here(recipe: Recipe, text: str) -> Start:
         tracemalloc.stop()
 
 
-def _serve() -> None:
-    fields, text = json.load(sys.stdin)
-    recipe = Recipe(*fields)
-    import_module(recipe.engine)
-    with one_thread([recipe.engine]):
-        before = peak_bytes()
-        start = start_here(recipe, text)
-        after = peak_bytes()
-    if before is not None and after is not None:
-        start = start._replace(peak_bytes=after - before)
-    json.dump(start, sys.stdout)
+def _weighed_start(_: object, recipe: Recipe, text: str) -> Start:
+    before = peak_bytes()
+    start = start_here(recipe, text)
+    after = peak_bytes()
+    return start if before is None or after is None else start._replace(peak_bytes=after - before)
 
 
 def peak_bytes() -> int | None:

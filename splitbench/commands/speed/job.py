@@ -6,13 +6,15 @@ import re
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
 from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from splitbench.commands.speed.baseline import Baseline, BaselineSpec
-from splitbench.commands.speed.engines import RIVALS, one_thread
+from splitbench.commands.speed.engines import OURS, RIVALS, one_thread
+from splitbench.commands.speed.hosts import ChildHost, host_for
 from splitbench.commands.speed.loading import TimedTokenizer, choose_engines, load_engines
 from splitbench.commands.speed.pseudo_english import pseudo_english
 from splitbench.commands.speed.race import Schedule, race
@@ -22,6 +24,7 @@ from splitbench.commands.speed.scenarios import SCENARIOS, Case, select_cases
 from splitbench.commands.speed.subjects import (
     DEFAULT_VOCAB_SIZES,
     check_vocab_sizes,
+    describe_synthetic,
     given_subjects,
     synthetic_subject,
     with_cuts,
@@ -133,8 +136,9 @@ def run_speed(options: SpeedOptions) -> Steps[SpeedResult]:
     seeded pseudo-English. `filter` selects scenarios or cases, `engines` adds rivals ("all" for
     those installed), and `vocab_sizes` repeats the run with each BPE cut to its first N tokens.
     `quick` takes 3 values of each case, not 7. `baseline` is an earlier result or its JSON file.
-    `clock` may be `time.process_time`, for instance; cold starts keep their own. `progress` is
-    called between cases, and the `partial` of what it gets has those that are finished.
+    `clock` may be `time.process_time`, for instance; cold starts keep their own, and one that can't
+    be pickled keeps the rivals in this process. `progress` is called between cases, and the
+    `partial` of what it gets has those that are finished.
 
     The result iterates over its `rows`, and has `to_rows()`, `signature` and `warnings`. A row's
     `values` are its latencies as numbers.
@@ -185,6 +189,8 @@ def speed_steps(plan: SpeedPlan) -> Steps[SpeedResult]:
     given = list(with_cuts(plan.subjects, plan.cut_sizes, warnings.append))
     signature = _signature(plan, text, schedule)
     described: list[dict[str, object]] = []
+    planned = [subject.tokenizer.describe() for subject in given]
+    planned += map(describe_synthetic, plan.synthetic_sizes)
     rows: list[SpeedRow] = []
     done, total = 0, (len(given) + len(plan.synthetic_sizes)) * len(plan.cases)
 
@@ -192,7 +198,11 @@ def speed_steps(plan: SpeedPlan) -> Steps[SpeedResult]:
         """Any report may be the last that is seen, so each one's result has all of its caveats."""
         signed, caveats = signature | {"tokenizers": [*described]}, list(warnings)
         if done < total:
-            signed["partial"] = {"done": done, "total": total}
+            signed["partial"] = {
+                "done": done,
+                "total": total,
+                "unreached": planned[len(described) :],
+            }
             caveats.insert(0, f"This run is partial. Only {done} of {total} cases were timed.")
         if plan.baseline:
             caveats += plan.baseline.differences(signed)
@@ -202,15 +212,21 @@ def speed_steps(plan: SpeedPlan) -> Steps[SpeedResult]:
         return Progress(done, total, label, "steps", so_far() if done else None)
 
     starts = any(case.scenario == "cold-start" for case in plan.cases)
-    for subject in chain(given, map(synthetic_subject, plan.synthetic_sizes)):
-        tokenizer, name = subject.tokenizer, subject.tokenizer.name
-        if plan.on_start:
-            plan.on_start(name)
-        yield report(f"loading {name}")
-        tokenizer.learn(text.content[:TRAINING_CHARACTERS])
-        described.append(tokenizer.describe())
-        with tempfile.TemporaryDirectory() as scratch, one_thread(list(plan.engines)):
-            contenders = load_engines(subject, plan.engines, Path(scratch), cold_starts=starts)
+    hosts = {name: host_for(name, clock) for name in plan.engines if name != OURS}
+    with ExitStack() as held:
+        here = [name for name, host in hosts.items() if not isinstance(host, ChildHost)]
+        held.enter_context(one_thread(here))
+        scratch = Path(held.enter_context(tempfile.TemporaryDirectory()))
+        for host in hosts.values():
+            held.callback(host.close)
+        for subject in chain(given, map(synthetic_subject, plan.synthetic_sizes)):
+            tokenizer, name = subject.tokenizer, subject.tokenizer.name
+            if plan.on_start:
+                plan.on_start(name)
+            yield report(f"loading {name}")
+            tokenizer.learn(text.content[:TRAINING_CHARACTERS])
+            described.append(tokenizer.describe())
+            contenders = load_engines(subject, plan.engines, hosts, scratch, cold_starts=starts)
             for case in plan.cases:
                 yield report(f"timing {name}: {case.path}")
                 timed = yield from race(case, contenders, data, schedule)

@@ -6,9 +6,11 @@ from functools import partial
 from statistics import median
 from typing import Any, NamedTuple
 
-from splitbench.commands.speed import cold_start
-from splitbench.commands.speed.engines import OURS, Engine
-from splitbench.commands.speed.loading import LoadedEngine, describe_failure
+from splitbench.commands.speed import cold_start, hosts
+from splitbench.commands.speed.engines import OURS
+from splitbench.commands.speed.hosts import Host, describe_failure
+from splitbench.commands.speed.interface import Engine
+from splitbench.commands.speed.loading import LoadedEngine
 from splitbench.commands.speed.rounds import (
     Round,
     bytes_needed,
@@ -64,9 +66,8 @@ def race(
     rounds = []
     for texts in round_texts(case, data, schedule.values + 1):
         try:
-            rounds.append(
-                make_round(case, texts[:1] if case.scenario == "cold-start" else texts, ours)
-            )
+            taken = texts[:1] if case.scenario == "cold-start" else texts
+            rounds.append(ours.run(partial(make_round, case, taken)))
         except SplitbenchError as error:  # such as a word that a vocabulary with no unknown lacks
             failure: dict[str, Any] = {"status": "failed", "note": describe_failure(error)}
             return [replace(row, **failure) if name in lanes else row for name, row in rows.items()]
@@ -88,7 +89,7 @@ def race(
 
 
 def _blank_row(contender: LoadedEngine, case: Case, data: bytes) -> SpeedRow:
-    reason = contender.lacks(case.scenario)
+    reason = contender.lacks(case)
     if not reason and len(data) < bytes_needed(case):
         reason = f"the text has only {len(data):,} bytes"
     return SpeedRow(
@@ -99,7 +100,7 @@ def _blank_row(contender: LoadedEngine, case: Case, data: bytes) -> SpeedRow:
         pass_name=case.pass_name,
         vocab_size=contender.vocab_size,
         engine_version=contender.version,
-        status="n/a" if reason else "ok",
+        status="failed" if contender.has_failed else "n/a" if reason else "ok",
         note=reason,
     )
 
@@ -109,14 +110,18 @@ def _check(lane: _Lane, case: Case, rounds: Sequence[Round]) -> Generator[None, 
     gave_answers = lane.contender.engine_name == OURS and case.scenario in ("encode", "decode")
     if gave_answers or case.scenario == "cold-start":
         return
-    call = method_for(lane.contender.loaded, case.scenario)
     for round_ in rounds:
         try:
-            lane.matches &= list(map(call, round_.inputs)) == round_.expected
+            answers = lane.contender.loaded.run(_answers, case, round_.inputs)
+            lane.matches &= answers == round_.expected
         except BaseException as error:
             lane.failure = describe_failure(error)
             return
         yield
+
+
+def _answers(engine: Engine, case: Case, inputs: Sequence[Any]) -> list[Any]:
+    return list(map(method_for(engine, case.scenario), inputs))
 
 
 def _value(lane: _Lane, case: Case, rounds: Sequence[Round], plan: Schedule, number: int) -> Value:
@@ -131,28 +136,30 @@ def _value(lane: _Lane, case: Case, rounds: Sequence[Round], plan: Schedule, num
     return Value(0, 0)
 
 
-def _run(
-    engine: Engine, case: Case, rounds: Sequence[Round], schedule: Schedule, number: int
-) -> Value:
-    call, inputs = method_for(engine, case.scenario), rounds[number].inputs
+def _run(host: Host, case: Case, rounds: Sequence[Round], schedule: Schedule, number: int) -> Value:
+    least = VALUE_SECONDS if number else schedule.warm_up_seconds
+    return host.run(_time, case, rounds[number].inputs, schedule.clock, least)
+
+
+def _time(engine: Engine, case: Case, inputs: Sequence[Any], clock: Clock, least: float) -> Value:
+    call = method_for(engine, case.scenario)
 
     def work() -> None:
         for item in inputs:
             call(item)
 
-    least = VALUE_SECONDS if number else schedule.warm_up_seconds
     if case.pass_name == "first":
-        return time_fresh(work, engine.clear_cache, schedule.clock, least)
+        return time_fresh(work, engine.clear_cache, clock, least)
     if case.pass_name == "repeat":
         engine.make_room()
         work()
-    return time_repeated(work, schedule.clock, least)
+    return time_repeated(work, clock, least)
 
 
 def _start(lane: _Lane, rounds: Sequence[Round], clock: Clock, number: int) -> Value:
     recipe, (text,) = lane.contender.recipe, rounds[number].texts
     assert recipe is not None
-    if cold_start.HAS_PROCESSES:
+    if hosts.HAS_PROCESSES:
         start = cold_start.start_in_child(recipe, text)
     elif number == 0:
         start = cold_start.weigh_here(recipe, text)
@@ -172,7 +179,7 @@ def _filled_row(
     timed = [(round_, value.seconds) for round_, value in zip(rounds, values, strict=True)]
     latencies = [_rounded(1000 * seconds / round_.calls) for round_, seconds in timed]
     if row.scenario == "cold-start":
-        note = "" if cold_start.HAS_PROCESSES else _SAME_PROCESS
+        note = "" if hosts.HAS_PROCESSES else _SAME_PROCESS
     else:
         note = _CUT_SHORT if min(value.timed_seconds for value in values) < VALUE_SECONDS else ""
     return replace(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from splitbench.commands.speed.engines import Engine
+from splitbench.commands.speed.interface import Engine
 from splitbench.commands.speed.scenarios import Case
 
 POOL = 64

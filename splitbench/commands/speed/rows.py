@@ -44,7 +44,8 @@ class SpeedRow:
     values_ms: str = ""
     """Every latency measured, in order, with spaces between: a row stays one line of a table."""
     verdict: str | None = None
-    """Against a baseline: `faster`, `slower`, `no clear difference` or `not in baseline`."""
+    """Against a baseline: `faster`, `slower`, `no clear difference`, `not in baseline`, or
+    `not comparable` if either gave other ids."""
     speedup: float | None = None
     note: str = ""
     run: str | None = stored(default=None, optional=True)

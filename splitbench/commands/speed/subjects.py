@@ -58,7 +58,13 @@ def _file_of(tokenizer: Prepared, pattern: str | None) -> Content | None:
 def synthetic_subject(size: int) -> TimedTokenizer:
     """The synthetic vocabulary of `size` tokens, read from a file as any other would be."""
     data = json.dumps(synthetic.synthetic_bpe(size)).encode()
-    return _read(f"synthetic-{size}", "built-in", Content(data, "tokenizer.json"))
+    entry = describe_synthetic(size)
+    return _read(entry["name"], entry["source"], Content(data, entry["format"]))
+
+
+def describe_synthetic(size: int) -> dict[str, str]:
+    """What a signature can say of it before it is made."""
+    return {"name": f"synthetic-{size}", "source": "built-in", "format": "tokenizer.json"}
 
 
 def with_cuts(

@@ -15,6 +15,7 @@ PATIENCE_SECONDS = 0.3
 NOISY_DEVIATION = 0.10
 LEAST_CHANGE = 1.05
 LEAST_AGREEMENT = 0.95
+LEAST_VALUES = 3
 
 
 class Value(NamedTuple):
@@ -86,13 +87,13 @@ def deviation(values: Sequence[float]) -> float:
 def judge(new: Sequence[float], old: Sequence[float]) -> str:
     """Whether the `new` times are "faster" or "slower", or show "no clear difference".
 
-    A difference is clear when the medians are 5% apart and 95% of all (new, old) pairs point the
-    same way. That is the Mann-Whitney statistic, which one stray value can't drag far.
+    A difference is clear when, in 95% of all (new, old) pairs, one side leads by 5%, or by the
+    greater of the two deviations if that is more. So noisy values need a longer lead.
     """
-    if min(len(new), len(old)) >= 2:
+    if min(len(new), len(old)) >= LEAST_VALUES:
+        lead = max(LEAST_CHANGE, 1 + deviation(new), 1 + deviation(old))
         for verdict, short, long in (("faster", new, old), ("slower", old, new)):
-            agreement = sum(a < b for a in short for b in long) / (len(new) * len(old))
-            are_apart = statistics.median(long) >= statistics.median(short) * LEAST_CHANGE
-            if agreement >= LEAST_AGREEMENT and are_apart:
+            agreeing = sum(a * lead <= b for a in short for b in long)
+            if agreeing >= LEAST_AGREEMENT * len(new) * len(old):
                 return verdict
     return "no clear difference"

@@ -33,7 +33,7 @@ def cells(result, heading):
     ("rival_ms", "answer"),
     [
         ([3, 3, 3], "gpt2 is the fastest: 1.50× the speed of t5, and clearly ahead in 1 of 1"),
-        ([1.9, 2.1, 2.2], "no tokenizer is clearly the fastest: gpt2 and t5 are too close."),
+        ([1.9, 2.1, 2.2], "no tokenizer is clearly the fastest: gpt2 and t5 can't be told apart."),
     ],
 )
 def test_the_fastest_real_tokenizer_is_named_unless_it_is_too_close(rival_ms, answer):
@@ -41,7 +41,7 @@ def test_the_fastest_real_tokenizer_is_named_unless_it_is_too_close(rival_ms, an
     rows = (timed("splitbench", ms, tokenizer=name) for name, ms in times.items())
     run = result_of(*rows, tokenizers=[{"name": "char", "source": "built-in"}])
     assert answer_of(run).startswith(f"At decode, {answer}")
-    assert cells(run, "The fastest tokenizer in each scenario")[0][-1] == "t5"
+    assert cells(run, "The fastest tokenizer in each scenario")[0][-1].endswith("t5")
 
 
 def test_tokenizers_race_on_text_and_not_on_steps_of_different_sizes():
@@ -58,21 +58,23 @@ def test_engines_are_ranked_and_one_with_other_ids_cannot_win():
         ["all", "sentencepiece", "n/a", "n/a", "n/a", "n/a"],
     ]
     assert cells(RACE, "The fastest engine") == [
-        ["gpt2", "decode", "tokenizers", "1 of 1", "2.00×", "splitbench"]
+        ["gpt2", "decode", "tokenizers", "1 of 1", "2.00×", "splitbench", "tiktoken (other ids)"]
     ]
 
 
 def test_the_answer_comes_first():
     assert answer_of(RACE) == (
-        "At decode with gpt2, tokenizers is the fastest: 2.00× the speed of splitbench, "
-        "and clearly ahead in 1 of 1 cases."
+        "At decode with gpt2, tokenizers is the fastest of those compared: 2.00× the speed of "
+        "splitbench, and clearly ahead in 1 of 1 cases. Left out: tiktoken (other ids)."
     )
 
 
 def test_a_lead_within_the_noise_is_no_win():
     close = result_of(timed("splitbench", [1, 2, 3]), timed("tokenizers", [1.5, 2.5, 3.5]))
-    assert [line[-2] for line in cells(close, "decode:")] == ["level", "level"]
-    assert cells(close, "The fastest engine")[0][2:4] == ["too close to call: splitbench", "0 of 1"]
+    assert [line[-2] for line in cells(close, "decode:")] == ["too close to tell"] * 2
+    assert cells(close, "The fastest engine")[0][2:] == [
+        "can't be told apart: splitbench, tokenizers"
+    ]
     assert answer_of(close).startswith("At decode with gpt2, no engine is clearly the fastest")
 
 

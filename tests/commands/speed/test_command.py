@@ -8,7 +8,7 @@ import tokenizers
 
 import splitbench as sb
 from splitbench.cli.main import main
-from splitbench.commands.speed import job
+from splitbench.commands.speed import hosts, job
 from tests.commands.speed.clocks import hurried
 from tests.commands.speed.inputs import plain_text
 from tests.commands.speed.results import file_of, timed
@@ -100,6 +100,7 @@ def test_a_corpus_gives_its_languages_in_turn(run, tmp_path):
 
 
 def test_a_failed_engine_gives_status_1_and_the_other_rows(run, monkeypatch):
+    monkeypatch.setattr(hosts, "HAS_PROCESSES", False)
     monkeypatch.setattr(tokenizers.Tokenizer, "decode", lambda *_, **__: 1 / 0)
     status, out, err = run("--vocab-sizes 300 --engines tokenizers --filter decode/1kB -f text.txt")
     assert (status, "synthetic-300" in out) == (1, True)
@@ -120,7 +121,7 @@ def test_ctrl_c_prints_the_finished_cases_and_leaves_the_file(run, monkeypatch, 
     assert "Only 1 of" in err and (tmp_path / "r.json").read_text() == "old"
 
     _, out, _ = run("-t char --filter decode -f text.txt --format json")
-    assert json.loads(out)["signature"]["partial"] == {"done": 1, "total": 4}
+    assert json.loads(out)["signature"]["partial"] == {"done": 1, "total": 4, "unreached": []}
     (tmp_path / "part.json").write_text(out)
     assert main(["report", "part.json", "-o", "part.md"]) == 0
     assert "partial. Only 1 of 4 cases" in (tmp_path / "part.md").read_text(encoding="utf-8")

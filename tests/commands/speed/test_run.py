@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 import splitbench as sb
-from splitbench.commands.speed import cold_start
+from splitbench.commands.speed import hosts
 from tests.commands.speed.clocks import FakeClock, Metered, hurried
 from tests.commands.speed.inputs import plain_text, small_bpe
 
@@ -121,7 +121,7 @@ def test_a_cold_start_is_weighed_in_a_process_of_its_own():
 
 
 def test_without_processes_a_start_is_timed_here(small, monkeypatch):
-    monkeypatch.setattr(cold_start, "HAS_PROCESSES", False)
+    monkeypatch.setattr(hosts, "HAS_PROCESSES", False)
     (row,) = sb.run_speed(small, text=TEXT, filter="cold", quick=True, clock=hurried())
     assert row.matches
     assert row.peak_memory_mb > 0.02

@@ -72,6 +72,8 @@ def test_rivals_take_turns_and_the_warm_up_is_dropped():
         ([9.8, 9.81, 9.82], [10, 10.01, 10.02], "no clear difference"),  # steady but tiny
         ([5, 8, 14], [7, 10, 13], "no clear difference"),  # large but noisy
         ([8] * 6 + [10.05], [10, 11, 11, 11, 11, 11, 11], "faster"),  # one stray pair in 49
+        ([7, 8, 9], [9.6, 11, 13], "no clear difference"),  # apart, by less than the noise
+        ([1, 1], [10, 10], "no clear difference"),
         ([1], [10, 10, 10], "no clear difference"),
         ([], [], "no clear difference"),
     ],

@@ -47,7 +47,7 @@ class SpeedView {
   /** @param {HTMLElement} root */
   constructor(root) {
     const hint =
-      "Or drop them here. To set tokenizers, tiktoken and sentencepiece beside splitbench, run “splitbench speed -t smollm3 --engines -o speed.json”.";
+      "Or drop them here. To set other engines, such as tiktoken and gigatoken, beside splitbench, run “splitbench speed -t smollm3 --engines -o speed.json”.";
     /** @param {File[]} files */
     const open = (files) => this.drop(files);
     const chooser = fileButton("Open saved results", open, { multiple: true, accept: ".json" });
