@@ -3,9 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any, ClassVar
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
 
 from splitbench.engine.pipeline import Pipeline
+from splitbench.engine.unicode.charset import CharSet
 
 Encode = Callable[[str], list[int]]
 
@@ -14,22 +17,50 @@ class UnfitError(Exception):
     """A library is not known to give a tokenizer's ids. The message is the reason, as a clause."""
 
 
+class Plan(NamedTuple):
+    """We run so many of the encoder's `front` stages, and the library does the rest to each piece.
+
+    `tables` are what `open` needs and is slow to work out, fit for JSON.
+    """
+
+    our_stages: int
+    tables: Any
+
+
+class Opened(NamedTuple):
+    encode: Encode
+    count: Callable[[str], int]
+
+    @classmethod
+    def of(cls, encode: Encode) -> "Opened":
+        return cls(encode, lambda text: len(encode(text)))
+
+
 class Library(ABC):
-    """An installed library. It gets only the text between added tokens, which we find ourselves."""
+    """An installed library. It gets only the text between added tokens, which we find ourselves.
+
+    It is imported only by the process that opens it, as an import may be slow, or fatal.
+    """
 
     name: ClassVar[str]
     # On less text, our engine is done before the library has loaded a large vocabulary.
     worth_loading_bytes: ClassVar[int]
+    # Where its cache has no limit, it is opened anew after so many tokens.
+    lifetime_tokens: ClassVar[float] = float("inf")
+    fears_giants: ClassVar[bool] = True
 
     def __init__(self) -> None:
         try:
-            self.module: Any = import_module(self.name)
-        except ImportError:
+            self.version = installed_version(self.name)
+        except (ImportError, ValueError):
             raise UnfitError("it is not installed, and comes with the extra `native`") from None
-        self.version: str = getattr(self.module, "__version__", "0")
 
     def __str__(self) -> str:
         return f"{self.name} {self.version}"
+
+    @property
+    def module(self) -> Any:
+        return import_module(self.name)
 
     @property
     def is_quicker(self) -> bool:
@@ -37,13 +68,26 @@ class Library(ABC):
         return True
 
     @abstractmethod
-    def plan(self, pipeline: Pipeline) -> Any:
-        """What `open` needs and is slow to work out, fit for JSON. Raises UnfitError."""
+    def plan(self, pipeline: Pipeline) -> Plan:
+        """Raises UnfitError."""
 
     @abstractmethod
-    def open(self, pipeline: Pipeline, plan: Any) -> Encode:
-        """A function that does the work of `pipeline.encoder`."""
+    def open(self, pipeline: Pipeline, plan: Plan) -> Opened:
+        """Functions that do the rest of the work of `pipeline.encoder`."""
 
-    def may_differ_on(self, text: str) -> bool:
-        """Whether a text is better left to our own engine."""
-        return False
+    @property
+    def doubtful(self) -> CharSet:
+        """The characters that make a text better left to our own engine. None is ASCII."""
+        return CharSet()
+
+
+def installed_version(name: str) -> str:
+    """Of the package that `import name` would find. Raises ImportError."""
+    if not (spec := find_spec(name)) or not spec.origin:
+        raise ImportError(name)
+    records = [*Path(spec.origin).parent.parent.glob(f"{name}-*.dist-info")]
+    if len(records) == 1:
+        return records[0].stem.removeprefix(f"{name}-")
+    from importlib.metadata import version  # It takes 30 ms to import.
+
+    return version(name)

@@ -6,7 +6,6 @@ merging never makes are left out: `formats.pack.reader` has the reason.
 """
 
 from codecs import charmap_build, charmap_encode
-from typing import Any
 
 from splitbench.engine.byte_alphabet import ALPHABET
 from splitbench.engine.models.bpe import BPE
@@ -15,16 +14,15 @@ from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.plain_text.encoder import Encoder
 from splitbench.engine.pre_tokenizers.splitters import Split
 from splitbench.engine.regex.portable import for_fancy_regex
-from splitbench.engine.stage import run_all
 from splitbench.formats.pack.writer import made_by_merging
-from splitbench.sources.tokenizers.native.library import Encode, Library, UnfitError
+from splitbench.sources.tokenizers.native.library import Encode, Library, Opened, Plan, UnfitError
 
 
 class Tiktoken(Library):
     name = "tiktoken"
     worth_loading_bytes = 4_000_000
 
-    def plan(self, pipeline: Pipeline) -> dict[str, Any]:
+    def plan(self, pipeline: Pipeline) -> Plan:
         model, encoder = pipeline.model, pipeline.encoder
         if not isinstance(model, BPE) or type(encoder) is not Encoder or not encoder.back:
             raise UnfitError("it runs only byte-level BPE")
@@ -42,25 +40,19 @@ class Tiktoken(Library):
         made, whole = ([*map(model.ids.__getitem__, some)] for some in longer_tokens(model))
         ids = [*map(model.ids.__getitem__, ALPHABET), *made, *whole]
         # Nearly always the ids can serve as ranks, which saves a look-up for each token.
-        return {"pattern": pattern, "ids": ids, "as ranks": made == sorted(made)}
+        return Plan(len(encoder.front) - 1, [pattern, ids, made == sorted(made)])
 
-    def open(self, pipeline: Pipeline, plan: dict[str, Any]) -> Encode:
+    def open(self, pipeline: Pipeline, plan: Plan) -> Opened:
         tokens, alphabet = pipeline.model.tokens(), charmap_build(ALPHABET)
-        ids, as_ranks = plan["ids"], plan["as ranks"]
+        pattern, ids, as_ranks = plan.tables
         spelled = [charmap_encode(tokens[id_], "strict", alphabet)[0] for id_ in ids]
         ranks = dict(zip(spelled, ids if as_ranks else range(len(ids)), strict=True))
         encode: Encode = self.module.Encoding(
-            "", pat_str=plan["pattern"], mergeable_ranks=ranks, special_tokens={}
+            "", pat_str=pattern, mergeable_ranks=ranks, special_tokens={}
         ).encode_ordinary
-        before = pipeline.encoder.front[:-1]
-
-        def encode_pieces(text: str) -> list[int]:
-            found: list[int] = []
-            for piece in run_all(before, text):
-                found += encode(piece)
-            return found if as_ranks else [*map(ids.__getitem__, found)]
-
-        return encode if as_ranks and not before else encode_pieces
+        if as_ranks:
+            return Opened.of(encode)
+        return Opened.of(lambda text: [*map(ids.__getitem__, encode(text))])
 
 
 def longer_tokens(model: BPE) -> tuple[list[str], list[str]]:

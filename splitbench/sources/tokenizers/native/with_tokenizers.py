@@ -11,9 +11,10 @@ from splitbench.engine.models.unigram import Unigram
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.regex import Pattern
 from splitbench.engine.regex.parser import parse
-from splitbench.engine.unicode.forms import newer_character
+from splitbench.engine.unicode.charset import CharSet
+from splitbench.engine.unicode.tables import charset
 from splitbench.errors import SplitbenchError
-from splitbench.sources.tokenizers.native.library import Encode, Library, UnfitError
+from splitbench.sources.tokenizers.native.library import Library, Opened, Plan, UnfitError
 
 # The releases that the tests compare our engine with.
 _KNOWN = ("0.23.", "1.0.")
@@ -27,9 +28,11 @@ class HuggingFaceTokenizers(Library):
     def is_quicker(self) -> bool:
         return not self.version.startswith("0.")
 
-    def plan(self, pipeline: Pipeline) -> None:
+    def plan(self, pipeline: Pipeline) -> Plan:
         if not self.version.startswith(_KNOWN):
             raise UnfitError("only its releases 0.23 and 1.0 have been compared")
+        if pipeline.first_piece_probe():
+            raise UnfitError("it can't be told which piece is the first of a text")
         if pipeline.recipe is None:
             raise UnfitError("it reads only a tokenizer.json")
         if pipeline.recipe.get("version") == "2.0" and not self.is_quicker:
@@ -41,8 +44,9 @@ class HuggingFaceTokenizers(Library):
         ids, unspells = pipeline.model.ids, self.is_quicker and pipeline.vocabulary.byte_level
         if unspells and len({*map(unspell, ids)}) < len(ids):
             raise UnfitError("it confuses tokens that spell the same bytes")
+        return Plan(0, None)
 
-    def open(self, pipeline: Pipeline, plan: None) -> Encode:
+    def open(self, pipeline: Pipeline, plan: Plan) -> Opened:
         recipe = dict(pipeline.recipe or {})
         recipe |= dict.fromkeys(("truncation", "padding", "post_processor", "decoder"))
         recipe["model"] = recipe["model"] | _tables(pipeline.model)
@@ -51,13 +55,15 @@ class HuggingFaceTokenizers(Library):
         tokenizer = self.module.Tokenizer.from_str(json.dumps(recipe))
         if self.is_quicker:
             encode = tokenizer.compile().encode
-            return lambda text: encode(text, add_special_tokens=False).ids
+            return Opened.of(lambda text: encode(text, add_special_tokens=False).ids)
         # Only the batch call can be told to leave out the offsets.
-        return lambda text: tokenizer.encode_batch_fast([text], add_special_tokens=False)[0].ids
+        batch = tokenizer.encode_batch_fast
+        return Opened.of(lambda text: batch([text], add_special_tokens=False)[0].ids)
 
-    def may_differ_on(self, text: str) -> bool:
+    @property
+    def doubtful(self) -> CharSet:
         """Its releases know different versions of Unicode, of which 9.0 is the oldest."""
-        return not text.isascii() and newer_character().search(text) is not None
+        return ~charset("form_known")
 
 
 def _is_read_alike(pattern: Pattern) -> bool:
