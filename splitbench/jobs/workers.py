@@ -3,7 +3,7 @@
 import os
 import pickle
 from collections.abc import Callable, Generator, Iterable, Mapping
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import KW_ONLY
 from enum import Enum
 from functools import cache
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from splitbench.jobs.options import Options, option
 from splitbench.sources.tokenizers.native.choice import ENGINES
+from splitbench.sources.tokenizers.native.prepared import LibraryLost, give_up_libraries
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -22,7 +23,7 @@ R = TypeVar("R")
 
 # The shared objects by run and name. Threads find the caller's own here; other workers get copies.
 _shared_by_run: dict[bytes, dict[str, Any]] = {}
-_Lack = Enum("_Lack", ["NOT_SENT", "UNREADABLE"])
+_Lack = Enum("_Lack", ["NOT_SENT", "UNREADABLE", "LIBRARY"])
 
 
 class RunningOptions(Options):
@@ -34,9 +35,9 @@ class RunningOptions(Options):
         choices=ENGINES,
         signed=False,
         group=RUNNING_GROUP,
-        help="what encodes: splitbench's own code (python), or tiktoken or tokenizers if known to "
-        "give the same ids (native, which says why if neither can); auto, the default, takes the "
-        "quicker",
+        help="what encodes: splitbench's own code (python), or gigatoken, tiktoken or tokenizers "
+        "if known to give the same ids (native, which says why if none can); auto, the default, "
+        "takes the quickest",
     )
     workers: int | None = option(
         default=None,
@@ -84,6 +85,7 @@ def run_jobs(
     The work is done on `executor`, or else on `workers` processes, or here if that is 1. At most
     two jobs for each worker are in hand. A worker is sent a shared object only when it lacks it,
     and the jobs of one that can't be sent are done here. Losing a cluster raises WorkFailedError.
+    If a worker dies, or can't open a tokenizer's library, the libraries are given up.
     """
     if executor is None and workers == 1:
         for job, name in filter(None, jobs):
@@ -116,6 +118,14 @@ def run_jobs(
             (future := Future()).set_exception(error)
         pending[future] = job, name
 
+    def do_without_libraries() -> None:
+        """Under a new name for the run, every worker asks for new copies."""
+        nonlocal run
+        if give_up_libraries():
+            pickled.cache_clear()
+            _shared_by_run.pop(run, None)
+            _shared_by_run[run := os.urandom(8)] = dict(shared)
+
     def finished(waiting: bool) -> set[Future[Any]]:
         seconds = watch.seconds_between_looks if waiting else 0
         while not (done := wait(pending, seconds, FIRST_COMPLETED).done) and waiting and pending:
@@ -138,7 +148,9 @@ def run_jobs(
             for future in done:
                 job, name = pending.pop(future)
                 outcome = outcome_of(future)
-                if isinstance(outcome, BrokenExecutor) and not alone:
+                is_lost = isinstance(outcome, BrokenExecutor) or outcome is _Lack.LIBRARY
+                if is_lost and not alone:
+                    do_without_libraries()
                     lost.append((job, name))
                 elif isinstance(outcome, BrokenExecutor):
                     finish(job, WorkerDiedError())
@@ -154,9 +166,10 @@ def run_jobs(
             submit(job, name)
             yield from collect(0, alone=True)
 
-    with ProcessPool(workers) if executor is None else nullcontext(executor) as pool:
-        _shared_by_run[run] = dict(shared)
+    with ExitStack() as stack:
+        _shared_by_run[run] = dict(shared)  # before a fork, whose workers then lack nothing
         try:
+            pool = stack.enter_context(ProcessPool(workers)) if executor is None else executor
             for named in jobs:
                 if named is None:
                     yield from collect(len(pending) - 1)
@@ -186,7 +199,10 @@ def _do(work: Callable[[J, Any], R], job: J, run: bytes, name: str, sent: bytes 
             loaded[name] = pickle.loads(sent)
         except Exception:
             return _Lack.UNREADABLE
-    return _attempt(work, job, loaded[name])
+    try:
+        return _attempt(work, job, loaded[name])
+    except LibraryLost:
+        return _Lack.LIBRARY
 
 
 def _attempt(work: Callable[[J, Any], R], job: J, shared: object) -> R | Exception:

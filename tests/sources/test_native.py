@@ -2,7 +2,6 @@
 
 import json
 import os
-import pickle
 import random
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from splitbench.engine.regex import Pattern
 from splitbench.engine.regex.portable import for_fancy_regex
 from splitbench.formats.presets import PRESETS
 from splitbench.sources.tokenizers.native.choice import with_engine
+from splitbench.sources.tokenizers.native.library import installed_version
 from splitbench.sources.tokenizers.native.with_tiktoken import Tiktoken
 from splitbench.sources.tokenizers.prepare import prepare
 from tests.engine.alphabet import ALPHABET
@@ -25,6 +25,7 @@ from tests.engine.parity import load_both, reference_ids
 from tests.formats.packs import repacked
 from tools import assets
 
+VERSION = "splitbench.sources.tokenizers.native.library.installed_version"
 TIKTOKEN = f"tiktoken {tiktoken.__version__}"
 BYTES = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True, "use_regex": True}
 FLAGS = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized", "special"), False)
@@ -37,10 +38,16 @@ def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("SPLITBENCH_CACHE", str(tmp_path))
 
 
+@pytest.fixture(autouse=True)
+def no_gigatoken(monkeypatch):
+    """It comes first, and has tests of its own."""
+    monkeypatch.setitem(sys.modules, "gigatoken", None)
+
+
 @pytest.fixture
 def no_trial(monkeypatch):
     """So that the stated conditions alone must be right."""
-    monkeypatch.setattr("splitbench.sources.tokenizers.native.choice._trial_texts", tuple)
+    monkeypatch.setattr("splitbench.sources.tokenizers.native.trial._trial_texts", lambda *_: ())
 
 
 def bpe(merges=("a b", "ab c", "1 2"), more=(), alphabet=ALPHABET, model=(), **fields):
@@ -69,9 +76,9 @@ def assert_same(native, reference, some_texts):
 
 def only_in(library, ours):
     """Its native engine where no other library is installed."""
-    (other,) = {"tiktoken", "tokenizers"} - {library}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(sys.modules, other, None)
+        for other in {"gigatoken", "tiktoken", "tokenizers"} - {library}:
+            patch.setitem(sys.modules, other, None)
         return with_engine(prepare(ours), "native")
 
 
@@ -189,7 +196,7 @@ def test_a_library_that_fails_the_trial_is_refused_and_that_is_remembered(monkey
         assert with_engine(ours, "auto").engine == "python"
     with pytest.raises(sb.SplitbenchError, match="other ids in a trial"):
         only_in("tiktoken", ours)
-    monkeypatch.setattr(tiktoken, "__version__", "99")
+    monkeypatch.setattr(VERSION, lambda _: "99")
     assert with_engine(ours, "auto").engine == "tiktoken 99"
 
 
@@ -197,7 +204,7 @@ def test_native_says_why_it_cannot_and_auto_goes_on(monkeypatch):
     ours = prepare(load_both(bpe())[0])
     assert with_engine(ours, "auto", text_bytes=10_000).engine == "python"
     monkeypatch.setitem(sys.modules, "tiktoken", None)
-    monkeypatch.setattr(tokenizers, "__version__", "0.15.2")
+    monkeypatch.setattr(VERSION, lambda name: installed_version(name) and "0.15.2")
     assert with_engine(ours, "auto").engine == "python"
     with pytest.raises(sb.SplitbenchError, match=r"tiktoken: it is not installed.*0\.23 and 1\.0"):
         with_engine(ours, "native")
@@ -205,15 +212,6 @@ def test_native_says_why_it_cannot_and_auto_goes_on(monkeypatch):
         with_engine(prepare("char"), "native")
     with pytest.raises(sb.SplitbenchError, match="one of auto, python, native"):
         sb.run_survey("char", {"en": ["a"]}, engine="rust")
-
-
-def test_a_worker_that_lacks_the_library_counts_with_ours(no_trial, monkeypatch):
-    ours, reference = load_both(bpe())
-    native = with_engine(prepare(ours), "native")
-    native.count("abc")
-    sent = pickle.dumps(native)
-    monkeypatch.setitem(sys.modules, "tiktoken", None)
-    assert_same(pickle.loads(sent), reference, texts(9))
 
 
 @pytest.mark.slow
@@ -240,7 +238,7 @@ WITH_1_0 = """
 import json, sys
 from splitbench.sources.tokenizers.native.choice import with_engine
 from splitbench.sources.tokenizers.prepare import prepare
-sys.modules["tiktoken"] = None
+sys.modules["tiktoken"] = sys.modules["gigatoken"] = None
 paths, texts = json.load(sys.stdin)
 chosen = [with_engine(prepare(path), "auto") for path in paths]
 print(json.dumps([[one.engine, [*map(one.codes, texts)]] for one in chosen]))

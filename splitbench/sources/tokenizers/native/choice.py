@@ -60,8 +60,8 @@ def _checked(ours: PreparedPipeline, library: Library, trial: Trial) -> Prepared
     pipeline, store = ours.tokenizer.pipeline, Store("engines")
     # A folder's settings may change the stages, and a pack has no list of merges.
     stages = [stage.name for stage in (*pipeline.normalizers, *pipeline.pre_tokenizers)]
-    form = [stages, pipeline.recipe, type(getattr(pipeline.model, "merger", None))]
-    form.append(len(pipeline.early_normalizers))  # They are not among the encoder's stages.
+    merger = type(getattr(pipeline.model, "merger", None))
+    form = [stages, len(pipeline.early_normalizers), pipeline.recipe, merger]
     key = [reading_code(), identity, text_sha256(ascii(form)), str(library)]
     if (answer := store.get(key)) is None:
         try:
