@@ -73,8 +73,8 @@ def test_a_rank_file_races_tiktoken_with_its_presets_pattern():
 
 
 @pytest.mark.slow
-def test_every_engine_starts_cold(tmp_path, all_rivals):
-    result = race(write(tmp_path, small_bpe(257)), "all", filter="cold-start", text=PLAIN)
+def test_every_engine_starts_cold(all_rivals):
+    result = race("gpt2", "all", filter="cold-start", text=PLAIN)
     assert agreeing(result).keys() == {"splitbench", "tokenizers", "tiktoken", *NEWER}
 
 
@@ -99,9 +99,9 @@ def test_an_engine_that_fails_loses_only_its_own_row(tmp_path, monkeypatch):
     assert result.rows[1].note == "division by zero"
 
 
-def test_the_newer_rivals_give_our_ids_in_every_scenario_that_they_have(tmp_path, all_rivals):
-    # With more than one merge, iree-tokenizer 0.3.0 may apply them in another order.
-    result = race(write(tmp_path, small_bpe(257)), NEWER, text=PLAIN)
+@pytest.mark.slow
+def test_the_newer_rivals_give_our_ids_in_every_scenario_that_they_have(all_rivals):
+    result = race("gpt2", NEWER, text=PLAIN)
     streams = {"stream-encode", "stream-decode"}
     assert agreeing(result) == {
         **dict.fromkeys(("splitbench", "iree-tokenizer"), WHOLE | streams),
