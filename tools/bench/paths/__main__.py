@@ -55,7 +55,10 @@ class Race:
         timings: dict[str, list[Timing]] = {name: [] for name in tasks}
 
         def seconds(name: str) -> float:
-            timings[name].append(timing := tasks[name]())
+            timing = tasks[name]()
+            if case.shows_quality and not timings[name]:
+                timing = timing._replace(note=ways.quality(self._job(case)))
+            timings[name].append(timing)
             return timing.seconds
 
         in_turn({name: partial(seconds, name) for name in tasks}, rounds)
@@ -132,9 +135,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             try:
                 rows += (new := race.rows(case.scaled(args.scale), args.rounds))
                 print(*map(line_of, new), sep="\n", flush=True)
-            except (RuntimeError, ValueError) as error:  # The other cases are still worth having.
+            except Exception as error:  # The other cases are still worth having.
                 failed.append(case.name)
-                print(f"{case.name} FAILED: {error}", flush=True)
+                print(f"{case.name} FAILED: {type(error).__name__}: {error}", flush=True)
     title = "Worst first" if args.scale == 1 else f"Worst first, at {args.scale:g} of the size"
     print_table(title, worst_first(rows))
     print(*(f"FAILED: {name}" for name in failed), sep="\n")

@@ -25,6 +25,7 @@ class Case(NamedTuple):
     group: str = ""
     target: float | None = None
     first_use: bool = False
+    shows_quality: bool = False
 
     def scaled(self, scale: float) -> "Case":
         """A small input stays as it is. A target holds only at full size."""
@@ -135,14 +136,16 @@ def _targets() -> Iterator[Case]:
 def _longer() -> Iterator[Case]:
     one_core = {"max_length": 256, "workers": 1} | _PYTHON
     for kind in ("bert", "xlm-r", "smollm3"):
-        yield Case("fit", "languages.jsonl", 20, kind, _CHUNKERS, one_core, WAYS[:2], "chunkers")
+        chunks = Case("fit", "languages.jsonl", 20, kind, _CHUNKERS, one_core, WAYS[:2], "chunkers")
+        yield chunks._replace(shows_quality=True)
     growth = Case("count", "rows.jsonl", 50, scripts=[TENTH], ways=["terminal"], group="growth")
     for shape in ("rows.jsonl", "text.txt"):
         yield growth._replace(source=shape, options=_PYTHON)
         yield growth._replace(source=shape, command="fit", options=one_core)
     yield growth._replace(source="long-chat.jsonl", mb=20)
     options = {"vocab_size": 32_000, "held_out": 0}
-    yield Case("train", "rows.jsonl", 30, "", ["bpe_trainer", TENTH], options, WAYS[:1], "growth")
+    train = Case("train", "rows.jsonl", 30, "", ["bpe_trainer", TENTH], options, WAYS[:1], "growth")
+    yield train._replace(shows_quality=True)
 
 
 CASES = (*_count(), *_fit(), *_others(), *_targets(), *_longer())

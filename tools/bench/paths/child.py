@@ -28,7 +28,9 @@ def _library(job: Job) -> Any:
     tokenizers, source, options = job.tokenizers, job.source, job.options
     match job.command:
         case "compare":
-            return sb.run_benchmark(tokenizers, Path(source).read_text("utf-8"), iterations=1)
+            whole = Path(source).read_text("utf-8")
+            passes = 5 if len(whole) <= 100_000 else 1  # as the command takes
+            return sb.run_benchmark(tokenizers, whole, iterations=passes)
         case "count":
             return sb.count(tokenizers, source, **options)
         case "fit":

@@ -4,6 +4,7 @@ The time is that of the requests, from reading the tokenizer's files to the HTML
 leaves out the page's start, which `tools.bench.site` measures, and the browser's layout.
 """
 
+import gzip
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -26,10 +27,12 @@ window.Worker = class extends Worker {
     window.worker = this;
   }
 };"""
+_ADD_INPUT = """document.body.insertAdjacentHTML("beforeend", "<input type=file id=bytes>")"""
 # The page ignores a reply to a number that it has not used.
 _REQUEST = """async ([route, parameters, bytes]) => {
   const id = -1;
-  const data = bytes ? new Uint8Array(await (await fetch("bytes")).arrayBuffer()) : undefined;
+  const [file] = document.querySelector("#bytes").files;
+  const data = bytes ? new Uint8Array(await file.arrayBuffer()) : undefined;
   const started = performance.now();
   let [last, pause] = [started, 0];
   return new Promise((done, fail) => {
@@ -48,13 +51,17 @@ _REQUEST = """async ([route, parameters, bytes]) => {
 
 
 class _Worker:
-    def __init__(self, page: Page) -> None:
-        self._page, self._data = page, b""
+    """Bytes reach the page through `file`, which is far quicker than Playwright's own channel."""
+
+    def __init__(self, page: Page, file: Path) -> None:
+        self._page, self._file = page, file
         self.seconds = self.pause_seconds = 0.0
-        page.route("**/bytes", lambda route: route.fulfill(body=self._data))
+        page.evaluate(_ADD_INPUT)
 
     def ask(self, route: str, data: bytes = b"", **parameters: Any) -> Any:
-        self._data = data
+        if data:
+            self._file.write_bytes(data)
+            self._page.set_input_files("#bytes", self._file)
         request = [route, json.dumps(parameters), bool(data)]
         kind, reply, seconds, pause = self._page.evaluate(_REQUEST, request)
         if kind == "error":
@@ -138,10 +145,10 @@ def _run(browser: Browser, url: str, site: Path, job: Job) -> Timing:
         page.add_init_script(_KEEP_WORKER)
         page.goto(f"{url}#t=char&text=a")
         page.wait_for_selector("html[data-state=ready]", state="attached", timeout=300_000)
-        worker, before = _Worker(page), _renderers(browser)
+        worker, before = _Worker(page, Path(job.output)), _renderers(browser)
         for library in ("jinja", "openpyxl") if job.source.endswith(".xlsx") else ("jinja",):
             (archive,) = site.rglob(f"{library}-*.bin")
-            worker.ask("session.install", archive.read_bytes())
+            worker.ask("session.install", gzip.decompress(archive.read_bytes()))
         keys = [worker.add(f"own-{at}", spec) for at, spec in enumerate(job.tokenizers)]
         load_seconds = worker.seconds
         file = _as_its_view(worker, job, keys)

@@ -25,7 +25,7 @@ class Job(NamedTuple):
     output: str
 
 
-def _rows(source: str) -> Iterator[Row]:
+def read_rows(source: str) -> Iterator[Row]:
     match (path := Path(source)).suffix:
         case "":
             yield from ({"text": file.read_text("utf-8")} for file in sorted(path.iterdir()))
@@ -51,7 +51,7 @@ def _rows(source: str) -> Iterator[Row]:
 
 
 def _texts(job: Job) -> Iterator[str]:
-    return (row["text"] for row in _rows(job.source))
+    return (row["text"] for row in read_rows(job.source))
 
 
 def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:
@@ -63,7 +63,7 @@ def _tokenizer_json(path: str) -> str:
     return f"{path}/tokenizer.json" if Path(path).is_dir() else path
 
 
-def _tokenizer(path: str) -> Any:
+def reference(path: str) -> Any:
     tokenizer = import_module("tokenizers").Tokenizer.from_file(_tokenizer_json(path))
     tokenizer.encode_special_tokens = True  # as text, which is how splitbench counts a file
     return tokenizer
@@ -80,18 +80,18 @@ def write_rows(job: Job, rows: Iterable[Row]) -> int:
 
 
 def tokenizers(job: Job) -> Figures:
-    each = (_encodings(_tokenizer(path), job) for path in job.tokenizers)
+    each = (_encodings(reference(path), job) for path in job.tokenizers)
     return {"tokens": sum(len(encoding) for encodings in each for encoding in encodings)}
 
 
 def tokenizers_loop(job: Job) -> Figures:
-    encode = _tokenizer(job.tokenizers[0]).encode
+    encode = reference(job.tokenizers[0]).encode
     return {"tokens": sum(len(encode(text, add_special_tokens=False)) for text in _texts(job))}
 
 
 def tokenizers_offsets(job: Job) -> Figures:
     """The tokens, their places and the way back, of one text."""
-    tokenizer, (text,) = _tokenizer(job.tokenizers[0]), _texts(job)
+    tokenizer, (text,) = reference(job.tokenizers[0]), _texts(job)
     encoding = tokenizer.encode(text, add_special_tokens=False)
     placed = [*zip(encoding.tokens, encoding.offsets, strict=True)]
     write_rows(job, [{"tokens": placed[:2500], "same": tokenizer.decode(encoding.ids) == text}])
@@ -153,7 +153,7 @@ def _chats(row: Row) -> list[Any]:
 
 def transformers(job: Job) -> Figures:
     tokenizer, totals = _auto_tokenizer(job), {"tokens": 0, "trained": 0}
-    for batch in _batches(chat for row in _rows(job.source) for chat in _chats(row)):
+    for batch in _batches(chat for row in read_rows(job.source) for chat in _chats(row)):
         for key, lengths in _chat_lengths(tokenizer, batch).items():
             totals[key] += sum(lengths)
     return totals
@@ -163,7 +163,7 @@ def transformers_filter(job: Job) -> Figures:
     apply, limit = _auto_tokenizer(job).apply_chat_template, job.options["max_length"]
 
     def fitting() -> Iterator[Row]:
-        for rows in _batches(_rows(job.source)):
+        for rows in _batches(read_rows(job.source)):
             ids = apply([row["messages"] for row in rows], return_dict=False)
             yield from (row for row, one in zip(rows, ids, strict=True) if len(one) <= limit)
 
@@ -187,7 +187,7 @@ def datasets_map(job: Job) -> Figures:
 
 def _chunked(job: Job, chunker: Callable[[Any, int], Callable[[str], Iterable[Any]]]) -> Figures:
     """A chunker is told the limit less the special tokens, which it doesn't count."""
-    tokenizer = _tokenizer(job.tokenizers[0])
+    tokenizer = reference(job.tokenizers[0])
     split = chunker(tokenizer, job.options["max_length"] - len(tokenizer.encode("")))
     chunks = (chunk for text in _texts(job) for chunk in split(text))
     write_rows(job, ({"text": getattr(chunk, "text", chunk)} for chunk in chunks))
@@ -216,7 +216,7 @@ def chonkie_tokie(job: Job) -> Figures:
 
 
 def vocab_search(job: Job) -> Figures:
-    tokenizer = _tokenizer(job.tokenizers[0])
+    tokenizer = reference(job.tokenizers[0])
     texts = tokenizer.decode_batch([[one] for one in range(tokenizer.get_vocab_size())])
     write_rows(job, ({"text": text} for text in texts if job.options["search"] in text.lower()))
     return {}
@@ -224,13 +224,13 @@ def vocab_search(job: Job) -> Figures:
 
 def differing_ids(job: Job) -> Figures:
     """Only the part of a diff that tries the corpus."""
-    a, b = (_encodings(_tokenizer(path), job) for path in job.tokenizers)
+    a, b = (_encodings(reference(path), job) for path in job.tokenizers)
     return {"differing": sum(one.ids != other.ids for one, other in zip(a, b, strict=True))}
 
 
 def unused_tokens(job: Job) -> Figures:
     """Only the part of an audit that reads the corpus."""
-    unused = {*range((tokenizer := _tokenizer(job.tokenizers[0])).get_vocab_size())}
+    unused = {*range((tokenizer := reference(job.tokenizers[0])).get_vocab_size())}
     for encoding in _encodings(tokenizer, job):
         unused.difference_update(encoding.ids)
     return {"unused": len(unused)}

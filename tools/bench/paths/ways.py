@@ -3,13 +3,15 @@
 import hashlib
 import json
 import os
+from collections import deque
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from splitbench.formats.presets import PRESETS
 from tools import assets
-from tools.bench.paths.scripts import Figures, Job
+from tools.bench.paths.scripts import Figures, Job, read_rows, reference
+from tools.bench.paths.texts import documents
 from tools.bench.processes import Command, run_python
 from tools.environment import ROOT
 
@@ -25,6 +27,7 @@ _PACKAGES = {
     "chonkie_tokie": _CHONKIE,
 }
 _O200K_ADDRESS = b"https://openaipublic.blob.core.windows.net/encodings/o200k_base.tiktoken"
+_UNSEEN_DOCUMENTS = 400
 _SOURCE_FLAGS = {
     **dict.fromkeys(("compare", "explain", "speed"), "--file"),
     **dict.fromkeys(("survey", "diff", "audit"), "--corpus"),
@@ -66,11 +69,22 @@ def figures_of(result: str) -> Figures:
             return {"tokens": total["tokens"], "trained": total.get("trained_tokens", 0)}
         case "fit":
             return {"whole rows": saved["totals"]["whole_rows"]}
-        case "survey":
+        case "survey" | "compare":
             return {"tokens": sum(row["tokens"] for row in saved["results"])}
-        case "compare":
-            return {"tokens": sum(row["token_count"] for row in saved["results"])}
     return {}
+
+
+def quality(job: Job) -> str:
+    """Of the chunks or the vocabulary that a side has written, which no two sides share."""
+    from tokenizers import Tokenizer
+
+    if job.command == "train":
+        trained = Tokenizer.from_file(f"{job.output}/tokenizer.json")
+        unseen = [text for _, text in deque(documents(), _UNSEEN_DOCUMENTS)]
+        return f"{sum(map(len, trained.encode_batch_fast(unseen))):,} tokens for unseen text"
+    tokenizer, limit = reference(job.tokenizers[0]), job.options["max_length"]
+    lengths = [len(tokenizer.encode(row["text"])) for row in read_rows(job.output)]
+    return f"{len(lengths):,} chunks, {sum(length > limit for length in lengths):,} too long"
 
 
 def _arguments(job: Job) -> Command:
