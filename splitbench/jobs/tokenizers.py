@@ -79,9 +79,11 @@ class TokenizerSet:
 
     def use_engine(self, engine: str, text_bytes: float) -> None:
         """Choose what encodes for each, given about how much text is to come."""
+        from splitbench.jobs.trial import tried_apart
         from splitbench.sources.tokenizers.native.choice import with_engine
 
-        self.ready = {name: with_engine(t, engine, text_bytes) for name, t in self.ready.items()}
+        for name, tokenizer in self.ready.items():
+            self.ready[name] = with_engine(tokenizer, engine, text_bytes, tried_apart)
 
     def by_name(self, option: str, given: PerTokenizer) -> PerTokenizer:
         """A price or a context by the rows' names, or by what was typed for them."""

@@ -8,7 +8,7 @@ from math import inf
 from typing import TYPE_CHECKING, TypeVar
 
 from splitbench.errors import WorkFailedError
-from splitbench.jobs.workers import RunningOptions, WorkerDiedError, run_jobs
+from splitbench.jobs.workers import RunningOptions, WorkerDiedError, can_fork, run_jobs
 from splitbench.sources.texts.documents import Dataset, Part
 from splitbench.sources.texts.documents.parts import Rows, TextFiles
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 USUAL_PACKING = 4
 # Workers take a second or so to start and load, in which one core counts about this much.
 _WORTH_WORKERS_BYTES = 8_000_000
+_WORTH_FORKS_BYTES = 500_000
 _PARTS_AHEAD_FOR_A_WORKER = 4
 _NOT_SHARED = "A pipe's text lies on this machine alone, so the cluster was not used."
 
@@ -38,7 +39,8 @@ class Walk:
         self._executor: Executor | None
         self._workers, self._executor = options.pool(is_large=True)
         if self._workers > 1 and not self._executor:
-            least_bytes = 0 if options.workers else _WORTH_WORKERS_BYTES / tokenizers
+            worth_bytes = _WORTH_FORKS_BYTES if can_fork() else _WORTH_WORKERS_BYTES
+            least_bytes = 0 if options.workers else worth_bytes / tokenizers
             parts, is_large = _looking_ahead(parts, least_bytes)
             self._workers = self._workers if is_large else 1
         self._parts = parts

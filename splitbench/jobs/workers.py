@@ -2,11 +2,13 @@
 
 import os
 import pickle
-from collections.abc import Callable, Generator, Iterable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import KW_ONLY
 from enum import Enum
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from splitbench.jobs.options import Options, option
@@ -24,6 +26,7 @@ R = TypeVar("R")
 # The shared objects by run and name. Threads find the caller's own here; other workers get copies.
 _shared_by_run: dict[bytes, dict[str, Any]] = {}
 _Lack = Enum("_Lack", ["NOT_SENT", "UNREADABLE", "LIBRARY"])
+_forking = ContextVar("forking", default=False)
 
 
 class RunningOptions(Options):
@@ -66,6 +69,23 @@ class WorkerDiedError(Exception):
 def all_cores() -> int:
     """The cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def forking() -> Iterator[None]:
+    """Let workers be forked. That is for the command: a program may hold what no copy should."""
+    before = _forking.set(True)
+    try:
+        yield
+    finally:
+        _forking.reset(before)
+
+
+def can_fork() -> bool:
+    """Only Linux lists a process's threads, those of native libraries too."""
+    with suppress(OSError):
+        return _forking.get() and len([*Path("/proc/self/task").iterdir()]) == 1
+    return False
 
 
 def run_jobs(
@@ -169,7 +189,11 @@ def run_jobs(
     with ExitStack() as stack:
         _shared_by_run[run] = dict(shared)  # before a fork, whose workers then lack nothing
         try:
-            pool = stack.enter_context(ProcessPool(workers)) if executor is None else executor
+            pool = (
+                stack.enter_context(ProcessPool(workers, forks=can_fork()))
+                if executor is None
+                else executor
+            )
             for named in jobs:
                 if named is None:
                     yield from collect(len(pending) - 1)

@@ -22,7 +22,7 @@ from splitbench.jobs.chat_options import chat_keywords
 from splitbench.jobs.cluster import connected
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Steps
-from splitbench.jobs.workers import RUNNING_GROUP
+from splitbench.jobs.workers import RUNNING_GROUP, forking
 
 FLAGS = [
     paths_flag(),
@@ -54,4 +54,5 @@ def run(call: Call) -> Steps[CountResult]:
             executor=client,
             **chat_keywords(call),
         )
-        return (yield from count_steps(options))
+        with forking():
+            return (yield from count_steps(options))

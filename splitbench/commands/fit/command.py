@@ -12,6 +12,7 @@ drop      writes the rows that fit, unchanged.
 truncate  keeps a text's start, and a chat's first turns up to an answer of the assistant's.
 """
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -22,6 +23,7 @@ from splitbench.jobs.call import Call, paths_flag, tokenizers_flag
 from splitbench.jobs.chat_options import chat_keywords
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Steps
+from splitbench.jobs.workers import forking
 
 FLAGS = [
     paths_flag(),
@@ -47,4 +49,6 @@ def run(call: Call) -> Steps[FitResult]:
     names = [str(path) for path in (call.args.kept, call.args.dropped) if path]
     # Beside the data, since the usual place for temporary files may be in memory.
     folder = next((Path(name).parent for name in names if Path(name).suffix), None)
-    return fit_to_files(options, names, call.open_files, lambda: TemporaryFile(dir=folder))
+    scratch = partial(TemporaryFile, dir=folder)
+    with forking():
+        return (yield from fit_to_files(options, names, call.open_files, scratch))

@@ -20,6 +20,8 @@ ENGINES = ("auto", "python", "native")
 # `tokenizers` 1.0 encodes quicker than tiktoken, but takes up to fifteen times as long to load.
 _LIBRARIES = (Gigatoken, Tiktoken, HuggingFaceTokenizers)
 _STORED_BYTES = 128 * 2**20
+# A trial takes two or three seconds with a large vocabulary, which only later runs repay on less.
+_WORTH_A_TRIAL_BYTES = 16_000_000
 
 Trial = Callable[[Pipeline, Library], Plan]
 
@@ -35,11 +37,11 @@ def with_engine(
         if engine == "native" and not isinstance(tokenizer, PreparedNative):
             raise _refusal(tokenizer, "It is not a pretrained tokenizer.")
         return tokenizer
-    reasons = []
+    reasons, may_try = [], engine == "native" or text_bytes >= _WORTH_A_TRIAL_BYTES
     for kind in () if engine == "python" else _LIBRARIES:
         try:
             if engine == "native" or (text_bytes >= kind.worth_loading_bytes and kind().is_quicker):
-                return _checked(tokenizer, kind(), trial)
+                return _checked(tokenizer, kind(), trial if may_try else None)
         except UnfitError as error:
             reasons.append(f"Not {kind.name}: {error}.")
     if engine == "native":
@@ -53,7 +55,7 @@ def _refusal(tokenizer: Prepared, reasons: str) -> SplitbenchError:
     return SplitbenchError(f"{tokenizer.name} has no native engine.", reasons, Remedy.ENGINE)
 
 
-def _checked(ours: PreparedPipeline, library: Library, trial: Trial) -> PreparedNative:
+def _checked(ours: PreparedPipeline, library: Library, trial: Trial | None) -> PreparedNative:
     """Raises UnfitError."""
     if not (identity := ours.identity()):
         raise UnfitError("a class of your own may encode in its own way")
@@ -64,6 +66,8 @@ def _checked(ours: PreparedPipeline, library: Library, trial: Trial) -> Prepared
     form = [stages, len(pipeline.early_normalizers), pipeline.recipe, merger]
     key = [reading_code(), identity, text_sha256(ascii(form)), str(library)]
     if (answer := store.get(key)) is None:
+        if trial is None:
+            raise UnfitError("it has had no trial yet")
         try:
             answer = {"plan": trial(pipeline, library)}
         except FailedError:
