@@ -12,7 +12,6 @@ drop      writes the rows that fit, unchanged.
 truncate  keeps a text's start, and a chat's first turns up to an answer of the assistant's.
 """
 
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -49,6 +48,6 @@ def run(call: Call) -> Steps[FitResult]:
     names = [str(path) for path in (call.args.kept, call.args.dropped) if path]
     # Beside the data, since the usual place for temporary files may be in memory.
     folder = next((Path(name).parent for name in names if Path(name).suffix), None)
-    scratch = partial(TemporaryFile, dir=folder)
     with forking():
-        return (yield from fit_to_files(options, names, call.open_files, scratch))
+        steps = fit_to_files(options, names, call.open_files, lambda: TemporaryFile(dir=folder))
+        return (yield from steps)

@@ -99,12 +99,12 @@ def _last_merges(model: BPE, tokens: Container[str]) -> dict[str, int]:
         rows = ((left, merger.rows[id_]) for left, id_ in model.ids.items())
         cuts = {rank: len(left) for left, row in rows for rank in row.values()}
         return {t: cuts[rank] for t, rank in made_by_merging(model).items() if t in tokens}
-    ranks, merges = dict(merger.ranks), {}
+    ranks, merges = {token: rank for token, rank in merger.ranks.items() if len(token) > 1}, {}
     if len({*ranks.values()}) < len(ranks):
         raise UnfitError("it needs a rank of its own for each merge")
     merge = Merger(ranks).merge_text
     for token in sorted(ranks, key=ranks.__getitem__):
-        if len(token) > 1 and token in tokens:
+        if token in tokens:
             rank = ranks.pop(token)
             if len(halves := merge(token)) == 2:
                 merges[token] = len(halves[0])
