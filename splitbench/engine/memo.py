@@ -1,6 +1,8 @@
 """Bounded caches. Threads may share them: at worst a value is worked out twice."""
 
-from collections.abc import Callable, Iterable, Sequence
+import gc
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 K = TypeVar("K")
@@ -12,6 +14,18 @@ _BUDGET_BYTES = 40_000_000  # the lengths of about 300,000 words, which 20 MB of
 _ENTRY_BYTES = 110  # a place in a dict, and an empty string
 _CHARACTER_BYTES = 2
 _TUPLE_BYTES = 48
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For building a vocabulary or spans, which are many objects and no garbage."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class Memo(dict[K, V]):
@@ -38,7 +52,7 @@ class Budget:
     """
 
     def __init__(self) -> None:
-        self.caches: list[dict[str, Any]] = []
+        self.caches: list[dict[Any, Any]] = []
         self._bytes_left = _BUDGET_BYTES
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -5,15 +5,18 @@ added tokens > normalizers > normalized added tokens > pre-tokenizers > model > 
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from itertools import takewhile
+from functools import partial
+from itertools import repeat, starmap, takewhile
 from typing import Any, Self
 
 from splitbench.engine.added_tokens import AddedToken, AddedTokens
 from splitbench.engine.decoders.decoding import Decoder
 from splitbench.engine.decoders.steps import DecoderStep
+from splitbench.engine.memo import collector_paused
 from splitbench.engine.models.base import Model
 from splitbench.engine.normalizers.rewriters import ByteLevel, PrependFirst, Surrogates
 from splitbench.engine.plain_text.offsets import Offsets
+from splitbench.engine.plain_text.widths import Columns
 from splitbench.engine.plain_text.word_encoder import make_encoder
 from splitbench.engine.post_processor import NOTHING_AROUND, PostProcessor
 from splitbench.engine.pre_tokenizers.first_pieces import FirstPieceProbe
@@ -74,9 +77,9 @@ class Pipeline:
         # With no token to look for in between, the encoder normalizes, and may skip known words.
         self.early_normalizers = normalizers if self.normalized_added else ()
         self.encoder = make_encoder(stages[len(self.early_normalizers) :], model)
-        self.offsets = Offsets(self.encoder)
         byte_level = any(isinstance(stage, ByteLevel) for stage in stages)
         self.vocabulary = Vocabulary(model, added, spellings, byte_level=byte_level)
+        self.offsets = Offsets(self.encoder, self.vocabulary, matched)
         if version_2:
             self.vocabulary.skipped_ids = self.vocabulary.special_ids
         self.decoder = Decoder(decoders, self.vocabulary)
@@ -149,16 +152,38 @@ class Pipeline:
         self, text: str, add_special_tokens: bool = False, match_special: bool = True
     ) -> list[Span]:
         """Each token with its place in the original text."""
-        before, after = self.post_processor if add_special_tokens else NOTHING_AROUND
-        placed = [(id_, 0, 0) for id_ in before]
+        around = self.post_processor if add_special_tokens else NOTHING_AROUND
+        with collector_paused():  # until the columns are gone, which it would walk too
+            return self._spans(text, around, match_special)
+
+    def _spans(self, text: str, around: PostProcessor, match_special: bool) -> list[Span]:
+        before, after = around
+        ids, starts, ends = [*before], [0] * len(before), [0] * len(before)
+        for more_ids, more_starts, more_ends in self._placements(text, match_special):
+            ids += more_ids
+            starts += more_starts
+            ends += more_ends
+        ids += after
+        starts += [len(text)] * len(after)
+        ends += [len(text)] * len(after)
+        tokens = map(self.vocabulary.tokens.__getitem__, ids)
+        texts = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+        fields = zip(tokens, texts, starts, ends, ids, strict=True)
+        # Span(...) is twice as slow, and `map` would make a tuple of arguments for each call.
+        return [*starmap(tuple.__new__, zip(repeat(Span), fields))]  # noqa: RUF058
+
+    def _placements(self, text: str, match_special: bool) -> Iterator[Columns]:
+        valid, encode = SURROGATES.apply(text), partial(self.encode, match_special=match_special)
+        if len(valid) == len(text) and (
+            whole := self.offsets.of_whole(valid, self.early_normalizers, encode)
+        ):
+            yield whole
+            return
         for part, id_ in self.placed_parts(text, match_special):
             if id_ is None:
-                self.offsets.place(part, placed)
+                yield from self.offsets.place(part)
             else:
-                placed.append((id_, part.starts[0], part.ends[-1]))
-        placed += [(id_, len(text), len(text)) for id_ in after]
-        tokens, new = self.vocabulary.tokens, tuple.__new__  # Span(...) itself is twice as slow
-        return [new(Span, (tokens[id_], text[s:e], s, e, id_)) for id_, s, e in placed]
+                yield [id_], part.starts[:1], part.ends[-1:]
 
     def lost_characters(self, text: str) -> int:
         """How many non-whitespace characters become the unknown token or give no token at all."""

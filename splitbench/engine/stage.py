@@ -85,6 +85,10 @@ class Rewriter(Stage):
     def edits(self, text: str) -> Iterable[TextEdit]:
         """The changes that `apply` makes, ascending and as narrow as is known."""
 
+    def keeps_places(self, text: str) -> bool:
+        """True if it is sure that each character of `text`, or of any part of it, becomes one."""
+        return False
+
     def run(self, pieces: Iterable[str]) -> list[str]:
         rewritten = []
         for piece in pieces:  # most often there is one, and then this beats filter and map
@@ -93,8 +97,13 @@ class Rewriter(Stage):
         return rewritten
 
     def place(self, pieces: Iterable[Placed]) -> list[Placed]:
-        edited = (piece.edited(self.edits(piece.text)) for piece in pieces)
-        return [piece for piece in edited if piece.text]
+        placed = []
+        for piece in pieces:
+            if self.keeps_places(piece.text):
+                placed.append(Placed(self.apply(piece.text), piece.starts, piece.ends))
+            elif (piece := piece.edited(self.edits(piece.text))).text:
+                placed.append(piece)
+        return placed
 
 
 def run_all(stages: Iterable[Stage], text: str) -> list[str]:

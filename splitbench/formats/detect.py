@@ -1,12 +1,12 @@
 """Read a tokenizer from a file of any format in the table."""
 
-import gc
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from splitbench.chat.templates import ChatFormat
+from splitbench.engine.memo import collector_paused as collector_paused
 from splitbench.engine.pretrained import PretrainedTokenizer, Provenance
 from splitbench.errors import SplitbenchError
 from splitbench.formats.files import MAX_FILE_BYTES, FetchError, File, InMemory, Loaded
@@ -100,18 +100,6 @@ def check_size(size_bytes: int, source: str) -> None:
             f"{source} is larger than {MAX_FILE_BYTES // 2**20} MiB, the limit for a tokenizer "
             "file. If it holds a model's weights, give the tokenizer.json beside it."
         )
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """For building a vocabulary, which is many objects and no garbage."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 @contextmanager

@@ -155,3 +155,11 @@ def document(seed: int) -> dict:
         "decoder": some("decoders", _decoders(rng)),
         "model": rng.choice([bpe, bpe, _unigram, _word_piece])(rng),
     }
+
+
+def with_atoms(seed: int) -> tuple[dict, list[str]]:
+    """A document that is sure to load, and the strings that matter to it."""
+    made = document(seed)
+    for token in made["added_tokens"]:
+        token["normalized"] &= not token["content"].isspace()
+    return made, [*LETTERS, *(token["content"] for token in made["added_tokens"])]

@@ -20,10 +20,7 @@ _BYTE_LEVEL = {"add_prefix_space": False, "trim_offsets": False}
 @pytest.mark.parametrize("batch", range(4))
 def test_generated_pipelines(batch):
     for seed in range(batch * 60, batch * 60 + 60):
-        document = documents.document(seed)
-        for token in document["added_tokens"]:
-            token["normalized"] &= not token["content"].isspace()
-        atoms = [*documents.LETTERS, *(token["content"] for token in document["added_tokens"])]
+        document, atoms = documents.with_atoms(seed)
         with named(f"documents.document({seed})"):
             ours, reference = load_both(json.dumps(document).encode())
             for text in inputs.generated(15, atoms * 2, seed, longest=8):

@@ -18,6 +18,7 @@ from statistics import median
 
 from splitbench.commands.speed.engines import OURS, Recipe
 from tools.bench.sides import (
+    REFERENCE,
     RIVALS,
     Ratio,
     Side,
@@ -35,10 +36,17 @@ TITLES = {
     "first": "First pass: our speed over theirs",
     "repeat": "Repeat pass: our speed over theirs",
     "decode": "Decode: our speed over theirs",
+    "spans": "token_spans against encoding with offsets, first pass: our speed over theirs",
     "stream": "Stream-encode in chunks of 1,024 characters: speed over one call, first pass",
     "load": "Loading tokenizer.json in a new process (tiktoken: its ranks): our time over theirs",
 }
-_PASSES = {"first": Worker.time_first, "repeat": Worker.time_repeat, "decode": Worker.time_decode}
+_PASSES = {
+    "first": Worker.time_first,
+    "repeat": Worker.time_repeat,
+    "decode": Worker.time_decode,
+    "spans": Worker.time_spans,
+}
+_WITH_OFFSETS = (OURS, REFERENCE)
 
 Row = dict[str, object]
 
@@ -63,7 +71,8 @@ def _text_rows(
     }
     megabytes = sum(len(text.encode()) for text in texts) / 1e6
     for measure in (measure for measure in _PASSES if measure in args.measures):
-        tasks = {name: partial(side.call, _PASSES[measure]) for name, side in sides.items()}
+        names = [name for name in sides if measure != "spans" or name in _WITH_OFFSETS]
+        tasks = {name: partial(sides[name].call, _PASSES[measure]) for name in names}
         seconds = in_turn(tasks, args.rounds)
         ours = seconds.pop(OURS)
         ratios = {name: Ratio.of(theirs, ours, differing[name]) for name, theirs in seconds.items()}

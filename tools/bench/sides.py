@@ -28,6 +28,7 @@ from splitbench.commands.speed.timing import VALUE_SECONDS, time_repeated
 from splitbench.document.markdown import markdown
 from splitbench.document.table import Column, Table
 from splitbench.formats.convert import Content, NotConvertibleError
+from splitbench.sources.tokenizers.prepare import token_spans
 from tools.assets import TOKENIZER_JSON_NAMES, tokenizer_json, tokenizers_v1
 
 TOKENIZERS = ("gpt2", "gptoss", "gemma3", "xlm-r", "mbert")
@@ -69,6 +70,21 @@ class Worker:
 
     def time_first(self) -> float:
         return self._fresh(self._encode)
+
+    def time_spans(self) -> float:
+        """A first pass that gives each token with its id and its place in the text."""
+        tokenizer = self.engine._tokenizer
+
+        def ours() -> None:
+            for text in self._texts:
+                token_spans(tokenizer, text)
+
+        def theirs() -> None:
+            for text in self._texts:
+                found = tokenizer.encode(text, add_special_tokens=False)
+                _ = found.ids, found.tokens, found.offsets
+
+        return self._fresh(ours if self._recipe.engine == OURS else theirs)
 
     def time_once(self, text: str) -> tuple[float, bytes]:
         """One first pass over a long text, and the digest of its ids."""

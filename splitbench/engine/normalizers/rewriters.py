@@ -51,6 +51,9 @@ class CharMap(CharRewriter):
     def apply(self, text: str) -> str:
         return text.translate(self._table)
 
+    def keeps_places(self, text: str) -> bool:
+        return {*map(len, map(self._table.__getitem__, map(ord, set(text))))} == {1}
+
 
 class ReplaceChar(CharRewriter):
     """Writes one character as another string."""
@@ -63,6 +66,9 @@ class ReplaceChar(CharRewriter):
 
     def apply(self, text: str) -> str:
         return text.replace(self.char, self.content)
+
+    def keeps_places(self, text: str) -> bool:
+        return len(self.content) == 1 or self.char not in text
 
 
 class ByteLevel(CharRewriter):
@@ -214,6 +220,9 @@ class UnicodeForm(ClusterRewriter):
 
     def clusters(self, text: str) -> list[str]:
         return self._cluster.findall(text)
+
+    def keeps_places(self, text: str) -> bool:
+        return self.apply(text) == text
 
     def passes(self, char: str) -> bool:
         return self.apply(char) == char and not unicode.contains("form_joiner", char)

@@ -1,22 +1,31 @@
 """Where in a stretch of plain text each token lies, and which characters no token keeps."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate
 
 from splitbench.engine import unicode
+from splitbench.engine.added_tokens import AddedToken
 from splitbench.engine.byte_alphabet import ALPHABET, BYTE_TOKENS
 from splitbench.engine.memo import PieceCache
 from splitbench.engine.models.base import Placement
 from splitbench.engine.normalizers.rewriters import ByteLevel
 from splitbench.engine.plain_text.encoder import Encoder
-from splitbench.engine.stage import Placed, Rewriter, place_all, run_all
+from splitbench.engine.plain_text.widths import Columns, Widths
+from splitbench.engine.plain_text.word_encoder import WordEncoder
+from splitbench.engine.plain_text.word_offsets import WordOffsets
+from splitbench.engine.stage import Placed, Rewriter, Stage, place_all, run_all
+from splitbench.engine.vocabulary import Vocabulary
 
 _PLACEMENT_BYTES = 72
 
 
 class Offsets:
-    """Follows an encoder's stages with places, and caches by the same pieces as it does."""
+    """Follows an encoder's stages with places as far as they rewrite text, and caches by piece."""
 
-    def __init__(self, encoder: Encoder) -> None:
+    def __init__(
+        self, encoder: Encoder, vocabulary: Vocabulary, added: Sequence[AddedToken]
+    ) -> None:
         self._encoder = encoder
         self._model = model = encoder.model
         self._cache = PieceCache(self._place_piece, encoder.budget, _PLACEMENT_BYTES)
@@ -29,15 +38,82 @@ class Offsets:
             and not (model.prefix or model.suffix)
             and all(token in model.ids for token in by_bytes)
         )
+        self._widths = Widths(
+            model,
+            vocabulary,
+            encoder.budget,
+            byte_level=self._spells_last,
+            marker=encoder.prefix if isinstance(encoder, WordEncoder) else "",
+            unsure={
+                token.id
+                for token in added
+                if token.lstrip
+                or token.rstrip
+                or vocabulary.spellings.get(token.id, token.content) != token.content
+            },
+        )
+        self._words = (
+            WordOffsets(encoder, self._widths) if isinstance(encoder, WordEncoder) else None
+        )
+        self._splits = [*(self._words.splits if self._words else encoder.front)]
+        self._before_splits: list[Stage] = []
+        while any(isinstance(stage, Rewriter) for stage in self._splits):
+            self._before_splits.append(self._splits.pop(0))
 
-    def place(self, text: Placed, placed: list[Placement]) -> None:
-        """Append the tokens of `text`, placed in the original."""
-        for piece, starts, ends in place_all(self._encoder.front, text):
-            for id_, start, end in self._cache.get(piece):
-                first = starts[start] if start < len(piece) else ends[-1]
-                placed.append((id_, first, ends[end - 1] if end > start else first))
+    def of_whole(
+        self, text: str, normalizers: Sequence[Stage], encode: Callable[[str], Sequence[int]]
+    ) -> Columns | None:
+        """All tokens, added ones too, if no stage moves a character and the ids spell them all."""
+        if self._words or not self._widths.apply:
+            return None
+        normal = text
+        for stage in (*normalizers, *self._before_splits):
+            if isinstance(stage, Rewriter):
+                if not stage.keeps_places(normal):
+                    return None
+                normal = stage.apply(normal)
+        return self._widths.place(encode(text), text)
+
+    def place(self, text: Placed) -> Iterator[Columns]:
+        """The tokens of `text`, placed in the original, in one or more runs."""
+        for part, starts, ends in place_all(self._before_splits, text):
+            ids, firsts, lasts = self._from_ids(part) or self._by_pieces(part)
+            if not isinstance(starts, range):
+                pairs = zip(firsts, lasts, strict=True)
+                lasts = [ends[end - 1] if end > start else starts[start] for start, end in pairs]
+                firsts = [*map(starts.__getitem__, firsts)]
+            elif shift := starts[0]:
+                firsts, lasts = [at + shift for at in firsts], [at + shift for at in lasts]
+            yield ids, firsts, lasts
+
+    def _from_ids(self, text: str) -> Columns | None:
+        if self._words:
+            return self._words.place(text)
+        if not self._widths.apply:
+            return None
+        return self._widths.place(self._encoder.cache.extend([], run_all(self._splits, text)), text)
+
+    def _by_pieces(self, text: str) -> Columns:
+        pieces = run_all(self._splits, text)
+        edges = [*accumulate(map(len, pieces), initial=0)]
+        if edges[-1] != len(text):
+            edges = [piece.starts[0] for piece in place_all(self._splits, Placed.original(text))]
+        ids, starts, ends = [], [], []
+        for at, tokens in zip(edges, self._cache.get_each(pieces), strict=False):
+            for id_, start, end in tokens:
+                ids.append(id_)
+                starts.append(at + start)
+                ends.append(at + end)
+        return ids, starts, ends
 
     def _place_piece(self, piece: str) -> list[Placement]:
+        quick: Columns | None = None
+        if self._words:
+            quick = self._words.place(piece)
+        elif self._widths.apply:
+            quick = self._widths.place(self._encoder.piece_ids(piece), piece)
+        if quick is not None:
+            return [*zip(*quick, strict=True)]
         return [
             (id_, starts[start], ends[end - 1] if end > start else starts[start])
             for text, starts, ends in place_all(self._encoder.back, Placed.original(piece))

@@ -40,29 +40,29 @@ class WordEncoder(Encoder):
         # A word of plain characters only gets a prefix, if that, so it can go to the model at once.
         probe = run_all(stages, " a")
         self._takes_plain = len(probe) == 1 and _all_pass(stages, "a")
-        self._prefix = probe[0][:-1] if self._takes_plain else ""
+        self.prefix = probe[0][:-1] if self._takes_plain else ""
         self._plain: set[str] = set()
         self._unchanged: set[str] = set()  # "f(x)" must be split, but can skip the rewriters
         self._seen: set[str] = set()
-        self._rewriters = [*takewhile(lambda stage: isinstance(stage, Rewriter), stages)]
+        self.rewriters = [*takewhile(lambda stage: isinstance(stage, Rewriter), stages)]
         self._after_rewriters = copy(self.inner)
-        self._after_rewriters.front = self.inner.front[len(self._rewriters) :]
-        self._lines_are_words = _keep_line_ends_blank(self._rewriters)
+        self._after_rewriters.front = self.inner.front[len(self.rewriters) :]
+        self.lines_are_words = _keep_line_ends_blank(self.rewriters)
         # Only a stage that reads graphemes can tell a line end from a space.
-        alike = all(isinstance(stage, (CharRewriter, UnicodeForm)) for stage in self._rewriters)
-        self._line_end = "\n" if not self._lines_are_words else " " if alike else " \n"
+        alike = all(isinstance(stage, (CharRewriter, UnicodeForm)) for stage in self.rewriters)
+        self._line_end = "\n" if not self.lines_are_words else " " if alike else " \n"
         last = stages[-1]
-        only_splits = len(stages) == len(self._rewriters) + 1
+        only_splits = len(stages) == len(self.rewriters) + 1
         self._runs = last if only_splits and isinstance(last, Runs) else None
         self._lone_signs = [*filter(self._stands_alone, _COMMON_SIGNS)] if alike else []
 
     def _stands_alone(self, sign: str) -> bool:
-        kept = self._runs is not None and _all_pass(self._rewriters, sign)
+        kept = self._runs is not None and _all_pass(self.rewriters, sign)
         return kept and run_all(self.back, f"a{sign}{sign}a") == ["a", sign, sign, "a"]
 
     def _encode_word(self, word: str) -> Sequence[int]:
         if word and self._plain.issuperset(word):
-            return self.model.encode(self._prefix + word)
+            return self.model.encode(self.prefix + word)
         if word and self._unchanged.issuperset(word):
             if self._runs is None:
                 return self._after_rewriters.encode(word, [])
@@ -80,7 +80,7 @@ class WordEncoder(Encoder):
         """Sort the new characters of `word`."""
         for char in set(word) - self._seen:
             # CR LF is one grapheme, which no single character's test can show.
-            if self._takes_plain and char not in "\r\n" and _all_pass(self._rewriters, char):
+            if self._takes_plain and char not in "\r\n" and _all_pass(self.rewriters, char):
                 if _all_pass(self.back, char):
                     self._plain.add(char)
                 self._unchanged.add(char)
@@ -93,17 +93,17 @@ class WordEncoder(Encoder):
 
     def _is_same_after_space(self, word: str) -> bool:
         """Whether this is a line end, and then a word that no rewriter changes."""
-        after_line_end = self._lines_are_words and len(word) > 1 and word[0] == "\n"
+        after_line_end = self.lines_are_words and len(word) > 1 and word[0] == "\n"
         return after_line_end and self._unchanged.issuperset(word[1:])
 
     def count_unknown(self, word: str, ids: Sequence[int]) -> int | None:
         """How many characters of a word with these ids become unknown; None if it is rewritten."""
-        count, skip = self.model.count_unknown, len(self._prefix)
-        bare = word.removeprefix("\n") if self._lines_are_words else word
+        count, skip = self.model.count_unknown, len(self.prefix)
+        bare = word.removeprefix("\n") if self.lines_are_words else word
         if bare and self._is_plain(bare):
-            return count(self._prefix + bare, ids, skip)
+            return count(self.prefix + bare, ids, skip)
         pieces = run_all(self.inner.front, " " + word)
-        if self.inner.back or not all(map(str.startswith, pieces, repeat(self._prefix))):
+        if self.inner.back or not all(map(str.startswith, pieces, repeat(self.prefix))):
             return None
         if "".join([piece[skip:] for piece in pieces]) != "".join(word.split()):
             return None
