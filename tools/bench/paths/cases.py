@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 WAYS = ("terminal", "library", "page")
 SMALL_MB = 0.005
-LARGE_MB = 5.0
+LARGE_MB = 4.0
 # A "script" that is the same command on a tenth of the input.
 TENTH = "a_tenth"
 MEMORY_TARGET = 1.2
 _COUNT_TEXTS_MB = 131.2
+_FILES_MB = 5  # 10,000 of them
 
 
 class Case(NamedTuple):
@@ -52,7 +53,7 @@ _KINDS = {
     "qwen2-gguf": [],
     "naive-bpe": [],
 }
-_SHAPES = ("text.txt", "files", "short-rows.jsonl", "long-rows.jsonl")
+_SHAPES = ("files", "text.txt", "short-rows.jsonl", "long-rows.jsonl")
 _CHATS = ("chats.jsonl", "long-chat.jsonl", "completions.jsonl", "preferences.jsonl")
 _FORMATS = ("json", "jsonl.gz", "csv", "parquet", "arrow", "xlsx")
 _CHUNKERS = ("chonkie_tokie", "chonkie", "semchunk", "semantic_text_splitter")
@@ -69,8 +70,9 @@ def _count() -> Iterator[Case]:
     base = Case("count", "rows.jsonl", LARGE_MB, scripts=["tokenizers"])
     yield from _both_sizes(
         base,
-        *(base._replace(source=shape) for shape in _SHAPES),
-        *(base._replace(source=shape, scripts=["transformers"]) for shape in _CHATS),
+        *(base._replace(source=shape) for shape in _SHAPES[1:]),
+        base._replace(source="files", mb=_FILES_MB),
+        *(base._replace(source=shape, mb=2, scripts=["transformers"]) for shape in _CHATS),
         *(base._replace(source=f"rows.{form}") for form in _FORMATS),
         *(base._replace(tokenizers=kind, scripts=scripts) for kind, scripts in _KINDS.items()),
         base._replace(first_use=True, ways=["terminal"]),
@@ -122,7 +124,7 @@ def _targets() -> Iterator[Case]:
     chats = base._replace(source="chats.jsonl", mb=44, scripts=["datasets_map"])
     yield chats._replace(options=_PYTHON, target=2)
     yield chats._replace(target=3)
-    yield base._replace(source="files", mb=5, scripts=["tokenizers_loop"], target=1)
+    yield base._replace(source="files", mb=_FILES_MB, scripts=["tokenizers_loop"], target=1)
     text = base._replace(source="count-texts.jsonl", mb=_COUNT_TEXTS_MB, tokenizers="llama3")
     yield text._replace(scripts=["gigatoken"], target=1)
     yield text._replace(scripts=["tiktoken_loop"], target=1.5)
