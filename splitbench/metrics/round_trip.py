@@ -28,6 +28,8 @@ CHANGES = (
 
 _BLOCK = 1 << 16
 _EXCERPT = 12
+_VISIBLE_ASCII = bytes(range(0x21, 0x7F))
+_OTHER_BYTES = bytes(range(256)).translate(None, _VISIBLE_ASCII)
 _INDENT = re.compile(r"\n([ \t]+)")
 _USUAL_UNKNOWN = re.compile(r"[<\[]\|?(?:unk|unknown|oov)\|?[>\]]", re.IGNORECASE)
 # A text of no stated language is code if this share of its first lines is indented.
@@ -60,6 +62,8 @@ class RoundTrips:
         self._unknown = None if unknown is None else tokenizer.text_of([unknown]).strip()
         self._kept: list[str] = []
         self._in, self._out = Counter[str](), Counter[str]()
+        self._kept_ascii = 0
+        self._differs = False
         self._changes: set[str] = set()
         self._layout = self._layout_lost = 0
 
@@ -81,6 +85,11 @@ class RoundTrips:
             self._kept.append(squeezed)
             self._changes.add("spacing")
             return
+        self._differs |= bool(text)
+        # Counting characters is slow, and what is alike on both sides would only cancel out.
+        if (visible := _visible_ascii(text)) == _visible_ascii(decoded):
+            self._kept_ascii += len(visible)
+            text, decoded = _without_visible_ascii(text), _without_visible_ascii(decoded)
         yield from _count(text, self._in)
         yield from _count(decoded, self._out)
 
@@ -93,10 +102,12 @@ class RoundTrips:
         changes = self._changes.union(self._changes_beside(missing))
         if not missing and not self._layout_lost:
             return Loss(0.0, "", named(CHANGES, changes))
-        whole = self._in.copy()
+        whole, size = self._in.copy(), self._kept_ascii + self._layout
         for text in self._kept:
-            yield from _count(text, whole)
-        size = _spelled(whole, content).total() + self._layout
+            rest = _without_visible_ascii(text)
+            size += len(text) - len(rest)
+            yield from _count(rest, whole)
+        size += _spelled(whole, content).total()
         # A letter that is lost takes its marks with it. They are named where they go alone.
         marks = sum(count for part, count in missing.items() if is_mark(part))
         letters = missing.total() - marks
@@ -116,7 +127,7 @@ class RoundTrips:
         }
         changes = [*filter(occurs.get, occurs)]
         # The characters differ somehow, or they would not have been counted.
-        if before and not missing and changes in ([], ["spacing"]):
+        if self._differs and not missing and changes in ([], ["spacing"]):
             changes.append("other")
         return changes
 
@@ -228,6 +239,15 @@ def _count(text: str, counts: Counter[str]) -> Generator[None, None, None]:
     for start in range(0, len(text), _BLOCK):
         counts.update(text[start : start + _BLOCK])
         yield
+
+
+def _visible_ascii(text: str) -> bytes:
+    return text.encode("ascii", "ignore").translate(None, _OTHER_BYTES)
+
+
+def _without_visible_ascii(text: str) -> str:
+    rest = text.encode("utf-8", "surrogatepass").translate(None, _VISIBLE_ASCII)
+    return rest.decode("utf-8", "surrogatepass")
 
 
 def _squeezed(text: str) -> str:

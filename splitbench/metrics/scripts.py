@@ -34,6 +34,8 @@ def token_scripts(data: bytes) -> tuple[str, ...]:
     >>> token_scripts(" 2x月".encode()), token_scripts(b"?!"), token_scripts("é".encode()[:1])
     (('Latin', 'Han'), ('Common',), ('Partial character',))
     """
+    if data.isascii():  # most of most vocabularies
+        return (COMMON,) if data.lower() == data.upper() else ("Latin",)
     text = whole_text(data)
     if text is None:
         return (PARTIAL,)

@@ -20,6 +20,7 @@ from splitbench.commands.survey.measuring import measure_cell
 from splitbench.sources.texts.corpora.base import Corpus, Sample, sample_bytes, take
 from splitbench.sources.texts.languages import DEFAULT_NATURAL
 from splitbench.sources.tokenizers.load import load
+from splitbench.sources.tokenizers.native.choice import with_engine
 from splitbench.sources.tokenizers.prepare import prepare
 from tools.assets import tokenizer_json
 from tools.bench.sides import Ratio, in_turn, print_machine, print_table
@@ -56,7 +57,10 @@ def _seconds(work: Callable[[], object]) -> float:
 
 
 def _one_core(name: str, size: int, rounds: int) -> Iterator[Row]:
-    """Every metric of a cell, against the reference's quickest way to the ids alone."""
+    """Every metric of a cell, against the reference's quickest way to the ids alone.
+
+    In Python, and in the engine that a survey of all the texts would choose.
+    """
     import tokenizers
 
     ours = load(tokenizer_json(name))
@@ -73,26 +77,33 @@ def _one_core(name: str, size: int, rounds: int) -> Iterator[Row]:
             reference.model._clear_cache()
         return _seconds(partial(encode, sample))
 
+    def time_engine(engine: str, sample: Sample) -> float:
+        # A library keeps its pieces, so it is opened anew, and off the clock like the reference.
+        tokenizer = with_engine(prepare(ours), engine, size * len(TEXTS))
+        tokenizer.warm_up("A few words.")
+        return _seconds(partial(measure_cell, tokenizer, sample))
+
     for text in TEXTS:
         sample = Sample("bench", "eng_Latn", _texts(text, size))
         if measure_cell(prepare(ours), sample)["document_tokens"] != encode(sample):
             raise AssertionError(f"{name} counts {text} otherwise than the reference")
-        measure = partial(_seconds, partial(measure_cell, prepare(ours), sample))
-        times = in_turn({"ours": measure, "theirs": partial(time_reference, sample)}, rounds)
+        sides = {engine: partial(time_engine, engine, sample) for engine in ("python", "auto")}
+        times = in_turn(sides | {"theirs": partial(time_reference, sample)}, rounds)
         yield {
             "tokenizer": name,
             "text": text,
             "MB": f"{sample.bytes / 1e6:.1f}",
-            "all metrics, s": round(median(times["ours"]), 2),
-            "tokenizers, s": round(median(times["theirs"]), 2),
-            "ratio": Ratio.of(times["ours"], times["theirs"]),
+            **{f"{side}, s": round(median(seconds), 2) for side, seconds in times.items()},
+            "ratio": Ratio.of(times["python"], times["theirs"]),
+            "ratio, auto": Ratio.of(times["auto"], times["theirs"]),
         }
 
 
 def _total(rows: list[Row]) -> Row:
-    ours, theirs = (sum(row[key] for row in rows) for key in ("all metrics, s", "tokenizers, s"))
-    sums = {"all metrics, s": f"{ours:.2f}", "tokenizers, s": f"{theirs:.2f}"}
-    return {"tokenizer": "all", "text": "", "MB": "", **sums, "ratio": f"{ours / theirs:.2f}"}
+    sums = {key: sum(row[key] for row in rows) for key in ("python, s", "auto, s", "theirs, s")}
+    python, auto, theirs = sums.values()
+    figures = sums | {"ratio": python / theirs, "ratio, auto": auto / theirs}
+    return {"tokenizer": "all", "text": "", "MB": ""} | {k: f"{v:.2f}" for k, v in figures.items()}
 
 
 def _workers(size: int, rounds: int) -> Row:

@@ -51,7 +51,7 @@ class Roster:
         for name, engine in dict.fromkeys(lacking):
             who = name if engine == "splitbench" else f"{engine} with {name}"
             in_part = any(row.is_timed for row in by_lane.get((name, engine), ()))
-            yield f"some cases of {who}" if in_part else who
+            yield f"{who} (in part)" if in_part else who
 
 
 def unreached(signature: Signature) -> Any:

@@ -50,10 +50,14 @@ def run_survey(options: SurveyOptions) -> Steps[Survey]:
 
 def survey_steps(options: SurveyOptions) -> Steps[Survey]:
     plan = _plan(options)
-    sizes = [corpus.rough_bytes(key) for corpus in plan.corpora for key in plan.to_read(corpus)]
+    text_bytes = sum(
+        corpus.rough_bytes(key) or _SMALL_SAMPLE_BYTES
+        for corpus in plan.corpora
+        for key in plan.to_read(corpus)
+    )
     tokenizers = TokenizerSet(options.tokenizers, options.pattern, keep_going=True)
     tokenizers.train(options.train)
-    tokenizers.use_engine(options.engine, sum(sizes))
+    tokenizers.use_engine(options.engine, text_bytes)
     collector = Collector(tokenizers, plan, options)
     cache = FinishedTasks(tokenizers, collector.notes) if options.cache else None
 
@@ -71,8 +75,7 @@ def survey_steps(options: SurveyOptions) -> Steps[Survey]:
             cache.put(task, outcome)
         collector.record(task, outcome)
 
-    work_bytes = len(tokenizers) * sum(size or _SMALL_SAMPLE_BYTES for size in sizes)
-    workers, executor = options.pool(is_large=work_bytes >= _BYTES_WORTH_WORKERS)
+    workers, executor = options.pool(is_large=len(tokenizers) * text_bytes >= _BYTES_WORTH_WORKERS)
     work = run_jobs(
         Task.perform, remaining(), tokenizers.ready, finish, workers=workers, executor=executor
     )

@@ -38,7 +38,7 @@ def stopped_after(cases):
 
 @pytest.mark.parametrize(
     ("cases", "missing"),
-    [(3, "some cases of quick, quickest"), (4, "quickest"), (5, "some cases of quickest")],
+    [(3, "quick (in part), quickest"), (4, "quickest"), (5, "quickest (in part)")],
 )
 def test_a_stopped_run_says_what_it_lacks_in_every_form(cases, missing):
     result = opened(stopped_after(cases).to_dict())
@@ -57,7 +57,7 @@ def test_a_stopped_run_says_what_it_lacks_in_every_form(cases, missing):
 def test_a_stopped_run_of_an_earlier_release_counts_what_it_lacks():
     document = stopped_after(3).to_dict()
     del document["signature"]["partial"]["unreached"]
-    assert "quick, 1 more that the file does not name." in said(opened(document))
+    assert "quick (in part), 1 more that the file does not name." in said(opened(document))
 
 
 def test_engines_have_no_winner_in_a_scenario_that_was_cut_short():
