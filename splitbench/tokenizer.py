@@ -50,6 +50,18 @@ class Span(NamedTuple):
     id: int | None
 
 
+class Bounds(NamedTuple):
+    """Where each token of a text starts and ends. An empty one goes with the character after it."""
+
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    @classmethod
+    def of(cls, spans: Sequence[Span]) -> "Bounds":
+        starts = [span.start for span in spans]
+        return cls(starts, [max(span.end, span.start + 1) for span in spans])
+
+
 class Limit(NamedTuple):
     """A maximum length for one tokenizer. A model's own has the `source` that states it."""
 
@@ -177,6 +189,10 @@ class Prepared:
     def ordinary_spans(self, text: str) -> list[Span]:
         """The same, where a special token's spelling is ordinary text."""
         return self.spans(text)
+
+    def quick_bounds(self, text: str) -> Bounds | None:
+        """Those of its `spans`, if they can be had for little more than its `codes`."""
+        return None
 
     def unit_lengths(self, units: Sequence[str]) -> Iterable[int]:
         """How many tokens each word takes on its own."""

@@ -10,6 +10,8 @@ from typing import Any
 from splitbench.chat.messages import plain
 from splitbench.errors import SplitbenchError
 
+_AS_JSON = json.JSONEncoder(ensure_ascii=False)  # `dumps` would make one for each call
+
 
 class SeveralValuesError(SplitbenchError):
     """JSON text goes on after its first value, as JSON Lines does."""
@@ -53,7 +55,7 @@ def given(value: Any) -> Any:
 
     A list or an object is not looked into, since it may hold a picture's bytes.
     """
-    if not isinstance(value, dict | list | str):
+    if not isinstance(value, (dict, list, str)):
         value = plain(value)
     return None if value in ("", []) or value != value else value
 
@@ -81,7 +83,7 @@ def objects(value: Any) -> list[dict[str, Any]] | None:
 
 def as_json(value: object) -> str:
     """As a template's `tojson` writes it."""
-    return json.dumps(value, ensure_ascii=False)
+    return _AS_JSON.encode(value)
 
 
 def _constant(literal: str) -> float | None:

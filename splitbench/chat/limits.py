@@ -13,6 +13,7 @@ from splitbench.chat.messages import ChatError
 
 _CHARACTERS_IN_A_STEP = 1000
 _LARGEST_BITS = 1 << 12
+_SIZED = (str, bytes, list, tuple)
 _WIDE_FIELD = re.compile(r"%[^a-zA-Z%]*(\d{7}|\*)|\{[^}]*:[^}]*(\d{7}|\{)")
 # What makes text or lists as long as a number, or the product of its arguments' lengths, says.
 _PADDING = {"center", "ljust", "rjust", "zfill", "expandtabs", "batch", "slice", "to_bytes"}
@@ -25,20 +26,32 @@ class Limits:
     """What one run of a template may spend: far more than any real one needs for this input."""
 
     def __init__(self, names: Mapping[str, Any]) -> None:
-        items = len(names["messages"]) + len(names["tools"] or ())
-        given = sum(_sizes(names))
-        self.size = 2_000_000 + 20 * given
-        # Some templates look through all messages for each one, and some go letter by letter.
-        self._steps = 500_000 + 20 * items**2 + 10 * given
+        self._unmeasured: Mapping[str, Any] | None = names
+        self._size = 2_000_000
+        self._steps = 500_000
+
+    def _allow_for_the_input(self) -> None:
+        """Few runs need more than any input gets, and to measure one costs a fifth of a run."""
+        if names := self._unmeasured:
+            self._unmeasured = None
+            items = len(names["messages"]) + len(names["tools"] or ())
+            given = sum(_sizes(names))
+            self._size += 20 * given
+            # Some templates look through all messages for each one, and some go letter by letter.
+            self._steps += 20 * items**2 + 10 * given
 
     def step(self, cost: int = 1) -> None:
         self._steps -= cost
         if self._steps < 0:
-            raise ChatError("its chat template was stopped, because it loops without end.")
+            self._allow_for_the_input()
+            if self._steps < 0:
+                raise ChatError("its chat template was stopped, because it loops without end.")
 
     def fit(self, size: float) -> None:
-        if size > self.size:
-            raise ChatError("its chat template was stopped, because it grows without end.")
+        if size > self._size:
+            self._allow_for_the_input()
+            if size > self._size:
+                raise ChatError("its chat template was stopped, because it grows without end.")
 
     def counted(self, items: Iterable[Any]) -> Iterator[Any]:
         for item in items:
@@ -47,9 +60,14 @@ class Limits:
 
     def made(self, value: Any) -> Any:
         """Pay for a new value."""
-        size = len(value) if isinstance(value, str | bytes | list | tuple) else 0
-        self.fit(size)
-        self.step(1 + size // _CHARACTERS_IN_A_STEP)
+        if isinstance(value, _SIZED):
+            if (size := len(value)) >= _CHARACTERS_IN_A_STEP:
+                self.fit(size)
+            self.step(1 + size // _CHARACTERS_IN_A_STEP)
+        elif type(value) is int and value.bit_length() > _LARGEST_BITS:
+            self.fit(inf)
+        else:
+            self.step()
         return value
 
     def nested(self, value: Any) -> Any:
@@ -71,7 +89,7 @@ class Limits:
     def before_call(self, name: str, arguments: Sequence[Any]) -> None:
         """Refuse what would outgrow the limit in one call. The first argument is the subject."""
         subject, *others = arguments or [None]
-        if name not in _INSTANT and isinstance(subject, str | list | range):
+        if name not in _INSTANT and isinstance(subject, (str, list, range)):
             self.step(len(subject) // (_CHARACTERS_IN_A_STEP if isinstance(subject, str) else 1))
         if name.startswith("format") and _WIDE_FIELD.search(str(subject)):
             self.fit(inf)
@@ -101,6 +119,6 @@ def _sizes(value: Any) -> Iterator[int]:
     while waiting:
         if isinstance(item := waiting.pop(), dict):
             waiting += chain(*item.items())
-        elif isinstance(item, list | tuple):
+        elif isinstance(item, (list, tuple)):
             waiting += item
-        yield len(item) if isinstance(item, str | bytes) else 1
+        yield len(item) if isinstance(item, (str, bytes)) else 1

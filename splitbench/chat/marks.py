@@ -45,7 +45,7 @@ def located(
     """Where each content stands in the `text` that these messages gave, and which is dropped."""
     # Whitespace around a text is the message's too, but marks outside it stop a template's `trim`.
     for core_of in (str, str.strip):
-        marked = _Marked(model, chat, plain(messages), core_of)
+        marked = _Marked(model, chat, messages, core_of)
         if is_same := marked.text == text:
             break
     contents, places = marked.contents, [*marked.places()]
@@ -72,13 +72,24 @@ class _Marked:
     """A prompt with marks around each text, and around the name of each tool and call."""
 
     def __init__(
-        self, model: ChatFormat, chat: Chat, messages: list[Message], core_of: Callable[[str], str]
+        self,
+        model: ChatFormat,
+        chat: Chat,
+        messages: Sequence[Message],
+        core_of: Callable[[str], str],
     ) -> None:
-        """It writes the marks into `messages`."""
         self.contents: list[ChatContent] = []
         self.cores: list[str] = []
         # By its first piece's number: a text that is marked in pieces, and where that piece starts.
         self.wholes: dict[int, tuple[str, int]] = {}
+        # Text, a mark, its number, text and so on. No other copy of a long message is kept.
+        self._parts = _MARK.split(self._prompt(model, chat, plain(messages), core_of))
+        self.text = "".join(self._parts[::3])
+
+    def _prompt(
+        self, model: ChatFormat, chat: Chat, messages: list[Message], core_of: Callable[[str], str]
+    ) -> str:
+        """It writes the marks into `messages`."""
         tools = plain(chat.tools)
         for index, (message, original) in enumerate(zip(messages, chat.messages, strict=True)):
             self._mark_texts(message, original["role"], index, core_of)
@@ -95,8 +106,7 @@ class _Marked:
             prompt = ""
         for escaped, mark in _ESCAPED_MARKS.items():
             prompt = prompt.replace(escaped, mark)
-        self._parts = _MARK.split(prompt)  # text, a mark, its number, text and so on
-        self.text = "".join(self._parts[::3])
+        return prompt
 
     def _mark_texts(
         self, message: Message, role: str, index: int, core_of: Callable[[str], str]

@@ -1,6 +1,6 @@
 """A conversation, in the form that templates read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, is_dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -75,8 +75,9 @@ def checked_messages(given: object) -> list[Message]:
         if not isinstance(item, dict) or not isinstance(item.get("role"), str):
             raise SplitbenchError(f"Message {number} has no role. A chat looks like {EXAMPLE}.")
         message = {key: value for key, value in item.items() if value is not None}
-        if reasoning := [message[key] for key in REASONING if key in message]:
-            message = {"thinking": reasoning[0], **message, "reasoning_content": reasoning[0]}
+        if not message.keys().isdisjoint(REASONING):
+            reasoning = next(message[key] for key in REASONING if key in message)
+            message = {"thinking": reasoning, **message, "reasoning_content": reasoning}
         messages.append(message)
     return messages
 
@@ -90,15 +91,17 @@ def checked_tools(given: object) -> list[Message] | None:
     return tools
 
 
-def texts_of(message: Message) -> Iterator[tuple[Message, str]]:
+def texts_of(message: Message) -> list[tuple[Message, str]]:
     """Where a message keeps what was said or thought: each object, with the key of its text."""
     content = message.get("content")
+    if isinstance(content, str) and message.keys().isdisjoint(REASONING):
+        return [(message, "content")]
     parts = (
         [part for part in content if isinstance(part, dict)] if isinstance(content, list) else []
     )
     places = [(message, key) for key in (*REASONING, "content")]
     places += ((part, key) for part in parts for key in ("thinking", "text"))
-    return ((holder, key) for holder, key in places if isinstance(holder.get(key), str))
+    return [(holder, key) for holder, key in places if isinstance(holder.get(key), str)]
 
 
 def has_parts(message: Message) -> bool:
@@ -117,16 +120,18 @@ def media_of(message: Message) -> list[str]:
 
 def plain(value: Any, depth: int = 0) -> Any:
     """A copy made of JSON's types alone, since a template can call an object's methods."""
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, (str, int, float)):
         return value
     if type(value).__name__ == "NAType":  # a missing value in pandas
         return None
     if depth > _DEEPEST:
         raise SplitbenchError(f"The chat is nested more than {_DEEPEST} deep.")
-    if isinstance(value, Mapping):
-        return {key: plain(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [plain(item, depth + 1) for item in value]
+    if isinstance(value, (dict, Mapping)):
+        return {
+            k: item if type(item) is str else plain(item, depth + 1) for k, item in value.items()
+        }
     if is_dataclass(value) and not isinstance(value, type):
         return plain(asdict(value), depth + 1)
     for method in ("model_dump", "tolist"):  # pydantic's models, and NumPy's values

@@ -4,17 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 NO_MESSAGE = -1
 
-
-class _Token(Protocol):
-    @property
-    def start(self) -> int: ...
-
-    @property
-    def end(self) -> int: ...
+# Where each of a prompt's tokens starts, and where each ends. None is empty.
+_Bounds = tuple[Sequence[int], Sequence[int]]
 
 
 class MessageSpan(NamedTuple):
@@ -58,29 +53,33 @@ class Prompt(NamedTuple):
         """Whether the loss falls on a token that covers this stretch."""
         return role_at(self.trained or (), start, end) is not None
 
-    def mask(self, tokens: Sequence[_Token]) -> bytes:
+    def edges(self) -> Iterator[int]:
+        """The places at which `mask` and `by_role` look."""
+        for start, end, _ in (*self.spans, *(self.trained or ())):
+            yield from (start, end)
+
+    def mask(self, bounds: _Bounds) -> bytes:
         """`is_trained` for each of the prompt's tokens."""
-        mask = bytearray(len(tokens))
-        for _, first, last in _covering(tokens, self.trained or ()):
+        mask = bytearray(len(bounds[0]))
+        for _, first, last in _covering(bounds, self.trained or ()):
             mask[first:last] = b"\1" * (last - first)
         return bytes(mask)
 
-    def by_role(self, tokens: Sequence[_Token]) -> Counter[str]:
+    def by_role(self, bounds: _Bounds) -> Counter[str]:
         """How many of the prompt's tokens have each `role_of`."""
-        counts = Counter[str]()
-        for role, first, last in _covering(tokens, self.spans):
+        counts: Counter[str] = Counter()
+        for role, first, last in _covering(bounds, self.spans):
             counts[role] += last - first
         return counts
 
 
-def _covering(
-    tokens: Sequence[_Token], spans: Sequence[MessageSpan]
-) -> Iterator[tuple[str, int, int]]:
+def _covering(bounds: _Bounds, spans: Sequence[MessageSpan]) -> Iterator[tuple[str, int, int]]:
     """Each span's role, and the slice of the tokens that hold some of it and of no earlier one."""
+    starts, ends = bounds
     last = 0
     for start, end, role in spans:
-        first = bisect_right(tokens, start, last, key=lambda one: max(one.end, one.start + 1))
-        last = bisect_left(tokens, end, first, key=attrgetter("start"))
+        first = bisect_right(ends, start, last)
+        last = bisect_left(starts, end, first)
         if first < last:
             yield role, first, last
 

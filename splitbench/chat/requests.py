@@ -125,13 +125,15 @@ class _TurnError(Exception):
 
 def is_message(value: object) -> bool:
     """Whether it is a message in any dialect."""
-    return isinstance(value, Mapping) and (
+    return isinstance(value, (dict, Mapping)) and (
         "role" in value or ("from" in value and "value" in value)
     )
 
 
 def role_of(message: Mapping[str, Any]) -> str:
     """Its standard role. One that has no standard name is as it was written, and none is ""."""
+    if type(role := message.get("role")) is str and role in _ROLES:
+        return _ROLES[role]
     written = _written_role(message)
     return _ROLES.get(written.strip().lower(), written)
 

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from datetime import datetime
 from functools import cache, lru_cache, partial, wraps
 from itertools import accumulate
+from types import BuiltinMethodType
 from typing import Any
 
 from jinja2 import Template, TemplateSyntaxError, nodes
@@ -21,6 +22,8 @@ from splitbench.chat.messages import ChatError, Rendering
 _limits: ContextVar[Limits] = ContextVar("limits")
 _on_block: ContextVar[Callable[[str], str]] = ContextVar("on_block")
 _EDGE = "\U0010fffb"  # of a generation block: a character of private use
+_DICT_ATTRIBUTES = frozenset(dir(dict))
+_MOST_VERDICTS = 4096
 
 
 def run_template(source: str, names: Mapping[str, Any], date: str | None) -> Rendering:
@@ -94,7 +97,9 @@ def parsed(source: str) -> nodes.Template:
 @lru_cache(maxsize=32)
 def _compiled(source: str) -> Template:
     sandbox = _sandbox()
-    return sandbox.from_string(_Metered().visit(parsed(source)).set_environment(sandbox))
+    template = sandbox.from_string(_Metered().visit(parsed(source)).set_environment(sandbox))
+    template.globals = dict(template.globals)  # each run copies them, and a ChainMap is slow
+    return template
 
 
 @cache
@@ -110,17 +115,39 @@ def _sandbox() -> "_Sandbox":
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset({"+", "*", "**", "%"})
+    """Jinja's own checks take most of a run's time, so each is spared where its answer is known."""
+
+    intercepted_binops = frozenset({"*", "**", "%"})
+    _verdicts: dict[tuple[type, str], bool] = {}  # noqa: RUF012
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if type(obj) is dict and attribute not in _DICT_ATTRIBUTES:
+            return obj[attribute] if attribute in obj else self.undefined(obj=obj, name=attribute)
+        return super().getattr(obj, attribute)
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        """Jinja goes by the type and the name alone."""
+        if (verdict := self._verdicts.get(key := (type(obj), attr))) is None:
+            verdict = super().is_safe_attribute(obj, attr, value)
+            if len(self._verdicts) < _MOST_VERDICTS:
+                self._verdicts[key] = verdict
+        return verdict
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         (limits := _limits.get()).before_operator(operator, left, right)
         return limits.made(super().call_binop(context, operator, left, right))
 
     def call(self, context: Context, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        method = getattr(function, "__wrapped__", function)  # the sandbox wraps `str.format`
-        if isinstance(subject := getattr(method, "__self__", None), str | bytes | int):
-            _limits.get().before_call(method.__name__, [subject, *args, *kwargs.values()])
-        return _limits.get().made(super().call(context, function, *args, **kwargs))
+        limits, method, run = _limits.get(), function, function
+        if type(function) is BuiltinMethodType and type(function.__self__) in (str, dict):
+            kwargs.pop("_loop_vars", None)  # Jinja's own, for functions that take its context
+            kwargs.pop("_block_vars", None)
+        else:
+            method = getattr(function, "__wrapped__", function)  # the sandbox wraps `str.format`
+            run = partial(super().call, context, function)
+        if isinstance(subject := getattr(method, "__self__", None), (str, bytes, int)):
+            limits.before_call(method.__name__, [subject, *args, *kwargs.values()])
+        return limits.made(run(*args, **kwargs))
 
 
 def _limited(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
@@ -148,19 +175,33 @@ def _nested(value: Any) -> Any:
 
 
 class _Metered(NodeTransformer):
-    """Puts a filter on what the sandbox has no hook for: loops, `~`, literals and output."""
+    """Puts a filter on what the sandbox has no hook for: loops, `~`, literals and output.
+
+    `+` gets one too, which costs less than the hook.
+    """
 
     def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
         node = super().generic_visit(node)
         if isinstance(node, nodes.For):
             node.iter = _through("<counted>", node.iter)
         elif isinstance(node, nodes.Output):  # a macro or a block keeps what it writes
-            node.nodes = [_through("<made>", child) for child in node.nodes]
+            node.nodes = [_through("<made>", _unmetered(child)) for child in node.nodes]
+        elif isinstance(node, nodes.Add):
+            # To add a literal can't double anything, so it is paid for with the next sum.
+            left = _unmetered(node.left)
+            if isinstance(left, nodes.Add) and nodes.Const in (type(left.left), type(left.right)):
+                node.left = left
+            return _through("<made>", node)
         elif isinstance(node, nodes.Concat):
             return _through("<made>", node)
         elif isinstance(node, nodes.List | nodes.Dict) or _is_tuple_value(node):
             return _through("<nested>", node)
         return node
+
+
+def _unmetered(node: nodes.Expr) -> nodes.Expr:
+    is_metered = isinstance(node, nodes.Filter) and node.name == "<made>"
+    return node.node if is_metered else node  # type: ignore[attr-defined]
 
 
 def _is_tuple_value(node: nodes.Node) -> bool:

@@ -9,7 +9,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby, islice, pairwise, takewhile
 from typing import Any, NamedTuple
 
@@ -52,7 +52,7 @@ class TurnFinder:
         self._model, self._chat, self._messages, self._text = model, chat, messages, text
         self._roles = [*map(role_of, messages)]
         self._delimiters = delimiters_of(model, chat)
-        self._prefills = cache(self._own_prefill)
+        self._prefills: dict[Opener, str] = {}
 
     def turns(self, anchors: Sequence[Anchor]) -> Iterator[Turn]:
         """In the order of the text. It raises `ChatError` where one can't be told."""
@@ -146,10 +146,11 @@ class TurnFinder:
 
     def _past_prompt(self, opener: Opener, at: int) -> int:
         """Where the text stops following the generation prompt."""
-        prefill = self._prefills(opener) if self._is_switched else opener.prefill
+        if (prefill := self._prefills.get(opener)) is None:
+            prefill = self._own_prefill(opener) if self._is_switched() else opener.prefill
+            self._prefills[opener] = prefill
         return at + shared_start(opener.text + prefill, self._text, at)
 
-    @cached_property
     def _is_switched(self) -> bool:
         """Whether a message holds what the template looks for, such as `/no_think`."""
         switches = self._delimiters.switches
@@ -173,8 +174,8 @@ class TurnFinder:
         """The first after this run, past any that a call's arguments spell."""
         if not (closers := self._ending(run.message).closers):
             return None
-        pattern = re.compile("|".join(map(re.escape, sorted(closers))))
-        spelled = len(pattern.findall(run.call or as_json(self._calls(run.message))))
+        pattern, calls = _any_of(closers), self._calls(run.message)
+        spelled = len(pattern.findall(run.call or (as_json(calls) if calls else "")))
         if not (found := [*islice(pattern.finditer(self._text, run.end, limit), spelled + 1)]):
             return None
         closer = found[-1]
@@ -200,6 +201,11 @@ class TurnFinder:
         else:
             raise ChatError(f"nothing shows where message {index + 1} ends.")
         return end, end
+
+
+@lru_cache(maxsize=64)
+def _any_of(closers: frozenset[str]) -> re.Pattern[str]:
+    return re.compile("|".join(map(re.escape, sorted(closers))))
 
 
 def _ways_to_seek(openers: Sequence[Opener]) -> Iterator[tuple[Opener, str]]:

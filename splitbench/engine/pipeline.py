@@ -3,7 +3,7 @@
 added tokens > normalizers > normalized added tokens > pre-tokenizers > model > post-processor
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import partial
 from itertools import repeat, starmap, takewhile
@@ -172,11 +172,14 @@ class Pipeline:
         # Span(...) is twice as slow, and `map` would make a tuple of arguments for each call.
         return [*starmap(tuple.__new__, zip(repeat(Span), fields))]  # noqa: RUF058
 
+    def from_ids(self, text: str, encode: Callable[[str], Sequence[int]]) -> Columns | None:
+        """The tokens with their places, if the ids that `encode` gives are enough to show those."""
+        if len(valid := SURROGATES.apply(text)) != len(text):
+            return None
+        return self.offsets.of_whole(valid, self.early_normalizers, encode)
+
     def _placements(self, text: str, match_special: bool) -> Iterator[Columns]:
-        valid, encode = SURROGATES.apply(text), partial(self.encode, match_special=match_special)
-        if len(valid) == len(text) and (
-            whole := self.offsets.of_whole(valid, self.early_normalizers, encode)
-        ):
+        if whole := self.from_ids(text, partial(self.encode, match_special=match_special)):
             yield whole
             return
         for part, id_ in self.placed_parts(text, match_special):

@@ -15,7 +15,7 @@ from splitbench.engine.pre_tokenizers.splitters import Split
 from splitbench.engine.vocabulary import Vocabulary
 from splitbench.errors import SplitbenchError
 from splitbench.model_settings import ModelSettings
-from splitbench.tokenizer import EncodedPart, Prepared, Span
+from splitbench.tokenizer import Bounds, EncodedPart, Prepared, Span
 
 if TYPE_CHECKING:
     from splitbench.engine.pretrained import PretrainedTokenizer
@@ -80,6 +80,10 @@ class PreparedPipeline(Prepared):
 
     def ordinary_spans(self, text: str) -> list[Span]:
         return self._pipeline.spans(text, match_special=False)
+
+    def quick_bounds(self, text: str) -> Bounds | None:
+        found = not self.tokenizer.is_subclassed and self._pipeline.from_ids(text, self.codes)
+        return Bounds(*found[1:]) if found else None
 
     def unit_lengths(self, units: Sequence[str]) -> Iterable[int]:
         spaces = self.vocabulary.space_ids

@@ -11,7 +11,7 @@ from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.stream_encoder import StreamEncoder
 from splitbench.errors import SplitbenchError
 from splitbench.model_settings import NO_SETTINGS, ModelSettings
-from splitbench.tokenizer import MaxLength, limit_for, require_text
+from splitbench.tokenizer import Bounds, MaxLength, limit_for, require_text
 
 if TYPE_CHECKING:
     from splitbench.engine.splitting import Chunk, Splitter
@@ -259,4 +259,4 @@ class PretrainedTokenizer:
                 raise ChatError(f"its trained tokens can't be told: {prompt.no_mask}.")
         except ChatError as error:
             raise ChatError(f"{self.name}:", error.message) from None
-        return [*prompt.mask(self.pipeline.spans(prompt.text))]
+        return [*prompt.mask(Bounds.of(self.pipeline.spans(prompt.text)))]

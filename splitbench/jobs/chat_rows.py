@@ -7,7 +7,7 @@ from typing import Any
 from splitbench.chat.messages import Chat, ChatError
 from splitbench.errors import Remedy, SplitbenchError
 from splitbench.jobs.chat_options import NoTemplateError, with_settings
-from splitbench.metrics.chats import ChatCount, as_seen_by, count_chat
+from splitbench.metrics.chats import ChatCount, as_seen_by, chat_length, count_chat
 from splitbench.sources.texts.documents import Completion, Diagnostics, Document
 from splitbench.tokenizer import Prepared
 
@@ -32,19 +32,22 @@ class ChatRows:
     def settled(self, chat: Chat) -> Chat:
         return with_settings(chat, {"date": chat.date or self.today} | self.settings)
 
-    def counts(self, chat: Chat, document: Document) -> list[Counted]:
-        """A `settled` chat's under each tokenizer. A template may raise `ChatError`."""
-        return [_counted(tokenizer, chat, document) for tokenizer in self.tokenizers]
+    def lengths(self, chat: Chat) -> list[int | str]:
+        """Only a `settled` chat's total under each tokenizer, or the text that stands for it."""
+        return [
+            seen if isinstance(seen := as_seen_by(one, chat), str) else chat_length(one, chat)
+            for one in self.tokenizers
+        ]
 
     def table(
         self, chats: Sequence[Chat], document: Document, diagnostics: Diagnostics
     ) -> list[list[Counted]] | None:
-        """The `counts` of each, or None if the document is skipped.
+        """Each `settled` chat's count under each tokenizer, or None if the document is skipped.
 
         Nothing is remarked on until every template has taken every chat.
         """
         try:
-            table = [self.counts(chat, document) for chat in chats]
+            table = [[_counted(one, chat, document) for one in self.tokenizers] for chat in chats]
         except ChatError as error:
             if not self.skip_bad:
                 place = f"That is {document.place}."

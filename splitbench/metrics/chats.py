@@ -13,6 +13,7 @@ from splitbench.chat.hosted import hosted_tokens, why_estimated
 from splitbench.chat.messages import Chat, ChatError, media_of
 from splitbench.chat.prompt import Prompt
 from splitbench.chat.templates import ChatFormat
+from splitbench.metrics.bounds import bounds_around
 from splitbench.sources.texts.documents.shapes import Instruction
 from splitbench.tokenizer import Prepared
 
@@ -59,11 +60,8 @@ def count_chat(tokenizer: Prepared, chat: Chat) -> ChatCount:
 
     A token that holds any of a message's text is its role's.
     """
-    model, dropped = tokenizer.chat, Counter[str]()
-
-    def count(text: str) -> int:
-        return len(tokenizer.codes(text))
-
+    model, count = tokenizer.chat, tokenizer.count
+    dropped: Counter[str] = Counter()
     unmeasured = [_MEDIA.get(kind, kind) for one in chat.messages for kind in media_of(one)]
     if model.hosted and chat.template is None:
         prompt, estimate = None, why_estimated(chat, model.hosted_model)
@@ -75,9 +73,9 @@ def count_chat(tokenizer: Prepared, chat: Chat) -> ChatCount:
                 dropped["reasoning"] += count(reasoning)
     else:
         prompt, estimate = prompt_of(model, chat), model.estimate if chat.tools else ""
-        spans, no_mask = tokenizer.spans(prompt.text), prompt.no_mask
-        by_role, mask = prompt.by_role(spans), None if no_mask else prompt.mask(spans)
-        overhead = len(spans) - by_role.total()
+        bounds, no_mask = bounds_around(tokenizer, prompt.text, prompt.edges()), prompt.no_mask
+        by_role, mask = prompt.by_role(bounds), None if no_mask else prompt.mask(bounds)
+        overhead = len(bounds.starts) - by_role.total()
         for content in prompt.dropped:
             dropped[content.kind] += count(content.text)
         if unmeasured and not estimate:
@@ -90,6 +88,13 @@ def count_chat(tokenizer: Prepared, chat: Chat) -> ChatCount:
     return ChatCount(
         by_role, overhead, prompt, dropped, estimate, _listed(unmeasured), mask, no_mask
     )
+
+
+def chat_length(tokenizer: Prepared, chat: Chat) -> int:
+    """The `total` of `count_chat`, for which one render is enough."""
+    if tokenizer.chat.hosted and chat.template is None:
+        return count_chat(tokenizer, chat).total
+    return tokenizer.count(fitted_text(tokenizer.chat, chat))
 
 
 def _unread_fields(

@@ -8,7 +8,7 @@ from splitbench.metrics.cells import Cell
 from splitbench.metrics.chats import ChatCount, count_chat
 from splitbench.sequences import shared_length
 from splitbench.sources.texts.documents.answers import Completion
-from splitbench.tokenizer import Prepared
+from splitbench.tokenizer import Bounds, Prepared
 
 # The role of a row that is no chat.
 _TEXT = "text"
@@ -29,7 +29,7 @@ def count_input(tokenizer: Prepared, given: str | Chat) -> ChatCount:
     shared = shared_length(codes, tokenizer.codes(given.prompt))
     answer = [MessageSpan(spans[shared].start, len(given), _TEXT)] if spans[shared:] else []
     prompt = prompt._replace(trained=answer)
-    return ChatCount(by_role, 0, prompt, Counter(), mask=prompt.mask(spans))
+    return ChatCount(by_role, 0, prompt, Counter(), mask=prompt.mask(Bounds.of(spans)))
 
 
 def cell_in_prompt(cell: Cell, prompt: Prompt) -> Cell:

@@ -129,7 +129,7 @@ class Fitter:
 
         if document.source and [isinstance(one, Chat) for one in document.contents] == [True]:
             row = as_row(document.source.value)
-            if found := shortened(document, row, columns_in(row, self._columns), self._measure):
+            if found := shortened(row, columns_in(row, self._columns), self._measure):
                 change, shorter = found
                 self._add(self.kept, OutputRow(document, document.source, change))
                 self._count_cut(1, max(shorter))

@@ -12,7 +12,7 @@ from splitbench.metrics.running_count import RunningCounts
 from splitbench.sources.texts.documents import Diagnostics, Document, LongText
 
 if TYPE_CHECKING:
-    from splitbench.jobs.chat_rows import ChatRows, Counted
+    from splitbench.jobs.chat_rows import ChatRows
 
 _STRETCHES_IN_A_PART = 8
 
@@ -37,7 +37,9 @@ class Measure:
             settled = [*map(self._chats.settled, chats)]
             if (counts := self._chats.table(settled, document, self._diagnostics)) is None:
                 return None
-            table += map(self._of_counts, counts)
+            table += (
+                self._of_counts(c if isinstance(c, str) else c.total for c in row) for row in counts
+            )
         for text in document.contents or ("",):
             if isinstance(text, str) and len(text) <= self._stretch:
                 table.append(self.of_short_text(str(text)))
@@ -48,10 +50,10 @@ class Measure:
         columns = zip(*table, strict=True)
         return [inputs_of(column, separate=document.separate)[0] for column in columns]
 
-    def of_chat(self, chat: Chat, document: Document) -> Lengths | None:
+    def of_chat(self, chat: Chat) -> Lengths | None:
         """With no remark. None if a template refuses it."""
         try:
-            return self._of_counts(self._chats.counts(self._chats.settled(chat), document))
+            return self._of_counts(self._chats.lengths(self._chats.settled(chat)))
         except ChatError:
             return None
 
@@ -63,9 +65,9 @@ class Measure:
         settings = options.chat_settings()
         return ChatRows(self._tokenizers, settings, self._setup.today, options.skip_bad)
 
-    def _of_counts(self, counts: Iterable["Counted"]) -> Lengths:
+    def _of_counts(self, counts: Iterable[int | str]) -> Lengths:
         return [
-            self.of_short_text(str(count))[at] if isinstance(count, str) else count.total
+            self.of_short_text(str(count))[at] if isinstance(count, str) else count
             for at, count in enumerate(counts)
         ]
 

@@ -9,7 +9,6 @@ from splitbench.chat.messages import Chat, Message
 from splitbench.chat.requests import chat_from
 from splitbench.commands.fit.changes import Cells, Edited
 from splitbench.commands.fit.lengths import Lengths, Measure
-from splitbench.sources.texts.documents import Document
 from splitbench.sources.texts.documents.cell_contents import request_of, turns_of
 from splitbench.sources.texts.documents.cells import cell, is_empty, parsed
 from splitbench.sources.texts.documents.editing import first_turns
@@ -21,7 +20,7 @@ _VERDICTS = ("label", "kto_tag")  # A preference with no pair says if its one an
 
 
 def shortened(
-    document: Document, row: Cells, columns: Sequence[str], measure: Measure
+    row: Cells, columns: Sequence[str], measure: Measure
 ) -> tuple[Edited, Lengths] | None:
     """The change that keeps the most of the row's one chat, if any makes it fit.
 
@@ -38,7 +37,7 @@ def shortened(
         change = Edited(column, partial(first_turns, turns=turns))
         match contents_of(change.applied(row, {}), columns):
             case Contents([Chat() as chat]):
-                lengths = measure.of_chat(chat, document)
+                lengths = measure.of_chat(chat)
                 return (change, lengths) if lengths and not measure.is_over(lengths) else None
         return None
 

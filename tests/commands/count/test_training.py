@@ -151,6 +151,7 @@ def completion_mask(name, prompt, completion, **options):
 def test_a_completion_that_is_a_string(name, match_special):
     pairs = [("Straw", "berry"), ("The sky is ", "blue"), ("", "all"), ("none", "")]
     pairs += [("Stop.", "<|endoftext|>[SEP]"), *zip(TEXTS[:30], TEXTS[30:], strict=False)]
+    pairs += [("So it goes on. " * 9 + prompt, completion) for prompt, completion in pairs]
     rows = [{"prompt": prompt, "completion": completion} for prompt, completion in pairs]
     options = {"special_tokens": True, "match_special": match_special, "max_length": LENGTHS}
     masks = [completion_mask(name, *one, split_special_tokens=not match_special) for one in pairs]

@@ -150,11 +150,11 @@ def test_each_side_of_a_preference_must_fit():
 
 
 def test_a_long_chat_is_rendered_only_a_few_times(monkeypatch):
-    counted, count_chat = [], chat_rows.count_chat
-    monkeypatch.setattr(chat_rows, "count_chat", lambda *it: counted.append(it) or count_chat(*it))
+    counted, measure = [], chat_rows.chat_length
+    monkeypatch.setattr(chat_rows, "chat_length", lambda *it: counted.append(it) or measure(*it))
     turns = TURNS * 25
     assert truncated([turns], length(turns[:300])) == [{"messages": turns[:300]}]
-    assert len(counted) < 12
+    assert 0 < len(counted) < 11
 
 
 @pytest.mark.slow

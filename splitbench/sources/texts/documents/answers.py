@@ -21,6 +21,8 @@ class Completion(str):
 
 def with_prompt(chat: Chat, assistant_turns: int) -> Chat:
     """The first so many of the assistant's turns belong to the prompt, and so have no weight."""
+    if not assistant_turns:
+        return chat
     messages = [*chat.messages]
     places = [at for at, message in enumerate(messages) if message["role"] == "assistant"]
     for at in places[:assistant_turns]:
