@@ -68,14 +68,17 @@ def test_a_broken_executor_fails_each_job():
 
 BUSY = """
 from operator import call
-from splitbench.jobs.workers import run_jobs
+from contextlib import nullcontext
+from splitbench.jobs.workers import forking, run_jobs
 job = "import time; print('busy'); time.sleep(300)"
-[*run_jobs(call, [(exec, "it")], {"it": job}, print, workers=2)]
+with %s():
+    [*run_jobs(call, [(exec, "it")], {"it": job}, print, workers=2)]
 """
 
 
-def test_a_busy_worker_ends_with_a_parent_that_is_killed():
-    with subprocess.Popen([sys.executable, "-c", BUSY], stderr=subprocess.PIPE) as parent:
+@pytest.mark.parametrize("way", ["nullcontext", "forking"])
+def test_a_busy_worker_ends_with_a_parent_that_is_killed(way):
+    with subprocess.Popen([sys.executable, "-c", BUSY % way], stderr=subprocess.PIPE) as parent:
         assert parent.stderr.readline().strip() == b"busy"
         parent.kill()
         # The pipe closes only when the worker has gone too.
@@ -96,3 +99,28 @@ def test_a_worker_whose_answer_has_no_reader_ends_in_silence():
         pickle.dump((abs, (1,), {}), worker.stdin)
         worker.stdin.flush()
         assert worker.stderr.read() == b""
+
+
+FORKED = """
+import os, threading, time
+from splitbench.jobs.workers import forking, run_jobs
+def run():
+    found = set()
+    shared = {"it": {"lock": threading.Lock(), "os": os}}  # Only a fork can take a lock along.
+    jobs = [("os.getpid()", "it")] * 4
+    [*run_jobs(eval, jobs, shared, lambda _, pid: found.add(pid), workers=2)]
+    print("here" if os.getpid() in found else "forked")
+print("begun")
+with forking():
+    run()
+    threading.Thread(target=time.sleep, args=[60], daemon=True).start()
+    run()
+"""
+
+
+@pytest.mark.parametrize("is_allowed", [True, False])
+def test_workers_are_forked_only_if_that_is_allowed_and_no_thread_runs(is_allowed):
+    program = FORKED if is_allowed else FORKED.replace("with forking():", "if True:")
+    first = "forked" if is_allowed and sys.platform == "linux" else "here"
+    said = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert said.split() == ["begun", first, "here"]

@@ -14,6 +14,7 @@ truncate  keeps a text's start, and a chat's first turns up to an answer of the 
 
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import IO
 
 from splitbench.commands.fit.files import fit_to_files
 from splitbench.commands.fit.options import FitOptions
@@ -48,6 +49,9 @@ def run(call: Call) -> Steps[FitResult]:
     names = [str(path) for path in (call.args.kept, call.args.dropped) if path]
     # Beside the data, since the usual place for temporary files may be in memory.
     folder = next((Path(name).parent for name in names if Path(name).suffix), None)
+
+    def scratch() -> IO[bytes]:
+        return TemporaryFile(dir=folder)
+
     with forking():
-        steps = fit_to_files(options, names, call.open_files, lambda: TemporaryFile(dir=folder))
-        return (yield from steps)
+        return (yield from fit_to_files(options, names, call.open_files, scratch))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from splitbench.commands.fit.options import FitOptions
@@ -32,9 +33,14 @@ class WorkerSetup:
         )
         self.limits, self.forms, self.part_bytes = limits, forms, part_bytes
         self.today = date.today().isoformat()
-        self.splitter = Splitter(
-            limits,
-            overlap=options.overlap,
-            prefix=options.prefix,
-            match_special=options.match_special,
-        )
+
+    @cached_property
+    def splitter(self) -> Splitter:
+        """It counts as it is made, which opens a native library. So each worker makes its own."""
+        return splitter_for(self.options, self.limits)
+
+
+def splitter_for(options: FitOptions, limits: Sequence[tuple[Prepared, int]]) -> Splitter:
+    return Splitter(
+        limits, overlap=options.overlap, prefix=options.prefix, match_special=options.match_special
+    )

@@ -13,6 +13,7 @@ from splitbench.engine.unicode.tables import charset
 from splitbench.formats.presets import PRESETS
 from splitbench.sources.tokenizers.native.gigatoken_splits import _SPELLINGS
 from splitbench.sources.tokenizers.native.with_gigatoken import Gigatoken
+from splitbench.sources.tokenizers.prepare import prepare
 from tests.engine.alphabet import ALPHABET
 from tests.engine.inputs import short_cases
 from tests.engine.parity import load_both, reference_ids
@@ -76,6 +77,7 @@ CASES |= {
         pre_tokenizer=marking("first"),
         added_tokens=json.loads(TRAPS["added tokens"])["added_tokens"][:1],
     ),
+    "no token for a byte that no text has": bpe(alphabet=[c for c in ALPHABET if c not in "Àÿ"]),
     "spaces as they are": of_characters(["a b"], [" "]),
 }
 
@@ -86,6 +88,14 @@ def test_it_is_given_only_what_it_does_alike(name, no_trial, opened):
     for tokenizer in (ours, repacked(ours)):
         assert_same(only_in("gigatoken", tokenizer), reference, ["abc", "a b 1  a", *texts()])
         assert len(opened[-1]) > 100
+
+
+@pytest.mark.parametrize("name", ["added tokens", "a mark on the first piece"])
+def test_a_surveys_words_go_to_it_too(name, no_trial, opened):
+    ours, words = load_both(CASES[name])[0], ["abc", "12", "bcab"]
+    native = only_in("gigatoken", ours)
+    assert [*native.unit_lengths(words)] == [*prepare(ours).unit_lengths(words)]
+    assert opened[-1][-1].endswith("b")
 
 
 @pytest.mark.parametrize("make", [bpe, of_characters])

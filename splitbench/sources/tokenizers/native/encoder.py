@@ -21,7 +21,7 @@ def is_failure(error: BaseException) -> bool:
 
 
 class NativeEncoder(Encoder):
-    """Good only for `encode` and `count`. Its `front` has only the stages that we run."""
+    """Good only for encoding and counting. Its `front` has only the stages that we run."""
 
     def __init__(self, pipeline: Pipeline, library: Library, plan: Plan) -> None:
         self.front = pipeline.encoder.front[: plan.our_stages]

@@ -1,6 +1,7 @@
 """A tokenizer that counts through a library, for as long as that works."""
 
 import os
+from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any
@@ -48,7 +49,7 @@ class PreparedNative(PreparedPipeline):
 
     @cached_property
     def _native(self) -> Pipeline:
-        """A copy that is good only for `encode`, and its encoder for `count`."""
+        """A copy that is good only for encoding and counting."""
         if self._plan is None:
             return self._pipeline
         native = copy(self._pipeline)
@@ -78,6 +79,11 @@ class PreparedNative(PreparedPipeline):
         except SplitbenchError:
             pass  # `encode_ids` words it
         return len(self._ids(text, match_special))
+
+    def unit_lengths(self, units: Sequence[str]) -> Iterable[int]:
+        ours = PreparedPipeline(self.tokenizer)
+        ours._pipeline = self._native
+        return ours.unit_lengths(units)
 
     def _ids(self, text: str, match_special: bool) -> list[int]:
         try:

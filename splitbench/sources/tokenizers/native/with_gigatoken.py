@@ -8,6 +8,7 @@ matter. For Llama 3 that is under half of the merges.
 import json
 import re
 from collections.abc import Container, Iterable
+from itertools import count
 from typing import Any
 
 from splitbench.engine.byte_alphabet import ALPHABET, BYTE_TOKENS
@@ -23,6 +24,8 @@ from splitbench.sources.tokenizers.native.library import Library, Opened, Plan, 
 
 # Its tables are as long as the highest id, and its cache packs an id into 24 bits.
 _MOST_IDS = 1 << 22
+# GPT-NeoX and its heirs have no token for these bytes, which no text has either.
+_NOT_IN_UTF8 = frozenset(ALPHABET[0xC0:0xC2] + ALPHABET[0xF5:])
 _LIKE_A_BYTE = re.compile("<0x..>")
 
 
@@ -61,7 +64,8 @@ class Gigatoken(Library):
 
 
 def _of_bytes(model: BPE, encoder: Encoder) -> tuple[int, dict[str, Any]]:
-    if not all(char in model.ids for char in ALPHABET):
+    missing = [char for char in ALPHABET if char not in model.ids]
+    if not _NOT_IN_UTF8.issuperset(missing):
         raise UnfitError("it needs a token for each of the 256 bytes")
     splits, pre_tokenizer = last_splits(encoder.front)
     tokens = [*filter(frozenset(ALPHABET).issuperset, model.ids)]
@@ -69,6 +73,7 @@ def _of_bytes(model: BPE, encoder: Encoder) -> tuple[int, dict[str, Any]]:
     # The library looks up each piece in what is left.
     kept = (t for t in tokens if len(t) == 1 or t in merges or model.takes_whole(t))
     file = {"model": _model(model, filter(None, kept), merges) | {"ignore_merges": True}}
+    file["model"]["vocab"] |= dict(zip(missing, count(max(model.ids.values()) + 1)))
     return len(encoder.front) - splits, file | {"pre_tokenizer": pre_tokenizer}
 
 
