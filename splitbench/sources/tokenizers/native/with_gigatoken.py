@@ -72,9 +72,9 @@ def _of_bytes(model: BPE, encoder: Encoder) -> tuple[int, dict[str, Any]]:
     merges = _last_merges(model, {*tokens})
     # The library looks up each piece in what is left.
     kept = (t for t in tokens if len(t) == 1 or t in merges or model.takes_whole(t))
-    file = {"model": _model(model, filter(None, kept), merges) | {"ignore_merges": True}}
-    file["model"]["vocab"] |= dict(zip(missing, count(max(model.ids.values()) + 1)))
-    return len(encoder.front) - splits, file | {"pre_tokenizer": pre_tokenizer}
+    tables = _model(model, filter(None, kept), merges) | {"ignore_merges": True}
+    tables["vocab"] |= dict(zip(missing, count(max(model.ids.values()) + 1)))
+    return len(encoder.front) - splits, {"model": tables, "pre_tokenizer": pre_tokenizer}
 
 
 def _of_characters(model: BPE, encoder: Encoder) -> tuple[int, dict[str, Any]]:
