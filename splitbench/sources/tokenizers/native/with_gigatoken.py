@@ -31,7 +31,7 @@ _LIKE_A_BYTE = re.compile("<0x..>")
 
 class Gigatoken(Library):
     name = "gigatoken"
-    worth_loading_bytes = 2_000_000
+    worth_loading_bytes = 3_000_000
     lifetime_tokens = 20_000_000
     fears_giants = False  # It merges a piece of a megabyte in a quarter of a second.
 
@@ -72,7 +72,8 @@ def _of_bytes(model: BPE, encoder: Encoder) -> tuple[int, dict[str, Any]]:
     merges = _last_merges(model, {*tokens})
     # The library looks up each piece in what is left.
     kept = (t for t in tokens if len(t) == 1 or t in merges or model.takes_whole(t))
-    tables = _model(model, filter(None, kept), merges) | {"ignore_merges": True}
+    tables = _model(model, filter(None, kept), merges)
+    tables["ignore_merges"] = True
     tables["vocab"] |= dict(zip(missing, count(max(model.ids.values()) + 1)))
     return len(encoder.front) - splits, {"model": tables, "pre_tokenizer": pre_tokenizer}
 
