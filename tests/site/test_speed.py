@@ -128,7 +128,7 @@ def test_mistakes_get_a_message_and_cancel_keeps_what_is_finished(visit):
     assert 1 <= done == len(rows) < 4 * 12
     assert len(rows[0]["values_ms"].split()) == 7
     expect(view).to_contain_text(f"This run is partial. Only {done} of 48 cases")
-    expect(view).to_contain_text(re.compile("Not measured: .*synthetic-50000"))
+    expect(view).to_contain_text(re.compile("Not measured in .*synthetic-50000"))
     assert json.loads(saved_from(page, "Export Speed this browser").read_bytes()) == finished
     for name in ("this browser (2)", "this browser"):
         page.get_by_role("button", name=f"Remove {name}", exact=True).click()

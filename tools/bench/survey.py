@@ -59,7 +59,7 @@ def _seconds(work: Callable[[], object]) -> float:
 def _one_core(name: str, size: int, rounds: int) -> Iterator[Row]:
     """Every metric of a cell, against the reference's quickest way to the ids alone.
 
-    In Python, and in the engine that a survey of all the texts would choose.
+    In Python, and in the engine that a large survey would choose.
     """
     import tokenizers
 
@@ -79,7 +79,7 @@ def _one_core(name: str, size: int, rounds: int) -> Iterator[Row]:
 
     def time_engine(engine: str, sample: Sample) -> float:
         # A library keeps its pieces, so it is opened anew, and off the clock like the reference.
-        tokenizer = with_engine(prepare(ours), engine, size * len(TEXTS))
+        tokenizer = with_engine(prepare(ours), engine)
         tokenizer.warm_up("A few words.")
         return _seconds(partial(measure_cell, tokenizer, sample))
 
