@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakSet
 
-from splitbench.engine.pipeline import Pipeline
+from splitbench.engine.pipeline import SURROGATES, Pipeline
 from splitbench.engine.prepared import PreparedPipeline
 from splitbench.errors import SplitbenchError
 from splitbench.sources.tokenizers.native.encoder import NativeEncoder, is_failure
@@ -38,6 +38,8 @@ class PreparedNative(PreparedPipeline):
         self._library = type(library)
         self._plan: Plan | None = plan
         self._home = os.getpid(), id(self)
+        pipeline = self._pipeline
+        self._finds_only_special = pipeline.is_plain("") and all(t.special for t in pipeline.added)
         _in_use.add(self)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -74,6 +76,8 @@ class PreparedNative(PreparedPipeline):
     def count(self, text: str, *, match_special: bool = True) -> int:
         native = self._native
         try:
+            if text and not match_special and self._finds_only_special:
+                return native.encoder.count(SURROGATES.apply(text))
             if text and native.is_plain(text):
                 return native.encoder.count(text)
         except SplitbenchError:
