@@ -104,14 +104,15 @@ def window_cells(tokenizer: Prepared, text: str, start: int, size: int) -> Windo
     stop = min(start + size, len(text))
     offset = _context_start(text, start)
     cells = text_cells(tokenizer, text[offset : stop + _CONTEXT])
-    if offset:
-        cells = [_moved(cell, offset) for cell in cells]
-    touching = [cell for cell in cells if cell.start < stop and cell.end > start]
+    first, last = start - offset, stop - offset
+    touching = [cell for cell in cells if cell.start < last and cell.end > first]
     if not touching:
         return Window([], stop, stop)
-    start, stop = touching[0].start, touching[-1].end
+    first, last = touching[0].start, touching[-1].end
+    start, stop = first + offset, last + offset
     # A token without text goes with what comes before it, as the end of a word does.
-    return Window([c for c in cells if start < c.end <= stop or c.end == start == 0], start, stop)
+    cells = [cell for cell in cells if first < cell.end <= last or cell.end == start == 0]
+    return Window([_moved(cell, offset) for cell in cells] if offset else cells, start, stop)
 
 
 def spans_starting_in(tokenizer: Prepared, text: str, start: int, stop: int) -> list[Span]:
@@ -151,8 +152,9 @@ def _context_start(text: str, start: int) -> int:
 
 
 def _moved(cell: Cell, offset: int) -> Cell:
-    spans = tuple(_moved_span(span, offset) for span in cell.spans)
-    return cell._replace(start=cell.start + offset, end=cell.end + offset, spans=spans)
+    kind, text, start, end, spans, *rest = cell
+    spans = tuple([_moved_span(span, offset) for span in spans])
+    return Cell._make((kind, text, start + offset, end + offset, spans, *rest))
 
 
 def _moved_span(span: Span, offset: int) -> Span:
@@ -161,7 +163,7 @@ def _moved_span(span: Span, offset: int) -> Span:
 
 def _cells(tokenizer: Prepared, text: str, spans: Sequence[Span]) -> Iterator[Cell]:
     unknown_id = tokenizer.vocabulary.unknown_id if tokenizer.vocabulary else None
-    position = 0
+    position, new = 0, tuple.__new__  # Cell(...) itself is twice as slow
     for group, start, end in _overlapping(spans):
         # Some files' offsets leave out the space that a token's ▁ stands for. It is not dropped.
         if position < start and group[0].token.startswith("▁") and _starts_word(text, start):
@@ -169,12 +171,13 @@ def _cells(tokenizer: Prepared, text: str, spans: Sequence[Span]) -> Iterator[Ce
         if position < start:
             yield Cell("dropped", text[position:start], position, start, ())
         covered = text[start:end]
-        if any(_is_unknown(span, unknown_id) for span in group):
+        if len(group) == 1:
+            kind = "unknown" if _is_unknown(group[0], unknown_id) else "token"
+            yield new(Cell, (kind, covered, start, end, group, (), False, ()))
+        elif any(_is_unknown(span, unknown_id) for span in group):
             yield Cell("unknown", covered, start, end, group)
-        elif len(group) > 1:
-            yield Cell("shared", covered, start, end, group, _split(tokenizer, covered, group))
         else:
-            yield Cell("token", covered, start, end, group)
+            yield Cell("shared", covered, start, end, group, _split(tokenizer, covered, group))
         position = end
     if position < len(text):
         yield Cell("dropped", text[position:], position, len(text), ())
@@ -210,24 +213,24 @@ def _starts_word(text: str, position: int) -> bool:
 
 def _overlapping(spans: Sequence[Span]) -> Iterator[tuple[tuple[Span, ...], int, int]]:
     """Runs of spans that overlap, each with its start and end."""
-    first = start = end = 0
-    for index, span in enumerate(spans):
-        if index and span.start >= end:
-            yield tuple(spans[first:index]), start, end
-            first = index
-        if index == first:
-            start = span.start
-        end = max(end, span.end)
-    if spans:
-        yield tuple(spans[first:]), start, end
+    group: list[Span] = []
+    start = end = 0
+    for span in spans:
+        if not group or span.start >= end:
+            if group:
+                yield tuple(group), start, end
+            group, start = [], span.start
+        group.append(span)
+        if span.end > end:
+            end = span.end
+    if group:
+        yield tuple(group), start, end
 
 
 def _is_unknown(span: Span, unknown_id: int | None) -> bool:
-    if span.token == span.text:
-        return False
     if span.id is None:
-        return is_unknown_token(span.token)
-    return span.id == unknown_id
+        return span.token != span.text and is_unknown_token(span.token)
+    return span.id == unknown_id and span.token != span.text
 
 
 def _split(tokenizer: Prepared, text: str, spans: Sequence[Span]) -> tuple[bytes, ...]:
