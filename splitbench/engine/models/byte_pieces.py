@@ -14,7 +14,7 @@ from splitbench.engine.models.merging import LONG, NO_RANK, Merger
 
 _SPELLED = [*ALPHABET]
 _LEADS = frozenset(ALPHABET[0xC0:])
-_AFTER_NOTHING: list[int | None] = [NO_RANK] * 256
+_AFTER_NOTHING = [NO_RANK] * 256
 _EARLY = 8192  # by this rank, nearly every byte has some other merge
 _MOST_APART = 256  # or Chinese would fill the memory with pairs
 
@@ -46,11 +46,33 @@ class BytePieces:
         piece = charmap_decode(data, "strict", ALPHABET)[0]
         if piece in odd or len(data) > LONG:
             return self._encode_spelled(piece)
-        if piece in table:
-            return (table[piece],)
-        if len(data) > len(text) + 2 and (ids := self._unjoined(text)):
+        if (id_ := table.get(piece)) is not None:
+            return (id_,)
+        if len(data) == len(text):
+            rows, row, ranks = self._ascii_rows, _AFTER_NOTHING, []
+            for byte in data:
+                ranks.append(row[byte])
+                row = rows[byte]
+            parts = [*piece]
+        elif len(data) > len(text) + 2 and (ids := self._unjoined(text)):
             return ids
-        rows, row = self._rows, _AFTER_NOTHING
+        else:
+            parts, ranks = self._with_sure_pairs(data)
+        ids = []
+        for part in self._merger.merge_ranked(parts, ranks):
+            ids.append(self._ids[part] if part in odd else table[part])
+        return ids
+
+    @cached_property
+    def _ascii_rows(self) -> list[list[int]]:
+        """The rank of each pair of ASCII characters. It saves English a twentieth of its time."""
+        get, spelled = self._merger.ranks.get, ALPHABET[:128]
+        return [[get(left + right, NO_RANK) for right in spelled] for left in spelled]
+
+    def _with_sure_pairs(self, data: bytes) -> tuple[list[str], list[int]]:
+        """What merging starts from, and the rank of each part with the one before it."""
+        table, rows = self._merger.ranks, self._rows
+        row: Sequence[int | None] = _AFTER_NOTHING
         parts: list[str] = []
         ranks: list[int] = []
         for byte in data:
@@ -63,10 +85,7 @@ class BytePieces:
                 parts.append(part)
                 ranks.append(rank)
             row = rows[part]
-        ids = []
-        for part in self._merger.merge_ranked(parts, ranks):
-            ids.append(self._ids[part] if part in odd else table[part])
-        return ids
+        return parts, ranks
 
     def _ranks_after(self, left: str) -> list[int | None]:
         """The rank of `left` with each byte, or None if the two may be merged at once."""
