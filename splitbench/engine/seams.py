@@ -11,6 +11,7 @@ from splitbench.engine.normalizers.rewriters import CharRewriter, Prepend, Repla
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.plain_text.word_encoder import WordEncoder
 from splitbench.engine.pre_tokenizers.splitters import Split
+from splitbench.engine.sentencepiece.normalizer import SentencePieceNormalizer
 from splitbench.engine.stage import Rewriter, Stage
 
 
@@ -47,6 +48,8 @@ def _after(seam: str, stage: Stage) -> str:
     if isinstance(stage, CharRewriter):
         written = [*map(stage.apply, seam)]
         return "".join(written) if all(len(one) == 1 for one in written) else ""
+    if isinstance(stage, SentencePieceNormalizer):
+        return stage.between_words(seam)
     if isinstance(stage, Split):
         return seam if stage.pattern.ignores(seam) else ""
     if isinstance(stage, Replace) and stage.pattern.ignores(letters):

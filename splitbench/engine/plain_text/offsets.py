@@ -64,7 +64,7 @@ class Offsets:
         self, text: str, normalizers: Sequence[Stage], encode: Callable[[str], Sequence[int]]
     ) -> Columns | None:
         """All tokens, added ones too, if no stage moves a character and the ids spell them all."""
-        if self._words or not self._widths.apply:
+        if self._words or not self._widths.usable:
             return None
         normal = text
         for stage in (*normalizers, *self._before_splits):
@@ -89,7 +89,7 @@ class Offsets:
     def _from_ids(self, text: str) -> Columns | None:
         if self._words:
             return self._words.place(text)
-        if not self._widths.apply:
+        if not self._widths.usable:
             return None
         return self._widths.place(self._encoder.cache.extend([], run_all(self._splits, text)), text)
 
@@ -110,7 +110,7 @@ class Offsets:
         quick: Columns | None = None
         if self._words:
             quick = self._words.place(piece)
-        elif self._widths.apply:
+        elif self._widths.usable:
             quick = self._widths.place(self._encoder.piece_ids(piece), piece)
         if quick is not None:
             return [*zip(*quick, strict=True)]

@@ -42,7 +42,7 @@ class Widths:
         self._continuing: set[int] = set()  # the tokens that start inside a character
 
     @cached_property
-    def apply(self) -> bool:
+    def usable(self) -> bool:
         """Whether each id has one token, which spells no more than its text."""
         model, added = self._model, self._vocabulary.added_spellings
         if model.kind not in _SPELLING_KINDS:

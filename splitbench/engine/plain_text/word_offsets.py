@@ -54,7 +54,7 @@ class WordOffsets:
 
     def _is_steady(self, char: str) -> bool:
         """Whether, among its like, it becomes one character of text, as É and 山 do for BERT."""
-        if not (self._only_cuts and self._widths.apply):
+        if not (self._only_cuts and self._widths.usable):
             return False
         text = char
         for stage in self._encoder.rewriters:

@@ -48,6 +48,10 @@ class SentencePieceNormalizer(Rewriter):
     def without_dummy(self) -> "SentencePieceNormalizer":
         return SentencePieceNormalizer(self._rules, replace(self._whitespace, add_dummy=False))
 
+    def between_words(self, text: str) -> str:
+        """What letters with one space between them become, or "" if a rule may reach them."""
+        return self._whitespace.escape(text) if self._rules.are_idle else ""
+
     def apply(self, text: str) -> str:
         return self.stream()(text, True)[0]
 

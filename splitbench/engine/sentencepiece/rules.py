@@ -12,10 +12,12 @@ from operator import add
 from splitbench.engine.added_tokens import longest_of
 from splitbench.engine.memo import Memo
 from splitbench.engine.normalizers.charsmap import Charsmap
+from splitbench.engine.pre_tokenizers.cutting import MARKER
 from splitbench.engine.stage import TextEdit
 
 # Stands for a space that follows another in the same unit. No text has a surrogate by now.
 BOUND_SPACE = "\ud800"
+_WORD = re.compile(rf"[^\s{MARKER}]+|.", re.DOTALL)
 
 
 class CharacterRules:
@@ -27,10 +29,13 @@ class CharacterRules:
         self._user_defined_pattern = longest_of(self._user_defined)
         self._longest_user_defined = max(map(len, self._user_defined), default=0)
         self._chars = Memo(self._map_char)
+        self._kept: set[str] = set()
         self._pairs = Memo(self._may_join)
+        # True if each character is left as it is, and no space is in a unit with another.
+        self.are_idle = charsmap is None and " " not in "".join(self._user_defined)
 
     def units(self, text: str) -> Iterator[TextEdit]:
-        """Every unit of `text`, with what it becomes."""
+        """Every unit of `text`, with what it becomes. A word that is kept may come as one."""
         done = 0
         for start, end, new in self._long_units(text):
             yield from self._short_units(text, done, start)
@@ -40,7 +45,7 @@ class CharacterRules:
 
     def apply(self, text: str) -> str:
         """What the units become, joined."""
-        if self._charsmap is None and not self._user_defined:
+        if self.are_idle:
             return text
         parts: list[str] = []
         done = 0
@@ -60,7 +65,11 @@ class CharacterRules:
         return last if done <= last and self._is_open(text, last) else len(text)
 
     def _short_units(self, text: str, start: int, end: int) -> Iterator[TextEdit]:
-        return ((at, at + 1, self._chars[ord(text[at])]) for at in range(start, end))
+        for word in _WORD.finditer(text, start, end):
+            if self._kept.issuperset(word[0]):
+                yield word.start(), word.end(), word[0]
+            else:
+                yield from ((at, at + 1, self._chars[ord(text[at])]) for at in range(*word.span()))
 
     def _long_units(self, text: str) -> Iterator[TextEdit]:
         """The units that begin with two characters of some rule. Most text has none."""
@@ -95,7 +104,9 @@ class CharacterRules:
         return self._charsmap.matches(map(text.__getitem__, range(start, len(text))))
 
     def _map_char(self, code: int) -> str:
-        return _bind_spaces(self._unit_at(chr(code), 0)[1])
+        if (new := _bind_spaces(self._unit_at(chr(code), 0)[1])) == chr(code):
+            self._kept.add(new)
+        return new
 
     def _may_join(self, pair: str) -> bool:
         return self._is_open(pair, 0) or self._unit_at(pair, 0)[0] == 2
