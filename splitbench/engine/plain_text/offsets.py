@@ -110,7 +110,7 @@ class Offsets:
         quick: Columns | None = None
         if self._words:
             quick = self._words.place(piece)
-        elif self._widths.usable:
+        elif self._widths.usable and self._model.kind == "BPE":  # the others place as they encode
             quick = self._widths.place(self._encoder.piece_ids(piece), piece)
         if quick is not None:
             return [*zip(*quick, strict=True)]
