@@ -182,7 +182,7 @@ def test_the_bytes_are_the_same_for_any_engine(fit):
     json_lines("a.jsonl", ({"text": text} for text in TEXTS))
     for engine in ("python", "native"):
         summary = fit(f"a.jsonl --max-length 30 --engine {engine} -o {engine}.parquet")
-    assert summary["signature"]["tokenizers"][0]["engine"].startswith("tiktoken")
+    assert summary["signature"]["tokenizers"][0]["engine"].startswith("gigatoken")
     assert Path("python.parquet").read_bytes() == Path("native.parquet").read_bytes()
 
 
