@@ -22,6 +22,7 @@ from splitbench.cli.progress import ProgressBar
 from splitbench.cli.signals import Terminated, unwinding
 from splitbench.errors import SplitbenchError, TokenizerWarning, WorkFailedError
 from splitbench.jobs.call import Call
+from splitbench.jobs.forking import forking
 from splitbench.jobs.progress import Steps, complete
 from splitbench.jobs.result import Result
 from splitbench.sources.files import WriteError
@@ -70,7 +71,7 @@ def _run(argv: list[str]) -> int:
     parser.epilog = getattr(command, "EPILOG", None)
     add_flags(parser, [*command.FLAGS, *destination.flags(command)])
     call = destination.settle(parser.parse_args(argv[1:]), command)
-    with caching(), _collecting(call.warnings):
+    with caching(), forking(), _collecting(call.warnings):
         result = _work(command.run(call), call).with_warnings(call.warnings)
     destination.deliver(result, call)
     return 1 if result.failed and call.measures else 0

@@ -8,7 +8,8 @@ from math import inf
 from typing import TYPE_CHECKING, TypeVar
 
 from splitbench.errors import WorkFailedError
-from splitbench.jobs.workers import RunningOptions, WorkerDiedError, can_fork, run_jobs
+from splitbench.jobs.forking import can_fork
+from splitbench.jobs.workers import RunningOptions, WorkerDiedError, run_jobs
 from splitbench.sources.texts.documents import Dataset, Part
 from splitbench.sources.texts.documents.parts import Rows, TextFiles
 

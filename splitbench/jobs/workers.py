@@ -2,15 +2,14 @@
 
 import os
 import pickle
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
-from contextvars import ContextVar
+from collections.abc import Callable, Generator, Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import KW_ONLY
 from enum import Enum
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from splitbench.jobs.forking import can_fork
 from splitbench.jobs.options import Options, option
 from splitbench.sources.tokenizers.native.choice import ENGINES
 from splitbench.sources.tokenizers.native.prepared import LibraryLost, give_up_libraries
@@ -26,7 +25,6 @@ R = TypeVar("R")
 # The shared objects by run and name. Threads find the caller's own here; other workers get copies.
 _shared_by_run: dict[bytes, dict[str, Any]] = {}
 _Lack = Enum("_Lack", ["NOT_SENT", "UNREADABLE", "LIBRARY"])
-_forking = ContextVar("forking", default=False)
 
 
 class RunningOptions(Options):
@@ -38,7 +36,7 @@ class RunningOptions(Options):
         choices=ENGINES,
         signed=False,
         group=RUNNING_GROUP,
-        help="what encodes: splitbench's own code (python), or gigatoken, tiktoken or tokenizers "
+        help="what encodes: splitbench's own code (python), or another library "
         "if known to give the same ids (native, which says why if none can); auto, the default, "
         "takes the quickest",
     )
@@ -69,23 +67,6 @@ class WorkerDiedError(Exception):
 def all_cores() -> int:
     """The cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-@contextmanager
-def forking() -> Iterator[None]:
-    """Let workers be forked. That is for the command: a program may hold what no copy should."""
-    before = _forking.set(True)
-    try:
-        yield
-    finally:
-        _forking.reset(before)
-
-
-def can_fork() -> bool:
-    """Only Linux lists a process's threads, those of native libraries too."""
-    with suppress(OSError):
-        return _forking.get() and len([*Path("/proc/self/task").iterdir()]) == 1
-    return False
 
 
 def run_jobs(

@@ -69,7 +69,8 @@ def test_a_broken_executor_fails_each_job():
 BUSY = """
 from operator import call
 from contextlib import nullcontext
-from splitbench.jobs.workers import forking, run_jobs
+from splitbench.jobs.forking import forking
+from splitbench.jobs.workers import run_jobs
 job = "import time; print('busy'); time.sleep(300)"
 with %s():
     [*run_jobs(call, [(exec, "it")], {"it": job}, print, workers=2)]
@@ -103,7 +104,8 @@ def test_a_worker_whose_answer_has_no_reader_ends_in_silence():
 
 FORKED = """
 import os, threading, time
-from splitbench.jobs.workers import forking, run_jobs
+from splitbench.jobs.forking import forking
+from splitbench.jobs.workers import run_jobs
 def run():
     found = set()
     shared = {"it": {"lock": threading.Lock(), "os": os}}  # Only a fork can take a lock along.

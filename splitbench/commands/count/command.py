@@ -22,7 +22,7 @@ from splitbench.jobs.chat_options import chat_keywords
 from splitbench.jobs.cluster import connected
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Steps
-from splitbench.jobs.workers import RUNNING_GROUP, forking
+from splitbench.jobs.workers import RUNNING_GROUP
 
 FLAGS = [
     paths_flag(),
@@ -54,5 +54,4 @@ def run(call: Call) -> Steps[CountResult]:
             executor=client,
             **chat_keywords(call),
         )
-        with forking():
-            return (yield from count_steps(options))
+        return (yield from count_steps(options))

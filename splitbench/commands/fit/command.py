@@ -14,7 +14,6 @@ truncate  keeps a text's start, and a chat's first turns up to an answer of the 
 
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO
 
 from splitbench.commands.fit.files import fit_to_files
 from splitbench.commands.fit.options import FitOptions
@@ -23,7 +22,6 @@ from splitbench.jobs.call import Call, paths_flag, tokenizers_flag
 from splitbench.jobs.chat_options import chat_keywords
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Steps
-from splitbench.jobs.workers import forking
 
 FLAGS = [
     paths_flag(),
@@ -49,9 +47,4 @@ def run(call: Call) -> Steps[FitResult]:
     names = [str(path) for path in (call.args.kept, call.args.dropped) if path]
     # Beside the data, since the usual place for temporary files may be in memory.
     folder = next((Path(name).parent for name in names if Path(name).suffix), None)
-
-    def scratch() -> IO[bytes]:
-        return TemporaryFile(dir=folder)
-
-    with forking():
-        return (yield from fit_to_files(options, names, call.open_files, scratch))
+    return fit_to_files(options, names, call.open_files, lambda: TemporaryFile(dir=folder))
