@@ -84,8 +84,10 @@ def read(file: File) -> Pipeline:
     rules = CharacterRules(_charsmap(pieces.charsmap), tokens_with(entries, Role.USER_DEFINED))
     ends = ([pieces.special[pieces.named[r]]] if r in pieces.named else [] for r in _ENDS)
     decoder = SentencePieceDecoder(entries, whitespace, pieces.unknown_text)
+    model = pieces.model_class(entries, whitespace)
+    model.file = file.data
     return Pipeline(
-        pieces.model_class(entries, whitespace),
+        model,
         added=[AddedToken(id_, token) for token, id_ in pieces.special.items()],
         match_added=False,
         normalizers=[SentencePieceNormalizer(rules, whitespace)],

@@ -38,6 +38,8 @@ def tokens_with(entries: Iterable[ModelEntry], *roles: Role) -> list[str]:
 class SentencePieceModel(Model):
     """Only normal and user-defined entries are ever found in text."""
 
+    file = b""  # the .model that it was read from, for `sentencepiece` to read too
+
     def __init__(self, entries: Sequence[ModelEntry], whitespace: Whitespace) -> None:
         self._tokens = [entry.token for entry in entries]
         self._found: dict[str, int] = {}

@@ -12,6 +12,7 @@ from splitbench.sources.tokenizers.native.library import Library, Plan, UnfitErr
 from splitbench.sources.tokenizers.native.prepared import PreparedNative
 from splitbench.sources.tokenizers.native.trial import FailedError, tried_plan
 from splitbench.sources.tokenizers.native.with_gigatoken import Gigatoken
+from splitbench.sources.tokenizers.native.with_sentencepiece import SentencePiece, model_file
 from splitbench.sources.tokenizers.native.with_tiktoken import Tiktoken
 from splitbench.sources.tokenizers.native.with_tokenizers import HuggingFaceTokenizers
 from splitbench.tokenizer import Prepared, text_sha256
@@ -20,8 +21,6 @@ ENGINES = ("auto", "python", "native")
 # `tokenizers` 1.0 encodes quicker than tiktoken, but takes up to fifteen times as long to load.
 _LIBRARIES = (Gigatoken, Tiktoken, HuggingFaceTokenizers)
 _STORED_BYTES = 128 * 2**20
-# A trial takes two or three seconds with a large vocabulary, which only later runs repay on less.
-_WORTH_A_TRIAL_BYTES = 16_000_000
 
 Trial = Callable[[Pipeline, Library], Plan]
 
@@ -37,8 +36,10 @@ def with_engine(
         if engine == "native" and not isinstance(tokenizer, PreparedNative):
             raise _refusal(tokenizer, "It is not a pretrained tokenizer.")
         return tokenizer
-    reasons, may_try = [], engine == "native" or text_bytes >= _WORTH_A_TRIAL_BYTES
-    for kind in () if engine == "python" else _LIBRARIES:
+    reasons = []
+    kinds = (SentencePiece,) if model_file(tokenizer.tokenizer.pipeline) else _LIBRARIES
+    for kind in () if engine == "python" else kinds:
+        may_try = engine == "native" or text_bytes >= kind.worth_a_trial_bytes
         try:
             if engine == "native" or (text_bytes >= kind.worth_loading_bytes and kind().is_quicker):
                 return _checked(tokenizer, kind(), trial if may_try else None)

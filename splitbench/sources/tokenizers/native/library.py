@@ -45,6 +45,8 @@ class Library(ABC):
     name: ClassVar[str]
     # On less text, our engine is done before the library has loaded a large vocabulary.
     worth_loading_bytes: ClassVar[int]
+    # A trial takes two or three seconds with a large vocabulary, which less does not repay at once.
+    worth_a_trial_bytes: ClassVar[int] = 16_000_000
     # Where its cache has no limit, it is opened anew after so many tokens.
     lifetime_tokens: ClassVar[float] = float("inf")
     fears_giants: ClassVar[bool] = True
