@@ -108,3 +108,13 @@ def test_every_script_has_the_reference_offsets(name):
         )
         assert [(span.start, span.end) for span in spans] == expected.offsets
         assert [span.token for span in spans] == expected.tokens
+
+
+def test_a_word_that_starts_like_a_continuation_keeps_its_width():
+    model = {"type": "WordPiece", "vocab": {"?": 0, "##a": 1, "a": 2}, "unk_token": "?"}
+    model |= {"continuing_subword_prefix": "##", "max_input_chars_per_word": 100}
+    document = {"normalizer": {"type": "NFKC"}, "pre_tokenizer": {"type": "WhitespaceSplit"}}
+    ours, reference = load_both(json.dumps(document | {"model": model}).encode())
+    for text in ("##a xyz aa", "\uff03\uff03a xyz aa"):
+        places = [(span.start, span.end) for span in sb.token_spans(ours, text)]
+        assert places == reference.encode(text).offsets

@@ -6,7 +6,7 @@ No width is ever more than the true one. So if they add up to the text's length,
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from itertools import accumulate
-from operator import sub
+from operator import add, sub
 
 from splitbench.engine.byte_alphabet import BYTE_OF_TOKEN, unspell
 from splitbench.engine.memo import Budget, Memo
@@ -73,19 +73,18 @@ class Widths:
             unknown = self._model.unknown_id
             if self._model.byte_fallback or spare > len(text) or ids.count(unknown) != 1:
                 return None
+            if any(map(text.__contains__, self._model.prefix)):  # "##" may be text, and uncounted
+                return None
             widths[ids.index(unknown)] += spare
-        starts: list[int] = []
-        ends: list[int] = []
-        end = 0
+        if self._continuing and not self._continuing.isdisjoint(ids):
+            return None
+        starts, at = [], 0
         for width in widths:
-            if width or not self._model.byte_fallback or ids[len(ends)] not in self._continuing:
-                while text[end] in blanks:
-                    end += 1
-                starts.append(end)
-            else:
-                starts.append(end - 1)
-            ends.append(end := end + width)
-        return ids, starts, ends
+            while text[at] in blanks:
+                at += 1
+            starts.append(at)
+            at += width
+        return ids, starts, [*map(add, starts, widths)]
 
     def _width(self, id_: int) -> int:
         """How many characters begin in a token."""

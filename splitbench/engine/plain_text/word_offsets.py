@@ -1,11 +1,15 @@
 """Place the tokens of words from their ids, if the stages leave each character in its place."""
 
+import re
+
 from splitbench.engine import unicode
 from splitbench.engine.normalizers.rewriters import CharRewriter, Prepend, ReplaceChar, UnicodeForm
 from splitbench.engine.plain_text.widths import Columns, Widths
 from splitbench.engine.plain_text.word_encoder import WordEncoder
 from splitbench.engine.pre_tokenizers.splitters import Matches, Split
 from splitbench.engine.stage import Stage, run_all
+
+_BLANK = re.compile("[ \t\r\n]")
 
 
 class WordOffsets:
@@ -22,7 +26,7 @@ class WordOffsets:
         )
         later = encoder.back[len(encoder.rewriters) :]
         self._only_cuts = len(encoder.prefix) < 2 and all(map(self._keeps_words, later))
-        self._not_text = unicode.WHITESPACE + encoder.prefix + encoder.model.prefix
+        self._not_text = unicode.WHITESPACE + encoder.prefix
         self._steady = set(self._blanks)
         self._seen = set(self._blanks)
 
@@ -47,9 +51,13 @@ class WordOffsets:
             self._seen.update(new)
             if not (new and self._steady.issuperset(text)):
                 return None
-        word = text.lstrip(" ")
-        is_one = word and " " not in word and "\n" not in word
-        ids = self._encoder.cache.get(word) if is_one else self._encoder.encode(text, [])
+        word = text.strip(self._blanks)
+        if word and not _BLANK.search(word):
+            ids, start = self._encoder.cache.get(word), text.index(word)
+            if len(ids) == 1 and self._encoder.model.unknown_id is not None:  # nothing is dropped
+                return ids, (start,), (start + len(word),)
+        else:
+            ids = self._encoder.encode(text, [])
         return self._widths.place_words(ids, text, self._blanks)
 
     def _is_steady(self, char: str) -> bool:
@@ -64,4 +72,6 @@ class WordOffsets:
             if not (alone or all(map(stage.passes, text))):
                 return False
             text = "".join(run_all([stage], text))
-        return len(text := text.strip(" ")) == 1 and text not in self._not_text
+        text = text.strip(" ")
+        hides_prefix = text != char and text in self._encoder.model.prefix
+        return len(text) == 1 and text not in self._not_text and not hides_prefix
