@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from splitbench.chat.fitting import fitted_messages
-from splitbench.chat.marks import located
+from splitbench.chat.frames import placed
+from splitbench.chat.marks import Located
 from splitbench.chat.messages import Chat, ChatError, Message
-from splitbench.chat.prompt import ChatContent, MessageSpan, Prompt, role_at
+from splitbench.chat.prompt import MessageSpan, Prompt, role_at
 from splitbench.chat.templates import ChatFormat
 from splitbench.chat.turns import Anchor, Turn, TurnFinder, turn_at
-
-_Located = tuple[int, int, ChatContent]
 
 
 def prompt_of(model: ChatFormat, chat: Chat, messages: Sequence[Message] | None = None) -> Prompt:
@@ -17,7 +16,7 @@ def prompt_of(model: ChatFormat, chat: Chat, messages: Sequence[Message] | None 
     if messages is None:
         messages = fitted_messages(model, chat)
     text, generated = model.rendering(chat, messages)
-    places, dropped = located(model, chat, messages, text)
+    places, dropped = placed(model, chat, messages, text)
     spans = [MessageSpan(start, end, one.role) for start, end, one in places if one.role]
     callers = {one.message for _, _, one in places if one.kind == "tool calls"}
     left_out = {index for index, message in enumerate(messages) if message.get("weight") == 0}
@@ -38,7 +37,7 @@ def prompt_of(model: ChatFormat, chat: Chat, messages: Sequence[Message] | None 
     return Prompt(text, spans, dropped, trained)
 
 
-def _anchors(places: Sequence[_Located]) -> Iterator[Anchor]:
+def _anchors(places: Sequence[Located]) -> Iterator[Anchor]:
     """A template may write a call's name again over a result, which is none of the call. The
     call is where the name first stands after the message before it."""
     ends = {one.message: end for _, end, one in places if one.role and one.kind != "system"}

@@ -30,6 +30,8 @@ _KINDS = {"system": "system", "developer": "system", "tool": "tool results"}
 # SmolLM3 takes these out of a system prompt, and acts on them.
 _SWITCH = re.compile(r"/(think|no_think|system_override)\b")
 
+Located = tuple[int, int, ChatContent]  # where it starts and ends in a prompt
+
 
 class _Place(NamedTuple):
     """Where some of the content with this number stands in the prompt."""
@@ -41,7 +43,7 @@ class _Place(NamedTuple):
 
 def located(
     model: ChatFormat, chat: Chat, messages: Sequence[Message], text: str
-) -> tuple[list[tuple[int, int, ChatContent]], list[ChatContent]]:
+) -> tuple[list[Located], list[ChatContent]]:
     """Where each content stands in the `text` that these messages gave, and which is dropped."""
     # Whitespace around a text is the message's too, but marks outside it stop a template's `trim`.
     for core_of in (str, str.strip):
@@ -121,7 +123,7 @@ class _Marked:
             elif role == "assistant" and _THINK_TAG.search(core):
                 marked = self._around_pieces(core, index)
             else:
-                marked = self._around(core, ChatContent(core, _kind_of(role), role, index))
+                marked = self._around(core, content_of(core, role, index))
             holder[key] = holder[key].replace(core, marked, 1)
 
     def _mark_data(self, message: Message, role: str, index: int) -> None:
@@ -136,7 +138,7 @@ class _Marked:
             if isinstance(value, dict):
                 return {key: marked(item, keys=False) for key, item in value.items()}
             if isinstance(value, str) and value:
-                return self._around(value, ChatContent(value, _kind_of(role), role, index))
+                return self._around(value, content_of(value, role, index))
             return value
 
         data = message["content"]
@@ -199,8 +201,13 @@ class _Marked:
             start = end
 
 
-def _kind_of(role: str) -> str:
-    return _KINDS.get(role) or f"role {role!r:.40}"
+def content_of(said: str, role: str, index: int) -> ChatContent:
+    return ChatContent(said, _KINDS.get(role) or f"role {role!r:.40}", role, index)
+
+
+def takes_one_pair(said: str) -> bool:
+    """Whether a text gets marks only around the whole of it, and has none of its own."""
+    return not (_OPEN in said or _CLOSE in said or _THINK_TAG.search(said))
 
 
 def _dropped(

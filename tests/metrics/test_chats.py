@@ -122,6 +122,24 @@ def test_where_an_id_is_both_an_added_token_and_some_bytes():
     check(tokenizer, random_chats(40, [*spellings, "ã"] * 8, 0))
 
 
+@pytest.mark.parametrize(
+    ("written", "said", "tokens", "dropped"),
+    [
+        ("m.content", "Thanks", 6, 0),
+        ("m.content", "user", 4, 0),
+        ("m.content | trim", "\nThanks\n", 6, 0),
+        ("'Thanks' if 'k' in m.content else m.content", "Thanks", 0, 6),
+        ("m.content ~ (m.content if 'k' in m.content else '')", "Thanks", 12, 0),
+    ],
+)
+def test_an_earlier_chat_changes_no_figure_of_a_later_one(written, said, tokens, dropped):
+    template = "{% for m in messages %}<{{ m.role }}>\n{{ X }}\n{% endfor %}".replace("X", written)
+    for content in "Hello", "Goodbye", said:
+        chat = Chat([{"role": "user", "content": content}], template=template)
+        count = count_chat(prepare(sb.load("char")), chat)
+    assert (count.by_role["user"], count.dropped.total()) == (tokens, dropped)
+
+
 @pytest.mark.parametrize("name", ["char", "whitespace"])
 def test_under_a_teaching_tokenizer(name):
     check(sb.load(name), random_chats(20, [], 0))

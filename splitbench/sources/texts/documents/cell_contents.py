@@ -99,7 +99,9 @@ def string_of(value: object, column: str) -> str:
 
 def chat_of(turns: Turns, around: Cells) -> Chat:
     """With the tools, the system prompt and the settings that stand `around` the messages."""
-    body = {key: around[key] for key in BESIDE_A_CHAT if not is_empty(around.get(key))}
+    body = {
+        key: around[key] for key in BESIDE_A_CHAT if key in around and not is_empty(around[key])
+    }
     for key in body.keys() & _STRUCTURED:
         body[key] = parsed(body[key])
     if "system_prompt" in body:
@@ -111,9 +113,18 @@ def chat_of(turns: Turns, around: Cells) -> Chat:
         chat = chat_from({**body, "messages": turns})
     except SplitbenchError as error:
         raise BadRowError(BadRow("is not a chat", error.message)) from None
-    if not is_encodable(spelling_of(chat)):
+    if not _is_encodable([chat.messages, chat.tools]):
         raise BadRowError(UNDECODED)
     return chat
+
+
+def _is_encodable(value: object) -> bool:
+    """Of all the strings in it. To spell a chat as JSON takes longer than to parse it."""
+    if isinstance(value, str):
+        return is_encodable(value)
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    return not isinstance(value, list) or all(map(_is_encodable, value))
 
 
 def spelling_of(content: str | Chat) -> str:

@@ -83,7 +83,10 @@ class Document(NamedTuple):
 def message_texts(chat: Chat) -> Iterator[str]:
     """Reasoning stands in a message under several names, and is given once."""
     for message in chat.messages:
-        places = texts_of(message)
+        if len(places := texts_of(message)) == 1:
+            [(holder, key)] = places
+            yield holder[key]
+            continue
         yield from dict.fromkeys(holder[key] for holder, key in places if key in REASONING)
         yield from (holder[key] for holder, key in places if key not in REASONING)
 

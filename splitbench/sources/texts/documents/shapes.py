@@ -211,9 +211,10 @@ def _conversation(key: str) -> Shape:
         if turns := turns_of(value):
             if role_of(turns[-1]) != "assistant" and not is_empty(cells.get("completion")):
                 return Contents([_answered(cells, key, "completion")])
-        elif key == "conversations" and isinstance(value, list) and isinstance(value[0], str):
+            return Contents([chat_of(turns, cells)])
+        if key == "conversations" and isinstance(value, list) and isinstance(value[0], str):
             return Contents([Instruction(**vars(chat_of([*_in_turn(value, key)], cells)))])
-        return _gathered([(key, turns or value, cells)])
+        return _gathered([(key, value, cells)])
 
     return Shape((key,), read, key)
 
