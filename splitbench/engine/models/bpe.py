@@ -205,6 +205,11 @@ class BPE(Model):
         return found == sum(token in self.ids for token in stand_ins if token)
 
     def cutter(self) -> Stage | None:
+        return self._cutter
+
+    @cached_property
+    def _cutter(self) -> Stage | None:
+        """Each seam asks for it, and its pattern takes 3 ms to parse."""
         return Matches("Words", self.word_pattern) if self.word_pattern else None
 
     @cached_property
