@@ -40,6 +40,12 @@ def test_a_catalog_name_loads_its_hub_file():
     assert tokenizer.provenance.sha256 == hashlib.sha256(path.read_bytes()).hexdigest()
 
 
+def test_a_path_into_the_hub_cache_is_named_by_its_repository():
+    path = assets.tokenizer_json("bert")
+    assert path.parents[1].name == "snapshots"
+    assert sb.load(path).name == sb.load(path.parent).name == "bert-base-uncased"
+
+
 @pytest.mark.parametrize(
     ("filename", "name_of_file"),
     [("tokenizer.json", "мой run, 1"), ("TOKENIZER.JSON", "мой run, 1"), ("bpe.Json", "bpe.Json")],

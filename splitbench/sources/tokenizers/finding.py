@@ -80,7 +80,7 @@ def find_local(path: Path, chain: tuple[str, ...] = ()) -> TokenizerFiles:
     try:
         if path.is_dir() and is_adapter(folder := Folder(path)):
             place = path.resolve()
-            return _find_base(folder, readable(place.name), (*chain, readable(place)))
+            return _find_base(folder, readable(_folder_name(path)), (*chain, readable(place)))
         file = path / pick(Folder(path), str(path)) if path.is_dir() else path
         file.stat()
     except (OSError, ValueError) as error:
@@ -92,9 +92,18 @@ def find_local(path: Path, chain: tuple[str, ...] = ()) -> TokenizerFiles:
         ) from error
     # Most files are called tokenizer.json or the like, and only their folder tells them apart.
     is_generic = any(file.name.lower() in row.usual_names for row in FORMATS)
-    name = file.parent.resolve().name if is_generic or path.is_dir() else file.name
+    name = _folder_name(file.parent) if is_generic or path.is_dir() else file.name
     names = readable(name or file.name), readable(file)
     return TokenizerFiles(Folder(file.parent), file.name, *names, alone=not path.is_dir())
+
+
+def _folder_name(folder: Path) -> str:
+    """In the Hub cache a folder is called by its commit, so there it is the repository's."""
+    place = folder.resolve()
+    repository = place.parent.parent.name
+    if place.parent.name == "snapshots" and repository.startswith("models--"):
+        return repository.rpartition("--")[2]
+    return place.name
 
 
 def _find_gguf(gguf: HubGguf) -> TokenizerFiles:
