@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from splitbench.chat.templates import ChatFormat
-from splitbench.engine.memo import collector_paused as collector_paused
+from splitbench.engine.memo import collector_paused
 from splitbench.engine.pretrained import PretrainedTokenizer, Provenance
 from splitbench.errors import SplitbenchError
 from splitbench.formats.files import MAX_FILE_BYTES, FetchError, File, InMemory, Loaded

@@ -25,9 +25,9 @@ def read_float(literal: str) -> float:
     It rounds the digits to a float and then divides, which can land one step from the nearest
     float. That decides ties between Unigram paths, such as T5's for `-------`.
     """
-    if len(literal) < 21 and "e" not in literal and "E" not in literal:
-        decimals = len(literal) - literal.index(".") - 1
-        return int(literal.replace(".", "")) / _POWERS_OF_TEN[decimals]
+    whole, _, fraction = literal.partition(".")
+    if len(literal) < 21 and fraction.isdigit():
+        return int(whole + fraction) / _POWERS_OF_TEN[len(fraction)]
     mantissa, _, exponent = literal.lower().partition("e")
     whole, _, fraction = mantissa.lstrip("-").partition(".")
     digits, power = int(whole + fraction), int(exponent or 0) - len(fraction)

@@ -127,6 +127,11 @@ PRESETS = {
 
 def preset_for(data: bytes) -> Preset | None:
     """The preset of a rank file's content, whatever its line ends and blank lines."""
-    lines = filter(None, map(bytes.strip, data.splitlines()))
-    sha256 = hashlib.sha256(b"\n".join(lines) + b"\n").hexdigest()
+    if unchanged := _with_hash_of(data):
+        return unchanged
+    return _with_hash_of(b"\n".join(filter(None, map(bytes.strip, data.splitlines()))) + b"\n")
+
+
+def _with_hash_of(data: bytes) -> Preset | None:
+    sha256 = hashlib.sha256(data).hexdigest()
     return next((preset for preset in PRESETS.values() if preset.sha256 == sha256), None)

@@ -75,7 +75,7 @@ def test_a_unigram_does_not_copy_every_prefix():
             copied.append(len(part := Counted(super().__getitem__(key))))
             return part
 
-    Unigram([*map(Counted, tokens(2000))], [-1.0] * len(tokens(2000)), 0)
+    Unigram([*map(Counted, tokens(2000))], [-1.0] * len(tokens(2000)), 0).trie.build()
     assert 0 < sum(copied) < 2 * len("".join(tokens(2000)))
 
 
@@ -100,8 +100,11 @@ def test_a_sentencepiece_unigram(tmp_path):
         (tmp_path / "x.model").write_bytes(samples.written_model(pieces))
         return tmp_path / "x.model"
 
+    def built(path):
+        sb.load(path).pipeline.model.trie.build()
+
     reference = sentencepiece.SentencePieceProcessor(str(written(500)))
     ours = sb.load(written(500))
     for text in texts(500):
         parity.check_text(ours, reference, text)
-    assert_linear(lambda size: peak_bytes(sb.load, written(size)), 1900)
+    assert_linear(lambda size: peak_bytes(built, written(size)), 1900)

@@ -4,15 +4,19 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, repeat
 from operator import itemgetter, setitem
+from typing import Any
 
 ROOT = -1
 _NO_STEPS: dict[int, int] = {}
 _LONG = 64
+_LOOK_UPS_PER_TOKEN = 2  # which adds about a tenth to the building, where that comes after all
 
 
 class ScoredTrie:
     """A token's node is its id, and `scores[node]` its score. Other nodes begin at `stranger`,
     which is the node of a character that begins no token.
+
+    XLM-R's takes half a second to build, so the first words' substrings are looked up instead.
 
     >>> list(ScoredTrie({"a": 0, "abc": 1}, [-1.0, -2.0], -9.0).candidates("abc"))
     [(0, 1, -1.0), (0, 3, -2.0), (1, 2, -9.0), (2, 3, -9.0)]
@@ -20,12 +24,23 @@ class ScoredTrie:
 
     def __init__(self, ids: Mapping[str, int], scores: Sequence[float], unknown: float) -> None:
         self.stranger = len(scores)
-        self._steps = _steps(ids, count(self.stranger + 1))
-        self.characters = frozenset(self._steps)
-        firsts = [table[ROOT] for table in self._steps.values() if ROOT in table]
+        self._ids = ids
+        self._steps: dict[str, dict[int, int]] | None = None
+        self._longest = max(map(len, ids), default=0)
+        self._look_ups_left = _LOOK_UPS_PER_TOKEN * len(ids)
+        self.characters = frozenset("".join(ids))
         # Of the nodes that are no token, only a single character's is ever scored: as unknown.
-        spare = max([self.stranger, *firsts]) + 1 - len(scores)
-        self.scores = [*scores, *repeat(unknown, spare)]
+        self.scores = [*scores, *repeat(unknown, len(self.characters) + 1)]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Built, since the tables are far quicker to unpickle than to build."""
+        return vars(self) | {"_steps": self.build(), "_ids": {}}
+
+    def build(self) -> dict[str, dict[int, int]]:
+        """Do now what a long text would. A timing must neither include this nor come before it."""
+        if self._steps is None:
+            self._steps = _steps(self._ids, count(self.stranger + 1))
+        return self._steps
 
     @classmethod
     def of(cls, scores: Mapping[str, float], unknown: float) -> "ScoredTrie":
@@ -35,9 +50,25 @@ class ScoredTrie:
     def over(self, text: str) -> list[dict[int, int]]:
         """For each place, where its character leads from each node. All tokens start at ROOT."""
         tables, steps = self._steps, []
+        if tables is None:
+            self._look_ups_left -= len(text) * min(len(text), self._longest) + 1
+            if self._look_ups_left > 0:
+                return self._looked_up(text)
+            tables = self.build()
         for char in text:
             steps.append(tables.get(char, _NO_STEPS))
         steps.append(_NO_STEPS)
+        return steps
+
+    def _looked_up(self, text: str) -> list[dict[int, int]]:
+        """The steps within `text` alone. A start has one node for all that is no token."""
+        ids, stranger = self._ids, self.stranger
+        steps: list[dict[int, int]] = [{} for _ in range(len(text) + 1)]
+        for start, char in enumerate(text):
+            node = steps[start][ROOT] = ids.get(char, stranger)
+            spare = stranger + 1 + start
+            for at in range(start + 1, min(start + self._longest, len(text))):
+                steps[at][node] = node = ids.get(text[start : at + 1], spare)
         return steps
 
     def candidates(self, text: str) -> Iterator[tuple[int, int, float]]:

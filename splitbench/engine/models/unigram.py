@@ -46,6 +46,9 @@ class Unigram(Model):
     def tokens(self) -> dict[int, str]:
         return dict(enumerate(self._tokens))
 
+    def clear_cache(self) -> None:
+        self.trie.build()  # timings start here
+
     def _viterbi(self, piece: str) -> list[int]:
         """For each place, the node of the last token on the best path to it.
 

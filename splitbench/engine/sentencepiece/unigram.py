@@ -67,6 +67,7 @@ class SentencePieceUnigram(SentencePieceModel):
 
     def clear_cache(self) -> None:
         self._known.clear()
+        self.trie.build()  # timings start here
 
     def _parts(self, piece: str) -> list[str]:
         return self._best_parts(self.words.split(piece) if self.words else [piece], array("f", [0]))

@@ -18,10 +18,11 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from splitbench.engine.memo import collector_paused
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.engine.regex import Pattern
 from splitbench.errors import SplitbenchError
-from splitbench.formats.detect import collector_paused, read_file
+from splitbench.formats.detect import read_file
 from splitbench.formats.files import File, FileSet
 from splitbench.sources.files import WriteError, check_writable, make_cache_folder, write_cached
 from splitbench.sources.store import Store, reading_code
