@@ -24,11 +24,11 @@ _WORKER = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve
 class ProcessPool(ThreadPoolExecutor):
     """Each thread passes its calls to a process of its own. A call that raises ends its process."""
 
-    def __init__(self, workers: int, *, forks: bool = False) -> None:
+    def __init__(self, workers: int, *, forks: int = 0) -> None:
         super().__init__(workers)
         self._forked: list[_Fork] = []
         with suppress(OSError):  # Fewer will do, or none.
-            while forks and len(self._forked) < workers:
+            while len(self._forked) < forks:
                 self._forked.append(_Fork(self._forked))
         self._processes: dict[int, Any] = {}
         self._is_ending = False

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import KW_ONLY
 from enum import Enum
 from functools import cache
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from splitbench.jobs.forking import can_fork
@@ -167,11 +168,15 @@ def run_jobs(
             submit(job, name)
             yield from collect(0, alone=True)
 
+    # Forks are all made before the first job, so few jobs must not get one for each core.
+    jobs = iter(jobs)
+    first = [*islice(jobs, workers if executor is None and can_fork() else 0)]
+    forks, jobs = len(first) if can_fork() else 0, chain(first, jobs)
     with ExitStack() as stack:
         _shared_by_run[run] = dict(shared)  # before a fork, whose workers then lack nothing
         try:
             pool = (
-                stack.enter_context(ProcessPool(workers, forks=can_fork()))
+                stack.enter_context(ProcessPool(workers, forks=forks))
                 if executor is None
                 else executor
             )

@@ -126,3 +126,18 @@ def test_workers_are_forked_only_if_that_is_allowed_and_no_thread_runs(is_allowe
     first = "forked" if is_allowed and sys.platform == "linux" else "here"
     said = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert said.split() == ["begun", first, "here"]
+
+
+FEW_JOBS = """
+import os
+from splitbench.jobs.forking import forking
+from splitbench.jobs.workers import run_jobs
+os.register_at_fork(before=lambda: print("fork"))
+with forking():
+    [*run_jobs(eval, [("'done'", "it")] * 3, {"it": {}}, lambda _, said: print(said), workers=16)]
+"""
+
+
+def test_no_more_workers_are_forked_than_there_are_jobs():
+    said = subprocess.check_output([sys.executable, "-c", FEW_JOBS], text=True)
+    assert said.split() == ["fork"] * 3 * (sys.platform == "linux") + ["done"] * 3
