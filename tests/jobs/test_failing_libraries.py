@@ -42,7 +42,11 @@ if way == "command":
     sys.exit(main(f"count a.txt b.jsonl -ttokenizer.json --format=json --workers {n}".split()))
 from pathlib import Path
 import json
-result = sb.count("tokenizer.json", [Path("a.txt"), Path("b.jsonl")], workers=int(n))
+if way == "survey":
+    corpus = {"en": Path("a.txt").read_text()}
+    result = sb.run_survey(["tokenizer.json"], corpus=corpus, workers=int(n), cache=False)
+else:
+    result = sb.count("tokenizer.json", [Path("a.txt"), Path("b.jsonl")], workers=int(n))
 print(json.dumps(result.to_dict()))
 """
 TEXTS = [f"abc {number} cab" for number in range(20)]
@@ -64,14 +68,18 @@ def folder(tmp_path_factory):
 
 
 def engine_of(folder, cache, step, failure, way="command", workers=2):
+    result = result_of(folder, cache, step, failure, way, workers)
+    reference = load_both(bpe())[1]
+    assert result["results"][0]["tokens"] == sum(len(reference_ids(reference, t)) for t in TEXTS)
+    return result["signature"]["tokenizers"][0]["engine"]
+
+
+def result_of(folder, cache, step, failure, way, workers):
     path = os.pathsep.join([str(folder / "site"), *filter(None, sys.path)])
     settings = {"PYTHONPATH": path, "SPLITBENCH_CACHE": str(folder / cache)}
     env = os.environ | settings | {"FAIL_AT": step, "FAIL_BY": failure}
     argv = [sys.executable, "-c", PROGRAM, way, str(workers)]
-    result = json.loads(subprocess.check_output(argv, cwd=folder, env=env))
-    reference = load_both(bpe())[1]
-    assert result["results"][0]["tokens"] == sum(len(reference_ids(reference, t)) for t in TEXTS)
-    return result["signature"]["tokenizers"][0]["engine"]
+    return json.loads(subprocess.check_output(argv, cwd=folder, env=env))
 
 
 @pytest.mark.parametrize(
@@ -95,3 +103,10 @@ def test_in_its_trial(folder, step, failure):
 )
 def test_after_it_has_passed(folder, step, failure, way, workers, engine):
     assert engine_of(folder, "tried", step, failure, way, workers) == engine
+
+
+@pytest.mark.parametrize(("workers", "engine"), [(1, "python"), (2, f"{NAME}, then python")])
+def test_in_a_survey(folder, workers, engine):
+    result = result_of(folder, "tried", "open", PANIC, "survey", workers)
+    assert result["results"][0]["tokens"] == len(reference_ids(load_both(bpe())[1], TEXTS[0]))
+    assert result["signature"]["tokenizers"][0]["engine"] == engine

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
+from operator import or_
 from typing import Any, NamedTuple
 
 from splitbench.commands.survey.formulas import ratio_interval
@@ -187,7 +188,11 @@ class Collector:
         signature = make_signature(
             (), options=stated, corpora=map(self._describe, self._plan.corpora)
         )
-        return signature | {"tokenizers": self._described}
+        # A library may have been given up since they were described.
+        engines = (
+            {"engine": t.engine} if t.engine else {} for t in self._tokenizers.ready.values()
+        )
+        return signature | {"tokenizers": [*map(or_, self._described, engines)]}
 
     def _describe(self, corpus: Corpus) -> dict[str, object]:
         read = {at.language: read for at, read in self._read.items() if at.corpus == corpus.name}
