@@ -11,6 +11,7 @@ from splitbench.errors import WorkFailedError
 from splitbench.jobs.forking import can_fork
 from splitbench.jobs.workers import RunningOptions, WorkerDiedError, run_jobs
 from splitbench.sources.texts.documents import Dataset, Part
+from splitbench.sources.texts.documents.file import InputFile
 from splitbench.sources.texts.documents.parts import Rows, TextFiles
 
 if TYPE_CHECKING:
@@ -90,7 +91,8 @@ class Walk:
 def text_bytes_of(dataset: Dataset, sources: object) -> float:
     """About how much text is to come. A list goes by its start; an iterator may be endless."""
     if dataset.size is not None:
-        return dataset.size
+        files = (entry.file for entry in dataset.entries)
+        return sum(file.size * (USUAL_PACKING if _is_packed_file(file) else 1) for file in files)
     if not isinstance(sources, list | tuple):
         return inf
     first = sources[:100]
@@ -100,8 +102,12 @@ def text_bytes_of(dataset: Dataset, sources: object) -> float:
 def is_packed(part: Part) -> bool:
     """Whether its size on disk says little about how much text it has."""
     if isinstance(part, Rows):
-        return bool(part.file.compression) or part.file.suffix in (".parquet", ".xlsx")
+        return _is_packed_file(part.file)
     return isinstance(part, TextFiles) and part.is_compressed
+
+
+def _is_packed_file(file: InputFile) -> bool:
+    return bool(file.compression) or file.suffix in (".parquet", ".xlsx")
 
 
 def _looking_ahead(parts: Iterator[Part], least_bytes: float) -> tuple[Iterator[Part], bool]:

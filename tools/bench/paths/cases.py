@@ -100,7 +100,7 @@ def _others() -> Iterator[Case]:
     survey = Case("survey", "languages.jsonl", 3, scripts=["tokenizers"], options=by_language)
     yield from _both_sizes(survey)
     yield from (survey._replace(tokenizers=kind) for kind in ("gemma3", "bert", "xlm-r"))
-    yield Case("survey", "files", 1.5, scripts=["tokenizers"])
+    yield Case("survey", "english", 1.5, scripts=["tokenizers"])
     yield from _both_sizes(Case("speed", "text.txt", 1, "gpt2", options={"filter": "decode"}))
     for kind in ("smollm3", "bert", "xlm-r"):
         yield Case("explain", "text.txt", 0.001, kind, ["tokenizers_offsets"])

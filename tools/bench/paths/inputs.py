@@ -90,7 +90,7 @@ def write_input(path: Path, size: int) -> None:
     shape = path.name.partition(".")[0]
     if shape == "text":
         path.write_text(next(_texts(size)), "utf-8")
-    elif shape == "files":
+    elif shape in ("files", "english"):  # A survey goes by the name.
         path.mkdir()
         for number, text in enumerate(islice(_texts(FILE_BYTES), max(1, size // FILE_BYTES))):
             (path / f"{number:05}.txt").write_text(text, "utf-8")

@@ -63,9 +63,9 @@ def _tokenizer_json(path: str) -> str:
     return f"{path}/tokenizer.json" if Path(path).is_dir() else path
 
 
-def reference(path: str) -> Any:
+def reference(path: str, *, special_as_text: bool = True) -> Any:
     tokenizer = import_module("tokenizers").Tokenizer.from_file(_tokenizer_json(path))
-    tokenizer.encode_special_tokens = True  # as text, which is how splitbench counts a file
+    tokenizer.encode_special_tokens = special_as_text
     return tokenizer
 
 
@@ -80,7 +80,8 @@ def write_rows(job: Job, rows: Iterable[Row]) -> int:
 
 
 def tokenizers(job: Job) -> Figures:
-    each = (_encodings(reference(path), job) for path in job.tokenizers)
+    as_text = job.command != "survey"
+    each = (_encodings(reference(path, special_as_text=as_text), job) for path in job.tokenizers)
     return {"tokens": sum(len(encoding) for encodings in each for encoding in encodings)}
 
 

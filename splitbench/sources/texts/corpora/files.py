@@ -242,8 +242,9 @@ class _FileCorpus(Corpus):
             raise SplitbenchError(diagnostics.fault)
         if full:
             diagnostics.add(self._sampling.cut_remark, describe(language))
-        self._diagnostics[language] = diagnostics
-        self._write_notes()
+        if diagnostics.counts:  # A folder of many files may have as many languages.
+            self._diagnostics[language] = diagnostics
+            self._write_notes()
         size = sum(file.size for file in files)
         return Sample(self.name, language, documents, full_bytes=size)
 
