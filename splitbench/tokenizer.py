@@ -116,6 +116,8 @@ class Prepared:
     warnings: Sequence[str] = ()
     # What counts for it, where its user had a choice.
     engine: str | None = None
+    # Up to so many characters, it counts a text sooner than a seam is found in it.
+    quick_characters = 0
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer

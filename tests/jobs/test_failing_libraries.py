@@ -36,7 +36,7 @@ import sys, splitbench as sb
 from splitbench.cli.main import main
 from splitbench.sources.tokenizers.native import choice
 choice._LIBRARIES = [choice.Gigatoken]
-choice.Gigatoken.worth_loading_bytes = choice.Gigatoken.worth_a_trial_bytes = 0
+choice.Gigatoken.worth_loading = choice.Gigatoken.worth_a_trial_bytes = 0
 way, n = sys.argv[1:]
 if way == "command":
     sys.exit(main(f"count a.txt b.jsonl -ttokenizer.json --format=json --workers {n}".split()))

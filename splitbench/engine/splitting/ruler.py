@@ -48,6 +48,7 @@ class Ruler:
         self._scales = [self._scale(*limit) for limit in limits]
         self._tokenizers = [scale.tokenizer for scale in self._scales]
         self._around = [scale.around for scale in self._scales]
+        self._quick_characters = min(one.quick_characters for one in self._tokenizers)
         self.tightest = min(self._scales, key=lambda scale: scale.room)
 
     def _scale(self, tokenizer: Prepared, max_length: int) -> _Scale:
@@ -68,7 +69,9 @@ class Ruler:
     def read(self, text: str, start: int, end: int, near: Reading | None = None) -> Reading:
         """Of `text[start:end]`. Given a reading from the same start, it counts what differs."""
         whole, match_special = self.prefix + text[start:end], self._match_special
-        seam = near and self._seam(text, start, end, near.end)
+        seam = (
+            near and len(whole) > self._quick_characters and self._seam(text, start, end, near.end)
+        )
         counts, share = [], 0.0
         for at, (tokenizer, around, fixed, room, special) in enumerate(self._scales):
             if near and seam:

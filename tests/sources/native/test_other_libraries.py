@@ -212,7 +212,7 @@ def test_count_gives_the_same_with_any_engine_and_names_it(tmp_path, capsys, no_
     )
     reference = load_both(data)[1]
     tokens = sum(len(reference_ids(reference, text, match_special=False)) for text in some)
-    monkeypatch.setattr(Tiktoken, "worth_loading_bytes", 1000)
+    monkeypatch.setattr(Tiktoken, "worth_loading", 4)
     assert sb.count(file, some).signature["tokenizers"][0]["engine"] == "python"  # untried
     for engine, named in (("python", "python"), ("native", TIKTOKEN), ("auto", TIKTOKEN)):
         assert main(["count", str(rows), f"-t{file}", "--engine", engine, "--format=json"]) == 0

@@ -36,12 +36,12 @@ def with_engine(
         if engine == "native" and not isinstance(tokenizer, PreparedNative):
             raise _refusal(tokenizer, "It is not a pretrained tokenizer.")
         return tokenizer
-    reasons = []
+    reasons, bytes_a_token = [], text_bytes / max(1, tokenizer.vocabulary.size)
     kinds = (SentencePiece,) if model_file(tokenizer.tokenizer.pipeline) else _LIBRARIES
     for kind in () if engine == "python" else kinds:
         may_try = engine == "native" or text_bytes >= kind.worth_a_trial_bytes
         try:
-            if engine == "native" or (text_bytes >= kind.worth_loading_bytes and kind().is_quicker):
+            if engine == "native" or (bytes_a_token >= kind.worth_loading and kind().is_quicker):
                 return _checked(tokenizer, kind(), trial if may_try else None)
         except UnfitError as error:
             reasons.append(f"Not {kind.name}: {error}.")

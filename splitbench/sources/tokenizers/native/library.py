@@ -43,12 +43,13 @@ class Library(ABC):
     """
 
     name: ClassVar[str]
-    # On less text, our engine is done before the library has loaded a large vocabulary.
-    worth_loading_bytes: ClassVar[int]
+    # Bytes of text for each token of a vocabulary. On less, our engine is done before this loads.
+    worth_loading: ClassVar[int]
     # A trial takes two or three seconds with a large vocabulary, which less does not repay at once.
     worth_a_trial_bytes: ClassVar[int] = 16_000_000
     # Where its cache has no limit, it is opened anew after so many tokens.
     lifetime_tokens: ClassVar[float] = float("inf")
+    quick_characters: ClassVar[int] = 0  # as `Prepared` has it
     fears_giants: ClassVar[bool] = True
 
     def __init__(self) -> None:

@@ -34,7 +34,7 @@ class PreparedNative(PreparedPipeline):
 
     def __init__(self, ours: PreparedPipeline, library: Library, plan: Plan) -> None:
         vars(self).update(vars(ours))
-        self.engine = str(library)
+        self.engine, self.quick_characters = str(library), library.quick_characters
         self._library = type(library)
         self._plan: Plan | None = plan
         self._home = os.getpid(), id(self)

@@ -31,8 +31,9 @@ _LIKE_A_BYTE = re.compile("<0x..>")
 
 class Gigatoken(Library):
     name = "gigatoken"
-    worth_loading_bytes = 3_000_000
+    worth_loading = 25
     lifetime_tokens = 20_000_000
+    quick_characters = 3000
     fears_giants = False  # It merges a piece of a megabyte in a quarter of a second.
 
     def plan(self, pipeline: Pipeline) -> Plan:

@@ -7,7 +7,7 @@ from splitbench.sources.tokenizers.native.library import Library, Opened, Plan, 
 
 class SentencePiece(Library):
     name = "sentencepiece"
-    worth_loading_bytes = 100_000
+    worth_loading = 3
     worth_a_trial_bytes = 2_000_000
 
     def plan(self, pipeline: Pipeline) -> Plan:

@@ -20,7 +20,7 @@ from splitbench.sources.tokenizers.native.library import Encode, Library, Opened
 
 class Tiktoken(Library):
     name = "tiktoken"
-    worth_loading_bytes = 4_000_000
+    worth_loading = 10
 
     def plan(self, pipeline: Pipeline) -> Plan:
         model, encoder = pipeline.model, pipeline.encoder

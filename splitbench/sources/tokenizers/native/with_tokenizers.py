@@ -22,7 +22,7 @@ _KNOWN = ("0.23.", "1.0.")
 
 class HuggingFaceTokenizers(Library):
     name = "tokenizers"
-    worth_loading_bytes = 20_000_000
+    worth_loading = 80
 
     @property
     def is_quicker(self) -> bool:
