@@ -24,6 +24,7 @@ _MARK = re.compile(f"({_OPEN}|{_CLOSE})(\\d+)\\1")
 _ESCAPED_MARKS = {
     write(mark)[1:-1]: mark for mark in (_OPEN, _CLOSE) for write in (json.dumps, ascii)
 }
+_ESCAPED_MARK = re.compile(f"({'|'.join(map(re.escape, _ESCAPED_MARKS))})(\\d+)\\1")
 # Reasoning in an answer's own text: <think>, <seed:think>, [THINK] and the like.
 _THINK_TAG = re.compile(r"[<\[◁]/?(?:\w+:)?think(?:ing)?[>\]▷]", re.IGNORECASE)
 _KINDS = {"system": "system", "developer": "system", "tool": "tool results"}
@@ -106,9 +107,7 @@ class _Marked:
             prompt = model.run(replace(chat, tools=tools) if tools else chat, messages)
         except ChatError:
             prompt = ""
-        for escaped, mark in _ESCAPED_MARKS.items():
-            prompt = prompt.replace(escaped, mark)
-        return prompt
+        return _ESCAPED_MARK.sub(lambda at: at[0].replace(at[1], _ESCAPED_MARKS[at[1]]), prompt)
 
     def _mark_texts(
         self, message: Message, role: str, index: int, core_of: Callable[[str], str]
@@ -207,7 +206,8 @@ def content_of(said: str, role: str, index: int) -> ChatContent:
 
 def takes_one_pair(said: str) -> bool:
     """Whether a text gets marks only around the whole of it, and has none of its own."""
-    return not (_OPEN in said or _CLOSE in said or _THINK_TAG.search(said))
+    has_marks = _OPEN in said or _CLOSE in said or _ESCAPED_MARK.search(said)
+    return not (has_marks or _THINK_TAG.search(said))
 
 
 def _dropped(

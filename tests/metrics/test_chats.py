@@ -127,6 +127,7 @@ def test_where_an_id_is_both_an_added_token_and_some_bytes():
     [
         ("m.content", "Thanks", 6, 0),
         ("m.content", "user", 4, 0),
+        ("m.content", r"a\udbff\udffcb", 14, 0),  # as JSON spells a character of the marks
         ("m.content | trim", "\nThanks\n", 6, 0),
         ("'Thanks' if 'k' in m.content else m.content", "Thanks", 0, 6),
         ("m.content ~ (m.content if 'k' in m.content else '')", "Thanks", 12, 0),
@@ -134,10 +135,12 @@ def test_where_an_id_is_both_an_added_token_and_some_bytes():
 )
 def test_an_earlier_chat_changes_no_figure_of_a_later_one(written, said, tokens, dropped):
     template = "{% for m in messages %}<{{ m.role }}>\n{{ X }}\n{% endfor %}".replace("X", written)
-    for content in "Hello", "Goodbye", said:
+    template += f"{{# {tokens} #}}"  # No other case has had it.
+    for content in said, "Hello", "Goodbye", said:
         chat = Chat([{"role": "user", "content": content}], template=template)
         count = count_chat(prepare(sb.load("char")), chat)
-    assert (count.by_role["user"], count.dropped.total()) == (tokens, dropped)
+        if content == said:
+            assert (count.by_role["user"], count.dropped.total()) == (tokens, dropped)
 
 
 @pytest.mark.parametrize("name", ["char", "whitespace"])
