@@ -1,7 +1,7 @@
 """Scored tokens, arranged so that all those at a place in a text are found in one walk."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count, repeat
 from operator import itemgetter, setitem
 from typing import Any
@@ -28,18 +28,20 @@ class ScoredTrie:
         self._steps: dict[str, dict[int, int]] | None = None
         self._longest = max(map(len, ids), default=0)
         self._look_ups_left = _LOOK_UPS_PER_TOKEN * len(ids)
-        self.characters = frozenset("".join(ids))
+        self.characters: frozenset[str] = frozenset()  # of all tokens, once it is built
         # Of the nodes that are no token, only a single character's is ever scored: as unknown.
-        self.scores = [*scores, *repeat(unknown, len(self.characters) + 1)]
+        self.scores = [*scores, *repeat(unknown, len(_initials(ids)) + 1)]
 
     def __getstate__(self) -> dict[str, Any]:
         """Built, since the tables are far quicker to unpickle than to build."""
-        return vars(self) | {"_steps": self.build(), "_ids": {}}
+        self.build()
+        return vars(self) | {"_ids": {}}
 
     def build(self) -> dict[str, dict[int, int]]:
         """Do now what a long text would. A timing must neither include this nor come before it."""
         if self._steps is None:
             self._steps = _steps(self._ids, count(self.stranger + 1))
+            self.characters = frozenset(self._steps)
         return self._steps
 
     @classmethod
@@ -84,6 +86,10 @@ class ScoredTrie:
                     yield start, end, self.scores[node]
 
 
+def _initials(tokens: Iterable[str]) -> dict[str, None]:
+    return dict.fromkeys(map(itemgetter(0), filter(None, tokens)))
+
+
 def _steps(ids: Mapping[str, int], spare: Iterator[int]) -> dict[str, dict[int, int]]:
     """`steps[char][node]` is the next node. One that is no token's comes from `spare`.
 
@@ -96,7 +102,7 @@ def _steps(ids: Mapping[str, int], spare: Iterator[int]) -> dict[str, dict[int, 
         levels[len(token)][token] = id_
     levels[0] = {"": ROOT}
     # Single characters come first, so that the list of scores ends with them.
-    for char in dict.fromkeys(map(itemgetter(0), filter(None, ids))):
+    for char in _initials(ids):
         levels[1].setdefault(char, next(spare))
     steps: dict[str, dict[int, int]] = defaultdict(dict)
     for size in range(_LONG, 0, -1):

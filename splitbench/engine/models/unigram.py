@@ -77,7 +77,8 @@ class Unigram(Model):
         return last
 
     def encode(self, piece: str) -> Sequence[int]:
-        if self._strangers_fuse and self.trie.characters.isdisjoint(piece[1:]):
+        characters = self.trie.characters
+        if self._strangers_fuse and characters.isdisjoint(piece[1:]) and characters:
             piece = piece[:2]  # a run of unknown characters is one token, however long
         last, lengths = self._viterbi(piece), self._lengths
         ids = []
