@@ -18,6 +18,13 @@ def fields(data: bytes) -> Iterator[tuple[int, int | bytes]]:
     """Each field's number and value: an int for a varint, else its bytes."""
     position, end = 0, len(data)
     while position < end:
+        key, start = data[position], position + 2
+        # Nearly every field of a model is a short piece, with a byte each for its key and size.
+        if key & 0x87 == _SIZED and start <= end and (size := data[start - 1]) < 0x80:
+            if (position := start + size) > end:
+                raise SplitbenchError(_DAMAGED)
+            yield key >> 3, data[start:position]
+            continue
         key, position = _varint(data, position)
         wire_type = key & 7
         if wire_type == _VARINT:
@@ -73,8 +80,6 @@ def as_blob(value: int | bytes) -> bytes:
 
 
 def _varint(data: bytes, position: int) -> tuple[int, int]:
-    if position < len(data) and data[position] < 0x80:
-        return data[position], position + 1
     value = 0
     for index, byte in enumerate(data[position : position + 10]):
         value |= (byte & 0x7F) << 7 * index

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from hashlib import sha256
 
 from splitbench.engine.added_tokens import AddedToken
-from splitbench.engine.byte_alphabet import spell
+from splitbench.engine.byte_alphabet import ALPHABET, spell
 from splitbench.engine.decoders.steps import Unspell, Utf8
 from splitbench.engine.models.bpe import BPE
 from splitbench.engine.models.merging import NO_RANK, Merger
@@ -63,33 +63,38 @@ def _settings(data: bytes, rank_count: int, pattern: str | None) -> tuple[str, M
     return pattern, special_tokens
 
 
-def _ranks(data: bytes) -> dict[bytes, int]:
-    ranks: dict[bytes, int] = {}
+def _ranks(data: bytes) -> dict[str, int]:
+    """By spelling. One pass that fills the table is quicker than a write for each line."""
+    tokens, ranks = [], []
     for number, line in enumerate(data.splitlines(), 1):
         try:
             token, rank = line.split()
             # Whisper's file spells its one empty token as a lone padding character.
-            ranks[b"" if token == b"=" else a2b_base64(token, strict_mode=True)] = int(rank)
+            tokens.append("" if token == b"=" else spell(a2b_base64(token, strict_mode=True)))
+            ranks.append(int(rank))
         except ValueError:
             if line.strip():
                 raise SplitbenchError(
                     f"line {number:,} is not a base64 token and a rank: {line[:40]!r}. "
                     "The file is truncated or damaged."
                 ) from None
-    return ranks
+    return dict(zip(tokens, ranks, strict=True))
+
+
+def spelled(ranks: Mapping[bytes, int]) -> dict[str, int]:
+    return dict(zip(map(spell, ranks), ranks.values(), strict=True))
 
 
 def build(
-    ranks: Mapping[bytes, int],
+    ids: dict[str, int],
     pattern: str,
     special_tokens: Mapping[str, int],
     *,
     match_special: bool = True,
     around: PostProcessor = NOTHING_AROUND,
 ) -> Pipeline:
-    """The pipeline that does what `tiktoken.Encoding` does with the same arguments."""
-    _check(ranks, special_tokens)
-    ids = dict(zip(map(spell, ranks), ranks.values(), strict=True))
+    """The pipeline that does what `tiktoken.Encoding` does, given its ranks `spelled`."""
+    _check(ids, special_tokens)
     return Pipeline(
         BPE(ids, Merger(ids), ignore_merges=True),
         added=[AddedToken(id_, token) for token, id_ in special_tokens.items()],
@@ -100,9 +105,9 @@ def build(
     )
 
 
-def _check(ranks: Mapping[bytes, int], special_tokens: Mapping[str, int]) -> None:
-    for byte in range(256):
-        if bytes([byte]) not in ranks:
+def _check(ranks: Mapping[str, int], special_tokens: Mapping[str, int]) -> None:
+    for byte, spelling in enumerate(ALPHABET):
+        if spelling not in ranks:
             raise SplitbenchError(
                 f"it has no token for byte 0x{byte:02X}, and so can't spell every text. "
                 "The file is truncated or damaged."

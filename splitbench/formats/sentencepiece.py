@@ -3,6 +3,7 @@
 import re
 import struct
 from collections import Counter
+from functools import partial
 from math import isfinite
 
 from splitbench.engine.added_tokens import AddedToken
@@ -48,6 +49,9 @@ _OTHER_MODELS = {3: "word", 4: "char"}
 _ROLES = {role.value: role for role in Role}
 _MAX_PIECE_LENGTH = 8000
 _FLOAT = struct.Struct("<f")
+# A member of an enum is slow to get, and a named tuple slow to call.
+_NORMAL, _SPECIAL = Role.NORMAL, (Role.CONTROL, Role.UNKNOWN)
+_new_entry = partial(tuple.__new__, ModelEntry)
 _USUAL_PIECE = re.compile(rb"\n([\x01-\x7f])([^\0]+)\x15(.{4})(?:\x18\x01)?", re.DOTALL)
 
 
@@ -66,9 +70,7 @@ class ModelFile:
         self.denormalizer = Message(specs.get(_DENORMALIZER, b""))
         self.unknown_text = trainer.text(_UNK_SURFACE, " ⁇ ")
         self.special = {
-            token: id_
-            for id_, (token, _, role) in enumerate(self.entries)
-            if role in (Role.CONTROL, Role.UNKNOWN)
+            token: id_ for id_, (token, _, role) in enumerate(self.entries) if role in _SPECIAL
         }
         ends = {role: trainer.text(*field) or field[1] for role, field in _ENDS.items()}
         self.named = {role: token for role, token in ends.items() if token in self.special}
@@ -119,7 +121,7 @@ def _entry(data: bytes, id_: int) -> ModelEntry:
     if usual := _USUAL_PIECE.fullmatch(data):
         size, text, packed_score = usual.groups()
         if size[0] == len(text):
-            return ModelEntry(as_text(text), _FLOAT.unpack(packed_score)[0], Role.NORMAL)
+            return _new_entry((as_text(text), _FLOAT.unpack(packed_score)[0], _NORMAL))
     message = Message(data)
     score, role = message.blob(_SCORE, bytes(4)), _ROLES.get(message.integer(_TYPE, 1))
     if len(score) != 4 or role is None:

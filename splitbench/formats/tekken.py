@@ -23,7 +23,7 @@ def read(file: File) -> Pipeline:
     spec = JsonObject(file.document, "")
     special_tokens = _special_tokens(spec)
     pattern = spec.child("config").get("pattern", str)
-    ids = _ids(spec, first_id=len(special_tokens))
+    ids = ranks.spelled(_ids(spec, first_id=len(special_tokens)))
     ends = ([special_tokens[token]] if token in special_tokens else [] for token in ("<s>", "</s>"))
     around = PostProcessor(*ends)
     return ranks.build(ids, pattern, special_tokens, match_special=False, around=around)

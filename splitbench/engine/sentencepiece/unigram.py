@@ -15,7 +15,7 @@ from splitbench.engine.memo import Memo
 from splitbench.engine.models.base import IdStream
 from splitbench.engine.models.trie import ROOT, ScoredTrie
 from splitbench.engine.models.unigram import UNKNOWN_PENALTY
-from splitbench.engine.sentencepiece.model import ModelEntry, Role, SentencePieceModel
+from splitbench.engine.sentencepiece.model import ModelEntry, Role, SentencePieceModel, tokens_with
 from splitbench.engine.sentencepiece.normalizer import Whitespace
 from splitbench.engine.stage import Stage, WholePieces
 
@@ -41,11 +41,11 @@ class SentencePieceUnigram(SentencePieceModel):
 
     def __init__(self, entries: Sequence[ModelEntry], whitespace: Whitespace) -> None:
         super().__init__(entries, whitespace)
-        scores = {token: score for token, score, role in entries if role is Role.NORMAL}
+        normal = Role.NORMAL  # which is slow to get from its class
+        scores = {token: score for token, score, role in entries if role is normal}
         self.unknown_score = _float32(min(scores.values(), default=inf) - UNKNOWN_PENALTY)
-        for token, _, role in entries:
-            if role is Role.USER_DEFINED:
-                scores[token] = _float32(0.1 * (len(token.encode()) - 1))
+        for token in tokens_with(entries, Role.USER_DEFINED):
+            scores[token] = _float32(0.1 * (len(token.encode()) - 1))
         self._steepest = max(map(abs, [self.unknown_score, *scores.values()]))
         self._longest = max(map(len, scores), default=1)
         self.scores = scores

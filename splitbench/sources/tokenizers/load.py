@@ -167,6 +167,6 @@ def _is_name(spec: str) -> bool:
     """Most relative paths have the form of a Hub id, and the Hub is not to hear of them all. So an
     id counts if the catalog or the Hub cache has it."""
     name, revision = name_and_revision(spec)
-    if resolve(name) or is_listed(name):
+    if resolve(name):
         return True
-    return is_hub_id(name) and cached_file(name, HUB_NAMES, revision) is not None
+    return is_hub_id(name) and (is_listed(name) or bool(cached_file(name, HUB_NAMES, revision)))

@@ -51,12 +51,13 @@ def converted(given: Any, library: str) -> PretrainedTokenizer:
 
 
 def _of_tiktoken(given: Any, name: str, source: str) -> PretrainedTokenizer:
-    from splitbench.formats.ranks import build
+    from splitbench.formats.ranks import build, spelled
 
     content = given._mergeable_ranks, given._pat_str, given._special_tokens
     sha256 = hashlib.sha256(repr(content).encode()).hexdigest()
     try:
-        return PretrainedTokenizer(name, build(*content), Provenance(source, sha256, "tiktoken"))
+        pipeline = build(spelled(content[0]), *content[1:])
+        return PretrainedTokenizer(name, pipeline, Provenance(source, sha256, "tiktoken"))
     except SplitbenchError as error:
         raise SplitbenchError(f"Can't load {source}:", error.message) from error
 
