@@ -28,24 +28,27 @@ class Placed(NamedTuple):
 
     def edited(self, edits: Iterable[TextEdit]) -> "Placed":
         """Apply ascending edits. New text covers all that it replaces; an insertion, nothing."""
+        if not (edits := [*edits]):
+            return self
         texts: list[str] = []
         starts: list[int] = []
         ends: list[int] = []
-        done = 0
+        # A list is sliced several times as quickly as a range.
+        text, old_starts, old_ends, done = self.text, [*self.starts], [*self.ends], 0
         for start, end, new in edits:
-            first = self.starts[start] if start < len(self.text) else self.ends[-1]
-            last = self.ends[end - 1] if end > start else first
-            texts += self.text[done:start], new
-            starts += self.starts[done:start]
-            starts += [first] * len(new)
-            ends += self.ends[done:start]
-            ends += [last] * len(new)
+            if done < start:
+                texts.append(text[done:start])
+                starts += old_starts[done:start]
+                ends += old_ends[done:start]
+            if new:
+                first = old_starts[start] if start < len(text) else old_ends[-1]
+                texts.append(new)
+                starts += [first] * len(new)
+                ends += [old_ends[end - 1] if end > start else first] * len(new)
             done = end
-        if not texts:
-            return self
-        starts += self.starts[done:]
-        ends += self.ends[done:]
-        return Placed("".join(texts) + self.text[done:], starts, ends)
+        starts += old_starts[done:]
+        ends += old_ends[done:]
+        return Placed("".join(texts) + text[done:], starts, ends)
 
 
 class Stage(ABC):

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from itertools import compress, repeat
 
 from splitbench.engine.byte_alphabet import BYTE_TOKENS
+from splitbench.engine.memo import Memo
 from splitbench.engine.models.base import Model, Placement
 from splitbench.engine.models.trie import ROOT, ScoredTrie
+from splitbench.engine.pre_tokenizers.cutting import NOT_TEXT
 
 UNKNOWN_PENALTY = 10.0
 _NO_PATH = float("-inf")
@@ -33,7 +35,8 @@ class Unigram(Model):
         self.unknown_score = lowest - UNKNOWN_PENALTY if unknown_score is None else unknown_score
         self.byte_fallback = byte_fallback
         self.trie = ScoredTrie(self.ids if found is None else found, scores, self.unknown_score)
-        self._strangers_fuse = found is None and not byte_fallback
+        self._strangers_fuse = found is None and not byte_fallback and unknown_id is not None
+        self._before_strangers = Memo(self._best_ids)
         # How many characters each node's token has, or 0 if it is unknown.
         self._lengths = [*map(len, tokens), *repeat(0, len(self.trie.scores) - len(tokens))]
         if unknown_id is not None:
@@ -47,6 +50,7 @@ class Unigram(Model):
         return dict(enumerate(self._tokens))
 
     def clear_cache(self) -> None:
+        self._before_strangers.clear()
         self.trie.build()  # timings start here
 
     def _viterbi(self, piece: str) -> list[int]:
@@ -77,9 +81,13 @@ class Unigram(Model):
         return last
 
     def encode(self, piece: str) -> Sequence[int]:
-        characters = self.trie.characters
-        if self._strangers_fuse and characters.isdisjoint(piece[1:]) and characters:
-            piece = piece[:2]  # a run of unknown characters is one token, however long
+        characters, rest = self.trie.characters, piece[1:]
+        if self._strangers_fuse and characters.isdisjoint(rest) and characters and rest:
+            # A run of unknown characters is one token, whichever and however many they are.
+            return self._before_strangers[piece[0] + NOT_TEXT]
+        return self._best_ids(piece)
+
+    def _best_ids(self, piece: str) -> Sequence[int]:
         last, lengths = self._viterbi(piece), self._lengths
         ids = []
         end = len(piece)

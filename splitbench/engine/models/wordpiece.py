@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from splitbench.engine.models.base import Model, Placement
 
-_FEW = 10  # so few characters are tried sooner than it is looked up how many could match
+_FEW = 10  # so few ASCII characters are tried sooner than it is looked up how many could match
 _GIANT = 100  # a longer token is tried whole: to shorten a match of its length takes too long
 
 
@@ -48,9 +48,9 @@ class WordPiece(Model):
         table, longest, giants = self._firsts
         if (size := len(piece)) > self.max_word_length:
             return (self.require_unknown(piece),)
-        ids, start = [], 0
+        ids, start, few = [], 0, _FEW if piece.isascii() else 2
         while start < size:
-            if size - start <= _FEW:
+            if size - start <= few:
                 token = piece[start:]
             else:
                 if (length := longest.get(piece[start : start + 2], 1)) > _GIANT:

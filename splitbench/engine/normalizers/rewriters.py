@@ -177,15 +177,19 @@ class ClusterRewriter(Rewriter):
         changed = {old: new for old in set(clusters) if (new := self.apply_to_cluster(old)) != old}
         edits: list[TextEdit] = []
         for end, old in zip(accumulate(map(len, clusters)), clusters, strict=True):
-            if old in changed:
-                edits += self._cluster_edits(end - len(old), old, changed[old])
+            if old not in changed:
+                continue
+            if len(old) > _LONG_CLUSTER:
+                edits += self._narrow_edits(end - len(old), old, changed[old])
+            else:
+                edits.append((end - len(old), end, changed[old]))
         return edits
 
-    def _cluster_edits(self, start: int, old: str, new: str) -> list[TextEdit]:
-        """One edit, or for a long cluster one for each character, counting from its end: if each
-        of its tokens spanned all of it, spans would take quadratic time and memory."""
+    def _narrow_edits(self, start: int, old: str, new: str) -> list[TextEdit]:
+        """For a long cluster, an edit for each character, counting from its end: if each of its
+        tokens spanned all of it, spans would take quadratic time and memory."""
         edits, end, cut = [], start + len(old), len(new)
-        for char in old[:0:-1] if len(old) > _LONG_CLUSTER else "":
+        for char in old[:0:-1]:
             if (size := len(self.apply_to_cluster(char))) >= cut:
                 break
             edits.append((end - 1, end, new[cut - size : cut]))

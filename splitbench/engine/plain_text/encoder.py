@@ -15,7 +15,7 @@ from splitbench.engine.stage import Stage, WholePieces, run_all
 class Encoder:
     """Runs the `front` stages on all text; the `back` ones, and the model, only on a new piece."""
 
-    def __init__(self, stages: Sequence[Stage], model: Model) -> None:
+    def __init__(self, stages: Sequence[Stage], model: Model, budget: Budget | None = None) -> None:
         self.model = model
         self.front = _without_idle_splits(stages)
         self.back: list[Stage] = []
@@ -25,7 +25,7 @@ class Encoder:
             compute = model.bytes_encoder()
         elif not _splits_words(stages) and (cutter := model.cutter()):
             self.front.append(cutter)
-        self.budget = Budget()
+        self.budget = budget or Budget()
         self.cache = PieceCache(compute, self.budget)
         self.lengths = PieceLengths(compute, self.budget)
 

@@ -76,8 +76,9 @@ class Offsets:
 
     def place(self, text: Placed) -> Iterator[Columns]:
         """The tokens of `text`, placed in the original, in one or more runs."""
-        for part, starts, ends in place_all(self._before_splits, text):
-            ids, firsts, lasts = self._from_ids(part) or self._by_pieces(part)
+        for part in place_all(self._before_splits, text):
+            columns, (normal, starts, ends) = self._from_ids(part)
+            ids, firsts, lasts = columns or self._by_pieces(normal)
             if not isinstance(starts, range):
                 pairs = zip(firsts, lasts, strict=True)
                 lasts = [ends[end - 1] if end > start else starts[start] for start, end in pairs]
@@ -86,12 +87,13 @@ class Offsets:
                 firsts, lasts = [at + shift for at in firsts], [at + shift for at in lasts]
             yield ids, firsts, lasts
 
-    def _from_ids(self, text: str) -> Columns | None:
+    def _from_ids(self, text: Placed) -> tuple[Columns | None, Placed]:
         if self._words:
-            return self._words.place(text)
+            return self._words.place_text(text)
         if not self._widths.usable:
-            return None
-        return self._widths.place(self._encoder.cache.extend([], run_all(self._splits, text)), text)
+            return None, text
+        ids = self._encoder.cache.extend([], run_all(self._splits, text.text))
+        return self._widths.place(ids, text.text), text
 
     def _by_pieces(self, text: str) -> Columns:
         pieces = run_all(self._splits, text)

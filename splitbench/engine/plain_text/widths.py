@@ -3,7 +3,7 @@
 No width is ever more than the true one. So if they add up to the text's length, all are exact.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
 from operator import add, sub
@@ -65,17 +65,20 @@ class Widths:
             starts = [*map(sub, starts, map(self._continuing.__contains__, ids))]
         return ids, starts, ends
 
-    def place_words(self, ids: Sequence[int], text: str, blanks: str) -> Columns | None:
-        """The same for a text of which only the `blanks` are dropped. If just one token is the
-        unknown one, it takes what the others leave."""
+    def place_words(
+        self, ids: Sequence[int], text: str, blanks: str, unknown_widths: Iterable[int]
+    ) -> Columns | None:
+        """The same for a text of which only the `blanks` are dropped. The width of each unknown
+        token is read only if one may be more than a character."""
         widths = [*map(self._widths.__getitem__, ids)]
-        if spare := len(text) - sum(map(text.count, blanks)) - sum(widths):
-            unknown = self._model.unknown_id
-            if self._model.byte_fallback or spare > len(text) or ids.count(unknown) != 1:
+        if sum(widths) != (size := len(text) - sum(map(text.count, blanks))):
+            unknown, at = self._model.unknown_id, -1
+            if self._model.byte_fallback or unknown not in ids:
                 return None
-            if any(map(text.__contains__, self._model.prefix)):  # "##" may be text, and uncounted
+            for width in unknown_widths:
+                widths[at := ids.index(unknown, at + 1)] = width
+            if sum(widths) != size:
                 return None
-            widths[ids.index(unknown)] += spare
         if self._continuing and not self._continuing.isdisjoint(ids):
             return None
         starts, at = [], 0
@@ -85,6 +88,10 @@ class Widths:
             starts.append(at)
             at += width
         return ids, starts, [*map(add, starts, widths)]
+
+    def total(self, ids: Iterable[int]) -> int:
+        """How many characters these tokens stand for at least, or less than 0 if that is unsure."""
+        return sum(map(self._widths.__getitem__, ids))
 
     def _width(self, id_: int) -> int:
         """How many characters begin in a token."""

@@ -5,7 +5,7 @@ from copy import copy
 from functools import partial
 from itertools import repeat, takewhile
 
-from splitbench.engine.memo import PieceCache, PieceLengths
+from splitbench.engine.memo import Budget, PieceCache, PieceLengths
 from splitbench.engine.models.base import IdStream, Model
 from splitbench.engine.normalizers.rewriters import CharRewriter, PrependFirst, UnicodeForm
 from splitbench.engine.plain_text.encoder import Encoder
@@ -29,11 +29,11 @@ def make_encoder(stages: Sequence[Stage], model: Model) -> Encoder:
 class WordEncoder(Encoder):
     """Cuts at spaces first, so that a known word skips every stage."""
 
-    def __init__(self, stages: Sequence[Stage], model: Model) -> None:
+    def __init__(self, stages: Sequence[Stage], model: Model, budget: Budget | None = None) -> None:
         self.model = model
         self.front = [cut_before("Words", " ")]
         self.back = [*stages]
-        self.inner = Encoder(stages, model)
+        self.inner = Encoder(stages, model, budget)
         self.budget = self.inner.budget
         self.cache = PieceCache(self._encode_word, self.budget)
         self.lengths = PieceLengths(self._encode_word, self.budget)

@@ -1,13 +1,15 @@
 """Place the tokens of words from their ids, if the stages leave each character in its place."""
 
 import re
+from collections.abc import Iterator
+from functools import cached_property
 
 from splitbench.engine import unicode
 from splitbench.engine.normalizers.rewriters import CharRewriter, Prepend, ReplaceChar, UnicodeForm
 from splitbench.engine.plain_text.widths import Columns, Widths
 from splitbench.engine.plain_text.word_encoder import WordEncoder
 from splitbench.engine.pre_tokenizers.splitters import Matches, Split
-from splitbench.engine.stage import Stage, run_all
+from splitbench.engine.stage import Placed, Stage, place_all, run_all
 
 _BLANK = re.compile("[ \t\r\n]")
 
@@ -43,14 +45,33 @@ class WordOffsets:
         text = "".join(run_all(self._encoder.rewriters, char))
         return len(text) == 1 and text in unicode.WHITESPACE
 
+    @cached_property
+    def _rewritten(self) -> "WordOffsets":
+        """For text that the rewriters have been through."""
+        encoder = self._encoder
+        later = encoder.back[len(encoder.rewriters) :]
+        return WordOffsets(WordEncoder(later, encoder.model, encoder.budget), self._widths)
+
+    def place_text(self, text: Placed) -> tuple[Columns | None, Placed]:
+        """The tokens of many words, if their ids show their places, and the text that those are in.
+
+        Where characters move, all of the text is rewritten at once, in a third of the time that it
+        takes word by word.
+        """
+        if self._all_steady(text.text) or not (self._only_cuts and self._widths.usable):
+            return self.place(text.text), text
+        rewriters, first = self._encoder.rewriters, text.text.partition(" ")[0]
+        if first and not run_all(rewriters, first):
+            return None, text  # Precompiled would hand its place to the next word
+        for normal in place_all(rewriters, text):
+            if columns := self._rewritten.place(normal.text):
+                return columns, normal
+        return None, text
+
     def place(self, text: str) -> Columns | None:
         """The tokens of a word or of many, or None if their places must go through the stages."""
-        if not self._steady.issuperset(text):
-            new = set(text) - self._seen
-            self._steady.update(filter(self._is_steady, new))
-            self._seen.update(new)
-            if not (new and self._steady.issuperset(text)):
-                return None
+        if not self._all_steady(text):
+            return None
         word = text.strip(self._blanks)
         if word and not _BLANK.search(word):
             ids, start = self._encoder.cache.get(word), text.index(word)
@@ -58,7 +79,34 @@ class WordOffsets:
                 return ids, (start,), (start + len(word),)
         else:
             ids = self._encoder.encode(text, [])
-        return self._widths.place_words(ids, text, self._blanks)
+        return self._widths.place_words(ids, text, self._blanks, self._unknown_widths(text))
+
+    def _unknown_widths(self, text: str) -> Iterator[int]:
+        """How many characters each unknown token stands for."""
+        encoder, model = self._encoder, self._encoder.model
+        unknown = model.unknown_id
+        unmarked = not any(map(text.__contains__, model.prefix))  # "##" may be text, and uncounted
+        words = [*filter(None, encoder.words(text))]
+        for word, ids in zip(words, encoder.encode_words(words), strict=True):
+            if unknown not in ids:
+                continue
+            if len(ids) == 1:
+                yield len(word.strip(self._blanks))
+            elif unmarked and ids.count(unknown) == 1 and (least := self._widths.total(ids)) > 0:
+                yield len(_BLANK.sub("", word)) - least + 1
+            else:
+                for piece in run_all(encoder.back, word):
+                    for id_, start, end in model.place(piece):
+                        if id_ == unknown:
+                            yield len(piece[start:end].removeprefix(encoder.prefix))
+
+    def _all_steady(self, text: str) -> bool:
+        if self._steady.issuperset(text):
+            return True
+        new = set(text) - self._seen
+        self._steady.update(filter(self._is_steady, new))
+        self._seen.update(new)
+        return bool(new) and self._steady.issuperset(text)
 
     def _is_steady(self, char: str) -> bool:
         """Whether, among its like, it becomes one character of text, as É and 山 do for BERT."""
