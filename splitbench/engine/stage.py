@@ -104,9 +104,13 @@ class Rewriter(Stage):
         for piece in pieces:
             if self.keeps_places(piece.text):
                 placed.append(Placed(self.apply(piece.text), piece.starts, piece.ends))
-            elif (piece := piece.edited(self.edits(piece.text))).text:
+            elif (piece := self.place_changed(piece)).text:
                 placed.append(piece)
         return placed
+
+    def place_changed(self, piece: Placed) -> Placed:
+        """`place` for one piece whose characters may move."""
+        return piece.edited(self.edits(piece.text))
 
 
 def run_all(stages: Iterable[Stage], text: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, compress
 
 from splitbench.engine import unicode
 from splitbench.engine.byte_alphabet import spell
@@ -43,16 +43,27 @@ class CharMap(CharRewriter):
         self.name = name
         self._convert = convert
         self._table = Memo(self._convert_code)
+        self._sizes = Memo(self._size)
         self.respects_spaces = convert(" ") == " "
 
     def _convert_code(self, code: int) -> str:
         return self._convert(chr(code))
 
+    def _size(self, code: int) -> int:
+        return min(len(self._table[code]), 2)
+
     def apply(self, text: str) -> str:
         return text.translate(self._table)
 
     def keeps_places(self, text: str) -> bool:
-        return {*map(len, map(self._table.__getitem__, map(ord, set(text))))} == {1}
+        return text.translate(self._sizes).count("\1") == len(text)
+
+    def place_changed(self, piece: Placed) -> Placed:
+        sizes = piece.text.translate(self._sizes).encode()
+        if 2 in sizes:
+            return super().place_changed(piece)
+        starts, ends = [*compress(piece.starts, sizes)], [*compress(piece.ends, sizes)]
+        return Placed(self.apply(piece.text), starts, ends)
 
 
 class ReplaceChar(CharRewriter):

@@ -1,5 +1,6 @@
 """Where in a stretch of plain text each token lies, and which characters no token keeps."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
@@ -9,7 +10,7 @@ from splitbench.engine.added_tokens import AddedToken
 from splitbench.engine.byte_alphabet import ALPHABET, BYTE_TOKENS
 from splitbench.engine.memo import PieceCache
 from splitbench.engine.models.base import Placement
-from splitbench.engine.normalizers.rewriters import ByteLevel
+from splitbench.engine.normalizers.rewriters import ByteLevel, Prepend
 from splitbench.engine.plain_text.encoder import Encoder
 from splitbench.engine.plain_text.widths import Columns, Widths
 from splitbench.engine.plain_text.word_encoder import WordEncoder
@@ -64,18 +65,26 @@ class Offsets:
         self, text: str, normalizers: Sequence[Stage], encode: Callable[[str], Sequence[int]]
     ) -> Columns | None:
         """All tokens, added ones too, if no stage moves a character and the ids spell them all."""
-        if self._words or not self._widths.usable:
+        if not self._keeps_places([*normalizers, *self._before_splits], text):
             return None
-        normal = text
-        for stage in (*normalizers, *self._before_splits):
-            if isinstance(stage, Rewriter):
-                if not stage.keeps_places(normal):
-                    return None
-                normal = stage.apply(normal)
         return self._widths.place(encode(text), text)
+
+    def _keeps_places(self, stages: Sequence[Stage], text: str) -> bool:
+        """Whether tokens can be placed by their widths alone after these stages."""
+        if self._words or not self._widths.usable:
+            return False
+        for stage in stages:
+            if isinstance(stage, Rewriter):
+                if not stage.keeps_places(text):
+                    return False
+                text = stage.apply(text)
+        return True
 
     def place(self, text: Placed) -> Iterator[Columns]:
         """The tokens of `text`, placed in the original, in one or more runs."""
+        if prefixed := self._after_prefix(text):
+            yield prefixed
+            return
         for part in place_all(self._before_splits, text):
             columns, (normal, starts, ends) = self._from_ids(part)
             ids, firsts, lasts = columns or self._by_pieces(normal)
@@ -86,6 +95,21 @@ class Offsets:
             elif shift := starts[0]:
                 firsts, lasts = [at + shift for at in firsts], [at + shift for at in lasts]
             yield ids, firsts, lasts
+
+    def _after_prefix(self, text: Placed) -> Columns | None:
+        """The tokens, if all that moves is a prefix that the first stage adds, as in Llama 2."""
+        stage = self._before_splits[0] if self._before_splits else None
+        if type(stage) is not Prepend or not (text.text and isinstance(text.starts, range)):
+            return None
+        prefixed, start = stage.apply(text.text), text.starts[0]
+        if not self._keeps_places(self._before_splits[1:], prefixed):
+            return None
+        origin = start + len(text.text) - len(prefixed)
+        if not (found := self._widths.place(self._encoder.encode(text.text, []), prefixed, origin)):
+            return None
+        ids, *edges = found
+        starts, ends = ([start] * (n := bisect_left(e, start)) + [*e[n:]] for e in edges)
+        return ids, starts, ends
 
     def _from_ids(self, text: Placed) -> tuple[Columns | None, Placed]:
         if self._words:

@@ -55,11 +55,11 @@ class Widths:
             return False
         return self._vocabulary.size == len(model.ids) + sum(t not in model.ids for t in added)
 
-    def place(self, ids: Sequence[int], text: str) -> Columns | None:
-        """The tokens of `text`, if they spell all of it."""
-        starts = [*accumulate(map(self._widths.__getitem__, ids), initial=0)]
+    def place(self, ids: Sequence[int], text: str, origin: int = 0) -> Columns | None:
+        """The tokens of `text`, which starts at `origin`, if they spell all of it."""
+        starts = [*accumulate(map(self._widths.__getitem__, ids), initial=origin)]
         ends = starts[1:]
-        if starts.pop() != len(text):
+        if starts.pop() != origin + len(text):
             return None
         if not self._continuing.isdisjoint(ids):
             starts = [*map(sub, starts, map(self._continuing.__contains__, ids))]

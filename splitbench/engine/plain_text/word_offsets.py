@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from splitbench.engine import unicode
+from splitbench.engine.memo import Memo
 from splitbench.engine.normalizers.rewriters import CharRewriter, Prepend, ReplaceChar, UnicodeForm
 from splitbench.engine.plain_text.widths import Columns, Widths
 from splitbench.engine.plain_text.word_encoder import WordEncoder
@@ -29,8 +30,7 @@ class WordOffsets:
         later = encoder.back[len(encoder.rewriters) :]
         self._only_cuts = len(encoder.prefix) < 2 and all(map(self._keeps_words, later))
         self._not_text = unicode.WHITESPACE + encoder.prefix
-        self._steady = set(self._blanks)
-        self._seen = set(self._blanks)
+        self._steady = Memo(self._is_steady)
 
     def _keeps_words(self, stage: Stage) -> bool:
         """Whether it does no more than cut, drop whitespace and put the marker before a piece."""
@@ -58,8 +58,10 @@ class WordOffsets:
         Where characters move, all of the text is rewritten at once, in a third of the time that it
         takes word by word.
         """
-        if self._all_steady(text.text) or not (self._only_cuts and self._widths.usable):
-            return self.place(text.text), text
+        if self._all_steady(text.text):
+            return self._place_steady(text.text), text
+        if not (self._only_cuts and self._widths.usable):
+            return None, text
         rewriters, first = self._encoder.rewriters, text.text.partition(" ")[0]
         if first and not run_all(rewriters, first):
             return None, text  # Precompiled would hand its place to the next word
@@ -70,8 +72,9 @@ class WordOffsets:
 
     def place(self, text: str) -> Columns | None:
         """The tokens of a word or of many, or None if their places must go through the stages."""
-        if not self._all_steady(text):
-            return None
+        return self._place_steady(text) if self._all_steady(text) else None
+
+    def _place_steady(self, text: str) -> Columns | None:
         word = text.strip(self._blanks)
         if word and not _BLANK.search(word):
             ids, start = self._encoder.cache.get(word), text.index(word)
@@ -101,15 +104,12 @@ class WordOffsets:
                             yield len(piece[start:end].removeprefix(encoder.prefix))
 
     def _all_steady(self, text: str) -> bool:
-        if self._steady.issuperset(text):
-            return True
-        new = set(text) - self._seen
-        self._steady.update(filter(self._is_steady, new))
-        self._seen.update(new)
-        return bool(new) and self._steady.issuperset(text)
+        return all(map(self._steady.__getitem__, set(text)))
 
     def _is_steady(self, char: str) -> bool:
-        """Whether, among its like, it becomes one character of text, as É and 山 do for BERT."""
+        """Whether it is blank or, among its like, stays one character, as É and 山 do in BERT."""
+        if char in self._blanks:
+            return True
         if not (self._only_cuts and self._widths.usable):
             return False
         text = char
