@@ -1,6 +1,6 @@
 """The two ways in which a vocabulary spells a byte: as one visible character, or as `<0xE2>`."""
 
-from codecs import charmap_decode
+from codecs import charmap_decode, charmap_encode
 
 
 def _alphabet() -> str:
@@ -11,7 +11,7 @@ def _alphabet() -> str:
 
 
 ALPHABET = _alphabet()
-_BYTE_OF = {char: byte for byte, char in enumerate(ALPHABET)}
+_BYTE_OF = {ord(char): byte for byte, char in enumerate(ALPHABET)}
 
 BYTE_TOKENS = tuple(f"<0x{byte:02X}>" for byte in range(256))
 _HEX = "0123456789abcdefABCDEF"
@@ -26,6 +26,6 @@ def spell(data: bytes) -> str:
 def unspell(token: str) -> bytes:
     """The bytes of a token. One with a character outside the alphabet is ordinary text."""
     try:
-        return bytes(map(_BYTE_OF.__getitem__, token))
-    except KeyError:
+        return charmap_encode(token, "strict", _BYTE_OF)[0]
+    except UnicodeEncodeError:
         return token.encode()
