@@ -8,8 +8,7 @@ from math import inf
 from typing import TYPE_CHECKING, TypeVar
 
 from splitbench.errors import WorkFailedError
-from splitbench.jobs.forking import can_fork
-from splitbench.jobs.workers import RunningOptions, WorkerDiedError, run_jobs
+from splitbench.jobs.workers import RunningOptions, WorkerDiedError, bytes_worth_workers, run_jobs
 from splitbench.sources.texts.documents import Dataset, Part
 from splitbench.sources.texts.documents.file import InputFile
 from splitbench.sources.texts.documents.parts import Rows, TextFiles
@@ -18,9 +17,6 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 USUAL_PACKING = 4
-# Workers take a second or so to start and load, in which one core counts about this much.
-_WORTH_WORKERS_BYTES = 8_000_000
-_WORTH_FORKS_BYTES = 500_000
 _PARTS_AHEAD_FOR_A_WORKER = 4
 _NOT_SHARED = "A pipe's text lies on this machine alone, so the cluster was not used."
 
@@ -41,8 +37,7 @@ class Walk:
         self._executor: Executor | None
         self._workers, self._executor = options.pool(is_large=True)
         if self._workers > 1 and not self._executor:
-            worth_bytes = _WORTH_FORKS_BYTES if can_fork() else _WORTH_WORKERS_BYTES
-            least_bytes = 0 if options.workers else worth_bytes / tokenizers
+            least_bytes = 0 if options.workers else bytes_worth_workers() / tokenizers
             parts, is_large = _looking_ahead(parts, least_bytes)
             self._workers = self._workers if is_large else 1
         self._parts = parts

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 RUNNING_GROUP = "running"
+# Workers take a second or so to start and load, in which one core counts about this much.
+_WORTH_WORKERS_BYTES = 8_000_000
+_WORTH_FORKS_BYTES = 500_000
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -68,6 +71,11 @@ class WorkerDiedError(Exception):
 def all_cores() -> int:
     """The cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def bytes_worth_workers() -> int:
+    """Less text, over all tokenizers, is counted before workers repay their start."""
+    return _WORTH_FORKS_BYTES if can_fork() else _WORTH_WORKERS_BYTES
 
 
 def run_jobs(

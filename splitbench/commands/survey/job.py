@@ -13,7 +13,7 @@ from splitbench.errors import Message, Remedy
 from splitbench.jobs.options import job
 from splitbench.jobs.progress import Steps
 from splitbench.jobs.tokenizers import TokenizerSet
-from splitbench.jobs.workers import WorkerDiedError, run_jobs
+from splitbench.jobs.workers import WorkerDiedError, bytes_worth_workers, run_jobs
 from splitbench.sources.texts.corpora.given import is_by_name
 from splitbench.sources.texts.corpora.opening import DEFAULT_CORPORA, open_corpora, or_short_sample
 from splitbench.sources.texts.corpora.plan import SurveyPlan, make_plan
@@ -22,8 +22,7 @@ from splitbench.sources.tokenizers.prepare import listed
 _DIED = Message("The worker process died, perhaps for lack of memory.", Remedy.LESS_MEMORY)
 # A corpus gives no size for a small sample. This is about that of a translation of the UDHR.
 _SMALL_SAMPLE_BYTES = 10_000
-# Over all tokenizers. Less text is measured sooner than workers start and are sent the tokenizers.
-_BYTES_WORTH_WORKERS = 500_000
+_COUNTS_IN_A_SURVEY = 3  # A text takes about so many times as long to survey as to count.
 
 
 @job(SurveyOptions)
@@ -75,7 +74,8 @@ def survey_steps(options: SurveyOptions) -> Steps[Survey]:
             cache.put(task, outcome)
         collector.record(task, outcome)
 
-    workers, executor = options.pool(is_large=len(tokenizers) * text_bytes >= _BYTES_WORTH_WORKERS)
+    work_bytes = _COUNTS_IN_A_SURVEY * len(tokenizers) * text_bytes
+    workers, executor = options.pool(is_large=work_bytes >= bytes_worth_workers())
     work = run_jobs(
         Task.perform, remaining(), tokenizers.ready, finish, workers=workers, executor=executor
     )

@@ -29,7 +29,7 @@ def test_only_a_large_input_starts_workers(sources, monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
     assert sb.count(here, "a.jsonl").tokens == {"here": len(TEXTS)}
     assert sb.count(here, "one.txt", workers=2).tokens == {"here": 1}
-    monkeypatch.setattr("splitbench.jobs.walk._WORTH_WORKERS_BYTES", 10_000)
+    monkeypatch.setattr("splitbench.jobs.workers._WORTH_WORKERS_BYTES", 10_000)
     assert sb.count(here, "a.jsonl").tokens == {"here": 0}
 
 

@@ -161,11 +161,21 @@ def test_the_live_survey_steps_through_the_same_cells_and_writes_nothing(cache, 
     assert json.loads(file) == sb.run_survey("char", "code", "go,c").to_dict()
 
 
-def test_by_default_only_much_work_goes_to_other_processes(measured, monkeypatch):
+@pytest.mark.parametrize("in_a_column", [False, True])
+def test_by_default_only_much_work_goes_to_other_processes(
+    in_a_column, measured, monkeypatch, tmp_path
+):
+    def tokens(name, documents):
+        corpus, options = {name: ["word " * 1000] * documents}, {}
+        if in_a_column:
+            rows = (json.dumps({"lang": name, "text": text}) for text in corpus[name])
+            (corpus := tmp_path / f"{name}.jsonl").write_text("\n".join(rows))
+            options = {"language_column": "lang"}
+        return sb.run_survey("char", corpus, cache=False, **options).rows[0].tokens
+
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
-    sb.run_survey("char", {"few": "word " * 1000}, cache=False)
-    (row,) = sb.run_survey("char", {"many": ["word " * 1000] * 200}, cache=False).rows
-    assert (measured, row.tokens) == (["few"], 1_000_000)
+    monkeypatch.setattr("splitbench.jobs.workers._WORTH_WORKERS_BYTES", 1_000_000)
+    assert (tokens("few", 1), tokens("many", 200), measured) == (5000, 1_000_000, ["few"])
 
 
 @pytest.mark.parametrize("workers", [1, 2])

@@ -107,7 +107,8 @@ def _as_its_view(worker: _Worker, job: Job, keys: Sequence[str]) -> str | None:
         case "fit":
             file = ask("fit.run", data, keys=keys, files=files, form="jsonl", **options)["summary"]
         case "survey":
-            held = ask("survey.hold_files", data, key="own", files=files, root="", **options)
+            root = Path(job.source).name if Path(job.source).is_dir() else ""
+            held = ask("survey.hold_files", data, key="own", files=files, root=root, **options)
             languages = [one["key"] for one in held["offer"]["languages"]]
             file = ask("survey.measure", tokenizer=keys[0], corpora=["own"], languages=languages)
         case "speed":

@@ -55,6 +55,9 @@ class ColumnCorpus(Corpus):
                 diagnostics.add(sampling.cut_remark, describe(key))
         self.notes = [Message(f"{name}:", remark) for remark in diagnostics]
 
+    def rough_bytes(self, language: str) -> int:
+        return min(self._size, self._sizes[language])
+
     def sample(self, language: str) -> Sample:
         documents, _ = take(self._texts[language], self._size)
         return Sample(self.name, language, documents, full_bytes=self._sizes[language])
