@@ -192,8 +192,9 @@ class Prepared:
         """The same, where a special token's spelling is ordinary text."""
         return self.spans(text)
 
-    def quick_bounds(self, text: str) -> Bounds | None:
-        """Those of its `spans`, if they can be had for little more than its `codes`."""
+    def quick_bounds(self, text: str, places: Sequence[int]) -> Bounds | None:
+        """Bounds on the same side of each of the sorted `places` as those of its `spans`, if they
+        can be had for little more than its `codes`."""
         return None
 
     def unit_lengths(self, units: Sequence[str]) -> Iterable[int]:

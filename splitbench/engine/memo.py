@@ -31,17 +31,17 @@ def collector_paused() -> Iterator[None]:
 class Memo(dict[K, V]):
     """A table that fills itself, for look-ups made from C, as by `map` and `str.translate`."""
 
-    def __init__(self, compute: Callable[[K], V]) -> None:
-        self._compute = compute
+    def __init__(self, compute: Callable[[K], V], most_keys: int = _MAX_KEYS) -> None:
+        self._compute, self._most_keys = compute, most_keys
 
     def __missing__(self, key: K) -> V:
-        if len(self) >= _MAX_KEYS:
+        if len(self) >= self._most_keys:
             self.clear()
         value = self[key] = self._compute(key)
         return value
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Memo, (self._compute,)
+        return Memo, (self._compute, self._most_keys)
 
 
 class Budget:

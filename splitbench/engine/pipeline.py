@@ -3,7 +3,8 @@
 added tokens > normalizers > normalized added tokens > pre-tokenizers > model > post-processor
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from functools import partial
 from itertools import repeat, starmap, takewhile
@@ -23,7 +24,7 @@ from splitbench.engine.pre_tokenizers.first_pieces import FirstPieceProbe
 from splitbench.engine.stage import Placed, Rewriter, Stage, place_all, run_all
 from splitbench.engine.vocabulary import Vocabulary
 from splitbench.errors import SplitbenchError
-from splitbench.tokenizer import Span
+from splitbench.tokenizer import Bounds, Span
 
 SURROGATES = Surrogates()
 
@@ -172,14 +173,39 @@ class Pipeline:
         # Span(...) is twice as slow, and `map` would make a tuple of arguments for each call.
         return [*starmap(tuple.__new__, zip(repeat(Span), fields))]  # noqa: RUF058
 
-    def from_ids(self, text: str, encode: Callable[[str], Sequence[int]]) -> Columns | None:
-        """The tokens with their places, if the ids that `encode` gives are enough to show those."""
+    def quick_bounds(self, text: str, places: Sequence[int]) -> Bounds | None:
+        """As `Prepared` has it. Messages begin just after added tokens and end at them, so between
+        two of those, what lies past the last of the `places` is only counted."""
+        if not (self._direct and self.offsets.has_heads(text) and SURROGATES.apply(text) == text):
+            found = self._from_ids(text, True)
+            return found and Bounds(*found[1:])
+        starts: list[int] = []
+        ends: list[int] = []
+        for start, end, id_ in self.raw_added.segments(text, True):
+            more, last = 1, start
+            if id_ is None:
+                if before := bisect_left(places, end):
+                    last = max(start, places[before - 1])
+                if not (head := self.offsets.heads[self.encoder, text[start:end], last - start]):
+                    return None
+                firsts, lasts, more = head
+                if firsts:
+                    starts += map(start.__add__, firsts)
+                    ends += map(start.__add__, lasts)
+                    last = max(last, starts[-1])
+            starts += [last] * more
+            ends += [end] * more
+        return Bounds(starts, ends)
+
+    def _from_ids(self, text: str, match_special: bool) -> Columns | None:
+        """The tokens with their places, if their ids are enough to show those."""
         if len(valid := SURROGATES.apply(text)) != len(text):
             return None
+        encode = partial(self.encode, match_special=match_special)
         return self.offsets.of_whole(valid, self.early_normalizers, encode)
 
     def _placements(self, text: str, match_special: bool) -> Iterator[Columns]:
-        if whole := self.from_ids(text, partial(self.encode, match_special=match_special)):
+        if whole := self._from_ids(text, match_special):
             yield whole
             return
         for part, id_ in self.placed_parts(text, match_special):

@@ -42,6 +42,11 @@ class PreparedPipeline(Prepared):
     def settings(self) -> ModelSettings:
         return self.tokenizer.settings
 
+    @property
+    def _counting(self) -> Pipeline:
+        """What gives ids and counts, where a library may stand in."""
+        return self._pipeline
+
     def codes(self, text: str) -> list[int]:
         return self.tokenizer.encode_ids(text)
 
@@ -81,16 +86,18 @@ class PreparedPipeline(Prepared):
     def ordinary_spans(self, text: str) -> list[Span]:
         return self._pipeline.spans(text, match_special=False)
 
-    def quick_bounds(self, text: str) -> Bounds | None:
-        found = not self.tokenizer.is_subclassed and self._pipeline.from_ids(text, self.codes)
-        return Bounds(*found[1:]) if found else None
+    def quick_bounds(self, text: str, places: Sequence[int]) -> Bounds | None:
+        with suppress(SplitbenchError):  # `encode_ids` words it
+            if not self.tokenizer.is_subclassed:
+                return self._counting.quick_bounds(text, places)
+        return None
 
     def unit_lengths(self, units: Sequence[str]) -> Iterable[int]:
         spaces = self.vocabulary.space_ids
         # A vocabulary holds most words with the space before them; bare, they would seem split.
         return [
             len([*dropwhile(spaces.__contains__, ids)]) if ids and ids[0] in spaces else len(ids)
-            for ids in encode_words(self._pipeline, units)
+            for ids in encode_words(self._counting, units)
         ]
 
     @property

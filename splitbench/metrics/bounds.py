@@ -17,14 +17,15 @@ def bounds_around(tokenizer: Prepared, text: str, places: Iterable[int]) -> Boun
 
     Text far from any place is only counted, and each of its tokens is said to cover all of it.
     """
-    if len(text) <= _LONGEST_GAP and (bounds := tokenizer.quick_bounds(text)):
+    places = sorted(places)
+    if len(text) <= _LONGEST_GAP and (bounds := tokenizer.quick_bounds(text, places)):
         return bounds
     starts: list[int] = []
     ends: list[int] = []
 
     def place(start: int, end: int) -> None:
         part = text[start:end]
-        bounds = tokenizer.quick_bounds(part) or Bounds.of(tokenizer.spans(part))
+        bounds = tokenizer.quick_bounds(part, range(len(part))) or Bounds.of(tokenizer.spans(part))
         starts.extend(map(start.__add__, bounds.starts))
         ends.extend(map(start.__add__, bounds.ends))
 

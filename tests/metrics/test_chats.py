@@ -10,6 +10,7 @@ import splitbench as sb
 from splitbench.chat.messages import Chat
 from splitbench.engine.byte_alphabet import BYTE_TOKENS
 from splitbench.metrics.chats import chat_length, count_chat
+from splitbench.sources.tokenizers.native.choice import with_engine
 from splitbench.sources.tokenizers.prepare import prepare
 from tests.engine import documents, inputs
 from tests.engine.parity import load_both, named
@@ -58,27 +59,28 @@ def expected(tokenizer, messages):
     return by_role, [int(any(trained[some])) for some in covered]
 
 
-def check(tokenizer, chats):
+def check(tokenizer, chats, engine="python"):
+    prepared = with_engine(prepare(tokenizer), engine)
     for messages in chats:
         try:
             by_role, mask = expected(tokenizer, messages)
         except sb.SplitbenchError:  # It needs an unknown token, and has none.
             with pytest.raises(sb.SplitbenchError, match="unk"):
-                count_chat(prepare(tokenizer), Chat(messages, template=TEMPLATE))
+                count_chat(prepared, Chat(messages, template=TEMPLATE))
             continue
         chat = Chat(messages, template=TEMPLATE)
-        count = count_chat(prepare(tokenizer), chat)
+        count = count_chat(prepared, chat)
         assert count.overhead == by_role.pop(None, 0), messages
         assert (count.by_role, [*count.mask]) == (by_role, mask), messages
-        assert chat_length(prepare(tokenizer), chat) == len(mask), messages
+        assert chat_length(prepared, chat) == len(mask), messages
         if hasattr(tokenizer, "assistant_mask"):
             assert tokenizer.assistant_mask(messages, template=TEMPLATE) == mask, messages
 
 
-def check_pretrained(tokenizer, count, seed=0):
+def check_pretrained(tokenizer, count, seed=0, engine="python"):
     added = tokenizer.pipeline.vocabulary.added_spellings
     atoms = [token for token in added[:4] + added[-4:] if "think" not in token.lower()]
-    check(tokenizer, random_chats(count, [*atoms * 2, "\ud83d", "\ude42"], seed))
+    check(tokenizer, random_chats(count, [*atoms * 2, "\ud83d", "\ude42"], seed), engine)
 
 
 @pytest.mark.parametrize("name", ["gpt2", "bert"])
@@ -90,6 +92,23 @@ def test_under_a_small_vocabulary(name):
 @pytest.mark.parametrize("name", ["qwen3", "gemma3", "llama2", "deepseek_v3", "roberta", "t5"])
 def test_under_each_kind_of_vocabulary(name):
     check_pretrained(sb.load(str(assets.tokenizer_json(name))), 80)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["gpt2", "qwen3", "gemma3"])
+def test_through_a_native_library(name):
+    check_pretrained(sb.load(str(assets.tokenizer_json(name))), 80, engine="native")
+
+
+@pytest.mark.parametrize("engine", ["python", "native"])
+def test_where_a_message_begins_inside_a_token_or_after_characters_of_four(engine):
+    openers = ["<|endoftext|>" + after for after in ("", "th", "\n", "𐍈", "𐍈𐍈 a", "山")]
+    chats = [
+        [{"role": "assistant", "opener": opener, "content": said, "closer": "<|endoftext|>"}] * 2
+        for opener in openers
+        for said in ("e cab", "\n\nthe", "𐍈𐍈𐍈 山山")
+    ]
+    check(sb.load("gpt2"), chats, engine)
 
 
 @pytest.mark.slow

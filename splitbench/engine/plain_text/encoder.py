@@ -40,6 +40,15 @@ class Encoder:
         """How many ids `encode` gives, an eighth sooner on much new text."""
         return self.lengths.total(run_all(self.front, text))
 
+    def head(self, text: str, characters: int) -> tuple[Sequence[int], int]:
+        """The ids of so many first characters, or of more, and how many ids follow."""
+        ids: list[int] = []
+        pieces = iter(run_all(self.front, text))
+        while characters > 0 and (piece := next(pieces, None)):
+            self.cache.extend(ids, (piece,))
+            characters -= len(piece)
+        return ids, self.lengths.total(pieces)
+
     def encode_words(self, words: Sequence[str]) -> list[Sequence[int]]:
         """The ids of each word, as a text of its own with a space before it."""
         return [self.encode(" " + word, []) for word in words]

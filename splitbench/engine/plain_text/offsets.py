@@ -3,22 +3,28 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import accumulate
 
 from splitbench.engine import unicode
 from splitbench.engine.added_tokens import AddedToken
 from splitbench.engine.byte_alphabet import ALPHABET, BYTE_TOKENS
-from splitbench.engine.memo import PieceCache
+from splitbench.engine.memo import Memo, PieceCache
 from splitbench.engine.models.base import Placement
 from splitbench.engine.normalizers.rewriters import ByteLevel, Prepend
 from splitbench.engine.plain_text.encoder import Encoder
 from splitbench.engine.plain_text.widths import Columns, Widths
 from splitbench.engine.plain_text.word_encoder import WordEncoder
 from splitbench.engine.plain_text.word_offsets import WordOffsets
+from splitbench.engine.pre_tokenizers.splitters import Split
 from splitbench.engine.stage import Placed, Rewriter, Stage, place_all, run_all
 from splitbench.engine.vocabulary import Vocabulary
 
 _PLACEMENT_BYTES = 72
+_HEADS = 256  # enough for a system prompt to last from one chat to the next
+
+# Where the first tokens of a stretch start and end, and how many follow.
+Head = tuple[Sequence[int], Sequence[int], int]
 
 
 class Offsets:
@@ -60,6 +66,27 @@ class Offsets:
         self._before_splits: list[Stage] = []
         while any(isinstance(stage, Rewriter) for stage in self._splits):
             self._before_splits.append(self._splits.pop(0))
+        self.heads = Memo(self._head, _HEADS)
+        encoder.budget.caches.append(self.heads)
+
+    def has_heads(self, text: str) -> bool:
+        """Whether `heads` holds for the stretches of `text`: no character is moved or lost."""
+        return self._drops_nothing and self._keeps_places(self._before_splits, text)
+
+    @cached_property
+    def _drops_nothing(self) -> bool:
+        splits = (stage for stage in self._encoder.front if not isinstance(stage, Rewriter))
+        return not self.may_lose and all(
+            stage is self._model.cutter() or (isinstance(stage, Split) and stage.keeps_all)
+            for stage in splits
+        )
+
+    def _head(self, key: tuple[Encoder, str, int]) -> Head | None:
+        """By an encoder with our ids, a stretch, and how many of its characters to place."""
+        encoder, text, characters = key
+        ids, more = encoder.head(text, characters)
+        placed = self._widths.place_head(ids, 0, characters, len(text))
+        return placed and (placed[1], placed[2], more)
 
     def of_whole(
         self, text: str, normalizers: Sequence[Stage], encode: Callable[[str], Sequence[int]]

@@ -57,9 +57,13 @@ class Widths:
 
     def place(self, ids: Sequence[int], text: str, origin: int = 0) -> Columns | None:
         """The tokens of `text`, which starts at `origin`, if they spell all of it."""
+        return self.place_head(ids, origin, origin + len(text), origin + len(text))
+
+    def place_head(self, ids: Sequence[int], origin: int, least: int, most: int) -> Columns | None:
+        """Tokens from `origin` on, if they end between `least` and `most`."""
         starts = [*accumulate(map(self._widths.__getitem__, ids), initial=origin)]
         ends = starts[1:]
-        if starts.pop() != origin + len(text):
+        if not least <= starts.pop() <= most:
             return None
         if not self._continuing.isdisjoint(ids):
             starts = [*map(sub, starts, map(self._continuing.__contains__, ids))]

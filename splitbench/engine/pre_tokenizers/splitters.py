@@ -44,6 +44,11 @@ class Split(Stage):
         """Whether the pieces are the pattern's matches, all of them and nothing else."""
         return self._keeps_matches and (self.removes or self.pattern.covers)
 
+    @property
+    def keeps_all(self) -> bool:
+        """Whether the pieces are sure to be all of the text."""
+        return not self.removes or (self.invert and self.pattern.covers)
+
     def run(self, pieces: Iterable[str]) -> list[str]:
         parts: list[str] = []
         for piece in pieces:

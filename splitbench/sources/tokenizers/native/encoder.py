@@ -1,7 +1,7 @@
 """A library in the place of a pipeline's encoder. Ours takes whatever it might get wrong."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cache, cached_property
 
@@ -12,6 +12,7 @@ from splitbench.engine.unicode.charset import CODE_POINTS, CharSet
 from splitbench.sources.tokenizers.native.library import Library, Opened, Plan
 
 _BLOCK = 16_384
+_MOST_TOKENS_A_CHARACTER = 4
 _ASCII = bytes(range(128))
 
 
@@ -38,6 +39,13 @@ class NativeEncoder(Encoder):
         if not self.front:
             return self._pieces.count(text)
         return sum(map(self._pieces.count, run_all(self.front, text)))
+
+    def head(self, text: str, characters: int) -> tuple[Sequence[int], int]:
+        if not characters:
+            return (), self.count(text)
+        ids = self.encode(text, [])
+        first = ids[: _MOST_TOKENS_A_CHARACTER * characters]
+        return first, len(ids) - len(first)
 
 
 class _Pieces:

@@ -1,7 +1,6 @@
 """A tokenizer that counts through a library, for as long as that works."""
 
 import os
-from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any
@@ -43,14 +42,14 @@ class PreparedNative(PreparedPipeline):
         _in_use.add(self)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_native"}
+        return {key: value for key, value in vars(self).items() if key != "_counting"}
 
     def give_up(self, engine: str) -> None:
-        self.engine, self._plan, self._native = engine, None, self._pipeline
+        self.engine, self._plan, self._counting = engine, None, self._pipeline
         _in_use.discard(self)
 
     @cached_property
-    def _native(self) -> Pipeline:
+    def _counting(self) -> Pipeline:
         """A copy that is good only for encoding and counting."""
         if self._plan is None:
             return self._pipeline
@@ -74,7 +73,7 @@ class PreparedNative(PreparedPipeline):
         return self._ids(text, False)
 
     def count(self, text: str, *, match_special: bool = True) -> int:
-        native = self._native
+        native = self._counting
         try:
             if text and not match_special and self._finds_only_special:
                 return native.encoder.count(SURROGATES.apply(text))
@@ -84,13 +83,8 @@ class PreparedNative(PreparedPipeline):
             pass  # `encode_ids` words it
         return len(self._ids(text, match_special))
 
-    def unit_lengths(self, units: Sequence[str]) -> Iterable[int]:
-        ours = PreparedPipeline(self.tokenizer)
-        ours._pipeline = self._native
-        return ours.unit_lengths(units)
-
     def _ids(self, text: str, match_special: bool) -> list[int]:
         try:
-            return self._native.encode(text, match_special)
+            return self._counting.encode(text, match_special)
         except SplitbenchError:
             return self.tokenizer.encode_ids(text, match_special=match_special)
