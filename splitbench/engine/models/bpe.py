@@ -8,7 +8,7 @@ from typing import NamedTuple
 from splitbench.engine.byte_alphabet import ALPHABET, BYTE_TOKENS
 from splitbench.engine.memo import Memo
 from splitbench.engine.models.base import Model, Placement
-from splitbench.engine.models.byte_pieces import BytePieces
+from splitbench.engine.models.byte_pieces import BytePairs, BytePieces
 from splitbench.engine.models.merging import Merger, PairMerger
 from splitbench.engine.pre_tokenizers.cutting import MARKER, NOT_TEXT, word_pattern
 from splitbench.engine.pre_tokenizers.splitters import Matches
@@ -114,6 +114,10 @@ class BPE(Model):
         return found + merger.merge(run) if run else found
 
     def bytes_encoder(self) -> Callable[[str], Sequence[int]]:
+        ids, merger = self.ids, self.merger
+        is_plain = not self._marked and all(map(ids.__contains__, ALPHABET))
+        if isinstance(merger, PairMerger) and is_plain:
+            return BytePairs(merger, ids, self._taken_whole).encode
         return self._byte_pieces.encode if self._byte_pieces else super().bytes_encoder()
 
     def clear_cache(self) -> None:

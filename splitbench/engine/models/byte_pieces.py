@@ -1,16 +1,14 @@
-"""The quick way from text to ids for byte-level BPE that merges by token, as a pack does.
-
-Outside ASCII most merges only put characters together, and two short cuts spare many of those.
-"""
+"""The quick ways from text to ids for byte-level BPE: one for each kind of merger."""
 
 from codecs import charmap_decode
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import cached_property
+from itertools import repeat
 from operator import add
 
 from splitbench.engine.byte_alphabet import ALPHABET, spell
 from splitbench.engine.memo import Memo
-from splitbench.engine.models.merging import LONG, NO_RANK, Merger
+from splitbench.engine.models.merging import LONG, NO_RANK, Merger, PairMerger
 
 _SPELLED = [*ALPHABET]
 _LEADS = frozenset(ALPHABET[0xC0:])
@@ -22,9 +20,37 @@ _MOST_APART = 256  # or Chinese would fill the memory with pairs
 _Character = tuple[list[int], str, str, set[str]]
 
 
+class BytePairs:
+    """For a list of merges. Every byte must be a token, and `whole` has the pieces to look up."""
+
+    def __init__(self, merger: PairMerger, ids: Mapping[str, int], whole: Container[str]) -> None:
+        self._merger, self._ids, self._whole = merger, ids, whole
+        self._bytes = [*map(ids.__getitem__, ALPHABET)]
+        rows = map(merger.rows.__getitem__, self._bytes)
+        # The rank of each pair of bytes. It saves a twelfth of a first pass.
+        self._rows = [[*map(row.get, self._bytes, repeat(NO_RANK))] for row in rows]
+
+    def encode(self, text: str) -> Sequence[int]:
+        data = text.encode()
+        if self._whole and (piece := spell(data)) in self._whole:
+            return (self._ids[piece],)
+        if len(data) > LONG:  # Its ranks would only take memory.
+            return self._merger.merge([*map(self._bytes.__getitem__, data)])
+        ids, rows, row, parts, ranks = self._bytes, self._rows, _AFTER_NOTHING, [], []
+        for byte in data:
+            parts.append(ids[byte])
+            ranks.append(row[byte])
+            row = rows[byte]
+        return self._merger.merge(parts, ranks)
+
+
 class BytePieces:
-    """Every byte must be a token, and a piece that `merger` ranks must be that token. Ranks are
-    ids, but for the tokens in `odd`. `encode_spelled` is the plain way to the same ids."""
+    """For merging by token, as a pack does. Outside ASCII most merges only put characters together,
+    and two short cuts spare many of those.
+
+    Every byte must be a token, and a piece that `merger` ranks must be that token. Ranks are
+    ids, but for the tokens in `odd`. `encode_spelled` is the plain way to the same ids.
+    """
 
     def __init__(
         self,

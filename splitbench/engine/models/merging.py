@@ -167,16 +167,17 @@ class PairMerger(_Merging[int]):
         pairs = {rank: (left, tokens[id_]) for left, row in rows for id_, rank in row.items()}
         return [*map(pairs.__getitem__, sorted(pairs))]
 
-    def merge(self, parts: list[int]) -> list[int]:
-        """Merge a list of one or more ids, which is used up."""
+    def merge(self, parts: list[int], ranks: list[int] | None = None) -> list[int]:
+        """Merge one or more ids, perhaps given the rank of each with the one before it. Both lists
+        are used up."""
         if (size := len(parts)) > _SHORT_PAIRS:
             return self._merge_long(parts)
         rows, made = self.rows, self.made
-        ranks = []
-        row = _NO_PAIRS
-        for part in parts:
-            ranks.append(row.get(part, NO_RANK))
-            row = rows[part]
+        if ranks is None:
+            ranks, row = [], _NO_PAIRS
+            for part in parts:
+                ranks.append(row.get(part, NO_RANK))
+                row = rows[part]
         while True:
             best = NO_RANK
             for rank in ranks:
