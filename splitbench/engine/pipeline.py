@@ -182,17 +182,19 @@ class Pipeline:
         starts: list[int] = []
         ends: list[int] = []
         for start, end, id_ in self.raw_added.segments(text, True):
-            more, last = 1, start
-            if id_ is None:
-                if before := bisect_left(places, end):
-                    last = max(start, places[before - 1])
-                if not (head := self.offsets.heads[self.encoder, text[start:end], last - start]):
-                    return None
-                firsts, lasts, more = head
-                if firsts:
-                    starts += map(start.__add__, firsts)
-                    ends += map(start.__add__, lasts)
-                    last = max(last, starts[-1])
+            if id_ is not None:
+                starts.append(start)
+                ends.append(end)
+                continue
+            before = bisect_left(places, end)
+            last = max(start, places[before - 1]) if before else start
+            if not (head := self.offsets.heads[self.encoder, text[start:end], last - start]):
+                return None
+            firsts, lasts, more = head
+            if firsts:
+                starts += map(start.__add__, firsts)
+                ends += map(start.__add__, lasts)
+                last = max(last, starts[-1])
             starts += [last] * more
             ends += [end] * more
         return Bounds(starts, ends)

@@ -12,7 +12,6 @@ from splitbench.engine.unicode.charset import CODE_POINTS, CharSet
 from splitbench.sources.tokenizers.native.library import Library, Opened, Plan
 
 _BLOCK = 16_384
-_MOST_TOKENS_A_CHARACTER = 4
 _ASCII = bytes(range(128))
 
 
@@ -44,7 +43,7 @@ class NativeEncoder(Encoder):
         if not characters:
             return (), self.count(text)
         ids = self.encode(text, [])
-        first = ids[: _MOST_TOKENS_A_CHARACTER * characters]
+        first = ids[: len(text[:characters].encode())]  # No token is less than a byte.
         return first, len(ids) - len(first)
 
 
