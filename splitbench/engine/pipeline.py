@@ -188,7 +188,7 @@ class Pipeline:
                 continue
             before = bisect_left(places, end)
             last = max(start, places[before - 1]) if before else start
-            if not (head := self.offsets.heads[self.encoder, text[start:end], last - start]):
+            if not (head := self.offsets.head(self.encoder, text[start:end], last - start)):
                 return None
             firsts, lasts, more = head
             if firsts:

@@ -2,6 +2,7 @@
 
 import json
 import random
+import tracemalloc
 from collections import Counter
 
 import pytest
@@ -173,3 +174,22 @@ def test_a_long_message_is_exact_and_takes_no_work_for_each_token_s_place(name):
     messages = [{"role": "assistant", "opener": "<", "content": said, "closer": "s>"}]
     check(tokenizer, [messages])
     assert lines_run(count_chat, prepare(tokenizer), Chat(messages, template=TEMPLATE)) < 10_000
+
+
+@pytest.mark.parametrize("characters", [10_000, 70_000])
+def test_nothing_of_a_long_chat_is_kept_once_it_is_counted(characters):
+    tokenizer = prepare(sb.load("gpt2"))
+
+    def count(turn):
+        said = "山。" * (characters // 2 + turn)  # It has no seam.
+        message = {"role": "assistant", "opener": "<", "content": said, "closer": "s>"}
+        count_chat(tokenizer, Chat([message], template=TEMPLATE))
+
+    count(0)
+    tracemalloc.start()
+    try:
+        count(1)
+        kept, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert kept < 10 * characters  # Its tokens' places take over a hundred bytes for each.

@@ -22,6 +22,8 @@ from splitbench.engine.vocabulary import Vocabulary
 
 _PLACEMENT_BYTES = 72
 _HEADS = 256  # enough for a system prompt to last from one chat to the next
+_LONGEST_KEPT_STRETCH = 32_768
+_LONGEST_KEPT_HEAD = 64
 
 # Where the first tokens of a stretch start and end, and how many follow.
 Head = tuple[Sequence[int], Sequence[int], int]
@@ -66,11 +68,11 @@ class Offsets:
         self._before_splits: list[Stage] = []
         while any(isinstance(stage, Rewriter) for stage in self._splits):
             self._before_splits.append(self._splits.pop(0))
-        self.heads = Memo(self._head, _HEADS)
-        encoder.budget.caches.append(self.heads)
+        self._heads = Memo(self._head, _HEADS)
+        encoder.budget.caches.append(self._heads)
 
     def has_heads(self, text: str) -> bool:
-        """Whether `heads` holds for the stretches of `text`: no character is moved or lost."""
+        """Whether `head` holds for the stretches of `text`: no character is moved or lost."""
         return self._drops_nothing and self._keeps_places(self._before_splits, text)
 
     @cached_property
@@ -81,8 +83,13 @@ class Offsets:
             for stage in splits
         )
 
+    def head(self, encoder: Encoder, text: str, characters: int) -> Head | None:
+        """Place so many first characters of a stretch. `encoder` is any that gives our ids."""
+        is_kept = len(text) <= _LONGEST_KEPT_STRETCH and characters <= _LONGEST_KEPT_HEAD
+        key = encoder, text, characters
+        return self._heads[key] if is_kept else self._head(key)
+
     def _head(self, key: tuple[Encoder, str, int]) -> Head | None:
-        """By an encoder with our ids, a stretch, and how many of its characters to place."""
         encoder, text, characters = key
         ids, more = encoder.head(text, characters)
         placed = self._widths.place_head(ids, 0, characters, len(text))
