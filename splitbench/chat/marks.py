@@ -206,7 +206,7 @@ def content_of(said: str, role: str, index: int) -> ChatContent:
 
 def takes_one_pair(said: str) -> bool:
     """Whether a text gets marks only around the whole of it, and has none of its own."""
-    # A search for one character is twenty times as quick as a pattern's, and rules out most texts.
+    # A search for one character is much quicker than a pattern's, and rules out most texts.
     if _OPEN in said or _CLOSE in said or ("\\" in said and _ESCAPED_MARK.search(said)):
         return False
     return not (("<" in said or "[" in said or "◁" in said) and _THINK_TAG.search(said))

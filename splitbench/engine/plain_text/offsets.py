@@ -78,10 +78,7 @@ class Offsets:
     @cached_property
     def _drops_nothing(self) -> bool:
         splits = (stage for stage in self._encoder.front if not isinstance(stage, Rewriter))
-        return not self.may_lose and all(
-            stage is self._model.cutter() or (isinstance(stage, Split) and stage.keeps_all)
-            for stage in splits
-        )
+        return not self.may_lose and all(isinstance(s, Split) and s.keeps_all for s in splits)
 
     def head(self, encoder: Encoder, text: str, characters: int) -> Head | None:
         """Place so many first characters of a stretch. `encoder` is any that gives our ids."""

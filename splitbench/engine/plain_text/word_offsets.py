@@ -35,8 +35,7 @@ class WordOffsets:
     def _keeps_words(self, stage: Stage) -> bool:
         """Whether it does no more than cut, drop whitespace and put the marker before a piece."""
         if isinstance(stage, Split):
-            covers = stage.keeps_only_matches and stage.pattern.covers
-            return stage.drops_whitespace or covers or not stage.removes
+            return stage.drops_whitespace or stage.keeps_all
         if isinstance(stage, ReplaceChar):
             return stage.char == " "
         return isinstance(stage, Prepend) and stage.prefix == self._encoder.prefix

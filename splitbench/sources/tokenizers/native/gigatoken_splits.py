@@ -52,7 +52,7 @@ def _source(stage: Stage) -> str:
     """Its pattern, if each match and each gap is a piece."""
     if not isinstance(stage, Split) or stage.joins:
         return ""
-    if stage.removes and not (stage.invert and stage.pattern.covers):
+    if not stage.keeps_all:
         return ""
     source = stage.pattern.source
     if "++$" in source and stage.pattern.syntax != "tiktoken":  # Oniguruma's `$` ends any line.

@@ -5,9 +5,7 @@ merges. The two agree once the tokens are ranked by the merge that makes them, a
 merging never makes are left out: `formats.pack.reader` has the reason.
 """
 
-from codecs import charmap_build, charmap_encode
-
-from splitbench.engine.byte_alphabet import ALPHABET
+from splitbench.engine.byte_alphabet import ALPHABET, unspell
 from splitbench.engine.models.bpe import BPE
 from splitbench.engine.models.merging import Merger, PairMerger
 from splitbench.engine.pipeline import Pipeline
@@ -43,9 +41,9 @@ class Tiktoken(Library):
         return Plan(len(encoder.front) - 1, [pattern, ids, made == sorted(made)])
 
     def open(self, pipeline: Pipeline, plan: Plan) -> Opened:
-        tokens, alphabet = pipeline.model.tokens(), charmap_build(ALPHABET)
+        tokens = pipeline.model.tokens()
         pattern, ids, as_ranks = plan.tables
-        spelled = [charmap_encode(tokens[id_], "strict", alphabet)[0] for id_ in ids]
+        spelled = [unspell(tokens[id_]) for id_ in ids]
         ranks = dict(zip(spelled, ids if as_ranks else range(len(ids)), strict=True))
         encode: Encode = self.module.Encoding(
             "", pat_str=pattern, mergeable_ranks=ranks, special_tokens={}
