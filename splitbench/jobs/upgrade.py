@@ -7,6 +7,7 @@ lacks needs nothing here if its field has a default. Each step leaves a current 
 import json
 from collections.abc import Callable
 from contextlib import suppress
+from math import log2
 from os.path import commonprefix
 from pathlib import Path
 from typing import Any
@@ -139,7 +140,17 @@ def _survey(saved: _Saved) -> _Saved:
         {"teaching": row.get("error") is None and row.get("tokenizer") in teaching} | row
         for row in saved["results"]
     ]
-    return saved | {"signature": signature, "results": rows}
+    return saved | {"signature": signature, "results": [*map(_survey_row, rows)]}
+
+
+def _survey_row(row: _Saved) -> _Saved:
+    """Up to 0.2.0, whose rows had no batches, the Rényi entropy was set against the tokens seen."""
+    if "batch_tokens" in row:
+        return row
+    seen, size, old = map(row.get, ("unique_tokens", "vocab_size", "renyi_efficiency"))
+    if not seen or not size or min(seen, size - 1) < 1 or (old is None and seen > 1):
+        return row | {"renyi_efficiency": None}
+    return row | {"renyi_efficiency": (old or 0.0) * log2(seen) / log2(size)}
 
 
 _STEPS: dict[str, Callable[[_Saved], _Saved]] = {

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager
 from fnmatch import fnmatchcase
 from functools import cache
-from math import isclose
+from math import isclose, log2
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -37,6 +37,7 @@ FREE = (
     *("note", "notes", "warnings", "error", "title", "licence", "credit", "also"),
     *("splitbench", "splitbench_version", "engine_version", "machine", "cached"),
     "preview",  # of a user's own text, it now has to be asked for
+    *("premium_low", "premium_high"),  # when measured again, they are now a jackknife's
 )
 # Keys that went with their option. CHANGELOG.md has the upgrade step.
 REMOVED = ("text_field",)
@@ -114,10 +115,20 @@ def described(value):
     return found | ({"()": described([*value])} if isinstance(value, tuple) else {})
 
 
+def corrected(old: dict) -> dict:
+    """A survey's row, as JSON, CSV or `described`, with its Rényi entropy over log2(vocabulary)."""
+    for dot in ("", "."):
+        if efficiency := old.get(key := f"{dot}renyi_efficiency"):
+            seen, size = (old[dot + name] for name in ("unique_tokens", "vocab_size"))
+            right = size and float(efficiency) * log2(int(seen)) / log2(int(size))
+            return old | {key: str(right) if isinstance(efficiency, str) else right}
+    return old
+
+
 def breaches(old, new, path: str = "") -> Iterator[str]:
     """Where `new` no longer has what `old` describes. It may have more keys and attributes."""
     if isinstance(old, dict):
-        for key, item in old.items():
+        for key, item in corrected(old).items():
             if key not in REMOVED:
                 yield from _member_breaches(key, item, new, path)
     elif isinstance(old, list) and _is_list(new) and len(old) == len(new):

@@ -45,7 +45,16 @@ def test_a_result_file_converts(line, form):
 def test_a_survey_keeps_its_figures_and_its_terms():
     old = sample("saved/survey.json")
     parts = {key: old[key] for key in ("kind", "results", "ranking", "vocabulary")}
-    assert_holds(parts, as_json("report survey.json"))
+    assert_holds(parts, new := as_json("report survey.json"))
+    for key in ("premium_low", "premium_high"):
+        assert [row[key] for row in new["results"]] == [row[key] for row in old["results"]]
+
+
+def test_a_stored_renyi_efficiency_is_put_right_once_and_equals_a_new_one():
+    output("report survey.json -o again.json")
+    again, new = (as_json(line)["results"] for line in ("report again.json", SAVED["survey"]))
+    expected = [row["renyi_efficiency"] for row in new]
+    assert [row["renyi_efficiency"] for row in again] == pytest.approx(expected)
 
 
 def test_a_survey_s_first_tokens_are_kept_and_can_be_asked_for_again():

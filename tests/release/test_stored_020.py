@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 import splitbench as sb
 from tests.release import cases_020 as cases
-from tests.release.released import TEXTS, assert_holds, output, sample, without_plots
+from tests.release.released import TEXTS, assert_holds, corrected, output, sample, without_plots
 from tests.release.test_command import as_json, format_of
 
 RESULTS = cases.results()
@@ -24,11 +24,20 @@ def report(name, options=""):
     return output(f"report old.json {options}")
 
 
+def figures_shown(name):
+    """By the release, but with each Rényi efficiency as it should have been."""
+    figures = Counter(sample("0.2.0/shown.json")[name].split())
+    for row in sample("0.2.0/saved/survey.json")["results"] if name == "survey" else ():
+        was, right = (f"{one['renyi_efficiency']:.3f}" for one in (row, corrected(row)))
+        figures[right] += figures.pop(was)
+    return figures
+
+
 @pytest.mark.parametrize("name", [name for name in RESULTS if not name.startswith("diff")])
 def test_a_result_s_page_has_every_figure_that_it_had(name):
     with without_plots():
         page = report(name)
-    old = Counter(sample("0.2.0/shown.json")[name].split())
+    old = figures_shown(name)
     assert old
     assert old - Counter(cases.table_figures(page)) == {}
     stored = json.loads(RESULTS[name].read_bytes())
@@ -50,7 +59,7 @@ def test_a_result_converts_to_the_rows_that_it_had(name):
 def test_all_results_share_one_page():
     with without_plots():
         page = output(f"report {' '.join(map(str, RESULTS.values()))}")
-    old = {figure for figures in sample("0.2.0/shown.json").values() for figure in figures.split()}
+    old = {figure for name in sample("0.2.0/shown.json") for figure in figures_shown(name)}
     assert old - {*cases.table_figures(page)} == set()
 
 

@@ -79,6 +79,7 @@ def ranking_table(survey: "Survey") -> Table:
         Column("relative_tokens", "Tokens", times)
         if len(standings) > 1
         else Column("tokens_per_mb", "Tokens per MB", ",.0f"),
+        Column("relative_tokens_low", "95% interval", ".3f", "", text="interval"),
         Column("loss", "Text lost"),
         Column("worst", "Worst language"),
         Column("gini", "Gini", ".2f"),
@@ -88,6 +89,7 @@ def ranking_table(survey: "Survey") -> Table:
     ]
     rows = [
         vars(standing)
+        | _interval(standing)
         | {"worst": _worst(standing, standings), "loss": text_lost(standing)}
         | {"kind": "teaching" if standing.teaching and not standings[0].teaching else None}
         for standing in standings
@@ -136,6 +138,7 @@ def _legend(survey: "Survey", table: Table) -> Iterator[str]:
     worst = "where it needs the most tokens" if alone else "where it is furthest behind the best"
     meanings = {
         "relative_tokens": "Tokens: against the first in rank.",
+        "relative_tokens_low": "Its interval pairs the two on the same documents.",
         "worst": f"Worst language: {worst}.",
         "gini": "Gini: 0 if all languages need equal tokens for the same content.",
     }
@@ -143,6 +146,13 @@ def _legend(survey: "Survey", table: Table) -> Iterator[str]:
         yield legend
     if shown & {"tokens_per_mb", "cost_per_mb", "context_bytes"}:
         yield "Sizes are UTF-8 bytes; a translation counts as the size of its reference."
+
+
+def _interval(standing: Standing) -> dict[str, object]:
+    low, high = standing.relative_tokens_low, standing.relative_tokens_high
+    if low is None or standing.rank == 1:
+        return {"relative_tokens_low": None}
+    return {"interval": f"{low:.3f}–{high:.3f}"}
 
 
 def _worst(standing: Standing, standings: Sequence[Standing]) -> str | None:

@@ -133,8 +133,10 @@ def _corpus_tables(rows: Sequence[Row], metric: str | None) -> Iterator[Block]:
 
 def _tokens_table(corpus: str, rows: Sequence[Row], failed: Sequence[Row]) -> Iterator[Block]:
     """Tokens by language, each with the figure that puts it in proportion."""
-    reference = rows[0].reference
-    tokenizers, lines = _by_language(rows, _cell, "s", "not measured")
+    # A language against itself says nothing.
+    reference = next((row.reference for row in rows if row.reference != row.language), None)
+    cell = partial(_cell, with_premium=bool(reference))
+    tokenizers, lines = _by_language(rows, cell, "s", "not measured")
     keys = {column.title: column.key for column in tokenizers}
     for row in (row for row in failed if row.tokenizer in keys):
         mark = {keys[row.tokenizer]: "failed"}
@@ -231,8 +233,8 @@ def _wins(lines: Sequence[Record]) -> str:
     return f"Fewest tokens: {'; '.join(shown)}."
 
 
-def _cell(row: Row) -> str:
-    if row.reference:
+def _cell(row: Row, *, with_premium: bool) -> str:
+    if with_premium:
         aside = "n/a" if row.premium is None else times(row.premium)
     else:
         aside = "n/a" if row.bytes_per_token is None else f"{row.bytes_per_token:.2f}"

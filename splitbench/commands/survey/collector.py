@@ -7,8 +7,7 @@ from hashlib import sha256
 from operator import or_
 from typing import Any, NamedTuple
 
-from splitbench.commands.survey.formulas import ratio_interval
-from splitbench.commands.survey.measuring import Outcome, Task, measure_composition
+from splitbench.commands.survey.measuring import Outcome, Task, batch_bytes, measure_composition
 from splitbench.commands.survey.options import SurveyOptions
 from splitbench.commands.survey.ranking import (
     priced,
@@ -16,12 +15,13 @@ from splitbench.commands.survey.ranking import (
     size_weights,
 )
 from splitbench.commands.survey.result import Survey
-from splitbench.commands.survey.rows import Composition, Row
+from splitbench.commands.survey.rows import Composition, Row, packed, unpacked
 from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.jobs.progress import Progress
 from splitbench.jobs.quotations import without_quotations
 from splitbench.jobs.signature import make_signature
 from splitbench.jobs.tokenizers import TokenizerSet
+from splitbench.metrics.intervals import ratio_interval
 from splitbench.sources.texts.corpora.base import Corpus, Sample
 from splitbench.sources.texts.corpora.plan import SampleKey, SurveyPlan, absence
 from splitbench.sources.texts.languages import describe, language
@@ -34,6 +34,7 @@ class _SampleRecord(NamedTuple):
     bytes: int
     source: str | None
     full_bytes: int | None
+    batch_bytes: str
 
 
 @dataclass
@@ -43,9 +44,6 @@ class _TokenizerRecord:
     rows: dict[SampleKey, Row] = field(default_factory=dict)
     vocabulary: Composition | None = None
     used_ids: set[int] = field(default_factory=set)
-    # Tokens per document: the references' for good, the others' until their reference is in.
-    references: dict[str, list[int]] = field(default_factory=dict)
-    waiting: dict[SampleKey, list[int]] = field(default_factory=dict)
 
 
 class Collector:
@@ -90,8 +88,11 @@ class Collector:
                     continue
                 if self._by_size:
                     required_size(sample.full_bytes, corpus.name)
+                # Unlike its documents, a translation's stretches don't match the original's.
+                has_batches = len(sample.documents) > 1 or not corpus.parallel
+                sizes = packed(batch_bytes(sample) if has_batches else ())
                 self._read[place] = _SampleRecord(
-                    sample.sha256, sample.bytes, sample.source, sample.full_bytes
+                    sample.sha256, sample.bytes, sample.source, sample.full_bytes, sizes
                 )
                 yield from (Task(name, sample) for name in self._tokenizers.ready)
 
@@ -153,23 +154,21 @@ class Collector:
             place,
             reference=reference,
             content_bytes=base.bytes,
+            batch_bytes=base.batch_bytes,
             full_bytes=own.full_bytes,
             teaching=self._tokenizers.ready[name].teaching,
             **outcome["figures"],
         )
         if place in self._chosen:
             entry.used_ids.update(outcome["used_ids"])
-        if reference == place.language:
-            entry.references[place.corpus] = outcome["document_tokens"]
-        if reference is not None:
-            entry.waiting[place] = outcome["document_tokens"]
-        for ready in [at for at in entry.waiting if at.corpus in entry.references]:
-            counts, bases = entry.waiting.pop(ready), entry.references[ready.corpus]
-            entry.rows[ready] = _with_premium(entry.rows[ready], counts, bases)
 
     def _row(self, name: str, place: SampleKey) -> Row:
-        error = self._tokenizers.errors.get(name) or self._unread.get(place)
-        return _new_row(name, place, error=error) if error else self._entries[name].rows[place]
+        if error := self._tokenizers.errors.get(name) or self._unread.get(place):
+            return _new_row(name, place, error=error)
+        rows = self._entries[name].rows
+        row = rows[place]
+        base = rows.get(SampleKey(place.corpus, row.reference)) if row.reference else None
+        return _with_premium(row, base) if base else row
 
     def _compositions(self) -> Iterator[Composition]:
         for name, tokenizer in self._with_ids.items():
@@ -232,8 +231,9 @@ def _new_row(name: str, place: SampleKey, **values: Any) -> Row:
     return Row(name, place.corpus, place.language, language(place.language).name, **values)
 
 
-def _with_premium(row: Row, counts: list[int], bases: list[int]) -> Row:
-    if not sum(bases):
+def _with_premium(row: Row, base: Row) -> Row:
+    if row.tokens is None or not base.tokens:
         return row
-    low, high = ratio_interval(counts, bases) or (None, None)
-    return replace(row, premium=sum(counts) / sum(bases), premium_low=low, premium_high=high)
+    counts, bases = unpacked(row.batch_tokens), unpacked(base.batch_tokens)
+    low, high = (ratio_interval(counts, bases) if row.batch_bytes else None) or (None, None)
+    return replace(row, premium=row.tokens / base.tokens, premium_low=low, premium_high=high)

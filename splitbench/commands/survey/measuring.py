@@ -7,8 +7,9 @@ from operator import mul
 from typing import Any
 
 from splitbench.commands.survey.formulas import renyi_efficiency
-from splitbench.commands.survey.rows import Composition
+from splitbench.commands.survey.rows import Composition, packed
 from splitbench.errors import SplitbenchError
+from splitbench.metrics.intervals import batches, stretches
 from splitbench.metrics.round_trip import RoundTrips, looks_like_code
 from splitbench.metrics.scripts import SPECIAL, token_scripts, whole_text
 from splitbench.metrics.words import Unit, count_units, fragmentation_steps, main_unit
@@ -103,13 +104,14 @@ def measure_cell(tokenizer: Prepared, sample: Sample) -> dict[str, Any]:
         "round_trip_loss": loss.rate,
         "round_trip_lost": loss.lost,
         "round_trip_changes": loss.changes,
-        "renyi_efficiency": renyi_efficiency(frequencies.values()),
+        "renyi_efficiency": renyi_efficiency(frequencies.values(), tokenizer.vocab_size),
+        "batch_tokens": packed(_batch_tokens(tokenizer, sample, document_tokens)),
         "preview": "│".join(preview)[:_PREVIEW_CHARACTERS],
     }
     # The next language shares few pieces with this one, and memory should not grow with them.
     tokenizer.clear_cache()
     used_ids = list(frequencies) if vocabulary else []
-    return {"figures": figures, "document_tokens": document_tokens, "used_ids": used_ids}
+    return {"figures": figures, "used_ids": used_ids}
 
 
 def measure_composition(tokenizer: Prepared, used_ids: Iterable[int] | None = None) -> Composition:
@@ -133,6 +135,20 @@ def measure_composition(tokenizer: Prepared, used_ids: Iterable[int] | None = No
         inner_space=sum(b" " in data.strip() for data in ordinary) / size,
         mixed_script=sum(n for scripts, n in combinations.items() if len(scripts) > 1) / size,
     )
+
+
+def batch_bytes(sample: Sample) -> list[int]:
+    """The size of each batch that `batch_tokens` counts."""
+    documents = sample.documents
+    parts = stretches(documents[0]) if len(documents) == 1 else documents
+    return [sum(len(part.encode()) for part in parts[batch]) for batch in batches(parts)]
+
+
+def _batch_tokens(tokenizer: Prepared, sample: Sample, counts: list[int]) -> list[int]:
+    """From the documents' `counts`. A lone document is counted again, a stretch at a time."""
+    if len(counts) == 1:
+        counts = [len(tokenizer.codes(stretch)) for stretch in stretches(sample.documents[0])]
+    return [sum(counts[batch]) for batch in batches(counts)]
 
 
 def _unit_and_is_code(sample: Sample) -> tuple[Unit, bool]:

@@ -1,6 +1,6 @@
 """Join saved surveys into one, and rank one again for other languages, weights or prices."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,26 +12,24 @@ from splitbench.commands.survey.ranking import (
 from splitbench.commands.survey.ranking_options import RANKING_OPTIONS, Weights
 from splitbench.commands.survey.result import Survey
 from splitbench.commands.survey.rows import Composition, Row
-from splitbench.errors import SplitbenchError
-from splitbench.jobs.prices import PerTokenizer
+from splitbench.commands.survey.same_samples import Named, same_corpora, under_first_names
+from splitbench.document.grouping import listing
+from splitbench.jobs.prices import PerTokenizer, figure_for
 from splitbench.jobs.signature import Signature
-from splitbench.sources.texts.languages import describe
 
-_Named = Sequence[tuple[str, Survey]]
-
-
-class MixedSamplesError(SplitbenchError):
-    """Two results can't share a ranking, because they were not measured on the same text."""
+_CONFLICT = "The files differ in their {}"
 
 
-def merge_surveys(named: _Named) -> Survey:
+def merge_surveys(named: Named) -> Survey:
     """One survey with the rows of all, given as (file name, survey) pairs.
 
-    Samples of one name must be the same text. Tokenizers that only share a name are told apart.
+    The same text is one sample, whatever it is called, and samples of one name must be the same
+    text. Tokenizers that only share a name are told apart.
     """
     if len(named) == 1:
         return named[0][1]
-    corpora = _same_corpora(named)
+    named = under_first_names(named)
+    corpora = same_corpora(named)
     surveys, notes = _tell_tokenizers_apart(named)
     rows: dict[tuple[str, str, str], Row] = {}
     for row in (row for survey in surveys for row in survey.rows):
@@ -82,8 +80,10 @@ def reranked(
     # Which tokens were used is known only for all of a survey's languages together.
     whole = len(rows) == len(survey.rows)
     compositions = (one for one in survey.vocabulary if whole or one.scope == "vocabulary")
+    settled = tuple(_CONFLICT.format(name) for name, value in given.items() if value or value == 0)
     return replace(
         survey,
+        warnings=tuple(note for note in survey.notes if not note.startswith(settled)),
         rows=tuple(rows),
         vocabulary=tuple(one for one in compositions if one.tokenizer in names),
         signature=survey.signature | {"options": options, "tokenizers": entries},
@@ -94,37 +94,7 @@ def _completeness(row: Row) -> tuple[bool, bool]:
     return row.error is None, row.round_trip_loss is not None
 
 
-def _same_corpora(named: _Named) -> list[dict[str, Any]]:
-    """The signatures' corpora with all their samples, unless two files disagree on one."""
-    corpora: dict[str, dict[str, Any]] = {}
-    first_seen: dict[tuple[str, str], tuple[str, object]] = {}
-    references: dict[str, tuple[str, str]] = {}
-    for name, survey in named:
-        entries = {entry["name"]: entry for entry in survey.signature["corpora"]}
-        for corpus, entry in entries.items():
-            samples = corpora.get(corpus, {}).get("samples", {}) | entry["samples"]
-            corpora[corpus] = entry | {"samples": samples}
-        for row in (row for row in survey.rows if row.error is None):
-            hashes = entries[row.corpus]["samples"]
-            other, reference = references.setdefault(row.corpus, (name, row.reference or "none"))
-            if reference != (row.reference or "none"):
-                raise MixedSamplesError(
-                    f"{other} and {name} can't be merged: their reference languages in "
-                    f"{row.corpus} are {reference} and {row.reference or 'none'}."
-                )
-            for key in (row.language, row.reference or row.language):
-                digest = hashes.get(key)
-                other, seen = first_seen.setdefault((row.corpus, key), (name, digest))
-                if seen != digest or (digest is None and other != name):
-                    raise MixedSamplesError(
-                        f"{other} and {name} can't be merged: they measured different samples of "
-                        f"{describe(key)} in {row.corpus} "
-                        f"(SHA-256 {seen!s:.12} and {digest!s:.12})."
-                    )
-    return list(corpora.values())
-
-
-def _tell_tokenizers_apart(named: _Named) -> tuple[list[Survey], list[str]]:
+def _tell_tokenizers_apart(named: Named) -> tuple[list[Survey], list[str]]:
     """Add its file's name to a tokenizer whose name an earlier, different tokenizer has."""
     known: dict[str, object] = {}
     surveys, notes = [], []
@@ -151,24 +121,44 @@ def _renamed(survey: Survey, names: Mapping[str, str]) -> Survey:
         return names.get(name, name)
 
     entries = [entry | {"name": new(entry["name"])} for entry in survey.signature["tokenizers"]]
+    options = dict(survey.signature["options"])
+    for option in ("price", "context"):
+        if isinstance(given := options.get(option), Mapping):
+            options[option] = {new(name): figure for name, figure in given.items()}
     return replace(
         survey,
         rows=tuple(replace(row, tokenizer=new(row.tokenizer)) for row in survey.rows),
         vocabulary=tuple(replace(one, tokenizer=new(one.tokenizer)) for one in survey.vocabulary),
-        signature=survey.signature | {"tokenizers": entries},
+        signature=survey.signature | {"tokenizers": entries, "options": options},
     )
 
 
-def _agreed_options(surveys: Iterable[Survey], notes: list[str]) -> dict[str, Any]:
-    """The ranking's options where all surveys have the same; a note for each that is dropped."""
-    first, *others = (survey.signature["options"] for survey in surveys)
-    agreed = {}
-    for name in RANKING_OPTIONS:
-        if all((other.get(name) or None) == (first.get(name) or None) for other in others):
-            agreed[name] = first.get(name)
-        else:
-            notes.append(f"The files differ in their {name}, so the merged ranking uses none.")
+def _agreed_options(surveys: Sequence[Survey], notes: list[str]) -> dict[str, Any]:
+    """The ranking's options as far as they don't conflict; a note for each that is dropped."""
+    first, *others = (survey.option("weights") or {} for survey in surveys)
+    # A weight is a share of one file's mix, and says nothing of its place in another's.
+    agreed: dict[str, Any] = {"weights": first if all(one == first for one in others) else {}}
+    if not agreed["weights"] and any([first, *others]):
+        notes.append(f"{_CONFLICT.format('weights')}, so the merged ranking uses none.")
+    for name in ("price", "context"):
+        agreed[name], disputed = _per_tokenizer(surveys, name)
+        if disputed:
+            notes.append(f"{_CONFLICT.format(name)} for {listing(disputed)}, so none is used.")
     return agreed
+
+
+def _per_tokenizer(surveys: Sequence[Survey], option: str) -> tuple[PerTokenizer, list[str]]:
+    """Each tokenizer keeps the figure of its own files. Also, those that were given two."""
+    first, *others = (survey.option(option) for survey in surveys)
+    if all(other == first for other in others):
+        return first, []
+    given: dict[str, set[float]] = defaultdict(set)
+    for survey in surveys:
+        for tokenizer in dict.fromkeys(row.tokenizer for row in survey.rows):
+            if (figure := figure_for(tokenizer, survey.option(option))) is not None:
+                given[tokenizer].add(figure)
+    agreed = {tokenizer: min(figures) for tokenizer, figures in given.items() if len(figures) == 1}
+    return agreed or None, [tokenizer for tokenizer in given if tokenizer not in agreed]
 
 
 def _compositions(surveys: Iterable[Survey], cells: Mapping[str, int]) -> tuple[Composition, ...]:

@@ -17,13 +17,13 @@ from splitbench.commands.survey.ranking import size_weights
 from splitbench.commands.survey.ranking_options import RANKING_OPTIONS, RankingOptions, Weights
 from splitbench.commands.survey.result import Survey
 from splitbench.commands.survey.rows import Row
+from splitbench.commands.survey.same_samples import under_first_names
 from splitbench.document.blocks import Notes, Stripes
 from splitbench.document.display import Display
 from splitbench.document.html import HtmlWriter
 from splitbench.document.stripes.html import stripes_html
 from splitbench.errors import Message, Remedy, SplitbenchError, reworded
 from splitbench.jobs import session, site_texts
-from splitbench.jobs.prices import PerTokenizer
 from splitbench.jobs.progress import Steps
 from splitbench.jobs.reading import Listing, PageFiles
 from splitbench.jobs.saved import parse_saved
@@ -175,19 +175,20 @@ def _corpus(key: str) -> Corpus:
 
 
 def _chosen(
-    surveys: Sequence[str], languages: Sequence[str], weights: Weights, **amounts: PerTokenizer
+    surveys: Sequence[str], languages: Sequence[str], weights: Weights, **amounts: Any
 ) -> Survey:
     """Ranked on the page's terms alone: where it has no price, a saved one does not hold."""
     RankingOptions(weights=weights, **amounts)  # which refuses impossible figures
     # Cutting each survey down first keeps the merge small.
-    named = (_surveys[key] for key in surveys)
+    named = under_first_names([_surveys[key] for key in surveys])
     parts = [(name, reranked(survey, languages=set(languages))) for name, survey in named]
     merged = merge_surveys(parts)
     order = {key: position for position, key in enumerate(languages)}
     rows = tuple(sorted(merged.rows, key=lambda row: order[row.language]))
     signature = merged.signature | {"options": merged.signature["options"] | amounts}
     survey = replace(merged, rows=rows, signature=signature)
-    return reranked(survey, weights={} if weights == "size" and not _sizes(survey) else weights)
+    shares = {} if weights == "size" and not _sizes(survey) else weights
+    return reranked(survey, weights=shares, **amounts)
 
 
 def _sizes(survey: Survey) -> dict[str, float] | None:

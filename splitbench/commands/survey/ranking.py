@@ -16,7 +16,7 @@ from splitbench.metrics.round_trip import CHANGES, LOST, named, precedence
 
 _MILLION = 1_000_000
 
-_Sample = tuple[str, str]  # corpus, language
+SampleName = tuple[str, str]  # corpus, language
 
 
 def rank(
@@ -36,7 +36,7 @@ def rank(
     table = comparable(rows, weights)
     if not table:
         return ()
-    shares = _shares(next(iter(table.values())), weights)
+    shares = mix_of(next(iter(table.values())), weights)
     firsts = {at: min((cells[at] for cells in table.values()), key=row_precedence) for at in shares}
     # Where none keeps the text, no count is a standard to fall behind.
     fewest = {place: 0 if row.lossy else tokens_per_mb(row) for place, row in firsts.items()}
@@ -106,9 +106,11 @@ def _measured(row: Row) -> bool:
     return row.is_counted and bool(row.content_bytes)
 
 
-def comparable(rows: Iterable[Row], weights: Mapping[str, float]) -> dict[str, dict[_Sample, Row]]:
+def comparable(
+    rows: Iterable[Row], weights: Mapping[str, float]
+) -> dict[str, dict[SampleName, Row]]:
     """What a ranking covers: each tokenizer's rows, on the weighed samples that all have."""
-    table: dict[str, dict[_Sample, Row]] = defaultdict(dict)
+    table: dict[str, dict[SampleName, Row]] = defaultdict(dict)
     for row in (row for row in rows if _measured(row) and weights.get(row.language, 1) > 0):
         table[row.tokenizer][row.corpus, row.language] = row
     common = [
@@ -119,7 +121,7 @@ def comparable(rows: Iterable[Row], weights: Mapping[str, float]) -> dict[str, d
     return {name: {at: cells[at] for at in common} for name, cells in table.items() if common}
 
 
-def _shares(places: Collection[_Sample], weights: Mapping[str, float]) -> dict[_Sample, float]:
+def mix_of(places: Collection[SampleName], weights: Mapping[str, float]) -> dict[SampleName, float]:
     """Each sample's share of the mix. A language in two corpora divides its weight."""
     samples = Counter(language for _, language in places)
     total = fsum(weights.get(language, 1) for language in samples)
@@ -127,7 +129,9 @@ def _shares(places: Collection[_Sample], weights: Mapping[str, float]) -> dict[_
 
 
 def _standing(
-    cells: Mapping[_Sample, Row], shares: Mapping[_Sample, float], fewest: Mapping[_Sample, float]
+    cells: Mapping[SampleName, Row],
+    shares: Mapping[SampleName, float],
+    fewest: Mapping[SampleName, float],
 ) -> Standing:
     rates = {place: tokens_per_mb(row) for place, row in cells.items()}
     behind = {place: rate / fewest[place] if fewest[place] else 1 for place, rate in rates.items()}

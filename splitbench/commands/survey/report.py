@@ -47,7 +47,8 @@ FLAGS = [
 
 
 def combine(files: Sequence[tuple[str, "Survey"]], call: Call) -> list[tuple[str, "Survey"]]:
-    from splitbench.commands.survey.merge import MixedSamplesError, merge_surveys
+    from splitbench.commands.survey.merge import merge_surveys
+    from splitbench.commands.survey.same_samples import MixedSamplesError
 
     if call.args.metric and call.args.format not in ("svg", "png"):
         raise SplitbenchError("--metric is for one chart. Write to a .svg or .png file.")

@@ -1,5 +1,6 @@
 """What a survey gives. Its ranking and its verdict follow from its rows, and are never read."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -8,7 +9,8 @@ from typing import Any
 from splitbench.commands.survey import blocks, spreadsheets
 from splitbench.commands.survey.charts.by_name import survey_spec
 from splitbench.commands.survey.metrics import CHARTS
-from splitbench.commands.survey.ranking import rank
+from splitbench.commands.survey.pairing import Pairing
+from splitbench.commands.survey.ranking import comparable, rank
 from splitbench.commands.survey.ranking_options import RANKING_OPTIONS
 from splitbench.commands.survey.rows import Composition, Row, Standing
 from splitbench.commands.survey.verdict import Verdict, verdict_of
@@ -23,6 +25,7 @@ from splitbench.jobs.result import Result, rows_field
 
 # Languages times tokenizers. All of the UDHR under 200 tokenizers is below it.
 _CELL_LIMIT = 100_000
+_PACKED = re.compile(r"([0-9]{1,12}( [0-9]{1,12}){0,999})?")
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -39,7 +42,13 @@ class Survey(Result):
     @cached_property
     def ranking(self) -> tuple[Standing, ...]:
         """Best first, on the weights, the price and the context in the signature."""
-        return rank(self.rows, **{name: self.option(name) for name in RANKING_OPTIONS})
+        standings = rank(self.rows, **{name: self.option(name) for name in RANKING_OPTIONS})
+        return self.pairing.with_intervals(standings)
+
+    @cached_property
+    def pairing(self) -> Pairing:
+        weights = self.option("weights") or {}
+        return Pairing(comparable(self.rows, weights), weights)
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -97,6 +106,9 @@ class Survey(Result):
             yield "it has two rows for one tokenizer and language"
         if any(row.error is None and None in (row.tokens, row.content_bytes) for row in self.rows):
             yield "a row has neither its counts nor an error"
+        batches = (counts for row in self.rows for counts in (row.batch_tokens, row.batch_bytes))
+        if not all(_PACKED.fullmatch(counts or "") for counts in batches):
+            yield "a row's batches are not counts"
         if flaw := _signature_flaw(self.signature, {row.corpus for row in self.rows}):
             yield flaw
 

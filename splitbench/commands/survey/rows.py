@@ -4,6 +4,7 @@ Every record is flat, so a list of them loads straight into a data frame. Shares
 The field names are a stored format: add to them, never rename them.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,7 +18,9 @@ class Row:
     """One tokenizer on one language of one corpus. A failed row has an `error` and no figures.
 
     `content_bytes` is what the sample is worth beside others: the reference language's bytes in a
-    parallel corpus, and its own `bytes` elsewhere. docs/results.md defines the rest.
+    parallel corpus, and its own `bytes` elsewhere. `batch_tokens` and `batch_bytes` share out the
+    tokens and that content among batches of documents, `packed` so that the row stays flat.
+    docs/results.md defines the rest.
     """
 
     tokenizer: str
@@ -52,6 +55,8 @@ class Row:
     renyi_efficiency: float | None = None
     cost_per_mb: float | None = None
     context_characters: int | None = None
+    batch_tokens: str | None = None
+    batch_bytes: str | None = None
     preview: str | None = None
     teaching: bool = False
     error: str | None = None
@@ -95,6 +100,8 @@ class Standing:
     teaching: bool
     cost_per_mb: float | None = None
     context_bytes: int | None = None
+    relative_tokens_low: float | None = None
+    relative_tokens_high: float | None = None
 
 
 @dataclass(frozen=True)
@@ -111,3 +118,11 @@ class Composition:
     leading_space: float
     inner_space: float
     mixed_script: float
+
+
+def packed(counts: Iterable[int]) -> str:
+    return " ".join(map(str, counts))
+
+
+def unpacked(counts: str | None) -> list[int]:
+    return [*map(int, (counts or "").split())]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import fsum
 from typing import TYPE_CHECKING, NamedTuple
 
+from splitbench.commands.survey.pairing import Pairing
 from splitbench.commands.survey.ranking import comparable
 from splitbench.commands.survey.rows import Row, Standing
 from splitbench.document.figures import LOSS_MARK, money, share, size, times
@@ -48,15 +49,23 @@ def verdict_of(survey: "Survey") -> Verdict:
     if not survey.ranking:
         return Verdict(["No ranking: there is no language that every tokenizer finished."])
     rows = [row for cells in comparable(survey.rows, weights).values() for row in cells.values()]
+    pairing = survey.pairing
     caveats = [
         *_rough(rows),
         *_losses(rows),
         *_changes(survey.ranking),
         *_teaching(rows),
         *_unmeasured(rows),
-        *map(Caveat, (*_left_out(survey, rows), *_mix(rows, weights))),
+        *map(
+            Caveat,
+            (
+                *pairing.remarks(_contenders(survey.ranking)),
+                *_left_out(survey, rows),
+                *_mix(rows, weights),
+            ),
+        ),
     ]
-    sentences = [*_tokens(survey.ranking, rows), *_price(survey.ranking)]
+    sentences = [*_tokens(survey.ranking, rows, pairing), *_price(survey.ranking, pairing)]
     if not (best := survey.ranking[0]).round_trip_measured and not best.teaching:
         sentences.append(f"What {best.tokenizer} loses was not fully measured.")
     return Verdict(sentences, caveats)
@@ -98,7 +107,7 @@ def _contenders(ranking: Sequence[Standing]) -> list[Standing]:
     return [standing for standing in ranking if standing.teaching == ranking[0].teaching]
 
 
-def _tokens(ranking: Sequence[Standing], rows: Sequence[Row]) -> Iterator[str]:
+def _tokens(ranking: Sequence[Standing], rows: Sequence[Row], pairing: Pairing) -> Iterator[str]:
     scope = _scope(rows, "these {} languages")
     best, *others = contenders = _contenders(ranking)
     keepers = [standing for standing in contenders if not standing.lossy_languages]
@@ -124,8 +133,16 @@ def _tokens(ranking: Sequence[Standing], rows: Sequence[Row]) -> Iterator[str]:
         yield f"For {scope}, only {best.tokenizer}{of_the_real} keeps the text."
     else:
         among = " of those that keep the text" if len(keepers) < len(contenders) else of_the_real
-        yield f"For {scope}, {best.tokenizer} needs the fewest tokens{among}."
-        yield f"Next is {others[0].tokenizer}, with {_gap(others[0].relative_tokens)}."
+        level = [one for one in keepers if pairing.too_close(one.tokenizer, best.tokenizer)]
+        if len(level) > 1:
+            names = listing(one.tokenizer for one in level)
+            yield f"For {scope}, it is too close to call between {names}."
+            close = level[1]
+            yield f"{close.tokenizer} needs {_gap(close.relative_tokens)} tokens{_range(close)}."
+        else:
+            gap = _gap(others[0].relative_tokens)
+            yield f"For {scope}, {best.tokenizer} needs the fewest tokens{among}."
+            yield f"Next is {others[0].tokenizer}, with {gap}{_range(others[0])}."
     # The one that a reader is most likely to prefer: it has fewer tokens, and loses the least.
     if rival := next((other for other in others if other.relative_tokens < 1), None):
         lossy = (row for row in rows if row.tokenizer == rival.tokenizer and row.lossy)
@@ -135,7 +152,7 @@ def _tokens(ranking: Sequence[Standing], rows: Sequence[Row]) -> Iterator[str]:
         )
 
 
-def _price(ranking: Sequence[Standing]) -> Iterator[str]:
+def _price(ranking: Sequence[Standing], pairing: Pairing) -> Iterator[str]:
     contenders = _contenders(ranking)
     costs = {one: one.cost_per_mb for one in contenders if one.cost_per_mb is not None}
     if len(contenders) < 2 or not costs:
@@ -157,12 +174,32 @@ def _price(ranking: Sequence[Standing]) -> Iterator[str]:
         sentence += f" against {money(costs[first])} for {first.tokenizer}"
     yield f"{sentence}."
 
+    def is_as_cheap(one: Standing) -> bool:
+        even_at = one.tokens_per_mb / cheapest.tokens_per_mb * costs[cheapest] / costs[one]
+        return pairing.too_close(one.tokenizer, cheapest.tokenizer, even_at)
+
+    dearer = (one for one in sound if costs[one] > costs[cheapest] > 0)
+    if close := [one.tokenizer for one in dearer if is_as_cheap(one)]:
+        yield f"That is too close to call against {listing(close)}."
+
 
 def _gap(ratio: float) -> str:
     if ratio == 1 or ratio >= 2:
         return "as many" if ratio == 1 else f"{times(ratio)} as many"
     gap = abs(ratio - 1)
-    return f"{gap:.{0 if gap >= 0.1 else 1}%} {'more' if ratio > 1 else 'fewer'}"
+    digits = 0 if gap >= 0.1 else 1 if gap >= 0.001 else 2
+    return f"{gap:.{digits}%} {'more' if ratio > 1 else 'fewer'}"
+
+
+def _range(standing: Standing) -> str:
+    """Its interval in the terms of `_gap`, in brackets."""
+    low, high = standing.relative_tokens_low, standing.relative_tokens_high
+    if low is None or high is None or low == high:
+        return ""
+    if standing.relative_tokens >= 2:
+        return f" (95% interval: {times(low)} to {times(high)})"
+    digits = 0 if low >= 1.1 and high - low >= 0.02 else 1 if high - low >= 0.002 else 2
+    return f" (95% interval: {low - 1:+.{digits}%} to {high - 1:+.{digits}%})"
 
 
 def _losses(rows: Iterable[Row]) -> Iterator[Caveat]:

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -41,13 +42,14 @@ def words(text):
 def test_the_answer_comes_first_then_the_ranking_and_each_language(survey):
     # char has 21 and 9 tokens; whitespace has 6 and 2. English has 21 bytes.
     lines = words(survey("-t char,whitespace --corpus texts --parallel --price 2 --context 1k").out)
-    assert lines[0] == (
-        "For English and Japanese, whitespace needs the fewest tokens. "
-        "Next is char, with 3.75× as many. The"
+    answer = " ".join(lines[: lines.index("")])
+    assert re.fullmatch(
+        r"For English and Japanese, whitespace needs the fewest tokens. Next is char, with 3.75× "
+        r"as many \(95% interval: .*\). The cheapest is whitespace, at 0.381 per MB.",
+        answer,
     )
-    assert lines[1] == "cheapest is whitespace, at 0.381 per MB."
     assert "1 whitespace 1.00× none best in all 0.25 0.381 5.2 kB" in lines
-    assert "2 char 3.75× none Japanese 4.50× 0.20 1.43 1.4 kB" in lines
+    assert re.search(r"\n2 char 3.75× \S+ none Japanese 4.50× 0.20 1.43 1.4 kB\n", "\n".join(lines))
     assert "Japanese 9 (0.43×) 2 (0.33×) whitespace" in lines
 
 
@@ -92,7 +94,7 @@ def test_a_screen_gets_wide_tables_in_parts_and_long_ones_cut_short(survey, monk
     arguments = "-t char,whitespace,naive-bpe --corpus code --price 1"
     shown = survey(f"{arguments} -l go,c --details").out.partition("\nname ")[0]
     assert max(map(len, shown.splitlines())) <= 50
-    assert "Rényi efficiency" in shown
+    assert "Distinct tokens" in shown
     assert "... and 8 more. --details shows them all." in survey(arguments).out
 
 
@@ -197,3 +199,8 @@ def test_an_ended_run_keeps_its_cells_and_leaves_no_worker(sent, texts, tmp_path
     assert all(path.exists() for path in finished)
     if sent == signal.SIGINT:
         assert run.returncode == 130 and "run again for the rest" in err
+
+
+def test_a_language_is_not_set_against_itself(survey):
+    out = survey("-t char --corpus texts --parallel -l en").out
+    assert "Tokens in texts (and bytes per token)" in out and "against English" not in out

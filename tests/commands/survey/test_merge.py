@@ -93,12 +93,106 @@ def test_a_stored_text_field_becomes_the_column_and_merges_with_a_new_survey(fie
     assert both.ranking == sb.run_survey(["char", "whitespace"], "code", "go").ranking
 
 
-def test_prices_that_differ_are_dropped_with_a_note():
-    dearer = survey_part(["bert"])
-    dearer["signature"]["options"]["price"] = 10
-    survey = merged(a=survey_part(["gpt2"]), b=dearer)
-    assert {row.cost_per_mb for row in survey.rows} == {None}
-    assert "The files differ in their price, so the merged ranking uses none." in survey.notes
+def with_options(document, **options):
+    document["signature"]["options"] |= options
+    return document
+
+
+def conflicts(survey):
+    return [note for note in survey.notes if "differ" in note]
+
+
+def prices(survey):
+    return {
+        one.tokenizer: one.cost_per_mb and round(one.cost_per_mb / one.tokens_per_mb * 1e6, 6)
+        for one in survey.ranking
+    }
+
+
+@pytest.mark.parametrize(
+    ("price", "expected"), [(10, 10), ({"bert": 10}, 10), (None, None), (2.5, 2.5), (0, 0)]
+)
+def test_each_tokenizer_keeps_the_price_of_its_own_file(price, expected):
+    survey = merged(a=survey_part(["gpt2"]), b=with_options(survey_part(["bert"]), price=price))
+    assert prices(survey) == {"gpt2": 2.5, "bert": expected}
+    assert conflicts(survey) == []
+
+
+def test_only_a_price_that_conflicts_is_dropped_until_one_is_given():
+    files = {
+        "a": survey_part(["gpt2", "bert"]),
+        "b": with_options(survey_part(["bert", "char"]), price=10),
+    }
+    survey = merged(**files)
+    assert prices(survey) == {"gpt2": 2.5, "bert": None, "char": 10}
+    assert conflicts(survey) == ["The files differ in their price for bert, so none is used."]
+    assert conflicts(merged("--price 1", **files)) == []
+
+
+def test_a_tokenizer_that_is_renamed_takes_its_price_along():
+    new = with_options(survey_part(["gpt2"]), price={"gpt2": 7})
+    new["signature"]["tokenizers"][0]["sha256"] = "0" * 64
+    assert prices(merged(old=survey_part(["gpt2"]), new=new)) == {"gpt2": 2.5, "gpt2 (new)": 7}
+
+
+def test_a_ranking_does_not_deny_the_weights_that_it_was_given():
+    files = {
+        "a": with_options(survey_part(["gpt2"]), weights={"hin_Deva": 2}),
+        "b": with_options(survey_part(["bert"]), weights={"hin_Deva": 5}),
+    }
+    survey = merged(**files)
+    assert conflicts(survey) == [
+        "The files differ in their weights, so the merged ranking uses none."
+    ]
+    for weighed in (merged("--weights de=3", **files), reranked(survey, "--weights de=3")):
+        assert (conflicts(weighed), weighed.option("weights")) == ([], {"deu_Latn": 3})
+
+
+TEXTS = {"en.txt": "the road\nis long\n", "de.txt": "der Weg\nist lang\n", "fr.txt": "la\nvoie\n"}
+
+
+def surveyed(folder, tokenizers, texts, **options):
+    folder.mkdir()
+    for name, text in texts.items():
+        (folder / name).write_text(text)
+    return sb.run_survey(tokenizers, folder, cache=False, **options)
+
+
+@pytest.mark.parametrize("parallel", [False, True])
+def test_the_same_text_in_folders_of_two_names_is_ranked_as_one(tmp_path, parallel):
+    a = surveyed(tmp_path / "mine", "char", TEXTS, parallel=parallel)
+    b = surveyed(tmp_path / "copy", "whitespace", TEXTS, parallel=parallel)
+    whole = sb.run_survey(["char", "whitespace"], tmp_path / "mine", parallel=parallel)
+    survey = merged(a=a.to_dict(), b=b.to_dict())
+    assert (survey.rows, survey.ranking) == (whole.rows, whole.ranking)
+    assert survey.signature["corpora"] == whole.signature["corpora"]
+
+
+@pytest.mark.parametrize("parallel", [False, True])
+def test_only_the_samples_that_are_equal_are_joined(tmp_path, parallel):
+    a = surveyed(tmp_path / "mine", "char", TEXTS, parallel=parallel)
+    other = TEXTS | {"fr.txt": "le\nchemin\n", "es.txt": "el\ncamino\n"}
+    b = surveyed(tmp_path / "copy", "whitespace", other, parallel=parallel)
+    survey = merged(a=a.to_dict(), b=b.to_dict())
+    assert [one.languages for one in survey.ranking] == [2, 2]
+    corpora = {row.language_name: row.corpus for row in survey.rows if row.tokenizer != "char"}
+    assert (corpora["French"], corpora["Spanish"]) == ("copy", "mine" if parallel else "copy")
+    assert merged(again=survey.to_dict(), a=a.to_dict()).rows == survey.rows
+
+
+def test_a_text_under_two_labels_is_one_but_not_in_two_languages(tmp_path):
+    a = surveyed(tmp_path / "a", "char", {"tickets.txt": "no sound", "de.txt": "Hotel"})
+    b = surveyed(tmp_path / "b", "whitespace", {"support.txt": "no sound", "fr.txt": "Hotel"})
+    survey = merged(a=a.to_dict(), b=b.to_dict())
+    assert {row.language for row in survey.rows} == {"tickets", "deu_Latn", "fra_Latn"}
+    assert [one.relative_tokens for one in survey.ranking] == pytest.approx([1, 8 / 3])
+
+
+def test_the_same_translations_against_two_references_are_refused(tmp_path):
+    a = surveyed(tmp_path / "a", "char", TEXTS, parallel=True)
+    b = surveyed(tmp_path / "b", "whitespace", TEXTS, parallel=True, reference="de")
+    with pytest.raises(SplitbenchError, match="are eng_Latn and deu_Latn"):
+        merged(a=a.to_dict(), b=b.to_dict())
 
 
 def test_a_part_is_ranked_by_its_own_languages_and_weights():
@@ -114,6 +208,7 @@ def test_a_part_is_ranked_by_its_own_languages_and_weights():
     ("change", "message"),
     [
         ({"tokens": -1}, "negative 'tokens'"),
+        ({"batch_tokens": "3 -1"}, "batches are not counts"),
         ({"tokens": "12"}, "impossible 'tokens'"),
         ({"tokens": None}, "neither its counts nor an error"),
         ({"language": "hin_Deva"}, "two rows for one"),

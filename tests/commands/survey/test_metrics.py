@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import statistics
 from collections import Counter
 from functools import cache
 
@@ -11,7 +12,6 @@ import tokenizers
 from pytest import approx
 
 import splitbench as sb
-from splitbench.commands.survey.formulas import ratio_interval
 from tests.own_tokenizers import known_words
 from tests.sources.corpora.samples import documents_in
 from tests.sources.corpora.udhr_texts import udhr_corpus
@@ -59,7 +59,7 @@ def test_every_figure_of_a_row_by_hand(small):
     assert (row.avg_tokens_per_word, row.fragmented_word_ratio) == (9 / 5, 3 / 5)
     assert (row.continued_word_rate, row.partial_char_rate, row.lost_rate) == (4 / 9, 2 / 8, 1 / 9)
     power = 2 * (2 / 8) ** 2.5 + 4 * (1 / 8) ** 2.5
-    assert row.renyi_efficiency == approx(math.log2(power) / -1.5 / math.log2(6))
+    assert row.renyi_efficiency == approx(math.log2(power) / -1.5 / math.log2(10))
     assert row.preview == "ab│ a│ │b│\\xc3│\\xa9"
     assert (row.premium, row.premium_low, row.premium_high) == (None, None, None)
 
@@ -138,10 +138,21 @@ def test_a_text_with_no_words_has_no_figures_per_word():
     assert (row.tokens, row.subword_fertility, row.avg_tokens_per_word) == (2, None, None)
 
 
-def test_renyi_efficiency():
-    assert row_for("char", "aaabbcd").renyi_efficiency == approx(0.826506, abs=1e-6)
-    assert row_for("char", "abc" * 5).renyi_efficiency == approx(1)
-    assert row_for("char", "a" * 9).renyi_efficiency is None
+def test_renyi_efficiency_is_over_the_whole_vocabulary(small):
+    assert row_for(small, "a", "b", "ab", " ").renyi_efficiency == approx(2 / math.log2(10))
+    assert row_for(small, "a", "a").renyi_efficiency == 0
+    assert row_for("char", "aaabbcd").renyi_efficiency is None
+
+
+@pytest.mark.parametrize("name", ["gpt2", "bert"])
+def test_renyi_efficiency_from_the_reference_s_tokens(name):
+    reference = tokenizers.Tokenizer.from_file(str(tokenizer_json(name)))
+    for row in real_survey(name).rows:
+        encoded = reference.encode_batch([*documents(row)], add_special_tokens=False)
+        counts = Counter(id_ for one in encoded for id_ in one.ids)
+        power = sum((n / counts.total()) ** 2.5 for n in counts.values())
+        entropy = math.log(power) / (1 - 2.5)
+        assert row.renyi_efficiency == approx(entropy / math.log(reference.get_vocab_size()))
 
 
 def test_gini_equals_its_definition():
@@ -155,18 +166,9 @@ def test_gini_equals_its_definition():
 def test_the_premium_and_its_interval_by_hand():
     texts = {"German": ["aa", "aaaaa", "aaaaa"], "eng_Latn": ["a", "aa", "aaa"]}
     (row,) = sb.run_survey("char", texts, "de", parallel=True).rows
-    # The residuals are 0, 1 and -1, so the variance is 1. Student's t for 2 degrees is 4.303.
-    factor = math.exp(4.303 * math.sqrt(1 / 3) / 4)
+    # Less each line in turn, the premium is 10/5, 7/4 and 7/3. Lines of 1, 2 and 3 tokens count
+    # as 2.57 equal ones, and Student's t for 2 degrees is 4.303.
+    logs = [math.log(premium) for premium in (10 / 5, 7 / 4, 7 / 3)]
+    factor = math.exp(4.303 * math.sqrt(statistics.pvariance(logs) * 2))
     assert (row.premium, row.reference, row.content_bytes) == (2, "eng_Latn", 6)
     assert (row.premium_low, row.premium_high) == approx((2 / factor, 2 * factor), rel=1e-3)
-
-
-def test_the_interval_holds_the_true_ratio_95_times_in_100():
-    generator = random.Random(0)
-    hits = 0
-    for _ in range(2000):
-        bases = [generator.randint(20, 120) for _ in range(30)]
-        low, high = ratio_interval([round(n * generator.gauss(3, 0.5)) for n in bases], bases)
-        hits += low <= 3 <= high
-    assert 0.93 < hits / 2000 < 0.965
-    assert ratio_interval([3], [1]) is None

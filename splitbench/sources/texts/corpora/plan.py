@@ -37,7 +37,7 @@ class SurveyPlan:
     notes: Sequence[str]
 
     def to_read(self, corpus: Corpus) -> list[str]:
-        """The languages to read, the reference first because every other row waits for it."""
+        """The languages to read, the reference first because every other row has its size."""
         chosen = [place.language for place in self.places if place.corpus == corpus.name]
         reference = self.references.get(corpus.name)
         return list(dict.fromkeys([reference, *chosen])) if reference else chosen

@@ -1,0 +1,95 @@
+"""How sure a ranking is: intervals that pair two tokenizers on the same documents."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from operator import add, truediv
+
+from splitbench.commands.survey.ranking import SampleName, mix_of, tokens_per_mb
+from splitbench.commands.survey.rows import Row, Standing, unpacked
+from splitbench.document.grouping import grouped, listing
+from splitbench.metrics.intervals import STRETCHES, Interval, interval, spread, without_each
+
+
+class Pairing:
+    """Each tokenizer's tokens for the mix, and what they become without each batch of text.
+
+    `table` is as `comparable` gives it.
+    """
+
+    def __init__(
+        self, table: Mapping[str, Mapping[SampleName, Row]], weights: Mapping[str, float]
+    ) -> None:
+        first = next(iter(table.values()), {})
+        self._shares = mix_of(first, weights)
+        # Translations say the same, so a batch is left out of all their languages at once.
+        groups = grouped(first, lambda at: at[0] if first[at].reference else at).values()
+        self._sizes = [unpacked(first[group[0]].batch_bytes) for group in groups]
+        self._alone = [row.language_name for row in first.values() if row.documents == 1]
+        self._unbatched: list[Row] = []
+        self._totals: dict[str, float] = {}
+        self._without: dict[str, list[list[float]]] = {}
+        for name, cells in table.items():
+            total = sum(self._shares[at] * tokens_per_mb(row) for at, row in cells.items())
+            self._totals[name] = total
+            self._without[name] = [
+                self._without_each_batch(total, [cells[at] for at in group], sizes)
+                for group, sizes in zip(groups, self._sizes, strict=True)
+            ]
+
+    def between(self, one: str, other: str) -> Interval | None:
+        """For one tokenizer's tokens over another's."""
+        if self._unbatched:
+            return None
+        groups = zip(self._without[one], self._without[other], self._sizes, strict=True)
+        spreads = (spread([*map(truediv, ours, theirs)], sizes) for ours, theirs, sizes in groups)
+        return interval(self._totals[one] / self._totals[other], spreads)
+
+    def too_close(self, one: str, other: str, even_at: float = 1) -> bool:
+        """Whether the interval holds the ratio of tokens at which the two are level."""
+        found = self.between(one, other)
+        return found is not None and found[0] <= even_at <= found[1]
+
+    def with_intervals(self, ranking: Sequence[Standing]) -> tuple[Standing, ...]:
+        def bounded(standing: Standing) -> Standing:
+            low, high = self.between(standing.tokenizer, ranking[0].tokenizer) or (None, None)
+            return replace(standing, relative_tokens_low=low, relative_tokens_high=high)
+
+        return tuple(map(bounded, ranking))
+
+    def remarks(self, ranking: Sequence[Standing]) -> Iterator[str]:
+        """Why there are no intervals, or what they leave open below the first place."""
+        if len(self._totals) < 2:
+            return
+        if older := [row.tokenizer for row in self._unbatched if row.batch_tokens is None]:
+            yield f"There are no intervals until you survey {listing(older)} again."
+        elif short := [row.language_name for row in self._unbatched]:
+            yield (
+                f"There are no intervals, as there is too little text of {listing(short)}: they "
+                "take two documents, or one of 4 kB that is no translation."
+            )
+        elif self._alone:
+            yield (
+                f"There is one long text of {listing(self._alone)}, so the intervals compare "
+                f"{STRETCHES} stretches of it. They hold for more of the same, not for other texts."
+            )
+        first, *keepers = (
+            one.tokenizer for one in ranking if one.rank == 1 or not one.lossy_languages
+        )
+        pairs = (pair for pair in pairwise(keepers) if not self.too_close(pair[1], first))
+        if close := [" and ".join(pair) for pair in pairs if self.too_close(*pair)]:
+            yield f"Further down, too close to call: {'; '.join(close)}."
+
+    def _without_each_batch(self, total: float, rows: list[Row], sizes: list[int]) -> list[float]:
+        totals = [total] * len(sizes)
+        for row in rows:
+            counts = unpacked(row.batch_tokens)
+            rates = without_each(counts, sizes) if len(counts) == len(sizes) else None
+            if rates is None or not row.tokens:
+                self._unbatched.append(row)
+                continue
+            # Stretches that were counted apart may not add up to the tokens of the whole.
+            part = self._shares[row.corpus, row.language] * tokens_per_mb(row)
+            scale = part * sum(sizes) / sum(counts)
+            totals = [*map(add, totals, (rate * scale - part for rate in rates))]
+        return totals
