@@ -1,3 +1,4 @@
+import json
 import re
 
 import pytest
@@ -6,6 +7,7 @@ import splitbench as sb
 from splitbench import SplitbenchError
 from tests.results.kept import document_of, survey_part
 from tests.results.opening import merged, opened, reranked
+from tests.web.page import ask
 
 APART = ".* --separate shows each on its own"
 WHOLE = opened(document_of("survey"))
@@ -228,3 +230,22 @@ def test_a_small_file_cannot_ask_for_a_vast_grid():
     document["results"] = [row | {"tokenizer": f"t{n}", "language": f"l{n}"} for n in range(400)]
     with pytest.raises(SplitbenchError, match="400 languages by 400 tokenizers"):
         opened(document, "a")
+
+
+@pytest.mark.parametrize("label", ["tickets.txt", "support.txt"])
+def test_a_survey_from_the_page_merges_with_one_from_the_command(tmp_path, label):
+    texts = TEXTS | {"tickets.txt": "no sound"}
+    command = surveyed(tmp_path / "mine", "char", TEXTS | {label: "no sound"}).to_dict()
+    files = [(name, len(text), len(text)) for name, text in texts.items()]
+    data = "".join(texts.values()).encode()
+    offer = ask("survey.hold_files", data, key="own", files=files, root="dropped")["offer"]
+    keys = [one["key"] for one in offer["languages"]]
+    page = json.loads(
+        ask("survey.measure", tokenizer="whitespace", corpora=["own"], languages=keys)
+    )
+    assert [one.languages for one in merged(a=command, b=page).ranking] == [4, 4]
+    for key, document in {"page": page, "command": command}.items():
+        ask("survey.hold_survey", json.dumps(document).encode(), key=key, name=key)
+    choice = {"surveys": ["page", "command"], "languages": keys, "weights": {}}
+    drawn = json.loads(ask("survey.export", choice=choice, chosen={}, form="json"))
+    assert [one["languages"] for one in drawn["ranking"]] == [4, 4]
