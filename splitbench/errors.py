@@ -29,6 +29,7 @@ class Remedy(StrEnum):
     LESS_MEMORY = "Run again, which does only the rest, with fewer workers or a smaller sample."
     ENGINE = "Choose the engine auto or python."
     FIT = "Splitting, dropping or truncating makes the documents fit."
+    EVAL = "Give text from another source to measure on."
     DETAILS = "The details have them all."
     SAVE_RESULT = "Save a result as JSON to get one."
 

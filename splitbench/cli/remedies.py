@@ -26,6 +26,7 @@ WORDS = {
     "--sample-mb.",
     Remedy.ENGINE: "Use --engine auto or python.",
     Remedy.FIT: "`splitbench fit` makes the documents fit: it splits, drops or truncates them.",
+    Remedy.EVAL: "Give text from another source with --eval.",
     Remedy.DETAILS: "--details shows them all.",
     Remedy.SAVE_RESULT: "Save one with `-o FILE.json`, as in `splitbench survey -o r.json`.",
 }

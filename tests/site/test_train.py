@@ -86,8 +86,13 @@ def test_the_slider_moves_the_stripes_the_merges_and_the_curve(visit):
     assert [row for row in saved["results"] if row["trained"]] == [
         row for row in small.to_rows() if row["trained"]
     ]
-    others = [row for row in whole.to_rows() if not row["trained"]]
-    assert [row for row in saved["results"] if not row["trained"]] == others
+    others = (
+        [row for row in rows if not row["trained"]]
+        for rows in (saved["results"], whole.to_rows(), small.to_rows())
+    )
+    for row, on_whole_curve, at_size in zip(*others, strict=True):
+        matching = {key: value for key, value in on_whole_curve.items() if "matched_at" in key}
+        assert row == at_size | matching
     rest = [row for row in whole.to_rows() if row["trained"] and row["vocab_size"] > 333]
     assert saved["larger"] == rest
     assert serious_findings(page) == []
@@ -125,6 +130,26 @@ def test_the_exported_page_has_what_the_screen_has_with_its_chart(visit, page, t
         start = float(re.search(r'"line mark" d="M([\d.]+)', svg)[1])
         shares = [(float(a) - start) / (float(b) - start) for a, b in zip(marks, ends, strict=True)]
         assert shares == pytest.approx([log(333 / 256) / log(700 / 256)] * 2, abs=0.01)
+
+
+def test_other_files_and_the_udhr_are_measured_on_as_by_the_command(visit, tmp_path):
+    files = {"en.txt": prose(1), "de.txt": prose(2, letters="enisrat"), "news.en.txt": prose(3)}
+    for name, lines in files.items():
+        (tmp_path / name).write_text("\n".join(lines))
+    corpus, news = [tmp_path / "en.txt", tmp_path / "de.txt"], tmp_path / "news.en.txt"
+    page, view = waiting_for_files(visit, size=400)
+    give(page, "Choose files", corpus)
+    expect(languages := group(page, "Languages")).to_contain_text("udhr")
+    give(page, "Measure on other files", news)
+    expect(languages).to_contain_text("news.en.txt")
+    saved = json.loads(saved_from(page, "Export Training").read_bytes())
+    theirs = sb.train(corpus, 400, eval=news)
+    assert [one.compared_on for one in theirs.languages] == ["udhr", "news.en.txt"]
+    assert saved["results"] == theirs.to_rows()
+    expect_share_to_say(page, "the files that you measure on (news.en.txt)")
+    view.get_by_role("button", name="Remove these").click()
+    expect(languages).to_contain_text("udhr")
+    expect(languages).not_to_contain_text("news.en.txt")
 
 
 def test_a_smaller_size_keeps_the_focus_and_what_the_whole_curve_says(visit):

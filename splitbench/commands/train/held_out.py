@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
+from splitbench.commands.train.measured_text import Place, Placed
+
 MEASURED_BYTES = 1_000_000  # of each language; more would not move a figure
 LONGEST_LINE = 1000
 
@@ -34,14 +36,15 @@ def _single_lines(chunks: Iterable[str]) -> Iterator[str]:
     for chunk in chunks:
         *whole, rest = (rest + chunk).split("\n")
         for line in whole:
-            yield from _shortened(line + "\n")
-        *done, rest = _shortened(rest)
+            yield from shortened(line + "\n")
+        *done, rest = shortened(rest)
         yield from done
     if rest:
         yield rest
 
 
-def _shortened(line: str) -> Iterator[str]:
+def shortened(line: str) -> Iterator[str]:
+    """In parts of at most `LONGEST_LINE`."""
     start = 0
     while len(line) - start > LONGEST_LINE:
         space = line.rfind(" ", start + 1, start + LONGEST_LINE)
@@ -52,34 +55,42 @@ def _shortened(line: str) -> Iterator[str]:
 
 
 class HeldOut:
-    """One language's held-out documents. Neither their order nor their number of copies counts."""
+    """One language's documents to measure on. The order in which files are read does not count.
 
-    def __init__(self, share: float) -> None:
-        self._below = int(share * 2**256)
-        self._documents: set[tuple[int, str]] = set()
+    Nor does a document's number of copies, unless it `keeps_copies`.
+    """
+
+    def __init__(self, share: float, *, keeps_copies: bool = False) -> None:
+        self._below, self._keeps_copies = int(share * 2**256), keeps_copies
+        self._documents: list[tuple[int, str, Place]] = []
         self._bytes = self._sum = 0
 
-    def takes(self, text: str) -> bool:
+    def takes(self, text: str, place: Place, line: int) -> bool:
         """Whether a document is held out. That goes by its content, less the blanks around it."""
         number = int.from_bytes(sha256(text.strip().encode()).digest())
         self._sum += number
         if number >= self._below:
             return False
-        self._documents.add((number, text))
+        self._documents.append((number, text, place._replace(line=line)))
         self._bytes += len(text)
         if self._bytes > 2 * MEASURED_BYTES:
-            self.documents()
+            self._forget()
         return True
 
-    def documents(self) -> list[str]:
-        """Those with the lowest hashes, up to `MEASURED_BYTES`. The others are forgotten."""
-        lowest, self._bytes = [], 0
+    def documents(self) -> list[Placed]:
+        """Those with the lowest hashes, up to `MEASURED_BYTES`, in the order of their places."""
+        self._forget()
+        return sorted((place, text) for _, text, place in self._documents)
+
+    def _forget(self) -> None:
+        lowest: list[tuple[int, str, Place]] = []
+        self._bytes = 0
         for document in sorted(self._documents):
-            if self._bytes < MEASURED_BYTES:
+            is_new = self._keeps_copies or not lowest or lowest[-1][1] != document[1]
+            if is_new and self._bytes < MEASURED_BYTES:
                 lowest.append(document)
                 self._bytes += len(document[1].encode())
-        self._documents = set(lowest)
-        return [text for _, text in lowest]
+        self._documents = lowest
 
     def fingerprint(self) -> str:
         """A hash of all the documents that it was shown, in whatever order."""

@@ -11,7 +11,7 @@ from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.corpora.by_language import language_of
 from splitbench.sources.texts.documents.file import uncompressed
 from splitbench.sources.texts.documents.listing import Entry
-from splitbench.sources.texts.languages import key_of
+from splitbench.sources.texts.languages import key_of, language
 
 UNNAMED = "text"
 _MOST_LABELS = 30
@@ -37,6 +37,11 @@ def languages_of(entries: Sequence[Entry]) -> dict[str, str]:
             labels[name] = label or root or UNNAMED
     is_many = len({*labels.values()}) > _MOST_LABELS
     return stated | (dict.fromkeys(labels, root or UNNAMED) if is_many else labels)
+
+
+def is_named(key: str) -> bool:
+    """Whether it is a language, and no mere label such as a file's name."""
+    return language(key).is_code or language(key).script is not None
 
 
 class Weights:

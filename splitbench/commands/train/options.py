@@ -27,6 +27,15 @@ class TrainOptions(JobOptions, DatasetOptions, LanguageColumnOption):
     output: str | os.PathLike[str] | None = None
     _: KW_ONLY
     tokenizers: TokenizerSpecs = ()
+    eval: Sources | Mapping[str, Any] | None = option(
+        default=None,
+        signed=False,  # The signature has the texts that were measured.
+        reads="documents",
+        action="append",
+        metavar="CORPUS",
+        help="text from another source to measure on, read as the corpus is, or udhr, code, "
+        "fineweb or starcoder; repeats (default: udhr and code, where they have the language)",
+    )
     extend: TokenizerSpec | None = option(
         default=None,
         signed=False,  # The signature has its name, which is known once it is loaded.

@@ -13,8 +13,8 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from splitbench.commands.train import blocks
-from splitbench.commands.train.chart import figures_at
-from splitbench.commands.train.job import corpus_parts
+from splitbench.commands.train.chart import figures_of
+from splitbench.commands.train.job import corpus_parts, eval_sources
 from splitbench.commands.train.options import TrainOptions
 from splitbench.commands.train.result import Training
 from splitbench.commands.train.training import TrainRun
@@ -25,7 +25,7 @@ from splitbench.errors import SplitbenchError
 from splitbench.jobs import session
 from splitbench.jobs.progress import Steps
 from splitbench.jobs.reading import Listing, PageFiles
-from splitbench.jobs.site_texts import built_in_texts
+from splitbench.jobs.site_texts import built_in_texts, corpora
 from splitbench.metrics.cells import Stripe, whole_stripe
 from splitbench.sources.tokenizers.prepare import prepare
 
@@ -39,19 +39,25 @@ def run(
     question: str,
     languages: list[str] | None = None,
     files: Listing = (),
+    eval_files: Listing = (),
     data: bytes = b"",
     **given: Any,
 ) -> Steps[dict[str, int]]:
-    """Train on the site's texts in these `languages`, or on `files`. Gives the range of sizes."""
+    """Train on the site's texts in these `languages`, or on `files`. Gives the range of sizes.
+
+    In `data`, the `eval_files` follow the others.
+    """
     _latest.clear()
     sources, credits = built_in_texts(languages) if languages else (PageFiles(files, data), [])
-    options = TrainOptions(sources, **given)
+    others = PageFiles(eval_files, data[sum(length for _, _, length in files) :])
+    options = TrainOptions(sources, eval=others or None, **given)
     # It outlives the text, which may be large.
-    training = TrainRun(replace(options, sources=()), or_fewer=True)
+    training = TrainRun(replace(options, sources=(), eval=None), or_fewer=True)
     training.notes += credits
     training.sources += credits
     with ExitStack() as stack:
-        yield from training.steps(corpus_parts(options, stack))
+        parts = corpus_parts(options, stack)
+        yield from training.steps(parts, eval_sources(options, stack, [*corpora.values()]))
     _latest[question] = training
     return {"first": training.start.size, "last": training.size}
 
@@ -82,7 +88,7 @@ def at(question: str, size: int, keys: list[str], text: str | None) -> dict[str,
     return {
         "stripes": rows_html([own, *others]) if text else "",
         "excerpt": text != whole and _EXCERPT_CHARACTERS,
-        "marks": figures_at(training.curves(size), size),
+        "marks": figures_of(training.points(size)),
         "merges": table_html(blocks.merges_table(merges, start + 1)),
         "made": made - start,
         "latest": HtmlWriter().write(latest),

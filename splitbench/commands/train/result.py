@@ -7,60 +7,22 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from splitbench.commands.train.rows import (
+    CurvePoint,
+    EarlyMerge,
+    Measured,
+    TrainedLanguage,
+    texts_of,
+)
 from splitbench.document.display import Display
+from splitbench.document.grouping import grouped
 from splitbench.jobs.records import stored
 from splitbench.jobs.result import Result, rows_field
-from splitbench.metrics.round_trip import LOSS_LIMIT
 from splitbench.sources.tokenizers.folder import TRAINING_RECORD
 
 if TYPE_CHECKING:
     from splitbench.document.blocks import Block
     from splitbench.engine.pretrained import PretrainedTokenizer
-
-
-@dataclass(frozen=True)
-class CurvePoint:
-    """A tokenizer on a language's held-out text: the `trained` one at some size, or another.
-
-    A language with no held-out text has no figures. `matched_at` is the least size at which the
-    trained tokenizer needs no more tokens than this other one.
-    """
-
-    tokenizer: str
-    trained: bool
-    language: str
-    vocab_size: int | None
-    tokens: int | None = None
-    bytes: int | None = None
-    bytes_per_token: float | None = None
-    round_trip_loss: float | None = None
-    matched_at: int | None = None
-
-    @property
-    def lossy(self) -> bool:
-        return (self.round_trip_loss or 0) > LOSS_LIMIT
-
-
-@dataclass(frozen=True)
-class TrainedLanguage:
-    """`share` is its part of the training text, weights included. `gain` is the share of its
-    held-out tokens that the new merges save."""
-
-    language: str
-    trained_bytes: int
-    share: float
-    held_out_bytes: int
-    held_out_documents: int
-    gain: float | None
-
-
-@dataclass(frozen=True)
-class EarlyMerge:
-    """Two tokens in the byte alphabet, and how often they were neighbours, if that is known."""
-
-    left: str
-    right: str
-    count: float | None
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -89,6 +51,15 @@ class Training(Result):
         name = self.option("extend")
         return None if name is None else str(name)
 
+    def texts(self) -> list[list[Measured]]:
+        """Those of each language that has any. Claims rest on its first."""
+        points = sorted(
+            (*self.rows, *self.larger), key=lambda p: (not p.trained, p.trained and p.vocab_size)
+        )
+        by_language = grouped(points, lambda point: point.language)
+        texts = ([*texts_of(one, by_language[one.language])] for one in self.languages)
+        return [*filter(None, texts)]
+
     def flaws(self) -> Iterator[str]:
         yield from super().flaws()
         for number, row in enumerate(self.rows, 1):
@@ -111,9 +82,9 @@ class Training(Result):
 
     def charts(self, display: Display) -> dict[str, Callable[[], dict[str, Any]]]:
         """An image has every language, where a page has only the first."""
-        from splitbench.commands.train.chart import curve_chart, drawn_languages
+        from splitbench.commands.train.chart import curve_chart, panels_of
 
-        return {"curve": partial(curve_chart, self)} if drawn_languages(self) else {}
+        return {"curve": partial(curve_chart, self)} if panels_of(self) else {}
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

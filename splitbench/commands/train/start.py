@@ -1,9 +1,10 @@
 """The tokenizer that training starts from: the 256 bytes, or one that is to be extended."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
-from splitbench.engine.byte_alphabet import spell
+from splitbench.engine.byte_alphabet import spell, unspell
 from splitbench.engine.decoders.decoding import decode
 from splitbench.engine.normalizers.rewriters import ByteLevel, Prepend
 from splitbench.engine.pretrained import PretrainedTokenizer
@@ -88,8 +89,16 @@ class StartingPoint:
         return cls(bpe, special)
 
     def pieces(self, text: str) -> Iterator[list[str]]:
-        """What the model is given of each stretch between added tokens."""
+        """What the model is given of each stretch between added tokens.
+
+        An added token is an empty piece: it counts as one, and has nothing to merge.
+        """
         return self._pieces(text, self.pipeline.normalizers, self._stages)
+
+    def is_cut_at_mark(self, piece: str) -> bool:
+        """Whether a piece begins with a combining mark, which belongs to the letter before it."""
+        text = piece if self._spells_last else unspell(piece).decode(errors="replace")
+        return not text.isascii() and unicodedata.category(text[0])[0] == "M"
 
     def is_one_piece(self, text: str) -> bool:
         """Whether the model is given all of `text` at once, if no space is put before it."""
@@ -111,7 +120,9 @@ class StartingPoint:
         self, text: str, normalizers: Sequence[Stage], stages: Sequence[Stage]
     ) -> Iterator[list[str]]:
         for start, end, added in self.pipeline.raw_added.segments(text, True):
-            for normal in run_all(normalizers, text[start:end]) if added is None else ():
+            if added is not None:
+                yield [""]
+                continue
+            for normal in run_all(normalizers, text[start:end]):
                 for first, last, id_ in self.pipeline.normalized_added.segments(normal, True):
-                    if id_ is None:
-                        yield run_all(stages, normal[first:last])
+                    yield run_all(stages, normal[first:last]) if id_ is None else [""]

@@ -4,6 +4,15 @@ import pytest
 import tiktoken
 from tiktoken.load import load_tiktoken_bpe
 
+from splitbench.sources.texts.corpora import opening
+from tests.sources.corpora.udhr_texts import udhr_corpus
+
+
+@pytest.fixture(autouse=True)
+def udhr_at_hand(monkeypatch):
+    """From the tests' own assets, so that no training runs npm."""
+    monkeypatch.setitem(opening._BUILT_IN, "udhr", lambda _: udhr_corpus())
+
 
 @pytest.fixture
 def in_tiktoken(monkeypatch):

@@ -84,6 +84,10 @@ def reference(result):
     return Tokenizer.from_str(result.files()["tokenizer.json"].decode())
 
 
+def tokens(tokenizer, texts):
+    return sum(len(tokenizer.encode(text).ids) for text in texts)
+
+
 def unreachable(tokenizer, first_id=0):
     """By `tokenizers` itself: the tokens that their own text, or their own bytes, don't give."""
     added, missed = tokenizer.get_added_tokens_decoder(), []

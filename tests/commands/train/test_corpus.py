@@ -105,14 +105,15 @@ def test_lines_do_not_depend_on_where_the_chunks_end():
 def test_only_so_much_is_measured_whatever_the_order(monkeypatch):
     monkeypatch.setattr(held_out, "MEASURED_BYTES", 1000)
     one, other = (sb.train(prose(1)[::step], 300, held_out=0.5) for step in (1, -1))
-    assert one.rows == other.rows and 1000 <= one.rows[0].bytes < 1100
+    assert [row.tokens for row in one.rows] == [row.tokens for row in other.rows]
+    assert 1000 <= one.rows[0].bytes < 1100
 
 
 def test_a_language_with_nothing_held_out_is_named_and_has_no_figure():
     assert not is_held("Guten Tag", 0.05)
-    result = sb.train({"en": prose(1), "de": "Guten Tag"}, 300)
-    assert (result.rows[0].language, result.rows[0].tokens) == ("deu_Latn", None)
-    assert any("No document was held out of German" in note for note in result.warnings)
+    result = sb.train({"en": prose(1), "chat": "Guten Tag"}, 300)
+    assert (result.rows[0].language, result.rows[0].tokens) == ("chat", None)
+    assert any("No document was held out of chat" in note for note in result.warnings)
 
 
 def test_other_tokenizers_are_points_and_one_that_loses_text_is_not_drawn():

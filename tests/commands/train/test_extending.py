@@ -11,6 +11,7 @@ from tests.commands.train.corpora import END, is_held, nasty, prose, reference, 
 from tests.engine.alphabet import ALPHABET
 from tests.formats import samples
 from tests.formats.split_patterns import PATTERNS
+from tests.sources.corpora.udhr_texts import udhr_corpus
 from tools import assets
 
 TEXTS = {"th": prose(1, 150, "กขคงจฉชซ"), "odd": nasty(5, 150)}
@@ -96,16 +97,20 @@ def test_ranks_that_no_merge_makes_give_the_same_ids_in_both_libraries(tmp_path,
         assert ranked(text) == theirs.encode(text).ids
 
 
-def test_the_gain_is_what_the_two_tokenizers_make_of_the_held_out_text(tmp_path):
+def test_the_gain_is_what_the_two_tokenizers_make_of_the_text_that_is_compared_on(tmp_path):
     before = reference(sb.train(prose(1), 500, tmp_path / "old"))
     result = sb.train(TEXTS, 600, extend=tmp_path / "old", tokenizers=tmp_path / "old")
     for given, language in zip(sorted(TEXTS), result.languages, strict=True):
         first, *_, last, old = (row for row in result.rows if row.language == language.language)
         assert (first.vocab_size, first.tokens) == (500, old.tokens)
-        assert language.gain == 1 - last.tokens / old.tokens > 0
+        on_udhr = language.language != "odd"
+        assert language.compared_on == ("udhr" if on_udhr else "held-out")
         held = {text for text in TEXTS[given] if is_held(text, 0.05)}
         for point, tokenizer in ((first, before), (last, reference(result))):
             assert point.tokens == sum(len(tokenizer.encode(text).ids) for text in held)
+        texts = udhr_corpus().sample(language.language).documents if on_udhr else held
+        was, now = (sum(map(len, t.encode_batch([*texts]))) for t in (before, reference(result)))
+        assert language.gain == 1 - now / was
 
 
 def test_a_prefix_space_and_stages_after_the_bytes(tmp_path):
@@ -132,7 +137,8 @@ def test_real_tokenizers(name, tmp_path, in_tiktoken):
     result, theirs = check(spec, tmp_path)
     auto = AutoTokenizer.from_pretrained(tmp_path)
     assert auto(UNSEEN)["input_ids"] == [one.ids for one in theirs.encode_batch(UNSEEN)]
-    assert result.languages[1].gain > 0.5
+    first, *_, last = (row for row in result.rows if row.language == "tha_Thai")
+    assert last.tokens < first.tokens / 2
     if name == "smollm2":
         prompt = AutoTokenizer.from_pretrained(spec).apply_chat_template(CHAT, tokenize=False)
         assert auto.apply_chat_template(CHAT, tokenize=False) == prompt

@@ -63,5 +63,5 @@ def test_a_page_draws_the_first_languages_and_says_so():
     (chart,) = drawn_charts(result)
     drawn = {record["language"] for record in chart["datasets"]["records"]}
     assert drawn == {f"tongue {n:02}" for n in range(24)}
-    assert "the first 24 of 30 languages" in json.dumps(chart["title"])
+    assert "the first 24 of 30 panels" in json.dumps(chart["title"])
     assert "tongue 29" in result.write("markdown")

@@ -14,6 +14,7 @@ import { LanguagePicker, readLanguages } from "../../components/language-picker.
 import { call } from "../../runtime/index.js";
 import { loadSiteTexts, siteLanguages } from "../../runtime/site-texts.js";
 import { state } from "../../shell/index.js";
+import { OtherText } from "./other-text.js";
 import { Outcome } from "./outcome.js";
 import { Settings } from "./settings.js";
 import "./train.css";
@@ -23,6 +24,7 @@ const OPENING = ["eng_Latn", "spa_Latn", "deu_Latn"];
 const SHORT =
   "The site has a few pages in each language: enough for a lesson. For a real tokenizer, bring " +
   "megabytes of your own.";
+const NO_TEXTS = "The site's texts could not be downloaded, so nothing is measured on the UDHR.";
 
 class TrainView {
   takesFolders = true;
@@ -40,6 +42,7 @@ class TrainView {
     onChange: (files) => state.set({ corpus: files.length > 0 ? "own" : undefined, at: undefined }),
     fields: [parameterField("by", "Column of languages", "none: go by the files' names")],
   });
+  #otherText = new OtherText(() => this.update());
   #languagePicker = new LanguagePicker();
   #languages = h(
     "div",
@@ -59,7 +62,8 @@ class TrainView {
       accept: ".json",
     });
     const files = this.#filePicker;
-    const parts = [this.#languages, files.element, this.#settings.element, files.settings];
+    const sources = [this.#languages, files.element, this.#otherText.element];
+    const parts = [...sources, this.#settings.element, files.settings];
     root.append(
       card("What to learn from", opener, ...parts),
       this.#task.element,
@@ -73,12 +77,14 @@ class TrainView {
     const own = Boolean(state.get("corpus"));
     const saved = own && Boolean(picker.saved);
     picker.showNames(own);
-    picker.settings.hidden = !own || saved;
+    const readsFiles = own || Boolean(this.#otherText.names);
+    picker.settings.hidden = !readsFiles || saved;
     this.#languages.hidden = own;
-    this.#settings.element.hidden = saved;
+    this.#settings.element.hidden = this.#otherText.element.hidden = saved;
     this.#settings.update(own);
-    const source = own ? [picker.version, this.#reading] : state.get("languages");
-    const inputs = saved ? picker.version : [source, this.#settings.typed];
+    const source = own ? [picker.version] : state.get("languages");
+    const reading = readsFiles && [this.#reading, this.#otherText.version];
+    const inputs = saved ? picker.version : [source, reading, this.#settings.typed];
     if (!this.#task.setInputs(inputs)) return this.#outcome.update();
     if (own && picker.files.length === 0) {
       const message = "No link or reload keeps the files that this view had. Choose them again.";
@@ -90,9 +96,13 @@ class TrainView {
 
   omitted() {
     const { names, saved } = this.#filePicker;
-    if (!state.get("corpus") || !names) return [];
-    if (saved) return [`the saved training on show (${names})`];
-    return [`your files (${names}) and the tokenizer that was trained on them`];
+    const own = state.get("corpus") && names;
+    if (own && saved) return [`the saved training on show (${names})`];
+    const others = this.#otherText.names;
+    return [
+      ...(own ? [`your files (${names}) and the tokenizer that was trained on them`] : []),
+      ...(others ? [`the files that you measure on (${others})`] : []),
+    ];
   }
 
   /** @param {File[]} files */
@@ -120,13 +130,18 @@ class TrainView {
     if ("languages" in corpus && corpus.languages.length === 0) {
       return this.#task.notices.show("Add a language that the site has, or choose your own files.");
     }
-    const parameters = { question, ...this.#settings.options, ...corpus };
-    this.#outcome.show(question, await call("train.run", parameters, { ...run, data }));
+    const { data: all, ...others } = await this.#otherText.after(data, signal);
+    const reading = own || this.#otherText.names ? this.#reading : {};
+    const parameters = { question, ...this.#settings.options, ...reading, ...corpus, ...others };
+    this.#outcome.show(question, await call("train.run", parameters, { ...run, data: all }));
   }
 
   /** @param {AbortSignal} signal */
   async #ownFiles(signal) {
-    return { ...(await this.#filePicker.read(signal)), ...this.#reading };
+    await loadSiteTexts().catch(() => {
+      if (!signal.aborted) this.#task.notices.show(NO_TEXTS, "warning");
+    });
+    return this.#filePicker.read(signal);
   }
 
   /** @param {AbortSignal} signal */

@@ -45,6 +45,11 @@ def open_corpora(specs: Iterable[CorpusSpec], sampling: Sampling) -> list[Corpus
     return corpora
 
 
+def is_built_in(spec: object) -> bool:
+    """Whether it is the name of a built-in corpus."""
+    return isinstance(spec, str) and spec.lower() in _BUILT_IN
+
+
 def or_short_sample(corpus: Corpus, languages: Iterable[str]) -> Corpus:
     """A default corpus, or the short sample in place of a UDHR that is needed and can't be had."""
     if not isinstance(corpus, UdhrCorpus) or not any(map(corpus.has, languages)):
@@ -56,7 +61,7 @@ def or_short_sample(corpus: Corpus, languages: Iterable[str]) -> Corpus:
 def _own_path(spec: CorpusSpec) -> Path | None:
     if not isinstance(spec, str | os.PathLike) or "\0" in str(spec) or not os.access(spec, os.F_OK):
         return None
-    return None if isinstance(spec, str) and spec.lower() in _BUILT_IN else Path(spec)
+    return None if is_built_in(spec) else Path(spec)
 
 
 def _translations_joined(specs: list[CorpusSpec], sampling: Sampling) -> list[CorpusSpec]:
