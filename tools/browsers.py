@@ -4,9 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 from playwright.sync_api import Browser, BrowserType, Playwright, sync_playwright
+
+from tools import debian
 
 _PROGRAMS = {
     "chromium": (
@@ -51,8 +52,8 @@ def ensure(playwright: Playwright) -> None:
             sys.exit(f"{_variable(kind)} is {chosen}, which is no program. Correct or unset it.")
     missing = [kind.name for kind in kinds if not find(kind)]
     fonts = _missing_fonts()
-    if _is_root_on_debian():
-        _apt_install([package for name in missing for package in _DEBIAN_PACKAGES[name]] + fonts)
+    if debian.can_install():
+        debian.install([package for name in missing for package in _DEBIAN_PACKAGES[name]] + fonts)
     else:
         if missing:
             print(f"Installing Playwright's {', '.join(missing)}", flush=True)
@@ -88,23 +89,6 @@ def _missing_fonts() -> list[str]:
         name: subprocess.check_output(["fc-list", pattern]) for pattern, name in _FONTS.items()
     }
     return [name for name, found in listed.items() if not found]
-
-
-def _is_root_on_debian() -> bool:
-    # Ubuntu does not count: its browser packages only point to snaps.
-    release = Path("/etc/os-release")
-    return release.exists() and "ID=debian" in release.read_text().split() and os.geteuid() == 0
-
-
-def _apt_install(packages: list[str]) -> None:
-    if not packages:
-        return
-    print(f"Installing Debian's {', '.join(packages)}", flush=True)
-    quiet = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-    # One unreachable source fails `update`, though the others may have all that is needed.
-    for arguments in (["update"], ["install", "--no-install-recommends", *packages]):
-        command = ["apt-get", "-qq", "-y", "-o", "DPkg::Lock::Timeout=120", *arguments]
-        subprocess.call(command, env=quiet, stdout=subprocess.DEVNULL)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from tools.site import node
 _PYTHON = (sys.executable, "-m")
 _SET_UP = {
     "browsers": [*_PYTHON, "tools.browsers"],
+    "LaTeX": [*_PYTHON, "tools.tex"],
     "test vocabularies": [*_PYTHON, "tools.assets"],
 }
 _LINTERS = {
@@ -37,7 +38,9 @@ def main() -> int:
         allow_abbrev=False,
     )
     parser.add_argument(
-        "--quick", action="store_true", help="leave out browsers, large vocabularies and slow tests"
+        "--quick",
+        action="store_true",
+        help="leave out browsers, TeX, large vocabularies and slow tests",
     )
     options, selection = parser.parse_known_args()
     set_up, tier = ({}, ["-p", "tests.quick"]) if options.quick else (_SET_UP, [])

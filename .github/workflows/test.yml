@@ -31,6 +31,10 @@ jobs:
             .cache/assets
             ~/.cache/huggingface/hub
           key: assets-${{ matrix.python }}-${{ hashFiles('tools/assets.py') }}
-      - name: Install WebKit
-        run: sudo apt-get update && sudo apt-get install -y webkit2gtk-driver xvfb
+      - name: Install WebKit, LaTeX and Poppler
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y webkit2gtk-driver xvfb
+          sudo apt-get install -y --no-install-recommends \
+            texlive-latex-recommended lmodern poppler-utils
       - run: .ci/run

@@ -14,7 +14,7 @@ from splitbench.cli.parser import STDOUT, output_path
 from splitbench.cli.remedies import WORDS
 from splitbench.document.display import Display
 from splitbench.errors import SplitbenchError
-from splitbench.jobs.call import FORMATS, Call
+from splitbench.jobs.call import FORMATS, IMAGES, Call
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.result import Result
 from splitbench.jobs.saved import is_saved
@@ -22,14 +22,21 @@ from splitbench.sources.files import WriteError, check_writable, writing_togethe
 from splitbench.sources.tokenizers.folder import would_spoil_tokenizer
 from splitbench.sources.tokenizers.model_names import repositories_behind
 
-_SUFFIX_OF_FORMAT = {"text": "txt", "markdown": "md"}
-_FORMAT_OF_SUFFIX = {"txt": "text", "md": "markdown", "htm": "html"}
+_SUFFIX_OF_FORMAT = {"text": "txt", "markdown": "md", "latex": "tex"}
+_FORMAT_OF_SUFFIX = {"txt": "text", "md": "markdown", "htm": "html", "tex": "latex"}
 # A name such as `run.1` or `out.log` promises nothing about the content. These do.
 _KNOWN_FORMATS = {
     *FORMATS,
-    *("svg", "png", "jpg", "jpeg", "gif", "webp", "pdf", "docx", "pptx", "xls", "xlsx", "ods"),
-    *("tsv", "jsonl", "parquet", "xml", "yaml", "yml", "tex"),
+    *IMAGES,
+    *("jpg", "jpeg", "gif", "webp", "eps", "docx", "pptx", "xls", "xlsx", "ods"),
+    *("tsv", "jsonl", "parquet", "xml", "yaml", "yml"),
 }
+_BINARY = ("png", "pdf")
+_EMPTY_BOXES = (
+    "Some characters are drawn as empty boxes: no font here has them, or a label mixes scripts. "
+    "Write a .svg or a .html, which a browser draws with its own fonts and can print as PDF."
+)
+_TABLE_FORMATS = ("text", "csv", "markdown", "latex")
 
 
 def flags(command: ModuleType) -> Iterator[Flag]:
@@ -63,9 +70,13 @@ def settle(args: argparse.Namespace, command: ModuleType) -> Call:
         inputs.protect_from_stdout(args)
     if not args.output and output.stdout_was_closed():
         raise WriteError("Standard output is closed. Name a file for the result with -o.")
-    if getattr(args, "table", None) and args.format not in ("text", "csv", "markdown"):
-        raise SplitbenchError(f"--table has no {args.format} form. Write to a .csv or .md file.")
+    if getattr(args, "table", None) and args.format not in _TABLE_FORMATS:
+        raise SplitbenchError(
+            f"--table has no {args.format} form. Write to a .csv, .md or .tex file."
+        )
     on_terminal = output.on_terminal(args.output)
+    if on_terminal and args.format in _BINARY:
+        raise SplitbenchError(f"Name a file for the picture, as in `-o chart.{args.format}`.")
     return Call(args, output.note, format_given, on_terminal, partial(_open_files, args))
 
 
@@ -132,10 +143,13 @@ def _write(result: Result, call: Call, form: str, path: Path | None) -> None:
         display = display._replace(notes_apart=call.measures and not path, words=WORDS)
     if STDOUT in _data_files(call.args):
         output.note(result.write(form, display).removesuffix("\n"))
-    elif form == "png":
-        from splitbench.jobs.writing import image
+    elif form in _BINARY:
+        from splitbench.document.charts.images import converted, lacks_glyphs
 
-        output.emit(image(result, form, display), path)
+        svg = result.write("svg", display._replace(theme=display.theme or "light"))
+        output.emit(converted(svg, form), path)
+        if lacks_glyphs(svg):
+            output.note(_EMPTY_BOXES, wrap=True)
     elif form == "text" and output.on_terminal(path):
         from splitbench.jobs.writing import shown
 
@@ -164,6 +178,8 @@ def _format_of(path: Path | None, formats: Sequence[str]) -> str:
         return formats[0]
     offered = ", ".join(f".{_SUFFIX_OF_FORMAT.get(name, name)}" for name in formats)
     advice = [f"Use one of {offered}."]
-    if promised in ("svg", "png"):
-        advice.append("`splitbench report` draws charts from a saved .json.")
+    if promised in IMAGES:
+        advice.append(
+            f"For a chart, save a .json, then run `splitbench report FILE.json -o chart.{suffix}`."
+        )
     raise SplitbenchError(f"The result can't be a .{suffix} file.", *advice)

@@ -1,5 +1,5 @@
 // The report's behaviour: sorting, filtering, menus and charts. Python made every figure.
-// It is one module with controls.js, scrolling.js and fit.js.
+// It is one module with controls.js, scrolling.js, fit.js and saving.js.
 
 const PHONE_PIXELS = 640;
 /** What the names and the axis add to the width of a plot. */
@@ -46,29 +46,63 @@ function specOf(figure, medium) {
   return { ...spec, datasets: { records: datasets[data] } };
 }
 
-async function save(spec, format) {
-  // A document is usually light, whatever this screen is.
-  const options = { config: themes.light, actions: false };
+async function svgOf(spec, theme) {
+  const options = { config: themes[theme], actions: false };
   const result = await vegaEmbed(document.createElement("div"), structuredClone(spec), options);
-  const href = await result.view.toImageURL(format, format === "png" ? 2 : 1);
-  Object.assign(document.createElement("a"), { href, download: `chart.${format}` }).click();
-  result.finalize();
+  return result.view.toSVG().finally(result.finalize);
+}
+
+/** Of a chart that the site drew, which is stored in both themes. */
+function storedSvg(picture, theme) {
+  const { src, srcset } = picture.querySelector(theme === "dark" ? "source" : "img");
+  const bytes = atob((src || srcset).split(",")[1]);
+  return new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
+}
+
+/** Add the controls that save a figure. `svgIn` gives its SVG in a theme. */
+function addDownloads(figure, svgIn) {
+  const name = figure.dataset.name ?? "chart";
+  // A document is usually light, whatever this screen is.
+  const theme = Object.assign(document.createElement("select"), { ariaLabel: "Download's theme" });
+  theme.append(new Option("Light", "light"), new Option("Dark", "dark"));
+  const failure = Object.assign(document.createElement("span"), { role: "status" });
+  const action = (label, deliver) =>
+    button(label, async () => {
+      try {
+        await deliver(await svgIn(theme.value));
+        failure.textContent = "";
+      } catch (error) {
+        failure.textContent = error.message;
+      }
+    });
+  const save = (blob, format) => {
+    const link = { href: URL.createObjectURL(blob), download: `${name}.${format}` };
+    Object.assign(document.createElement("a"), link).click();
+  };
+  const pdf = action("Print to PDF", (svg) => printAlone(svg, name));
+  pdf.title = PDF_HINT;
+  figure.append(
+    theme,
+    action("Download SVG", (svg) => save(new Blob([svg], { type: "image/svg+xml" }), "svg")),
+    action("Download PNG", async (svg) => save(await pngOf(svg), "png")),
+    pdf,
+    failure,
+  );
 }
 
 function draw(figure) {
   const spec = specOf(figure, "paper");
   const width = Math.min(figure.clientWidth, (spec.width ?? Infinity) + BESIDE_PLOT);
-  const theme = dark.matches ? "dark" : "light";
+  const theme = document.body.dataset.theme ?? (dark.matches ? "dark" : "light");
   const state = `${theme} ${width}`;
   const before = drawings.get(figure);
   if (before?.state === state) return;
   before?.result.then((result) => result.finalize());
   const box = Object.assign(document.createElement("div"), { tabIndex: 0, role: "group" });
   box.ariaLabel = spec.description ?? "Chart";
-  const saves = ["svg", "png"].map((format) =>
-    button(`Download ${format.toUpperCase()}`, () => save(spec, format)),
-  );
-  figure.replaceChildren(box, ...saves);
+  figure.querySelector(":scope > div")?.remove();
+  figure.prepend(box);
+  if (!before) addDownloads(figure, (chosen) => svgOf(spec, chosen));
   const options = { config: themes[theme], actions: false, renderer: "svg", tooltip: { theme } };
   const result = vegaEmbed(
     box.appendChild(document.createElement("div")),
@@ -77,7 +111,7 @@ function draw(figure) {
   );
   result.then(
     () => pinRowNames(cueScrolling(box)),
-    (error) => figure.replaceChildren(`This chart could not be drawn: ${error.message}`),
+    (error) => box.replaceChildren(`This chart could not be drawn: ${error.message}`),
   );
   drawings.set(figure, { state, result });
 }
@@ -93,6 +127,9 @@ for (const header of document.querySelectorAll(".sb-table thead th")) {
 }
 for (const box of document.querySelectorAll(".sb-scroll")) cueScrolling(box);
 for (const box of document.querySelectorAll("[data-searchable]")) addFilter(box);
+for (const picture of document.querySelectorAll("figure > picture")) {
+  addDownloads(picture.parentElement, (theme) => storedSvg(picture, theme));
+}
 wireChoices(document);
 addEventListener("change", drawShown);
 dark.addEventListener("change", drawShown);

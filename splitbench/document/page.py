@@ -26,7 +26,7 @@ _BLOCK_STYLES = (
 )
 _STYLES = (*_BLOCK_STYLES, "page.css")
 _NO_CHARTS = f"To add charts, {images.HOW_TO_GET_CHARTS}, and make this page again."
-_SCRIPTS = ("controls.js", "scrolling.js", "charts/fit.js", "page.js")
+_SCRIPTS = ("controls.js", "scrolling.js", "charts/fit.js", "charts/saving.js", "page.js")
 
 
 def page(title: str, blocks: Iterable[Block], display: Display = PLAINLY) -> str:
@@ -36,13 +36,14 @@ def page(title: str, blocks: Iterable[Block], display: Display = PLAINLY) -> str
     lead = writer.write([Notes([_NO_CHARTS])]) if writer.lacks_charts else ""
     body = f"<h1>{for_html(title)}</h1>\n{lead}{content}"
     scripts = _scripts(writer.charts) if writer.needs_script else ""
+    theme = f' data-theme="{for_html(display.theme)}"' if display.theme else ""
     return (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{for_html(title)}</title>\n"
         f"<style>{_joined(*_STYLES, 'old_browser.css')}{shades_css()}</style>\n</head>\n"
-        f'<body class="sb-page">\n<main class="sb-document sb-report">\n{body}\n</main>\n'
+        f'<body class="sb-page"{theme}>\n<main class="sb-document sb-report">\n{body}\n</main>\n'
         f"{scripts}</body>\n</html>\n"
     )
 

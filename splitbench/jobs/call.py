@@ -20,7 +20,8 @@ from splitbench.teaching import TeachingSettings
 if TYPE_CHECKING:
     from splitbench.jobs.tokenizers import TokenizerSet
 
-FORMATS = ("text", "json", "csv", "markdown", "html")
+FORMATS = ("text", "json", "csv", "markdown", "html", "latex")
+IMAGES = ("svg", "png", "pdf")
 SPEC_HELP = (
     "a name from `splitbench list`, a Hub id[@revision], a file or a folder, with LABEL= before "
     "it to rename it"
@@ -67,6 +68,11 @@ def corpus_flag(purpose: str) -> Flag:
 def details_flag(shown: str, group: str = "") -> Flag:
     """For `Display.details`."""
     return Flag("--details", group=group, action="store_true", help=f"show {shown}")
+
+
+def theme_flag(default: str, group: str = "") -> Flag:
+    """For `Display.theme`."""
+    return Flag("--theme", group=group, choices=("light", "dark"), help=f"default: {default}")
 
 
 def text_flags(purpose: str) -> list[Flag]:
@@ -128,6 +134,14 @@ class Call:
         """From their flags, and `others` for those that have none or need more than parsing."""
         given = {one.name: getattr(self.args, one.name, None) for one in fields(kind)}
         return kind(**{name: value for name, value in given.items() if value is not None} | others)
+
+    def only_for_images(self, *names: str) -> None:
+        """Refuse these flags where they would be ignored."""
+        for name in names:
+            if getattr(self.args, name) and self.args.format not in IMAGES:
+                raise SplitbenchError(
+                    f"--{name} is for one picture. Write to a .svg, .png or .pdf file."
+                )
 
     def tokenizers(self, default: Sequence[str] = ()) -> list[Labelled]:
         """What -t names, not yet loaded. The teaching tokenizers are set up, but untrained."""

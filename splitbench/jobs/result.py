@@ -135,7 +135,7 @@ class Result:
         yield from self.provenance()
 
     def write(self, form: str, display: Display = PLAINLY) -> str:
-        """As "text", "json", "csv", "markdown", "html" or "svg"."""
+        """As "text", "json", "csv", "markdown", "latex", "html" or "svg"."""
         from splitbench.jobs.writing import write
 
         return write(self, form, display).removesuffix("\n") + "\n"

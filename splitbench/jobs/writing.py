@@ -30,6 +30,10 @@ def write(result: "Result", form: str, display: Display) -> str:
             from splitbench.document.markdown import markdown
 
             return markdown(shown(result, display), display)
+        case "latex":
+            from splitbench.document.latex.writer import latex
+
+            return latex(result.title, shown(result, display), display)
         case "html":
             from splitbench.document.page import page
 
@@ -62,29 +66,32 @@ def for_site(result: "Result", display: Display) -> dict[str, object]:
     return {"html": html, "charts": charts, "answer": next(answers, "")}
 
 
-def image(result: "Result", form: str, display: Display) -> bytes:
-    """One of its charts, as "svg" or "png"."""
-    from splitbench.document.charts.images import to_image
+def _picture(result: "Result", display: Display) -> str:
+    """One of its charts, or its stripes if it has no chart."""
+    charts = result.charts(display)
+    if not charts and (svg := _stripes_svg(result, display)):
+        return svg
+    from splitbench.document.charts.images import to_svg
     from splitbench.document.charts.theme import themed
 
-    charts = result.charts(display)
     if (name := display.chart or next(iter(charts), "")) not in charts:
         others = f"no chart {name!r:.40}. It has: {', '.join(charts)}" if charts else "no chart"
         raise SplitbenchError(f"This result has {others}.")
-    return to_image(themed(charts[name](), display.theme or "light"), form)
+    return to_svg(themed(charts[name](), display.theme or "light"))
 
 
-def _picture(result: "Result", display: Display) -> str:
-    """One of its charts. If it has stripes and no chart, it is of those, with all the notes."""
-    blocks = [] if result.charts(display) else [*result.document(display)]
+def _stripes_svg(result: "Result", display: Display) -> str | None:
+    """With all the notes."""
+    blocks = [*result.document(display)]
     stripes = next((block for block in blocks if isinstance(block, Stripes)), None)
     if stripes is None:
-        return image(result, "svg", display).decode()
+        return None
     from splitbench.document.stripes.html import BARE
     from splitbench.document.stripes.svg import rows_svg
 
     notes = (note for block in blocks if isinstance(block, Notes) for note in block.items)
-    return rows_svg(stripes.rows, stripes.look or BARE, " ".join(map(display.worded, notes)))
+    note = " ".join(map(display.worded, notes))
+    return rows_svg(stripes.rows, stripes.look or BARE, note, display.theme)
 
 
 def _data(result: "Result", display: Display) -> Table:

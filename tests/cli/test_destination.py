@@ -78,8 +78,11 @@ def files():
         ("compare a -o - -o y.txt", "given twice"),
         ("survey -t char --weights en=1,en=2", "two different numbers"),
         ("speed --corpus in --corpus code", "given twice"),
-        ("survey -t char -o chart.PNG", "`splitbench report` draws charts"),
-        ("speed -o r.xlsx", "can't be a .xlsx file. Use one of .txt, .json, .csv, .md, .html."),
+        ("survey -t char -o chart.PNG", "`splitbench report FILE.json -o chart.png`"),
+        (
+            "speed -o r.xlsx",
+            "can't be a .xlsx file. Use one of .txt, .json, .csv, .md, .html, .tex.",
+        ),
         ("list -o r.pdf", "can't be a .pdf file"),
     ],
 )

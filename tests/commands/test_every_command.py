@@ -17,6 +17,7 @@ import splitbench as sb
 from splitbench import commands
 from splitbench.cli.main import main
 from splitbench.cli.progress import ProgressBar
+from tests.document.paper import typeset
 from tests.web.page import ask
 
 TOKENIZERS = Path(__file__).parents[1] / "release" / "samples" / "tokenizers"
@@ -131,6 +132,13 @@ def test_every_format_has_the_tokenizers_name_as_text(command, form, run):
         assert (r"@<i>|\x1b[2J" if form == "text" else r"@&lt;i&gt;\|") in out
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("command", LINES)
+def test_its_latex_compiles_and_prints_the_tokenizers_name(command, run, tmp_path):
+    printed = typeset(run(LINES[command], "latex"), tmp_path)
+    assert ("gpt2" if command == "list" else r"@<i>|\x1b[2J") in printed
+
+
 @pytest.mark.parametrize("command", LINES)
 def test_its_json_opens_whole_in_report_and_in_the_page(command, run):
     file = run(LINES[command], "json")
@@ -181,7 +189,7 @@ def test_a_document_does_not_hold_the_template_or_its_variables(command, run):
     Path("t.jinja").write_text("SECRET {{ key }} {{ messages[0].content }}")
     line = f"{command} -t bpe.json --chat-template t.jinja --chat-variable key=SECRET"
     Path("saved.json").write_text(run(line, "json"))
-    for form in ("text", "markdown", "html"):
+    for form in ("text", "markdown", "html", "latex"):
         assert "SECRET" not in run(line, form) + run("report saved.json", form)
 
 

@@ -151,7 +151,7 @@ STATUSES = {
     "compare -f absent.txt": 2,
     "compare -f latin/de.txt": 2,
     "compare -f lesson.txt -o lesson.txt": 2,
-    "compare a -o a.pdf": 2,
+    "compare a -o a.docx": 2,
     f"{SURVEY} -l no-such-language": 2,
     "survey -t absent.json --corpus texts": 2,
     "speed --filter no-such-case": 2,

@@ -116,7 +116,7 @@ def test_choosing_for_three_languages_and_python_and_exporting(visit, tmp_path):
     group(page, "All figures").get_by_role("button", name="Tokens", exact=True).click()
 
     svg = ElementTree.parse(saved_from(page, "Download Bars by language", "SVG"))
-    assert f"{expected.rows[0].premium:.2f}" in svg.getroot().itertext()
+    assert f"{max(row.premium for row in expected.rows):.2f}" in svg.getroot().itertext()
     assert saved_from(page, "Download Heat map", "PNG").read_bytes().startswith(b"\x89PNG")
 
 

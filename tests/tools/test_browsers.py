@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tools import browsers
+from tools import browsers, debian, tex
 
 ENGINES = ("chromium", "firefox", "webkit")
 PLAYWRIGHT = SimpleNamespace(
@@ -25,7 +25,7 @@ def apt_get(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     for name in ENGINES:
         monkeypatch.delenv(f"SPLITBENCH_{name.upper()}", raising=False)
-    monkeypatch.setattr(browsers, "_is_root_on_debian", lambda: True)
+    monkeypatch.setattr(debian, "can_install", lambda: True)
     return write
 
 
@@ -53,3 +53,15 @@ def test_a_mistyped_choice_of_browser_installs_nothing(apt_get, monkeypatch, cap
     with pytest.raises(SystemExit, match="SPLITBENCH_FIREFOX is firefx"):
         browsers.ensure(PLAYWRIGHT)
     assert not capsys.readouterr().out
+
+
+def test_tex_is_installed_or_the_set_up_fails(apt_get, capsys):
+    apt_get("exit 100")
+    with pytest.raises(SystemExit, match="texlive-latex-recommended"):
+        tex.ensure()
+    apt_get("""for word; do case $word in
+        texlive-latex-recommended) $COPY "$0" "$PATH/kpsewhich";;
+        poppler-utils) $COPY "$0" "$PATH/pdftotext";;
+    esac; done""")
+    tex.ensure()
+    assert capsys.readouterr().out.splitlines()[-1].startswith("Using ")

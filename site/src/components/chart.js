@@ -1,13 +1,15 @@
 /** A Vega-Lite chart that follows the theme and its container's width. Vega loads on first use. */
 
 import { fitted } from "../../../splitbench/document/charts/fit.js";
+import { PDF_HINT, pngOf, printAlone } from "../../../splitbench/document/charts/saving.js";
 import themes from "../../../splitbench/document/charts/themes.json";
 import { pinRowNames } from "../../../splitbench/document/scrolling.js";
+import { messageOf } from "../runtime/index.js";
 import { theme } from "../shell/theme.js";
 import { button, scrollBox } from "./controls.js";
 import { h } from "./dom.js";
-import { download } from "./exports.js";
-import { NoticeArea } from "./notice.js";
+import { download, fileName } from "./exports.js";
+import { NoticeArea, toast } from "./notice.js";
 
 /** @typedef {(datum: any) => void} OnClick */
 
@@ -36,13 +38,7 @@ export class Chart {
     this.#name = name;
     this.#onClick = onClick;
     this.#frame = scrollBox(name);
-    const downloads = h(
-      "div",
-      { class: "exports row", role: "group", "aria-label": `Download ${name}` },
-      button("Download SVG", () => this.#save("svg"), "quiet"),
-      button("Download PNG", () => this.#save("png"), "quiet"),
-    );
-    const parts = [this.#notices.element, this.#frame, downloads];
+    const parts = [this.#notices.element, this.#frame, this.#downloads()];
     this.element = h("figure", { class: "chart" }, ...parts);
     theme.watch(() => this.#draw());
     new ResizeObserver(() => {
@@ -91,12 +87,28 @@ export class Chart {
     }
   }
 
-  /** @param {"svg" | "png"} format */
-  async #save(format) {
-    const view = this.#drawn?.view;
-    if (!view) return;
-    if (format === "svg") download(this.#name, format, await view.toSVG());
-    else (await view.toCanvas(2)).toBlob((png) => png && download(this.#name, format, png));
+  /** A download is the chart as the command draws it, in a theme of its own. */
+  #downloads() {
+    const name = this.#name;
+    // A document is usually light, whatever this screen is.
+    const shades = [new Option("Light", "light"), new Option("Dark", "dark")];
+    const shade = h("select", { "aria-label": `${name} theme` }, ...shades);
+    /** @type {(label: string, deliver: (svg: string) => unknown) => HTMLElement} */
+    const action = (label, deliver) => {
+      const draw = () => svgOf(structuredClone(this.#spec), shade.value, this.#values);
+      const failed = (/** @type {unknown} */ error) => toast(messageOf(error));
+      return button(label, () => draw().then(deliver).catch(failed), "quiet");
+    };
+    const pdf = action("Print to PDF", (svg) => printAlone(svg, fileName(name)));
+    pdf.title = PDF_HINT;
+    return h(
+      "div",
+      { class: "exports row", role: "group", "aria-label": `Download ${name}` },
+      shade,
+      action("Download SVG", (svg) => download(name, "svg", svg)),
+      action("Download PNG", async (svg) => download(name, "png", await pngOf(svg))),
+      pdf,
+    );
   }
 }
 
@@ -106,12 +118,19 @@ export class Chart {
  * @param {Record<string, unknown>} [values] Of its parameters.
  */
 export function picturesOf(spec, values = {}) {
-  const drawings = ["light", "dark"].map(async (shade) => {
-    const { view, finalize } = await embed(h("div"), fitted(spec, PICTURE_WIDTH), shade);
-    await withValues(view, values);
-    return view.toSVG().finally(finalize);
-  });
-  return Promise.all(drawings);
+  const shades = ["light", "dark"];
+  return Promise.all(shades.map((shade) => svgOf(fitted(spec, PICTURE_WIDTH), shade, values)));
+}
+
+/**
+ * @param {object} spec
+ * @param {string} shade
+ * @param {Record<string, unknown>} values
+ */
+async function svgOf(spec, shade, values) {
+  const { view, finalize } = await embed(h("div"), spec, shade);
+  await withValues(view, values);
+  return view.toSVG().finally(finalize);
 }
 
 /**

@@ -9,6 +9,7 @@ import { toast } from "./notice.js";
 const FORMATS = {
   csv: ["CSV", "csv"],
   markdown: ["Markdown", "md"],
+  latex: ["LaTeX", "tex"],
   json: ["JSON", "json"],
   text: ["Plain", "txt"],
   svg: ["SVG", "svg"],
@@ -21,7 +22,7 @@ const FORMATS = {
  * @param {(format: string) => Promise<string>} exported Gives Python's rendering.
  * @param {string[]} [formats]
  */
-export function exportBar(name, exported, formats = ["csv", "markdown", "json"]) {
+export function exportBar(name, exported, formats = ["csv", "markdown", "latex", "json"]) {
   const options = formats.map((format) => h("option", { value: format }, FORMATS[format][0]));
   const choice = h("select", { "aria-label": `${name} format` }, ...options);
   /** @param {(text: string, format: string) => unknown} deliver */
@@ -43,15 +44,19 @@ export function exportBar(name, exported, formats = ["csv", "markdown", "json"])
   );
 }
 
+/** @param {string} name "Heat map" is saved as splitbench-heat-map. */
+export function fileName(name) {
+  return `splitbench-${name.toLowerCase().replaceAll(" ", "-")}`;
+}
+
 /**
- * @param {string} name "Heat map" is saved as splitbench-heat-map.
+ * @param {string} name
  * @param {string} extension
  * @param {BlobPart} content
  */
 export function download(name, extension, content) {
   const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-  const filename = `splitbench-${name.toLowerCase().replaceAll(" ", "-")}.${extension}`;
-  h("a", { href, download: filename }).click();
+  h("a", { href, download: `${fileName(name)}.${extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 

@@ -20,7 +20,8 @@ import "./result.css";
  * @property {HTMLElement} [after] Follows its card.
  */
 
-const RESULT_FORMATS = ["json", "csv", "markdown", "html", "text"];
+const RESULT_FORMATS = ["json", "csv", "markdown", "latex", "html", "text"];
+const TABLE_FORMATS = ["csv", "markdown", "latex"];
 
 /**
  * The exports of a result that is not drawn on its own.
@@ -160,7 +161,7 @@ export class ResultView {
       const [label, name] = [box.getAttribute("aria-label") ?? "", box.dataset.name];
       /** @type {import("./table.js").Exported | undefined} */
       const exported = name ? (form, order) => this.#export(form, name, order) : undefined;
-      const table = before.get(label) ?? new DataTable(label, exported, ["csv", "markdown"]);
+      const table = before.get(label) ?? new DataTable(label, exported, TABLE_FORMATS);
       before.delete(label);
       this.#tables.set(label, table);
       table.show(box.innerHTML);

@@ -21,7 +21,7 @@ export class DataTable {
   /**
    * @param {string} name
    * @param {Exported} [exported] Without it the table has no Copy and Download.
-   * @param {string[]} [formats] By default CSV, Markdown and JSON.
+   * @param {string[]} [formats] By default CSV, Markdown, LaTeX and JSON.
    */
   constructor(name, exported, formats) {
     this.#frame = scrollBox(name);

@@ -31,7 +31,7 @@ export async function openEmbed() {
       editable: editable.input.checked ? "" : undefined,
     };
     const settings = { ...chosen, ...settingsOf(view.value) };
-    ways.replaceChildren(liveWays(settings, unable), staticWay(view.value, unable));
+    ways.replaceChildren(liveWays(settings, unable), staticWay(view.value, chosen.theme, unable));
   };
   const view = choice(embedNames(state.chat !== undefined), draw);
   const theme = choice(["auto", "light", "dark"], draw);
@@ -104,9 +104,10 @@ function liveWays(settings, unable) {
 
 /**
  * @param {string} view
+ * @param {string | undefined} theme Without one, the file follows its reader's.
  * @param {string[]} unable
  */
-function staticWay(view, unable) {
+function staticWay(view, theme, unable) {
   /** @param {string} form */
   const exported = async (form) => {
     const keys = (await loadChosen()).filter((key) => !unable.includes(key));
@@ -120,6 +121,7 @@ function staticWay(view, unable) {
       chat,
       show: state.switches,
       form,
+      theme,
       ...amounts,
     };
     return call(`${embedModule(view, chat)}.embed_file`, parameters, { tokenizers: keys });

@@ -22,7 +22,14 @@ from splitbench.commands.compare.job import CompareOptions
 from splitbench.commands.compare.result import Comparison
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.call import FORMATS as USUAL_FORMATS
-from splitbench.jobs.call import Call, teaching_flags, text_flags, tokenizers_flag
+from splitbench.jobs.call import (
+    IMAGES,
+    Call,
+    teaching_flags,
+    text_flags,
+    theme_flag,
+    tokenizers_flag,
+)
 from splitbench.jobs.chat_options import chat_keywords, read_chat_file, with_settings
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Steps
@@ -33,7 +40,7 @@ from splitbench.teaching import DEFAULT_CORPUS, TEACHING
 if TYPE_CHECKING:
     from splitbench.commands.compare.chat_inputs import Inputs
 
-FORMATS = (*USUAL_FORMATS, "svg")
+FORMATS = (*USUAL_FORMATS, *IMAGES)
 FLAGS = [
     *text_flags("the text to cut; put -- before one that starts with a dash"),
     Flag(
@@ -47,6 +54,7 @@ FLAGS = [
     tokenizers_flag(default="the four teaching tokenizers"),
     *CompareOptions.flags(),
     *teaching_flags("the text itself"),
+    theme_flag("light, but an SVG follows its reader's", "output"),
 ]
 
 _ONLY_FOR_CHATS = {
@@ -61,8 +69,9 @@ _ONLY_FOR_CHATS = {
 
 def run(call: Call) -> Steps[Comparison]:
     form = call.args.format
-    if form == "svg" and call.args.window == 0:
-        raise SplitbenchError("An SVG holds only stripes, so it needs a --window of 1 or more.")
+    call.only_for_images("theme")
+    if form in IMAGES and call.args.window == 0:
+        raise SplitbenchError("A picture holds only stripes, so it needs a --window of 1 or more.")
     if call.args.chunks and call.args.chat:
         raise SplitbenchError("--chunks is for a text. A chat is never split.")
     if call.args.chunks and not call.args.context:

@@ -7,6 +7,7 @@ from splitbench.commands.explain.blocks import stages
 from splitbench.commands.explain.job import MAX_CHARACTERS, explanation_of
 from splitbench.commands.explain.result import Explanations
 from splitbench.document.blocks import Block, Notes
+from splitbench.document.display import Display
 from splitbench.document.html import HtmlWriter
 from splitbench.jobs import session
 from splitbench.tokenizer import Prepared
@@ -27,14 +28,15 @@ def embed(keys: list[str], text: str, teaching: dict[str, Any], **_: Any) -> dic
     return fragment([Notes(_notes(text)), *_explained(tokenizers, text)])
 
 
-def embed_file(keys: list[str], text: str | None, **_: Any) -> Generator[None, None, str]:
+def embed_file(
+    keys: list[str], text: str | None, theme: str | None = None, **_: Any
+) -> Generator[None, None, str]:
     from splitbench.document.page import page
 
     opened = session.open_text(text)
     tokenizers = yield from opened.tokenizers(keys)
-    return page(
-        Explanations.title, [Notes(_notes(opened.text)), *_explained(tokenizers, opened.text)]
-    )
+    blocks = [Notes(_notes(opened.text)), *_explained(tokenizers, opened.text)]
+    return page(Explanations.title, blocks, Display(theme=theme))
 
 
 def _explained(tokenizers: Iterable[Prepared], text: str) -> Iterator[Block]:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from splitbench.commands.survey.metrics import CHART_METRICS, CHARTS
+from splitbench.commands.survey.metrics import CHART_METRICS, CHARTS, METRICS
 from splitbench.commands.survey.ranking_options import TABLE_FLAG, RankingOptions
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.call import Call
@@ -39,7 +39,7 @@ FLAGS = [
         "--metric",
         group=_GROUP,
         metavar="KEY",
-        help=f"for the charts heatmap and bars: {', '.join(CHART_METRICS)}",
+        help=f"for the charts heatmap and bars, and for LaTeX: {', '.join(CHART_METRICS)}",
     ),
     *RankingOptions.flags(),
     TABLE_FLAG,
@@ -50,8 +50,10 @@ def combine(files: Sequence[tuple[str, "Survey"]], call: Call) -> list[tuple[str
     from splitbench.commands.survey.merge import merge_surveys
     from splitbench.commands.survey.same_samples import MixedSamplesError
 
-    if call.args.metric and call.args.format not in ("svg", "png"):
-        raise SplitbenchError("--metric is for one chart. Write to a .svg or .png file.")
+    if call.args.format != "latex":
+        call.only_for_images("metric")
+    elif call.args.metric not in (None, *METRICS):
+        raise SplitbenchError(f"A table by language can show one of {', '.join(METRICS)}.")
     if call.args.separate:
         return [(f"Survey in {name}", _ranked(survey, call)) for name, survey in files]
     try:

@@ -36,7 +36,7 @@ def decoded_table(rows: Sequence[DecodedRow]) -> Table:
 
 
 def overlap_table(rows: Sequence[OverlapRow]) -> Table:
-    return Table(_OVERLAP_COLUMNS, [*map(vars, rows)], labels=2)
+    return Table(_OVERLAP_COLUMNS, [*map(vars, rows)], name="overlap", labels=2)
 
 
 def scripts_table(rows: Sequence[ScriptRow]) -> Table:
@@ -54,7 +54,7 @@ def scripts_table(rows: Sequence[ScriptRow]) -> Table:
     if rare:
         rest = {c.key: sum(shares[script].get(c.key, 0) for script in rare) for c in columns}
         lines.append({"script": f"{len(rare)} others", **rest})
-    return Table([Column("script", "script"), *columns], lines)
+    return Table([Column("script", "script"), *columns], lines, name="makeup")
 
 
 def tokens_table(rows: Sequence[TokenRow]) -> Table:

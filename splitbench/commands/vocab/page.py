@@ -6,6 +6,7 @@ from typing import Any
 
 from splitbench.commands.vocab import blocks
 from splitbench.commands.vocab.index import VocabularyIndex, build_all, overlaps, parse_ids
+from splitbench.document.display import Display
 from splitbench.document.html import table_html
 from splitbench.errors import SplitbenchError
 from splitbench.jobs import session
@@ -31,6 +32,17 @@ def overview(keys: list[str]) -> Steps[dict[str, Any]]:
         "makeup": table_html(blocks.scripts_table(scripts)) if keys else "",
         "overlap": table_html(blocks.overlap_table(overlaps(indexes))) if len(keys) > 1 else "",
     }
+
+
+def export_overview(keys: list[str], table: str, form: str, order: Sequence[int] = ()) -> str:
+    """The "makeup" or the "overlap" of `overview`, as it is sorted."""
+    from splitbench.commands.vocab.result import VocabResult
+
+    indexes = [_built(key) for key in keys if session.tokenizer(key).vocabulary]
+    scripts = [row for index in indexes for row in index.scripts()]
+    signature = make_signature([index.tokenizer for index in indexes])
+    result = VocabResult(signature=signature, rows=[*scripts, *overlaps(indexes)])
+    return result.write(form, Display(table=table, order=order))
 
 
 def search(key: str, page: int, **filters: str) -> dict[str, Any]:

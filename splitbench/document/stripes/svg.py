@@ -35,14 +35,21 @@ _CUTS = {"cut-off": _CUT_OFF, "partly-cut-off": _PARTLY_CUT_OFF}
 _OUTLINE = 'fill="none" stroke="#80808c" stroke-opacity=".6"'
 _BAR = 'stroke="#009670" stroke-width="3"'
 _BARS = {"trained": _BAR, "partly-trained": f'{_BAR} stroke-dasharray="3 3"'}
+_PAPER = {"light": "#ffffff", "dark": "#1a1c23"}
+_INK = {"light": "#1c1d24", "dark": "#e9eaf0"}
 # Slide programs read only the attributes, and so get the light picture.
-_DARK = "@media (prefers-color-scheme:dark){.sb-paper{fill:#1a1c23}.sb-ink{fill:#e9eaf0}}"
+_FOLLOWS_READER = (
+    "<style>@media (prefers-color-scheme:dark)"
+    f"{{.sb-paper{{fill:{_PAPER['dark']}}}.sb-ink{{fill:{_INK['dark']}}}}}</style>"
+)
 # Not every reader knows the attribute `direction`, but all obey this mark.
 _RIGHT_TO_LEFT = "\u200f"
 
 
-def rows_svg(stripes: Sequence[Stripe], look: Look = BARE, note: str = "") -> str:
-    """An SVG file that follows the reader's light or dark theme, with a legend and a `note`."""
+def rows_svg(
+    stripes: Sequence[Stripe], look: Look = BARE, note: str = "", theme: str | None = None
+) -> str:
+    """An SVG file with a legend and a `note`. Without a `theme`, it follows its reader's."""
     drawn = drawn_stripes(stripes, look)
     parts, top = [], _MARGIN // 2
     for stripe in drawn:
@@ -59,13 +66,14 @@ def rows_svg(stripes: Sequence[Stripe], look: Look = BARE, note: str = "") -> st
         parts.append(_prose(line, _MARGIN, top) + "\n")
     height = top + _MARGIN * 3 // 4
     counts = ", ".join(f"{stripe.name}: {stripe.token_count} tokens" for stripe in stripes)
+    style, theme = ("", theme) if theme else (_FOLLOWS_READER, "light")
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{height}" '
         f'viewBox="0 0 {_WIDTH} {height}" role="img" font-size="14" '
         'font-family="Menlo, Consolas, DejaVu Sans Mono, monospace">\n'
-        f"<title>{for_html(counts)}</title>\n{_description(drawn)}<style>{_DARK}</style>\n"
-        '<rect class="sb-paper" width="100%" height="100%" rx="12" fill="#ffffff"/>\n'
-        f'<g class="sb-ink" fill="#1c1d24">\n{"".join(parts)}</g>\n</svg>\n'
+        f"<title>{for_html(counts)}</title>\n{_description(drawn)}{style}\n"
+        f'<rect class="sb-paper" width="100%" height="100%" rx="12" fill="{_PAPER[theme]}"/>\n'
+        f'<g class="sb-ink" fill="{_INK[theme]}">\n{"".join(parts)}</g>\n</svg>\n'
     )
 
 

@@ -155,10 +155,10 @@ def test_a_chart_as_png(report):
     [
         ("missing.json", "Cannot read missing.json"),
         ("survey.json -o c.svg", "needs vl-convert"),
-        ("survey.json -o r.pdf", "can't be a .pdf file"),
+        ("survey.json -o r.eps", "can't be a .eps file"),
         ("survey.json -o survey.json", "is one of the inputs"),
-        ("survey.json --chart bars", "--chart is for one chart"),
-        ("survey.json --metric tokens", "--metric is for one chart"),
+        ("survey.json --chart bars", "--chart is for one picture"),
+        ("survey.json --metric tokens", "--metric is for one picture"),
         ("survey.json -l french", "'french' is not among the languages"),
         ("survey.json -l hindu", "Did you mean Hindi"),
         ("survey.json --price gpt3=1", "'gpt3' is not among gpt2, bert, char"),

@@ -46,7 +46,7 @@ def test_every_cell_shows_its_figure_as_python_writes_it(chart, key):
         if value is None
         else format(value, FORMATS[key]) + " !" * row.lossy + " *" * (row.tokenizer == "char")
         for row in SURVEY.rows
-        if (chart, key, row.language) != ("bars", "premium", "python")  # Its own reference.
+        if (chart, key, row.language) != ("bars", "premium", row.reference)
         for value in [getattr(row, key)]
     ]
     texts = drawn(survey_chart(SURVEY, chart, metric=key), "text")
@@ -190,5 +190,5 @@ def test_bars_show_a_premium_only_where_there_is_one():
     )
     assert survey_chart(survey, "bars")["title"]["text"] == "Tokens against the best"
     premiums = survey_chart(survey, "bars", metric="premium")
-    assert {bar["language"] for bar in premiums["datasets"]["records"]} == {"English", "German"}
+    assert {bar["language"] for bar in premiums["datasets"]["records"]} == {"German"}
     assert "nothing to compare with: Python and Hindi." in premiums["description"]

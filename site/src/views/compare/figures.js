@@ -17,7 +17,7 @@ const HINTS = {
     "Trained tokens are those that the model itself would have written, through the one that " +
     "ends its turn, so a chat has none until the assistant has spoken.",
 };
-const FORMATS = ["csv", "markdown", "json", "text"];
+const FORMATS = ["csv", "markdown", "latex", "json", "text"];
 
 /** @typedef {{keys: string[], text?: string | null, chat?: string, show?: string[]}} Question */
 

@@ -8,13 +8,19 @@ import { Browser } from "./browser.js";
 const BY_BYTES =
   "Tokens are compared by the bytes that they stand for, so Ġthe and ▁the are the same. " +
   "Special tokens are left out.";
+const FORMATS = ["markdown", "latex"];
 
 export function browsing() {
   const task = new Task({ againLabel: "Go on" });
   const { notices } = task;
   const browser = new Browser(notices);
-  const makeup = new DataTable("Tokens by script");
-  const overlap = new DataTable("Shared tokens");
+  /** The tokenizers that the tables are of. @type {string[]} */
+  let shown = [];
+  /** @type {(table: string) => import("../../components/table.js").Exported} */
+  const exported = (table) => (form, order) =>
+    call("vocab.export_overview", { keys: shown, table, form, order }, { tokenizers: shown });
+  const makeup = new DataTable("Tokens by script", exported("makeup"), FORMATS);
+  const overlap = new DataTable("Shared tokens", exported("overlap"), FORMATS);
   const shared = card("Shared tokens", false, overlap.element, h("p", { class: "hint" }, BY_BYTES));
   const tables = h(
     "div",
@@ -36,6 +42,7 @@ export function browsing() {
   async function read(keys, run) {
     scripts = undefined;
     const overview = await call("vocab.overview", { keys }, { ...run, tokenizers: keys });
+    shown = keys;
     makeup.show(overview.makeup);
     shadeShares(makeup.element);
     overlap.show(overview.overlap);

@@ -52,6 +52,7 @@ def embed_file(
     show: Sequence[str] = (),
     price: float | None = None,
     context: int | None = None,
+    theme: str | None = None,
 ) -> Steps[str]:
     """Of the page's text, however long: "html", or for the stripes also "svg"."""
     if chat:
@@ -59,12 +60,14 @@ def embed_file(
 
         size = MAX_CHARACTERS if view == "stripes" else 0
         prompts = compared(keys, text or "", size=size, price=price, context=context)
-        return prompts.write(form, Display(look=look_of(show)))
+        return prompts.write(form, Display(look=look_of(show), theme=theme))
     if view == "stripes":
-        return (yield from text_view.export(keys, text, form, show=show, context=context))
+        return (
+            yield from text_view.export(keys, text, form, show=show, context=context, theme=theme)
+        )
     figures = yield from text_view.compared(keys, text, show, price, context)
     # A document should read the same twice, so it has no timings.
-    return replace(figures, rows=[*map(without_rates, figures)]).write(form)
+    return replace(figures, rows=[*map(without_rates, figures)]).write(form, Display(theme=theme))
 
 
 def _stripes(

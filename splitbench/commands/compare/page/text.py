@@ -25,7 +25,7 @@ def figures(
     form: str = "html",
     order: Sequence[int] = (),
 ) -> Steps[str]:
-    """The table, as "html", "text", "csv", "markdown" or "json". `price` is per million tokens.
+    """The table, in any format of a result. `price` is per million tokens.
 
     The rows are in the order of `keys` or, where the reader has sorted them, in `order`.
     """
@@ -42,6 +42,7 @@ def export(
     position: int = 0,
     show: Sequence[str] = (),
     context: int | None = None,
+    theme: str | None = None,
 ) -> Steps[str]:
     """The stripes as "text", "svg" or "html": all of a short text, else the window on show."""
     measured = measured_text(text)
@@ -59,7 +60,7 @@ def export(
         stripes.append(stripe.with_cutoff(cutoff))
     window = Window.of(start, size, length)
     drawn = TextComparison(signature={}, rows=[], window=window, _stripes=stripes)
-    return drawn.write(form, Display(look=Look.of(show)))
+    return drawn.write(form, Display(look=Look.of(show), theme=theme))
 
 
 def compared(

@@ -37,7 +37,8 @@ _PANELS_AT_A_GLANCE = 12
 def bars(grid: Grid, metric: Metric) -> Spec:
     """Each language's tokenizers side by side."""
     end = "premium_high" if metric.key == "premium" else metric.key
-    notes = [reading(metric)]
+    grid, left_out = _worth_a_panel(grid, metric)
+    notes = [reading(metric), *left_out]
     tooltip = tooltips(panel="Language", tokenizer="Tokenizer", shown=metric.label)
     bar = {
         "x": bar_length("length", 1),
@@ -46,9 +47,6 @@ def bars(grid: Grid, metric: Metric) -> Spec:
     }
     layers = [{"mark": "bar", "encoding": bar}, bar_label(bar_length("end", 1))]
     if metric.key == "premium":
-        grid, left_out = _with_premiums(grid)
-        if left_out:
-            notes.append(f"Left out, having nothing to compare with: {listing(left_out)}.")
         starts = [
             {"filter": "isValid(datum.premium_low) && isValid(datum.premium_high)"},
             {"calculate": "datum.premium_low / datum.longest", "as": "start"},
@@ -60,9 +58,10 @@ def bars(grid: Grid, metric: Metric) -> Spec:
     scales = _scales(grid, metric, end)
     if len(set(scales)) > 1:
         notes.append("Each language has its own scale: between languages, compare the figures.")
+    title, titles = _titles(grid, metric)
     panels = [
-        {"place": place.number, "panel": _title(place, metric), "longest": scale}
-        for place, scale in zip(grid.places, scales, strict=True)
+        {"place": place.number, "panel": panel, "longest": scale}
+        for place, panel, scale in zip(grid.places, titles, scales, strict=True)
     ]
     lookup = {"data": {"values": panels}, "key": "place", "fields": ["panel", "longest"]}
     transform = [
@@ -76,22 +75,41 @@ def bars(grid: Grid, metric: Metric) -> Spec:
     body = bar_panels(ordered("panel", "place"), ordered("tokenizer", "order"), layers, tooltip)
     if len(grid.places) > FEW_PLACES:
         body["columns"] *= 2  # Or an image is five times as high as it is wide.
+    body["columns"] = min(body["columns"], len(panels))
     notes += grid.footnotes()
-    spec = chart(metric.label, notes, grid.records([metric]), {"transform": transform, **body})
+    spec = chart(title, notes, grid.records([metric]), {"transform": transform, **body})
     return naming(spec, grid.short_names())
 
 
-def _with_premiums(grid: Grid) -> tuple[Grid, list[str]]:
-    """Without corpora that would show only n/a, or only their reference at 1. Then their labels."""
-    cells = (row for row in grid.rows if row.premium is not None)
-    corpora = {row.corpus for row in cells if row.language != row.reference}
-    places = [place for place in grid.places if place.rows[0].corpus in corpora or not corpora]
-    numbers = {place.number for place in places}
-    return grid.only(places), [place.label for place in grid.places if place.number not in numbers]
+def _worth_a_panel(grid: Grid, metric: Metric) -> tuple[Grid, list[str]]:
+    """Without the places that would show only n/a, or a reference against itself. Then a note.
+
+    If none has more to show, they all stay.
+    """
+
+    def is_reference(place: Place) -> bool:
+        return metric.key == "premium" and any(row.language == row.reference for row in place.rows)
+
+    places = [one for one in grid.places if grid.values(metric, one.rows) and not is_reference(one)]
+    if not places:
+        return grid, []
+    numbers, corpora = {one.number for one in places}, {one.corpus for one in places}
+    left_out = [
+        place.label
+        for place in grid.places
+        if place.number not in numbers and not (is_reference(place) and place.corpus in corpora)
+    ]
+    lack = "nothing to compare with" if metric.key == "premium" else "no such figure"
+    return grid.only(places), [f"Left out, having {lack}: {listing(left_out)}."] if left_out else []
 
 
-def _title(place: Place, metric: Metric) -> str:
-    return ", ".join(filter(None, (place.label, basis(place, metric))))
+def _titles(grid: Grid, metric: Metric) -> tuple[str, list[str]]:
+    """The chart's title and each panel's. A reference that all share is named once."""
+    bases = [basis(place, metric) for place in grid.places]
+    if metric.key == "premium" and len(set(bases)) == 1:
+        return f"{metric.label} {bases[0]}".strip(), [place.label for place in grid.places]
+    labels = (place.label for place in grid.places)
+    return metric.label, [", ".join(filter(None, one)) for one in zip(labels, bases, strict=True)]
 
 
 def _scales(grid: Grid, metric: Metric, end: str) -> list[float]:

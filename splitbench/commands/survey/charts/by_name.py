@@ -25,7 +25,7 @@ class Chart(dict[str, Any]):
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, object]:
         if images.can_draw():
-            return {"image/svg+xml": images.to_image(self, "svg").decode()}
+            return {"image/svg+xml": images.to_svg(self)}
         # JupyterLab and VS Code draw this type themselves. The specs use nothing newer than 5.
         return {"application/vnd.vegalite.v5+json": dict(self)}
 

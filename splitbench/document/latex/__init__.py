@@ -1,0 +1,1 @@
+"""Tables for a paper, which needs no package for them but booktabs."""
