@@ -43,6 +43,7 @@ def signature_blocks(signature: Signature, subject: str = "this") -> Iterator["B
     """For a reader who has only the document: the corpora's credits, the inputs and the options."""
     from splitbench.document.blocks import Fold, Notes
     from splitbench.document.escape import to_json
+    from splitbench.document.grouping import grouped, listing
     from splitbench.document.table import Column, Table
 
     lists, title = ("tokenizers", "corpora"), f"How {subject} was made"
@@ -55,8 +56,9 @@ def signature_blocks(signature: Signature, subject: str = "this") -> Iterator["B
     ]
     shown = _without_prompts({key: value for key, value in signature.items() if key not in lists})
     settings = [f"{key}: {to_json(plain(value))}" for key, value in shown.items()]
-    corpora = signature.get("corpora", ())
-    yield Notes([f"{one['name']}: {one['credit']}" for one in corpora if one.get("credit")])
+    by_credit = grouped(signature.get("corpora", ()), lambda one: str(one.get("credit") or ""))
+    names = {credit: listing(one["name"] for one in alike) for credit, alike in by_credit.items()}
+    yield Notes([f"{names[credit]}: {credit}" for credit in names if credit])
     yield Fold(title, [Table(columns, inputs, title=title), Notes(settings)], apart=True)
 
 

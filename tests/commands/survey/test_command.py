@@ -49,7 +49,9 @@ def test_the_answer_comes_first_then_the_ranking_and_each_language(survey):
         answer,
     )
     assert "1 whitespace 1.00× none best in all 0.25 0.381 5.2 kB" in lines
-    assert re.search(r"\n2 char 3.75× \S+ none Japanese 4.50× 0.20 1.43 1.4 kB\n", "\n".join(lines))
+    assert re.search(
+        r"\n2 char 3.75× \S+ to \S+ none Japanese 4.50× 0.20 1.43 1.4 kB\n", "\n".join(lines)
+    )
     assert "Japanese 9 (0.43×) 2 (0.33×) whitespace" in lines
 
 

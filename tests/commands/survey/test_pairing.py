@@ -135,7 +135,7 @@ def test_a_clear_lead_and_a_close_one_are_told_apart():
         "For English, a needs the fewest tokens. "
         f"Next is b, with 47% more (95% interval: {low - 1:+.0%} to {high - 1:+.0%})."
     )
-    assert f"{low:.3f}–{high:.3f}" in clear.write("text")
+    assert f"{low:.3f} to {high:.3f}" in clear.write("text")
     close = surveyed({"en": ["aa " * 9, "bb " * 8, "aa bb"]}, price={"a": 1, "b": 1.01})
     assert close.verdict.answer.startswith("For English, it is too close to call between a and b. ")
     assert close.verdict.answer.endswith("That is too close to call against b.")
