@@ -146,6 +146,13 @@ def test_random_tables_stay_on_the_page(paper, tmp_path):
     assert "Table 25" in typeset(latex("Test", blocks), tmp_path, **PAPERS[paper])
 
 
+def test_a_table_is_divided_before_a_name_is_cut(tmp_path):
+    name = "HuggingFaceTB/SmolLM3-3B-Base"
+    columns = [Column("name", "name"), *(Column(f"{n}", f"{n}", ",d") for n in range(5))]
+    row = {"name": name, **dict.fromkeys("01234", 10_000_000)}
+    assert typeset(latex("Test", [Table(columns, [row])]), tmp_path).count(name) == 2
+
+
 def test_a_cell_and_notes_that_are_longer_than_a_page_are_whole(tmp_path):
     words = [f"w{number}x" for number in range(3000)]
     table = Table([Column("a", "a")], [{"a": " ".join(words[:2000])}])

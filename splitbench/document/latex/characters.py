@@ -124,7 +124,9 @@ _ACCENTS = dict(
     )
 )
 # Between two characters that a font would join into a dash, a quote or an inverted mark.
-_LIGATURE = re.compile(r"(?<=[-,])(?=[-,])|(?<=[!?])(?=\\textquoteleft)")
+_LIGATURE = re.compile(
+    r"(?<=[-,])(?=[-,])|(?<=[!?])(?=\\textquoteleft)|(?<=\{\})(?=\\textless|\\textgreater)"
+)
 # Only between letters is it an apostrophe, which may be curled.
 _STRAIGHT_QUOTE = re.compile(r"(?<![A-Za-z\\])'|(?<!\\)'(?![A-Za-z])")
 _SPACE_THAT_TEX_DROPS = re.compile(r"(?<![^ ]) ")
@@ -142,7 +144,7 @@ _WIDTHS = {
 _USUAL_WIDTH = 0.79
 _SYMBOL_WIDTH = 1.2
 _BRACKETS_WIDTH = 2.4
-_LONGEST_WORD = 12
+_SHORT_WORD = re.compile("[^ ]{1,12} ?| ")  # It fits a column in any letters.
 _BREAK = r"\allowbreak "
 _SOURCE_COLUMNS = 100
 
@@ -167,7 +169,7 @@ def for_latex(text: str) -> str:
 
 def prose(text: str) -> str:
     """As `for_latex`, for a paragraph: a line may also end within a word that is very long."""
-    words = _words(for_terminal(text), _LONGEST_WORD)
+    words = _SHORT_WORD.findall(for_terminal(text))
     joined = "".join(for_latex(word) + ("" if word[-1] == " " else _BREAK) for word in words)
     whole = joined.removesuffix(_BREAK)
     return textwrap.fill(whole, _SOURCE_COLUMNS, break_long_words=False, break_on_hyphens=False)

@@ -19,9 +19,10 @@ PAGE_WIDTH = 39
 COLUMN_WIDTH = 23  # In a paper that has two.
 _WIDEST = 42  # The page, in the smaller type that is used to save dividing a table.
 GAP = 0.9
-# The widths to which texts may be wrapped. The narrow ones are hard to read, and a last resort.
+# The widths to which texts may be wrapped. The narrow ones cut words too, and are a last resort.
 _WRAPS = (PAGE_WIDTH, 28, 22, 17, 13)
-_NARROW_WRAPS = (9, 6)
+_NARROW_WRAPS = (13, 9, 6)
+_LONGEST_WORD = 20
 _LONGEST_NUMBER = 9
 _UNSEEN_SPACE = re.compile("(?<![^ ]) | (?![^ ])")
 
@@ -44,12 +45,12 @@ class _Cells(NamedTuple):
     title: str
     texts: Sequence[str]
     widest: float
+    widest_word: float
 
-    def wrapped_to(self, most: float) -> float:
+    def wrapped_to(self, most: float, longest_word: float) -> float:
         """Its width, if its title takes several lines. A number stays whole."""
-        longest_word = max(map(width, self.title.split(" ")))
         limit = max(most, _LONGEST_NUMBER) if self.numeric else most
-        return max(min(self.widest, limit), min(longest_word, most))
+        return max(min(self.widest, limit), min(self.widest_word, max(most, longest_word)))
 
 
 def parts(table: Table, most_lines: int) -> Iterator[Part]:
@@ -74,15 +75,16 @@ def _cells(column: Column, rows: Sequence[Record]) -> _Cells:
         texts = [_UNSEEN_SPACE.sub("␣", text) for text in texts]
     if column.numeric:
         texts = [f"−{text[1:]}" if text[:1] == "-" and text[1:] else text for text in texts]
-    widest = max(map(width, texts), default=0)
-    return _Cells(column.numeric, for_terminal(column.title), texts, widest)
+    title, widest = for_terminal(column.title), max(map(width, texts), default=0)
+    words = {word for text in (title, *texts) for word in text.split(" ")}
+    return _Cells(column.numeric, title, texts, widest, max(map(width, words)))
 
 
 def _arranged(columns: Sequence[_Cells], labels: int) -> tuple[list[float], list[list[int]]]:
     """Each column's width, and each part's columns: the least wrapping for the fewest parts."""
 
-    def wrapped(wraps: Sequence[float]) -> list[list[float]]:
-        return [[column.wrapped_to(most) for column in columns] for most in wraps]
+    def wrapped(wraps: Sequence[float], longest_word: float) -> list[list[float]]:
+        return [[column.wrapped_to(most, longest_word) for column in columns] for most in wraps]
 
     def fitting(choices: list[list[float]], most: float) -> list[list[float]]:
         return [
@@ -92,7 +94,7 @@ def _arranged(columns: Sequence[_Cells], labels: int) -> tuple[list[float], list
         ]
 
     whole = [max(column.widest, width(column.title)) for column in columns]
-    usual, narrow = [whole, *wrapped(_WRAPS)], wrapped(_NARROW_WRAPS)
+    usual, narrow = [whole, *wrapped(_WRAPS, _LONGEST_WORD)], wrapped(_NARROW_WRAPS, 0)
     choices = [(one, most) for most in (PAGE_WIDTH, _WIDEST) for one in fitting(usual, most)]
     choices = choices or [((fitting(narrow, _WIDEST) or narrow[-1:])[0], _WIDEST)]
     widths, most = min(choices, key=lambda one: len(_side_by_side(one[0], labels, one[1])))
