@@ -30,6 +30,8 @@ class Remedy(StrEnum):
     ENGINE = "Choose the engine auto or python."
     FIT = "Splitting, dropping or truncating makes the documents fit."
     EVAL = "Give text from another source to measure on."
+    MORPHEME_LANGUAGE = 'Name the file after it, or put it first, as in "de=words.tsv".'
+    PREVIEW = "Examples from your own files come with a preview."
     DETAILS = "The details have them all."
     SAVE_RESULT = "Save a result as JSON to get one."
 

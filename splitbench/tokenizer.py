@@ -36,6 +36,10 @@ class Tokenizer(Protocol):
     def decode(self, tokens: list[str]) -> str: ...
 
 
+class UnplacedError(SplitbenchError):
+    """A user's tokenizer gives tokens that can't be found in the text."""
+
+
 class Span(NamedTuple):
     """A token and the stretch `text == original[start:end]` that it covers, in code points.
 
@@ -182,7 +186,7 @@ class Prepared:
     def spans(self, text: str) -> list[Span]:
         tokens = list(self.encode(text))
         if strangers := [token for token in tokens if not isinstance(token, str)]:
-            raise SplitbenchError(
+            raise UnplacedError(
                 f"{self.name}: encode must return strings, but it returned {strangers[0]!r}."
             )
         places = zip(tokens, align(tokens, self.decode, text), strict=True)

@@ -44,7 +44,11 @@ def mark_result(args: argparse.Namespace, output: Path) -> None:
 def _given(args: argparse.Namespace) -> Iterator[tuple[InputKind, str]]:
     for option, kind in getattr(args, "inputs", {}).items():
         given = getattr(args, option) or []
-        yield from ((kind, str(one)) for one in (given if isinstance(given, list) else [given]))
+        for one in map(str, given if isinstance(given, list) else [given]):
+            if kind == "morphemes":
+                yield from (("documents", path) for path in (one, one.partition("=")[2]) if path)
+            else:
+                yield kind, one
 
 
 def _named(args: argparse.Namespace) -> Iterator[tuple[InputKind, Path]]:

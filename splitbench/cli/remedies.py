@@ -27,6 +27,8 @@ WORDS = {
     Remedy.ENGINE: "Use --engine auto or python.",
     Remedy.FIT: "`splitbench fit` makes the documents fit: it splits, drops or truncates them.",
     Remedy.EVAL: "Give text from another source with --eval.",
+    Remedy.MORPHEME_LANGUAGE: "Name the file after it, or say it as in --morphemes de=words.tsv.",
+    Remedy.PREVIEW: "--preview adds examples from your own files.",
     Remedy.DETAILS: "--details shows them all.",
     Remedy.SAVE_RESULT: "Save one with `-o FILE.json`, as in `splitbench survey -o r.json`.",
 }

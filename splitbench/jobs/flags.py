@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 # What else is read with it: nothing, a model's settings, all of a folder, or its text by language.
-InputKind = Literal["file", "tokenizer", "documents", "corpus"]
+# Morphemes are all of a folder too, and may have a language before them.
+InputKind = Literal["file", "tokenizer", "documents", "corpus", "morphemes"]
 
 _MULTIPLES = {"k": 1e3, "m": 1e6}
 

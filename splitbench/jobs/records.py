@@ -121,8 +121,7 @@ def _reader(hint: Any) -> _Reader:
         return _mapping_reader(_reader(arguments[1]))
     if origin is Literal:
         return lambda value: _checked(value, value in arguments)
-    allowed = set(arguments or [hint])
-    return lambda value: _checked(value, _is_one_of(value, allowed))
+    return _scalar_reader(set(arguments or [hint]))
 
 
 def _checked(value: Any, fits: bool) -> Any:
@@ -131,10 +130,17 @@ def _checked(value: Any, fits: bool) -> Any:
     return value
 
 
-def _is_one_of(value: object, types: set[type]) -> bool:
-    if type(value) is int:
-        return abs(value) < _LARGEST_INT and (int in types or float in types)
-    return type(value) in types and (type(value) is not float or isfinite(value))
+def _scalar_reader(types: set[type]) -> _Reader:
+    def read_scalar(value: Any) -> Any:
+        if (kind := type(value)) is int:
+            fits = abs(value) < _LARGEST_INT and (int in types or float in types)
+        else:
+            fits = kind in types and (kind is not float or isfinite(value))
+        if not fits:
+            raise MisfitError(value)
+        return value
+
+    return read_scalar
 
 
 def _at(place: str | int, read: _Reader, value: object) -> Any:

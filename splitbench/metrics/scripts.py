@@ -1,5 +1,10 @@
 """The scripts of a token, told from its bytes."""
 
+from collections import Counter
+from collections.abc import Sequence
+from itertools import filterfalse
+from operator import eq
+
 from splitbench.engine.unicode import script_of
 
 PARTIAL = "Partial character"
@@ -40,3 +45,11 @@ def token_scripts(data: bytes) -> tuple[str, ...]:
     if text is None:
         return (PARTIAL,)
     return tuple(dict.fromkeys(filter(None, map(_script, text)))) or (COMMON,)
+
+
+def count_scripts(tokens: Sequence[bytes]) -> Counter[tuple[str, ...]]:
+    """How many tokens have each `token_scripts`, with no call for a token in ASCII."""
+    plain = [*filter(bytes.isascii, tokens)]
+    common = sum(map(eq, map(bytes.lower, plain), map(bytes.upper, plain)))
+    counts = Counter(map(token_scripts, filterfalse(bytes.isascii, tokens)))
+    return counts + Counter({(COMMON,): common, ("Latin",): len(plain) - common})

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import compress, repeat
+from operator import lt, mul
 from typing import Literal
 
 from splitbench.steps import finish
@@ -79,13 +81,10 @@ def fragmentation_steps(
     for start in range(0, len(distinct), _UNITS_AT_ONCE):
         lengths += tokenizer.unit_lengths(distinct[start : start + _UNITS_AT_ONCE])
         yield
-    by_length: Counter[int] = Counter()
-    for (length, count), times in Counter(zip(lengths, units.values(), strict=True)).items():
-        by_length[length] += count * times
-    total = by_length.total()
-    tokens = sum(length * count for length, count in by_length.items())
-    fragmented = total - by_length[0] - by_length[1]
-    continuing = tokens - (total - by_length[0])
+    counts = units.values()
+    total, tokens = sum(counts), sum(map(mul, lengths, counts))
+    fragmented = sum(compress(counts, map(lt, repeat(1), lengths)))
+    continuing = tokens - sum(compress(counts, lengths))
     return Fragmentation(
         word_count=total,
         avg_tokens_per_word=tokens / total if total else 0.0,

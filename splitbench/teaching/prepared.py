@@ -9,7 +9,7 @@ from typing import Any
 from splitbench.teaching import TEACHING
 from splitbench.teaching.base import TrainableTokenizer
 from splitbench.teaching.naive_bpe import NaiveBpeTokenizer
-from splitbench.teaching.simple import blocks_of_runs
+from splitbench.teaching.simple import CharTokenizer, blocks_of_runs
 from splitbench.teaching.toy_unigram import ToyUnigramTokenizer, tokens_from_the_end
 from splitbench.tokenizer import EncodedPart, Prepared, text_sha256
 
@@ -52,7 +52,9 @@ class PreparedTeaching(Prepared):
     def unit_lengths(self, units: Sequence[str]) -> Iterable[int]:
         if isinstance(self.tokenizer, NaiveBpeTokenizer) and self.tokenizer.trained:
             return map(len, self.tokenizer.cut_words(units))
-        return super().unit_lengths(units)
+        if type(self.tokenizer) is CharTokenizer:
+            return map(len, units)
+        return map(len, map(self.tokenizer.encode, units))
 
     @property
     def untrained(self) -> bool:

@@ -280,7 +280,7 @@ def test_own_files_give_the_counts_of_the_command(visit, tmp_path):
     (tmp_path / "German" / "1.JSONL").write_bytes(
         b'\xef\xbb\xbf{"text": "Ja"}\r\r{"text": "Nein"}\r'
     )
-    drop(page.locator("#view-languages .drop-area"), tmp_path / "German", tmp_path / "hindi")
+    drop(page.locator("#view-languages .drop-area").first, tmp_path / "German", tmp_path / "hindi")
     expect(group(page, "Chosen languages").locator(".chip")).to_have_text(["German×", "Hindi×"])
     german = group(page, "All figures").get_by_role("row", name="German char")
     expect(german.locator("td").nth(4)).to_have_text(str(len("JaNein")))
@@ -291,12 +291,12 @@ def test_own_files_give_the_counts_of_the_command(visit, tmp_path):
 
     view = page.locator("#view-languages")
     expect(view.locator(".decoding")).to_contain_text("read as LF in EN.TXT")
-    view.get_by_label("Encoding").select_option("cp1252")
+    view.get_by_label("Encoding", exact=True).select_option("cp1252")
     view.get_by_label("Keep line ends").check()
     tokens = group(page, "All figures").get_by_role("row", name=re.compile("(Eng|Span)\\w+ char"))
     sizes = [str((tmp_path / name).stat().st_size) for name in ("EN.TXT", "es.txt")]
     expect(tokens.locator("td:nth-of-type(5)")).to_have_text(sizes)
-    view.get_by_label("Encoding").select_option("utf-8")
+    view.get_by_label("Encoding", exact=True).select_option("utf-8")
     view.get_by_label("Keep line ends").uncheck()
 
 
@@ -333,7 +333,7 @@ def test_dropped_json_tables_are_their_languages(visit, tmp_path):
     for key, said in texts.items():
         (tmp_path / f"{key}.json").write_text(json.dumps([{"text": text} for text in said]))
     page = visit("t=gpt2,char")
-    drop(page.locator("#view-languages .drop-area"), *tmp_path.iterdir())
+    drop(page.locator("#view-languages .drop-area").first, *tmp_path.iterdir())
     expect_ranking(page, run_survey(["gpt2", "char"], texts))
 
 
@@ -446,7 +446,9 @@ def test_a_result_opens_on_its_saved_terms_and_one_can_be_changed(visit, tmp_pat
     changed = ranked({"ja": 3}, context={"gpt2": 1024})
     expect_ranking(page, changed)
     exported = json.loads(export_of(page, "json").read_bytes())
-    assert exported["ranking"] == changed.to_dict()["ranking"]
+    # The page's exp and log may differ from this machine's in the last digit.
+    standings = changed.to_dict()["ranking"]
+    assert exported["ranking"] == [pytest.approx(one, rel=1e-12) for one in standings]
     page.get_by_label("Texts", exact=True).select_option("")
     expect_values(page, {"German": "2", "Japanese": "1", price: "7"})
 

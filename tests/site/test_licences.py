@@ -59,6 +59,11 @@ def test_what_reads_workbooks_has_its_own(texts):
     assert "PYTHON SOFTWARE FOUNDATION" in carried["et_xmlfile"]
 
 
+def test_pygments_has_its_own(texts):
+    (text,) = (text for name, text in texts.items() if name.startswith("pygments "))
+    assert "Redistribution and use in source and binary forms" in text
+
+
 def test_python_and_the_character_data_have_theirs(texts):
     assert "3.2. Distribution of Executable Form" in texts[f"Pyodide {version_of('pyodide')}"]
     assert "PYTHON SOFTWARE FOUNDATION LICENSE VERSION 2" in texts["CPython, in Pyodide"]

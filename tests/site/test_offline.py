@@ -18,6 +18,12 @@ def visit_and_store(page, address):
     expect(page.locator("html")).to_have_attribute("data-offline", "ready")
 
 
+def wait_until_stored(page, server, library):
+    [path] = {name for name, _ in server.sent if library in name}
+    stored = "async (url) => { while (!(await caches.match(url))) await scheduler.yield() }"
+    page.evaluate(stored, server.url + path)
+
+
 def clear_http_cache(page):
     page.context.new_cdp_session(page).send("Network.clearBrowserCache")
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import splitbench as sb
 from tests.site.browsers import drop, give, go, group, reference_count, saved_from, wait_ready
-from tests.site.test_offline import clear_http_cache, visit_and_store
+from tests.site.test_offline import clear_http_cache, visit_and_store, wait_until_stored
 from tools.site.server import PagesServer
 
 TEXTS = ["Guten Morgen, wie geht es dir?", 'Er sagte "Grüße"\nund ging. 😀', "Morgen geht es gut."]
@@ -35,9 +35,7 @@ def test_openpyxl_comes_with_the_first_workbook_and_then_works_offline(page, sit
         visit_and_store(page, f"{server.url}#t=gpt2")
         assert not [name for name, _ in server.sent if "openpyxl" in name]
         expect_total(go(page, view="count", t="gpt2"), workbook)
-        [path] = {name for name, _ in server.sent if "openpyxl" in name}
-        stored = "async (url) => { while (!(await caches.match(url))) await scheduler.yield() }"
-        page.evaluate(stored, server.url + path)
+        wait_until_stored(page, server, "openpyxl")
     clear_http_cache(page)
     page.goto(f"{server.url}?again#view=count&t=gpt2")
     wait_ready(page)

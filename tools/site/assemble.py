@@ -22,7 +22,7 @@ from tools.site.archives import Files, gzipped, solid
 from tools.site.bundle import App, bundle_app, bundle_script
 from tools.site.cache import Cache, digest
 from tools.site.languages import language_files
-from tools.site.libraries import JINJA, OPENPYXL, archive_of, wheels_of
+from tools.site.libraries import LIBRARIES, archive_of, wheels_of
 from tools.site.packs import PackedTokenizer, is_local
 from tools.site.runtime import page_wheel, runtime_files
 from tools.site.tabs import tab_slots
@@ -56,12 +56,13 @@ def assemble(plan: Plan, store: Cache) -> Files:
     micropip = micropip_wheel(store)
     packs = {one.name: _add_file(files, "packs", one.name, one.pack) for one in plan.carried}
     runtime = runtime_files(micropip, plan.wheel, store)
-    jinja, openpyxl = (
-        gzipped(archive_of(one, runtime["python_stdlib.zip"], store)) for one in (JINJA, OPENPYXL)
+    jinja, openpyxl, pygments = (
+        gzipped(archive_of(one, runtime["python_stdlib.zip"], store)) for one in LIBRARIES
     )
     on_demand = packs | {
         "chat templates": _add_file(files, "chat", "jinja", jinja),
         "Excel workbooks": _add_file(files, "readers", "openpyxl", openpyxl),
+        "lexemes of your own code": _add_file(files, "readers", "pygments", pygments),
     }
     description = {
         "version": __version__,
@@ -75,12 +76,13 @@ def assemble(plan: Plan, store: Cache) -> Files:
         },
         "jinja": on_demand["chat templates"],
         "openpyxl": on_demand["Excel workbooks"],
+        "pygments": on_demand["lexemes of your own code"],
         **_add_python(files, runtime, page_wheel(plan.wheel)),
     }
     app = bundle_app(description)
     folder = _add_folder(files, "app", app.files)
     files["index.html"] = _index_page(app, folder, plan)
-    wheels = [plan.wheel, micropip, *wheels_of(JINJA), *wheels_of(OPENPYXL)]
+    wheels = [plan.wheel, micropip, *(wheel for one in LIBRARIES for wheel in wheels_of(one))]
     software = licences.of_software(wheels, app.packages)
     files["credits.html"] = _credits_page(files, folder, plan, software)
     files |= _embedding_files(folder)

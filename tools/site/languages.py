@@ -36,4 +36,7 @@ def _articles(udhr: UdhrCorpus) -> bytes:
 def _survey(carried: PackedTokenizer, udhr: UdhrCorpus) -> bytes:
     corpora = [udhr, CodeCorpus()]
     survey = run_survey(unpacked(carried), corpora, "all", cache=False)
-    return compact_json(survey.to_dict())
+    document = survey.to_dict()
+    # Most fields of a row are for other corpora or languages, and the page would check each.
+    rows = [{key: v for key, v in row.items() if v is not None} for row in document["results"]]
+    return compact_json(document | {"results": rows})

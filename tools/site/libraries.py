@@ -1,9 +1,12 @@
 """The Python libraries that the page fetches, as an archive each, only when it needs them."""
 
+from functools import cache
 from importlib.metadata import distribution
-from pathlib import Path
+from modulefinder import ModuleFinder
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from splitbench.sources.texts.lexing import LANGUAGES
 from tools.site.archives import Files, unzipped, zipped
 from tools.site.bytecode import compiled, stdlib_files_in_use
 from tools.site.cache import Cache
@@ -17,6 +20,7 @@ class Library(NamedTuple):
     name: str
     packages: tuple[str, ...]
     standard_modules: tuple[str, ...]
+    only: tuple[str, ...] = ()  # if any, it has just these modules and what they import
 
 
 # What reads git's rules and compressed files is small, and comes with Jinja.
@@ -26,6 +30,14 @@ JINJA = Library(
 OPENPYXL = Library(
     "openpyxl", ("openpyxl", "et_xmlfile"), ("xml.etree.ElementTree", "xml.parsers.expat")
 )
+# All its lexers would take ten times the room.
+PYGMENTS = Library(
+    "Pygments",
+    ("pygments",),
+    (),
+    tuple(f"pygments.lexers.{lexer.partition('.')[0]}" for lexer, _ in LANGUAGES.values()),
+)
+LIBRARIES = (JINJA, OPENPYXL, PYGMENTS)
 
 
 def wheels_of(library: Library) -> list[Wheel]:
@@ -33,7 +45,10 @@ def wheels_of(library: Library) -> list[Wheel]:
     wheels = []
     for name in library.packages:
         installed = distribution(name)
-        paths = (p for p in installed.files or () if p.suffix == ".py" or "LICEN" in p.name)
+        paths = [p for p in installed.files or () if p.suffix == ".py" or "LICEN" in p.name]
+        if library.only:
+            used = _modules_in_use(name, library.only)
+            paths = [p for p in paths if p.suffix != ".py" or _module_at(p) in used]
         files = {path.as_posix(): path.read_binary() for path in paths}
         wheels.append(Wheel(f"{name}-{installed.version}-py3-none-any.whl", zipped(files)))
     return wheels
@@ -53,3 +68,17 @@ def archive_of(library: Library, standard: bytes, store: Cache) -> bytes:
         return zipped(compiled(files, docstrings=False))
 
     return store.get(library.name, make, [standard, Path(__file__), *(one.data for one in wheels)])
+
+
+@cache
+def _modules_in_use(package: str, modules: tuple[str, ...]) -> set[str]:
+    """These, and all of the package that they import, even inside a function."""
+    folder = distribution(package).locate_file("")
+    finder = ModuleFinder([str(folder)])
+    for module in modules:
+        finder.import_hook(module)
+    return set(finder.modules)
+
+
+def _module_at(path: PurePath) -> str:
+    return ".".join(path.with_suffix("").parts).removesuffix(".__init__")

@@ -18,6 +18,12 @@ const ENCODINGS = {
   cp949: "EUC-KR (Korean)",
 };
 
+/** @param {() => unknown} onChange */
+export function encodingMenu(onChange) {
+  const names = Object.entries(ENCODINGS).map(([value, name]) => h("option", { value }, name));
+  return h("select", { onchange: () => onChange() }, ...names);
+}
+
 export class Decoding {
   #encoding;
   #lineEnds;
@@ -25,8 +31,7 @@ export class Decoding {
 
   /** @param {() => unknown} onChange Should read the files again. */
   constructor(onChange) {
-    const names = Object.entries(ENCODINGS).map(([value, name]) => h("option", { value }, name));
-    this.#encoding = h("select", { onchange: () => onChange() }, ...names);
+    this.#encoding = encodingMenu(onChange);
     this.#lineEnds = toggle("Keep line ends", () => onChange());
     const controls = [field("Encoding", this.#encoding), this.#lineEnds.element];
     this.element = h("div", { class: "row decoding" }, ...controls, this.#notes);

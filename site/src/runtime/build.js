@@ -25,6 +25,7 @@
  * @property {BuiltFile} wheel
  * @property {BuiltFile} jinja
  * @property {BuiltFile} openpyxl
+ * @property {BuiltFile} pygments
  * @property {BuiltFile[]} boot Everything that starting Python fetches.
  * @property {BuiltTokenizer[]} tokenizers
  * @property {string[]} opening The keys of the tokenizers that the opening view shows.

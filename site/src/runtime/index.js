@@ -5,7 +5,7 @@ export { build } from "./build.js";
 export { call, load, retry, start } from "./calls.js";
 export { dataBytes, dataNames } from "./download.js";
 export { Failure, isAbort, messageOf } from "./errors.js";
-export { isWorkbook, loadForWorkbooks, loadJinja } from "./libraries.js";
+export { isWorkbook, loadForWorkbooks, loadJinja, loadPygments } from "./libraries.js";
 export { applyUpdate, keepOffline, offline, storeAll } from "./offline.js";
 export { boot } from "./python.js";
 export { persistent } from "./remembered.js";

@@ -23,8 +23,13 @@ export async function loadForWorkbooks(paths) {
   if (paths.some(isWorkbook)) await load("openpyxl", "what reads Excel workbooks");
 }
 
+/** Pygments lexes the user's own code. The lexemes of the site's code come with the package. */
+export function loadPygments() {
+  return load("pygments", "what finds the lexemes of code");
+}
+
 /**
- * @param {"jinja" | "openpyxl"} name
+ * @param {"jinja" | "openpyxl" | "pygments"} name
  * @param {string} what Names it in a message.
  */
 function load(name, what) {

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from splitbench.commands.survey.by_language import head_to_head, languages_section
 from splitbench.commands.survey.charts.by_name import survey_spec, vocabulary_charts
 from splitbench.commands.survey.charts.ranking import ranking_chart
+from splitbench.commands.survey.cuts import lexemes_section, morphemes_section
 from splitbench.commands.survey.metrics import METRICS
 from splitbench.commands.survey.rows import Composition, Standing
 from splitbench.commands.survey.spreadsheets import ranking_fields, row_fields
@@ -46,6 +47,7 @@ def all_sections(survey: "Survey", display: Display) -> Iterator[Block]:
         yield ranking_table(survey)
     yield from languages_section(survey, display)
     yield from head_to_head(survey.rows, display.chosen.get("versus"))
+    yield from morphemes_section(survey.rows)
     yield Appendix(_appendix(survey, display))
 
 
@@ -58,6 +60,7 @@ def ranking_section(survey: "Survey") -> Iterator[Block]:
 
 
 def _appendix(survey: "Survey", display: Display) -> Iterator[Block]:
+    yield from lexemes_section(survey.rows)
     if survey.vocabulary or display.table == "vocabulary":
         yield Heading("Vocabularies")
         for name in vocabulary_charts(survey):

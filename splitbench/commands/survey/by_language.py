@@ -61,6 +61,7 @@ def _chosen_charts(grid: Grid, chosen: Mapping[str, str]) -> tuple[Block, list[B
     tables = _shaded_tables(grid, shaded)
     draw = partial(heatmap, grid, shaded)
     heat_map = Chart("heatmap", draw, tables, partial(draw, phone=True), title="Heat map")
+    grid = grid.having(barred)
     first = grid.only(grid.places[:_PANELS_ON_SITE])
     panels: list[Block] = [Chart("bars", partial(bars, first, barred), title="Bars by language")]
     if left_out := len(grid.places) - len(first.places):
@@ -74,7 +75,7 @@ def _chart_menus(survey: "Survey", grid: Grid, metric: str | None) -> tuple[Bloc
     records = cache(lambda: escaped(grid.records(offered.values())))
 
     def sharing_records(draw: Callable[[Grid, Metric], Spec], drawn: Metric) -> Spec:
-        return draw(grid, drawn) | {"datasets": {"records": records()}}
+        return draw(grid.having(drawn), drawn) | {"datasets": {"records": records()}}
 
     def heat_map_of(drawn: Metric) -> Chart:
         spec = partial(sharing_records, heatmap, drawn)
@@ -95,6 +96,7 @@ def _chart_menus(survey: "Survey", grid: Grid, metric: str | None) -> tuple[Bloc
 
 def _shaded_tables(grid: Grid, metric: Metric) -> Iterator[Block]:
     """The heat map as a table for each group of languages that the metric can compare."""
+    grid = grid.having(metric)
     shading = Shading(metric, grid.sound_values(metric, grid.rows))
     keys = {name: f"t{number}" for number, name in enumerate(grid.tokenizers)}
     columns = [Column("language", "Language")]
@@ -122,7 +124,14 @@ def _shaded_tables(grid: Grid, metric: Metric) -> Iterator[Block]:
 
 
 def _corpus_tables(rows: Sequence[Row], metric: str | None) -> Iterator[Block]:
-    measured = (row for row in rows if row.error is None)
+    measured = [row for row in rows if row.error is None]
+    if metric and METRICS[metric].examples:
+        having = {row.language for row in measured if getattr(row, metric) is not None}
+        if not (measured := [row for row in measured if row.language in having]):
+            source = (
+                "a file of morphemes" if metric.startswith("morpheme") else "code that has some"
+            )
+            yield Notes([f"{METRICS[metric].label}: no figures. They need {source}."])
     for corpus, own in grouped(measured, lambda row: row.corpus).items():
         if metric:
             yield from _metric_tables(corpus, own, METRICS[metric])

@@ -8,8 +8,10 @@ from importlib.resources import files
 from typing import Any
 
 from splitbench.commands.survey.measuring import Outcome, Task
+from splitbench.commands.survey.rows import QUOTING_MORPHEMES, QUOTING_SAMPLE
 from splitbench.jobs.tokenizers import TokenizerSet
 from splitbench.sources.store import Store, digest
+from splitbench.sources.texts.lexemes import lexer_of
 
 # The layers that only show figures, and may change without making any stale.
 SHOWING = ("cli", "web", "document", "version.py")
@@ -21,8 +23,8 @@ class FinishedTasks:
     A user's own tokenizer object has no content to go by, so its work is never cached. Nor is a
     failure, which may pass.
 
-    A cell's first tokens and the ids that it uses would give its text away. They are stored under a
-    mask that only the same text can make.
+    A cell's first tokens, its examples and the ids that it uses would give its text away. They are
+    stored under a mask that only the same text, and the same morphemes, can make.
     """
 
     def __init__(self, tokenizers: TokenizerSet, notes: list[str]) -> None:
@@ -51,22 +53,26 @@ class FinishedTasks:
             self._notes.append(self._store.unwritable_note)
 
     def _masked(self, task: Task, cell: dict[str, Any]) -> dict[str, Any]:
-        stored = cell | {"figures": dict(cell["figures"])}
-        telling = json.dumps([stored["figures"].pop("preview"), stored.pop("used_ids")])
+        stored = cell | {"figures": (figures := dict(cell["figures"]))}
+        quoting = (key for key in (*QUOTING_SAMPLE, QUOTING_MORPHEMES) if key in figures)
+        telling = json.dumps([{key: figures.pop(key) for key in quoting}, stored.pop("used_ids")])
         return stored | {"masked": b64encode(self._flipped(task, telling.encode())).decode()}
 
     def _unmasked(self, task: Task, stored: dict[str, Any]) -> dict[str, Any]:
-        preview, used_ids = json.loads(self._flipped(task, b64decode(stored.pop("masked"))))
-        return stored | {"figures": stored["figures"] | {"preview": preview}, "used_ids": used_ids}
+        quoted, used_ids = json.loads(self._flipped(task, b64decode(stored.pop("masked"))))
+        return stored | {"figures": stored["figures"] | quoted, "used_ids": used_ids}
 
     def _flipped(self, task: Task, data: bytes) -> bytes:
         """Twice gives `data` back. The sample's SHA-256 is no secret, so the text is the key."""
         stream = shake_256(json.dumps(self._key(task)).encode())
         for document in task.sample.documents if task.sample else ():
             stream.update(b"\xff" + document.encode())
+        if task.morphemes:
+            stream.update(ascii(task.morphemes.words).encode())
         mask = int.from_bytes(stream.digest(len(data)))
         return (int.from_bytes(data) ^ mask).to_bytes(len(data))
 
     def _key(self, task: Task) -> object:
-        sample = task.sample and [task.sample.language, task.sample.sha256]
-        return [self._code, self._tokenizers[task.tokenizer], sample]
+        sample = task.sample and [task.sample.language, task.sample.sha256, lexer_of(task.sample)]
+        morphemes = task.morphemes and task.morphemes.sha256
+        return [self._code, self._tokenizers[task.tokenizer], sample, morphemes]

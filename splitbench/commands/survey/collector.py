@@ -1,7 +1,7 @@
 """Hand out a survey's tasks, take their outcomes in any order, and make the result of them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from operator import or_
@@ -15,7 +15,14 @@ from splitbench.commands.survey.ranking import (
     size_weights,
 )
 from splitbench.commands.survey.result import Survey
-from splitbench.commands.survey.rows import Composition, Row, packed, unpacked
+from splitbench.commands.survey.rows import (
+    QUOTING_MORPHEMES,
+    QUOTING_SAMPLE,
+    Composition,
+    Row,
+    packed,
+    unpacked,
+)
 from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.jobs.progress import Progress
 from splitbench.jobs.quotations import without_quotations
@@ -25,6 +32,8 @@ from splitbench.metrics.intervals import ratio_interval
 from splitbench.sources.texts.corpora.base import Corpus, Sample
 from splitbench.sources.texts.corpora.plan import SampleKey, SurveyPlan, absence
 from splitbench.sources.texts.languages import describe, language
+from splitbench.sources.texts.lexemes import lexer_of
+from splitbench.sources.texts.morphemes import Morphemes
 
 
 class _SampleRecord(NamedTuple):
@@ -52,7 +61,14 @@ class Collector:
     A row quotes none of the user's own text, unless the option `preview` asks for that.
     """
 
-    def __init__(self, tokenizers: TokenizerSet, plan: SurveyPlan, options: SurveyOptions) -> None:
+    def __init__(
+        self,
+        tokenizers: TokenizerSet,
+        plan: SurveyPlan,
+        options: SurveyOptions,
+        morphemes: Mapping[str, Morphemes],
+    ) -> None:
+        self._morphemes = morphemes
         self._tokenizers = tokenizers
         self._plan = plan
         self._options = options
@@ -72,6 +88,8 @@ class Collector:
         self._progress = Progress(0, total, "reading text", "steps")
         self._untold = [self._progress]
         self.notes = [*plan.notes, *tokenizers.notes]
+        self.notes += [note for one in morphemes.values() for note in one.notes]
+        self._lexers: set[str | None] = set()
         self._described = [tokenizer.describe() for tokenizer in tokenizers.ready.values()]
 
     def tasks(self) -> Iterator[Task]:
@@ -94,14 +112,19 @@ class Collector:
                 self._read[place] = _SampleRecord(
                     sample.sha256, sample.bytes, sample.source, sample.full_bytes, sizes
                 )
-                yield from (Task(name, sample) for name in self._tokenizers.ready)
+                self._lexers.add(lexer_of(sample))
+                morphemes = self._morphemes.get(key)
+                yield from (Task(name, sample, morphemes) for name in self._tokenizers.ready)
 
     def record(self, task: Task, outcome: Outcome) -> None:
         """Take in what became of a task."""
         name, sample = task.tokenizer, task.sample
         if sample is not None:
             if sample.corpus not in self._quotable:
-                outcome = _without_text(outcome, sample)
+                outcome = _without_text(outcome, sample.documents, QUOTING_SAMPLE)
+            if task.morphemes and not self._options.preview:
+                words = [*map("".join, task.morphemes.words)] if isinstance(outcome, str) else []
+                outcome = _without_text(outcome, words, [QUOTING_MORPHEMES])
             self._record_cell(name, SampleKey(sample.corpus, sample.language), outcome)
         elif isinstance(outcome, str):
             self.notes.append(Message(f"The vocabulary of {name} was not measured.", outcome))
@@ -187,6 +210,10 @@ class Collector:
         signature = make_signature(
             (), options=stated, corpora=map(self._describe, self._plan.corpora)
         )
+        if self._morphemes:
+            signature["morphemes"] = {key: one.describe() for key, one in self._morphemes.items()}
+        if lexer := max(filter(None, self._lexers), default=None):
+            signature["lexer"] = lexer
         # A library may have been given up since they were described.
         engines = (
             {"engine": t.engine} if t.engine else {} for t in self._tokenizers.ready.values()
@@ -217,14 +244,14 @@ def _sample(corpus: Corpus, key: str) -> Sample:
     return sample
 
 
-def _without_text(outcome: Outcome, sample: Sample) -> Outcome:
+def _without_text(outcome: Outcome, texts: Sequence[str], fields: Sequence[str]) -> Outcome:
     if isinstance(outcome, str):
         parts = (
-            part if isinstance(part, Remedy) else without_quotations(part, sample.documents)
+            part if isinstance(part, Remedy) else without_quotations(part, texts)
             for part in Message(outcome).parts
         )
         return Message(*parts)
-    return outcome | {"figures": outcome["figures"] | {"preview": None}}
+    return outcome | {"figures": outcome["figures"] | dict.fromkeys(fields)}
 
 
 def _new_row(name: str, place: SampleKey, **values: Any) -> Row:

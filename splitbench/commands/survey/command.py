@@ -4,6 +4,7 @@ examples:
   splitbench survey -t smollm3,olmo2,xlm-r --languages hindi,ja,de,python
   splitbench survey -t smollm3,gpt-4 --preset european --weights de=3 --price 2.5 --context 128k
   splitbench survey -t ./my-tokenizer,smollm3,olmo2 --corpus ./texts ./src -o results.json
+  splitbench survey -t smollm3,xlm-r -l turkish --morphemes turkish_data.csv --preview
 
 With over six languages, the first tokenizer is also set against each of the others.
 Finished work is cached, so a run that was interrupted goes on where it stopped.

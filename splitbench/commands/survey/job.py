@@ -17,6 +17,7 @@ from splitbench.jobs.workers import WorkerDiedError, bytes_worth_workers, run_jo
 from splitbench.sources.texts.corpora.given import is_by_name
 from splitbench.sources.texts.corpora.opening import DEFAULT_CORPORA, open_corpora, or_short_sample
 from splitbench.sources.texts.corpora.plan import SurveyPlan, make_plan
+from splitbench.sources.texts.morphemes import Morphemes
 from splitbench.sources.tokenizers.prepare import listed
 
 _DIED = Message("The worker process died, perhaps for lack of memory.", Remedy.LESS_MEMORY)
@@ -38,6 +39,7 @@ def run_survey(options: SurveyOptions) -> Steps[Survey]:
     across runs unless `cache` is false or the tokenizer is an object of your own. A teaching
     tokenizer that you have trained is used as it is. `progress` is called with an object that has
     `done`, `total` and `label`. Rows quote your own text only if `preview` is true.
+    `morphemes` is a file or a folder, several of them, or a mapping of them by language.
 
     The survey has `rows`, `ranking`, `vocabulary`, `signature`, `notes` and `to_dict()`.
 
@@ -54,10 +56,12 @@ def survey_steps(options: SurveyOptions) -> Steps[Survey]:
         for corpus in plan.corpora
         for key in plan.to_read(corpus)
     )
+    morphemes, unused = _morphemes(options, plan)
     tokenizers = TokenizerSet(options.tokenizers, options.pattern, keep_going=True)
     tokenizers.train(options.train)
     tokenizers.use_engine(options.engine, text_bytes)
-    collector = Collector(tokenizers, plan, options)
+    collector = Collector(tokenizers, plan, options, morphemes)
+    collector.notes += unused
     cache = FinishedTasks(tokenizers, collector.notes) if options.cache else None
 
     def remaining() -> Iterator[tuple[Task, str]]:
@@ -101,3 +105,12 @@ def _plan(options: SurveyOptions) -> SurveyPlan:
     if given is DEFAULT_CORPORA:
         return plan_for([or_short_sample(corpus, plan.to_read(corpus)) for corpus in corpora])
     return plan
+
+
+def _morphemes(options: SurveyOptions, plan: SurveyPlan) -> tuple[dict[str, Morphemes], list[str]]:
+    if options.morphemes is None:
+        return {}, []
+    from splitbench.sources.texts.morphemes.matching import morphemes_for
+
+    surveyed = dict.fromkeys(place.language for place in plan.places)
+    return morphemes_for(options.morphemes, surveyed, options.encoding)

@@ -2,21 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
-from operator import mul
+from itertools import repeat
+from operator import contains, mul
 from typing import Any
 
 from splitbench.commands.survey.formulas import renyi_efficiency
 from splitbench.commands.survey.rows import Composition, packed
 from splitbench.errors import SplitbenchError
+from splitbench.metrics.boundaries import lexeme_figures, morpheme_figures
 from splitbench.metrics.intervals import batches, stretches
 from splitbench.metrics.round_trip import RoundTrips, looks_like_code
-from splitbench.metrics.scripts import SPECIAL, token_scripts, whole_text
+from splitbench.metrics.scripts import SPECIAL, count_scripts, whole_text
 from splitbench.metrics.words import Unit, count_units, fragmentation_steps, main_unit
 from splitbench.sources.texts.corpora.base import Sample
 from splitbench.sources.texts.languages import language
+from splitbench.sources.texts.lexemes import lexed
+from splitbench.sources.texts.morphemes import Morphemes
 from splitbench.steps import finish
-from splitbench.tokenizer import Prepared
+from splitbench.tokenizer import Prepared, UnplacedError
 
 _UNIT_OF_SCRIPT: dict[str, Unit] = {
     **dict.fromkeys(("Hani", "Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr"), "character"),
@@ -35,12 +40,13 @@ class Task:
 
     tokenizer: str
     sample: Sample | None = None
+    morphemes: Morphemes | None = None
 
     def perform(self, tokenizer: Prepared) -> Outcome:
         """Do the work. A user's own tokenizer may raise anything, and fails only this task."""
         try:
             if self.sample is not None:
-                return measure_cell(tokenizer, self.sample)
+                return measure_cell(tokenizer, self.sample, self.morphemes)
             return asdict(measure_composition(tokenizer))
         except Exception as error:
             return reason(error)
@@ -53,7 +59,9 @@ def reason(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-def measure_cell(tokenizer: Prepared, sample: Sample) -> dict[str, Any]:
+def measure_cell(
+    tokenizer: Prepared, sample: Sample, morphemes: Morphemes | None = None
+) -> dict[str, Any]:
     """Every figure of a row that needs no other row, in a form that can be cached as JSON.
 
     Beyond encoding, all work is on distinct tokens and words.
@@ -107,11 +115,26 @@ def measure_cell(tokenizer: Prepared, sample: Sample) -> dict[str, Any]:
         "renyi_efficiency": renyi_efficiency(frequencies.values(), tokenizer.vocab_size),
         "batch_tokens": packed(_batch_tokens(tokenizer, sample, document_tokens)),
         "preview": "│".join(preview)[:_PREVIEW_CHARACTERS],
+        **measure_cuts(tokenizer, sample, morphemes),
     }
     # The next language shares few pieces with this one, and memory should not grow with them.
     tokenizer.clear_cache()
     used_ids = list(frequencies) if vocabulary else []
     return {"figures": figures, "used_ids": used_ids}
+
+
+def measure_cuts(
+    tokenizer: Prepared, sample: Sample, morphemes: Morphemes | None
+) -> dict[str, Any]:
+    """A row's figures on morphemes and lexemes, as far as its language has those."""
+    figures: dict[str, Any] = {}
+    # A user's tokenizer whose tokens are no strings can be counted, but not placed.
+    with suppress(UnplacedError):
+        if morphemes:
+            figures |= morpheme_figures(tokenizer, morphemes.words)._asdict()
+        if language(sample.language).is_code:
+            figures |= lexeme_figures(tokenizer, lexed(sample))._asdict()
+    return figures
 
 
 def measure_composition(tokenizer: Prepared, used_ids: Iterable[int] | None = None) -> Composition:
@@ -120,7 +143,7 @@ def measure_composition(tokenizer: Prepared, used_ids: Iterable[int] | None = No
     assert vocabulary
     ids = set(vocabulary.tokens if used_ids is None else used_ids)
     ordinary = list(map(vocabulary.token_bytes, ids.difference(vocabulary.special_ids)))
-    combinations = Counter(map(token_scripts, ordinary))
+    combinations = count_scripts(ordinary)
     classes = +Counter({SPECIAL: len(ids) - len(ordinary)})
     for scripts, count in combinations.items():
         classes[scripts[0]] += count
@@ -131,8 +154,8 @@ def measure_composition(tokenizer: Prepared, used_ids: Iterable[int] | None = No
         scope="vocabulary" if used_ids is None else "used",
         size=len(ids),
         scripts={name: classes[name] / size for name in largest_first},
-        leading_space=sum(data.startswith(b" ") for data in ordinary) / size,
-        inner_space=sum(b" " in data.strip() for data in ordinary) / size,
+        leading_space=sum(map(bytes.startswith, ordinary, repeat(b" "))) / size,
+        inner_space=sum(map(contains, map(bytes.strip, ordinary), repeat(ord(" ")))) / size,
         mixed_script=sum(n for scripts, n in combinations.items() if len(scripts) > 1) / size,
     )
 

@@ -12,7 +12,12 @@ from splitbench.commands.survey.ranking import (
 from splitbench.commands.survey.ranking_options import RANKING_OPTIONS, Weights
 from splitbench.commands.survey.result import Survey
 from splitbench.commands.survey.rows import Composition, Row
-from splitbench.commands.survey.same_samples import Named, same_corpora, under_first_names
+from splitbench.commands.survey.same_samples import (
+    Named,
+    same_corpora,
+    same_morphemes,
+    under_first_names,
+)
 from splitbench.document.grouping import listing
 from splitbench.jobs.prices import PerTokenizer, figure_for
 from splitbench.jobs.signature import Signature
@@ -47,6 +52,10 @@ def merge_surveys(named: Named) -> Survey:
         "tokenizers": list({entry["name"]: entry for entry in entries}.values()),
         "corpora": corpora,
     }
+    if morphemes := same_morphemes(named):
+        signature["morphemes"] = morphemes
+    if lexers := {str(one.signature["lexer"]) for one in surveys if "lexer" in one.signature}:
+        signature["lexer"] = ", ".join(sorted(lexers))
     notes = [*dict.fromkeys(note for one in surveys for note in one.notes), *notes]
     compositions = _compositions(surveys, Counter(tokenizer for tokenizer, _, _ in rows))
     merged = Survey(
@@ -81,17 +90,21 @@ def reranked(
     whole = len(rows) == len(survey.rows)
     compositions = (one for one in survey.vocabulary if whole or one.scope == "vocabulary")
     settled = tuple(_CONFLICT.format(name) for name, value in given.items() if value or value == 0)
+    signature = survey.signature | {"options": options, "tokenizers": entries}
+    if morphemes := survey.signature.get("morphemes"):
+        signature["morphemes"] = {key: one for key, one in morphemes.items() if key in present}
     return replace(
         survey,
         warnings=tuple(note for note in survey.notes if not note.startswith(settled)),
         rows=tuple(rows),
         vocabulary=tuple(one for one in compositions if one.tokenizer in names),
-        signature=survey.signature | {"options": options, "tokenizers": entries},
+        signature=signature,
     )
 
 
-def _completeness(row: Row) -> tuple[bool, bool]:
-    return row.error is None, row.round_trip_loss is not None
+def _completeness(row: Row) -> tuple[bool, ...]:
+    figures = row.round_trip_loss, row.morpheme_words, row.lexemes
+    return row.error is None, *(figure is not None for figure in figures)
 
 
 def _tell_tokenizers_apart(named: Named) -> tuple[list[Survey], list[str]]:

@@ -7,7 +7,8 @@ from typing import Literal
 @dataclass(frozen=True)
 class Metric:
     """`key` is a field of a row, and `format` a spec that Python and Vega read alike. `per_unit`
-    figures compare only among rows with the same `unit`. `better` is None if neither way is."""
+    figures compare only among rows with the same `unit`. `better` is None if neither way is.
+    A metric with `examples`, another field, is only for code, or for languages with morphemes."""
 
     key: str
     label: str
@@ -15,6 +16,7 @@ class Metric:
     better: Literal["lower", "higher"] | None
     meaning: str
     per_unit: bool = False
+    examples: str = ""
 
 
 _METRICS = (
@@ -82,6 +84,46 @@ _METRICS = (
     ),
     Metric("unique_tokens", "Distinct tokens", ",.0f", None, "distinct tokens in the sample"),
     Metric("vocab_used", "Vocabulary used", ".2%", None, "distinct tokens over vocabulary size"),
+    Metric(
+        "morpheme_recall",
+        "Morpheme recall",
+        ".1%",
+        None,
+        "share of the boundaries between morphemes that are cut",
+        examples="morpheme_examples",
+    ),
+    Metric(
+        "morpheme_precision",
+        "Morpheme precision",
+        ".1%",
+        None,
+        "share of the cuts in a word that are between morphemes",
+        examples="morpheme_examples",
+    ),
+    Metric(
+        "lexeme_alignment",
+        "Lexemes aligned",
+        ".1%",
+        None,
+        "share of code's lexemes that are cut at both ends",
+        examples="lexeme_examples",
+    ),
+    Metric(
+        "identifier_split_rate",
+        "Identifiers split",
+        ".1%",
+        None,
+        "share of identifiers with two or more tokens",
+        examples="identifier_examples",
+    ),
+    Metric(
+        "operator_split_rate",
+        "Operators split",
+        ".1%",
+        None,
+        "share of operators of several characters with two or more tokens",
+        examples="operator_examples",
+    ),
     Metric("cost_per_mb", "Cost per MB", ",.3f", "lower", "the price of a megabyte of content"),
     Metric(
         "context_characters",

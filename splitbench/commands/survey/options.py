@@ -1,7 +1,9 @@
 """A survey's options."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY
+from typing import Any
 
 from splitbench.commands.survey.ranking_options import ANSWER_GROUP, RankingOptions
 from splitbench.jobs.flags import name_list, typed_text
@@ -18,6 +20,7 @@ LANGUAGES_GROUP = (
     "languages\nThese add up. With none: 100 natural and 20 coding languages, or all of yours."
 )
 _TEXT_GROUP = "text"
+_Path = str | os.PathLike[str]
 
 
 class SamplingOptions(DocumentOptions, LanguageColumnOption):
@@ -41,7 +44,7 @@ class SamplingOptions(DocumentOptions, LanguageColumnOption):
 
 
 class SurveyOptions(RankingOptions, SamplingOptions, RunningOptions, JobOptions):
-    """The corpora and the languages are not signed, as a result lists those that it read."""
+    """The corpora, morphemes and languages are not signed, as a result lists those that it read."""
 
     tokenizers: TokenizerSpecs
     corpus: CorpusSpec | Iterable[CorpusSpec] = option(
@@ -89,11 +92,22 @@ class SurveyOptions(RankingOptions, SamplingOptions, RunningOptions, JobOptions)
         help="what premiums are against (default: English, Python for code, or else your first "
         "language)",
     )
+    morphemes: _Path | Iterable[_Path] | Mapping[str, Any] | None = option(
+        default=None,
+        signed=False,
+        group=_TEXT_GROUP,
+        reads="morphemes",
+        action="extend",
+        nargs="+",
+        metavar="[LANGUAGE=]FILE",
+        help="see whether words are cut between their morphemes: MorphScore's files, lines such "
+        "as un|happi|ness, or a folder of them",
+    )
     preview: bool = option(
         default=False,
         signed=False,
         group=ANSWER_GROUP,
-        help="put the first tokens of your own files in the result, as those of a built-in corpus",
+        help="put the first tokens of your own files, and examples from them, in the result",
     )
     cache: bool = option(
         default=True,

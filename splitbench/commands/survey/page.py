@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from splitbench.commands.survey.charts.grid import Grid
+from splitbench.commands.survey.cuts import cell_examples
 from splitbench.commands.survey.job import survey_steps
 from splitbench.commands.survey.merge import merge_surveys, reranked
 from splitbench.commands.survey.metrics import PREFERRED_METRIC
@@ -28,15 +29,19 @@ from splitbench.jobs.progress import Steps
 from splitbench.jobs.reading import Listing, PageFiles
 from splitbench.jobs.saved import parse_saved
 from splitbench.jobs.writing import for_site
+from splitbench.metrics.boundaries import lexeme_figures, morpheme_figures
 from splitbench.metrics.cells import Cell, Stripe
 from splitbench.sources.texts.corpora.base import Corpus
 from splitbench.sources.texts.corpora.files import bytes_to_read, corpus_from_files
 from splitbench.sources.texts.documents.layout import NoColumnError
 from splitbench.sources.texts.languages import language
+from splitbench.sources.texts.lexemes import lexed
+from splitbench.sources.texts.morphemes import Morphemes
 from splitbench.teaching import DEFAULT_CORPUS
 from splitbench.tokenizer import Span
 
 _EXCERPT_CHARACTERS = 1_000
+_WORDS_FOR_EXAMPLES = 500
 # A page slows down on many more rows than these.
 _ROWS_SHOWN = 1_000
 # For the remedies that this view has no control for.
@@ -44,11 +49,14 @@ _WORDS = {
     Remedy.SAMPLE_SIZE: "The splitbench command can measure more.",
     Remedy.COLUMN: "Name it under Text column.",
     Remedy.WHOLE_FILES: "",
+    Remedy.MORPHEME_LANGUAGE: "Choose it under Language of the words.",
+    Remedy.PREVIEW: "Click a cell of the heat map for examples from your own files.",
 }
 
 _surveys: dict[str, tuple[str, Survey]] = {}
 # The user's texts, each with the options that it was read with.
 _own_texts: dict[str, tuple[Corpus, dict[str, Any]]] = {}
+_morphemes: dict[str, Morphemes] = {}
 
 
 def wanted_bytes(files: Listing, data: bytes, root: str, **reading: Any) -> dict[str, int]:
@@ -74,7 +82,29 @@ def hold_files(
     notes = (note for note in corpus.notes if with_controls & {*Message(note).remedies})
     return {
         "offer": site_texts.language_offer({one: language(one).name for one in corpus.languages}),
+        "code": [one for one in corpus.languages if language(one).is_code],
         "notes": [note.removeprefix(f"{corpus.name}: ") for note in notes],
+    }
+
+
+def hold_morphemes(
+    files: Listing, data: bytes, offered: list[str], chosen: list[str], language: str, encoding: str
+) -> dict[str, object]:
+    """Take the user's morphemes, in the place of earlier ones. `language` is theirs, if given."""
+    from splitbench.sources.texts.morphemes.matching import MorphemeFile, by_language
+
+    held = [MorphemeFile(one, language, "/" in one.name) for one in PageFiles(files, data)]
+    try:
+        found, unused = by_language(held, offered, encoding, chosen)
+    except SplitbenchError as error:
+        raise SplitbenchError(reworded(error.message, _WORDS)) from None
+    _morphemes.clear()
+    _morphemes.update(found)
+    notes = [*(note for one in found.values() for note in one.notes), *unused]
+    return {
+        "id": " ".join(f"{key} {one.sha256}" for key, one in found.items()),
+        "languages": [*found],
+        "notes": [reworded(note, _WORDS) for note in notes],
     }
 
 
@@ -92,13 +122,16 @@ def offer(surveys: list[str]) -> dict[str, object]:
     }
 
 
-def measure(tokenizer: str, corpora: list[str], languages: list[str]) -> Steps[Survey]:
+def measure(
+    tokenizer: str, corpora: list[str], languages: list[str], morphemes: bool = False
+) -> Steps[Survey]:
     """Survey one tokenizer, for the page to hold. The user's texts come as one corpus."""
     reading = _own_texts[corpora[0]][1] if corpora[0] in _own_texts else {}
     options = SurveyOptions(
         [session.tokenizer(tokenizer)],
         [*map(_corpus, corpora)],
         languages,
+        morphemes={key: _morphemes[key] for key in languages if morphemes and key in _morphemes},
         engine="python",
         workers=1,
         cache=False,
@@ -122,7 +155,8 @@ def draw(choice: dict[str, Any], asked: dict[str, str], phone: bool) -> dict[str
     chosen = {chart: grid.metric(chart, offered.get(chart)).key for chart in PREFERRED_METRIC}
     versus = asked.get("versus")
     chosen["versus"] = versus if versus in grid.tokenizers else next(iter(grid.tokenizers), "")
-    return for_site(survey, Display(chosen=chosen, phone=phone, rows_in_page=_ROWS_SHOWN)) | {
+    display = Display(chosen=chosen, phone=phone, rows_in_page=_ROWS_SHOWN, words=_WORDS)
+    return for_site(survey, display) | {
         "chosen": chosen,
         "metrics": list(metrics.items()),
         "tokenizers": grid.tokenizers,
@@ -162,6 +196,32 @@ def previews(choice: dict[str, Any], tokenizers: list[str], corpus: str, languag
     measured = [_preview(row) for row in rows if row.error is None]
     errors = [f"{row.tokenizer}: {row.error}" for row in rows if row.error is not None]
     return HtmlWriter().write([Stripes(measured), Notes(errors, faults=errors)])
+
+
+def cuts(
+    choice: dict[str, Any], tokenizers: list[str], corpus: str, language: str, texts: str | None
+) -> str:
+    """As HTML, the cells' figures on morphemes and lexemes, with examples.
+
+    A survey holds none from the user's files, so those are made here if its `texts` are at hand.
+    """
+    rows = _chosen(choice["surveys"], [language], {}).rows
+    rows = [row for row in rows if row.corpus == corpus and row.tokenizer in tokenizers]
+    if texts:
+        rows = [_with_examples(row, texts) for row in rows]
+    return HtmlWriter().write([cell_examples(rows)])
+
+
+def _with_examples(row: Row, texts: str) -> Row:
+    if row.morpheme_words and row.language in _morphemes:
+        words = _morphemes[row.language].words[:_WORDS_FOR_EXAMPLES]
+        figures = morpheme_figures(session.tokenizer(row.tokenizer, DEFAULT_CORPUS), words)
+        row = replace(row, morpheme_examples=figures.morpheme_examples)
+    if row.lexemes and texts in _own_texts:
+        code = lexed(_corpus(texts).sample(row.language))
+        tokenizer = session.tokenizer(row.tokenizer, DEFAULT_CORPUS)
+        row = replace(row, **lexeme_figures(tokenizer, code)._asdict())
+    return row
 
 
 def _preview(row: Row) -> Stripe:

@@ -64,7 +64,8 @@ def rank(
 
 def priced(row: Row, price: PerTokenizer, context: PerTokenizer) -> Row:
     """The row with what a megabyte of its content costs and how many characters fit a context."""
-    if not _measured(row):
+    amounts = price, context, row.cost_per_mb, row.context_characters
+    if not _measured(row) or amounts == (None,) * len(amounts):
         return row
     return replace(
         row,

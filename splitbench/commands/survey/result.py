@@ -109,6 +109,9 @@ class Survey(Result):
         batches = (counts for row in self.rows for counts in (row.batch_tokens, row.batch_bytes))
         if not all(_PACKED.fullmatch(counts or "") for counts in batches):
             yield "a row's batches are not counts"
+        cut = {row.language for row in self.rows if row.morpheme_words is not None}
+        if not _describes_morphemes(self.signature.get("morphemes", {}), cut):
+            yield "its signature does not describe the morphemes"
         if flaw := _signature_flaw(self.signature, {row.corpus for row in self.rows}):
             yield flaw
 
@@ -144,6 +147,14 @@ def _signature_flaw(signature: Mapping[str, Any], corpora: set[str]) -> str | No
     if not isinstance(given["weights"], dict) or not all(map(_is_figures, given.values())):
         return "its weights, price or context are not numbers"
     return None
+
+
+def _describes_morphemes(entries: object, languages: set[str]) -> bool:
+    return (
+        isinstance(entries, dict)
+        and entries.keys() >= languages
+        and all(isinstance(one, dict) and "sha256" in one for one in entries.values())
+    )
 
 
 def _is_figures(given: object) -> bool:

@@ -11,6 +11,9 @@ from typing import Literal
 from splitbench.metrics.round_trip import LOSS_LIMIT
 
 Scope = Literal["vocabulary", "used"]
+# A row's fields that quote its sample, and the one that quotes a file of morphemes.
+QUOTING_SAMPLE = ("preview", "lexeme_examples", "identifier_examples", "operator_examples")
+QUOTING_MORPHEMES = "morpheme_examples"
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,18 @@ class Row:
     renyi_efficiency: float | None = None
     cost_per_mb: float | None = None
     context_characters: int | None = None
+    morpheme_words: int | None = None
+    whole_words: int | None = None
+    morpheme_recall: float | None = None
+    morpheme_precision: float | None = None
+    morpheme_examples: str | None = None
+    lexemes: int | None = None
+    lexeme_alignment: float | None = None
+    identifier_split_rate: float | None = None
+    operator_split_rate: float | None = None
+    lexeme_examples: str | None = None
+    identifier_examples: str | None = None
+    operator_examples: str | None = None
     batch_tokens: str | None = None
     batch_bytes: str | None = None
     preview: str | None = None

@@ -62,14 +62,30 @@ def same_corpora(named: Named) -> list[dict[str, Any]]:
     return list(corpora.values())
 
 
+def same_morphemes(named: Named) -> dict[str, Any]:
+    """The signatures' morphemes by language, unless two files disagree on some."""
+    first_seen: dict[str, tuple[str, Any]] = {}
+    for name, survey in named:
+        for key, entry in survey.signature.get("morphemes", {}).items():
+            other, seen = first_seen.setdefault(key, (name, entry))
+            if seen["sha256"] != entry["sha256"]:
+                raise MixedSamplesError(
+                    f"{other} and {name} can't be merged: they measured different morphemes of "
+                    f"{describe(key)} (SHA-256 {seen['sha256']!s:.12} and {entry['sha256']!s:.12})."
+                )
+    return {key: entry for key, (_, entry) in first_seen.items()}
+
+
 def _hashes(entry: Mapping[str, Any]) -> dict[SampleName, str]:
     return {(entry["name"], key): str(digest) for key, digest in entry["samples"].items()}
 
 
 def _moves(entry: Mapping[str, Any], earlier: Mapping[SampleName, str]) -> _Moves:
     """Where the samples of one corpus belong, if that is elsewhere."""
+    own, moves = _hashes(entry), _Moves()
+    if not earlier or own.items() <= earlier.items():
+        return moves
     by_hash = grouped(earlier, earlier.__getitem__)
-    own, moves = _hashes(entry), {}
     for place, digest in own.items():
         alike = [at for at in by_hash.get(digest, ()) if _may_be_one(at, place)]
         if alike and place not in alike:
@@ -107,4 +123,6 @@ def _moved(survey: Survey, moves: _Moves) -> Survey:
     weights = {labels.get(key, key): n for key, n in (survey.option("weights") or {}).items()}
     options = survey.signature["options"] | {"weights": weights}
     signature = survey.signature | {"corpora": [*corpora.values()], "options": options}
+    if morphemes := survey.signature.get("morphemes"):
+        signature["morphemes"] = {labels.get(key, key): one for key, one in morphemes.items()}
     return replace(survey, rows=tuple(rows), signature=signature)

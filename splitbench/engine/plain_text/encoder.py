@@ -51,6 +51,9 @@ class Encoder:
 
     def encode_words(self, words: Sequence[str]) -> list[Sequence[int]]:
         """The ids of each word, as a text of its own with a space before it."""
+        if len(self.front) == 1 and isinstance(only := self.front[0], Split):  # a quarter sooner
+            split, extend = only.split, self.cache.extend
+            return [extend([], split(" " + word)) for word in words]
         return [self.encode(" " + word, []) for word in words]
 
     def piece_ids(self, piece: str) -> Sequence[int]:

@@ -32,9 +32,9 @@ def measured(monkeypatch):
     """The languages of the cells that this process really measures."""
     languages, measure = [], measuring.measure_cell
 
-    def spy(tokenizer, sample):
+    def spy(tokenizer, sample, morphemes):
         languages.append(sample.language)
-        return measure(tokenizer, sample)
+        return measure(tokenizer, sample, morphemes)
 
     monkeypatch.setattr(measuring, "measure_cell", spy)
     return languages

@@ -31,7 +31,8 @@ export function openCell(source, { choice, drawing }, placeIndex, tokenizerIndex
     output.replaceChildren(h("p", { class: "muted" }, "Loading…"));
     try {
       const parts = await (source instanceof Texts ? stripes(source, cell) : previews(cell));
-      if (mine === drawings) output.replaceChildren(...parts);
+      const examples = await cuts(cell);
+      if (mine === drawings) output.replaceChildren(fromHtml(examples), ...parts);
     } catch (error) {
       if (mine !== drawings) return;
       output.replaceChildren();
@@ -65,6 +66,13 @@ export function openCell(source, { choice, drawing }, placeIndex, tokenizerIndex
       button("Open in Compare", compare, "quiet"),
     );
     return [fromHtml(html), foot];
+  }
+
+  /** @param {{corpus: string, language: string, tokenizers: string[]}} cell */
+  function cuts(cell) {
+    const texts = source instanceof Texts ? (source.reading?.corpus ?? cell.corpus) : null;
+    const options = texts ? { tokenizers: cell.tokenizers } : {};
+    return call("survey.cuts", { choice, ...cell, texts }, options);
   }
 
   /** @param {object} cell */

@@ -15,6 +15,7 @@ import { state } from "../../shell/index.js";
 import { readChoice } from "./address.js";
 import { openCell } from "./cell.js";
 import { asked, Dashboard } from "./dashboard.js";
+import { Morphemes } from "./morphemes.js";
 import { Origin } from "./origin.js";
 import { Results } from "./sources.js";
 import { Terms, termsOf } from "./terms.js";
@@ -38,6 +39,7 @@ export function mount(root) {
 class LanguagesView {
   takesFolders = true;
   #origin = new Origin();
+  #morphemes = new Morphemes();
   #picker = new LanguagePicker();
   #terms = new Terms();
   #task = new Task();
@@ -71,6 +73,7 @@ class LanguagesView {
       controls,
       this.#picker.element,
       this.#origin.element,
+      this.#morphemes.element,
     );
     const parts = [this.#hints, this.#task, this.#dashboard];
     root.append(h("div", { class: "stack" }, choosing, ...parts.map((part) => part.element)));
@@ -103,7 +106,7 @@ class LanguagesView {
   }
 
   omitted() {
-    return this.#origin.omitted();
+    return [...this.#origin.omitted(), ...this.#morphemes.omitted()];
   }
 
   /** @param {File[]} files */
@@ -130,6 +133,13 @@ class LanguagesView {
     this.#addRest.textContent = `Rank ${new Intl.ListFormat("en-GB").format(unchosen())} too`;
     this.#addTeaching.hidden = source instanceof Results || unrankedTeaching().length === 0;
     this.#addTeaching.textContent = `Include ${unrankedTeaching().join(", ")}, which is for teaching`;
+    // Saved results bring no tokenizers to cut the words with.
+    this.#morphemes.element.hidden = source instanceof Results;
+    if (source instanceof Texts) {
+      const morphemes = await this.#morphemes.held(source.offer, keys);
+      if (!isLatest()) return;
+      source.morphemes = morphemes;
+    }
     const { surveys, waiting } = await source.gather(keys);
     if (!isLatest()) return;
     await this.#draw(source, surveys, chosen, isLatest);
@@ -194,7 +204,7 @@ class LanguagesView {
   async #measure(source, waiting, languages) {
     const task = this.#task;
     /** @param {string[]} keys */
-    const inputs = (keys) => [source.id, keys, languages, state.teaching];
+    const inputs = (keys) => [source.id, source.morphemes.id, keys, languages, state.teaching];
     if (!task.setInputs(inputs(waiting))) return;
     const again = () => {
       task.reset();
@@ -235,7 +245,7 @@ function unusedParameters({ unknown, unweighed, bySize }, drawing, waiting) {
     said.push("Only your own texts have a size to weigh by, and translations have none.");
   for (const chart of ["heatmap", "bars"]) {
     const metric = state.get(chart);
-    if (metric && metric !== drawing.chosen[chart])
+    if (metric && metric !== drawing.chosen[chart] && waiting.length === 0)
       said.push(`These figures have no “${metric}” to chart.`);
   }
   const versus = state.get("versus");

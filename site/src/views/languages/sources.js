@@ -23,6 +23,7 @@ import { hold, Texts } from "./texts.js";
  * @property {File[]} files
  * @property {{parallel: boolean, column: string[], language_column: string, encoding: string, keep_line_ends: boolean}} options
  * @property {string[]} notes
+ * @property {string[]} code The languages that Pygments lexes.
  */
 
 const NAMES_SHOWN = 3;
@@ -124,7 +125,7 @@ export async function openTexts(corpus, files, options) {
   );
   const [parameters, data] = [{ key: corpus, ...held.parameters }, held.data];
   const keep = `languages files ${corpus}`;
-  const { offer, notes } = await call("survey.hold_files", parameters, { data, keep });
+  const { offer, notes, code } = await call("survey.hold_files", parameters, { data, keep });
   const title = root || namesOf(paths, NAMES_SHOWN);
-  return new Texts(title, offer, { corpus, files, options, notes });
+  return new Texts(title, offer, { corpus, files, options, notes, code });
 }

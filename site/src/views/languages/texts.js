@@ -1,12 +1,22 @@
 /** Texts, and each tokenizer's survey of them: from the build, or measured here. */
 
-import { build, call, dataBytes, dataNames, tokenizers } from "../../runtime/index.js";
+import {
+  build,
+  call,
+  dataBytes,
+  dataNames,
+  loadPygments,
+  tokenizers,
+} from "../../runtime/index.js";
 import { once } from "../../runtime/once.js";
 import { loadSiteTexts } from "../../runtime/site-texts.js";
 import { isTeaching } from "../../runtime/tokenizers.js";
 import { loadChosen, state } from "../../shell/index.js";
 
-/** @typedef {import("../../runtime/site-texts.js").Offer} Offer */
+/**
+ * @typedef {import("../../runtime/site-texts.js").Offer} Offer
+ * @typedef {{of: string, surveys: string[], done: Set<string>}} Progress
+ */
 
 let runs = 0;
 let instances = 0;
@@ -37,8 +47,12 @@ function ranked() {
 export class Texts {
   /** Files that are read again with other settings get another. */
   id = ++instances;
-  /** What each tokenizer has been through. @type {Map<string, {of: string, surveys: string[], done: Set<string>}>} */
+  /** What each tokenizer has been through. @type {Map<string, Progress>} */
   #measured = new Map();
+  /** The same with the morphemes, which may change or go while the rest holds. @type {Map<string, Progress>} */
+  #withMorphemes = new Map();
+  /** @type {import("./morphemes.js").Held} */
+  morphemes = { id: "", languages: [] };
 
   /**
    * @param {string} title
@@ -51,9 +65,11 @@ export class Texts {
     this.reading = reading;
     // A name that is removed may come back as another file.
     tokenizers.watch((entries) => {
-      for (const key of this.#measured.keys()) {
-        const entry = entries.find((one) => one.key === key);
-        if (!entry || entry.kind === "hub") this.#measured.delete(key);
+      for (const records of [this.#measured, this.#withMorphemes]) {
+        for (const key of records.keys()) {
+          const entry = entries.find((one) => one.key === key);
+          if (!entry || entry.kind === "hub") records.delete(key);
+        }
       }
     });
   }
@@ -77,8 +93,8 @@ export class Texts {
     );
     const waiting = this.waiting(languages, chosen);
     const live = chosen
-      .filter((key) => !built.includes(key) && !waiting.includes(key))
-      .flatMap((key) => this.#record(key).surveys);
+      .filter((key) => !waiting.includes(key))
+      .flatMap((key) => [false, true].flatMap((cut) => this.#record(key, cut).surveys));
     return { surveys: [...built.map((key) => `built ${key}`), ...live], waiting };
   }
 
@@ -87,9 +103,7 @@ export class Texts {
    * @param {string[]} languages
    */
   waiting(languages, keys = ranked()) {
-    return keys.filter(
-      (key) => !this.#fileFromBuild(key) && this.#missing(key, languages).length > 0,
-    );
+    return keys.filter((key) => this.#missing(key, languages).length > 0);
   }
 
   /**
@@ -100,23 +114,26 @@ export class Texts {
    * @returns {Promise<number>} How many were surveyed.
    */
   async measure(keys, languages, { signal, onProgress }) {
-    const [loaded] = await Promise.all([loadChosen(keys), this.open()]);
+    const hasCode = this.reading?.code.some((language) => languages.includes(language));
+    const [loaded] = await Promise.all([loadChosen(keys), this.open(), hasCode && loadPygments()]);
     const corpora = this.reading ? [this.reading.corpus] : ["udhr", "code"];
     for (const [index, key] of loaded.entries()) {
-      const record = this.#record(key);
-      const missing = this.#missing(key, languages);
-      if (missing.length === 0) continue;
-      const parameters = { tokenizer: key, corpora, languages: missing };
-      const file = await call("survey.measure", parameters, {
-        tokenizers: [key],
-        signal,
-        onProgress: ({ fraction, label }) =>
-          onProgress({ fraction: (index + fraction) / loaded.length, label }),
-      });
-      const name = `live ${++runs}`;
-      await hold(name, new TextEncoder().encode(file));
-      record.surveys.push(name);
-      for (const language of missing) record.done.add(language);
+      for (const { record, ...work } of this.#missing(key, languages)) {
+        const file = await call(
+          "survey.measure",
+          { tokenizer: key, corpora, ...work },
+          {
+            tokenizers: [key],
+            signal,
+            onProgress: ({ fraction, label }) =>
+              onProgress({ fraction: (index + fraction) / loaded.length, label }),
+          },
+        );
+        const name = `live ${++runs}`;
+        await hold(name, new TextEncoder().encode(file));
+        record.surveys.push(name);
+        for (const language of work.languages) record.done.add(language);
+      }
     }
     return loaded.length;
   }
@@ -128,25 +145,35 @@ export class Texts {
   }
 
   /**
+   * The surveys that a tokenizer lacks: one of the languages with morphemes, and one of the others.
    * @param {string} key
-   * @param {string[]} languages
+   * @param {string[]} chosen
    */
-  #missing(key, languages) {
-    const { done } = this.#record(key);
-    return languages.filter((language) => !done.has(language));
+  #missing(key, chosen) {
+    const surveys = (this.#fileFromBuild(key) ? [true] : [false, true]).map((morphemes) => {
+      const record = this.#record(key, morphemes);
+      const languages = chosen.filter(
+        (one) => this.morphemes.languages.includes(one) === morphemes && !record.done.has(one),
+      );
+      return { record, languages, morphemes };
+    });
+    return surveys.filter(({ languages }) => languages.length > 0);
   }
 
   /**
-   * A tokenizer's record, which starts afresh when its settings or its file change.
+   * A tokenizer's record, which starts afresh when its settings, its file or the morphemes change.
    * @param {string} key
+   * @param {boolean} withMorphemes
    */
-  #record(key) {
+  #record(key, withMorphemes) {
     const entry = tokenizers.value.find((one) => one.key === key);
-    const of = entry?.kind === "teaching" ? state.teaching : String(entry?.bytes);
-    const known = this.#measured.get(key);
+    const version = entry?.kind === "teaching" ? state.teaching : String(entry?.bytes);
+    const of = withMorphemes ? `${version} ${this.morphemes.id}` : version;
+    const records = withMorphemes ? this.#withMorphemes : this.#measured;
+    const known = records.get(key);
     const record =
       known?.of === of ? known : { of, surveys: /** @type {string[]} */ ([]), done: new Set() };
-    this.#measured.set(key, record);
+    records.set(key, record);
     return record;
   }
 }

@@ -47,7 +47,8 @@ def survey_spec(survey: "Survey", chart: str, metric: str | None = None) -> Spec
         if not grid.offered():
             raise SplitbenchError("Every row of this survey failed, so there is nothing to draw.")
         draw = heatmap if chart == "heatmap" else bars
-        return draw(grid, grid.metric(chart, metric))
+        drawn = grid.metric(chart, metric)
+        return draw(grid.having(drawn), drawn)
     if metric is not None:
         raise SplitbenchError(f"The chart {chart!r} takes no metric. Only heatmap and bars do.")
     if chart == "ranking":

@@ -64,6 +64,12 @@ class Grid:
         part.places = list(places)
         return part
 
+    def having(self, metric: Metric) -> "Grid":
+        """Without the places that a metric is not for."""
+        if not metric.examples:
+            return self
+        return self.only(place for place in self.places if self.values(metric, place.rows))
+
     def value(self, row: Row, key: str) -> float | None:
         """A cell's figure for a key of `CHART_METRICS` or another field of the row."""
         if key == RELATIVE_TOKENS.key:
@@ -139,6 +145,7 @@ class Grid:
     def records(self, drawn: Iterable[Metric]) -> list[dict[str, Any]]:
         """A chart's data: a flat record for each cell, with the figures of the `drawn` metrics."""
         keys = [metric.key for metric in drawn]
+        examples = dict.fromkeys(filter(None, (CHART_METRICS[key].examples for key in keys)))
         if "premium" in keys:
             keys += ["premium_low", "premium_high"]
         order = {name: position for position, name in enumerate(self.tokenizers)}
@@ -151,6 +158,7 @@ class Grid:
                 "mark": self.mark(row),
                 "absent": "failed" if row.error else "n/a",
                 **{key: self.value(row, key) for key in keys},
+                **{key: text for key in examples if (text := getattr(row, key))},
             }
             for place in self.places
             for row in place.rows

@@ -57,6 +57,7 @@ class Shading:
 
 def heatmap(grid: Grid, metric: Metric, *, phone: bool = False) -> Spec:
     """A block of cells for each group of languages that the metric can compare."""
+    grid = grid.having(metric)
     few = len(grid.places) <= FEW_PLACES and len(grid.tokenizers) <= _ROOMY_TOKENIZERS
     cell = _PHONE if phone else _ROOMY if few else _DENSE
     shading = Shading(metric, grid.sound_values(metric, grid.rows))
@@ -75,8 +76,11 @@ def heatmap(grid: Grid, metric: Metric, *, phone: bool = False) -> Spec:
         for number, places in enumerate(_even_parts(group))
     ]
     width = _LABEL_WIDTH + cell[0] * len(grid.tokenizers) + _BLOCK_GAP
+    transform = [shown(metric.key, metric.format)]
+    if metric.examples:
+        transform.append({"calculate": f"datum.{metric.examples} || 'none'", "as": "examples"})
     body = {
-        "transform": [shown(metric.key, metric.format)],
+        "transform": transform,
         "concat": blocks,
         "columns": max(1, _IMAGE_WIDTH // width) if len(grid.places) > FEW_PLACES else 1,
         "spacing": _BLOCK_GAP,
@@ -110,6 +114,9 @@ def _block(
     ink = {"condition": {"test": dark, "value": "white"}, "value": "black"}
     shaded = f"(isValid(datum.{metric.key}) && {sound_test(metric)})"
     text = {"type": "text", "aria": False, "limit": width}
+    tooltip = tooltips(language="Language", tokenizer="Tokenizer", shown=metric.label)
+    if metric.examples and any(getattr(row, metric.examples) for row in grid.rows):
+        tooltip += tooltips(examples="Examples")
     return {
         "title": {"text": title, "fontSize": 12, "offset": 4, "limit": 320},
         "width": {"step": width},
@@ -121,7 +128,7 @@ def _block(
         "encoding": {
             "x": ordered("tokenizer", "order", axis=top, scale={"paddingInner": 0.03}),
             "y": ordered("language", "line", axis=left, scale={"paddingInner": 0.07}),
-            "tooltip": tooltips(language="Language", tokenizer="Tokenizer", shown=metric.label),
+            "tooltip": tooltip,
         },
         "layer": [
             {"transform": [{"filter": shaded}], "mark": "rect", "encoding": {"color": colour}},

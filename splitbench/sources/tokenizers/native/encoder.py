@@ -34,6 +34,9 @@ class NativeEncoder(Encoder):
             ids += self._pieces.encode(piece)
         return ids
 
+    def encode_words(self, words: Sequence[str]) -> list[Sequence[int]]:
+        return [self.encode(" " + word, []) for word in words]
+
     def count(self, text: str) -> int:
         if not self.front:
             return self._pieces.count(text)

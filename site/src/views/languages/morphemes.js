@@ -1,0 +1,158 @@
+/** The user's words with their morphemes. They last for this visit, and go with any texts. */
+
+import { encodingMenu } from "../../components/decoding.js";
+import { namesOf, pathOf, readFiles } from "../../components/file-picker.js";
+import { button, dropArea, field, fileButton, h, NoticeArea } from "../../components/index.js";
+import { escaped } from "../../components/language-picker.js";
+import { call, loadForWorkbooks, loadJinja } from "../../runtime/index.js";
+import { state } from "../../shell/index.js";
+
+/**
+ * @typedef {import("../../runtime/site-texts.js").Offer} Offer
+ *
+ * @typedef {object} Held The morphemes that Python has.
+ * @property {string} id Changes with the words.
+ * @property {string[]} languages
+ */
+
+const NAMES_SHOWN = 3;
+const METRIC = "morpheme_recall";
+/** @type {Held} */
+const NONE = { id: "", languages: [] };
+
+export class Morphemes {
+  /** @type {File[]} */
+  #files = [];
+  /** What the files were last read for, and what came of it. @type {{offer: Offer, settings: string, read: Promise<Held & {notes: string[]}>} | undefined} */
+  #last;
+  #notices = new NoticeArea();
+  #encoding = encodingMenu(() => state.set({}));
+  #language = h("select", { onchange: () => state.set({}) });
+  #names = h("p", { class: "file-names" });
+  #chosen = h(
+    "div",
+    { class: "stack", hidden: true },
+    h(
+      "div",
+      { class: "row" },
+      this.#names,
+      button("Remove", () => this.#take([]), "quiet"),
+    ),
+    h(
+      "div",
+      { class: "language-controls" },
+      field("Language of the words", this.#language),
+      field("Their encoding", this.#encoding),
+    ),
+    this.#notices.element,
+  );
+  #area = dropArea(
+    (files) => this.#take(files),
+    "To see whether words are cut between their morphemes: MorphScore's files, or lines such as un|happi|ness. They stay in this browser.",
+    fileButton("Add morphemes", (files) => this.#take(files), { multiple: true }),
+  );
+
+  element = h("div", { class: "stack" }, this.#area, this.#chosen);
+
+  omitted() {
+    return this.#files.length > 0 ? [`your morphemes (${this.#names.textContent})`] : [];
+  }
+
+  /**
+   * Have Python hold the words, and say what became of them. A bad file leaves none.
+   * @param {Offer} offer
+   * @param {string[]} keys The chosen languages.
+   * @returns {Promise<Held>}
+   */
+  async held(offer, keys) {
+    if (this.#files.length === 0) return NONE;
+    this.#drawMenu(offer, keys);
+    const options = { language: this.#language.value, encoding: this.#encoding.value };
+    const settings = JSON.stringify(options);
+    if (this.#last?.offer !== offer || this.#last.settings !== settings)
+      this.#last = { offer, settings, read: this.#read(offer, keys, options) };
+    const last = this.#last;
+    try {
+      const held = await last.read;
+      if (last === this.#last) this.#tell(offer, keys, held);
+      return held;
+    } catch (error) {
+      if (last !== this.#last) return NONE;
+      this.#last = undefined;
+      this.#notices.fail(error);
+      return NONE;
+    }
+  }
+
+  /** @param {File[]} files */
+  #take(files) {
+    this.#files = files;
+    this.#last = undefined;
+    this.#language.value = "";
+    this.#names.textContent = namesOf(files.map(pathOf), NAMES_SHOWN);
+    this.#chosen.hidden = files.length === 0;
+    this.#notices.show("Reading the words…");
+    if (files.length > 0) return state.set({ heatmap: METRIC });
+    this.#area.querySelector("button")?.focus();
+    const charts = ["heatmap", "bars"].filter((name) => state.get(name)?.startsWith("morpheme"));
+    state.set(Object.fromEntries(charts.map((name) => [name, undefined])));
+  }
+
+  /**
+   * @param {Offer} offer
+   * @param {string[]} chosen
+   * @param {{language: string, encoding: string}} options
+   */
+  async #read(offer, chosen, options) {
+    const paths = this.#files.map(pathOf);
+    const { files, data } = await readFiles(
+      this.#files,
+      paths,
+      (_, size) => size,
+      "What you chose",
+    );
+    // What unpacks compressed files comes with Jinja.
+    if (paths.some((path) => /\.([gx]z|bz2|zstd?)$/i.test(path))) await loadJinja();
+    await loadForWorkbooks(paths);
+    const parameters = {
+      files,
+      offered: offer.languages.map(({ key }) => key),
+      chosen,
+      ...options,
+    };
+    return call("survey.hold_morphemes", parameters, { data, keep: "languages morphemes" });
+  }
+
+  /**
+   * @param {Offer} offer
+   * @param {string[]} keys
+   * @param {Held & {notes: string[]}} held
+   */
+  #tell(offer, keys, { languages, notes }) {
+    const rest = offer.languages.filter(
+      ({ key }) => languages.includes(key) && !keys.includes(key),
+    );
+    if (rest.length === 0) return this.#notices.show(notes.join(" "));
+    const names = namesOf(
+      rest.map(({ name }) => name),
+      NAMES_SHOWN,
+    );
+    const all = [...keys, ...rest.map(({ key }) => key)];
+    const add = { [`Add ${names}`]: () => state.set({ languages: all.map(escaped).join(",") }) };
+    const unused = `Not among your languages, so not measured: ${names}.`;
+    this.#notices.show([...notes, unused].join(" "), "warning", add);
+  }
+
+  /**
+   * @param {Offer} offer
+   * @param {string[]} keys
+   */
+  #drawMenu(offer, keys) {
+    const { value } = this.#language;
+    const listed = offer.languages.filter(({ key }) => keys.includes(key) || key === value);
+    this.#language.replaceChildren(
+      h("option", { value: "" }, "As the file says"),
+      ...listed.map(({ key, name }) => h("option", { value: key, selected: key === value }, name)),
+    );
+  }
+}
