@@ -190,7 +190,8 @@ class Prepared:
                 f"{self.name}: encode must return strings, but it returned {strangers[0]!r}."
             )
         places = zip(tokens, align(tokens, self.decode, text), strict=True)
-        return [Span(token, text[start:end], start, end, None) for token, (start, end) in places]
+        new = tuple.__new__  # Span(...) itself is twice as slow
+        return [new(Span, (token, text[a:b], a, b, None)) for token, (a, b) in places]
 
     def ordinary_spans(self, text: str) -> list[Span]:
         """The same, where a special token's spelling is ordinary text."""

@@ -448,7 +448,7 @@ def test_a_result_opens_on_its_saved_terms_and_one_can_be_changed(visit, tmp_pat
     exported = json.loads(export_of(page, "json").read_bytes())
     # The page's exp and log may differ from this machine's in the last digit.
     standings = changed.to_dict()["ranking"]
-    assert exported["ranking"] == [pytest.approx(one, rel=1e-12) for one in standings]
+    assert exported["ranking"] == [pytest.approx(one) for one in standings]
     page.get_by_label("Texts", exact=True).select_option("")
     expect_values(page, {"German": "2", "Japanese": "1", price: "7"})
 

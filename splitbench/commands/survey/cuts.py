@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from splitbench.commands.survey.metrics import METRICS
 from splitbench.commands.survey.rows import Row
-from splitbench.document.blocks import Block, Heading, Notes, Term, Terms
+from splitbench.document.blocks import Block, Fold, Heading, Notes, Term, Terms
 from splitbench.document.figures import LOSSY_MARK, LOSSY_NOTE
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Column, Table
@@ -44,7 +44,7 @@ def morphemes_section(rows: Sequence[Row]) -> Iterator[Block]:
         Column("morpheme_examples", "Examples", missing="", exact=True, clip=True),
     ]
     yield Heading("Cuts between morphemes", name="morphemes")
-    yield _table("Morphemes", rows, columns)
+    yield _table("Morphemes", rows, columns, "morphemes")
     is_withheld = any(row.morpheme_words and not row.morpheme_examples for row in rows)
     yield Notes([f"{_MORPHEMES} {_UNRANKED}", *_remarks(rows, is_withheld)])
 
@@ -55,22 +55,23 @@ def lexemes_section(rows: Sequence[Row]) -> Iterator[Block]:
     metrics = [
         METRICS[key] for key in ("lexeme_alignment", "identifier_split_rate", "operator_split_rate")
     ]
-    columns = [
-        *([Column("corpus", "Corpus")] if len({row.corpus for row in rows}) > 1 else []),
-        Column("lexemes", "Lexemes", ",d"),
-        *(Column(one.key, one.label, one.format) for one in metrics),
-        *(
-            Column(one.examples, _EXAMPLES[one.examples], missing="", exact=True, clip=True)
-            for one in metrics
-        ),
+    corpus = [Column("corpus", "Corpus")] if len({row.corpus for row in rows}) > 1 else []
+    figures = [Column(one.key, one.label, one.format) for one in metrics]
+    examples = [
+        Column(one.examples, _EXAMPLES[one.examples], missing="", exact=True, clip=True)
+        for one in metrics
     ]
     notes = [f"{_LEXEMES} {_UNRANKED}"]
     if any((row.characters or 0) > LEXED_CHARACTERS for row in rows):
         notes.append(f"Of a large sample, at most {LEXED_CHARACTERS:,} characters are lexed.")
     is_withheld = any(row.identifier_split_rate and not row.identifier_examples for row in rows)
     yield Heading("Cuts around the lexemes of code", name="lexemes")
-    yield _table("Lexemes", rows, columns)
+    yield _table(
+        "Lexemes", rows, [*corpus, Column("lexemes", "Lexemes", ",d"), *figures], "lexemes"
+    )
     yield Notes([*notes, *_remarks(rows, is_withheld)])
+    if quoting := [row for row in rows if any(getattr(row, one.key) for one in examples)]:
+        yield Fold("Examples", [_table("Examples of cuts", quoting, [*corpus, *examples])])
 
 
 def cell_examples(rows: Iterable[Row]) -> Terms:
@@ -88,16 +89,14 @@ def cell_examples(rows: Iterable[Row]) -> Terms:
     return Terms(terms)
 
 
-def _table(title: str, rows: Sequence[Row], columns: Sequence[Column]) -> Table:
+def _table(title: str, rows: Sequence[Row], columns: Sequence[Column], name: str = "") -> Table:
     lines = [
         vars(row) | {"tokenizer": row.tokenizer + LOSSY_MARK * row.lossy}
         for cells in grouped(rows, lambda row: (row.corpus, row.language)).values()
         for row in cells
     ]
     columns = [*_LABELS, *columns]
-    return Table(
-        columns, lines, title.lower(), title, labels=2, rows_on_screen=_ROWS_ON_SCREEN
-    ).filled()
+    return Table(columns, lines, name, title, labels=2, rows_on_screen=_ROWS_ON_SCREEN).filled()
 
 
 def _remarks(rows: Sequence[Row], is_withheld: bool) -> Iterator[str]:

@@ -86,4 +86,5 @@ def _stored() -> dict[str, list[str]]:
 
 
 def _marked(marks: str) -> list[Lexeme]:
-    return [Lexeme(*one.span(), _KINDS[one[1]]) for one in re.finditer(r"(\w)\.*", marks)]
+    new, found = tuple.__new__, re.finditer(r"(\w)\.*", marks)  # Lexeme(...) is twice as slow
+    return [new(Lexeme, (one.start(), one.end(), _KINDS[one[1]])) for one in found]
