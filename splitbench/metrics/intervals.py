@@ -76,7 +76,8 @@ def interval(ratio: float, spreads: Iterable[Spread]) -> Interval:
         return ratio, ratio
     variance = fsum(one.variance for one in varying)
     freedom = 1 / fsum((one.variance / variance) ** 2 / one.freedom for one in varying)
-    factor = exp(_t_quantile(freedom) * sqrt(variance))
+    # Rounded, since the last digits of a logarithm differ from one machine to another.
+    factor = float(f"{exp(_t_quantile(freedom) * sqrt(variance)):.10g}")
     return ratio / factor, ratio * factor
 
 

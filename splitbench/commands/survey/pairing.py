@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import fsum
 from operator import add, truediv
 
 from splitbench.commands.survey.ranking import SampleName, mix_of, tokens_per_mb
@@ -30,7 +31,7 @@ class Pairing:
         self._totals: dict[str, float] = {}
         self._without: dict[str, list[list[float]]] = {}
         for name, cells in table.items():
-            total = sum(self._shares[at] * tokens_per_mb(row) for at, row in cells.items())
+            total = fsum(self._shares[at] * tokens_per_mb(row) for at, row in cells.items())
             self._totals[name] = total
             self._without[name] = [
                 self._without_each_batch(total, [cells[at] for at in group], sizes)

@@ -27,7 +27,7 @@ from splitbench.commands.train.result import Trained
 from splitbench.commands.train.start import DEFAULT_PATTERN
 from splitbench.errors import SplitbenchError
 from splitbench.formats.patterns import NAMED_PATTERNS
-from splitbench.jobs.call import Call, paths_flag, tokenizers_flag
+from splitbench.jobs.call import IMAGES, Call, paths_flag, tokenizers_flag
 from splitbench.jobs.flags import Flag
 from splitbench.jobs.progress import Steps
 from splitbench.sources.texts.corpora.opening import is_built_in
@@ -52,6 +52,11 @@ def run(call: Call) -> Steps[Trained]:
     paths, folder = call.paths("to train on"), call.args.folder
     if folder in ("", "-"):
         raise SplitbenchError("-o needs the name of a folder.")
+    if folder and (suffix := Path(folder).suffix.lower())[1:] in ("tex", *IMAGES):
+        raise SplitbenchError(
+            "-o names a folder for the tokenizer. For its tables or its curve, then run "
+            f"`splitbench report FOLDER/train.json -o training{suffix}`."
+        )
     others = call.args.eval or []
     if "" in others or ("-" in others and Path("-") in paths):
         raise SplitbenchError("--eval needs a corpus of its own: a file, a folder or a name.")

@@ -136,3 +136,12 @@ def test_a_full_disk_leaves_what_was_there(folder, train, monkeypatch):
     monkeypatch.setattr(os, "fsync", fsync)
     assert "No space left" in train("corpus", "-o", folder, status=1).err
     assert contents() == before and not Path("new").exists()
+
+
+@pytest.mark.parametrize("name", ["curve.pdf", "table.TEX"])
+def test_a_figure_s_name_does_not_become_a_folder(name, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("en.txt").write_text("low lower lowest")
+    assert main(["train", "en.txt", "--vocab-size", "258", "-o", name]) == 2
+    assert "report FOLDER/train.json" in " ".join(capsys.readouterr().err.split())
+    assert not Path(name).exists()
