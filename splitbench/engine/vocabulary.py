@@ -98,3 +98,12 @@ class Vocabulary:
             token, after = token.removesuffix(model.suffix), b" "
         body = unspell(token) if self.byte_level else token.replace("▁", " ").encode()
         return before + body + after
+
+    def bytes_of_all(self, ids: set[int]) -> list[bytes]:
+        """Their `token_bytes`, in no order. It takes a byte-level vocabulary in half the time."""
+        model = self._model
+        if not self.byte_level or model.prefix or model.suffix or model.byte_fallback:
+            return [*map(self.token_bytes, ids)]
+        odd = ids & {*self._added, self.unknown_id}
+        spelled = map(self.tokens.__getitem__, ids - odd)
+        return [*map(self.token_bytes, odd), *map(unspell, spelled)]

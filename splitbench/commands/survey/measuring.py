@@ -1,10 +1,12 @@
 """The tasks that a survey is made of. Each can be done anywhere, and cached."""
 
+from array import array
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from itertools import repeat
+from itertools import accumulate, pairwise, repeat
 from operator import contains, mul
 from typing import Any
 
@@ -94,6 +96,8 @@ def measure_cell(
     # Without a vocabulary, nothing tells a token's bytes, or which is the unknown token.
     known = bool(vocabulary) or tokenizer.teaching
     lost = tokenizer.lost_characters(damaged) if known or not damaged else None
+    is_lone = len(sample.documents) == 1
+    parts = _stretch_tokens(tokenizer, sample, codes) if is_lone else document_tokens
     figures = {
         "unit": unit,
         "documents": len(sample.documents),
@@ -113,7 +117,7 @@ def measure_cell(
         "round_trip_lost": loss.lost,
         "round_trip_changes": loss.changes,
         "renyi_efficiency": renyi_efficiency(frequencies.values(), tokenizer.vocab_size),
-        "batch_tokens": packed(_batch_tokens(tokenizer, sample, document_tokens)),
+        "batch_tokens": packed(sum(parts[batch]) for batch in batches(parts)),
         "preview": "│".join(preview)[:_PREVIEW_CHARACTERS],
         **measure_cuts(tokenizer, sample, morphemes),
     }
@@ -142,7 +146,7 @@ def measure_composition(tokenizer: Prepared, used_ids: Iterable[int] | None = No
     vocabulary = tokenizer.vocabulary
     assert vocabulary
     ids = set(vocabulary.tokens if used_ids is None else used_ids)
-    ordinary = list(map(vocabulary.token_bytes, ids.difference(vocabulary.special_ids)))
+    ordinary = vocabulary.bytes_of_all(ids.difference(vocabulary.special_ids))
     combinations = count_scripts(ordinary)
     classes = +Counter({SPECIAL: len(ids) - len(ordinary)})
     for scripts, count in combinations.items():
@@ -167,11 +171,14 @@ def batch_bytes(sample: Sample) -> list[int]:
     return [sum(len(part.encode()) for part in parts[batch]) for batch in batches(parts)]
 
 
-def _batch_tokens(tokenizer: Prepared, sample: Sample, counts: list[int]) -> list[int]:
-    """From the documents' `counts`. A lone document is counted again, a stretch at a time."""
-    if len(counts) == 1:
-        counts = [len(tokenizer.codes(stretch)) for stretch in stretches(sample.documents[0])]
-    return [sum(counts[batch]) for batch in batches(counts)]
+def _stretch_tokens(tokenizer: Prepared, sample: Sample, codes: list[Any]) -> list[int]:
+    """Of a lone document. Unless its tokens spell it byte for byte, it is counted again."""
+    widths = {code: len(tokenizer.bytes_of(code)) for code in set(codes)}
+    ends = array("q", accumulate(map(widths.__getitem__, codes), initial=0))
+    if ends[-1] != sample.bytes:
+        return [*map(tokenizer.count, stretches(sample.documents[0]))]
+    before = [bisect_left(ends, end) for end in accumulate(batch_bytes(sample), initial=0)]
+    return [end - start for start, end in pairwise(before)]
 
 
 def _unit_and_is_code(sample: Sample) -> tuple[Unit, bool]:

@@ -181,3 +181,18 @@ def test_batches_that_fit_nothing_give_no_interval(counts):
     survey = surveyed({"en": ["aa bb", "aa aa"]})
     damaged = replace(survey, rows=[replace(row, batch_tokens=counts) for row in survey.rows])
     assert opened(damaged.to_dict()).ranking[1].relative_tokens_low is None
+
+
+@pytest.mark.parametrize("name", ["gpt2", "bert", "xlm-r"])
+def test_a_long_text_s_stretches_have_the_tokens_of_the_reference(name):
+    text = " ".join(
+        documents_in(udhr_corpus(), "deu_Latn") + documents_in(udhr_corpus(), "ell_Grek")
+    )
+    (row,) = sb.run_survey(tokenizer_json(name), {"de": [text]}, cache=False).rows
+    encode = tokenizers.Tokenizer.from_file(str(tokenizer_json(name))).encode
+    rest, expected = text.encode(), []
+    for size in map(int, row.batch_bytes.split()):
+        expected.append(len(encode(rest[:size].decode(), add_special_tokens=False)))
+        rest = rest[size:]
+    assert (rest, len(expected)) == (b"", 5)
+    assert [*map(int, row.batch_tokens.split())] == approx(expected, abs=1)
