@@ -155,7 +155,7 @@ def _interval(standing: Standing) -> dict[str, object]:
     low, high = standing.relative_tokens_low, standing.relative_tokens_high
     if low is None or standing.rank == 1:
         return {"relative_tokens_low": None}
-    return {"interval": f"{low:.3f} to {high:.3f}"}
+    return {"interval": "very wide" if standing.is_vague else f"{low:.3f} to {high:.3f}"}
 
 
 def _worst(standing: Standing, standings: Sequence[Standing]) -> str | None:

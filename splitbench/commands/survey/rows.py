@@ -11,6 +11,8 @@ from typing import Literal
 from splitbench.metrics.round_trip import LOSS_LIMIT
 
 Scope = Literal["vocabulary", "used"]
+
+_WIDEST_SHOWN = 20
 # A row's fields that quote its sample, and the one that quotes a file of morphemes.
 QUOTING_SAMPLE = ("preview", "lexeme_examples", "identifier_examples", "operator_examples")
 QUOTING_MORPHEMES = "morpheme_examples"
@@ -117,6 +119,11 @@ class Standing:
     context_bytes: int | None = None
     relative_tokens_low: float | None = None
     relative_tokens_high: float | None = None
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether its interval is too wide for its ends to be worth showing."""
+        return (self.relative_tokens_high or 0) > _WIDEST_SHOWN * (self.relative_tokens_low or 0)
 
 
 @dataclass(frozen=True)

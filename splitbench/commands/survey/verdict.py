@@ -196,6 +196,8 @@ def _range(standing: Standing) -> str:
     low, high = standing.relative_tokens_low, standing.relative_tokens_high
     if low is None or high is None or low == high:
         return ""
+    if standing.is_vague:
+        return ", but on too few documents to tell"
     if standing.relative_tokens >= 2:
         return f" (95% interval: {times(low)} to {times(high)})"
     digits = 0 if low >= 1.1 and high - low >= 0.02 else 1 if high - low >= 0.002 else 2

@@ -196,3 +196,10 @@ def test_a_long_text_s_stretches_have_the_tokens_of_the_reference(name):
         rest = rest[size:]
     assert (rest, len(expected)) == (b"", 5)
     assert [*map(int, row.batch_tokens.split())] == approx(expected, abs=1)
+
+
+def test_two_documents_that_disagree_are_called_too_few():
+    survey = surveyed({"en": ["aa " * 9, "bb " * 8]})
+    assert survey.ranking[1].relative_tokens_high > 100
+    assert survey.verdict.answer.endswith("more tokens, but on too few documents to tell.")
+    assert "very wide" in survey.write("text")

@@ -101,7 +101,7 @@ def ranking_chart(survey: "Survey", *, phone: bool = False) -> Spec:
 def _whisker(standing: Standing, first: Standing) -> dict[str, float]:
     """The ends of its interval on the bars' scale."""
     low, high = standing.relative_tokens_low, standing.relative_tokens_high
-    if low is None or high is None:
+    if low is None or high is None or standing.is_vague:
         return {"start": standing.tokens_per_mb, "end": standing.tokens_per_mb}
     return {"start": low * first.tokens_per_mb, "end": high * first.tokens_per_mb}
 
