@@ -9,7 +9,6 @@ import re
 from collections.abc import Iterable, Sequence, Sized
 from itertools import pairwise
 from math import exp, fsum, log, sqrt
-from statistics import NormalDist
 from typing import NamedTuple
 
 MOST_BATCHES = 30
@@ -18,6 +17,7 @@ STRETCHES = 5
 
 _LEAST_BYTES_TO_STRETCH = 4000
 _NEXT_SPACE = re.compile(r"\S{0,100}")
+_NORMAL_QUANTILE = 1.959963984540054
 # Student's t at 97.5%, where the series in `_t_quantile` is too coarse.
 _T_QUANTILES = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764, 5: 2.5706, 6: 2.4469, 7: 2.3646}
 
@@ -95,7 +95,7 @@ def _t_quantile(freedom: float) -> float:
         # Its logarithm is close to a straight line in 1 / freedom.
         along = (1 / whole - 1 / freedom) * whole * (whole + 1)
         return lower * exp(along * log(upper / lower))
-    z = NormalDist().inv_cdf(0.975)
+    z = _NORMAL_QUANTILE
     terms = (
         z,
         (z**3 + z) / 4,

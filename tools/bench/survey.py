@@ -85,7 +85,7 @@ def _one_core(name: str, size: int, rounds: int) -> Iterator[Row]:
 
     for text in TEXTS:
         sample = Sample("bench", "eng_Latn", _texts(text, size))
-        if measure_cell(prepare(ours), sample)["document_tokens"] != encode(sample):
+        if measure_cell(prepare(ours), sample)["figures"]["tokens"] != sum(encode(sample)):
             raise AssertionError(f"{name} counts {text} otherwise than the reference")
         sides = {engine: partial(time_engine, engine, sample) for engine in ("python", "auto")}
         times = in_turn(sides | {"theirs": partial(time_reference, sample)}, rounds)
