@@ -173,10 +173,13 @@ def unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
 
 
 def named_table(blocks: Iterable[Block], name: str) -> tuple[Table, list[Block]] | None:
-    """A table, and its section without the other figures. It never leaves without its notes."""
+    """The first table of a name, and its section with no figures but the tables of that name.
+
+    It never leaves without its notes.
+    """
     for section in sections(unfolded(blocks)):
-        for table in section:
-            if isinstance(table, Table) and table.name == name:
-                words = (Heading, Paragraph, Notes)
-                return table, [one for one in section if one is table or isinstance(one, words)]
+        if tables := [one for one in section if isinstance(one, Table) and one.name == name]:
+            kept = {*map(id, tables)}
+            words = (Heading, Paragraph, Notes)
+            return tables[0], [one for one in section if id(one) in kept or isinstance(one, words)]
     return None

@@ -62,6 +62,19 @@ def test_each_language_is_cut_as_its_grammar_cuts_it(language):
     assert written("\n\n" + code.replace("\n", "\r\n"), language) == expected
 
 
+@pytest.mark.parametrize(
+    ("language", "code", "expected"),
+    [
+        ("cpp", "cin>>n;", "‹cin› «>>» ‹n› ;"),
+        ("rust", "a>>b", "‹a› «>>» ‹b›"),
+        ("c", "v[i-1]", "‹v› [ ‹i› - 1 ]"),
+        ("typescript", "f({k:v.w, n: null})", "‹f› ( { ‹k› : ‹v› . ‹w› , ‹n› : null } )"),
+    ],
+)
+def test_code_without_spaces_has_the_same_lexemes(language, code, expected):
+    assert written(code, language) == expected
+
+
 def test_php_is_code_without_its_opening_tag_and_not_before_one():
     assert written("No <?php $a = 1; ?> no", "php") == written("$a = 1;", "php") == "‹$a› = 1 ;"
 

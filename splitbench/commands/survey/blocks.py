@@ -1,11 +1,13 @@
 """A survey told in order: the answer and the ranking, each language, then the rest."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from splitbench.commands.survey.by_language import head_to_head, languages_section
+from splitbench.commands.survey.by_language import head_to_head, language_tables, languages_section
 from splitbench.commands.survey.charts.by_name import survey_spec, vocabulary_charts
+from splitbench.commands.survey.charts.grid import Grid
 from splitbench.commands.survey.charts.ranking import ranking_chart
 from splitbench.commands.survey.cuts import lexemes_section, morphemes_section
 from splitbench.commands.survey.metrics import METRICS
@@ -45,6 +47,8 @@ def all_sections(survey: "Survey", display: Display) -> Iterator[Block]:
         yield ChartSection([Heading("The ranking as a chart"), chart])
     elif display.table == "ranking":
         yield ranking_table(survey)
+    if display.table == "languages":
+        yield from _languages_alone(survey, display)
     yield from languages_section(survey, display)
     yield from head_to_head(survey.rows, display.chosen.get("versus"))
     yield from morphemes_section(survey.rows)
@@ -57,6 +61,14 @@ def ranking_section(survey: "Survey") -> Iterator[Block]:
     if survey.ranking:
         yield (table := ranking_table(survey))
         yield Notes([*(one.text for one in survey.verdict.caveats), *_legend(survey, table)])
+
+
+def _languages_alone(survey: "Survey", display: Display) -> Iterator[Block]:
+    """The tables that stand for the heat map, under a name. Their CSV is the rows."""
+    yield Heading("Languages by tokenizers")
+    data = partial(row_fields, survey, survey.rows)
+    for block in language_tables(survey, Grid(survey), display.metric):
+        yield replace(block, name="languages", data=data) if isinstance(block, Table) else block
 
 
 def _appendix(survey: "Survey", display: Display) -> Iterator[Block]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from splitbench.commands.survey.charts.bars import bars
@@ -87,7 +86,7 @@ def _chart_menus(survey: "Survey", grid: Grid, metric: str | None) -> tuple[Bloc
         one.label: [Chart("bars", partial(sharing_records, bars, one))] for one in offered.values()
     }
     chosen = metric if metric in offered else None
-    tables = _corpus_tables(survey.rows, metric)
+    tables = language_tables(survey, grid, metric)
     return (
         Choice("Heat map of", heat_maps, grid.metric("heatmap", chosen).label, instead=tables),
         [Choice("Bars of", bar_charts, grid.metric("bars", chosen).label)],
@@ -123,21 +122,16 @@ def _shaded_tables(grid: Grid, metric: Metric) -> Iterator[Block]:
         yield Table(columns, [*map(line_of, places)], title=caption, caption=caption)
 
 
-def _corpus_tables(rows: Sequence[Row], metric: str | None) -> Iterator[Block]:
-    measured = [row for row in rows if row.error is None]
-    if metric and METRICS[metric].examples:
-        having = {row.language for row in measured if getattr(row, metric) is not None}
-        if not (measured := [row for row in measured if row.language in having]):
-            source = (
-                "a file of morphemes" if metric.startswith("morpheme") else "code that has some"
-            )
-            yield Notes([f"{METRICS[metric].label}: no figures. They need {source}."])
+def language_tables(survey: "Survey", grid: Grid, key: str | None) -> Iterator[Block]:
+    """A table for each corpus: of the tokens, or else of the metric with this key."""
+    rows = survey.rows
+    if key:
+        yield from _metric_tables(grid, rows, METRICS[key])
+        return
+    measured = (row for row in rows if row.error is None)
     for corpus, own in grouped(measured, lambda row: row.corpus).items():
-        if metric:
-            yield from _metric_tables(corpus, own, METRICS[metric])
-        else:
-            failed = [row for row in rows if row.error and row.corpus == corpus]
-            yield from _tokens_table(corpus, own, failed)
+        failed = [row for row in rows if row.error and row.corpus == corpus]
+        yield from _tokens_table(corpus, own, failed)
 
 
 def _tokens_table(corpus: str, rows: Sequence[Row], failed: Sequence[Row]) -> Iterator[Block]:
@@ -161,16 +155,43 @@ def _tokens_table(corpus: str, rows: Sequence[Row], failed: Sequence[Row]) -> It
         yield Notes([_wins(lines)])
 
 
-def _metric_tables(corpus: str, rows: Sequence[Row], metric: Metric) -> Iterator[Table]:
+def _metric_tables(grid: Grid, rows: Sequence[Row], metric: Metric) -> Iterator[Block]:
     """A table for each unit, if the metric has one: words don't compare with syllables."""
+    grid, is_premium = grid.having(metric), metric.key == "premium"
+    places = {(row.corpus, row.language) for row in grid.rows}
+    rows = [row for row in rows if row.error is None and (row.corpus, row.language) in places]
+    # A language against itself says nothing.
+    rows = [row for row in rows if not (is_premium and row.language == row.reference)]
+    if not rows:
+        yield Notes([f"{metric.label}: no figures. They need {_needed_for(metric)}."])
+        return
+
+    def cell(row: Row) -> str:
+        if (value := grid.value(row, metric.key)) is None:
+            return "n/a"
+        low, high = (row.premium_low, row.premium_high) if is_premium else (None, None)
+        bounds = f" ({low:.2f} to {high:.2f})" if low and high else ""
+        return f"{value:{metric.format}}{bounds}{grid.mark(row)}"
+
     labels = [Column("language", "Language")]
     if metric.per_unit:
         labels.append(Column("unit", "Unit"))
-    caption = f"{metric.label} in {corpus}: {metric.meaning}"
-    for group in grouped(rows, lambda row: metric.per_unit and row.unit).values():
-        tokenizers, lines = _by_language(group, attrgetter(metric.key), metric.format, "n/a")
+    groups = grouped(rows, lambda row: (row.corpus, metric.per_unit and row.unit))
+    for (corpus, _), group in groups.items():
+        where = "" if metric.of_morphemes else f" in {corpus}"
+        caption = f"{metric.label}{where}: {metric.meaning}"
+        if is_premium and any(row.premium_low for row in group):
+            caption += ", with its 95% interval"
+        tokenizers, lines = _by_language(group, cell, "s", "n/a")
         columns = [*labels, *tokenizers]
         yield Table(columns, lines, title=caption, caption=caption, rows_on_screen=_ROWS_ON_SCREEN)
+    yield Notes(grid.footnotes())
+
+
+def _needed_for(metric: Metric) -> str:
+    if metric.of_morphemes:
+        return "a file of morphemes"
+    return "code that has some" if metric.examples else "a language other than the reference"
 
 
 def _by_language(

@@ -7,7 +7,8 @@ from hashlib import sha256
 from operator import or_
 from typing import Any, NamedTuple
 
-from splitbench.commands.survey.measuring import Outcome, Task, batch_bytes, measure_composition
+from splitbench.commands.survey.batching import batch_bytes, main_text
+from splitbench.commands.survey.measuring import Outcome, Task, measure_composition
 from splitbench.commands.survey.options import SurveyOptions
 from splitbench.commands.survey.ranking import (
     priced,
@@ -107,7 +108,7 @@ class Collector:
                 if self._by_size:
                     required_size(sample.full_bytes, corpus.name)
                 # Unlike its documents, a translation's stretches don't match the original's.
-                has_batches = len(sample.documents) > 1 or not corpus.parallel
+                has_batches = not corpus.parallel or main_text(sample) is None
                 sizes = packed(batch_bytes(sample) if has_batches else ())
                 self._read[place] = _SampleRecord(
                     sample.sha256, sample.bytes, sample.source, sample.full_bytes, sizes
@@ -177,7 +178,7 @@ class Collector:
             place,
             reference=reference,
             content_bytes=base.bytes,
-            batch_bytes=base.batch_bytes,
+            batch_bytes=own.batch_bytes and base.batch_bytes,
             full_bytes=own.full_bytes,
             teaching=self._tokenizers.ready[name].teaching,
             **outcome["figures"],

@@ -1,20 +1,18 @@
 """The tasks that a survey is made of. Each can be done anywhere, and cached."""
 
-from array import array
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from itertools import accumulate, pairwise, repeat
+from itertools import repeat
 from operator import contains, mul
 from typing import Any
 
+from splitbench.commands.survey.batching import batch_sums, main_text, stretch_tokens
 from splitbench.commands.survey.formulas import renyi_efficiency
 from splitbench.commands.survey.rows import Composition, packed
 from splitbench.errors import SplitbenchError
 from splitbench.metrics.boundaries import lexeme_figures, morpheme_figures
-from splitbench.metrics.intervals import batches, stretches
 from splitbench.metrics.round_trip import RoundTrips, looks_like_code
 from splitbench.metrics.scripts import SPECIAL, count_scripts, whole_text
 from splitbench.metrics.words import Unit, count_units, fragmentation_steps, main_unit
@@ -72,10 +70,13 @@ def measure_cell(
     frequencies: Counter[Any] = Counter()
     document_tokens, opening, damaged = [], list[Any](), []
     trips = RoundTrips(tokenizer, is_code=is_code)
+    main, by_stretch = main_text(sample), None
     for document in sample.documents:
         codes = tokenizer.codes(document)
         frequencies.update(codes)
         document_tokens.append(len(codes))
+        if by_stretch is None and document == main:
+            by_stretch = stretch_tokens(tokenizer, document, codes)
         opening = opening or codes[:_PREVIEW_TOKENS]
         decoded = tokenizer.text_of(codes)
         finish(trips.add(document, decoded))
@@ -96,8 +97,6 @@ def measure_cell(
     # Without a vocabulary, nothing tells a token's bytes, or which is the unknown token.
     known = bool(vocabulary) or tokenizer.teaching
     lost = tokenizer.lost_characters(damaged) if known or not damaged else None
-    is_lone = len(sample.documents) == 1
-    parts = _stretch_tokens(tokenizer, sample, codes) if is_lone else document_tokens
     figures = {
         "unit": unit,
         "documents": len(sample.documents),
@@ -117,7 +116,7 @@ def measure_cell(
         "round_trip_lost": loss.lost,
         "round_trip_changes": loss.changes,
         "renyi_efficiency": renyi_efficiency(frequencies.values(), tokenizer.vocab_size),
-        "batch_tokens": packed(sum(parts[batch]) for batch in batches(parts)),
+        "batch_tokens": packed(batch_sums(document_tokens) if by_stretch is None else by_stretch),
         "preview": "│".join(preview)[:_PREVIEW_CHARACTERS],
         **measure_cuts(tokenizer, sample, morphemes),
     }
@@ -162,23 +161,6 @@ def measure_composition(tokenizer: Prepared, used_ids: Iterable[int] | None = No
         inner_space=sum(map(contains, map(bytes.strip, ordinary), repeat(ord(" ")))) / size,
         mixed_script=sum(n for scripts, n in combinations.items() if len(scripts) > 1) / size,
     )
-
-
-def batch_bytes(sample: Sample) -> list[int]:
-    """The size of each batch that `batch_tokens` counts."""
-    documents = sample.documents
-    parts = stretches(documents[0]) if len(documents) == 1 else documents
-    return [sum(len(part.encode()) for part in parts[batch]) for batch in batches(parts)]
-
-
-def _stretch_tokens(tokenizer: Prepared, sample: Sample, codes: list[Any]) -> list[int]:
-    """Of a lone document. Unless its tokens spell it byte for byte, it is counted again."""
-    widths = {code: len(tokenizer.bytes_of(code)) for code in set(codes)}
-    ends = array("q", accumulate(map(widths.__getitem__, codes), initial=0))
-    if ends[-1] != sample.bytes:
-        return [*map(tokenizer.count, stretches(sample.documents[0]))]
-    before = [bisect_left(ends, end) for end in accumulate(batch_bytes(sample), initial=0)]
-    return [end - start for start, end in pairwise(before)]
 
 
 def _unit_and_is_code(sample: Sample) -> tuple[Unit, bool]:

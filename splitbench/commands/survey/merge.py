@@ -103,7 +103,7 @@ def reranked(
 
 
 def _completeness(row: Row) -> tuple[bool, ...]:
-    figures = row.round_trip_loss, row.morpheme_words, row.lexemes
+    figures = row.round_trip_loss, row.morpheme_words, row.lexemes, row.batch_tokens
     return row.error is None, *(figure is not None for figure in figures)
 
 

@@ -18,6 +18,11 @@ class Metric:
     per_unit: bool = False
     examples: str = ""
 
+    @property
+    def of_morphemes(self) -> bool:
+        """Whether it is measured on a file of words, and not on the corpus."""
+        return self.key.startswith("morpheme")
+
 
 _METRICS = (
     Metric("tokens", "Tokens", ",.0f", "lower", "tokens for the whole sample"),

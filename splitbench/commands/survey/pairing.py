@@ -11,6 +11,9 @@ from splitbench.commands.survey.rows import Row, Standing, unpacked
 from splitbench.document.grouping import grouped, listing
 from splitbench.metrics.intervals import STRETCHES, Interval, interval, spread, without_each
 
+# Samples that are too short for batches are taken as they are, up to this share of the mix.
+_NEGLIGIBLE = 0.01
+
 
 class Pairing:
     """Each tokenizer's tokens for the mix, and what they become without each batch of text.
@@ -25,22 +28,31 @@ class Pairing:
         self._shares = mix_of(first, weights)
         # Translations say the same, so a batch is left out of all their languages at once.
         groups = grouped(first, lambda at: at[0] if first[at].reference else at).values()
-        self._sizes = [unpacked(first[group[0]].batch_bytes) for group in groups]
-        self._alone = [row.language_name for row in first.values() if row.documents == 1]
+        self._alone = [row.language_name for row in first.values() if _is_stretched(row)]
+        self._totals = {
+            name: fsum(self._shares[at] * tokens_per_mb(row) for at, row in cells.items())
+            for name, cells in table.items()
+        }
         self._unbatched: list[Row] = []
-        self._totals: dict[str, float] = {}
-        self._without: dict[str, list[list[float]]] = {}
-        for name, cells in table.items():
-            total = fsum(self._shares[at] * tokens_per_mb(row) for at, row in cells.items())
-            self._totals[name] = total
-            self._without[name] = [
-                self._without_each_batch(total, [cells[at] for at in group], sizes)
-                for group, sizes in zip(groups, self._sizes, strict=True)
+        self._sizes: list[list[int]] = []
+        self._without: dict[str, list[list[float]]] = {name: [] for name in table}
+        for group in groups:
+            sizes, known = unpacked(first[group[0]].batch_bytes), len(self._unbatched)
+            totals = [
+                self._without_each_batch(self._totals[name], [cells[at] for at in group], sizes)
+                for name, cells in table.items()
             ]
+            if len(self._unbatched) == known:
+                self._sizes.append(sizes)
+                for own, more in zip(self._without.values(), totals, strict=True):
+                    own.append(more)
+        lacking = {(row.corpus, row.language) for row in self._unbatched}
+        left_out = (at for group in groups if lacking.intersection(group) for at in group)
+        self._has_intervals = fsum(map(self._shares.__getitem__, left_out)) <= _NEGLIGIBLE
 
     def between(self, one: str, other: str) -> Interval | None:
         """For one tokenizer's tokens over another's."""
-        if self._unbatched:
+        if not self._has_intervals:
             return None
         groups = zip(self._without[one], self._without[other], self._sizes, strict=True)
         spreads = (spread([*map(truediv, ours, theirs)], sizes) for ours, theirs, sizes in groups)
@@ -62,12 +74,15 @@ class Pairing:
         """Why there are no intervals, or what they leave open below the first place."""
         if len(self._totals) < 2:
             return
-        if older := [row.tokenizer for row in self._unbatched if row.batch_tokens is None]:
+        older = [row.tokenizer for row in self._unbatched if row.batch_tokens is None]
+        short = [row.language_name for row in self._unbatched]
+        if older and not self._has_intervals:
             yield f"There are no intervals until you survey {listing(older)} again."
-        elif short := [row.language_name for row in self._unbatched]:
+        elif not self._has_intervals:
             yield (
                 f"There are no intervals, as there is too little text of {listing(short)}: they "
-                "take two documents, or one of 4 kB that is no translation."
+                "take two documents, or one of 4 kB that is no translation. Give more, or give "
+                f"that under {_NEGLIGIBLE:.0%} of the weight."
             )
         elif self._alone:
             yield (
@@ -85,7 +100,8 @@ class Pairing:
         totals = [total] * len(sizes)
         for row in rows:
             counts = unpacked(row.batch_tokens)
-            rates = without_each(counts, sizes) if len(counts) == len(sizes) else None
+            fits = row.batch_bytes and len(counts) == len(sizes)
+            rates = without_each(counts, sizes) if fits else None
             if rates is None or not row.tokens:
                 self._unbatched.append(row)
                 continue
@@ -94,3 +110,9 @@ class Pairing:
             scale = part * sum(sizes) / sum(counts)
             totals = [*map(add, totals, (rate * scale - part for rate in rates))]
         return totals
+
+
+def _is_stretched(row: Row) -> bool:
+    """Whether its batches are of one text, which may leave out a little beside that."""
+    sizes = unpacked(row.batch_bytes)
+    return bool(sizes) and (row.documents == 1 or sum(sizes) < (row.content_bytes or 0))

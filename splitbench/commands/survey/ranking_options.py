@@ -17,7 +17,7 @@ ANSWER_GROUP = "a survey's answer"
 TABLE_FLAG = Flag(
     "--table",
     group=ANSWER_GROUP,
-    choices=("ranking", "vocabulary", "morphemes", "lexemes"),
+    choices=("ranking", "languages", "vocabulary", "morphemes", "lexemes"),
     help="write only this table; in CSV, the ranking has its caveats as columns",
 )
 

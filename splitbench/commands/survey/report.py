@@ -39,7 +39,7 @@ FLAGS = [
         "--metric",
         group=_GROUP,
         metavar="KEY",
-        help=f"for the charts heatmap and bars, and for LaTeX: {', '.join(CHART_METRICS)}",
+        help=f"for the charts heatmap and bars, and the tables by language: {', '.join(CHART_METRICS)}",
     ),
     *RankingOptions.flags(),
     TABLE_FLAG,
@@ -50,7 +50,7 @@ def combine(files: Sequence[tuple[str, "Survey"]], call: Call) -> list[tuple[str
     from splitbench.commands.survey.merge import merge_surveys
     from splitbench.commands.survey.same_samples import MixedSamplesError
 
-    if call.args.format != "latex":
+    if call.args.format not in ("latex", "markdown", "text"):
         call.only_for_images("metric")
     elif call.args.metric not in (None, *METRICS):
         raise SplitbenchError(f"A table by language can show one of {', '.join(METRICS)}.")

@@ -47,7 +47,7 @@ def verdict_of(survey: "Survey") -> Verdict:
     if survey.rows and all(weights.get(row.language) == 0 for row in survey.rows):
         return Verdict(["No ranking: every language has a weight of 0."])
     if not survey.ranking:
-        return Verdict(["No ranking: there is no language that every tokenizer finished."])
+        return Verdict([f"No ranking: {_why_none(survey.rows)}"])
     rows = [row for cells in comparable(survey.rows, weights).values() for row in cells.values()]
     pairing = survey.pairing
     caveats = [
@@ -90,6 +90,19 @@ def outranked_teaching(rows: Iterable[Row]) -> list[str]:
 
 def unmeasured_note(rows: Sequence[Row]) -> list[str]:
     return [caveat.text for caveat in (*_rough(rows), *_unmeasured(rows))]
+
+
+def _why_none(rows: Sequence[Row]) -> str:
+    counted = [row for row in rows if row.is_counted]
+    everyone = {row.tokenizer for row in counted}
+    for alike in grouped(counted, lambda row: row.language).values():
+        if {row.tokenizer for row in alike} == everyone and len({r.corpus for r in alike}) > 1:
+            return (
+                f"the tokenizers were measured on different samples of {alike[0].language_name}, "
+                f"in {listing(row.corpus for row in alike)}. "
+                "Survey the same text, read in the same way."
+            )
+    return "there is no language that every tokenizer finished."
 
 
 def _rough(rows: Iterable[Row]) -> Iterator[Caveat]:

@@ -78,7 +78,7 @@ def _pieces(title: str, blocks: Sequence[Block], display: Display) -> Iterator[s
         tables, others = _divided(section)
         for table, headings, notes in tables:
             caption = table.caption or _caption(headings, table, len(tables)) or title
-            words = re.findall("[a-z0-9]+", f"{title} {table.name or table.title}".lower())
+            words = re.findall("[a-z0-9]+", f"{title} {table.title or table.name}".lower())
             labels[label := "tab:" + "-".join(words[:8])] += 1
             number = f"-{labels[label]}" if labels[label] > 1 else ""
             worded = [*map(display.worded, notes + general)]

@@ -53,10 +53,14 @@ LANGUAGES = {
 }
 # In these, `>>` more often closes two lists of types than it shifts.
 _WITH_GENERICS = ("java", "cpp", "c-sharp", "typescript", "rust")
-_CLOSING_TYPES = r"(?<=\S)>(?=>+(?![>=]| ?\d))"
+_CLOSING_TYPES = r"(?<=\S)>(?=>+(?![>=\w]| \d))"
 _DECIMAL = r"\d+\.\d+\w*"
 # Pygments gives `ForEach-Object` and `'static` in two parts.
 _NAMES_IN_PARTS = {"powershell": r"[A-Za-z]+-[A-Za-z]\w*", "rust": r"'\w+"}
+_TYPESCRIPT_KEYWORDS = (
+    *("string", "number", "boolean", "bigint", "symbol", "object", "any", "unknown", "never"),
+    *("void", "null", "undefined", "true", "false", "this", "new", "typeof", "keyof", "function"),
+)
 
 _PHP_TAG = r"<\?(?:php|=|\s)"
 _WORD = r"""[^\s.,:;()\[\]{}<>"'`=/\\*&|+]+"""
@@ -145,6 +149,8 @@ def _pieces(family: tuple[str, ...], text: str, language: str) -> Iterator[tuple
         # These are commands and their arguments.
         for word in re.finditer(r"[^\s\\]+", text):
             yield *word.span(), "identifier" if word[0].isidentifier() else "other"
+    elif "Number" in family and text[0] == "-" and language in ("c", "cpp"):
+        yield from ((0, 1, "other"), (1, len(text), "other"))
     elif "Number" in family and not text.endswith("."):  # Rust's `1..9` comes as `1.` and the rest.
         yield 0, len(text), "other"
     elif main in ("Operator", "Punctuation") and not any(map(str.isalnum, text)):
@@ -152,7 +158,11 @@ def _pieces(family: tuple[str, ...], text: str, language: str) -> Iterator[tuple
     elif main == "Operator" and text.startswith("-"):  # PowerShell's `-lt`
         yield 0, len(text), "operator"
     elif main in ("Name", "Keyword", "Operator", "Punctuation") or "Number" in family:
+        # Whatever follows a colon in TypeScript comes as a keyword.
+        is_type = language == "typescript" and "Type" in family
+        has_names = main in ("Name", "Punctuation") or is_type
         for piece in re.finditer(_IN_A_TOKEN, text):
             if not piece[0].startswith('"'):
-                is_name = main in ("Name", "Punctuation") and re.match(_NAME, piece[0])
+                is_keyword = is_type and piece[0] in _TYPESCRIPT_KEYWORDS
+                is_name = has_names and not is_keyword and re.match(_NAME, piece[0])
                 yield *piece.span(), "identifier" if is_name else "other"

@@ -6,7 +6,7 @@ import pytest
 import splitbench as sb
 from splitbench import SplitbenchError
 from tests.results.kept import document_of, survey_part
-from tests.results.opening import merged, opened, reranked
+from tests.results.opening import merged, opened, reported, reranked
 from tests.web.page import ask
 
 APART = ".* --separate shows each on its own"
@@ -249,3 +249,22 @@ def test_a_survey_from_the_page_merges_with_one_from_the_command(tmp_path, label
     choice = {"surveys": ["page", "command"], "languages": keys, "weights": {}}
     drawn = json.loads(ask("survey.export", choice=choice, chosen={}, form="json"))
     assert [one["languages"] for one in drawn["ranking"]] == [4, 4]
+
+
+def test_files_that_were_read_in_two_ways_are_named_as_the_cause_of_no_ranking(tmp_path):
+    a = surveyed(tmp_path / "a", "char", TEXTS, parallel=True)
+    b = surveyed(tmp_path / "b", "whitespace", TEXTS)
+    answer = merged(a=a.to_dict(), b=b.to_dict()).verdict.answer
+    assert "measured on different samples of German, in a and b" in answer
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "latex"])
+def test_a_metric_s_table_stands_alone_with_its_marks_and_intervals(form):
+    shown = reported(f"--table languages --metric premium --format {form}", a=document_of("survey"))
+    shown = " ".join(shown.replace("\\", "").split())
+    assert "Worst language" not in shown and "English" not in shown and "Python" not in shown
+    rows = [row for row in WHOLE.rows if row.language == "hin_Deva"]
+    assert any(row.lossy for row in rows) and "Loses over 1%" in shown
+    for row in rows:
+        cell = f"{row.premium:.2f} ({row.premium_low:.2f} to {row.premium_high:.2f})"
+        assert form == "latex" or cell + " !" * row.lossy in shown

@@ -203,3 +203,35 @@ def test_two_documents_that_disagree_are_called_too_few():
     assert survey.ranking[1].relative_tokens_high > 100
     assert survey.verdict.answer.endswith("more tokens, but on too few documents to tell.")
     assert "very wide" in survey.write("text")
+
+
+@pytest.mark.parametrize("more", [lambda text: ["aa b"], lambda text: [text]], ids=["tiny", "copy"])
+def test_a_tiny_file_or_a_copy_beside_a_long_text_changes_little(more):
+    (text,) = one_long_text(random.Random(0))["en"]
+    alone, beside = (surveyed({"en": texts}) for texts in ([text], [*more(text), text]))
+    for bound in ("relative_tokens_low", "relative_tokens_high"):
+        expected = getattr(alone.ranking[1], bound)
+        assert getattr(beside.ranking[1], bound) == approx(expected, rel=0.002)
+    assert "one long text of English" in said(beside)
+
+
+def test_a_stray_file_of_no_weight_takes_no_interval_away():
+    english = unequal_documents(random.Random(0))
+    expected = surveyed({"en": english}).ranking[1].relative_tokens_high
+    stray = surveyed({"en": english, "dockerfile": ["aa"]}, weights="size")
+    assert stray.ranking[1].relative_tokens_high == approx(expected, rel=0.002)
+    assert "There are no intervals" in said(reranked(stray, "--weights en=50"))
+
+
+def test_translations_of_which_one_is_nearly_all_one_line_have_no_interval():
+    texts = {"en": ["aa bb", "aa " * 9, "bb"], "de": ["aa " * 3000, "bb", "aa"]}
+    survey = surveyed(texts, parallel=True)
+    assert (survey.rows[1].premium_low, survey.ranking[1].relative_tokens_low) == (None, None)
+
+
+def test_a_new_survey_gives_an_old_one_its_intervals():
+    new = surveyed({"en": unequal_documents(random.Random(0))})
+    old = new.to_dict()
+    for row in old["results"]:
+        del row["batch_tokens"], row["batch_bytes"]
+    assert merged(old=old, new=new.to_dict()).ranking == new.ranking

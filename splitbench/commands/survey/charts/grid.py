@@ -132,7 +132,7 @@ class Grid:
         sign = -1 if metric.better == "higher" else 1
 
         def title_of(place: Place) -> str:
-            corpus = corpora if one_list else place.corpus
+            corpus = corpora if one_list else "words" if metric.of_morphemes else place.corpus
             return ", ".join(filter(None, (corpus, basis(place, metric))))
 
         def badness(place: Place) -> tuple[bool, float]:
