@@ -80,5 +80,5 @@ def test_vocabulary(visit):
 
     view.get_by_label("Ids", exact=True).fill("99999")
     expect(view.get_by_label("Decoded text")).to_contain_text("id 99999 is out of range")
-    expect(view.get_by_role("group", name="Shared tokens")).to_contain_text("bert")
+    expect(view.get_by_role("group", name="Shared tokens", exact=True)).to_contain_text("bert")
     assert serious_findings(page) == []

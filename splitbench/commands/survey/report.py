@@ -39,7 +39,7 @@ FLAGS = [
         "--metric",
         group=_GROUP,
         metavar="KEY",
-        help=f"for the charts heatmap and bars, and the tables by language: {', '.join(CHART_METRICS)}",
+        help=f"for heatmap, bars and the tables by language: {', '.join(CHART_METRICS)}",
     ),
     *RankingOptions.flags(),
     TABLE_FLAG,
