@@ -12,6 +12,7 @@ from splitbench.engine.normalizers.rewriters import ByteLevel
 from splitbench.engine.pipeline import Pipeline
 from splitbench.engine.plain_text.word_encoder import WordEncoder
 from splitbench.engine.pre_tokenizers.splitters import Split
+from splitbench.engine.stage import Placed
 from splitbench.engine.vocabulary import Vocabulary
 from splitbench.errors import SplitbenchError
 from splitbench.model_settings import ModelSettings
@@ -168,6 +169,7 @@ def lost_in_texts(pipeline: Pipeline, texts: Iterable[str]) -> int:
             lost += pipeline.lost_characters(text)
     for word, ids in zip(words, encoder.encode_words([*words]), strict=True):
         if unknown in ids:
-            count = encoder.count_unknown(word, ids)
-            lost += words[word] * (pipeline.offsets.lost(" " + word) if count is None else count)
+            if (count := encoder.count_unknown(word, ids)) is None:
+                count = pipeline.offsets.lost_in(Placed.original(spaced := " " + word), spaced)
+            lost += words[word] * count
     return lost
