@@ -18,18 +18,14 @@ def main_text(sample: Sample) -> str | None:
     since leaving it out would leave nothing to go by."""
     sizes = {text: len(text) * copies for text, copies in Counter(sample.documents).items()}
     text = max(sizes, key=sizes.__getitem__, default="")
-    if len(sizes) == 1 or (
-        sizes.get(text, 0) > _NEARLY_ALL * sum(sizes.values()) and stretches(text)
-    ):
-        return text
-    return None
+    is_nearly_all = sizes.get(text, 0) > _NEARLY_ALL * sum(sizes.values())
+    return text if len(sizes) == 1 or (is_nearly_all and stretches(text)) else None
 
 
 def batch_bytes(sample: Sample) -> list[int]:
     text = main_text(sample)
-    return batch_sums(
-        [len(one.encode()) for one in (sample.documents if text is None else stretches(text))]
-    )
+    parts = sample.documents if text is None else stretches(text)
+    return batch_sums([len(part.encode()) for part in parts])
 
 
 def batch_sums(counts: list[int]) -> list[int]:
