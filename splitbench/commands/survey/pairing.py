@@ -36,19 +36,17 @@ class Pairing:
         self._unbatched: list[Row] = []
         self._sizes: list[list[int]] = []
         self._without: dict[str, list[list[float]]] = {name: [] for name in table}
+        left_out: list[float] = []
         for group in groups:
-            sizes, known = unpacked(first[group[0]].batch_bytes), len(self._unbatched)
-            totals = [
-                self._without_each_batch(self._totals[name], [cells[at] for at in group], sizes)
-                for name, cells in table.items()
-            ]
-            if len(self._unbatched) == known:
-                self._sizes.append(sizes)
-                for own, more in zip(self._without.values(), totals, strict=True):
-                    own.append(more)
-        lacking = {(row.corpus, row.language) for row in self._unbatched}
-        left_out = (at for group in groups if lacking.intersection(group) for at in group)
-        self._has_intervals = fsum(map(self._shares.__getitem__, left_out)) <= _NEGLIGIBLE
+            sizes = unpacked(first[group[0]].batch_bytes)
+            rows = [cells[at] for cells in table.values() for at in group]
+            rates = [_rates_without_each(row, sizes) for row in rows]
+            if unbatched := [row for row, own in zip(rows, rates, strict=True) if not own]:
+                self._unbatched += unbatched
+                left_out += (self._shares[at] for at in group)
+            else:
+                self._add_group(rows, rates, sizes)
+        self._has_intervals = fsum(left_out) <= _NEGLIGIBLE
 
     def between(self, one: str, other: str) -> Interval | None:
         """For one tokenizer's tokens over another's."""
@@ -96,20 +94,31 @@ class Pairing:
         if close := [" and ".join(pair) for pair in pairs if self.too_close(*pair)]:
             yield f"Further down, too close to call: {'; '.join(close)}."
 
-    def _without_each_batch(self, total: float, rows: list[Row], sizes: list[int]) -> list[float]:
-        totals = [total] * len(sizes)
-        for row in rows:
-            counts = unpacked(row.batch_tokens)
-            fits = row.batch_bytes and len(counts) == len(sizes)
-            rates = without_each(counts, sizes) if fits else None
-            if rates is None or not row.tokens:
-                self._unbatched.append(row)
-                continue
-            # Stretches that were counted apart may not add up to the tokens of the whole.
+    def _add_group(self, rows: list[Row], rates: list[list[float]], sizes: list[int]) -> None:
+        """Each tokenizer's total, less each batch of these rows in turn."""
+        totals = {name: [total] * len(sizes) for name, total in self._totals.items()}
+        for row, own in zip(rows, rates, strict=True):
             part = self._shares[row.corpus, row.language] * tokens_per_mb(row)
-            scale = part * sum(sizes) / sum(counts)
-            totals = [*map(add, totals, (rate * scale - part for rate in rates))]
-        return totals
+            changes = (part * (rate - 1) for rate in own)
+            totals[row.tokenizer] = [*map(add, totals[row.tokenizer], changes)]
+        self._sizes.append(sizes)
+        for name, own in totals.items():
+            self._without[name].append(own)
+
+
+def _rates_without_each(row: Row, sizes: list[int]) -> list[float]:
+    """Its tokens for a byte less each batch, over those with all. Empty if that can't be told.
+
+    They are relative, since stretches that were counted apart may not add up to the whole.
+    """
+    counts = unpacked(row.batch_tokens)
+    if not (row.tokens and row.batch_bytes and len(counts) == len(sizes)):
+        return []
+    rates = without_each(counts, sizes)
+    if rates is None:
+        return []
+    whole = sum(counts) / sum(sizes)
+    return [rate / whole for rate in rates]
 
 
 def _is_stretched(row: Row) -> bool:

@@ -14,7 +14,6 @@ from splitbench.tokenizer import Prepared
 _STEPS_IN_A_DOUBLING = 4
 _FEWEST_MERGES_SHOWN = 16
 _COUNT_BITS = 32
-_DECIMALS = 9  # The last digits of a logarithm differ between machines.
 
 # Of a whole text, and then of each of its batches.
 Counts = Sequence[int]
@@ -42,8 +41,8 @@ def ratio(counts: Counts, bases: Counts) -> tuple[float | None, float | None, fl
         return value, None, None
     # Stretches may take a token or two more than the text that they were cut from.
     shift = value / (sum(counts[1:]) / sum(bases[1:]))
-    low, high = (round(end * shift, _DECIMALS) for end in interval)
-    return value, low, high
+    low, high = interval
+    return value, low * shift, high * shift
 
 
 def curve_of(trained: Prepared, merges: Merges, text: MeasuredText) -> Generator[None, None, Curve]:
