@@ -8,14 +8,15 @@ from math import inf, prod
 from pathlib import PurePath, PurePosixPath
 
 from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.corpora.by_language import language_of
+from splitbench.sources.texts.corpora.by_language import stated_languages
 from splitbench.sources.texts.documents.file import uncompressed
 from splitbench.sources.texts.documents.listing import Entry
 from splitbench.sources.texts.languages import key_of, language
 
 UNNAMED = "text"
 _MOST_LABELS = 30
-_NUMBERING = re.compile(r"[\W_]*\d.*")
+# A shard's "-00001-of-00004" with its hash, a number that stands apart, or one at the end.
+_NUMBERING = re.compile(r"[\W_]*\d+-of-\d.*|(?:^|[\W_]+)\d+(?![^\W_])|\d+$")
 
 
 def languages_of(entries: Sequence[Entry]) -> dict[str, str]:
@@ -27,14 +28,15 @@ def languages_of(entries: Sequence[Entry]) -> dict[str, str]:
     top = PurePath(os.path.commonpath([str(path.parent) for path in paths.values()] or ["."]))
     # The folder that a named file happens to lie in says nothing: /home/ben is not Bengali.
     root = top.name if all(entry.in_folder for entry in entries) else ""
+    inside = {name: PurePosixPath(path.relative_to(top).as_posix()) for name, path in paths.items()}
+    keys = stated_languages(inside.values(), root)
     stated, labels = {}, {}
-    for name, whole in paths.items():
-        path = PurePosixPath(whole.relative_to(top).as_posix())
-        if key := language_of(path, root):
+    for name, path in inside.items():
+        if key := keys[path]:
             stated[name] = key
         else:
             label = path.parts[0] if path.parts[1:] else _NUMBERING.sub("", uncompressed(path).stem)
-            labels[name] = label or root or UNNAMED
+            labels[name] = label.lstrip("-_. ") or root or UNNAMED
     is_many = len({*labels.values()}) > _MOST_LABELS
     return stated | (dict.fromkeys(labels, root or UNNAMED) if is_many else labels)
 

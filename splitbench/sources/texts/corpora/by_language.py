@@ -4,9 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Set
 from pathlib import PurePosixPath
 
+from splitbench.sources.texts.corpora.in_names import (
+    language_called,
+    language_within,
+    languages_among,
+)
 from splitbench.sources.texts.documents.file import suffix_of, uncompressed
 from splitbench.sources.texts.documents.tables import KINDS
-from splitbench.sources.texts.languages import DEFAULT_NATURAL, as_key, find_language, language
+from splitbench.sources.texts.languages import DEFAULT_NATURAL, find_language, language
 
 _TEXT = ".txt"
 # These hold text only where a name gives their language; FLORES has `deu_Latn.devtest`.
@@ -70,11 +75,10 @@ def sort_files(
     """
     named: dict[str, list[PurePosixPath]] = defaultdict(list)
     labelled: dict[str, list[PurePosixPath]] = defaultdict(list)
-    for path in sorted(paths):
-        plain = _plain_name(path, is_table=path in tables)
-        # A README or a script beside parallel files is no translation of them.
-        by_extension = _translation_language(plain) if parallel else _source_language(plain)
-        if key := _named_language(plain, root) or by_extension:
+    plains = {path: _plain_name(path, is_table=path in tables) for path in sorted(paths)}
+    names = _Names(plains.values(), root)
+    for path, plain in plains.items():
+        if key := names.language_of(plain, parallel=parallel):
             named[key].append(path)
         elif plain.suffix.lower() == _TEXT:
             labelled[plain.parts[0] if len(plain.parts) > 1 else plain.stem].append(path)
@@ -84,22 +88,26 @@ def sort_files(
     return dict(named) if is_source_tree and not parallel else {**labelled, **named}
 
 
-def language_of(path: PurePosixPath, root: str) -> str | None:
-    """The language that a relative path states, by a name in it or as a source file."""
-    plain = _plain_name(path, is_table=suffix_of(path) in KINDS)
-    return _named_language(plain, root) or _source_language(plain) or _translation_language(plain)
+def stated_languages(paths: Iterable[PurePosixPath], root: str) -> dict[PurePosixPath, str | None]:
+    """The language that each relative path states, by a name in it or as a source file."""
+    plains = {path: _plain_name(path, is_table=suffix_of(path) in KINDS) for path in paths}
+    names = _Names(plains.values(), root)
+    return {path: names.language_of(plain, parallel=False) for path, plain in plains.items()}
 
 
 def _plain_name(path: PurePosixPath, *, is_table: bool) -> PurePosixPath:
     """The name that a table or a compressed text would have as a plain text."""
     inner = uncompressed(path)
-    return inner.with_suffix(_TEXT) if is_table or inner.suffix.lower() == _TEXT else path
+    if is_table or inner.suffix.lower() == _TEXT:
+        return inner.with_suffix(_TEXT)
+    return inner if _translation_language(inner) and not _source_language(inner) else path
 
 
 def _translation_language(path: PurePosixPath) -> str | None:
-    """Translation data sets end their names in the language: `train.en`, `train.de`."""
-    key = find_language(path.suffix[1:]) if len(path.suffix) == 3 else None
-    return key if key in DEFAULT_NATURAL else None
+    """Translation data sets end their names in the language: `train.en`, `dev.deu_Latn`."""
+    key = language_called(path.suffix[1:])
+    is_natural = key in DEFAULT_NATURAL or (key and "_" in path.suffix)
+    return key if is_natural else None
 
 
 def _source_language(path: PurePosixPath) -> str | None:
@@ -107,32 +115,55 @@ def _source_language(path: PurePosixPath) -> str | None:
     return _BY_EXTENSION.get(path.suffix.lower(), by_stem)
 
 
-def _named_language(path: PurePosixPath, root: str) -> str | None:
-    """The language that a text file's folder, or else its own name, states."""
-    suffix = path.suffix.lower()
-    if suffix == _TEXT:
-        stems = [path.stem, path.stem.rpartition(".")[2]]
-    elif suffix in _MAYBE_TEXT:
-        stems = [path.stem]
-    else:
-        return None
-    for name in (*path.parts[:-1], *stems, root):
-        key = _plain_language(name, is_stem=suffix == _TEXT and name == path.stem)
+class _Names:
+    """What the names in some paths say, each seen beside the others in its folder."""
+
+    def __init__(self, paths: Iterable[PurePosixPath], root: str) -> None:
+        self._root = root
+        beside: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        # main.cs and main.pl alone are code, and not Czech and Polish.
+        self._translated: set[PurePosixPath] = set()
+        for path in paths:
+            if _translation_language(path) and not _source_language(path):
+                self._translated.add(path.with_suffix(""))
+            is_text = path.suffix.lower() in (_TEXT, *_MAYBE_TEXT)
+            if is_text or _translation_language(path):
+                parts = (*path.parts[:-1], path.stem if is_text else path.name)
+                for depth, name in enumerate(parts):
+                    beside[parts[:depth]].add(name)
+        self._words = {folder: languages_among(names) for folder, names in beside.items()}
+
+    def language_of(self, path: PurePosixPath, *, parallel: bool) -> str | None:
+        source = _source_language(path)
+        if key := _translation_language(path):
+            # train.cs is Czech beside train.en, and Makefile.am is not Amharic.
+            is_set = self._words[path.parts[:-1]].get(path.name) == path.suffix[1:]
+            is_stated = is_set or (not source and language_within(path.name) == key)
+            if parallel or (is_stated and path.with_suffix("") in self._translated):
+                return key
+        # A README or a script beside parallel files is no translation of them.
+        return self._named(path) or (None if parallel else source)
+
+    def _named(self, path: PurePosixPath) -> str | None:
+        """The language that a text file's folder, or else its own name, states."""
+        is_text = path.suffix.lower() == _TEXT
+        if not is_text and path.suffix.lower() not in _MAYBE_TEXT:
+            return None
+        folders, stem = path.parts[:-1], path.stem
+        word = self._words[folders].get(stem) or ""
+        keys = [
+            # Codes that tell files apart outrank their folder, unlike the words of french_history.
+            find_language(word) if is_text and (len(word) <= 3 or not word.isalpha()) else None,
+            *map(language_called, folders),
+            language_called(stem, is_stem=is_text),
+            language_called(stem.rpartition(".")[2]) if is_text else None,
+            self._within(folders, stem) if is_text or path.suffix.startswith(".dev") else None,
+            *(self._within(folders[:depth], name) for depth, name in enumerate(folders)),
+            language_called(self._root) or language_within(self._root),
+        ]
         # python/README.md is Markdown, but de/intro.md is German.
-        if key and (suffix == _TEXT or not language(key).is_code):
-            return key
-    return None
+        return next((key for key in keys if key and (is_text or not language(key).is_code)), None)
 
-
-def _plain_language(name: str, *, is_stem: bool) -> str | None:
-    """The language that a name can be trusted to mean.
-
-    Every short name is some language's code: `src` is Sardinian, `bin` Edo and `io` Ido. So in a
-    folder's name, a bare code counts only for the default languages.
-    """
-    key = find_language(name)
-    if key is None:
-        # `test_data` has the shape of a key too, but not its capital.
-        return name if name == as_key(name) else None
-    trusted = is_stem or len(name) > 3 or key in DEFAULT_NATURAL or language(key).is_code
-    return key if trusted else None
+    def _within(self, folder: tuple[str, ...], name: str) -> str | None:
+        words = self._words[folder]
+        return find_language(words[name] or "") if name in words else language_within(name)
