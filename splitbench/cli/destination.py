@@ -13,6 +13,7 @@ from splitbench.cli import inputs, output
 from splitbench.cli.parser import STDOUT, output_path
 from splitbench.cli.remedies import WORDS
 from splitbench.document.display import Display
+from splitbench.document.figures import listed
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.call import FORMATS, IMAGES, Call
 from splitbench.jobs.flags import Flag
@@ -121,8 +122,9 @@ def deliver(result: Result, call: Call) -> None:
         raise
     finally:
         if call.measures:
-            origins = repositories_behind(result.signature.get("tokenizers", ()))
-            for note in (*origins, *result.remarks()):
+            if origins := repositories_behind(result.signature.get("tokenizers", ())):
+                output.note(f"{listed(origins)}.", wrap=True)
+            for note in result.remarks():
                 output.note(note, wrap=True)
         for note in call.closing_notes:
             output.note(note, wrap=True)

@@ -82,6 +82,11 @@ def test_a_hub_id_is_a_reading_once_it_is_known_and_no_path_is_sent(hub, load): 
     assert past[3] == [3] and "./olmo3" in unreachable and "can't be had" in unreachable
 
 
+def test_several_repositories_take_one_note():
+    _, _, err = run("compare low -t bert,mine=gpt2")
+    assert err == f"bert is {BERT} and mine is openai-community/gpt2.\n"
+
+
 @pytest.mark.parametrize("command", ["count t.txt", "compare low", "explain low", "vocab"])
 def test_every_command_names_the_repository(command):
     Path("t.txt").write_text("low tide")

@@ -99,17 +99,17 @@ def member_of(family: str) -> CatalogEntry | None:
 
 
 def repositories_behind(tokenizers: Iterable[Mapping[str, Any]]) -> list[str]:
-    """A sentence for each of a signature's `tokenizers` whose name doesn't tell its repository.
+    """A clause for each of a signature's `tokenizers` whose name doesn't tell its repository.
 
     >>> repositories_behind([{"name": "olmo3", "source": "allenai/Olmo-3-7B-Instruct"}])
-    ['olmo3 is allenai/Olmo-3-7B-Instruct.']
+    ['olmo3 is allenai/Olmo-3-7B-Instruct']
     """
-    sentences = []
+    clauses = []
     for one in tokenizers:
         name, source = one["name"], str(one.get("source"))
         if is_listed(source.partition("@")[0]) and not f"/{source}".endswith(f"/{name}"):
-            sentences.append(f"{name} is {source}.")
-    return sentences
+            clauses.append(f"{name} is {source}")
+    return clauses
 
 
 def with_owner(repository: str) -> str:
