@@ -135,7 +135,10 @@ class PretrainedTokenizer:
     def stream_encoder(
         self, *, add_special_tokens: bool = False, match_special: bool = True
     ) -> StreamEncoder:
-        """An encoder for one text in chunks: `feed` each, then `finish`."""
+        """An encoder for one text in chunks, with the ids that `encode_ids` gives for all of it.
+
+        Its `feed` returns the ids that later text can't change, and `finish` the rest.
+        """
         return StreamEncoder(self.pipeline, add_special_tokens, match_special)
 
     def stream_decoder(self, *, skip_special_tokens: bool = False) -> StreamDecoder:
@@ -202,6 +205,11 @@ class PretrainedTokenizer:
 
         `template` is a template's text, or the name of one of the model's. Other keywords are its
         variables; `date="2026-01-31"` also fixes the day for templates that print it.
+
+        The messages are given to the template as they are, whereas `count` converts their dialect.
+        `continue_final_message` is refused. The template runs in Jinja's sandbox, and is stopped
+        with an error once a text passes 2 million characters or its work half a million steps.
+        Both limits grow with the chat.
         """
         try:
             chat = Chat(
@@ -238,7 +246,12 @@ class PretrainedTokenizer:
         That is from the end of the generation prompt through the token that ends the turn, with
         reasoning and tool calls, unless the message has `"weight": 0`. A template with
         `{% generation %}` blocks gives the mask of `transformers`. Where the mask can't be told,
-        this raises an error.
+        this raises an error. In a template without such blocks:
+
+        - A token that holds any trained text is trained.
+        - A `<think>` that the prompt supplies is not trained, nor is a line break after the turn.
+        - Where only the next role's token ends a turn, as for GLM, that token is trained.
+        - With no generation prompt the model must open its own turn, so that opening is trained.
 
         >>> from splitbench import load
         >>> chat = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]

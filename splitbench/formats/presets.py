@@ -1,4 +1,10 @@
-"""What the well-known rank files leave out: their split patterns and special tokens."""
+"""What the well-known rank files leave out: their split patterns and special tokens.
+
+The presets for Llama follow `llama-models` 0.3.0. That for Kimi follows Kimi-K2-Instruct; later
+Kimi models share its file, and their folders bring their own special tokens. Meta's and Moonshot's
+wrappers cut a text every 400,000 characters, and a run of spaces or of non-spaces every 25,000. No
+preset does, so ids may differ at those places.
+"""
 
 import hashlib
 from collections.abc import Mapping, Sequence

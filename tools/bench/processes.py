@@ -17,7 +17,7 @@ class Run(NamedTuple):
     output: str
     seconds: float
     cpu_seconds: float
-    peak_mb: float
+    peak_mb: float  # The sum over all processes, so a page that they share is counted for each.
 
 
 def note_peaks(pid: int, peaks_kb: dict[int, int]) -> None:

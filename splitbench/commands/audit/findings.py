@@ -74,7 +74,10 @@ def _part(part: re.Match[str]) -> str:
 
 @dataclass(frozen=True)
 class AuditFinding:
-    """One kind of finding in one tokenizer. `count` is None where the check does not apply.
+    """One `kind` of finding in one tokenizer. `count` is None where the check does not apply.
+
+    `summary` says in a sentence what was found, `detail` says more, and `meaning` is what any
+    finding of this kind means for a model.
 
     The `verdict` is "fault", "note" (usual, but worth knowing), "harmless", "ok" or "n/a".
     `outcomes` says what becomes of each of the `examples`, and `ids` has their ids if they are

@@ -37,6 +37,8 @@ class Window:
 
 @dataclass(frozen=True)
 class TextSpan:
+    """A `token`, its `id`, and the `text` that it covers from `start` to `end`, in code points."""
+
     token: str
     text: str
     start: int
@@ -46,7 +48,10 @@ class TextSpan:
 
 @dataclass(frozen=True)
 class PromptSpan(TextSpan):
-    """It is either the template's or some role's. `trained` is None where that can't be told."""
+    """A span of a prompt, which is either the `template`'s or some `role`'s.
+
+    `trained` says whether the loss falls on it, and is None where that can't be told.
+    """
 
     template: bool
     role: str | None
@@ -137,7 +142,11 @@ class Comparison(Result):
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class TextComparison(Comparison, Sequence[TextRow]):
-    """It is also the sequence of its rows."""
+    """A row for each tokenizer. It is also the sequence of its rows.
+
+    The command's JSON adds the `window` of the text that was drawn, each tokenizer's `spans` in
+    that window and, if they were asked for, its `chunks`.
+    """
 
     title = "How tokenizers cut a text"
     subject = "text"
@@ -171,7 +180,10 @@ class TextComparison(Comparison, Sequence[TextRow]):
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class ChatComparison(Comparison):
-    """Each model has its own prompt, and the `window` is a part of the longest."""
+    """Each model has its own prompt, and the `window` is a part of the longest.
+
+    `prompts` has each prompt's text, and the command's JSON adds the `spans` in the window.
+    """
 
     title = "How models see a chat"
     subject = "chat"

@@ -42,15 +42,28 @@ class ChunkPlace:
 
 @dataclass(frozen=True, kw_only=True)
 class TextRow:
-    """The fields are flat, as in a result file. The properties give the same figures in groups.
+    """One tokenizer's figures for a whole text, flat as in a file. The properties group them.
 
-    `lost_characters` counts what a pretrained tokenizer drops or turns into its unknown token,
-    whitespace aside. For any other it is 0 if the round trip holds, and otherwise None.
-    `round_trip_loss` is the share of the text that decoding does not give back, for any tokenizer,
-    or None if that was not measured.
-
-    A context must hold the `input_tokens`, which include the special ones around the text. If it
-    does not, the text makes so many `chunks`, or `no_chunks` says why it makes none.
+    - `tokens` includes the special ones around the text only if they were asked for. `cost` is
+      their price, and `teaching` marks a teaching tokenizer.
+    - Each of the `word_count` words is also encoded alone. `avg_tokens_per_word` is then the mean,
+      `fragmented_word_ratio` the share of words with several tokens, and `continued_word_rate` the
+      share of tokens that continue a word.
+    - `lost_characters` counts what a pretrained tokenizer drops or turns into its unknown token,
+      whitespace aside. For any other it is 0 if the round trip holds, and otherwise None.
+    - `correct_round_trip` says whether decoding gives back exactly the text. If not, they part at
+      the character `difference_position`, which a file calls `first_difference`, and go on as
+      `went_in` and `came_back`.
+    - `round_trip_loss` is the share of the text that decoding does not give back, or None if that
+      was not measured. `round_trip_lost` names what that is: "characters", "marks" of letters that
+      are kept, or the "layout" of code. `round_trip_changes` names what is no loss, such as "case",
+      "normalization" or "spacing".
+    - `encode_total_ms` and `decode_total_ms` are the times of all passes, `encode_mean_ms` and
+      `decode_mean_ms` of one, and `encode_chars_per_second` and `decode_tokens_per_second` their
+      rates. Each pass starts with an empty cache. They are only a quick look; `speed` is careful.
+    - A context must hold the `input_tokens`, which always include the special ones. They take the
+      share `context_used` of it, and unless `fits_context` they lose `cut_off_tokens`. The command
+      then says how many `chunks` the text makes, or in `no_chunks` why it makes none.
     """
 
     tokenizer: str
@@ -118,9 +131,23 @@ class TextRow:
 
 @dataclass(frozen=True, kw_only=True)
 class ChatRow:
-    """A model that makes no prompt has only its `error`. The `method` "text" is for no chat.
+    """One model's figures for a chat. A model that makes no prompt has only its `error`.
 
-    `trained_tokens` are those that the loss falls on. Where that can't be told, `no_mask` says why.
+    - Its `tokens` are the `content_tokens`, which hold some of a message's text, reasoning or
+      calls, and the `overhead`. `roles` has the content by role, which a file has as `role_user`
+      and so on. `cost` is the price of them all.
+    - `trained_tokens` are those that the loss falls on. Where that can't be told, `no_mask` says
+      why.
+    - The `method` of counting is the model's "template", OpenAI's "published rule", or "text" for a
+      row that is no chat. Unless the count is `exact`, `estimate` says why not.
+    - `dropped_tokens` counts what the template leaves out, with tools and calls as their JSON, and
+      `dropped` has that by kind. `ignores_tools` says whether the tools are among it, and
+      `ignores_roles` names the roles of which nothing is left.
+    - `unmeasured` names what is meant for the model and has no tokens in the count, such as a
+      picture or a message whose role the template does not know.
+    - Of a preference, the figures are of the longer side, and `sides` has the lengths of both.
+    - `round_trip_loss`, `teaching`, `input_tokens`, `context_used`, `fits_context` and
+      `cut_off_tokens` are as for a text.
     """
 
     tokenizer: str

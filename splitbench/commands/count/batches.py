@@ -65,6 +65,8 @@ def packed_sequences(lengths: Mapping[int, int], max_length: int) -> int:
     Each, from the longest down, goes into the pack with the least room that holds it. That pack
     is then the best fit for as long as it holds another, so packs of equal room fill alike.
 
+    This equals TRL's `pack_dataset` with `map_kwargs={"batch_size": None}`.
+
     >>> packed_sequences({4: 1, 3: 1, 2: 1, 1: 1}, 4)
     3
     """

@@ -24,6 +24,10 @@ _REPORTS_IN_A_PART = 32
 def count(options: CountOptions) -> Steps[CountResult]:
     """Count the tokens of files, folders and patterns, or of texts, message lists or rows.
 
+    The data may also be a data frame, a `Dataset` or a `DatasetDict`. To rename tokenizers, give
+    "label=spec" or a mapping from labels. One that can't be sent to a worker counts in this
+    process. An exception from `progress` cancels the work.
+
     >>> result = count("smollm3", ["Hello world", "Hello"], max_length=1)
     >>> result.tokens, result.totals[0].too_long
     ({'smollm3': 3}, 1)

@@ -24,6 +24,7 @@ class CountResult(Result):
 
     `limits` has a row for each tokenizer and length, and `flagged` the documents to look at.
     `unmeasured` are those of the warnings that tell of input that the figures lack.
+    `histogram` has the documents by length, and `longest` each tokenizer's five longest.
     """
 
     kind = "count"

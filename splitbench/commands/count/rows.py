@@ -23,17 +23,24 @@ def _where_there_is_a_mask() -> Any:
 class TokenStats:
     """One tokenizer's figures for all the documents or, if it has a `file`, for that file's.
 
-    Lengths are in tokens. `too_long` documents have an input, special tokens and all, that exceeds
-    the maximum length, by `truncated` tokens in all. A chat's tokens are its `roles`' and the
-    template's `overhead`, without the `dropped_tokens`, which `dropped` has by kind. `estimate`
-    says why the count is not exact. `round_trip_loss` is the share that is lost of a sample.
+    The `documents` have so many `tokens` and `bytes` of text. `bytes_per_token` is given only where
+    there is no chat. `cost` is the price of them all, and `cost_per_1000` that of 1,000 documents.
+    `mean`, `median`, `p95`, `p99` and `max` are of their lengths in tokens. The percentiles are
+    exact, by nearest rank.
+
+    `too_long` documents have an input, special tokens and all, that exceeds the maximum length, by
+    `truncated` tokens in all. A chat's tokens are its `roles`' and the template's `overhead`,
+    without the `dropped_tokens`, which `dropped` has by kind. `estimate` says why the count is not
+    exact. `round_trip_loss` is the share that is lost of a sample.
 
     The loss falls on `trained_tokens`, of which `untrained_documents` have none. Neither takes in
     the `no_mask_documents`, for the first of which `no_mask` says why that can't be told. The
-    messages of `control_token_documents` spell a control token. `padding` is a share of batches.
+    messages of `control_token_documents` spell a control token. `padding` is its share of batches
+    with no truncation, where each side of a preference is a sequence.
 
-    `at` has the figures of each `AtLength`, under keys such as "2048_too_long". With several
-    lengths, `too_long` and `truncated` are only there.
+    `at` has the figures of each `AtLength`, under keys such as "2048_too_long" or "model_packed".
+    With several lengths, `too_long` and `truncated` are only there. A file spreads `roles`,
+    `dropped` and `at` out, as `role_user`, `dropped_reasoning` and `at_2048_too_long`.
     """
 
     tokenizer: str
@@ -76,7 +83,8 @@ class AtLength:
 
     `too_long` documents lose `truncated` tokens, of which `trained_truncated` are trained. Then
     `untrained_documents` have no trained token, counting those that never had one. What is left
-    makes batches with that share of `padding`, or so many `packed` sequences.
+    makes batches with that share of `padding`, or so many `packed` sequences. Where no trained
+    token can be told, `no_mask` says why.
     """
 
     tokenizer: str
@@ -100,8 +108,8 @@ class AtLength:
 class Flagged:
     """Documents to look at, and the places of the `first` few.
 
-    They are "untrained" as they stand, or are "left-untrained" by truncation to `max_length`, or
-    have "no-mask", or spell a control `token`.
+    By `kind`, the `documents` are "untrained" as they stand, or are "left-untrained" by truncation
+    to `max_length`, or have "no-mask", or spell the "control-token" `token`.
     """
 
     tokenizer: str
@@ -114,11 +122,15 @@ class Flagged:
 
 @dataclass(frozen=True)
 class DocumentTokens:
-    """One document's tokens. `place` is its line, row or item, and `row` the number of that.
+    """One document's `tokens` and `bytes`, and the `file` that has it.
 
-    `input_length` is that of the longest input that a model makes of it, special tokens and all.
-    `trained_from` tokens of that stand before the first trained one, so a maximum length must be
-    greater to keep any. `control_tokens` are those that its messages spell, with spaces between.
+    `place` is its line, row or item, and `row` the number of that. `input_length` is that of the
+    longest input that a model makes of it, special tokens and all, to which a limit applies.
+
+    The loss falls on its `trained_tokens`, or `no_mask` says why that can't be told. `trained_from`
+    tokens stand before the first trained one, so a maximum length must be greater to keep any. The
+    template leaves out its `dropped_tokens`. `control_tokens` are those that its messages spell,
+    with spaces between.
     """
 
     tokenizer: str

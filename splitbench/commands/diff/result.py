@@ -32,6 +32,8 @@ class Diff(Result):
     - "tried": `count` texts of some sort were tried, and `differing` of them differ;
     - "not-compared": a file has no place for something;
     - any other names a part of the files that differs, which need not change any id.
+
+    `stripes` has the cells in which A and B draw each example.
     """
 
     kind = "diff"

@@ -52,9 +52,13 @@ class _Row(Mapping[str, Any]):
 
 @dataclass(frozen=True, kw_only=True)
 class Example(_Row):
-    """A text on which they differ from `stage` on. It stands for `count` of the texts tried.
+    """A `text` on which they differ from `stage` on. It stands for `count` of the texts tried.
 
-    An `output` is a decoded text or a rendered chat, as `what` says.
+    Each side gives `ids_a` or `ids_b`, which are tokens where there are no ids, or fails with
+    `error_a` or `error_b`. `output_a` and `output_b` are a decoded text or a rendered chat, as
+    `what` says; a chat's `text` is its request as JSON. It is `minimal` unless the search for a
+    shorter one was given up. `place` says where the corpus has it, and `tokenizer` names both
+    sides.
     """
 
     kind: Literal["text"] = "text"
@@ -74,9 +78,15 @@ class Example(_Row):
 
 @dataclass(frozen=True, kw_only=True)
 class SettingDifference(_Row):
-    """A setting that makes two models behave differently. `a` and `b` are its values in words.
+    """A setting that makes two models behave differently. `what` names it in words.
 
-    The ids are those that it names or, with a `text`, those that `tokenizers` gives for that.
+    `a` and `b` are its values in words. `ids_a` and `ids_b` are the ids that it names or, with a
+    `text`, those that `tokenizers` gives for that. The `kind` is one of these:
+
+    - "bos-id", "eos-id" and "pad-id": the tokenizer's own, or a BOS or pad id that both models'
+      configs state
+    - "stop-ids": where generation ends, in any order
+    - "saved-truncation" and "saved-padding": what `tokenizers` does to each text
     """
 
     kind: SettingKind
@@ -90,7 +100,10 @@ class SettingDifference(_Row):
 
 @dataclass(frozen=True, kw_only=True)
 class Tried(_Row):
-    """How many texts of one sort were tried. It is not `complete` if the search had seen enough."""
+    """`count` texts of the sort `what` were tried, and `differing` of them differ.
+
+    It is not `complete` if the search stopped early, having seen enough differences.
+    """
 
     kind: Literal["tried"] = "tried"
     what: str
@@ -101,7 +114,7 @@ class Tried(_Row):
 
 @dataclass(frozen=True, kw_only=True)
 class NotCompared(_Row):
-    """Something that one of the files has no place for."""
+    """`what` could not be compared, mostly because one of the files has no place for it."""
 
     kind: Literal["not-compared"] = "not-compared"
     what: str
@@ -112,6 +125,7 @@ class FileDifference(_Row):
     """A part of the files that differs, which need not change any id. `kind` names the part.
 
     It is either a setting with the values `a` and `b`, or `count` entries with some `examples`.
+    `what` says which setting, or what is so of those entries.
     """
 
     kind: str

@@ -18,7 +18,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class StepRow:
-    """One step of one piece. `state` has the tokens after it, as the vocabulary spells them."""
+    """One `step` of the `piece` at `piece_number`. Both numbers count from 0.
+
+    `note` says what is done, with a merge's `rank` or a path's `score`. In a tiktoken rank file, a
+    merge's rank is the id of the token that it makes. `state` has the tokens after the step, as the
+    vocabulary spells them. `piece_stands_for` and `state_stands_for` have their bytes as text.
+    """
 
     tokenizer: str
     piece_number: int
@@ -52,7 +57,7 @@ def step_rows(explanation: Explanation) -> Iterator[StepRow]:
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Explanations(Result):
-    """An explanation for each tokenizer, and a row for each step.
+    """`explanations` has one for each tokenizer, with its pieces, and `rows` has each step.
 
     The library explains one tokenizer at a time, so the first one's attributes are also its own.
     """

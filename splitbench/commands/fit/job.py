@@ -65,6 +65,10 @@ class FittedRows(Iterator[dict[str, Any]]):
 def fit(options: FitOptions) -> FittedRows:
     """Yield rows that fit `max_length`, from whatever `count` takes, in order and as they are made.
 
+    To split, each row must hold one text: a chat is refused even if it fits, a text that fits is
+    one chunk, and a row with no text is dropped. A chunk loses the column that was split, and gains
+    `text`, `file`, `row`, `start`, `end` and `tokens`, the length of the model's whole input.
+
     >>> rows = fit("gpt2", [{"id": 7, "text": "One two. Three four."}], max_length=4)
     >>> [(row["id"], row["text"], row["start"]) for row in rows]
     [(7, 'One two.', 0), (7, 'Three four.', 9)]

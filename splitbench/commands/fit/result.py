@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class FitResult(Result):
-    """`rows` has the limit of each tokenizer, and `totals` what became of the data."""
+    """`rows` has the limit of each tokenizer, and `totals` what became of the data.
+
+    Its CSV repeats the totals in each row.
+    """
 
     kind = "fit"
     title = "Fitted data"

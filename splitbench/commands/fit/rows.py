@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class FitLimit:
-    """A tokenizer's maximum length. A model's own has the `source` that states it."""
+    """A tokenizer's `max_length`. A model's own has the `source` that states it."""
 
     tokenizer: str
     max_length: int
@@ -16,8 +16,13 @@ class FitLimit:
 class FitTotals:
     """Source rows by what became of them, and their tokens as a model's whole input.
 
-    The cut rows were written as `chunks` rows, which have `cut_tokens`. Truncation took away
-    `removed_tokens`. Of several tokenizers, each row has the tokens of the one that gives most.
+    - `whole_rows` were kept whole, and have `whole_tokens`.
+    - `cut_rows` were split or truncated. They were written as `chunks` rows, which have
+      `cut_tokens`, and truncation took away `removed_tokens`.
+    - `dropped_rows` were left out, and have `dropped_tokens`. Broken rows that were skipped are in
+      no figure.
+
+    Of several tokenizers, each row has the tokens of the one that gives most.
     """
 
     whole_rows: int = 0

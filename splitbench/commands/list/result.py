@@ -22,7 +22,12 @@ _LEGEND = "c: cached, g: gated, ?: not yet checked against the Hub"
 
 @dataclass(frozen=True)
 class ListRow:
-    """The defaults are those of a built-in tokenizer."""
+    """A short name, with its model's `title`, `hub_id` and `licence`.
+
+    A `gated` model is handed only to accounts that have accepted its terms, and a `cached` one is
+    on this machine. Unless it is `verified`, the row has not been checked against the Hub and may
+    be out of date. The defaults are those of a built-in tokenizer.
+    """
 
     tokenizer: str
     title: str

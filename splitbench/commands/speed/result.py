@@ -22,6 +22,10 @@ class SpeedResult(Result):
     """It iterates over its rows. Its `warnings` are about a run as a whole.
 
     Where it holds several `runs`, each has its own signature, and each row names its `run`.
+
+    The signature of a run that was stopped has `partial`, and its CSV then has the columns
+    `partial` and `not_measured`. Winners are judged again whenever a saved run is opened. A verdict
+    against a baseline is not, since the baseline's values are not stored.
     """
 
     kind = "speed"

@@ -140,7 +140,10 @@ class GigatokenEngine(Engine):
 
 
 class TokieEngine(Engine):
-    """`tokie`. Its batch call starts threads, and on one core a loop is quicker."""
+    """`tokie`. Its batch call starts threads, and on one core a loop is quicker.
+
+    Release 0.1.4 decodes some vocabularies otherwise than the reference.
+    """
 
     scenarios = WHOLE_TEXT
     threads_from_bytes = Engine.threads_from_bytes if sys.platform == "linux" else 64 * 1024
@@ -167,7 +170,11 @@ class TokieEngine(Engine):
 
 
 class IreeEngine(Engine):
-    """`iree-tokenizer`, which starts no threads and keeps nothing from one call to the next."""
+    """`iree-tokenizer`, which starts no threads and keeps nothing from one call to the next.
+
+    Release 0.3.0 cuts some words otherwise than the reference, and stops short in a text with under
+    two bytes to a token.
+    """
 
     scenarios = WHOLE_TEXT | {"stream-encode", "stream-decode"}
 

@@ -11,9 +11,27 @@ _LARGEST_FIGURE = 1e15
 
 @dataclass(frozen=True)
 class SpeedRow:
-    """One case of one tokenizer in one engine. Figures are medians, between `_low` and `_high`.
+    """One `case` of a `scenario`, for one tokenizer in one `engine` at its `engine_version`.
 
-    `status` is `ok`, `n/a` or `failed`; without `ok` the figures are None and `note` says why.
+    - `pass_name` is "first" or "repeat" where the scenario has passes. `vocab_size` is that of the
+      vocabulary as it was timed, which may have been cut.
+    - `status` is "ok", "n/a" or "failed". Without "ok" the figures are None, and `note` says why.
+    - `matches` says whether the ids, or the decoded text, equal those of splitbench's one-call
+      methods.
+    - `bytes_per_second`, `tokens_per_second` and `latency_ms` are medians, and each has its least
+      and greatest value as `_low` and `_high`. A latency is the time of one call: one text, one
+      batch, one chunk, one step or one start.
+    - `values_ms` has every latency in order, with spaces between, so that a row stays one line of a
+      table. `deviation`, which a table calls the spread, is their standard deviation over their
+      mean. `texts` counts the distinct texts that were timed.
+    - `overhead` is the extra time of splitbench's stream-encode over one call on the same text,
+      0.25 for a quarter more.
+    - `peak_memory_mb` is what a cold start adds to its process's peak resident size. Windows has no
+      such figure, and on the site it is Python's own allocations.
+    - Against a baseline, `speedup` is the old latency over the new. The `verdict` is "faster",
+      "slower", "no clear difference", "not in baseline", or "not comparable" if either gave other
+      ids.
+    - Where several runs stand side by side, `run` is the name of its own.
     """
 
     tokenizer: str
@@ -25,7 +43,6 @@ class SpeedRow:
     engine_version: str | None = None
     status: str = "ok"
     matches: bool | None = None
-    """Whether the ids, or the decoded text, equal those of splitbench's one-call methods."""
     bytes_per_second: float | None = None
     bytes_per_second_low: float | None = None
     bytes_per_second_high: float | None = None
@@ -33,23 +50,17 @@ class SpeedRow:
     tokens_per_second_low: float | None = None
     tokens_per_second_high: float | None = None
     latency_ms: float | None = None
-    """The time of one call: one text, one batch, one chunk, one step or one start."""
     latency_ms_low: float | None = None
     latency_ms_high: float | None = None
     deviation: float | None = None
     overhead: float | None = None
-    """stream-encode: the extra time over one call on the same text, 0.25 for a quarter more."""
     peak_memory_mb: float | None = None
     texts: int | None = None
     values_ms: str = ""
-    """Every latency measured, in order, with spaces between: a row stays one line of a table."""
     verdict: str | None = None
-    """Against a baseline: `faster`, `slower`, `no clear difference`, `not in baseline`, or
-    `not comparable` if either gave other ids."""
     speedup: float | None = None
     note: str = ""
     run: str | None = stored(default=None, optional=True)
-    """Where several runs stand side by side, the name of its own."""
 
     @property
     def values(self) -> list[float]:

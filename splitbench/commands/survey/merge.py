@@ -30,6 +30,10 @@ def merge_surveys(named: Named) -> Survey:
 
     The same text is one sample, whatever it is called, and samples of one name must be the same
     text. Tokenizers that only share a name are told apart.
+
+    Where files have the same cell, one that did not fail is used, then the one with more figures,
+    and then the first. A price or a context is kept unless two files disagree on it, and weights
+    only if all files have the same.
     """
     if len(named) == 1:
         return named[0][1]

@@ -30,7 +30,12 @@ _PACKED = re.compile(r"([0-9]{1,12}( [0-9]{1,12}){0,999})?")
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Survey(Result):
-    """A row for each tokenizer and each language of each corpus."""
+    """A row for each tokenizer and each language of each corpus.
+
+    `ranking` has a `Standing` for each tokenizer, and `vocabulary` what its tokens are made of.
+    `verdict` has the `answer` and its `caveats` in words, and `notes` the warnings. The signature
+    also has the hashes of any `morphemes`, and the `lexer` that read your own code.
+    """
 
     kind = "survey"
     title = "Tokenizer survey"

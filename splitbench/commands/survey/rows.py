@@ -20,12 +20,59 @@ QUOTING_MORPHEMES = "morpheme_examples"
 
 @dataclass(frozen=True)
 class Row:
-    """One tokenizer on one language of one corpus. A failed row has an `error` and no figures.
+    """One tokenizer on one language of one `corpus`. A failed row has an `error` and no figures.
 
-    `content_bytes` is what the sample is worth beside others: the reference language's bytes in a
-    parallel corpus, and its own `bytes` elsewhere. `batch_tokens` and `batch_bytes` share out the
-    tokens and that content among batches of documents, `packed` so that the row stays flat.
-    docs/results.md defines the rest.
+    `language` is a key such as "hin_Deva", and `language_name` its English name. `teaching` marks a
+    teaching tokenizer. Each document is encoded on its own, with no special tokens.
+
+    The sample:
+    - `documents`, `characters`, `bytes`, `units` and `tokens` are its size. The `unit` is "word",
+      "character" or "syllable", and figures for each unit compare only within one kind.
+    - `full_bytes` is the size of all your files for the language, of which the sample may be a
+      part.
+    - `content_bytes` is what it is worth beside other samples: the `reference` language's bytes in
+      a parallel corpus, and its own `bytes` elsewhere.
+    - `batch_tokens` and `batch_bytes` divide the tokens and that content among the batches that
+      intervals rest on. They are numbers with spaces between, so that the row stays flat.
+
+    What it costs:
+    - `bytes_per_token` favours scripts with several bytes to a character, so compare it only within
+      a language. `subword_fertility` is `tokens / units`.
+    - `premium` is its tokens over the reference language's for the same content, with a 95%
+      interval from `premium_low` to `premium_high`. Only a parallel corpus has one.
+    - `cost_per_mb` is the price of a million `content_bytes`, and `context_characters` the number
+      of characters that fit the context.
+    - With each unit encoded alone, `avg_tokens_per_word` is the mean, `fragmented_word_ratio` the
+      share of units with several tokens, and `continued_word_rate` the share of tokens that
+      continue a unit.
+
+    The tokens that it uses:
+    - `unique_tokens` is the number of distinct ones, and `vocab_used` their share of `vocab_size`.
+      Both grow with the sample.
+    - `renyi_efficiency` is the Rényi entropy of their frequencies at order 2.5, over
+      `log2(vocab_size)`. It is None where there is no fixed vocabulary.
+    - `partial_char_rate` is the share of tokens that are not whole UTF-8 characters.
+
+    What is lost:
+    - `lost_rate` is the share of characters, whitespace aside, that become unknown or are dropped.
+    - `round_trip_loss` is the share of the text that decoding does not give back. `round_trip_lost`
+      names what that is: "characters", "marks" of letters that are kept, or the "layout" of code.
+    - `round_trip_changes` names what is no loss: "case", "normalization", "spacing", "line breaks
+      in prose", "invisible characters", or "other" for text that is added or reordered.
+
+    Where the cuts fall:
+    - `morpheme_words` were scored, and `whole_words` were left out because they are one token.
+      `morpheme_recall` is the share of boundaries between morphemes that are cut, and
+      `morpheme_precision` the share of cuts that are at one. Both are sums over all words, with no
+      weight for a word's frequency. A cut inside a character is at no boundary.
+    - `lexemes` counts the names, operators and other lexemes of code. `lexeme_alignment` is the
+      share whose tokens hold nothing else, but for whitespace before them.
+    - `identifier_split_rate` and `operator_split_rate` are the shares of identifiers, and of
+      operators of several characters, that take two or more tokens.
+
+    `preview` has the first 16 tokens, joined by "│". `morpheme_examples`, `lexeme_examples`,
+    `identifier_examples` and `operator_examples` have up to four each, joined by " · ". None of
+    these quotes your own files unless the option `preview` is set.
     """
 
     tokenizer: str
@@ -95,7 +142,24 @@ class Row:
 
 @dataclass(frozen=True)
 class Standing:
-    """A tokenizer's place over a choice of languages. docs/results.md defines the fields."""
+    """A tokenizer's `rank`, from 1, over the number of `languages` that count.
+
+    - `tokens_per_mb` is the weighted mean of its tokens for a million bytes of content.
+      `cost_per_mb` is their price, and `context_bytes` the content that fits the context.
+    - `relative_tokens` is that mean over the first's, with a 95% interval from
+      `relative_tokens_low` to `relative_tokens_high`.
+    - In `worst_language`, which is called `worst_language_name`, it is furthest behind that
+      language's first. It needs `worst_relative_tokens` times as many tokens there, and has the
+      premium `worst_premium`.
+    - `gini` is `sum(|a - b|) / (2 * n**2 * mean)` over all ordered pairs of the n token counts in
+      the parallel corpus with the most languages. Weights play no part in it.
+    - `round_trip_loss` is the weighted mean of its rows', and `worst_round_trip_loss` and
+      `lost_rate` are their highest. `lossy_languages` counts those in which it loses over 1%.
+      `round_trip_lost` and `round_trip_changes` have all that any row names.
+    - `round_trip_measured` is false if a row was saved without a round trip. That row's `lost_rate`
+      then stands for its loss.
+    - `teaching` marks a teaching tokenizer, which ranks after all real ones.
+    """
 
     rank: int
     tokenizer: str
@@ -128,9 +192,11 @@ class Standing:
 
 @dataclass(frozen=True)
 class Composition:
-    """What a set of tokens is made of: a whole vocabulary, or the distinct tokens that were used.
+    """What a set of tokens is made of. The `scope` is a whole "vocabulary", or the tokens "used".
 
-    `scripts` gives each class's share, largest first, and sums to 1.
+    `size` counts the distinct tokens. `scripts` gives each script's share of them, largest first,
+    and sums to 1. The other shares are of tokens with a `leading_space`, with an `inner_space`, and
+    in a `mixed_script`, as Han with Hiragana is.
     """
 
     tokenizer: str

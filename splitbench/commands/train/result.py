@@ -30,6 +30,9 @@ class Training(Result):
     """`rows` has the curve and the other tokenizers' points, and `merges` the first hundred.
 
     The site can take a tokenizer from part of the way up a curve. `larger` is then the rest of it.
+
+    `languages` describes each language's texts. The signature has the SHA-256 of the other `files`
+    in the training's folder.
     """
 
     kind = "train"
@@ -89,7 +92,11 @@ class Training(Result):
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Trained(Training):
-    """A training that still has its `tokenizer`, as `load` would give it."""
+    """A training that still has its `tokenizer`, as `load` would give it, and can `save` it.
+
+    `rows` has the curve and the other tokenizers' points, `languages` describes each language's
+    texts, and `merges` has the first hundred.
+    """
 
     _tokenizer: "PretrainedTokenizer"
     _files: Mapping[str, bytes] = field(compare=False)

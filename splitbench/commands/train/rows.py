@@ -29,12 +29,14 @@ class Figure(NamedTuple):
 class CurvePoint:
     """A tokenizer on a language: the `trained` one at some size, or another.
 
-    The plain figures are of the held-out text, and those with `eval_` of the text from another
-    source that `eval_text` names. Either may be missing.
+    `tokens`, `bytes`, `bytes_per_token` and `round_trip_loss` are of the held-out text, at that
+    `vocab_size`. With `eval_` before them, they are of the text from another source that
+    `eval_text` names. Either text may be missing. `_low` and `_high` end a figure's 95% interval.
 
     The rest sets the trained tokenizer against this other one, on the text `compared_on`.
     `relative_tokens` is its tokens over this one's, and `matched_at` the least size at which it
-    needs no more. An end of that interval is None if it lies beyond the curve.
+    needs no more. That size's interval runs from where it is no longer surely worse to where it is
+    surely better. The size, or an end of its interval, is None if it lies beyond the curve.
     """
 
     tokenizer: str
@@ -74,11 +76,15 @@ class CurvePoint:
 
 @dataclass(frozen=True)
 class TrainedLanguage:
-    """`share` is its part of the training text, weights included.
+    """A language's `trained_bytes`, and its `share` of the training text, weights included.
 
-    A `ceiling` is a text's bytes over its pieces, which no vocabulary with this split pattern can
-    pass. The rest is of the text `compared_on`: `gain` is the share of its tokens that the new
-    merges save, and `mark_cut_rate` that of its pieces which begin with a combining mark.
+    It is measured on `held_out_documents`, which have `held_out_bytes`. Their `ceiling` is their
+    bytes over their pieces, which no vocabulary with this split pattern can pass, and
+    `eval_ceiling` is the same for the text from another source.
+
+    The rest is of the text `compared_on`. `gain` is the share of its tokens that an extension's new
+    merges save, with a 95% interval from `gain_low` to `gain_high`. `mark_cut_rate` is the share of
+    its pieces that begin with a combining mark.
     """
 
     language: str
@@ -113,7 +119,7 @@ class Measured(NamedTuple):
 
 @dataclass(frozen=True)
 class EarlyMerge:
-    """Two tokens in the byte alphabet, and how often they were neighbours, if that is known."""
+    """Two tokens in the byte alphabet. `count` is how often they were neighbours, if known."""
 
     left: str
     right: str

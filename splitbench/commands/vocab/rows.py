@@ -6,6 +6,8 @@ from typing import Literal
 
 @dataclass(frozen=True, kw_only=True)
 class DecodedRow:
+    """The `text` that the given ids decode to."""
+
     section: Literal["decoded"] = "decoded"
     tokenizer: str
     text: str
@@ -13,6 +15,8 @@ class DecodedRow:
 
 @dataclass(frozen=True, kw_only=True)
 class ScriptRow:
+    """How many `tokens` are in a `script`, by their first letter, and their `share` of all."""
+
     section: Literal["scripts"] = "scripts"
     tokenizer: str
     script: str
@@ -22,7 +26,11 @@ class ScriptRow:
 
 @dataclass(frozen=True, kw_only=True)
 class TokenRow:
-    r"""`text` is what it stands for, with a part of a character as `\xe2`. `bytes` are in hex."""
+    r"""A `token` as the vocabulary spells it, with its `id` and the `script` of its first letter.
+
+    `text` is what it stands for, with a part of a character as `\xe2`. `bytes` has the same in hex,
+    and `length_bytes` their number.
+    """
 
     section: Literal["tokens"] = "tokens"
     tokenizer: str
@@ -36,7 +44,11 @@ class TokenRow:
 
 @dataclass(frozen=True, kw_only=True)
 class OverlapRow:
-    """How many byte strings both have, and only one. Special tokens are left out."""
+    """How many byte strings are `shared` with the `other` vocabulary, special tokens aside.
+
+    `only_tokenizer` and `only_other` count those that only one has. `shared_share` is the shared
+    ones' share of all that either has.
+    """
 
     section: Literal["overlap"] = "overlap"
     tokenizer: str

@@ -25,6 +25,7 @@ let restore = () => {};
 /**
  * Open the print dialog on the chart alone, on a page of its own size. The browser's PDF has real
  * text in every script, for which a library would have to download fonts.
+ * A browser that keeps its own paper size leaves a margin to crop.
  * @param {string} svg
  * @param {string} name Browsers name the file after the page's title.
  */

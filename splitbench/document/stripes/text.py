@@ -1,4 +1,7 @@
-"""Stripes in plain text: each token in brackets, over a bar that alternates with the tokens."""
+"""Stripes in plain text: each token in brackets, over a bar that alternates with the tokens.
+
+The bar drifts in a terminal that draws the parts of an emoji sequence separately.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle

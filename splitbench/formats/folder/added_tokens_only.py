@@ -36,7 +36,10 @@ def with_numbered_tokens(alone: Pipeline, config: Config) -> Loaded:
 
 
 def marian(source: Pipeline, vocabulary: File, config: Config) -> Loaded:
-    """source.spm cuts the text, and vocab.json numbers the pieces of both languages."""
+    """source.spm cuts the text, and vocab.json numbers the pieces of both languages.
+
+    A language's code, such as `>>fra<<`, is taken for its token anywhere in a text.
+    """
     tokens = Tokens(config, CLASSES["MarianTokenizer"])
     if config.settings.fields.get("sp_model_kwargs"):
         raise SplitbenchError(f"its {CONFIG} sets sp_model_kwargs, which is not supported.")

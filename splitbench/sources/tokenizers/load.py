@@ -65,6 +65,9 @@ def load(spec: NameOrPath | LibraryTokenizer, *, pattern: str | None = None) -> 
     A tiktoken rank file that is none of the well-known ones needs `pattern`, its split pattern or a
     preset's name.
 
+    A `Path` is never taken for a name. Where a model's files leave its ids in doubt, this issues a
+    `TokenizerWarning`.
+
     >>> load("smollm3").encode("Hello world")
     ['Hello', 'Ġworld']
     """

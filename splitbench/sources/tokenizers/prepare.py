@@ -79,6 +79,8 @@ def token_spans(tokenizer: TokenizerSpec, text: str) -> list[Span]:
     A pretrained tokenizer knows its offsets and ids. For any other, the tokens are looked up in
     the text, allowing for case, accents, dropped text, marks such as `##` and split bytes.
 
+    Where such a token could stand in more than one place, its span is a best guess.
+
     >>> from splitbench import WhitespaceTokenizer
     >>> token_spans(WhitespaceTokenizer(), "to be")[-1]
     Span(token='be', text='be', start=3, end=5, id=None)

@@ -1,4 +1,8 @@
-"""JSON Lines. A row that was read from JSON Lines and is unchanged is the very same line."""
+"""JSON Lines. A row that was read from JSON Lines and is unchanged is the very same line.
+
+A source's NaN or infinity is written as `NaN` or `Infinity`, which Python reads and strict JSON
+does not.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby

@@ -38,6 +38,8 @@ class UdhrCorpus(Corpus):
     """One standard translation for each language and script, an article to a document.
 
     The package is fetched into the cache on first use, unless `package_dir` holds it unpacked.
+
+    Its Central Kurdish is in Latin letters, so it has no ckb_Arab.
     """
 
     def __init__(self, package_dir: Path | None = None) -> None:
