@@ -111,10 +111,12 @@ def _template(call: "Call") -> str | None:
     given: str | None = call.args.template
     if given is None or (given.isidentifier() and not os.access(given, os.F_OK)):
         return given
-    text, name = read_chat_file(call, Path(given))
-    settings = (
-        parse_json(text, name) if given.lower().endswith(".json") else {"chat_template": text}
-    )
+    return template_in(*read_chat_file(call, Path(given)))
+
+
+def template_in(text: str, name: str) -> str:
+    """A file's template: all of its text, or that which a model's JSON file holds."""
+    settings = parse_json(text, name) if name.lower().endswith(".json") else {"chat_template": text}
     template = settings.get("chat_template") if isinstance(settings, dict) else None
     if not isinstance(template, str) or not template.strip():
         raise SplitbenchError(f"{name} holds no chat template. Give a file with one, in Jinja.")

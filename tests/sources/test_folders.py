@@ -146,7 +146,7 @@ def test_a_card_says_which_files_are_the_data():
     write({"d/README.md": CARD.format(files).replace("\n", "\r\n")})
     expect("d", ["one", "two"])
     write({"d/README.md": CARD.format(files + "- config_name: raw\n  data_files: raw/*\n")})
-    expect_refusal("d", "2 configurations.*default, raw. Name the files or the folder")
+    expect_refusal("d", "2 configurations.*default, raw. Give the files or the folder")
     assert said("d/raw") == ["one", "two"]
 
 

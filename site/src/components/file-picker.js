@@ -1,27 +1,23 @@
 /**
- * Choosing the files and folders that a view reads, and how they are read. The URL has all the
- * settings but the encoding and the line ends, and never the files.
+ * Choosing the files and folders that a view reads, and reading them. The URL never has them.
  *
  * It is not in index.js, since the first view would then have to download it.
  */
 
 import { call, loadForWorkbooks, loadJinja } from "../runtime/index.js";
-import { state } from "../shell/state.js";
-import { button, field, focusIn, toggle } from "./controls.js";
-import { Decoding } from "./decoding.js";
-import { h, spelled } from "./dom.js";
+import { ChosenFiles, pathOf } from "./chosen-files.js";
+import { h } from "./dom.js";
 import { dropArea, fileButton, isGitFile, readWithin, resultKind } from "./files.js";
+import { ReadingSettings } from "./reading-settings.js";
+
+export { namesOf, pathOf } from "./chosen-files.js";
 
 const DATA_LIMIT_MIB = 128;
 /** The most that a saved result may have, as for the command. */
 export const RESULT_LIMIT_MIB = 64;
+const WHAT_IS_READ = "The text in what you chose";
 const HINT =
   "Or drop them here: text and code, JSON Lines, JSON, CSV, TSV or Excel. They stay in this browser.";
-/** By their names in the parameter `with`. */
-const SWITCHES = {
-  "skip-bad": "Skip broken rows and unreadable files",
-  "whole-files": "Read no file as a table",
-};
 /** What may hold chats, or take a library that comes with Jinja. */
 const NEEDS_JINJA =
   /(^|\/)[^.]*$|\.(gitignore|(nd)?json|jsonl(ines)?|jl|[ct]sv|xls[xm]|[gx]z|bz2|zstd?)(-0.*)?$/i;
@@ -30,48 +26,34 @@ const NEEDS_JINJA =
  * @typedef {object} SavedResults
  * @property {string} kind The command that saves them.
  * @property {import("./notice.js").NoticeArea} notices For the refusal of a wrong one.
+ *
+ * @typedef {object} PickerOptions
+ * @property {SavedResults} [results] One of these is opened in the place of the files.
+ * @property {(files: File[]) => unknown} [onFiles] Takes the place of `take`, for a view that
+ *   decides for itself what the chosen files are.
+ * @property {import("./reading-settings.js").OwnSettings} [own] They too go when the files do.
+ * @property {HTMLElement[]} [fields] The view's own, to stand beside Columns.
+ * @property {(column: HTMLElement, others: HTMLElement[]) => HTMLElement[]} [layout] Of the
+ *   settings, for a view that has its own.
  */
 
-export class FilePicker {
-  /** @type {File[]} */
-  files = [];
-  /** Counts the calls of `set`, to tell one choice of files from the next. */
-  version = 0;
-  /** The text of the chosen file, if that is a saved result. */
-  saved = "";
-  #onChange;
+export class FilePicker extends ChosenFiles {
   #results;
   #area;
-  #names = h("p", { class: "file-names" });
-  #namesRow = h(
-    "div",
-    { class: "row", hidden: true },
-    this.#names,
-    button("Remove", () => this.#remove(), "quiet"),
-  );
-  // The URL lacks these settings, but the view hears of them as it does of the others.
-  #decoding = new Decoding(() => state.set({}));
+  #settings;
 
-  /**
-   * @param {object} options
-   * @param {(files: File[]) => unknown} options.onChange Called by `set`, and so by Remove.
-   * @param {SavedResults} [options.results] One of these is opened in the place of the files.
-   * @param {(files: File[]) => unknown} [options.onFiles] Takes the place of `take`, for a view that
-   *   decides for itself what the chosen files are.
-   * @param {HTMLElement[]} [options.fields] The view's own, to stand beside Columns.
-   * @param {Record<string, string>} [options.switches] The view's own, by their names in `with`.
-   * @param {(column: HTMLElement, others: HTMLElement[]) => HTMLElement[]} [options.layout] Of the
-   *   settings, for a view that has its own.
-   */
+  /** @param {PickerOptions & import("./chosen-files.js").ListOptions} options */
   constructor({
-    onChange,
     results,
     onFiles = (files) => this.take(files),
+    own = {},
     fields = [],
-    switches = {},
     layout = (column, others) => [h("div", { class: "file-fields" }, column, ...fields), ...others],
+    ...options
   }) {
-    this.#onChange = onChange;
+    const settings = new ReadingSettings(own);
+    super(options, settings);
+    this.#settings = settings;
     this.#results = results;
     this.#area = dropArea(
       onFiles,
@@ -84,13 +66,11 @@ export class FilePicker {
       "div",
       { class: "stack", "data-takes-hidden-files": true },
       this.#area,
-      this.#namesRow,
+      this.list,
     );
-    const column = parameterField("column", "Columns, with commas between", "automatic");
-    const toggles = Object.entries({ ...switches, ...SWITCHES }).map(switchInUrl);
-    const others = [h("div", { class: "row file-switches" }, ...toggles), this.#decoding.element];
+    const { column, switches, decoding } = settings;
     /** The reading settings, for the view to place and to hide. */
-    this.settings = h("div", { class: "stack" }, ...layout(column, others));
+    this.settings = h("div", { class: "stack" }, ...layout(column, [switches, decoding]));
   }
 
   /** @param {File[]} files A saved result, or else files to read. */
@@ -104,25 +84,10 @@ export class FilePicker {
   async open(file) {
     if (!this.#results) return;
     try {
-      this.set([file], (await readResult(file, [this.#results.kind])).file);
+      this.set([file], { saved: (await readResult(file, [this.#results.kind])).file });
     } catch (error) {
       this.#results.notices.fail(error);
     }
-  }
-
-  /** @param {File[]} files */
-  set(files, saved = "") {
-    this.files = files;
-    this.saved = saved;
-    this.version++;
-    this.#names.textContent = spelled(this.names);
-    this.showNames(true);
-    this.#onChange(files);
-  }
-
-  /** @param {boolean} shown False while the view makes no use of the files. */
-  showNames(shown) {
-    this.#namesRow.hidden = !shown || this.files.length === 0;
   }
 
   /** @param {string} text What the drop area says. */
@@ -130,69 +95,59 @@ export class FilePicker {
     this.#area.lastElementChild?.replaceChildren(text);
   }
 
-  get names() {
-    return namesOf(this.files.map(pathOf), 4);
-  }
-
   /** The fields of Python's `DatasetOptions`. */
   get reading() {
-    const on = state.list("with");
-    return {
-      column: state.get("column")?.trim() || null,
-      skip_bad: on.includes("skip-bad"),
-      whole_files: on.includes("whole-files"),
-      ...this.#decoding.options,
-    };
+    return this.#settings.options;
   }
 
-  /**
-   * Every path, with the content of those that git's rules leave in.
-   * @param {AbortSignal} signal
-   */
-  async read(signal) {
-    const chosen = this.files;
-    const paths = chosen.map(pathOf);
-    /** @param {(path: string) => boolean} isNeeded */
-    const read = (isNeeded) =>
-      readFiles(chosen, paths, (path, size) => (isNeeded(path) ? size : 0), "What you chose");
-    if (paths.some((path) => NEEDS_JINJA.test(path))) await loadJinja();
-    const { files, data } = await read(isGitFile);
-    const wanted = new Set(await call("files.wanted", { files }, { data, signal }));
-    await loadForWorkbooks([...wanted]);
-    return read((path) => wanted.has(path) || isGitFile(path));
+  /** For a view whose other files were the only ones that the settings were for. */
+  resetSettings() {
+    this.#settings.current = this.#settings.fresh;
   }
 
-  #remove() {
-    focusIn(this.#area);
-    this.set([]);
+  /** @param {AbortSignal} signal */
+  read(signal) {
+    return readChosen(this.files, this.reading, signal);
   }
-}
-
-/** @param {File} file */
-export function pathOf(file) {
-  return file.webkitRelativePath || file.name;
 }
 
 /**
- * The files and folders as the reader chose them: "a.txt, docs and 2 more".
- * @param {string[]} paths
- * @param {number} most
+ * Every path, with the content of those that the command would read. Only these count towards the
+ * limit. Python chooses them by git's rules first, and then by how each file begins.
+ * @param {File[]} chosen
+ * @param {object} reading The fields of Python's `DatasetOptions`.
+ * @param {AbortSignal} signal
  */
-export function namesOf(paths, most) {
-  const names = [...new Set(paths.map((path) => path.split("/")[0]))];
-  const more = names.length > most ? ` and ${names.length - most} more` : "";
-  return names.slice(0, most).join(", ") + more;
+export async function readChosen(chosen, reading, signal) {
+  const paths = chosen.map(pathOf);
+  if (paths.some((path) => NEEDS_JINJA.test(path))) await loadJinja();
+  /** @param {number[]} lengths */
+  const read = (lengths) =>
+    readFiles(
+      chosen,
+      paths,
+      (path, size, at) => (isGitFile(path) ? size : lengths[at]),
+      WHAT_IS_READ,
+    );
+  const rules = await read(paths.map(() => 0));
+  /** @type {number[]} */
+  const lengths = await call("files.starts", { files: rules.files }, { data: rules.data, signal });
+  await loadForWorkbooks(paths.filter((_, at) => lengths[at] > 0));
+  const starts = await read(lengths);
+  if (lengths.every((length, at) => [0, chosen[at].size].includes(length))) return starts;
+  const { files, data } = starts;
+  return read(await call("files.wanted", { files, ...reading }, { data, signal }));
 }
 
 /**
  * Files as Python takes them: `files` has each one's path, size and number of bytes in `data`.
  * @param {File[]} chosen
  * @param {string[]} paths
- * @param {(path: string, size: number) => number} lengthOf How much to read of a file's start.
+ * @param {(path: string, size: number, at: number) => number} lengthOf How much of its start to read.
  * @param {string} subject Names the files, if they are too large.
  */
 export async function readFiles(chosen, paths, lengthOf, subject) {
-  const starts = chosen.map((file, at) => file.slice(0, lengthOf(paths[at], file.size)));
+  const starts = chosen.map((file, at) => file.slice(0, lengthOf(paths[at], file.size, at)));
   const files = paths.map((path, at) => [path, chosen[at].size, starts[at].size]);
   return { files, data: await readWithin(starts, DATA_LIMIT_MIB, subject) };
 }
@@ -207,28 +162,4 @@ export async function readResult(file, kinds) {
   const { name } = file;
   const data = await readWithin([file], RESULT_LIMIT_MIB, name);
   return call("results.read", { name, kinds }, { data });
-}
-
-/**
- * A labelled box for a parameter of the URL.
- * @param {string} name
- * @param {string} label
- * @param {string} placeholder
- */
-export function parameterField(name, label, placeholder) {
-  const oninput = () => state.set({ [name]: input.value || undefined });
-  const input = h("input", { placeholder, autocomplete: "off", spellcheck: "false", oninput });
-  state.watch(() => {
-    if (input.value !== (state.get(name) ?? "")) input.value = state.get(name) ?? "";
-  });
-  return field(label, input);
-}
-
-/** @param {[string, string]} entry Its name in the parameter `with`, and its label. */
-function switchInUrl([name, label]) {
-  const { element, input } = toggle(label, (on) => state.setInList("with", name, on));
-  state.watch(() => {
-    input.checked = state.list("with").includes(name);
-  });
-  return element;
 }

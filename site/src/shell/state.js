@@ -12,6 +12,8 @@ import { keyOf, linkedName, recallMore } from "../runtime/tokenizers.js";
 const MAX_LINKED_CHARACTERS = 20_000;
 /** Browsers refuse an address that changes many times a second, so it waits out a burst. */
 const PAUSE_MS = 350;
+/** These say how one view's files are read, so each view has its own. */
+const OF_ONE_VIEW = ["column", "with", "by", "template"];
 /** By their names in `show`. */
 export const SWITCHES = {
   whitespace: "Whitespace",
@@ -31,6 +33,9 @@ let parameters = new URLSearchParams();
 let file;
 /** The tokenizers as a link named them, until the reader chooses. @type {string[]} */
 let arrived = [];
+let arrival = new URLSearchParams();
+/** Each view's values of `OF_ONE_VIEW`. @type {Map<string | undefined, [string, string?][]>} */
+const ofViews = new Map();
 let writeTimer = 0;
 let lastChange = -Infinity;
 
@@ -43,6 +48,11 @@ export const state = {
   /** Those that a link gave by name alone, which says nothing of a file's content. */
   get namedOnly() {
     return arrived.filter((name) => keyOf(name) === name);
+  },
+
+  /** The parameters of the latest link that was opened, as they came. Back opens none. */
+  get arrival() {
+    return arrival;
   },
 
   /** The text on show. Null stands for the open file, as it does in calls to Python. */
@@ -174,7 +184,7 @@ export const state = {
   open(view, changes = {}) {
     writeAddress();
     history.pushState(null, "");
-    state.set({ ...changes, view: view === "compare" ? undefined : view });
+    state.set({ ...ownOf(view), ...changes, view: view === "compare" ? undefined : view });
     writeAddress();
   },
 
@@ -197,6 +207,10 @@ export function link(changes = {}) {
   const t = state.tokenizers.map(linkedName).join(",");
   /** @type {Record<string, string>} */
   const { without: _, ...all } = { ...Object.fromEntries(parameters), t, ...changes };
+  for (const [name, value] of Object.entries(changes.view ? ownOf(changes.view) : {})) {
+    if (value === undefined) delete all[name];
+    else all[name] = value;
+  }
   const unseen = unseenIn(all.view);
   const cut = Object.keys(all).filter((name) => all[name].length > MAX_LINKED_CHARACTERS);
   const without = [...new Set([...cut, ...(file ? ["text"] : []), ...state.lacking])].filter(
@@ -243,6 +257,11 @@ function unseenIn(view) {
   ];
 }
 
+/** @param {string} view Gives its own parameters, as it last had them. */
+function ownOf(view) {
+  return Object.fromEntries(ofViews.get(view) ?? OF_ONE_VIEW.map((name) => [name, undefined]));
+}
+
 /** @param {string} [view] */
 function tabOf(view) {
   return [...byId("views").querySelectorAll("a")].find(({ dataset }) => dataset.view === view);
@@ -276,12 +295,17 @@ function readAddress() {
   }
   if (!history.state || state.typed !== before) file = undefined;
   arrived = state.list("t");
+  if (!history.state) arrival = new URLSearchParams(parameters);
   notify();
   // Another tab may have added the file that this link names.
   recallMore().then((found) => found && notify());
 }
 
 function notify() {
+  ofViews.set(
+    state.get("view"),
+    OF_ONE_VIEW.map((name) => [name, state.get(name)]),
+  );
   for (const listener of listeners) listener();
 }
 

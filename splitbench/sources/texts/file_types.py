@@ -131,10 +131,11 @@ def type_of(head: bytes, stream: BinaryIO, name: str, encoding: str = "utf-8") -
 def _zip_type(head: bytes, stream: BinaryIO, suffix: str) -> FileType:
     if match := _OPEN_DOCUMENT.match(head, 30):
         return {b"text": ODT, b"spreadsheet": ODS}.get(match[1], ODP)
-    members: list[str] = []
+    members = [head[30 : 30 + int.from_bytes(head[26:28], "little")].decode("latin-1")]
     import zipfile  # It takes 3 ms, which few runs need to spend.
 
     # The list is at the end, which a damaged file lacks and a page may have left on disk.
+    # Then the first member's name has to do.
     with suppress(zipfile.BadZipFile, ValueError, NotImplementedError, SplitbenchError):
         members = zipfile.ZipFile(stream).namelist()
     known = (_ZIP_MEMBERS[member] for member in members if member in _ZIP_MEMBERS)

@@ -142,6 +142,9 @@ class TextReader:
         self._bom = "\ufeff" if at_start else ""
         self._stream, self._name, self._encoding = stream, name, encoding
         self.head = stream.read(HEAD_BYTES)
+        # An encoding is named for all the files, and Excel saves both kinds of CSV side by side.
+        if at_start and encoding != "utf-8" and self.head.startswith(codecs.BOM_UTF8):
+            self._encoding = "utf-8-sig"
         self.remarks: dict[Message, None] = {}
 
     def blocks(self, *, keep_line_ends: bool, errors: str = "strict") -> Iterator[str]:

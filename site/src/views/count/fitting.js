@@ -1,8 +1,8 @@
 /** Downloading the data split, dropped or truncated so that it fits, as `splitbench fit` writes it. */
 
 import { download } from "../../components/exports.js";
-import { parameterField } from "../../components/file-picker.js";
 import { button, card, field, fromHtml, h, spelled, Task } from "../../components/index.js";
+import { parameterField } from "../../components/reading-settings.js";
 import { call } from "../../runtime/index.js";
 import { amountBox, readAmount, state } from "../../shell/index.js";
 

@@ -16,7 +16,8 @@ import { loadChosen, state } from "../../shell/index.js";
 import { ABOUT_EXAMPLE, EXAMPLE_LENGTH, exampleFile } from "./example.js";
 import { Fitting } from "./fitting.js";
 import { OverList } from "./over-list.js";
-import { batchAndPrice, countOptions, Settings, SWITCHES, typedLengths } from "./settings.js";
+import { batchAndPrice, countOptions, FILE_SWITCHES, Settings, typedLengths } from "./settings.js";
+import { chosenTemplate } from "./template.js";
 import "./count.css";
 
 const PAUSE_MS = 300;
@@ -48,7 +49,7 @@ class CountView {
         example: isExample ? "1" : undefined,
       });
     },
-    switches: SWITCHES,
+    own: { switches: FILE_SWITCHES },
     layout: (column, others) => this.#settings.around(column, others),
   });
 
@@ -70,10 +71,11 @@ class CountView {
     const [task, picker] = [this.#task, this.#picker];
     const { saved } = picker;
     // A change of files leads here again.
-    if (Boolean(state.get("example")) !== this.#hasExample)
-      return picker.set(this.#hasExample ? [] : [this.#example]);
+    if (state.get("example") && !picker.hasExample)
+      return picker.set([this.#example], { isExample: true });
+    if (!state.get("example") && picker.hasExample) return picker.putBack();
     this.#exampleButton.classList.toggle("primary", picker.files.length === 0);
-    this.#aboutExample.hidden = !this.#hasExample;
+    this.#aboutExample.hidden = !this.#picker.hasExample;
     this.#settings.update();
     this.#fitting.update([this.#question(), typedLengths()]);
     picker.settings.hidden = Boolean(saved);
@@ -95,7 +97,7 @@ class CountView {
   omitted() {
     const { names, saved } = this.#picker;
     if (saved) return [`the saved count on show (${names})`];
-    return names && !this.#hasExample ? [`your files (${names}) and their counts`] : [];
+    return names && !this.#picker.hasExample ? [`your files (${names}) and their counts`] : [];
   }
 
   /** @param {File[]} files */
@@ -103,14 +105,10 @@ class CountView {
     return this.#picker.take(files);
   }
 
-  get #hasExample() {
-    return this.#picker.files[0] === this.#example;
-  }
-
-  /** Settings that were made for other files would spoil it. Back restores them. */
+  /** Back restores the files and the settings that it takes the place of. */
   #tryExample() {
-    const unset = { max: undefined, column: undefined, with: undefined };
-    state.open("count", { ...unset, example: "1", lengths: EXAMPLE_LENGTH });
+    state.open("count", { max: undefined, example: "1", lengths: EXAMPLE_LENGTH });
+    this.#picker.resetSettings();
   }
 
   /** All that the tallies depend on. A new price, length or batch size needs no new count. */
@@ -120,9 +118,9 @@ class CountView {
     return JSON.stringify([version, tokenizers, state.teaching, this.#reading(), countOptions()]);
   }
 
-  /** The example is in UTF-8, whichever encoding was chosen for other files. */
+  /** The options that fitting shares with a count. */
   #reading() {
-    return { ...this.#picker.reading, ...(this.#hasExample && { encoding: "utf-8" }) };
+    return { ...this.#picker.reading, template: chosenTemplate() };
   }
 
   /**
@@ -130,7 +128,7 @@ class CountView {
    * @param {AbortSignal} signal
    */
   #read(signal) {
-    if (!this.#hasExample) return this.#picker.read(signal);
+    if (!this.#picker.hasExample) return this.#picker.read(signal);
     return readFiles([this.#example], [this.#example.name], (_, size) => size, "The example");
   }
 

@@ -1,18 +1,26 @@
 /** Count's settings: three fields in sight, and the rest behind More. */
 
 import { field, h, spelled } from "../../components/index.js";
+import { switchInUrl } from "../../components/reading-settings.js";
 import { call } from "../../runtime/index.js";
 import { amount, amountBox, amountField, readAmount, state } from "../../shell/index.js";
+import { templateField } from "./template.js";
 
 /** By their names in the parameter `with`. */
-export const SWITCHES = {
-  "by-file": "A row for each file",
-  "special-tokens": "Add special tokens",
-  "match-special": "Match special tokens in the text",
-};
+const SWITCHES = { "by-file": "A row for each file", "special-tokens": "Add special tokens" };
+/** This one says what certain files are, and so goes when they do. */
+export const FILE_SWITCHES = { "match-special": "Match special tokens in the text" };
 const WHOLE = { whole: true };
 /** The remedies that a control behind More carries out. Those of a column come with such a one. */
-const REMEDIES = ["encoding", "utf16", "column", "whole_files", "skip_files", "skip_bad"];
+const REMEDIES = [
+  "encoding",
+  "utf16",
+  "column",
+  "whole_files",
+  "skip_files",
+  "skip_bad",
+  "chat_template",
+];
 
 export class Settings {
   #lengths = h("input", {
@@ -44,9 +52,14 @@ export class Settings {
     const box = h("div", { class: "amount-box" }, this.#lengths, this.#lengthsProblem);
     const lengths = field("Maximum lengths in tokens", this.#lengths, box);
     const batch = field("Batch size", this.#batch.input, this.#batch.element);
-    this.#more.append(
-      h("div", { class: "stack" }, h("div", { class: "file-fields" }, batch), ...others),
-    );
+    const switches = Object.entries(SWITCHES).map(switchInUrl);
+    const more = [
+      h("div", { class: "file-fields" }, batch),
+      h("div", { class: "row file-switches" }, ...switches),
+      ...others,
+      templateField(),
+    ];
+    this.#more.append(h("div", { class: "stack" }, ...more));
     return [h("div", { class: "file-fields" }, lengths, amountField("price"), column), this.#more];
   }
 
@@ -54,7 +67,7 @@ export class Settings {
     if (this.#lengths.value !== typedLengths()) this.#lengths.value = typedLengths();
     if (!typedLengths()) this.#showProblem("");
     this.#batch.show(state.get("batch") ?? "");
-    const setInMore = [state.get("batch") ?? "", ...state.list("with")].join("");
+    const setInMore = ["batch", "with", "template"].map(state.get).join("");
     if (setInMore && setInMore !== this.#setInMore) this.#more.open = true;
     this.#setInMore = setInMore;
   }

@@ -8,9 +8,10 @@
  * @editor
  */
 
-import { FilePicker, parameterField } from "../../components/file-picker.js";
+import { FilePicker } from "../../components/file-picker.js";
 import { card, fileButton, h, Task } from "../../components/index.js";
 import { LanguagePicker, readLanguages } from "../../components/language-picker.js";
+import { parameterField } from "../../components/reading-settings.js";
 import { call } from "../../runtime/index.js";
 import { loadSiteTexts, siteLanguages } from "../../runtime/site-texts.js";
 import { state } from "../../shell/index.js";
@@ -40,9 +41,14 @@ class TrainView {
   #filePicker = new FilePicker({
     results: { kind: "train", notices: this.#task.notices },
     onChange: (files) => state.set({ corpus: files.length > 0 ? "own" : undefined, at: undefined }),
+    adds: true,
+    own: { parameters: { by: "Column of languages" } },
     fields: [parameterField("by", "Column of languages", "none: go by the files' names")],
   });
-  #otherText = new OtherText(() => this.update());
+  #otherText = new OtherText((files) => {
+    if (files.length === 0 && !state.get("corpus")) this.#filePicker.resetSettings();
+    else this.update();
+  });
   #languagePicker = new LanguagePicker();
   #languages = h(
     "div",
@@ -130,7 +136,11 @@ class TrainView {
     if ("languages" in corpus && corpus.languages.length === 0) {
       return this.#task.notices.show("Add a language that the site has, or choose your own files.");
     }
-    const { data: all, ...others } = await this.#otherText.after(data, signal);
+    const { data: all, ...others } = await this.#otherText.after(
+      data,
+      this.#filePicker.reading,
+      signal,
+    );
     const reading = own || this.#otherText.names ? this.#reading : {};
     const parameters = { question, ...this.#settings.options, ...reading, ...corpus, ...others };
     this.#outcome.show(question, await call("train.run", parameters, { ...run, data: all }));

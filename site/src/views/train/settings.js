@@ -1,7 +1,7 @@
 /** How to train. All of it is in the URL. */
 
-import { parameterField } from "../../components/file-picker.js";
 import { field, h } from "../../components/index.js";
+import { parameterField } from "../../components/reading-settings.js";
 import { Failure } from "../../runtime/index.js";
 import { readAmount, state } from "../../shell/index.js";
 

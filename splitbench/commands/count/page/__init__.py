@@ -8,10 +8,11 @@ from splitbench.commands.count.options import CountOptions
 from splitbench.commands.count.page.latest import HeldCount, counts
 from splitbench.commands.count.result import CountResult
 from splitbench.jobs import session
-from splitbench.jobs.chat_options import NoTemplateError
+from splitbench.jobs.chat_options import NoTemplateError, template_in
 from splitbench.jobs.max_lengths import typed_lengths
 from splitbench.jobs.progress import Steps
 from splitbench.jobs.reading import Listing, PageFiles
+from splitbench.sources.texts.textfile import decode_text
 
 
 def run(question: str, keys: list[str], files: Listing, data: bytes, **given: Any) -> Steps[None]:
@@ -37,6 +38,11 @@ def result(question: str, **asked: Any) -> CountResult | None:
         return None
     total = counts[question].total
     return total.result(replace(total.setup.options, **asked))
+
+
+def template(name: str, data: bytes) -> str:
+    """The chat template in a file, read as the command reads it."""
+    return template_in(decode_text(data, name), name)
 
 
 def lengths(typed: str) -> dict[str, Any]:

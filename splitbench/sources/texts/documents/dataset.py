@@ -102,13 +102,19 @@ class Dataset:
             what = layout.what.replace("{", "(").replace("}", ")") or "value"
             remark = f"Read as tables, a document to each row's {what} ({{count}}): {{}}."
             self.diagnostics.add(remark, file.name)
-        elif self._wants_tables and (entry.in_folder or entry.top not in (None, ".")):
+        elif needs_a_table(entry, reading):
             self.diagnostics.add(_NO_TABLES, file.name)
             return
         elif self._wants_tables:
             self.diagnostics.add(_AS_TEXT, file.name)
         self._tables_and_texts.append(Rows(file, layout) if layout else file)
         self.entries.append(entry)
+
+
+def needs_a_table(entry: Entry, reading: Reading) -> bool:
+    """Whether the file is left out unless it is one: with a column named, a folder's others are."""
+    is_among_others = entry.in_folder or entry.top not in (None, ".")
+    return bool(reading.columns) and not reading.whole_files and is_among_others
 
 
 @contextmanager

@@ -52,6 +52,11 @@ def is_table(file: InputFile, reading: Reading) -> bool:
     return _is_named_a_table(file, reading) or _kind_by_content(file, reading) is not None
 
 
+def may_be_table(file: InputFile) -> bool:
+    """By its name alone."""
+    return file.suffix in (*KINDS, *_UNTELLING)
+
+
 def layout_of(file: InputFile, reading: Reading) -> Layout | None:
     """None for a file that is no table."""
     is_named = _is_named_a_table(file, reading)

@@ -31,7 +31,7 @@ _KEYS_OF_A_CARD = re.compile(
 )
 _CONFIGS = re.compile(r"^configs:(.*?)(?=^\w|\Z)", re.DOTALL | re.MULTILINE)
 _CONFIG_NAME = re.compile(r"config_name:\s*[\"']?([^\s\"']+)")
-_CHOOSE = "Name the files or the folder of the one that you mean."
+_CHOOSE = "Give the files or the folder of the one that you mean."
 
 
 def without_metadata(
@@ -154,9 +154,11 @@ def _published(
     tables = {path for path in candidates if is_table(files[path], reading)}
     forms = sorted({suffix_of(path) for path in tables})
     if wants_a_total and len(forms) > 1:
+        is_held = any(isinstance(file.place, bytes) for file in files.values())
         raise SplitbenchError(
             f"{folder} is a data set with {' and '.join(forms)} files, which may hold the same "
-            f"rows. {_CHOOSE} A pattern such as {folder / '**' / ('*' + forms[0])} will do."
+            f"rows. {_CHOOSE}",
+            "" if is_held else f"A pattern such as {folder / '**' / ('*' + forms[0])} will do.",
         )
     scripts = {path for path in candidates - tables if path.suffix in _SCRIPTS}
     return candidates - {path for path in scripts if not file_type(files[path])}
