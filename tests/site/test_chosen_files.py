@@ -71,8 +71,8 @@ def test_settings_go_with_their_files_and_stay_in_their_view(count_view):
     # The link's settings are for the next files, though others are open.
     go(page, view="count", t="char", column="body, long", **{"with": "by-file,skip-bad"})
     give(page, "Choose files", "old.csv")
-    (encoding := page.get_by_label("Encoding")).select_option("cp1252")
-    page.get_by_label("Keep line ends").check()
+    (encoding := page.locator("#view-count").get_by_label("Encoding")).select_option("cp1252")
+    page.locator("#view-count").get_by_label("Keep line ends").check()
     expect_tokens(page, 1, 4)
 
     open_tab(page, "Train")
@@ -132,8 +132,8 @@ def test_train_adds_files_and_exports_the_slider_s_size(visit, monkeypatch, tmp_
     expect(languages).to_contain_text("Russian")
     set_size(page, 300)
     expect(view).to_contain_text("trained: 300 tokens")
-    assert main(["train", german, russian, "--vocab-size", "300", "-o", "mine"]) == 0
-    theirs = json.loads(Path("mine/train.json").read_bytes())
+    assert main(["train", german, russian, "--vocab-size", "300", "-o", "trained"]) == 0
+    theirs = json.loads(Path("trained/train.json").read_bytes())
     assert {row["language"] for row in theirs["results"]} >= {"deu_Latn", "rus_Cyrl"}
     ours = json.loads(saved_from(page, "Export Training").read_bytes())
     assert ours["results"] == theirs["results"]
