@@ -133,7 +133,8 @@ def _panel(records: Sequence[Spec], series: int, *, extended: bool) -> Spec:
             filled=True,
             size=60,
             opacity=1,
-            aria=True,
+            # With no point in it, the layer would be a picture without a name.
+            aria=not all(record["trained"] for record in records),
         ),
         _layer(marked, "circle", on_curve, size=130, opacity=1) | {"name": "marker"},
     ]
