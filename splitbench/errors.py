@@ -33,6 +33,10 @@ class Remedy(StrEnum):
     MORPHEME_LANGUAGE = 'Name the file after it, or put it first, as in "de=words.tsv".'
     PREVIEW = "Examples from your own files come with a preview."
     DETAILS = "The details have them all."
+    TRAINING_TEXT = "Give it a training text in which words like these recur."
+    MERGES = "Allow it more merges."
+    VOCAB_SIZE = "Allow it a larger vocabulary."
+    TOKEN_LENGTH = "Allow it longer tokens."
     SAVE_RESULT = "Save a result as JSON to get one."
 
 

@@ -30,5 +30,9 @@ WORDS = {
     Remedy.MORPHEME_LANGUAGE: "Name the file after it, or say it as in --morphemes de=words.tsv.",
     Remedy.PREVIEW: "--preview adds examples from your own files.",
     Remedy.DETAILS: "--details shows them all.",
+    Remedy.TRAINING_TEXT: "Give --train a file in which words like these recur.",
+    Remedy.MERGES: "Raise --num-merges.",
+    Remedy.VOCAB_SIZE: "Raise --vocab-size.",
+    Remedy.TOKEN_LENGTH: "Raise --max-token-length.",
     Remedy.SAVE_RESULT: "Save one with `-o FILE.json`, as in `splitbench survey -o r.json`.",
 }

@@ -12,22 +12,31 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from splitbench.document.blocks import Block
+from splitbench.document.display import Display
 from splitbench.document.html import HtmlWriter
 from splitbench.document.page import block_styles
-from splitbench.errors import SplitbenchError
+from splitbench.errors import Remedy, SplitbenchError
 from splitbench.jobs import session
 from splitbench.teaching import TeachingSettings
 from splitbench.tokenizer import Prepared
 
 # An element draws its whole text at once.
 MAX_CHARACTERS = 20_000
+# A reader has no controls, so each remedy that a drawn view can hold is the author's.
+_WORDS = {
+    Remedy.CHAT_TEMPLATE: "The page's author can choose a chat model.",
+    Remedy.TRAINING_TEXT: "The page's author can give it a training text, as “train”.",
+    Remedy.MERGES: "The page's author can raise “merges”.",
+    Remedy.VOCAB_SIZE: "The page's author can raise “vocab”.",
+    Remedy.TOKEN_LENGTH: "The page's author can raise “maxlen”.",
+}
 
 
 def check_length(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
         raise SplitbenchError(
             f"This text has {len(text):,} characters, and an embedded view draws at most "
-            f"{MAX_CHARACTERS:,}. Shorten it, or use the full site."
+            f"{MAX_CHARACTERS:,}. Shorten it."
         )
 
 
@@ -42,5 +51,5 @@ def element_tokenizers(
 
 def fragment(blocks: Iterable[Block]) -> dict[str, str]:
     """What the element puts in its shadow tree."""
-    html = HtmlWriter().write(blocks)
+    html = HtmlWriter(Display(words=_WORDS)).write(blocks)
     return {"html": f'<div class="sb-document">{html}</div>' if html else "", "css": block_styles()}

@@ -145,9 +145,9 @@ def check_lesson(two_merges, five_merges):
     expect(two_merges.locator("tbody td:nth-child(2)")).to_have_text(["[w] + [e]", "[l] + [o]"])
     expect(five_merges.locator("tbody tr")).to_have_count(5)
     latest = two_merges.locator(".sb-steps > li:visible").last.locator(".sb-chip")
-    expect(latest).to_have_text(["s", "lo", "we", "r", ""])
+    expect(latest).to_have_text(["s", "lo", "we", "r", "end"])
     two_merges.get_by_role("button", name="Back").click()
-    expect(latest).to_have_text(["s", "l", "o", "we", "r", ""])
+    expect(latest).to_have_text(["s", "l", "o", "we", "r", "end"])
 
 
 def test_a_view_that_does_not_exist_is_named(page, site):
@@ -157,7 +157,7 @@ def test_a_view_that_does_not_exist_is_named(page, site):
     ):
         page.goto("about:blank")
         page.goto(f"{site.url}embed.html#t=char&text=a&{settings}")
-        expect(page.get_by_role("status")).to_have_text(said)
+        expect(page.get_by_role("status")).to_contain_text(f"For the page's author: {said}")
 
 
 def test_the_element_reads_without_javascript(browser, snippets, tmp_path):

@@ -17,9 +17,9 @@ def test_explain(visit):
     shown = piece.locator(".sb-steps > li:visible .sb-chips")
     expect(shown).to_have_count(3)
     piece.get_by_role("button", name="Start").click()
-    expect(shown.last.locator(".sb-chip")).to_have_text(["l", "o", "w", ""])
+    expect(shown.last.locator(".sb-chip")).to_have_text(["l", "o", "w", "end"])
     piece.get_by_role("button", name="Forward").click()
-    expect(shown.last.locator(".sb-chip")).to_have_text(["lo", "w", ""])
+    expect(shown.last.locator(".sb-chip")).to_have_text(["lo", "w", "end"])
     page.keyboard.press("ArrowLeft")
     expect(shown).to_have_count(1)
 

@@ -12,16 +12,19 @@ import { readAmount } from "../runtime/amounts.js";
 import { build } from "../runtime/build.js";
 import { call, retry } from "../runtime/calls.js";
 import { embedModule } from "../runtime/embeds.js";
-import { Failure, isAbort, messageOf } from "../runtime/errors.js";
+import { Failure, isAbort } from "../runtime/errors.js";
 import { loadJinja } from "../runtime/libraries.js";
-import { TEACHING_PARAMETERS, teachingSettings } from "../runtime/teaching.js";
+import { LEARNERS, TEACHING_PARAMETERS, teachingSettings } from "../runtime/teaching.js";
 // @ts-expect-error The bundler reads the file as text.
 import elementCss from "./element.css" with { type: "text" };
+import { failureMessage } from "./messages.js";
 import { themeAround } from "./theme.js";
 
 const AMOUNTS = ["price", "context"];
 const LOOKS = ["view", "editable", "theme", "show", "chat"];
 export const ATTRIBUTES = ["tokenizers", ...LOOKS, ...AMOUNTS, ...TEACHING_PARAMETERS];
+
+const STAND_IN = "With no training text on this page, it learned from a short English one.";
 
 const ownCss = elementCss + oldBrowserCss;
 /** @type {Map<string, CSSStyleSheet>} */
@@ -98,15 +101,21 @@ class SplitBench extends HTMLElement {
     this.#editor.hidden = !this.hasAttribute("editable");
     if (this.#typed === undefined) this.#editor.value = text;
     if (this.dataset.state !== "ready") this.#show("loading", "Loading the tokenizers…");
+    let typed = false;
     try {
+      const route = `${embedModule(view, chat)}.embed`;
+      const amounts = this.#amounts();
+      // The attributes are sound, so what is refused from here on is the text.
+      typed = this.#typed !== undefined;
       const teaching = teachingSettings((name) => this.getAttribute(name));
+      const standIn = teaching.training_text || chat ? null : await this.#standIn(keys, signal);
       // What it has learned must outlast the reader's edits, or one word would leave no merges.
-      teaching.training_text ||= this.textContent ?? "";
+      teaching.training_text ||= standIn ?? this.textContent ?? "";
       const show = (this.getAttribute("show") ?? "").split(",").map((name) => name.trim());
       if (chat) await loadJinja();
       const drawn = await call(
-        `${embedModule(view, chat)}.embed`,
-        { view, keys, text, teaching, chat, show, ...this.#amounts() },
+        route,
+        { view, keys, text, teaching, chat, show, ...amounts },
         { tokenizers: keys, signal },
       );
       this.#root.adoptedStyleSheets = [ownCss, stepperCss, drawn.css].map(sheetOf);
@@ -116,13 +125,24 @@ class SplitBench extends HTMLElement {
         cueScrolling(/** @type {HTMLElement} */ (box));
       }
       addSteppers(this.#output);
-      this.#show("ready", "");
+      this.#show("ready", standIn ? STAND_IN : "");
     } catch (error) {
       if (isAbort(error)) return;
       this.#output.replaceChildren();
       const passing = error instanceof Failure && ["boot", "download"].includes(error.kind);
-      this.#show("failed", messageOf(error), passing);
+      this.#show("failed", failureMessage(error, typed), passing);
     }
+  }
+
+  /**
+   * A text to learn from, if the element's own would leave its readers no merge to try.
+   * @param {string[]} keys
+   * @param {AbortSignal} signal
+   * @returns {Promise<string | null>}
+   */
+  async #standIn(keys, signal) {
+    if (!this.hasAttribute("editable") || !keys.some((key) => LEARNERS.includes(key))) return null;
+    return call("explain.stand_in", { text: this.textContent ?? "" }, { signal });
   }
 
   #amounts() {

@@ -14,6 +14,10 @@ import { heading, isCarried, snippet, warning } from "./share.js";
 import { state } from "./state.js";
 import { currentView, omittedByView } from "./views.js";
 
+const NO_TRAINING_TEXT =
+  "Readers' words are cut with what was learned from this text or, if no pair occurs twice in it, " +
+  "from a short English one. To choose, give a training text under “Merges and vocabulary”.";
+
 export async function openEmbed() {
   const first = EMBEDS.find(({ of }) => of === currentView())?.name;
   if (!first) {
@@ -32,6 +36,8 @@ export async function openEmbed() {
     };
     const settings = { ...chosen, ...settingsOf(view.value) };
     ways.replaceChildren(liveWays(settings, unable), staticWay(view.value, chosen.theme, unable));
+    const untaught = state.learning && !state.get("train") && state.chat === undefined;
+    if (untaught && editable.input.checked) ways.prepend(notice(NO_TRAINING_TEXT));
   };
   const view = choice(embedNames(state.chat !== undefined), draw);
   const theme = choice(["auto", "light", "dark"], draw);

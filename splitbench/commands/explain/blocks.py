@@ -1,15 +1,22 @@
 """An explanation as it is shown: a labelled part for each stage that the text passes through."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from splitbench.commands.explain.explanation import Explanation, Piece, Step, TrainingMerge
-from splitbench.commands.explain.meaning import unseen_change
-from splitbench.commands.explain.moves import Move, moves
-from splitbench.document.blocks import Block, Fold, Heading, Labelled, Paragraph
+from splitbench.commands.explain.direction import directed, gaps_before_pieces
+from splitbench.commands.explain.explanation import (
+    Candidate,
+    Explanation,
+    Piece,
+    Step,
+    TrainingMerge,
+)
+from splitbench.commands.explain.meaning import FRACTION, unseen_change
+from splitbench.commands.explain.moves import Move, walk
+from splitbench.document.blocks import Block, Fold, Heading, Labelled, Notes, Paragraph
 from splitbench.document.grouping import grouped
 from splitbench.document.table import Column, Table
 from splitbench.document.walkthrough.blocks import (
+    END_MARK,
     Case,
     Cases,
     Edits,
@@ -22,7 +29,6 @@ from splitbench.document.walkthrough.blocks import (
 
 # Up to this many pieces or merges are a lesson, to be read whole. More are for looking things up.
 _FEW = 12
-_OPEN_PIECES = 3
 _RULES = {
     "BPE": "Neighbours merge, the lowest rank first, until no pair has a rank.",
     "Unigram": "Of all the ways to cover a piece with tokens, the highest sum of scores wins.",
@@ -30,14 +36,15 @@ _RULES = {
     "WordLevel": "Each piece is looked up whole.",
 }
 _BYTE_LEVEL = "This model works on UTF-8 bytes, and spells each as one character: Ġ is a space."
-_FRACTION = re.compile("‹[½⅓⅔¼¾] (.)›", re.DOTALL)
+_TIE = "The two best paths tie. Going back from the end, the first to have a longer token wins."
+_END = f"Each word ends in a mark, {END_MARK}, which can merge as a letter does."
 
 
 def stages(explanation: Explanation) -> Iterator[Block]:
     name, model, pieces = explanation.tokenizer, explanation.model, explanation.pieces
     yield Heading(f"{name} ({model})" if model else name)
-    if explanation.training:
-        yield Labelled("Training", _training(explanation.training))
+    if explanation.training or explanation.training_note:
+        yield Labelled("Training", _training(explanation))
     if added := [Token(piece.tokens[0], piece.tokens[0]) for piece in pieces if piece.added]:
         reason = Paragraph("Taken out first; the model never sees them.")
         yield Labelled("Added tokens", [Tokens(added), reason])
@@ -51,17 +58,25 @@ def stages(explanation: Explanation) -> Iterator[Block]:
     yield _tokens(explanation)
 
 
-def _training(merges: Sequence[TrainingMerge]) -> list[Block]:
+def _training(explanation: Explanation) -> Iterator[Block]:
+    if explanation.training:
+        yield from _merges(explanation.training)
+    if explanation.training_note:
+        yield Notes([explanation.training_note])
+
+
+def _merges(merges: Sequence[TrainingMerge]) -> list[Block]:
     columns = [Column("rank", "rank", "d"), Column("pair", "pair"), Column("count", "count", ",d")]
     rows = [{"rank": merge.rank, "pair": _pair(merge), "count": merge.count} for merge in merges]
     summary = f"{len(merges):,} merges, the most frequent pair first"
+    summary = summary if merges[1:] else "1 merge, of the most frequent pair"
     table = Table(columns, rows, title="Training")
     in_sight: list[Block] = [Paragraph(summary), table]
     return in_sight if len(merges) <= _FEW else [Fold(summary, [table], instead=in_sight)]
 
 
 def _pair(merge: TrainingMerge) -> str:
-    return f"[{merge.left}] + [{merge.right}{'‹end›' if merge.ends_word else ''}]"
+    return f"[{merge.left}] + [{merge.right}{END_MARK if merge.ends_word else ''}]"
 
 
 def _normalized(explanation: Explanation) -> Iterator[Block]:
@@ -75,62 +90,92 @@ def _normalized(explanation: Explanation) -> Iterator[Block]:
 
 def _pieces(explanation: Explanation) -> Iterator[Block]:
     """The pieces, and how to read tokens that are bytes."""
-    yield Tokens([_whole(explanation, piece) for piece in explanation.pieces], tinted=False)
+    wholes = [_whole(explanation, piece) for piece in explanation.pieces]
+    gaps = [*gaps_before_pieces(explanation)]
+    yield Tokens(directed(wholes, explanation.text, gaps), tinted=False)
     if explanation.byte_level:
         yield Paragraph(_BYTE_LEVEL)
     ends = (piece.steps[at] for piece in _distinct_pieces(explanation) for at in (-1, 0))
     texts = (text for step in ends for text in explanation.as_text(step.tokens))
-    if part := next(filter(None, map(_FRACTION.search, texts)), None):
+    if part := next(filter(None, map(FRACTION.search, texts)), None):
         yield Paragraph(f"{part[0]} is that share of the bytes of {part[1]}.")
 
 
 def _steps(explanation: Explanation) -> Iterator[Block]:
-    """The first few pieces with something to show start open."""
+    """Each word of a short text starts open, and of a long one the first with a story to tell."""
+    pieces = _distinct_pieces(explanation)
     if explanation.model in _RULES:
         yield Paragraph(_RULES[explanation.model])
-    pieces = _distinct_pieces(explanation)
-    telling = [piece.text for piece in pieces if len(piece.steps) + len(piece.candidates) > 2]
-    opened = telling[: _OPEN_PIECES if len(pieces) <= _FEW else 1]
-    yield Cases([_case(explanation, piece, piece.text in opened) for piece in pieces])
+    if any(piece.has_end for piece in pieces):
+        yield Paragraph(_END)
+    opened = [piece for piece in pieces if piece.text.strip()] or pieces
+    if len(opened) > _FEW:
+        opened = [max(opened, key=lambda piece: len(piece.steps) + len(piece.candidates) > 2)]
+    yield Cases([_case(explanation, piece, piece in opened) for piece in pieces])
 
 
 def _case(explanation: Explanation, piece: Piece, is_open: bool) -> Case:
     """Where normalizing has respelled a piece, the original stands beside it."""
     given, source = _whole(explanation, piece), piece.source.strip()
-    outcome = [*map(Token, explanation.as_text(piece.tokens), piece.tokens)]
+    outcome = directed(_outcome(explanation, piece), given.text)
     original = "" if source in given.text else source
     return Case(given, outcome, _search(explanation, piece), original, is_open)
+
+
+def _outcome(explanation: Explanation, piece: Piece) -> list[Token]:
+    texts = piece.tokens if piece.added else explanation.as_text(piece.tokens)
+    tokens = [*map(Token, texts, piece.tokens)]
+    return _with_end(tokens) if piece.has_end else tokens
+
+
+def _with_end(tokens: Sequence[Token]) -> list[Token]:
+    return [*tokens[:-1], *(last._replace(ends_word=True) for last in tokens[-1:])]
 
 
 def _search(explanation: Explanation, piece: Piece) -> Iterator[Block]:
     if piece.candidates:
         yield Paragraph("Candidates with their scores, by where they start. Winners are marked.")
         yield _candidates(explanation, piece)
+    text = explanation.text_of(piece)
     if piece.unknown:
-        characters = "".join(dict.fromkeys(f"[{one.token}]" for one in piece.unknown))
         score = piece.unknown[0].score
-        yield Paragraph(f"No token for {characters}: in a path each scores {score:.2f}.")
-    yield Steps([*map(_state, moves(explanation, piece, piece.search))])
+        yield Paragraph(f"These have no token, and in a path each scores {score:.2f}:")
+        characters = dict.fromkeys(one.token for one in piece.unknown)
+        yield Tokens(directed([*map(Token, characters, characters)], text), tinted=False)
+    if piece.runner_up and piece.runner_up.score == piece.steps[0].score:
+        yield Paragraph(_TIE)
+    yield Steps([_state(move, text, piece.has_end) for move in walk(explanation, piece)])
 
 
 def _candidates(explanation: Explanation, piece: Piece) -> TokenColumns:
+    """A column stands where the character that it starts at does."""
+    characters = [*map(Token, explanation.as_text([*piece.text]), piece.text)]
+    levels = dict(enumerate(one.level for one in directed(characters, explanation.text_of(piece))))
     by_start = grouped(piece.candidates, lambda candidate: candidate.start)
     columns = {
-        f"from {start}": [
-            Token(explanation.as_text([one.token])[0], one.token, f"{one.score:.2f}", one.chosen)
-            for one in candidates
-        ]
+        f"from {start}": [_candidate(explanation, one, levels.get(start, 0)) for one in candidates]
         for start, candidates in by_start.items()
     }
     return TokenColumns(columns)
 
 
-def _state(move: Move) -> State:
+def _candidate(explanation: Explanation, candidate: Candidate, level: int) -> Token:
+    (text,) = explanation.as_text([candidate.token])
+    return Token(text, candidate.token, f"{candidate.score:.2f}", candidate.chosen, level=level)
+
+
+def _state(move: Move, piece_text: str, has_end: bool) -> State:
     tokens = [
         Token(text, spelling, in_focus=at == move.step.focus)
         for at, text, spelling in zip(move.places, move.texts, move.spellings, strict=True)
     ]
-    return State(tokens, move.note, _figure(move.step), *move.more)
+    more_before, more_after = move.more
+    if move.has_rest and not more_after:
+        tokens[-1] = tokens[-1]._replace(pending=True)
+    if has_end and not more_after:
+        tokens = _with_end(tokens)
+    figure = _figure(move.step)
+    return State(directed(tokens, piece_text), move.note, figure, more_before, more_after)
 
 
 def _figure(step: Step) -> str:
@@ -140,11 +185,16 @@ def _figure(step: Step) -> str:
 
 
 def _tokens(explanation: Explanation) -> Labelled:
-    tokens = [*map(Token, explanation.stands_for, explanation.tokens)]
+    tokens: list[Token] = []
+    gaps: list[str] = []
+    for piece, gap in zip(explanation.pieces, gaps_before_pieces(explanation), strict=True):
+        tokens += _outcome(explanation, piece)
+        gaps += ["" if at else gap for at in range(len(piece.tokens))]
     if explanation.ids is not None:
         numbered = zip(tokens, explanation.ids, strict=True)
         tokens = [token._replace(figure=str(id_)) for token, id_ in numbered]
-    return Labelled(f"Tokens ({len(tokens):,})", [Tokens(tokens, tokenizer=explanation.tokenizer)])
+    row = Tokens(directed(tokens, explanation.text, gaps), tokenizer=explanation.tokenizer)
+    return Labelled(f"Tokens ({len(tokens):,})", [row])
 
 
 def _whole(explanation: Explanation, piece: Piece) -> Token:
@@ -152,5 +202,6 @@ def _whole(explanation: Explanation, piece: Piece) -> Token:
 
 
 def _distinct_pieces(explanation: Explanation) -> list[Piece]:
-    """The pieces that went to the model, each once."""
-    return [*{piece.text: piece for piece in explanation.pieces if not piece.added}.values()]
+    """The pieces that went to the model, each once for each way that it was cut."""
+    pieces = (piece for piece in explanation.pieces if not piece.added)
+    return [*{(piece.text, piece.tokens): piece for piece in pieces}.values()]

@@ -89,6 +89,11 @@ class Piece:
     def tokens(self) -> tuple[str, ...]:
         return self.steps[-1].tokens
 
+    @property
+    def has_end(self) -> bool:
+        """Whether each step's last token holds the end of the word, which naive-bpe spells ""."""
+        return self.steps[0].tokens[1:][-1:] == ("",)
+
 
 @dataclass(frozen=True)
 class Change:
@@ -112,7 +117,10 @@ class TrainingMerge:
 
 @dataclass(frozen=True)
 class Explanation:
-    """The way from `text` to `tokens`. `ids` is None for a tokenizer that has none."""
+    """The way from `text` to `tokens`. `ids` is None for a tokenizer that has none.
+
+    `training_note` says why a teaching tokenizer has learned nothing that helps with this text.
+    """
 
     stored_properties = ("normalized", "tokens", "stands_for")
 
@@ -125,6 +133,7 @@ class Explanation:
     ids: tuple[int, ...] | None = None
     byte_level: bool = False
     byte_fallback: bool = False
+    training_note: str | None = stored(default=None, optional=True)
 
     @property
     def tokens(self) -> list[str]:

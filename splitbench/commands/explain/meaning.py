@@ -1,11 +1,13 @@
 """Say in a reader's terms what a vocabulary spells in bytes, and what the eye can't see change."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import groupby, islice
 
 from splitbench.engine.byte_alphabet import BYTE_OF_TOKEN, unspell
 
+FRACTION = re.compile("‹[½⅓⅔¼¾] (.)›", re.DOTALL)
 _FRACTIONS = {(1, 2): "½", (1, 3): "⅓", (2, 3): "⅔", (1, 4): "¼", (2, 4): "½", (3, 4): "¾"}
 _CONTROLS = {"\t": "tab", "\n": "line feed", "\r": "carriage return"}
 

@@ -20,7 +20,6 @@ from splitbench.engine.stage import Placed, Stage, place_all
 
 _START = "start from single characters"
 _START_BYTES = "start from single bytes"
-_STAND_INS = "what is no token becomes bytes or the unknown token"
 
 
 def explain_pretrained(tokenizer: PretrainedTokenizer, text: str) -> Explanation:
@@ -94,7 +93,7 @@ def _model_pieces(pipeline: Pipeline, piece: Placed, text: str) -> Iterator[Piec
         known = (model.ids.get(t, model.unknown_id) != model.unknown_id for t in searched.tokens)
         if not all(known) or searched.unknown:
             result = tuple(token(id_) for id_, first, _ in placed if start <= first < end)
-            steps += _stand_ins(steps[-1], result)
+            steps += _stand_ins(model, steps[-1], result)
         yield replace(searched, source=_source(word, text), steps=tuple(steps))
 
 
@@ -102,8 +101,13 @@ def _plus_float32(total: float, score: float) -> float:
     return array("f", [total + score])[0]
 
 
-def _stand_ins(last: Step, result: tuple[str, ...], note: str = _STAND_INS) -> list[Step]:
+def _stand_ins(model: Model, last: Step, result: tuple[str, ...], more: str = "") -> list[Step]:
+    note = f"what is no token becomes {_stand_in(model)}{more}"
     return [] if last.tokens == result else [Step(note, result)]
+
+
+def _stand_in(model: Model) -> str:
+    return "bytes" if model.byte_fallback else "the unknown token"
 
 
 def _steps(model: Model, piece: str, result: tuple[str, ...], start: str) -> list[Step]:
@@ -113,7 +117,7 @@ def _steps(model: Model, piece: str, result: tuple[str, ...], start: str) -> lis
     if isinstance(model, SentencePieceBPE):
         merges = merge_steps(piece, lambda left, right: model.merger.ranks.get(left + right))
         steps = [Step(start, tuple(piece)), *merges]
-        return steps + _stand_ins(steps[-1], result, _STAND_INS + "; user-defined ones stay whole")
+        return steps + _stand_ins(model, steps[-1], result, "; user-defined ones stay whole")
     if isinstance(model, WordPiece):
         if len(piece) <= model.max_word_length:
             return longest_match_steps(piece, model.ids, model.prefix, result[0])
@@ -130,7 +134,7 @@ def _bpe_steps(model: BPE, piece: str, note: str) -> list[Step]:
     if dropped := len(model.dropped(piece)):
         note += f"; drop {dropped} for which there is no token"
     elif "".join(symbols) != piece and not (model.prefix or model.suffix):
-        note += "; one that is no token becomes bytes or the unknown token"
+        note += f"; one that is no token becomes {_stand_in(model)}"
     steps = [Step(note, symbols), *merge_steps(symbols, model.rank, model.prefix)]
     if model.ignore_merges and piece in model.ids and steps[-1].tokens != (piece,):
         return [Step("the piece is a token, so this model does not merge it", (piece,), 0)]

@@ -6,7 +6,7 @@ from reprlib import repr as short
 from typing import TYPE_CHECKING
 
 from splitbench.commands.explain.explanation import Change, Explanation, Piece, TrainingMerge
-from splitbench.commands.explain.moves import moves
+from splitbench.commands.explain.moves import listed
 from splitbench.document.display import Display
 from splitbench.document.walkthrough.blocks import boxes
 from splitbench.jobs.records import stored
@@ -40,7 +40,7 @@ class StepRow:
 def step_rows(explanation: Explanation) -> Iterator[StepRow]:
     for number, piece in enumerate(explanation.pieces):
         piece_text = explanation.text_of(piece)
-        for at, move in enumerate(moves(explanation, piece)):
+        for at, move in enumerate(listed(explanation, piece)):
             yield StepRow(
                 tokenizer=explanation.tokenizer,
                 piece_number=number,

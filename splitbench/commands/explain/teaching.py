@@ -1,10 +1,13 @@
 """Explain the teaching tokenizers, and show the tokens of any other without their reasons."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from splitbench.commands.explain.explanation import Explanation, Piece, Step, TrainingMerge
 from splitbench.commands.explain.searches import search_lattice
+from splitbench.document.walkthrough.blocks import END_MARK
 from splitbench.engine.models.trie import ScoredTrie
+from splitbench.errors import Message, Remedy
 from splitbench.sources.tokenizers.prepare import token_spans
 from splitbench.teaching import (
     CharTokenizer,
@@ -25,9 +28,24 @@ def explain_naive_bpe(tokenizer: NaiveBpeTokenizer, text: str) -> Explanation:
     )
     runs = RUN.findall(text)
     pieces = {run: Piece(run, run, tuple(_word_steps(run, tokenizer))) for run in set(runs)}
-    return Explanation(
+    explanation = Explanation(
         tokenizer.name, "BPE", text, tuple(map(pieces.__getitem__, runs)), (), training
     )
+    return replace(explanation, training_note=_why_no_merge(tokenizer, pieces.values()))
+
+
+def _why_no_merge(tokenizer: NaiveBpeTokenizer, pieces: Iterable[Piece]) -> Message | None:
+    words = [piece for piece in pieces if piece.has_end]
+    if not words or any(len(word.steps) > 1 for word in words):
+        return None
+    if not tokenizer.num_merges:
+        return Message("It learned no merges, as its number of merges is 0.", Remedy.MERGES)
+    if not tokenizer.merges:
+        cause = "It learned no merges: no pair occurs twice in the text that it learned from."
+        return Message(cause, Remedy.TRAINING_TEXT)
+    cause = "Nothing merges here: this text has none of the pairs that it learned."
+    can_learn_more = len(tokenizer.merges) == tokenizer.num_merges
+    return Message(cause, Remedy.MERGES if can_learn_more else Remedy.TRAINING_TEXT)
 
 
 def _word_steps(word: str, tokenizer: NaiveBpeTokenizer) -> Iterator[Step]:
@@ -43,7 +61,7 @@ def _word_steps(word: str, tokenizer: NaiveBpeTokenizer) -> Iterator[Step]:
             at = symbols.index(left, at) + 1
             if symbols[at : at + 1] == [right]:
                 symbols[at - 1 : at + 1] = [left + right]
-                named = f"[{right.removesuffix(END_OF_WORD)}]"
+                named = f"[{right.replace(END_OF_WORD, END_MARK)}]"
                 named = "the end of the word" if right == END_OF_WORD else named
                 yield Step(f"merge [{left}] and {named}", _tokens(symbols), at - 1, rank=rank)
 
@@ -55,7 +73,20 @@ def _tokens(symbols: list[str]) -> tuple[str, ...]:
 def explain_toy_unigram(tokenizer: ToyUnigramTokenizer, text: str) -> Explanation:
     trie = ScoredTrie.of(tokenizer.scores, UNSEEN_SCORE)
     pieces = (search_lattice(text, trie)[0],) if text else ()
-    return Explanation(tokenizer.name, "Unigram", text, pieces)
+    note = _why_only_characters(tokenizer) if text else None
+    return Explanation(tokenizer.name, "Unigram", text, pieces, training_note=note)
+
+
+def _why_only_characters(tokenizer: ToyUnigramTokenizer) -> Message | None:
+    if any(len(token) > 1 for token in tokenizer.scores):
+        return None
+    lead, characters = "It learned only single characters", len(tokenizer.scores)
+    if tokenizer.max_token_length == 1:
+        return Message(f"{lead}, as its longest token is set to 1.", Remedy.TOKEN_LENGTH)
+    if characters >= tokenizer.vocab_size:
+        cause = f"its training text has {characters:,} different ones, which fill its vocabulary"
+        return Message(f"{lead}: {cause} of {tokenizer.vocab_size:,}.", Remedy.VOCAB_SIZE)
+    return Message(f"{lead}: the text that it learned from has just one.", Remedy.TRAINING_TEXT)
 
 
 def explain_by_rule(tokenizer: Tokenizer, text: str) -> Explanation:

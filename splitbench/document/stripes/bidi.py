@@ -14,6 +14,11 @@ _STRONG = ("L", "R", "AL")
 _SIDE = {"L": "L", "R": "R", "EN": "R", "AN": "R"}
 
 
+def has_right_to_left(text: str) -> bool:
+    """Whether any of `text` leaves the order of a left-to-right line."""
+    return not {"R", "AL", "AN"}.isdisjoint(map(unicodedata.bidirectional, set(text)))
+
+
 def paragraph_levels(text: str) -> tuple[int, list[int]]:
     """The paragraph's level and each character's. An odd level runs from right to left.
 

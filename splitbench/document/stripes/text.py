@@ -6,9 +6,9 @@ The bar drifts in a terminal that draws the parts of an emoji sequence separatel
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
 from typing import NamedTuple
-from unicodedata import bidirectional
 
 from splitbench.document.escape import for_terminal
+from splitbench.document.stripes.bidi import has_right_to_left
 from splitbench.document.width import display_width, fitted, pad
 from splitbench.metrics.cells import Cell, Cut, Kind, Stripe, Training, hex_bytes, training_of
 from splitbench.tokenizer import WHITESPACE
@@ -122,8 +122,7 @@ def legend(stripes: Sequence[Stripe]) -> list[str]:
 def labels(stripe: Stripe, *, ids: bool = False) -> Iterator[Label]:
     marks = cycle("=-")
     # After right-to-left text, digits would join it and part from their bytes. A letter ends it.
-    characters = set("".join(cell.text for cell in stripe.cells))
-    times = "×" if {"R", "AL", "AN"}.isdisjoint(map(bidirectional, characters)) else "x"
+    times = "x" if has_right_to_left("".join(cell.text for cell in stripe.cells)) else "×"
 
     def boxed(inside: str, kind: Kind, *numbers: int | None) -> Label:
         note = "".join(f" #{number}" for number in numbers if ids and number is not None)

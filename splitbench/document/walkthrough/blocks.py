@@ -8,14 +8,24 @@ from splitbench.document.escape import for_terminal
 if TYPE_CHECKING:
     from splitbench.document.blocks import Block
 
+END_MARK = "‹end›"
+
 
 class Token(NamedTuple):
-    """What a token stands for, how its vocabulary spells that, and a figure such as its id."""
+    """What a token stands for, how its vocabulary spells that, and a figure such as its id.
+
+    `level` is as in stripes/bidi.py: neighbours at an odd one run from right to left.
+    `level_before` is the lowest since the last token: a space parts two numbers in Hebrew.
+    """
 
     text: str
     spelling: str
     figure: str = ""
     in_focus: bool = False
+    ends_word: bool = False
+    pending: bool = False  # It is no token, but the text that is still to be cut.
+    level: int = 0
+    level_before: int | None = None
 
 
 class Tokens(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from splitbench.document.blocks import Block
 from splitbench.document.escape import for_terminal
 from splitbench.document.walkthrough.blocks import (
+    END_MARK,
     Cases,
     Edits,
     State,
@@ -45,9 +46,23 @@ def lines(
 
 def _spelled(tokens: Sequence[Token]) -> Iterator[str]:
     """What they stand for and, if it differs, how the vocabulary spells them."""
-    yield boxes(token.text for token in tokens)
+    yield _run(tokens)
     if any(token.spelling != token.text for token in tokens):
         yield f"spelled {boxes(token.spelling for token in tokens)}"
+
+
+def _run(tokens: Sequence[Token]) -> str:
+    """Neighbours that run from right to left share their brackets, and have a bar between them.
+
+    A terminal that knows directions sets pairs of brackets from left to right, whatever they hold.
+    """
+    runs: list[str] = []
+    follows_one = False
+    for token in tokens:
+        shown = for_terminal(token.text) + (END_MARK if token.ends_word else "")
+        runs.append(f"{runs.pop()}|{shown}" if follows_one and token.level % 2 else shown)
+        follows_one = bool(token.level % 2)
+    return "".join(f"[{run}]" for run in runs)
 
 
 def _with_figure(token: Token) -> str:
@@ -64,7 +79,7 @@ def _edits(block: Edits) -> Iterator[str]:
 
 def _steps(states: Sequence[State]) -> Iterator[str]:
     runs = [
-        boxes((token.text for token in state.tokens), state.more_before, state.more_after)
+        f"{'…' if state.more_before else ''}{_run(state.tokens)}{'…' if state.more_after else ''}"
         for state in states
     ]
     width = min(max(map(display_width, runs), default=0), _MAX_ALIGNED)

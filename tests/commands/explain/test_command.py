@@ -20,8 +20,50 @@ def run(capsys, *arguments):
 def test_text(capsys):
     lines = run(capsys, "low lower", "-t", "naive-bpe").splitlines()
     assert "     1  [lo] + [w]      2" in lines
-    assert "    [low][e][r][]      merge [lo] and [w], rank 1" in lines
-    assert lines[-2:] == ["Tokens (7)", "  [low][][ ][low][e][r][]"]
+    assert "    [low][e][r][‹end›]      merge [lo] and [w], rank 1" in lines
+    assert lines[-2:] == ["Tokens (7)", "  [low][‹end›][ ][low][e][r][‹end›]"]
+
+
+def test_the_end_of_a_word_stays_in_sight_once_it_is_merged(capsys):
+    """By hand: each pair occurs twice, and of those o with the end is the smallest."""
+    lines = run(capsys, "to to", "-t", "naive-bpe").splitlines()
+    assert "    [t][o‹end›]    merge [o] and the end of the word, rank 0" in lines
+    assert "    [to‹end›]      merge [t] and [o‹end›], rank 1" in lines
+    assert lines[-1] == "  [to‹end›][ ][to‹end›]"
+
+
+@pytest.mark.parametrize(
+    ("line", "cause", "remedy"),
+    [
+        ("slower -t naive-bpe", "no pair occurs twice", "Give --train a file"),
+        ("banana -t naive-bpe --num-merges 0", "number of merges is 0", "Raise --num-merges."),
+        ("שלום -t naive-bpe --train low.txt", "none of the pairs", "Give --train a file"),
+        ("ow -t naive-bpe --train low.txt --num-merges 1", "none of the", "Raise --num-merges."),
+        ("banana -t toy-unigram --vocab-size 3", "has 3 different ones", "Raise --vocab-size."),
+        ("banana -t toy-unigram --max-token-length 1", "set to 1", "Raise --max-token-length."),
+        ("a -t toy-unigram", "has just one", "Give --train a file"),
+    ],
+)
+def test_one_that_learns_nothing_says_why(capsys, monkeypatch, tmp_path, line, cause, remedy):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "low.txt").write_text("low low")
+    said = " ".join(run(capsys, *line.split()).split())
+    assert cause in said
+    assert remedy in said
+    run(capsys, *line.split(), "-o", "saved.json")
+    assert main(["report", "saved.json", "--format", "text"]) == 0
+    assert cause in " ".join(capsys.readouterr().out.split())
+
+
+def test_one_that_learns_has_no_such_note(capsys):
+    document = json.loads(run(capsys, "banana", "-t", "naive-bpe,toy-unigram", "--format", "json"))
+    assert [one.get("training_note") for one in document["explanations"]] == [None, None]
+
+
+def test_a_tie_is_explained(capsys):
+    """Every substring of "abc" occurs once, so a+bc and ab+c score alike."""
+    assert "paths tie" in run(capsys, "abc", "-t", "toy-unigram", "--max-token-length", "2")
+    assert "paths tie" not in run(capsys, "abc", "-t", "toy-unigram")
 
 
 def test_json(capsys):

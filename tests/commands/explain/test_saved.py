@@ -69,7 +69,7 @@ def test_a_text_that_comes_to_no_piece_reopens(run, tmp_path):
 )
 def test_that_of_an_earlier_release_shows_each_of_its_steps(path, state, run, tmp_path):
     old = json.loads(path.read_bytes())
-    text = run("report", path, "--format", "text").out
+    text = run("report", path, "--format", "text").out.replace("‹end›", "")
     for row in old["results"]:
         assert re.search(f"{re.escape(row[state])} +{re.escape(row['note'])}", text), row
     new = run("report", path, "--format", "json").out

@@ -17,6 +17,18 @@ import "../../../../splitbench/document/document.css";
 import "../../../../splitbench/document/walkthrough/walkthrough.css";
 import "../../components/stepper.css";
 
+/**
+ * A text to offer for training, if naive-bpe learns from the one in the box and gets nothing.
+ * @param {string[]} keys
+ * @param {string | null} text
+ * @param {AbortSignal} signal
+ * @returns {Promise<string | null>}
+ */
+async function sampleFor(keys, text, signal) {
+  if (!text || !keys.includes("naive-bpe") || state.get("train")) return null;
+  return call("explain.stand_in", { text }, { signal });
+}
+
 /** @param {HTMLElement} root */
 export function mount(root) {
   const notices = new NoticeArea();
@@ -42,6 +54,7 @@ export function mount(root) {
     const replies = await Promise.allSettled(
       asked.map((key) => call("explain.draw", { key, text }, { tokenizers: [key], signal })),
     );
+    const sample = await sampleFor(asked, text, signal);
     if (signal.aborted) return;
     const done = replies.flatMap((reply) => (reply.status === "fulfilled" ? [reply.value] : []));
     cards.replaceChildren(
@@ -55,6 +68,10 @@ export function mount(root) {
     }
     if (done.length === 0) {
       notices.show("Type a text and choose a tokenizer to see its steps.");
+    } else if (sample) {
+      notices.show("This text is too short for naive-bpe to learn a merge from.", "info", {
+        "Learn from an English sample": () => state.set({ train: sample }),
+      });
     } else if (done[0].notes.length > 0) {
       notices.show(done[0].notes.join(" "));
     } else {
