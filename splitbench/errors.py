@@ -21,6 +21,7 @@ class Remedy(StrEnum):
     SKIP_BAD = "Mend it, or have broken rows skipped."
     PATTERN = "Give its pattern: a regular expression or a preset's name."
     CHAT_TEMPLATE = "Choose a chat model, or give a template."
+    OTHER_TEMPLATE = "Another chat template may keep it."
     TOKENIZER_NAMES = "The catalog has the short names."
     LANGUAGE_NAMES = "A key, an English name or a two-letter code will do."
     NATURAL_CORPUS = "Try another corpus: fineweb, or your own text."

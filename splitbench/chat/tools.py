@@ -29,6 +29,13 @@ def function_of(entry: Message) -> Message:
     return function if isinstance(function, dict) else entry
 
 
+def is_padded(tool: Message) -> bool:
+    """Whether a parameter's schema is null, as only a table's filling of its gaps makes it."""
+    parameters = function_of(tool).get("parameters")
+    properties = parameters.get("properties") if isinstance(parameters, dict) else None
+    return isinstance(properties, dict) and None in properties.values()
+
+
 def _tool(tool: Message) -> Message:
     """Templates write a tool as JSON, so its keys stay in their order."""
     tool = {key: item for key, item in tool.items() if item is not None and key != "cache_control"}

@@ -17,6 +17,7 @@ WORDS = {
     Remedy.SKIP_BAD: "Mend it, or pass --skip-bad.",
     Remedy.PATTERN: "Give --pattern its regular expression or a preset's name.",
     Remedy.CHAT_TEMPLATE: "Choose a chat model, or give --chat-template FILE.",
+    Remedy.OTHER_TEMPLATE: "Another template, given with --chat-template FILE, may keep it.",
     Remedy.TOKENIZER_NAMES: "`splitbench list` shows the short names.",
     Remedy.LANGUAGE_NAMES: "`splitbench survey --list-languages` lists every name.",
     Remedy.NATURAL_CORPUS: "Try --corpus fineweb, or your own text.",

@@ -1,19 +1,29 @@
 """Count the chats of a data set's rows, under every tokenizer and with a job's settings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from splitbench.chat.messages import Chat, ChatError
-from splitbench.errors import Remedy, SplitbenchError
+from splitbench.chat.tools import is_padded
+from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.jobs.chat_options import NoTemplateError, with_settings
 from splitbench.metrics.chats import ChatCount, as_seen_by, chat_length, count_chat
 from splitbench.sources.texts.documents import Completion, Diagnostics, Document
 from splitbench.tokenizer import Prepared
 
 _REFUSED = "Chats skipped for every tokenizer, as a template refuses them ({count}): {}."
-_JOINED = "Rows counted as joined text, for lack of a chat template ({count}): {}."
-_DROPPED = "Chats of which the template leaves something out ({count}): {}."
+_JOINED = "Rows counted as joined text ({count}): {}."
+_DROPPED = Message(
+    "Chats of which the template leaves something out ({count}): {}.",
+    "A model neither sees that nor is trained on it.",
+    Remedy.OTHER_TEMPLATE,
+)
+_PADDED = Message(
+    "Chats whose tools have null for a parameter ({count}): {}.",
+    "`datasets` pads tools and calls so in `to_json`. The nulls are counted, as a trainer would "
+    "see them, so take them out of the file.",
+)
 _UNMEASURED = "Chats with something that could not be measured ({count}): {}."
 
 # A model with no template may have a text that stands for the chat.
@@ -54,8 +64,16 @@ class ChatRows:
                 raise SplitbenchError(error.message, place, Remedy.SKIP_BAD) from None
             diagnostics.miss(_REFUSED, document.place)
             return None
-        for tokenizer, column in zip(self.tokenizers, zip(*table, strict=True), strict=True):
-            _remark_on(column, tokenizer.name, document, diagnostics)
+        remarks: dict[str, None] = {}
+        if any(is_padded(tool) for chat in chats for tool in chat.tools or ()):
+            remarks[_PADDED] = None
+        for counts in table:
+            for tokenizer, count in zip(self.tokenizers, counts, strict=True):
+                for remark, kinds in _remarks(count):
+                    diagnostics.specify(remark, tokenizer.name, kinds)
+                    remarks[remark] = None
+        for remark in remarks:
+            (diagnostics.miss if remark == _UNMEASURED else diagnostics.add)(remark, document.place)
         return table
 
 
@@ -72,21 +90,15 @@ def _counted(tokenizer: Prepared, chat: Chat, document: Document) -> Counted:
         raise NoTemplateError(cause, error.message) from None
 
 
-def _remark_on(
-    counts: Sequence[Counted], name: str, document: Document, diagnostics: Diagnostics
-) -> None:
-    remarks = {}
-    for count in counts:
-        if isinstance(count, str):
-            remarks[_JOINED] = name
-            continue
-        if count.dropped:
-            remarks[_DROPPED] = f"{name}: {', '.join(count.dropped)}"
-        if count.unmeasured:
-            remarks[_UNMEASURED] = f"{name}: {count.unmeasured}"
-    for remark, what in remarks.items():
-        note = diagnostics.miss if remark == _UNMEASURED else diagnostics.add
-        note(remark, f"{document.place} ({what})")
+def _remarks(count: Counted) -> Iterator[tuple[str, Iterable[str]]]:
+    """Each, with what it is about."""
+    if isinstance(count, str):
+        yield _JOINED, ["no chat template"]
+        return
+    if count.dropped:
+        yield _DROPPED, count.dropped
+    if count.unmeasured:
+        yield _UNMEASURED, [count.unmeasured]
 
 
 def _has_template(tokenizer: Prepared, chat: Chat) -> bool:

@@ -14,7 +14,7 @@ from splitbench.sources.texts.documents.dataset import needs_a_table
 from splitbench.sources.texts.documents.file import InputFile, NotHeldError, file_type
 from splitbench.sources.texts.documents.layout import may_be_table
 from splitbench.sources.texts.documents.listing import Entry, held_entries
-from splitbench.sources.texts.documents.metadata import CARD, CARD_BYTES, without_metadata
+from splitbench.sources.texts.documents.metadata import CARD, CARD_BYTES, STATE, without_metadata
 from splitbench.sources.texts.file_types import ARCHIVE, BINARY, XLSX
 from splitbench.sources.texts.textfile import HEAD_BYTES, MIB
 
@@ -23,7 +23,7 @@ _READ_UNSEEN = 16 * MIB  # Files that come to no more are not worth a look at th
 _FULL_STARTS = 2000
 _SHORT_START = 512  # has every signature
 _COMPRESSED_START = MIB  # bzip2 gives nothing before the end of a block of up to 900 kB
-_DESCRIPTIONS = (CARD, "state.json")  # These say which files are a data set's.
+_DESCRIPTIONS = (CARD, STATE)  # These say which files are a data set's.
 
 
 def starts(files: Listing, data: bytes) -> list[int]:

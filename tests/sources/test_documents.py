@@ -422,3 +422,10 @@ def test_a_page_says_what_it_cannot_read(monkeypatch, name):
     monkeypatch.setattr(sys, "platform", "emscripten")
     with pytest.raises(SplitbenchError, match=f"A page cannot read {name}"):
         read([(name, b"x")], opener=in_a_page)
+
+
+def test_a_byte_order_mark_outranks_the_encoding_that_was_named_for_other_files(tmp_path):
+    for encoding in ("cp1252", "utf-8-sig"):
+        (tmp_path / f"{encoding}.csv").write_bytes("text\ncafé\n".encode(encoding))
+        (tmp_path / f"{encoding}.txt").write_bytes("café".encode(encoding))
+    assert sb.count("char", tmp_path, encoding="cp1252").tokens == {"char": 4 * len("café")}

@@ -109,6 +109,7 @@ def test_a_saved_data_set_is_its_rows():
     expect("one", ["one", "two"])
     datasets.DatasetDict(train=data_set.select([0]), test=data_set.select([1])).save_to_disk("both")
     expect("both", ["one", "two"])
+    assert "metadata" not in read("both")[1]
     write({"all/notes.txt": "notes"})
     Path("both").rename("all/both")
     expect("all", ["one", "two", "notes"])

@@ -153,4 +153,5 @@ def _read_inputs(call: Call) -> "Inputs":
     if not (call.args.row or call.args.column or is_data or path.is_dir()):
         return parse_row(*read_chat_file(call, path))
     row = document_at(path, call.options(DocumentOptions).reading(), call.args.row)
-    return inputs_of(row.contents, row.separate, row.place[0].upper() + row.place[1:])
+    place = str(row.place)
+    return inputs_of(row.contents, row.separate, place[0].upper() + place[1:])

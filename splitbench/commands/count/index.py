@@ -4,22 +4,10 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable
 from operator import itemgetter
-from typing import NamedTuple
 
 from splitbench.chat.messages import Chat
 from splitbench.sources.texts.documents import Completion, Document
-
-
-class Place(NamedTuple):
-    """As in a `Document`."""
-
-    file: str
-    number: int | None
-    unit: str
-
-    @classmethod
-    def of(cls, document: Document) -> "Place":
-        return cls(document.file, document.number, document.unit)
+from splitbench.sources.texts.documents.place import Place
 
 
 class DocumentIndex:

@@ -86,7 +86,7 @@ class LengthTally:
             self.shorter_inputs.update(inputs[1:])
         if training:
             self.training = self.training or TrainingTally()
-            self.training.add(training, document.place)
+            self.training.add(training, str(document.place))
         return len(self.longest) < _LONGEST_KEPT or inputs[0] > (self.longest[-1].input_length or 0)
 
     def keep(self, *documents: DocumentTokens) -> None:

@@ -138,10 +138,10 @@ class Search:
         own = _Tally(tally.what)
         for content in document.contents:
             if isinstance(content, Chat) and self._pair.compares_chats:
-                yield from self._chat(content, own, document.place)
+                yield from self._chat(content, own, str(document.place))
         for text in document.texts():
             chunks = text.chunks() if isinstance(text, LongText) else [text]
-            own.differing += yield from self._long_text(chunks, own.what, document.place)
+            own.differing += yield from self._long_text(chunks, own.what, str(document.place))
         tally.count += 1
         tally.differing += bool(own.differing)
 

@@ -12,6 +12,7 @@ from splitbench.commands.fit.options import FitOptions
 from splitbench.commands.fit.result import FitResult
 from splitbench.commands.fit.rows import FitLimit
 from splitbench.commands.fit.setup import WorkerSetup, splitter_for
+from splitbench.commands.fit.splits import check_one_split
 from splitbench.commands.fit.tally import Tally
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.max_lengths import limits_for
@@ -53,6 +54,7 @@ class FitRun:
     ) -> Generator[Progress | tuple[Part, Output] | None, None, None]:
         """The output in order, between pauses. It has read nothing at its first."""
         options, tokenizers = self._options, self._tokenizers
+        check_one_split(dataset, options.sources)
         lengths = [limit.max_length for limit in self._limits]
         splitter_for(options, [*zip(tokenizers, lengths, strict=True)])  # It may refuse them.
         tokenizers.use_engine(options.engine, text_bytes_of(dataset, options.sources))

@@ -162,7 +162,20 @@ def test_tools_that_a_template_leaves_out_are_noted(both, written):
     rows = [{"messages": CHATS[0][:1], "tools": tools} for tools in (None, [{"name": "f"}])]
     result = sb.count(both[0], rows, template=written + "{{ messages[0].content }}")
     noted = [note.partition("something out ")[2] for note in result.warnings]
-    assert noted == ([] if written else ["(1): item 2 of the input (gpt2: tools)."])
+    starts = [note.partition(" A model")[0] for note in noted]
+    assert starts == ([] if written else ["(1): item 2 of the input. With gpt2: tools."])
+
+
+def test_a_note_counts_each_chat_once_and_names_each_thing_once(small_parts):
+    tools = [{"name": "f", "parameters": {"properties": {"city": {"type": "string"}}}}]
+    rows = [{"messages": CHATS[0][:1], "tools": tools}] * 40
+    name = json_lines("a.jsonl", [*rows, {"messages": CHATS[0][:2]}])
+    template = "{{ messages[0].content }}"
+    for workers in (1, 2):
+        result = sb.count(["gpt2", "char"], name, template=template, workers=workers)
+        [note] = [note for note in result.warnings if "something out" in note]
+        assert "(41): lines 1, 2, 3 and 4 of a.jsonl and 37 more. With gpt2, char: tools, " in note
+        assert note.count("a.jsonl") == note.count("gpt2") == 1
 
 
 def test_a_role_that_a_template_leaves_out_is_named(both):
@@ -172,7 +185,7 @@ def test_a_role_that_a_template_leaves_out_is_named(both):
     assert each(result, "gpt2") == [2]
     assert result.totals[0].dropped == {"role 'Critic'": 1}
     (note,) = result.unmeasured
-    assert note.endswith("(1): item 2 of the input (gpt2: messages of role 'Critic').")
+    assert note.endswith("(1): item 2 of the input. With gpt2: messages of role 'Critic'.")
 
 
 @pytest.mark.slow

@@ -11,7 +11,6 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
-from splitbench.commands.count.index import Place
 from splitbench.commands.count.long_text import Stretch
 from splitbench.commands.count.total import GrandTotal
 from splitbench.errors import SplitbenchError
@@ -44,7 +43,7 @@ class HeldCount:
         earlier = range(first, position) if place.number is None else ()
         namesakes = sum(self.index.place(other) == place for other in earlier)
         for document in part.read(Diagnostics()):
-            if Place.of(document) == place:
+            if document.place == place:
                 if not namesakes:
                     return document
                 namesakes -= 1

@@ -7,7 +7,6 @@ from splitbench.commands.count.page.latest import HeldCount, held
 from splitbench.document.spreadsheet import to_csv
 from splitbench.document.table import Column, Table
 from splitbench.jobs.max_lengths import limits_for
-from splitbench.sources.texts.documents.document import place_of
 from splitbench.tokenizer import MaxLength
 
 _IN_A_PAGE = 10
@@ -41,7 +40,7 @@ def page(question: str, tokenizer: str, limit: int, number: int) -> dict[str, An
     rows = [
         {
             "position": position,
-            "place": place_of(*count.index.place(position)),
+            "place": str(count.index.place(position)),
             "length": lengths[position],
             "excess": lengths[position] - limit,
         }

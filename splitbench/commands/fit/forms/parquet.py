@@ -15,6 +15,11 @@ from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.textfile import MIB
 
 _ROW_GROUP_BYTES = 16 * MIB
+_PADDED = (
+    "Parquet pads each tool and call with the keys of the others, as nulls, which were not "
+    "counted. Rows that are loaded with them may be over the limit: remove the nulls before "
+    "training, or write a .jsonl file."
+)
 
 _Packed = tuple[Any, int, bytes]  # a schema, a number of rows, and those in Arrow's stream format
 
@@ -68,7 +73,9 @@ class _Writer:
         schema = self._schema or self._outline or pyarrow.schema([])
         with _refusing_misfits(), parquet.ParquetWriter(self._stream, schema) as writer:
             for group in self._row_groups():
-                writer.write_table(pyarrow.concat_tables(group))
+                writer.write_table(table := pyarrow.concat_tables(group))
+                if any(_pads_tools(chunk) for column in table.columns for chunk in column.chunks):
+                    notes[_PADDED] = None
                 yield
 
     def _row_groups(self) -> Iterator[list[Any]]:
@@ -80,6 +87,18 @@ class _Writer:
                 tables, size = [], 0
         if tables:
             yield tables
+
+
+def _pads_tools(values: Any, name: str = "") -> bool:
+    """Whether some call's arguments or tool's parameters have a null in a field of their struct."""
+    if pyarrow.types.is_list(values.type) or pyarrow.types.is_large_list(values.type):
+        return _pads_tools(values.flatten())
+    if not pyarrow.types.is_struct(values.type):
+        return False
+    fields = values.flatten()
+    if name in ("arguments", "properties"):
+        return any(field.null_count > values.null_count for field in fields)
+    return any(map(_pads_tools, fields, (field.name for field in values.type)))
 
 
 def _united(first: Any, later: Any, notes: Notes) -> Any:

@@ -139,9 +139,12 @@ def document_at(path: str | os.PathLike[str], reading: Reading, number: int | No
     """The row of one table that `count` shows under that number, or with None its only row."""
     with open_sources(path, replace(reading, skip_bad=False)) as dataset:
         tables = [each for each in dataset._tables_and_texts if isinstance(each, Rows)]
-        if len(tables) != 1:
-            holds = f"holds {len(tables)} tables" if tables else "is no table of texts or chats"
-            raise SplitbenchError(f"{readable(path)} {holds}. Name one file that has rows.")
+        if not tables:
+            cause = f"{readable(path)} is no table of texts or chats."
+            raise SplitbenchError(cause, "Name one file that has rows.")
+        if tables[1:]:
+            cause = f"{readable(path)} holds {len(tables)} tables, each with its own row numbers."
+            raise SplitbenchError(cause, f"Name one, such as {tables[-1].file.name}.")
         return tables[0].document_at(number)
 
 

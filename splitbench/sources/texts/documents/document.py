@@ -8,6 +8,7 @@ from typing import BinaryIO, NamedTuple
 from splitbench.chat.messages import REASONING, Chat, texts_of
 from splitbench.sources.texts.documents.diagnostics import Diagnostics
 from splitbench.sources.texts.documents.file import FileRange, InputFile, NotHeldError
+from splitbench.sources.texts.documents.place import Place
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.documents.source_row import SourceRow
 from splitbench.sources.texts.textfile import NotTextError
@@ -71,8 +72,8 @@ class Document(NamedTuple):
     source: SourceRow | None = None  # of a row, if the reading is to `keep_rows`
 
     @property
-    def place(self) -> str:
-        return place_of(self.file, self.number, self.unit)
+    def place(self) -> Place:
+        return Place(self.file, self.number, self.unit)
 
     def texts(self) -> Iterator[str | LongText]:
         """Its contents, with what the messages say in the place of a chat."""
@@ -89,10 +90,6 @@ def message_texts(chat: Chat) -> Iterator[str]:
             continue
         yield from dict.fromkeys(holder[key] for holder, key in places if key in REASONING)
         yield from (holder[key] for holder, key in places if key not in REASONING)
-
-
-def place_of(file: str, number: int | None, unit: str) -> str:
-    return file if number is None else f"{unit} {number} of {file}"
 
 
 def line_start(stream: BinaryIO, at: int) -> int:

@@ -20,6 +20,7 @@ from splitbench.sources.texts.file_types import BINARY
 Files = Mapping[PurePosixPath, InputFile]  # by their paths from the folder in question
 
 CARD = "README.md"
+STATE = "state.json"
 CARD_BYTES = 2**18
 _METADATA = "Left out, as a data set's card or metadata ({count}): {}."
 _ABOUT = re.compile(r"(?i)(readme|licen[cs]e|copying|citation|notice|changelog)(\.\w+)?")
@@ -47,7 +48,8 @@ def without_metadata(
         name for top, files in by_top.items() for name in _others(top, files, reading, diagnostics)
     }
     for entry in entries:
-        if entry.file.name in others:
+        # Nobody takes what `datasets` keeps for itself to be their data.
+        if entry.file.name in others and _last_part(entry.file.name) not in (*_BOOKKEEPING, STATE):
             diagnostics.add(_METADATA, entry.file.name)
     return [entry for entry in entries if entry.file.name not in others]
 
@@ -123,7 +125,7 @@ def _saved(files: Files) -> set[PurePosixPath]:
     if not (arrows := {p for p in files if p.suffix == ".arrow" and len(p.parts) == 1}):
         return set()
     shards = {path for path in arrows if not path.name.startswith("cache-")}
-    if state := files.get(PurePosixPath("state.json")):
+    if state := files.get(PurePosixPath(STATE)):
         with suppress(ValueError, LookupError, TypeError):
             listed = json.loads(_start(state))["_data_files"]
             shards = {PurePosixPath(shard["filename"]) for shard in listed}

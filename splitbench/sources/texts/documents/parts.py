@@ -13,7 +13,7 @@ from splitbench.sources.texts.documents.cell_contents import is_plain
 from splitbench.sources.texts.documents.cells import is_encodable, label_in
 from splitbench.sources.texts.documents.csv_rows import RowWithCR
 from splitbench.sources.texts.documents.diagnostics import Diagnostics
-from splitbench.sources.texts.documents.document import Content, Document, LongText, place_of
+from splitbench.sources.texts.documents.document import Content, Document, LongText
 from splitbench.sources.texts.documents.file import (
     BadRow,
     DamagedError,
@@ -24,6 +24,7 @@ from splitbench.sources.texts.documents.file import (
 )
 from splitbench.sources.texts.documents.layout import Layout, layout_of
 from splitbench.sources.texts.documents.notebook import notebook_text
+from splitbench.sources.texts.documents.place import Place
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.documents.shapes import (
     NO_OBJECT,
@@ -137,7 +138,7 @@ class Rows:
                 f"Several sheets of {name} have a row {number}. Save one by itself."
             )
         if not matches:
-            raise SplitbenchError(f"There is nothing in {place_of(name, number, kind.unit)}.")
+            raise SplitbenchError(f"There is nothing in {Place(name, number, kind.unit)}.")
         return next(
             filter(None, documents_in(matches[:1], name, kind.unit, reading, Diagnostics()))
         )
@@ -198,7 +199,7 @@ def documents_in(
             unit = f"sheet {number.sheet!r}, row"
             number = int(number)
         if type(row) is RowWithCR:
-            diagnostics.add(LINE_ENDS_CHANGED, place_of(name, number, unit))
+            diagnostics.add(LINE_ENDS_CHANGED, Place(name, number, unit))
         # Nearly every row is one text, and for short ones the general way takes as long as parsing.
         if only and isinstance(row, dict) and rivals.isdisjoint(row):
             text = row.get(only)
@@ -212,7 +213,7 @@ def documents_in(
         if by and not language and not isinstance(contents, BadRow):
             contents = BadRow(f"has no language in {by!r}", "Name the column that has it.")
         if isinstance(contents, BadRow):
-            fault = f"{place_of(name, number, unit)} {contents.cause}"
+            fault = f"{Place(name, number, unit)} {contents.cause}"
             message = Message(f"{fault[0].upper()}{fault[1:]}.", contents.advice)
             if not reading.skip_bad:
                 raise SplitbenchError(message, Remedy.SKIP_BAD)
@@ -220,9 +221,9 @@ def documents_in(
             yield None
             continue
         for _ in range(contents.empty_cells):
-            diagnostics.add(_EMPTY_CELLS, place_of(name, number, unit))
+            diagnostics.add(_EMPTY_CELLS, Place(name, number, unit))
         if has_media(row) and any(isinstance(item, Chat) for item in contents.items):
-            diagnostics.miss(_MEDIA, place_of(name, number, unit))
+            diagnostics.miss(_MEDIA, Place(name, number, unit))
         diagnostics.has_text |= bool(contents.items)
         items = tuple(contents.items)
         yield Document(name, items, number, unit, language, contents.separate, source)

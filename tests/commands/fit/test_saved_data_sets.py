@@ -1,0 +1,91 @@
+"""A fine-tuning set with tool calls, from the files of `datasets` and back into it."""
+
+import json
+from pathlib import Path
+
+import datasets
+import pytest
+
+import splitbench as sb
+from tests.commands.count.data import json_lines
+from tests.commands.count.rows import assistant, user
+from tests.commands.fit.written import rows_in
+
+TEMPLATE = (
+    "{{ tools | tojson }}{% for m in messages %}{{ m.content or '' }}"
+    "{% for call in m.tool_calls or [] %}{{ call.function | tojson }}{% endfor %}{% endfor %}"
+)
+
+
+def row(name, argument):
+    schema = {"name": name, "parameters": {"properties": {argument: {"type": "string"}}}}
+    call = {"type": "function", "function": {"name": name, "arguments": {argument: "Lowe"}}}
+    messages = [user("When?"), {"role": "assistant", "content": "", "tool_calls": [call]}]
+    messages += [{"role": "tool", "content": "6"}, assistant("At six.")]
+    return {"messages": messages, "tools": [{"type": "function", "function": schema}]}
+
+
+ROWS = [row("tide", "harbour"), row("ferry", "route")]
+KEEP = "--max-length 999 --over drop --chat-template a.jinja"
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    Path("a.jinja").write_text(TEMPLATE)
+
+
+def test_the_splits_of_one_folder_are_not_mixed(fit, refused):
+    data = datasets.Dataset.from_list(ROWS)
+    splits = datasets.DatasetDict(train=data.select([0]), test=data.select([1]))
+    splits.save_to_disk("sft")
+    message = refused(f"sft {KEEP} -o out.jsonl")
+    assert "sft has the splits train and test" in message and "such as sft/train," in message
+    with pytest.raises(sb.SplitbenchError, match=r"as data\['train'\]"):
+        sb.fit("gpt2", splits, max_length=999, over="drop")
+    fit(f"sft/train {KEEP} -o out.jsonl")
+    assert rows_in("out.jsonl") == ROWS[:1]
+    fit(f"sft/train sft/test {KEEP} -o out.jsonl")
+    assert rows_in("out.jsonl") == ROWS
+
+
+@pytest.mark.parametrize(
+    ("names", "is_mixed"),
+    [
+        (["data/train-00000-of-00001", "data/validation-00000-of-00001"], True),
+        (["en_dev", "en.test"], True),
+        (["train-0", "train-1"], False),
+        (["training", "contest", "devices"], False),
+        (["test/train-0", "test/train-1"], False),
+    ],
+)
+def test_a_split_is_known_by_a_word_of_its_path(fit, refused, names, is_mixed):
+    for name in names:
+        Path("d", name).parent.mkdir(parents=True, exist_ok=True)
+        json_lines(f"d/{name}.jsonl", [{"text": "a"}])
+    line = "d --max-length 9 -o out.jsonl"
+    if is_mixed:
+        assert f"such as d/{names[0]}.jsonl" in refused(line)
+    else:
+        assert fit(line)["totals"]["rows_written"] == len(names)
+
+
+def test_nulls_that_a_trainer_would_see_are_told_of(fit):
+    def notes(line):
+        return " ".join(fit(f"{line} {KEEP}")["warnings"])
+
+    def has_nulls(kind, name):
+        loaded = datasets.load_dataset(kind, data_files=name, split="train", cache_dir="cache")
+        return "null" in json.dumps(loaded[0]["tools"])
+
+    data = datasets.Dataset.from_list(ROWS)
+    data.save_to_disk("saved")
+    data.to_json("padded.jsonl")
+    assert "null" not in notes("saved -o out.jsonl")
+    assert not has_nulls("json", "out.jsonl")
+    assert "Parquet pads each tool" in notes("saved -o out.parquet")
+    assert has_nulls("parquet", "out.parquet")
+    assert "null for a parameter (2): lines 1 and 2 of" in notes("padded.jsonl -o again.jsonl")
+    assert has_nulls("json", "again.jsonl")
+    assert "null" not in notes(f"{json_lines('alike.jsonl', ROWS[:1] * 2)} -o alike.parquet")
+    assert not has_nulls("parquet", "alike.parquet")
