@@ -428,4 +428,4 @@ def test_a_byte_order_mark_outranks_the_encoding_that_was_named_for_other_files(
     for encoding in ("cp1252", "utf-8-sig"):
         (tmp_path / f"{encoding}.csv").write_bytes("text\ncafé\n".encode(encoding))
         (tmp_path / f"{encoding}.txt").write_bytes("café".encode(encoding))
-    assert sb.count("char", tmp_path, encoding="cp1252").tokens == {"char": 4 * len("café")}
+    assert contents(tmp_path, encoding="cp1252") == [("café",)] * 4

@@ -67,7 +67,7 @@ def test_a_split_is_known_by_a_word_of_its_path(fit, refused, names, is_mixed):
     if is_mixed:
         assert f"such as d/{names[0]}.jsonl" in refused(line)
     else:
-        assert fit(line)["totals"]["rows_written"] == len(names)
+        assert fit(line)["totals"]["whole_rows"] == len(names)
 
 
 def test_nulls_that_a_trainer_would_see_are_told_of(fit):

@@ -14,7 +14,7 @@ from splitbench.sources.texts.documents.csv_records import QUOTING, Records, fit
 from splitbench.sources.texts.documents.file import BadRow, FileRange, InputFile, NotHeldError
 from splitbench.sources.texts.documents.reading import Reading
 from splitbench.sources.texts.documents.source_row import CellsAsWritten, SourceRow
-from splitbench.sources.texts.textfile import MIB, with_lf
+from splitbench.sources.texts.textfile import MIB, TextReader, with_lf
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 _HEAD_LINES = 1000
@@ -139,8 +139,9 @@ def csv_spans(file: InputFile, reading: Reading) -> Iterator[FileRange]:
     """Runs of whole rows. Only the parser knows which line breaks are quoted, so it runs here."""
     header = header_of(file, reading)
     bare_quotes = _has_bare_quotes(file, header, reading)
-    with file.text("latin-1") as reader:  # a character for each byte
-        lines = reader.lines_with_ends("")
+    with file.open() as stream:
+        # A character for each byte, those of a byte order mark too.
+        lines = TextReader(stream, file.name, "latin-1", at_start=False).lines_with_ends("")
         opening = next(lines, "")
         without_bom = opening.removeprefix("\xef\xbb\xbf")
         lines = chain([without_bom], lines)
