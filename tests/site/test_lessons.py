@@ -117,7 +117,7 @@ def test_an_embed_teaches_by_default_and_leaves_remedies_to_its_author(page, sit
     lesson = {"t": "naive-bpe", "text": "slower", "view": "explain"}
     element = drawn(embedded(**lesson, editable=""))
     expect_count(element, "naive-bpe", len(taught_by_the_sample("slower")))
-    expect(element.locator(".notice")).to_contain_text("it learned from a short English one")
+    expect(element.locator(".notice")).to_contain_text("naive-bpe learned from a short English")
     element.get_by_label("Text").fill("the tokens")
     expect_count(element, "naive-bpe", len(taught_by_the_sample("the tokens")))
     element.get_by_label("Text").fill("مرحب")

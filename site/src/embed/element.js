@@ -17,14 +17,12 @@ import { loadJinja } from "../runtime/libraries.js";
 import { LEARNERS, TEACHING_PARAMETERS, teachingSettings } from "../runtime/teaching.js";
 // @ts-expect-error The bundler reads the file as text.
 import elementCss from "./element.css" with { type: "text" };
-import { failureMessage } from "./messages.js";
+import { failureMessage, standInNote } from "./messages.js";
 import { themeAround } from "./theme.js";
 
 const AMOUNTS = ["price", "context"];
 const LOOKS = ["view", "editable", "theme", "show", "chat"];
 export const ATTRIBUTES = ["tokenizers", ...LOOKS, ...AMOUNTS, ...TEACHING_PARAMETERS];
-
-const STAND_IN = "With no training text on this page, it learned from a short English one.";
 
 const ownCss = elementCss + oldBrowserCss;
 /** @type {Map<string, CSSStyleSheet>} */
@@ -40,6 +38,7 @@ class SplitBench extends HTMLElement {
     class: "editor",
     dir: "auto",
     spellcheck: "false",
+    placeholder: "Type a text",
     "aria-label": "Text",
   });
   #output = cueScrolling(h("div", { class: "output", tabindex: 0 }));
@@ -125,7 +124,7 @@ class SplitBench extends HTMLElement {
         cueScrolling(/** @type {HTMLElement} */ (box));
       }
       addSteppers(this.#output);
-      this.#show("ready", standIn ? STAND_IN : "");
+      this.#show("ready", standIn ? standInNote(keys) : "");
     } catch (error) {
       if (isAbort(error)) return;
       this.#output.replaceChildren();

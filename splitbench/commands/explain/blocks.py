@@ -51,9 +51,9 @@ def stages(explanation: Explanation) -> Iterator[Block]:
     if explanation.changes:
         yield Labelled("Normalized", _normalized(explanation))
     yield Labelled(f"Pieces ({len(pieces):,})", _pieces(explanation))
-    if model:
+    if model and _distinct_pieces(explanation):
         yield Labelled("Steps", _steps(explanation))
-    elif pieces:
+    elif pieces and not model:
         yield Labelled("Rule", [Paragraph(f"{pieces[0].steps[0].note.capitalize()}.")])
     yield _tokens(explanation)
 
@@ -93,6 +93,8 @@ def _pieces(explanation: Explanation) -> Iterator[Block]:
     wholes = [_whole(explanation, piece) for piece in explanation.pieces]
     gaps = [*gaps_before_pieces(explanation)]
     yield Tokens(directed(wholes, explanation.text, gaps), tinted=False)
+    if not wholes:
+        yield Paragraph("Nothing of the text is left for the model to cut.")
     if explanation.byte_level:
         yield Paragraph(_BYTE_LEVEL)
     ends = (piece.steps[at] for piece in _distinct_pieces(explanation) for at in (-1, 0))

@@ -33,7 +33,8 @@ def explain(options: ExplainOptions) -> Steps[Explanations]:
     """Why `text` becomes its tokens. As with `encode`, an untrained tokenizer trains on `text`.
 
     The explanation has `tokenizer`, `model`, `text`, `normalized`, `changes`, `pieces`, `training`,
-    `tokens`, `stands_for` (the tokens with their bytes as text) and `ids`. Its parts have:
+    `tokens`, `stands_for` (the tokens with their bytes as text) and `ids`, and a `training_note` if
+    a teaching tokenizer learned nothing of use. Its parts have:
 
     - a change: `start`, `end`, `new`
     - a piece: `text`, `source` (the same in the original), `added`, `steps`, `tokens`; for Unigram

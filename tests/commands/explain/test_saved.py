@@ -59,7 +59,8 @@ def test_the_steps_of_a_long_piece_take_room_in_proportion_to_its_length():
 
 def test_a_text_that_comes_to_no_piece_reopens(run, tmp_path):
     run("explain", " ", "-t", "wordpiece.json", "-o", tmp_path / "saved.json")
-    assert "Tokens (0)" in run("report", tmp_path / "saved.json", "--format", "text").out
+    shown = run("report", tmp_path / "saved.json", "--format", "text").out
+    assert "Nothing of the text is left for the model to cut.\n\nTokens (0)" in shown
 
 
 @pytest.mark.parametrize(

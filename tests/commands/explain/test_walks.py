@@ -2,7 +2,7 @@
 
 import json
 import random
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import pytest
 import sentencepiece
@@ -12,7 +12,7 @@ from tiktoken.load import load_tiktoken_bpe
 
 import splitbench as sb
 from splitbench.commands.explain.result import Explanations
-from splitbench.document.blocks import unfolded
+from splitbench.document.blocks import sections, unfolded
 from splitbench.document.display import PLAINLY
 from splitbench.document.walkthrough.blocks import Cases, Steps
 from tests.commands.explain.test_saved import SAVED_BY_020, TOKENIZERS
@@ -34,10 +34,11 @@ def texts(count=40):
 
 def walks(result):
     """For each tokenizer, its pieces in order, each as the last state of its walk."""
-    all_cases = [block for block in unfolded(result.blocks(PLAINLY)) if isinstance(block, Cases)]
-    for explanation, cases in zip(result.explanations, all_cases, strict=True):
+    shown = sections(result.blocks(PLAINLY))
+    for explanation, section in zip(result.explanations, shown, strict=True):
         last = {}
-        for case in cases.items:
+        cases = [block.items for block in unfolded(section) if isinstance(block, Cases)]
+        for case in chain.from_iterable(cases):
             (steps,) = (block for block in case.blocks if isinstance(block, Steps))
             state = steps.states[-1]
             assert not (state.more_before or state.more_after)
