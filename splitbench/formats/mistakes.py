@@ -8,6 +8,7 @@ from splitbench.chat.fields import ends_in_a_string, follows_a_value
 
 _SUPPORTED = "a tokenizer.json, tekken.json, GGUF, SentencePiece model or tiktoken rank file"
 _BESIDE_IT = "Give the tokenizer.json or tokenizer.model beside it, or the folder."
+_WITH_ITS_FOLDER = "Give the model's folder, with this file in it."
 _AGAIN = "Download or save it again."
 BARE_WORD_LIST = (
     "it is a WordPiece vocab.txt, which doesn't say how text is cased and split. Give a folder "
@@ -32,6 +33,7 @@ _KNOWN_STARTS = {
     ),
     rb'(?s).{4}\0{4}\{"': f"it holds a model's weights, not a tokenizer. {_BESIDE_IT}",
     rb"#version:": "it is a merges.txt, half of a tokenizer. Give the folder with its vocab.json.",
+    rb"\s*\{[{%#]": f"it is a chat template, with no vocabulary. {_WITH_ITS_FOLDER}",
     rb"\[(PAD|UNK|CLS)\]\s": BARE_WORD_LIST,
     rb"<(unk|pad)>\t": "it is SentencePiece's .vocab listing. Give the .model file beside it.",
     rb"\xff\xfe|\xfe\xff": "it is UTF-16 text. If it is a rank file, save it as UTF-8.",
@@ -50,7 +52,7 @@ def describe_document(document: object) -> str:
     """Why a well-formed JSON document is no tokenizer."""
     keys = document if isinstance(document, dict) else {}
     only_numbers = set(map(type, keys.values())) == {int}
-    if only_numbers and keys.keys().isdisjoint({"vocab_size", "model_max_length"}):
+    if only_numbers and keys.keys().isdisjoint({"vocab_size", "model_max_length", "eos_token_id"}):
         return (
             "it is a bare vocabulary, such as a vocab.json, and doesn't say how to cut text. "
             "Give the tokenizer.json, or a folder that also holds its merges.txt."
@@ -59,6 +61,8 @@ def describe_document(document: object) -> str:
         return (
             f"it holds settings, as a tokenizer_config.json does, but no vocabulary. {_BESIDE_IT}"
         )
+    if "eos_token_id" in keys and keys.keys().isdisjoint({"architectures", "model_type"}):
+        return f"it is a generation_config.json, with no vocabulary. {_WITH_ITS_FOLDER}"
     if keys.keys() & {"architectures", "model_type", "vocab_size", "transformers_version"}:
         return f"it is a model's config.json, not its tokenizer. {_BESIDE_IT}"
     if "error" in keys:

@@ -90,7 +90,9 @@ def _is_ranks(file: File) -> object:
 
 def _is_json(file: File) -> object:
     start = file.head if file.head.strip() else file.data
-    return not _is_sentencepiece(file) and _JSON_START.match(start)
+    # No JSON starts with two braces, and many a chat template does.
+    is_other = _is_sentencepiece(file) or start.lstrip().startswith(b"{{")
+    return not is_other and _JSON_START.match(start)
 
 
 def _json_with(key: bytes) -> Callable[[File], object]:

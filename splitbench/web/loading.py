@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from copy import copy
 from io import BytesIO
+from typing import cast
 
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError
@@ -22,6 +23,7 @@ from splitbench.formats.folder.adapter import (
     check_chain,
     is_adapter,
 )
+from splitbench.formats.folder.config import OVERRIDING
 from splitbench.formats.folder.settings import MODEL_FILES, with_model_files
 from splitbench.formats.table import HUB_NAMES, has_only_parts, has_tokenizer, pick, pick_each
 from splitbench.jobs import session
@@ -80,9 +82,14 @@ def choose(names: list[str]) -> list[str]:
     return pick_each(InMemory(dict.fromkeys(names, b"")))
 
 
-def recognize(held: Sequence[_FileEntry], data: bytes) -> bool:
-    """Whether dropped files are meant as a tokenizer. `data` has their heads, end to end."""
+def recognize(held: Sequence[_FileEntry], data: bytes, settings: bool = False) -> bool:
+    """Whether dropped files are meant as a tokenizer. `data` has their heads, end to end.
+
+    With `settings`, a model's template or config counts even without its vocabulary.
+    """
     files = _PageFiles([name for name, _, _ in held], held, data)
+    if settings and files.find(*OVERRIDING, *MODEL_FILES):
+        return True
     return has_tokenizer(files) or has_only_parts(files) or is_adapter(files)
 
 
@@ -135,6 +142,18 @@ def add(
         reply["base"] = base
         tokenizer.warnings = [BORROWED.format(base), *tokenizer.warnings]
     return reply | _keep(tokenizer, source)
+
+
+def fingerprint(key: str) -> dict[str, object]:
+    """A `Fingerprint` of site/src/runtime/links.js."""
+    from splitbench.sources.tokenizers.equivalence import chat_digest, ids_digest
+
+    tokenizer = cast(PretrainedTokenizer, session.tokenizer(key).tokenizer)
+    return {
+        "ids": ids_digest(tokenizer)[:12],
+        "chat": chat_digest(tokenizer)[:8],
+        "mainDecides": tokenizer.provenance.file_sha256 is None,
+    }
 
 
 def _model_files(file: File, unfetched: Sequence[str]) -> FileSet:

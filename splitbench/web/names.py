@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from splitbench.errors import SplitbenchError
 from splitbench.sources.tokenizers import model_names
+from splitbench.sources.tokenizers.addresses import as_written, at_address
 from splitbench.sources.tokenizers.catalog import CatalogEntry
 
 
@@ -14,6 +16,25 @@ def find(name: str, linked: bool = False) -> dict[str, Any]:
     if entry := model_names.resolve(name) or (model_names.member_of(name) if linked else None):
         return {"entry": _described(entry) | {"key": name}}
     return {"closed": model_names.why_refused(name)}
+
+
+def spec(text: str) -> str:
+    """The name or Hub id that a typed text or a pasted address stands for."""
+    if place := at_address(text):
+        is_name = str(place) == place.hub_id and model_names.resolve(place.hub_id)
+        hub_id = place.hub_id if is_name else model_names.with_owner(place.hub_id)
+        return str(place._replace(hub_id=hub_id))
+    return str(as_written(text.strip()) or text.strip())
+
+
+def place(spec: str) -> dict[str, object]:
+    """A `HubPlace` of site/src/runtime/hub.js. A comma would split its key in a link."""
+    if "," in spec or not (found := as_written(spec)):
+        raise SplitbenchError(
+            f"“{spec:.200}” is neither a catalog name nor a Hub id. Write owner/model, as in "
+            "HuggingFaceTB/SmolLM3-3B, or paste the address of the model's page."
+        )
+    return found._asdict() | {"spec": spec}
 
 
 def search(words: str, others: list[str]) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""The Vocabulary view's audit and diff give what the commands give."""
+"""The Check view's audit and diff give what the commands give."""
 
 import json
 from pathlib import Path
@@ -42,7 +42,11 @@ def exported(page, name, form="json"):
 
 
 def task(page, name):
-    return group(page, "Task").get_by_role("button", name=name)
+    return group(page, "Kind of check").get_by_role("button", name=name)
+
+
+def texts_box(page):
+    return group(page, "Your texts").locator(".drop-area")
 
 
 def expect_to_suit_everyone(page):
@@ -53,7 +57,7 @@ def expect_to_suit_everyone(page):
 
 
 def test_an_audit_that_is_wider_than_a_phone_says_so(visit):
-    page = visit(view="vocabulary", task="audit", t="gpt2,bert,modernbert,smollm2")
+    page = visit(view="check", check="audit", t="gpt2,bert,modernbert,smollm2")
     page.set_viewport_size({"width": 390, "height": 800})
     expect(group(page, "All findings")).to_have_attribute("data-wide", "")
     page.set_viewport_size({"width": 1280, "height": 720})
@@ -61,11 +65,10 @@ def test_an_audit_that_is_wider_than_a_phone_says_so(visit):
 
 def test_an_audit_that_is_cancelled_run_again_and_given_a_corpus(visit, command):
     page = visit(view="vocabulary", t="bert,char", find="secret")
-    view = page.locator("#view-vocabulary")
-    expect(task(page, "Browse")).to_have_attribute("aria-pressed", "true")
+    view = page.locator("#view-check")
     expect(group(page, "Tokens")).to_contain_text("secretary")
-    view.evaluate(CANCEL_AT, "Checking")
-    task(page, "Audit").click()
+    page.locator("main").evaluate(CANCEL_AT, "Checking")
+    page.get_by_role("link", name="Check", exact=True).click()
     expect(view.get_by_role("button", name="Run again")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.get_by_label("Audit format")).to_be_focused()
@@ -74,7 +77,7 @@ def test_an_audit_that_is_cancelled_run_again_and_given_a_corpus(visit, command)
     ).to_be_attached()
 
     Path("rows.jsonl").write_text('{"body": "Hello world"}\n')
-    drop(view.locator(".drop-area"), Path("rows.jsonl").resolve())
+    drop(texts_box(page), Path("rows.jsonl").resolve())
     expect(view.get_by_role("alert")).to_contain_text("body")
     view.get_by_label("Columns").fill("body")
     expect(group(page, "All findings")).to_contain_text("% used")
@@ -86,25 +89,24 @@ def test_an_audit_that_is_cancelled_run_again_and_given_a_corpus(visit, command)
     expect(group(page, "unreachable in bert").get_by_text("'[unused0]'")).to_be_visible()
     expect_to_suit_everyone(page)
 
-    link = expect_share_to_say(page, "leaves out your corpus (rows.jsonl)")
-    assert "task=audit" in link
+    link = expect_share_to_say(page, "leaves out your texts (rows.jsonl)")
+    assert "view=check" in link
     assert "secret" not in link
     view.get_by_role("button", name="Remove").click()
     follow(page, link.replace("bert,", ""))
-    expect(view).to_contain_text("No link or reload keeps a corpus")
+    expect(view).to_contain_text("No link or reload keeps your texts")
 
 
 def test_a_dropped_model_s_audit_has_the_command_s_proofs(visit, command):
     folder = chat_model(Path.cwd(), f"{TURNS}{{{{ '<b>' if add_generation_prompt }}}}")
     (folder / "config.json").write_text('{"vocab_size": 1000}')
     (folder / "generation_config.json").write_text('{"eos_token_id": 0}')
-    page = visit(view="vocabulary", task="audit", t="char")
-    view = page.locator("#view-vocabulary")
-    drop(group(page, "Task"), folder)
+    page = visit(view="check", check="audit", t="char")
+    view = page.locator("#view-check")
+    drop(group(page, "Kind of check"), folder)
     expect(view).to_contain_text("model has 3 faults.")
-    page.keyboard.press("Escape")
     expect(view.locator('.card[data-name="generation-prompt"]')).to_contain_text("<b>' in use")
-    theirs = command("audit -t char,model --examples 50")
+    theirs = command("audit -t model --examples 50")
     assert exported(page, "Audit")["results"] == theirs["results"]
     usual = view.get_by_text("Ordinary text can produce 2 special tokens")
     expect(usual).to_be_hidden()
@@ -117,9 +119,9 @@ def test_a_dropped_corpus_has_its_hidden_files_as_for_the_command(visit, command
     Path("notes").mkdir()
     Path("notes/a.txt").write_text("Hello world")
     Path("notes/.b.txt").write_text("Quite other words are in here")
-    page = visit(view="vocabulary", task="audit", t="bert")
-    view = page.locator("#view-vocabulary")
-    drop(view.locator(".drop-area"), Path("notes").resolve())
+    page = visit(view="check", check="audit", t="bert")
+    view = page.locator("#view-check")
+    drop(texts_box(page), Path("notes").resolve())
     expect(view).to_contain_text("% used")
     theirs = command("audit -t bert --corpus notes --examples 50")
     assert exported(page, "Audit")["results"] == theirs["results"]
@@ -133,19 +135,18 @@ def test_a_diff_of_two_dropped_files_and_a_saved_one(visit, command):
     made.save("before.json")
     made.normalizer = normalizers.Replace("q", "k")
     made.save("after.json")
-    page = visit(view="vocabulary", task="diff", t="char")
-    view = page.locator("#view-vocabulary")
+    page = visit(view="check", check="diff", t="char")
+    view = page.locator("#view-check")
     expect(view).to_contain_text("Choose two tokenizers")
     view.evaluate(CANCEL_AT, "^(?!Reading)\\w")
-    go(page, view="vocabulary", task="diff", t="gpt2,bert")
+    go(page, view="check", check="diff", t="gpt2,bert")
     expect(view.get_by_role("button", name="Run again")).to_be_visible()
     expect(group(page, "Export Diff")).to_have_count(0)
 
-    go(page, view="vocabulary", task="diff", t="char")
-    drop(group(page, "Task"), Path("before.json").resolve(), Path("after.json").resolve())
-    expect(page.get_by_label("Tokenizer A")).to_have_value("before.json")
-    expect(page.get_by_label("Tokenizer B")).to_have_value("after.json")
-    page.keyboard.press("Escape")
+    go(page, view="check", check="diff", t="char")
+    drop(group(page, "Kind of check"), Path("before.json").resolve(), Path("after.json").resolve())
+    expect(page.get_by_label("Tokenizer A", exact=True)).to_have_value("before.json")
+    expect(page.get_by_label("Tokenizer B", exact=True)).to_have_value("after.json")
     view.get_by_role("button", name="Swap").click()
     expect(view).to_contain_text("after.json and before.json differ")
     theirs = command("diff after.json before.json", 1)
@@ -167,4 +168,4 @@ def test_a_diff_of_two_dropped_files_and_a_saved_one(visit, command):
     expect(task(page, "Diff")).to_have_attribute("aria-pressed", "true")
     expect(view).to_contain_text("after.json and before.json differ")
     view.get_by_role("button", name="Close").click()
-    expect(page.get_by_label("Tokenizer A")).to_be_visible()
+    expect(page.get_by_label("Tokenizer A", exact=True)).to_be_visible()

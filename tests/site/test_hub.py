@@ -30,6 +30,9 @@ REPOSITORIES = {
     "/openai-community/gpt2/resolve/main/tokenizer.json": lambda: assets.tokenizer_json("gpt2"),
     "/openai/gpt-oss-120b/resolve/main/tokenizer.json": lambda: assets.tokenizer_json("gptoss"),
     "/acme/gated/resolve/v2/tokenizer.json": lambda: assets.tokenizer_json("bert"),
+    "/acme/painter/resolve/refs%2Fpr%2F2/text/tokenizer.json": lambda: assets.tokenizer_json(
+        "bert"
+    ),
     "/acme/older/resolve/main/spiece.model": lambda: assets.hub_file("t5", "spiece.model"),
 }
 GGUF = "/acme/endless/resolve/v2/Q4/m.gguf"
@@ -217,6 +220,25 @@ def test_a_gguf_is_fetched_by_ranges(page, hub):
     ranges = [headers["Range"][6:].split("-") for path, headers in hub.requests if path == GGUF]
     assert sum(int(last) + 1 - int(first) for first, last in ranges) == int(ranges[-1][1]) + 1
     assert int(ranges[-1][1]) < 3 * 10**6
+
+
+def test_addresses_are_taken_as_people_copy_them(page):
+    go(page, view="compare", t="char", text=TEXT)
+    for address, key, model in [
+        (" https://huggingface.co/openai-community/gpt2/tree/main/ ", "gpt2", "gpt2"),
+        ("hf.co/acme/older/blob/main/spiece.model?download=true", "acme/older/spiece.model", "t5"),
+        (
+            "https://huggingface.co/acme/painter/blob/refs%2Fpr%2F2/text/tokenizer.json",
+            "acme/painter/text@refs/pr/2",
+            "bert",
+        ),
+    ]:
+        add_from_hub(page, address)
+        expect_count(page, key, reference_count(model, TEXT))
+        expect(page.get_by_role("dialog")).to_have_count(0)
+    add_from_hub(page, "https://huggingface.co/datasets/acme/texts")
+    expect(page.get_by_role("alert")).to_contain_text("not the address of a model")
+    page.keyboard.press("Escape")
 
 
 def test_an_openai_model_is_made_of_a_vocabulary_on_the_hub_and_remembered(page):

@@ -238,7 +238,7 @@ def test_a_link_names_an_own_tokenizer_by_its_content(browser, site):
         expect(second.get_by_role("button", name="Forget")).to_have_count(1)
         second.keyboard.press("Escape")
         second.goto(link)
-        expect(second.locator("#notices")).to_contain_text("“tokenizer.json” is a different file")
+        expect(second.locator("#notices")).to_contain_text("“tokenizer.json” gives other ids")
         expect(second.locator(".sb-name")).to_have_text(["char"])
         add(second, files[1] | {"name": "theirs.json"})
         expect(second.locator("#picker .chip span")).to_have_text(["char", "theirs.json"])

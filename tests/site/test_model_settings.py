@@ -18,7 +18,8 @@ AS_BEFORE = """async () => {
   const done = (request) => new Promise((give) => (request.onsuccess = () => give(request.result)));
   const database = await done(indexedDB.open((await indexedDB.databases())[0].name));
   const store = database.transaction("tokenizers", "readwrite").objectStore("tokenizers");
-  for (const { unfetched, tokenizerDigest, ...record } of await done(store.getAll())) {
+  for (const stored of await done(store.getAll())) {
+    const { unfetched, tokenizerDigest, mainDigest, fingerprint, ...record } = stored;
     record.companions = record.companions.filter(([name]) => !name.startsWith("generation"));
     await done(store.put({ ...record, digest: tokenizerDigest }));
   }
@@ -41,13 +42,12 @@ def folders(tmp_path):
 
 
 def test_a_diff_of_two_dropped_folders(visit, folders):
-    page = visit(view="vocabulary", task="diff", t="char")
-    view = page.locator("#view-vocabulary")
-    drop(group(page, "Task"), *folders)
+    page = visit(view="check", check="diff", t="char")
+    view = page.locator("#view-check")
+    drop(group(page, "Kind of check"), *folders)
     theirs = json.loads(sb.diff(*folders).write("json"))["results"]
     for _ in range(2):
         expect(view).to_contain_text("base and tuned differ in their stop ids and saved truncation")
-        page.keyboard.press("Escape")
         assert exported(page, "Diff")["results"] == theirs
         page.reload()
     expect(view).to_contain_text("16 ids: [")
@@ -57,17 +57,17 @@ def test_a_diff_of_two_dropped_folders(visit, folders):
     content = b"".join((folders[0] / f).read_bytes() for f in ("tokenizer.json", "config.json"))
     older = f"base~{hashlib.sha256(content).hexdigest()[:12]}"
     assert older not in expect_share_to_say(page, "is asked to add")
-    go(page, view="vocabulary", task="diff", t=f"tuned,{older}", a="tuned", b=older)
+    go(page, view="check", check="diff", t=f"tuned,{older}", a="tuned", b=older)
     expect(view).to_contain_text("tuned and base differ in their stop ids")
 
-    go(page, view="vocabulary", task="diff", t="char")
+    go(page, view="check", check="diff", t="char")
     page.evaluate(AS_BEFORE)
     page.reload()
-    go(page, view="vocabulary", task="diff", t="base,tuned", a="base", b="tuned")
+    go(page, view="check", check="diff", t="base,tuned", a="base", b="tuned")
     expect(view).to_contain_text("base and tuned differ in their saved truncation.")
     expect(view).to_contain_text("generation_config.json of base is not known to this browser")
 
 
 def test_a_carried_tokenizer_has_its_models_settings(visit):
-    page = visit(view="vocabulary", task="diff", t="gpt2,bert")
-    expect(page.locator("#view-vocabulary")).to_contain_text("and in their BOS id, EOS id and pad")
+    page = visit(view="check", check="diff", t="gpt2,bert")
+    expect(page.locator("#view-check")).to_contain_text("and in their BOS id, EOS id and pad")

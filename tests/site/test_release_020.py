@@ -23,8 +23,8 @@ RESULTS = cases.results()
 # For each kind of result: its view, and the name of its export.
 VIEWS = {
     "count": ("count", "Count"),
-    "diff": ("vocabulary", "Diff"),
-    "audit": ("vocabulary", "Audit"),
+    "diff": ("check", "Diff"),
+    "audit": ("check", "Audit"),
     "train": ("train", "Training"),
     "survey": ("languages", "Survey"),
 }
@@ -120,7 +120,7 @@ def test_a_link_sets_up_a_count(follow):
 
 
 def test_a_link_runs_its_diff_or_its_audit(follow):
-    expect(follow("diff").locator("#view-vocabulary")).to_contain_text("bert and gpt2 differ")
+    expect(follow("diff").locator("#view-check")).to_contain_text("bert and gpt2 differ")
     page = follow("audit")
     page.get_by_text("Findings that are harmless or usual").click()
     expect(page.get_by_text("partial-utf8 in gpt2 (note): 216 tokens")).to_be_visible()

@@ -57,9 +57,8 @@ def test_training_and_an_audit_take_a_workbook(visit, workbook):
         sb.train(TEXTS, 1000)
     expect(page.locator("#view-train")).to_contain_text(str(refusal.value).partition(",")[0])
 
-    page = visit(view="vocabulary", t="bert")
-    page.get_by_role("button", name="Audit", exact=True).click()
-    drop(page.locator("#view-vocabulary .drop-area"), workbook)
-    expect(page.locator("#view-vocabulary")).to_contain_text("de.xlsx")
+    page = visit(view="check", t="bert")
+    drop(page.locator("#view-check [aria-label='Your texts'] .drop-area"), workbook)
+    expect(page.locator("#view-check")).to_contain_text("de.xlsx")
     saved = json.loads(saved_from(page, "Export Audit").read_bytes())
     assert saved["results"] == sb.audit("bert", corpus=workbook, examples=50).to_dict()["results"]

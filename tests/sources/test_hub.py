@@ -100,6 +100,21 @@ def test_an_id_loads_at_a_revision_and_in_any_format(hub, load):
     assert old[3] == [3]
 
 
+def test_an_address_leads_to_its_folder_or_its_file(hub, load):
+    inner = {f"text/{name}": data for name, data in files(2).items()}
+    hub.add("me/mine", files(1) | inner | {"spiece.model": samples.sentencepiece_model()})
+    page = "https://huggingface.co/me/mine"
+    paths = ["tree/main", "blob/main/tokenizer.json", "tree/main/text", "raw/main/spiece.model"]
+    tree, blob, folder, pieces = load(*(f"{page}/{path}" for path in paths))
+    assert tree == blob == ["me/mine", "me/mine", "tokenizer.json", [1]]
+    assert folder == ["me/mine/text", "me/mine/text", "tokenizer.json", [2]]
+    assert pieces[1:3] == ["me/mine/spiece.model", "sentencepiece"]
+    # The settings are those of the folder, not of the repository.
+    assert any(request.endswith("/text/tokenizer_config.json") for request in hub.requests)
+    assert load(f"{page}/{paths[2]}", HF_HUB_OFFLINE="1") == [folder]
+    assert "has no file no.model" in str(load(f"{page}/blob/main/no.model"))
+
+
 @pytest.mark.slow
 def test_a_cached_name_makes_no_request_but_an_id_follows_the_hub(hub, load):
     hub.add(GPT2, files(1))

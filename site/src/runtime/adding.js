@@ -1,12 +1,12 @@
 /** Adding the user's own tokenizers, and taking them away again. */
 
 import { build } from "./build.js";
-import { installFrom, load, lookUp, uninstall } from "./calls.js";
-import { hubSource, hubSpec } from "./hub.js";
-import { identified, remember } from "./remembered.js";
+import { call, installFrom, load, lookUp, onHub, uninstall } from "./calls.js";
+import { amend, identified, isOwn, remember } from "./remembered.js";
 import {
   builtEntry,
   isTeaching,
+  ownRecords,
   recallMore,
   removeAdded,
   restored,
@@ -29,7 +29,7 @@ import {
  */
 export async function addFromHub(spec, options = {}) {
   await restored();
-  const id = hubSpec(spec.trim());
+  const id = await call("names.spec", { text: spec }, { signal: options.signal });
   const entry = build.tokenizers.find(({ hubId }) => id === hubId) ?? (await lookUp(id));
   const key = entry?.key ?? id;
   if (builtEntry(key)?.pack || isTeaching(key))
@@ -40,7 +40,7 @@ export async function addFromHub(spec, options = {}) {
     options.onProgress?.(fraction);
   };
   try {
-    const source = hubSource(entry?.hubId ?? id, { ...options, onProgress });
+    const source = await onHub(entry?.hubId ?? id, { ...options, onProgress });
     return await add(key, source, options.pattern || entry?.pattern, options);
   } catch (error) {
     setStatus(key, { status: "idle" });
@@ -51,13 +51,33 @@ export async function addFromHub(spec, options = {}) {
 /**
  * Add a tokenizer from the user's files, which never leave the browser.
  * @param {import("./calls.js").Source} source
- * @param {{name: string, pattern?: string, token?: string}} options A rank file holds no split
- *   pattern of its own. The token is for an adapter's base model, which comes from the Hub.
+ * @param {{name: string, pattern?: string} & import("./hub.js").HubOptions} options A rank file
+ *   holds no split pattern of its own. An adapter's base model comes from the Hub.
  * @returns {Promise<Addition>}
  */
-export async function addOwn(source, { name, pattern, token }) {
+export async function addOwn(source, { name, pattern, ...options }) {
   await recallMore();
-  return add(freeKey(name), source, pattern || undefined, { token });
+  return add(freeKey(name), source, pattern || undefined, options);
+}
+
+/**
+ * Give their fingerprints to the user's files that were stored without one, which takes loading them.
+ * @param {string[]} [keys] By default, all.
+ * @returns {Promise<boolean>} Whether there were any.
+ */
+export async function fingerprintStored(keys) {
+  const lacking = ownRecords().filter(
+    (one) => !one.fingerprint && (keys?.includes(one.key) ?? true),
+  );
+  const done = await Promise.allSettled(
+    lacking.map(async (record) => {
+      await load(record.key);
+      record.fingerprint = await call("loading.fingerprint", { key: record.key });
+      // Where storage is refused, it is made again on the next visit.
+      await amend(record).catch(() => {});
+    }),
+  );
+  return done.some(({ status }) => status === "fulfilled");
 }
 
 /** @param {string} key */
@@ -76,6 +96,7 @@ async function add(key, from, pattern, options) {
   const { files, ...about } = await installFrom(key, { ...from, pattern }, options);
   const [[filename, file], ...companions] = files;
   const record = await identified({ key, ...about, file, filename, companions, pattern });
+  if (isOwn(record)) record.fingerprint = await call("loading.fingerprint", { key });
   const remembered = await remember(record).then(
     () => true,
     () => false,

@@ -139,7 +139,7 @@ export async function installFrom(key, { read, ...about }, options) {
     const [name, size] = wants;
     const [repository, file] = name.split(IN_REPOSITORY);
     try {
-      const from = file ? hubSource(repository, options).read : read;
+      const from = file ? (await onHub(repository, options)).read : read;
       const blob = await from(file ?? name, size);
       fetched.set(name, { blob, whole: blob?.size !== size });
     } catch (error) {
@@ -147,6 +147,14 @@ export async function installFrom(key, { read, ...about }, options) {
       unfetched.push((file ?? name).toLowerCase());
     }
   }
+}
+
+/**
+ * @param {string} spec "owner/model", perhaps with a path in it and with "@revision".
+ * @param {import("./hub.js").HubOptions} options
+ */
+export async function onHub(spec, options) {
+  return hubSource(await call("names.place", { spec }), options);
 }
 
 /**

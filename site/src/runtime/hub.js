@@ -9,11 +9,15 @@ import { Failure } from "./errors.js";
  * @property {string} [token] For a gated or private repository. It is used for this download only.
  * @property {(fraction: number) => void} [onProgress]
  * @property {AbortSignal} [signal]
+ *
+ * @typedef {object} HubPlace What Python's `names.place` makes of `spec`.
+ * @property {string} spec
+ * @property {string} hub_id
+ * @property {string | null} revision
+ * @property {string} folder
+ * @property {string | null} filename
  */
 
-const HUB_ID = /^(\w[\w.-]*\/\w[\w.-]*)(?:\/((?:\w[^/@,]*\/)*[^/@,]+\.gguf))?(?:@(\w[\w./-]*))?$/i;
-const ADDRESS =
-  /^https:\/\/huggingface\.co\/([^/]+\/[^/?#]+)(?:\/?|\/(?:resolve|blob)\/([^/]+)(\/[^?#]+\.gguf)(?:[?#].*)?)$/i;
 const LONGEST_QUOTE = 400;
 /** @type {Record<number, string>} */
 const ADVICE = {
@@ -23,29 +27,14 @@ const ADVICE = {
 };
 
 /**
- * What `hubSource` takes for the address of a repository or a GGUF. Other text stays as it is.
- * @param {string} text
- */
-export function hubSpec(text) {
-  const [, repository, revision = "main", path = ""] = ADDRESS.exec(text) ?? [];
-  if (!repository) return text;
-  const spec = repository + path + (revision === "main" ? "" : `@${revision}`);
-  return spec.replace(/%[0-7][\da-f]/gi, decodeURIComponent);
-}
-
-/**
  * A repository, which is not listed: Python asks for files by name. Each comes whole, but a GGUF.
- * @param {string} spec "owner/model" or "owner/model/file.gguf", perhaps with "@revision"
+ * @param {HubPlace} place
  * @param {HubOptions} options
  * @returns {import("./calls.js").Source}
  */
-export function hubSource(spec, { token, onProgress, signal }) {
-  const [, repository, filename, revision = "main"] = HUB_ID.exec(spec) ?? [];
-  if (!repository) {
-    const example = "Write owner/model, as in HuggingFaceTB/SmolLM3-3B.";
-    throw new Failure("input", `“${spec}” is neither a catalog name nor a Hub id. ${example}`);
-  }
-  const folder = `${build.hub}/${repository}/resolve/${encodeURIComponent(revision)}`;
+export function hubSource(place, { token, onProgress, signal }) {
+  const { spec, filename, folder } = place;
+  const root = `${build.hub}/${place.hub_id}/resolve/${encodeURIComponent(place.revision ?? "main")}`;
   /** @type {RequestInit} */
   const request = {
     // The browser drops this header when the Hub redirects to another host.
@@ -57,9 +46,10 @@ export function hubSource(spec, { token, onProgress, signal }) {
   let start = new Blob();
   /** @param {string} name @param {number | null} size */
   const download = async (name, size) => {
-    const sliced = name === filename && size !== null;
+    const sliced = /\.gguf$/i.test(name) && size !== null;
     const range = sliced && { Range: `bytes=${start.size}-${size - 1}` };
-    const url = `${folder}/${name.split("/").map(encodeURIComponent).join("/")}`;
+    const path = folder ? `${folder}/${name}` : name;
+    const url = `${root}/${path.split("/").map(encodeURIComponent).join("/")}`;
     const response = await fetch(url, { ...request, headers: { ...request.headers, ...range } });
     if (sliced && response.status === 206) start = new Blob([start, await response.blob()]);
     // The second status says that the file ended with the last slice.
@@ -70,7 +60,7 @@ export function hubSource(spec, { token, onProgress, signal }) {
   };
   return {
     source: spec,
-    filename,
+    filename: filename ?? undefined,
     read: (name, size) => failingAs(spec, () => download(name, size)),
   };
 }

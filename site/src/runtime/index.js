@@ -1,6 +1,6 @@
 /** Everything that the shell and the views need from the runtime. */
 
-export { addFromHub, addOwn, removeTokenizer } from "./adding.js";
+export { addFromHub, addOwn, fingerprintStored, removeTokenizer } from "./adding.js";
 export { build } from "./build.js";
 export { call, load, retry, start } from "./calls.js";
 export { dataBytes, dataNames } from "./download.js";

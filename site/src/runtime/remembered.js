@@ -18,6 +18,8 @@ import { Watched } from "./watched.js";
  * @property {string} [pattern] The split pattern that the user gave for a rank file.
  * @property {string} [digest] Tells the user's own files apart. Older records get it when read.
  * @property {string} [tokenizerDigest] The same without `MODEL_FILES`, as older links have it.
+ * @property {string} [mainDigest] The same of the main file alone.
+ * @property {import("./links.js").Fingerprint} [fingerprint] Older records get it when loaded.
  */
 
 /** As in splitbench/formats/folder/settings.py: they tell of the model, and change no id. */
@@ -47,14 +49,26 @@ export async function remember(record) {
   navigator.storage?.persist?.().then(note, () => note(false));
 }
 
+/** @param {Added} record */
+export function forget(record) {
+  return ifStillStored(record, (store) => store.delete(record.key));
+}
+
+/** @param {Added} record It has more fields than when it was stored. */
+export function amend(record) {
+  return ifStillStored(record, (store) => store.put(record));
+}
+
 /**
- * Forget a record, unless another tab has since stored another file under its key.
+ * Another tab may since have forgotten a record, or stored another file under its key.
  * @param {Added} record
+ * @param {(store: IDBObjectStore) => unknown} act
  */
-export function forget({ key, digest }) {
+function ifStillStored({ key, digest }, act) {
   return transact("readwrite", (store) => {
     const stored = store.get(key);
-    stored.onsuccess = () => (stored.result?.digest ?? digest) === digest && store.delete(key);
+    stored.onsuccess = () =>
+      stored.result && (stored.result.digest ?? digest) === digest && act(store);
     return stored;
   });
 }
@@ -68,18 +82,23 @@ export function isOwn(record) {
 }
 
 /**
- * The record with its digest. A page that is not served securely can compute none.
+ * The record with its digests. A page that is not served securely can compute none.
  * @param {Added} record
  * @returns {Promise<Added>}
  */
 export async function identified(record) {
-  if (record.digest || !isOwn(record) || !isSecureContext) return record;
+  if (record.mainDigest || !isOwn(record) || !isSecureContext) return record;
   const { file, companions = [], pattern = "" } = record;
-  const digest = await digestOf([file, ...companions.map(([, blob]) => blob), pattern]);
+  /** @param {[string, Blob][]} others */
+  const along = (others) => digestOf([file, ...others.map(([, blob]) => blob), pattern]);
   const own = companions.filter(([name]) => !MODEL_FILES.includes(name.toLowerCase()));
-  if (own.length === companions.length) return { ...record, digest };
-  const tokenizerDigest = await digestOf([file, ...own.map(([, blob]) => blob), pattern]);
-  return { ...record, digest, tokenizerDigest };
+  const digest = record.digest ?? (await along(companions));
+  return {
+    ...record,
+    digest,
+    tokenizerDigest: own.length < companions.length ? await along(own) : digest,
+    mainDigest: companions.length > 0 ? await along([]) : digest,
+  };
 }
 
 /** @param {BlobPart[]} parts */

@@ -11,14 +11,15 @@ const INSIDE = /\/((additional_chat_templates\/)?[^/]*)$/;
 /**
  * Whether Python takes one of some loose files, or of a folder's own, for a tokenizer.
  * @param {File[]} files
+ * @param {{settings?: boolean}} [options] Whether a model's template or config counts by itself.
  * @returns {Promise<boolean>}
  */
-export async function holdsTokenizer(files) {
+export async function holdsTokenizer(files, options) {
   const near = files.filter((file) => file.webkitRelativePath.split("/").length <= 2);
   const heads = near.map((file) => file.slice(0, HEAD_BYTES));
   const held = near.map(({ name }, place) => [name, heads[place].size, true]);
   const data = new Uint8Array(await new Blob(heads).arrayBuffer());
-  return call("loading.recognize", { held }, { data });
+  return call("loading.recognize", { held, ...options }, { data });
 }
 
 /**

@@ -3,6 +3,7 @@
 import { build } from "./build.js";
 import { downloadBuilt } from "./download.js";
 import { Failure } from "./errors.js";
+import { answerTo, description, parseLinked, whyAbsent } from "./links.js";
 import { forget, identified, isOwn, MODEL_FILES, recall } from "./remembered.js";
 import { Watched } from "./watched.js";
 
@@ -39,8 +40,6 @@ import { Watched } from "./watched.js";
  * @typedef {import("./remembered.js").Added} Added
  * @typedef {import("./build.js").BuiltTokenizer} Built
  */
-
-const LINKED = /^(.+)~([0-9a-f]{12})$/;
 
 /** The build's list, and the models' names that Python has explained since. */
 const built = new Map(build.tokenizers.map((entry) => [entry.key, withPack(entry)]));
@@ -91,8 +90,13 @@ export function removeAdded(key) {
   return restoring;
 }
 
+/** The records of the user's own files. */
+export function ownRecords() {
+  return [...added.values()].filter(isOwn);
+}
+
 /**
- * A tokenizer's name in a link, where one from the user's files has the digest of their content.
+ * A tokenizer's name in the page's state, where one from the user's files has their digest.
  * @param {string} key
  */
 export function linkedName(key) {
@@ -101,16 +105,23 @@ export function linkedName(key) {
 }
 
 /**
+ * That name for a link that leaves the page, with what tells which other files would do.
+ * @param {string} key
+ * @param {import("./links.js").Need} need
+ */
+export function sharedName(key, need) {
+  const record = added.get(key);
+  return linkedName(key) + (record?.digest ? description(record, need) : "");
+}
+
+/**
  * The key for a link's name. With a digest, only that content will do, whatever it is called
  * here; where it is missing the name stays as it is, and so is no tokenizer's key.
  * @param {string} name
  */
 export function keyOf(name) {
-  const [, wanted, digest] = LINKED.exec(name) ?? [];
-  const records = digest ? [...added.values()] : [];
-  const exact = records.filter((record) => record.digest === digest);
-  const same = exact.length > 0 ? exact : records.filter((one) => one.tokenizerDigest === digest);
-  return (same.find(({ key }) => key === wanted) ?? same[0])?.key ?? name;
+  const wanted = parseLinked(name);
+  return (wanted && answerTo(wanted, ownRecords())?.key) ?? name;
 }
 
 /** @param {string} key */
@@ -123,7 +134,7 @@ export function builtEntry(key) {
  * @param {string} key
  */
 export function isUnlisted(key) {
-  return !built.has(key) && !added.has(key) && !LINKED.test(key);
+  return !built.has(key) && !added.has(key) && !parseLinked(key);
 }
 
 /**
@@ -210,12 +221,8 @@ export async function fileOf(key, onProgress) {
     const data = await downloadBuilt(entry.pack, key, onProgress);
     return { data, source: entry.hubId ?? key, pattern: entry.pattern };
   }
-  const [, name] = LINKED.exec(key) ?? [];
-  if (name) {
-    const namesake = added.has(name) ? `Your “${name}” is a different file. ` : "";
-    const way = `${namesake}Add the sender's file, or choose another.`;
-    throw new Failure("absent", `The link's tokenizer “${name}” is not in this browser. ${way}`);
-  }
+  const wanted = parseLinked(key);
+  if (wanted) throw new Failure("absent", whyAbsent(wanted, ownRecords()));
   const way =
     entry || key.includes("/") ? "Add it from the Hub" : "Add its file, or choose another";
   throw new Failure("absent", `This site does not carry the tokenizer “${key}”. ${way}.`);

@@ -18,6 +18,7 @@ import {
   tokenizers,
 } from "../runtime/index.js";
 import { state } from "./state.js";
+import { tellView } from "./views.js";
 
 /** @typedef {import("../runtime/tokenizers.js").TokenizerEntry} Entry */
 
@@ -34,9 +35,12 @@ const TEACHING_RULES = new Map([
   ["toy-unigram", "Learns pieces from your text"],
 ]);
 
-/** @param {{spec?: string, error?: unknown, files?: File[]}} [start] What the reader tried. */
-export function openCatalog({ spec = "", error, files } = {}) {
-  const catalog = new Catalog(spec);
+/**
+ * @param {{spec?: string, error?: unknown, files?: File[]}} [start] What the reader tried.
+ * @param {(keys: string[]) => void} [onPick] Hears of each pick before it joins the chosen ones.
+ */
+export function openCatalog({ spec = "", error, files } = {}, onPick = undefined) {
+  const catalog = new Catalog(spec, onPick);
   if (error) catalog.notices.fail(error);
   if (files) catalog.addFiles(files);
 }
@@ -46,6 +50,11 @@ export function storageNote() {
   const answer = persistent.value ? "has agreed" : "has not promised";
   const safari = "Safari drops stored data after seven days unused, so keep the files.";
   return `This browser ${answer} to keep your added tokenizers. ${safari}`;
+}
+
+/** @param {string} key */
+export function sayNotStored(key) {
+  toast(`The browser would not store ${key}: it lasts for this visit.`);
 }
 
 /** The token lives in its field alone, and goes when the dialog closes. */
@@ -64,14 +73,23 @@ class Catalog {
   /** Python's answer to the search, if there is one. @type {{entries: any[], others: string[]} | undefined} */
   #found;
   #hubOpen = false;
-  #spec = h("input", { placeholder: "owner/model", required: true, spellcheck: "false" });
+  #spec = h("input", {
+    placeholder: "owner/model, or its address",
+    required: true,
+    spellcheck: "false",
+  });
   #token = h("input", { type: "password", placeholder: "hf_…", autocomplete: "off" });
   #pattern = h("input", { placeholder: "A regular expression, or a preset such as o200k" });
   #name = h("input", { placeholder: "By default, that of the folder or file" });
   #dialog;
+  #onPick;
 
-  /** @param {string} spec */
-  constructor(spec) {
+  /**
+   * @param {string} spec
+   * @param {(keys: string[]) => void} [onPick]
+   */
+  constructor(spec, onPick) {
+    this.#onPick = onPick;
     this.#spec.value = spec;
     const hint =
       "Or drop it here: tokenizer.json, GGUF, SentencePiece, tiktoken or Tekken. It stays in this browser.";
@@ -153,14 +171,22 @@ class Catalog {
     await this.#task.run(
       async (run) => {
         const { key, remembered } = await add(run);
-        state.choose([...state.tokenizers, key]);
-        if (!remembered) toast(`The browser would not store ${key}: it lasts for this visit.`);
+        this.#choose(key);
+        if (!remembered) sayNotStored(key);
         added = true;
       },
       { label, onError: (error) => this.#refuse(error) },
     );
     this.#draw();
     return added;
+  }
+
+  /** @param {string} key */
+  #choose(key) {
+    if (this.#onPick) this.#onPick([key]);
+    // One that a link was waiting for has its place already.
+    else if (!state.tokenizers.includes(key)) tellView([key]);
+    state.choose([...state.tokenizers, key]);
   }
 
   /** @param {any} error */
@@ -182,6 +208,7 @@ class Catalog {
       const found = await call("names.search", { words, others }, { channel: "names" });
       this.#found = words ? found : undefined;
       const count = this.#offered().length;
+      if (count === 0 && words.includes("/")) this.#spec.value = words;
       const nothing = found.closed ?? "No name matches. Give the model's Hub id or file below.";
       this.#outcome.textContent = !words ? "" : count > 0 ? `${count} found.` : nothing;
       this.#draw();
@@ -229,7 +256,7 @@ class Catalog {
     const onchange = () => {
       if (!box.checked) drop();
       else if (kind === "hub") this.#addFromHub(key);
-      else state.choose([...state.tokenizers, key]);
+      else this.#choose(key);
     };
     const checked = state.tokenizers.includes(key);
     const box = h("input", { type: "checkbox", value: key, checked, onchange });

@@ -2,10 +2,20 @@
 
 import { byId, h } from "../components/dom.js";
 import { notice } from "../components/notice.js";
-import { addFromHub, load, messageOf, restored, retry, tokenizers } from "../runtime/index.js";
+import {
+  addFromHub,
+  fingerprintStored,
+  load,
+  messageOf,
+  restored,
+  retry,
+  tokenizers,
+} from "../runtime/index.js";
+import { parseLinked, sameIds, whyAbsent } from "../runtime/links.js";
+import { ownRecords } from "../runtime/tokenizers.js";
 import { openCatalog } from "./catalog.js";
 import { state } from "./state.js";
-import { updateView } from "./views.js";
+import { tellView, updateView } from "./views.js";
 
 /** Why each tokenizer is out of use. @type {Map<string, {message: string, absent?: boolean}>} */
 const failures = new Map();
@@ -20,8 +30,11 @@ const notices = h("div", { class: "stack" });
 export async function loadChosen(keys) {
   // Until then, a link's name for one of the user's own files has no key.
   await restored();
+  // Any stored file may be the one that a link asks for.
+  if (state.tokenizers.some(parseLinked) && (await fingerprintStored())) state.set({});
   keys ??= state.tokenizers;
   const loaded = await Promise.all(keys.map(tryLoad));
+  await fingerprintStored(keys.filter((_, index) => loaded[index]));
   return keys.filter((_, index) => loaded[index]);
 }
 
@@ -57,6 +70,11 @@ let reported = "";
 
 function report() {
   const failed = [...failures].filter(([key]) => state.tokenizers.includes(key));
+  for (const [key, failure] of failed) {
+    // What is still wanted depends on what has been added since.
+    const wanted = parseLinked(key);
+    if (wanted) failure.message = whyAbsent(wanted, ownRecords());
+  }
   const own = tokenizers.value.filter((entry) => entry.own).map(({ key }) => key);
   const doubtful = state.namedOnly.filter((key) => own.includes(key));
   const warned = tokenizers.value
@@ -89,6 +107,15 @@ function dismiss(message) {
   report();
 }
 
+/**
+ * @param {string} name As a link gave it.
+ * @param {string} key
+ */
+function replace(name, key) {
+  tellView([key], name);
+  state.choose(state.tokenizers.map((one) => (one === name ? key : one)));
+}
+
 /** @param {string} key */
 function remove(key) {
   state.choose(state.tokenizers.filter((other) => other !== key));
@@ -100,11 +127,15 @@ function remove(key) {
  */
 function waysToAdd(key) {
   const onHub = key.includes("/") || tokenizers.value.some((entry) => entry.key === key);
-  if (!onHub) return { "Add a tokenizer": () => openCatalog() };
+  const wanted = parseLinked(key);
+  const mine = wanted && sameIds(wanted, ownRecords());
+  const add = { "Add a tokenizer": () => openCatalog() };
+  if (mine) return { ...add, "Use mine": () => replace(key, mine.key) };
+  if (!onHub) return add;
   const fetchIt = () =>
     addFromHub(key).then(
       // A Hub id that is in the catalog goes by its catalog name.
-      (added) => state.choose(state.tokenizers.map((one) => (one === key ? added.key : one))),
+      (added) => replace(key, added.key),
       (error) => openCatalog({ spec: key, error }),
     );
   return { "Get it from the Hub": fetchIt };

@@ -4,14 +4,16 @@ import { button } from "../components/controls.js";
 import { byId, h } from "../components/dom.js";
 import { acceptDrops } from "../components/files.js";
 import { tokenizers } from "../runtime/index.js";
+import { parseLinked } from "../runtime/links.js";
 import { openCatalog } from "./catalog.js";
 import { state } from "./state.js";
+import { dropTokenizers } from "./views.js";
 
 export function mountPicker() {
   const chips = h("span", { class: "chips" });
   const add = button("Add tokenizer", () => openCatalog(), "add");
   byId("picker").append(chips, add);
-  acceptDrops(byId("picker"), (files) => openCatalog({ files }));
+  acceptDrops(byId("picker"), dropTokenizers);
 
   /** @param {string} key */
   const chip = (key) => {
@@ -20,8 +22,9 @@ export function mountPicker() {
       state.choose(state.tokenizers.filter((other) => other !== key));
       (chips.querySelectorAll("button")[place] ?? add).focus();
     };
-    const remove = h("button", { type: "button", "aria-label": `Remove ${key}`, onclick }, "×");
-    return h("span", { class: "chip", "data-key": key }, h("span", { dir: "auto" }, key), remove);
+    const name = parseLinked(key)?.name ?? key;
+    const remove = h("button", { type: "button", "aria-label": `Remove ${name}`, onclick }, "×");
+    return h("span", { class: "chip", "data-key": key }, h("span", { dir: "auto" }, name), remove);
   };
 
   const showStatus = () => {

@@ -6,7 +6,8 @@
 import { byId } from "../components/dom.js";
 import { build } from "../runtime/index.js";
 import { LEARNERS, TEACHING_PARAMETERS } from "../runtime/teaching.js";
-import { keyOf, linkedName, recallMore } from "../runtime/tokenizers.js";
+import { keyOf, linkedName, recallMore, sharedName } from "../runtime/tokenizers.js";
+import { parametersOf } from "./migration.js";
 
 /** A longer value stays in memory only: browsers and chat programs cut long addresses. */
 const MAX_LINKED_CHARACTERS = 20_000;
@@ -204,7 +205,9 @@ export const state = {
  * @param {Record<string, string>} [changes]
  */
 export function link(changes = {}) {
-  const t = state.tokenizers.map(linkedName).join(",");
+  const view = changes.view ?? state.get("view");
+  const need = view === "check" ? "all" : showsChat(view) ? "chat" : "ids";
+  const t = state.tokenizers.map((key) => sharedName(key, need)).join(",");
   /** @type {Record<string, string>} */
   const { without: _, ...all } = { ...Object.fromEntries(parameters), t, ...changes };
   for (const [name, value] of Object.entries(changes.view ? ownOf(changes.view) : {})) {
@@ -253,7 +256,7 @@ function unseenIn(view) {
     ...(tab && !("editor" in tab.dataset) ? ["text"] : []),
     ...(view === "count" ? [] : ["prefix"]),
     ...(state.learning ? [] : ["train"]),
-    ...(view === "vocabulary" && !parameters.get("task") ? [] : ["find", "ids"]),
+    ...(view === "vocabulary" ? [] : ["find", "ids"]),
   ];
 }
 
@@ -288,7 +291,7 @@ function readAddress() {
   clearTimeout(writeTimer);
   const before = state.typed;
   const { unlinked = [], without } = history.state ?? {};
-  parameters = new URLSearchParams(location.hash.slice(1));
+  parameters = parametersOf(location.hash.slice(1));
   for (const [name, value] of history.state ? [...unlinked, ["without", without]] : []) {
     if (value === undefined) parameters.delete(name);
     else parameters.set(name, value);

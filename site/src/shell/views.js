@@ -10,6 +10,9 @@
  * @property {() => void} [hide] Called when another view takes its place.
  * @property {(files: File[]) => unknown} [drop] Takes dropped files that are no tokenizer.
  * @property {boolean} [takesFolders] Whether a dropped folder is for `drop`, whatever it holds.
+ * @property {(files: File[]) => unknown} [dropTokenizers] Takes those in the place of the dialog.
+ * @property {(keys: string[], replaced?: string) => void} [choosing] Hears of tokenizers that the
+ *   reader has just picked, before they join the chosen ones or take the place of one.
  * @property {(files: File[]) => unknown} [openResults] Takes its saved results, if `drop` may not.
  * @property {() => string[]} [omitted] What the view shows now and a link to it lacks, each as a
  *   phrase that follows "This link leaves out": "your own files (a.txt, b.txt)".
@@ -46,6 +49,21 @@ export function updateView() {
 /** What the visible view shows that a link to it lacks. */
 export function omittedByView() {
   return mounted.get(shown)?.omitted?.() ?? [];
+}
+
+/**
+ * @param {string[]} keys Tokenizers that the reader has just picked.
+ * @param {string} [replaced]
+ */
+export function tellView(keys, replaced) {
+  mounted.get(shown)?.choosing?.(keys, replaced);
+}
+
+/** @param {File[]} files */
+export function dropTokenizers(files) {
+  const view = mounted.get(shown);
+  if (view?.dropTokenizers) view.dropTokenizers(files);
+  else openCatalog({ files });
 }
 
 /** Resolves once the visible view has drawn the latest state. */
@@ -117,7 +135,7 @@ async function takeDrop(files) {
   if (opener && (shown === "compare" || !view?.drop)) return dropOn(opener, files);
   // To a view that takes folders, a tokenizer among their files is one more file.
   const isViews = view?.drop && view.takesFolders && files.some((file) => file.webkitRelativePath);
-  if (!isViews && !kind && (await holdsTokenizer(files))) openCatalog({ files });
+  if (!isViews && !kind && (await holdsTokenizer(files))) dropTokenizers(files);
   else if (view?.drop) view.drop(files);
   else if (byId("editor").hidden)
     toast("That is no tokenizer. To open a text, drop it on Compare.");

@@ -19,7 +19,9 @@ _MARKS = str.maketrans({"Ġ": " ", "▁": " ", "Ċ": "\n", "ĉ": "\t", "č": "\r
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\"}
 _ESCAPE = re.compile(r"\\([ntr\\]|x[0-7][0-9a-fA-F]|u[0-9a-fA-F]{4})")
 _ID = "(?:0|[1-9][0-9]{0,8})"
-_IDS = re.compile(rf"{_ID}(?:[,; ]+{_ID})*,?|\[ *{_ID}(?:[,; ]+{_ID})* *\]")
+_IDS = re.compile(rf"{_ID}(?:[,;\s]+{_ID})*")
+# What is around the ids that a program printed, as in `tensor([[15496, 995]])`.
+_AROUND_IDS = re.compile(r"(?:tensor|array)(?=\()|[\[\]()]|[\u200b\u200e\u200f\ufeff]")
 
 
 def readings(query: str) -> set[str]:
@@ -37,15 +39,16 @@ def readings(query: str) -> set[str]:
 def ids_in(query: str) -> list[int]:
     """The ids, if the query is a list of them.
 
-    >>> ids_in("15496, 995"), ids_in("1,000")
-    ([15496, 995], [])
+    >>> ids_in("15496, 995"), ids_in(" [15496] "), ids_in("1,000")
+    ([15496, 995], [15496], [])
     """
-    return [*map(int, re.findall("[0-9]+", query))] if _IDS.fullmatch(query) else []
+    bare = _AROUND_IDS.sub(" ", query).strip().rstrip(",;")
+    return [*map(int, re.findall("[0-9]+", bare))] if _IDS.fullmatch(bare) else []
 
 
 def parse_ids(text: str) -> list[int]:
     """The ids in a text such as `15496 995` or `[15496, 995]`."""
-    words = re.findall(r"[^\s,;\[\]()]+", text)
+    words = re.findall(r"[^\s,;]+", _AROUND_IDS.sub(" ", text))
     for word in words:
         if not re.fullmatch(r"-?[0-9]{1,18}", word):
             raise SplitbenchError(

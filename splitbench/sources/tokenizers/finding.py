@@ -11,6 +11,7 @@ from splitbench.formats.folder.adapter import ADAPTER, Adapted, base_of, check_c
 from splitbench.formats.table import FORMATS, HUB_NAMES, SUFFIX, pick
 from splitbench.sources.refusals import NotOnHubError
 from splitbench.sources.texts.textfile import readable
+from splitbench.sources.tokenizers.addresses import HubPlace, as_written, at_address
 from splitbench.sources.tokenizers.catalog import CATALOG, CatalogEntry, entry_at
 from splitbench.sources.tokenizers.folder import Folder, holds_tokenizer
 from splitbench.sources.tokenizers.hub import Repository
@@ -47,7 +48,7 @@ class TokenizerFiles(NamedTuple):
 
 
 def name_and_revision(spec: str) -> tuple[str, str | None]:
-    name, _, revision = spec.removeprefix("https://huggingface.co/").partition("@")
+    name, _, revision = spec.partition("@")
     return name, revision or None
 
 
@@ -58,10 +59,14 @@ def is_hub_id(name: str) -> bool:
 
 def find_named(spec: str) -> TokenizerFiles:
     """What `spec` is as a name or a Hub id. What can be neither is refused as a path."""
+    if place := at_address(spec):
+        if place.path:
+            return _find_at(place)
+        spec = str(place)
     name, revision = name_and_revision(spec)
     # A mistyped path, whose folder exists, is nothing to ask the Hub about.
-    if (gguf := HubGguf.named(spec)) and not exists(gguf.hub_id):
-        return _find_gguf(gguf)
+    if (place := as_written(spec)) and place.is_gguf and not exists(place.hub_id):
+        return _find_at(place)
     if entry := resolve(name):
         return _find_in_catalog(spec, entry, revision)
     if not SUFFIX.search(name) and (statement := why_refused(name)):
@@ -106,6 +111,19 @@ def _folder_name(folder: Path) -> str:
     return place.name
 
 
+def _find_at(place: HubPlace) -> TokenizerFiles:
+    """A folder or a file inside a repository."""
+    spec, revision = str(place), None if place.revision == "main" else place.revision
+    if place.is_gguf:
+        return _find_gguf(HubGguf(place.hub_id, place.path, revision))
+    files = Repository(place.hub_id, revision, trust_cache=False, subfolder=place.folder)
+    if not place.filename:
+        return _find_in(files, spec, None)
+    if not files.find(place.filename):
+        raise SplitbenchError(f"{place.hub_id} has no file {place.path} on the Hub.")
+    return TokenizerFiles(files, place.filename, spec, spec, alone=True)
+
+
 def _find_gguf(gguf: HubGguf) -> TokenizerFiles:
     try:
         path = gguf.fetch()
@@ -143,14 +161,14 @@ def _find_on_hub(
 def _find_in(
     files: Repository, spec: str, entry: CatalogEntry | None, chain: tuple[str, ...] = ()
 ) -> TokenizerFiles:
+    source = str(HubPlace(files.hub_id, files.revision, files.subfolder))
     wanted = entry.filenames if entry else HUB_NAMES
     if not (filename := files.find(*wanted) if entry else files.find(*wanted, ADAPTER)):
         raise SplitbenchError(
-            f"{files.hub_id} has no tokenizer file on the Hub: looked for {', '.join(wanted)}. "
-            f"For a GGUF, give {files.hub_id}/FILE.gguf. For a file with another name, download it "
-            "and give its path."
+            f"{source} has no tokenizer file on the Hub: looked for {', '.join(wanted)}. "
+            f"For a GGUF, give {files.hub_id}/FILE.gguf. For a file with another name or in a "
+            "folder, give its address."
         )
-    source = f"{files.hub_id}@{files.revision}" if files.revision else files.hub_id
     if filename == ADAPTER:
         return _find_base(files, spec, (*chain, source))
     return TokenizerFiles(files, filename, spec, source, entry.pattern if entry else None)

@@ -46,8 +46,11 @@ class Repository(Folder):
     other files, and their absence, cost requests only once.
     """
 
-    def __init__(self, hub_id: str, revision: str | None, *, trust_cache: bool) -> None:
+    def __init__(
+        self, hub_id: str, revision: str | None, *, trust_cache: bool, subfolder: str = ""
+    ) -> None:
         super().__init__(Path())
+        self.subfolder = subfolder
         self.hub_id, self.revision, self._trust_cache = hub_id, revision, trust_cache
         self._snapshot: Path | None = None
         self._hub_failed = False
@@ -65,7 +68,7 @@ class Repository(Folder):
         """The first of `names` that the repository has, or that is cached if the Hub fails."""
         if self._snapshot:
             return next((name for name in names if self._has(self._snapshot, name)), None)
-        where = (self.hub_id, names, self.revision)
+        where = (self.hub_id, [*map(self._in_repository, names)], self.revision)
         try:
             path = (self._trust_cache and cached_file(*where)) or _download_first(*where)
         except SplitbenchError:
@@ -76,22 +79,26 @@ class Repository(Folder):
             self._hub_failed = True
         if path is None:
             return None
-        self._snapshot = self.folder = path.parent
+        self.folder, self._snapshot = path.parent, path.parents[len(Path(self.subfolder).parts)]
         return path.name
+
+    def _in_repository(self, name: str) -> str:
+        return f"{self.subfolder}/{name}" if self.subfolder else name
 
     def _has(self, snapshot: Path, name: str) -> bool:
         from huggingface_hub import constants
 
+        path = self._in_repository(name)
         # The client notes absent files there. Our notes may rest on a mirror, so it is spared them.
-        noted = snapshot.parent.parent / ".no_exist" / snapshot.name / name
+        noted = snapshot.parent.parent / ".no_exist" / snapshot.name / path
         absent = noted.with_name(f"{noted.name}.splitbench")
-        if any(path.is_file() for path in (snapshot / name, noted, absent)):
-            return (snapshot / name).is_file()
+        if any(known.is_file() for known in (snapshot / path, noted, absent)):
+            return (snapshot / path).is_file()
         failure = cache_dir() / "hub" / snapshot.name
         resting = self._trust_cache and _age_seconds(failure) < _RETRY_AFTER_SECONDS
         if not (self._hub_failed or resting or constants.HF_HUB_OFFLINE):
             try:
-                if not (found := _download_first(self.hub_id, [name], snapshot.name)):
+                if not (found := _download_first(self.hub_id, [path], snapshot.name)):
                     _note(absent)
                 return bool(found)
             except SplitbenchError:

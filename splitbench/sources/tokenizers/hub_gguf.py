@@ -5,19 +5,12 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from splitbench.errors import SplitbenchError
 from splitbench.formats.gguf.metadata import Metadata
 from splitbench.sources.files import WriteError, cache_dir, write_cached
 from splitbench.sources.tokenizers.hub import cached_file, explained, remote_file
-
-_REPOSITORY = r"(?P<id>\w[\w.-]*/\w[\w.-]*)"
-_PATH = r"(?P<path>(?:[^/@]+/)*[^/@]+\.(?i:gguf))"
-_TYPED = re.compile(rf"{_REPOSITORY}/{_PATH}(?:@(?P<at>.+))?")
-_ADDRESS = re.compile(
-    rf"https://huggingface\.co/{_REPOSITORY}/(?:resolve|blob)/(?P<at>[^/]+)/{_PATH}(?:[?#].*)?"
-)
 
 
 class HubGguf(NamedTuple):
@@ -26,17 +19,6 @@ class HubGguf(NamedTuple):
     hub_id: str
     filename: str
     revision: str | None
-
-    @classmethod
-    def named(cls, spec: str) -> "HubGguf | None":
-        """The file that `spec` names in that form, or by its address."""
-        if found := _ADDRESS.fullmatch(spec):
-            hub_id, filename, revision = map(unquote, found.group("id", "path", "at"))
-        elif found := _TYPED.fullmatch(spec):
-            hub_id, filename, revision = found.group("id", "path", "at")
-        else:
-            return None
-        return cls(hub_id, filename, None if revision == "main" else revision)
 
     def __str__(self) -> str:
         return f"{self.hub_id}/{self.filename}" + (f"@{self.revision}" if self.revision else "")

@@ -164,3 +164,12 @@ def test_special_tokens_are_listed_when_vocabularies_are_compared(capsys):
     pair = ("-t", "gpt2,smollm2", "--search", "<|")
     assert listed_tokens(capsys, *pair, "--only") == ["<|im_end|>", "<|im_start|>"]
     assert listed_tokens(capsys, *pair, "--shared") == ["<|endoftext|>"] * 2
+
+
+@pytest.mark.parametrize(
+    "typed", ["5 ", " 5", "5\t", "5\r\n", "5\xa0", "[5] ", "tensor([[5]])", "5, "]
+)
+def test_an_id_is_found_and_decoded_whatever_was_copied_with_it(vocab, capsys, typed):
+    for flag in ("--search", "--id", "--decode"):
+        assert main(["vocab", "-t", "bytes", "--format", "json", flag, typed]) == 0
+        assert [row["text"] for row in json.loads(capsys.readouterr().out)["results"]] == ["ing"]

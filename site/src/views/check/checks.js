@@ -1,6 +1,6 @@
 /** Running an audit or a diff, showing it, and opening a saved one. */
 
-import { FilePicker, readResult } from "../../components/file-picker.js";
+import { FilePicker, namesOf, pathOf, readResult } from "../../components/file-picker.js";
 import {
   button,
   card,
@@ -16,20 +16,21 @@ import { ResultView } from "../../components/result.js";
 import { unlessAborted } from "../../runtime/calls.js";
 import { call, holdsTokenizer, loadJinja, messageOf } from "../../runtime/index.js";
 import { linkedName } from "../../runtime/tokenizers.js";
-import { openCatalog } from "../../shell/catalog.js";
 import { loadChosen, state } from "../../shell/index.js";
-import { Pair } from "./pair.js";
+import { Boxes } from "./boxes.js";
+import { Intake } from "./intake.js";
+import { areNamesakes, handOver, kindOnShow, pointAt, subjects } from "./subjects.js";
 
 /** A column's name is typed a letter at a time. */
 const PAUSE_MS = 300;
 const CORPUS_USES = new Map([
-  ["audit", "Optional: a corpus shows which tokens are never used."],
-  ["diff", "Optional: a corpus is more text to try."],
+  ["audit", "They show which tokens are never used."],
+  ["diff", "They are tried on both sides."],
 ]);
 const DROP = "Drop text, JSON Lines or CSV here. It stays in this browser.";
 /** By the value of the parameter `tried`. */
 const LEFT_BEHIND = new Map([
-  ["corpus", "No link or reload keeps a corpus, so this is without it. Choose it again."],
+  ["corpus", "No link or reload keeps your texts, so this is without them. Choose them again."],
   ["saved", "No link or reload keeps a saved result, so this one is made anew."],
 ]);
 
@@ -41,18 +42,26 @@ export class Checks {
   /** @type {{name: string, kind: string, file: string} | undefined} */
   #saved;
   #openings = 0;
-  #pair = new Pair();
-  #corpus = new FilePicker({
-    onFiles: (files) => this.#take(files),
-    onChange: (files) => state.set({ tried: files.length > 0 ? "corpus" : undefined }),
+  #boxes = new Boxes({
+    onFiles: (files, slot) => this.#takeTokenizers(files, slot),
+    onPick: (keys, slot) => this.#pick(keys, slot),
   });
-  #inputs = h(
+  #intake = new Intake(() => state.set({}));
+  #corpus = new FilePicker({
+    onFiles: (files) => this.drop(files, true),
+    onChange: () => {
+      this.#intake.clear();
+      state.set({ tried: this.#tried });
+    },
+  });
+  #texts = h(
     "div",
-    { class: "stack" },
-    this.#pair.element,
+    { class: "stack", role: "group", "aria-label": "Your texts" },
+    h("h3", {}, "Your texts (optional)"),
     this.#corpus.element,
     this.#corpus.settings,
   );
+  #inputs = h("div", { class: "stack" }, this.#boxes.element, this.#texts);
   #source = h("div", { class: "row" });
   /** @type {Record<string, ResultView>} */
   #views = { audit: new ResultView("Audit"), diff: new ResultView("Diff") };
@@ -71,28 +80,29 @@ export class Checks {
       this.#inputs,
       this.#source,
     ),
+    this.#intake.element,
     this.#task.element,
     this.#results,
   );
 
-  /** @param {string} kind "audit" or "diff". */
-  async update(kind) {
+  async update() {
+    const kind = kindOnShow();
     if (state.get("tried") !== "saved") this.#saved = undefined;
     const saved = this.#saved;
     if (saved && saved.kind !== kind) return this.#close();
     const { version, files, reading } = this.#corpus;
-    this.#pair.element.hidden = kind !== "diff";
-    this.#pair.update();
+    this.#boxes.update();
     this.#corpus.hint = `${CORPUS_USES.get(kind)} ${DROP}`;
     this.#corpus.settings.hidden = files.length === 0;
     this.#inputs.hidden = Boolean(saved);
     this.#source.hidden = !saved;
-    const wanted = kind === "diff" ? this.#pair.keys : state.tokenizers;
+    const wanted = subjects();
     // A linked name tells a file from an earlier one of the same name. It is also all that
     // is known of the file until the store is read, and the check must start again with its key.
     const names = [wanted, wanted.map(linkedName)];
     const inputs = [names, state.teaching, files.length > 0 && [version, reading]];
     const asked = JSON.stringify([kind, saved ? this.#openings : inputs]);
+    if (this.#intake.withholds(asked)) return this.#task.reset();
     if (this.#task.setInputs(asked)) return this.#start(kind, wanted, asked);
     // One that failed to load may since have been tried again.
     const lacking = this.#lacking && wanted.length - (await loadChosen(wanted)).length;
@@ -108,26 +118,83 @@ export class Checks {
     const saved = this.#saved;
     if (saved) return [`the saved ${saved.kind} on show (${saved.name})`];
     const { names } = this.#corpus;
-    return names ? [`your corpus (${names}) and what was found in it`] : [];
+    return names ? [`your texts (${names}) and what was found in them`] : [];
   }
 
-  /** @param {File[]} files */
-  async drop(files) {
-    if (!(await resultKind(files)) && (await holdsTokenizer(files))) openCatalog({ files });
-    else await this.#take(files);
+  /**
+   * Take files that came to no tokenizer's box. A tokenizer is never read as text.
+   * @param {File[]} files
+   * @param {boolean} [asTexts] Whether they came to the box for texts.
+   */
+  async drop(files, asTexts = false) {
+    if ((await resultKind(files)) || (await holdsTokenizer(files, { settings: true })))
+      return this.#takeTokenizers(files);
+    if (asTexts) return this.#corpus.set(files);
+    this.#intake.clear();
+    this.#intake.refuse(`No tokenizer was found in ${spelled(namesOf(files.map(pathOf), 4))}.`, {
+      "Use as texts": () => this.#corpus.set(files),
+    });
   }
 
-  /** @param {File[]} files A saved result, or else a corpus. */
-  async #take(files) {
-    if (await resultKind(files)) await this.open(files);
-    else this.#corpus.set(files);
+  /**
+   * @param {string[]} keys What the reader picked outside the view.
+   * @param {string} [replaced]
+   */
+  choosing(keys, replaced) {
+    if (!replaced) return this.#pick(keys);
+    this.#intake.clear();
+    state.set(handOver(replaced, keys[0]));
+  }
+
+  /**
+   * @param {File[]} files Tokenizers, unless they are a saved result.
+   * @param {import("./subjects.js").Slot} [slot]
+   */
+  async #takeTokenizers(files, slot) {
+    if (await resultKind(files)) return this.open(files);
+    this.#intake.take(files, (keys) => {
+      // Those that a link was waiting for have their places already.
+      const unplaced = keys.filter((key) => slot || !state.tokenizers.includes(key));
+      if (unplaced.length > 0) this.#check(unplaced, slot, true);
+    });
+  }
+
+  /**
+   * @param {string[]} keys
+   * @param {import("./subjects.js").Slot} [slot]
+   */
+  #pick(keys, slot) {
+    this.#intake.clear();
+    this.#check(keys, slot, false);
+  }
+
+  /**
+   * @param {string[]} keys
+   * @param {import("./subjects.js").Slot | undefined} slot
+   * @param {boolean} areNew Whether they were just read, and so may be mended files.
+   */
+  #check(keys, slot, areNew) {
+    const [before, changes] = [subjects(), pointAt(keys, slot)];
+    // Without a digest, a key may have come to mean another file.
+    if (areNew) this.#latest.clear();
+    state.choose([...state.tokenizers, ...keys]);
+    state.set({ ...changes, ...(this.#saved && { tried: this.#tried }) });
+    const outdated = before.filter(
+      (old) => areNew && !subjects().includes(old) && keys.some((key) => areNamesakes(key, old)),
+    );
+    if (outdated.length > 0)
+      state.choose(state.tokenizers.filter((key) => !outdated.includes(key)));
+  }
+
+  get #tried() {
+    return this.#corpus.files.length > 0 ? "corpus" : undefined;
   }
 
   /** Put away the saved result, or the notice of what a link left behind. */
   #close() {
     if (this.element.contains(document.activeElement)) focusIn(this.element);
     this.#task.notices.clear();
-    state.set({ tried: this.#corpus.files.length > 0 ? "corpus" : undefined });
+    state.set({ tried: this.#tried });
   }
 
   /**
@@ -165,7 +232,7 @@ export class Checks {
     this.#lacking = wanted.length - keys.length;
     const fewest = kind === "diff" ? "two tokenizers" : "a tokenizer";
     if (keys.length < (kind === "diff" ? 2 : 1)) {
-      return void this.#task.notices.show(`Choose ${fewest} above, or drop your own on this page.`);
+      return void this.#task.notices.show(`Choose ${fewest} above, or drop your own there.`);
     }
     const options = { ...run, tokenizers: keys };
     if (await call("session.has_templates", { keys }, options))
@@ -198,11 +265,11 @@ export class Checks {
       this.#openings++;
       const close = button("Close", () => this.#close(), "quiet");
       this.#source.replaceChildren(h("p", { class: "file-names" }, spelled(name)), close);
-      state.set({ task: kind, tried: "saved" });
+      this.#intake.clear();
+      state.set({ check: kind, tried: "saved" });
     } catch (error) {
-      // While browsing, the notices are out of sight.
-      if (this.element.isConnected) this.#task.notices.fail(error);
-      else toast(messageOf(error));
+      this.#intake.clear();
+      this.#intake.refuse(messageOf(error));
     }
   }
 }
