@@ -174,8 +174,9 @@ def pick(files: FileSet, place: str) -> str:
     if len(found) != 1:
         raise SplitbenchError(
             f"{place} holds no tokenizer.json, tekken.json, SentencePiece model, GGUF or rank "
-            "file, nor a vocab.txt with its tokenizer_config.json. With `tokenizers`, write one "
-            'with tokenizer.save("tokenizer.json").'
+            "file, nor a vocab.txt with its tokenizer_config.json. If one is in a subfolder, such "
+            "as a checkpoint, give that. With `tokenizers`, write one with "
+            'tokenizer.save("tokenizer.json").'
         )
     return found[0]
 

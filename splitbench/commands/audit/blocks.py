@@ -15,13 +15,17 @@ from splitbench.errors import Message, Remedy
 _VERDICTS = get_args(Severity)
 _MARKS = {"fault": "!", "note": "*"}
 _LEGEND = "! marks a fault, * something worth knowing, and n/a a check that does not apply."
+_READ_ALONE = (
+    "Only the tokenizer's own file was read for {}. To check a model's chat template, stop tokens "
+    "and size too, give its whole folder."
+)
 _EXAMPLE_WIDTH = 30
 _KIND = Column("kind", "kind", link=True)
 
 _Findings = Sequence[AuditFinding]
 
 
-def overview(rows: _Findings, named: Container[str]) -> Iterator[Block]:
+def overview(rows: _Findings, named: Container[str], read_alone: Sequence[str]) -> Iterator[Block]:
     """The verdict and each fault in a sentence, then the table. A `named` kind is always shown."""
     yield Heading(_verdict(rows))
     has_several = len(_tokenizers(rows)) > 1
@@ -29,6 +33,8 @@ def overview(rows: _Findings, named: Container[str]) -> Iterator[Block]:
         f"{row.tokenizer}: {row.summary}" if has_several else row.summary for row in _faults(rows)
     ]
     yield Notes(said, faults=said)
+    if read_alone:
+        yield Notes([_READ_ALONE.format(listed(read_alone))])
     set_aside = _set_aside(rows, named)
     yield _table([row for row in rows if row.kind not in set_aside], "All findings")
     if has_several:

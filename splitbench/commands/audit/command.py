@@ -2,7 +2,7 @@
 
 examples:
   splitbench audit -t smollm3,modernbert,xlm-r
-  splitbench audit -t ./my-fine-tune --fail-on eos-not-turn-end,ids-beyond-model
+  splitbench audit -t ./my-fine-tune --fail-on faults
   splitbench audit -t my-tokenizer --corpus "data/*.jsonl"
   splitbench audit -t my-tokenizer --fail-on unreachable,missing-bytes,double-bos
   splitbench audit -t qwen3 --examples 0 -o audit.json

@@ -100,7 +100,16 @@ def audit_steps(options: AuditOptions) -> Steps[Audit]:
         for kind in KINDS:
             rows.append(_row(one.name, kind, checks.get(kind, _NO_VOCABULARY), options.examples))
     signature = make_signature(tokenizers, options=options.signature(), corpora=corpora)
-    return Audit(signature=signature, rows=rows, warnings=warnings)
+    alone = [one.name for one in tokenizers if _lacks_its_folder(one)]
+    return Audit(signature=signature, rows=rows, warnings=warnings, read_alone=alone or ())
+
+
+def _lacks_its_folder(tokenizer: Prepared) -> bool:
+    """A GGUF holds its own settings, and an OpenAI encoding has none."""
+    if not isinstance(tokenizer, PreparedPipeline) or tokenizer.chat.templates:
+        return False
+    file = tokenizer.tokenizer.provenance
+    return file.alone and file.format not in ("gguf", "tiktoken") and not file.variant
 
 
 def _checks(

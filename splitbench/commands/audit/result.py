@@ -9,18 +9,23 @@ from splitbench.commands.audit.kinds import ANY_FAULT
 from splitbench.document.blocks import Block
 from splitbench.document.display import Display
 from splitbench.errors import Message, SplitbenchError
+from splitbench.jobs.records import stored
 from splitbench.jobs.result import Result, rows_field
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
 class Audit(Result):
-    """A row for each tokenizer and each kind of finding."""
+    """A row for each tokenizer and each kind of finding.
+
+    Those that were `read_alone` came as one file, without the folder that has a model's settings.
+    """
 
     kind = "audit"
     title = "Tokenizer audit"
     text_width = 80
 
     rows: Sequence[AuditFinding] = rows_field()
+    read_alone: Sequence[str] = stored(default=(), optional=True)
 
     def finding(self, kind: str, tokenizer: str | None = None) -> AuditFinding:
         """The row of one kind, for the first tokenizer unless another is named."""
@@ -85,10 +90,10 @@ class Audit(Result):
                 yield f"the count of row {number} doesn't match its verdict"
 
     def headline(self) -> Iterator[Block]:
-        return blocks.overview(self.rows, self._named)
+        return blocks.overview(self.rows, self._named, self.read_alone)
 
     def blocks(self, display: Display) -> Iterator[Block]:
-        yield from blocks.overview(self.rows, self._named)
+        yield from self.headline()
         yield from blocks.findings(self.rows, self._named)
 
 

@@ -135,7 +135,12 @@ def template_tokens(
         if not chat.special_tokens.get(name)
     ]
     if any(instance.text in sure for instance in instances):
-        return check_result(instances, "fault", "The template expects a special token there.")
+        advice = (
+            "Add each marker as a special token and resize the model's embeddings before training, "
+            "or write the template with markers that are tokens."
+        )
+        detail = "The template expects a special token there."
+        return check_result(instances, "fault", detail, advice)
     return check_result(
         instances, "note", "Some models are trained with such markers as plain text."
     )

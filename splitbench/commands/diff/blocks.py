@@ -24,7 +24,7 @@ from splitbench.tokenizer import Span
 
 # Each stage's name, and what it means that two tokenizers part there.
 _STAGES = {
-    rows.ADDED: ("Special tokens", "they find different ones in the text"),
+    rows.ADDED: ("Added tokens", "they find different ones in the text"),
     rows.NORMALIZER: ("Normalizer", "they rewrite the text differently before cutting it"),
     rows.SPLIT: ("Split pattern", "they cut the text into different pieces"),
     rows.MODEL: ("Model", "they make different tokens of the same piece"),

@@ -49,7 +49,7 @@ class Pair:
             if not side.staged:
                 reasons.append(f"Stages: {side.name} runs code of its own.")
             if other.holds_added and not side.holds_added and self._avoided:
-                reasons.append(f"Special tokens, and text that spells one: {_lacks(side)}")
+                reasons.append(f"Added tokens, and text that spells one: {_lacks(side)}")
             if other.holds_around and not side.holds_around:
                 reasons.append(f"What is put around a text, such as a BOS: {_lacks(side)}")
             if other.chat.templates and not side.holds_chat:

@@ -77,7 +77,9 @@ def _settings(side: Side, pair: Pair, reported: Container[str]) -> dict[tuple[st
         decoding = (_DECODING.get(type(s), type(s).__name__) for s in pipeline.decoder.steps)
         settings = {
             (rows.NORMALIZER, ""): _chain(map(_described, pipeline.normalizers)),
-            (rows.SPLIT, ""): _chain(map(_described, pipeline.pre_tokenizers)),
+            (rows.SPLIT, _chooser_of_pattern(pair)): _chain(
+                map(_described, pipeline.pre_tokenizers)
+            ),
             **{(rows.MODEL, what): value for what, value in _model(side, pipeline).items()},
             (rows.DECODER, ""): _chain(decoding),
         }
@@ -92,6 +94,14 @@ def _settings(side: Side, pair: Pair, reported: Container[str]) -> dict[tuple[st
             if kind not in reported and TOKENIZER_JSON in side.settings.files:
                 settings[rows.POST_PROCESSOR, f"{key} (not tried)"] = _written(recipe.get(key))
     return settings
+
+
+def _chooser_of_pattern(pair: Pair) -> str:
+    """A wrong name there is a common fault of a conversion."""
+    for one in (side.pretrained for side in pair.sides):
+        if one and one.provenance.format == "gguf" and one.pipeline.vocabulary.byte_level:
+            return "which a GGUF names in tokenizer.ggml.pre"
+    return ""
 
 
 def _model(side: Side, pipeline: Pipeline) -> dict[str, str]:

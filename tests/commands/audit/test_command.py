@@ -200,3 +200,26 @@ def test_a_finding_that_there_is_not_is_our_error():
         result.finding("nope")
     with pytest.raises(sb.SplitbenchError, match=r"not audited.*char, whitespace"):
         result.finding("digits", "gpt2")
+
+
+def test_a_file_that_is_taken_from_its_folder_does_not_pass_for_the_model(audit, tmp_path):
+    folder = chat_model(tmp_path, TURNS)
+    audit(f"-t {folder / 'tokenizer.json'} -o saved.json")
+    for line, command in (f"-t {folder / 'tokenizer.json'}", "audit"), ("saved.json", "report"):
+        out, err = audit(line, command=command)
+        assert "Only the tokenizer's own file was read for model" in out
+        assert not err
+    assert "own file" not in audit(f"-t {folder}").out
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("chat_template.jinja", "{% for m in messages %}{% endfor %}", "is a chat template"),
+        ("chat_template.jinja", "{{- bos_token }}", "is a chat template"),
+        ("generation_config.json", '{"eos_token_id": 2}', "is a generation_config.json"),
+    ],
+)
+def test_one_of_a_models_settings_is_named_for_what_it_is(audit, tmp_path, name, content, said):
+    (tmp_path / name).write_text(content)
+    assert said in audit(f"-t {name}", 2).err

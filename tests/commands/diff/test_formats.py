@@ -135,6 +135,7 @@ def test_a_gguf_with_the_right_pattern_and_a_wrong_one(pre, tmp_path):
     for row in result.examples[:3]:
         assert row["ids_a"] == fast.encode(row["text"]).ids
         assert row["ids_a"] != row["ids_b"] == reference_ids(gguf, row["text"])
+        assert "tokenizer.ggml.pre" in result.write("text")
 
 
 def test_a_tokenizer_of_ones_own_is_compared_by_its_tokens():
