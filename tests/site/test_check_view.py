@@ -72,6 +72,12 @@ def test_a_diff_is_of_the_file_that_was_dropped_last(visit, files, tmp_path):
     page.keyboard.press("Escape")
     expect_sides(page, "tokenizer.json (5)", "naive-bpe")
 
+    task(page, "Audit").click()
+    drop(box(page, "Tokenizer to audit"), tuned)
+    expect(view).to_contain_text("No fault was found in tokenizer.json (6)")
+    task(page, "Diff").click()
+    expect_sides(page, "tokenizer.json (6)", "naive-bpe")
+
 
 def test_an_audit_is_of_the_file_that_was_dropped_last(visit, files, tmp_path):
     base, tuned = files

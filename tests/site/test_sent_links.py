@@ -45,7 +45,7 @@ def forget(page):
 
 
 def links_to(page, path):
-    """Of a text, a chat and an audit. The tokenizer is then forgotten."""
+    """Of a text, a chat and a check. The tokenizer is then forgotten."""
     go(page, t="char", text=TEXT)
     add(page, path)
     text = expect_share_to_say(page, "is asked to add")
@@ -60,17 +60,20 @@ def links_to(page, path):
 def test_the_file_stands_for_its_folder_unless_the_link_needs_more(live_page, folder):
     page, notices = live_page, live_page.locator("#notices")
     reference = AutoTokenizer.from_pretrained(folder)
-    text, chat, audit = links_to(page, folder)
+    text, chat, check = links_to(page, folder)
     follow(page, text)
     expect(notices).to_contain_text("Add the sender's tokenizer.json")
     add(page, folder / "tokenizer.json")
     expect_count(page, "tokenizer.json", len(reference.tokenize(TEXT)))
     expect(notices).to_have_text("")
 
-    follow(page, audit)
+    forget(page)
+    follow(page, f"{check}&check=diff&b=char")
+    expect(page.get_by_label("Tokenizer B", exact=True)).to_have_value("char")
+    drop(page.locator("#lede"), folder / "tokenizer.json")
     expect(notices).to_contain_text("gives the same ids, but has other files")
     notices.get_by_role("button", name="Use mine").click()
-    expect(page.locator("#picker .chip span")).to_have_text(["char", "tokenizer.json"])
+    expect(page.locator("#view-check")).to_contain_text("tokenizer.json and char differ")
 
     follow(page, chat)
     expect(notices).to_contain_text("“tokenizer.json” gives the same ids, but has no chat template")

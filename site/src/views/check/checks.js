@@ -19,7 +19,7 @@ import { linkedName } from "../../runtime/tokenizers.js";
 import { loadChosen, state } from "../../shell/index.js";
 import { Boxes } from "./boxes.js";
 import { Intake } from "./intake.js";
-import { areNamesakes, handOver, kindOnShow, pointAt, subjects } from "./subjects.js";
+import { areNamesakes, handOver, isAwaited, kindOnShow, pointAt, subjects } from "./subjects.js";
 
 /** A column's name is typed a letter at a time. */
 const PAUSE_MS = 300;
@@ -141,9 +141,9 @@ export class Checks {
    * @param {string} [replaced]
    */
   choosing(keys, replaced) {
-    if (!replaced) return this.#pick(keys);
     this.#intake.clear();
-    state.set(handOver(replaced, keys[0]));
+    if (replaced) state.set(handOver(replaced, keys[0]));
+    else if (!keys.some(isAwaited)) this.#check(keys, undefined, false);
   }
 
   /**
@@ -154,7 +154,9 @@ export class Checks {
     if (await resultKind(files)) return this.open(files);
     this.#intake.take(files, (keys) => {
       // Those that a link was waiting for have their places already.
-      const unplaced = keys.filter((key) => slot || !state.tokenizers.includes(key));
+      const unplaced = keys.filter(
+        (key) => slot || !(state.tokenizers.includes(key) || isAwaited(key)),
+      );
       if (unplaced.length > 0) this.#check(unplaced, slot, true);
     });
   }
@@ -182,8 +184,11 @@ export class Checks {
     const outdated = before.filter(
       (old) => areNew && !subjects().includes(old) && keys.some((key) => areNamesakes(key, old)),
     );
-    if (outdated.length > 0)
-      state.choose(state.tokenizers.filter((key) => !outdated.includes(key)));
+    if (outdated.length !== 1) return;
+    // The other kind of check is to have the mended file too.
+    const mended = keys.filter((key) => areNamesakes(key, outdated[0]));
+    state.set(handOver(outdated[0], mended[0]));
+    state.choose(state.tokenizers.filter((key) => key !== outdated[0]));
   }
 
   get #tried() {

@@ -1,6 +1,6 @@
 /** Which of the chosen tokenizers are checked: the parameters `a` and `b`, or `audited`. */
 
-import { parseLinked } from "../../runtime/links.js";
+import { parseLinked, sameIds } from "../../runtime/links.js";
 import { isTeaching, keyOf, linkedName, ownRecords } from "../../runtime/tokenizers.js";
 import { state } from "../../shell/index.js";
 
@@ -83,6 +83,17 @@ export function areNamesakes(key, other = "") {
 /** @param {string} key It may be a link's name for a file that is not here. */
 export function nameOf(key) {
   return parseLinked(key)?.name ?? key;
+}
+
+/**
+ * Whether a file is meant for a link that waits for one, which then says what else it lacks.
+ * @param {string} key
+ */
+export function isAwaited(key) {
+  const record = ownRecords().filter((one) => one.key === key);
+  return subjects()
+    .map(parseLinked)
+    .some((wanted) => wanted && sameIds(wanted, record));
 }
 
 /** @param {string} [key] */
