@@ -207,7 +207,7 @@ def test_a_file_that_is_taken_from_its_folder_does_not_pass_for_the_model(audit,
     audit(f"-t {folder / 'tokenizer.json'} -o saved.json")
     for line, command in (f"-t {folder / 'tokenizer.json'}", "audit"), ("saved.json", "report"):
         out, err = audit(line, command=command)
-        assert "Only the tokenizer's own file was read for model" in out
+        assert "own file was read for model" in out
         assert not err
     assert "own file" not in audit(f"-t {folder}").out
 

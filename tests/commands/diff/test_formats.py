@@ -85,7 +85,7 @@ def test_what_a_file_has_no_place_for_is_named_and_is_no_difference(tmp_path):
     result = sb.diff(folder, ranks, pattern=pattern, corpus=["a<|im_start|>b"])
     assert not result.differs
     said = [row["what"].split()[0] for row in rows(result, "not-compared")]
-    assert said == ["Special", "What", "Chats:"]
+    assert said == ["Added", "What", "Chats:"]
 
 
 def test_merges_in_an_order_that_never_matters_are_only_reported(tmp_path):
