@@ -15,12 +15,14 @@ from splitbench.tokenizer import WHITESPACE, WORD, Prepared
 
 Unit = Literal["word", "character", "syllable"]
 
-# Thai, Lao, Myanmar, Khmer, Han and kana, with the punctuation that goes with them.
+# Thai, Lao, Myanmar, Khmer, Han, kana, Tai Tham, Yi and Javanese, with their punctuation.
 _UNSPACED = (
     "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u19e0-\u19ff\u2e80-\u2fdf\u3001-\u312f\u31f0-\u31ff"
     "\u3400-\u4dbf\u4e00-\u9fff\ua9e0-\ua9ff\uaa60-\uaa7f\uf900-\ufaff\uff01-\uff9f"
-    "\U0001aff0-\U0001b16f\U00020000-\U0003ffff"
+    "\U0001aff0-\U0001b16f\U00020000-\U0003ffff\u1a20-\u1aaf\ua000-\ua4cf\ua980-\ua9df"
 )
+# Amharic and Tigrinya may end a word with this sign in place of a space.
+_WORDSPACE = "\u1361+"
 _TSHEG = "\u0f0b\u0f0c"  # The dot that ends a Tibetan syllable.
 _SYLLABLE = "[^{stop}]+[{tsheg}]*|[{tsheg}]+"
 # These take milliseconds to compile, so each is compiled when it is first used.
@@ -59,7 +61,7 @@ def unit_steps(
 ) -> Generator[None, None, Counter[str]]:
     counts: Counter[str] = Counter()
     for text in texts:
-        for block in blocks_of_runs(text):
+        for block in blocks_of_runs(_compiled(_WORDSPACE).sub(r"\g<0> ", text)):
             counts.update(_cut(block, unit))
             yield
     return counts

@@ -25,6 +25,7 @@ from splitbench.tokenizer import Prepared, UnplacedError
 
 _UNIT_OF_SCRIPT: dict[str, Unit] = {
     **dict.fromkeys(("Hani", "Hans", "Hant", "Jpan", "Thai", "Laoo", "Khmr", "Mymr"), "character"),
+    **dict.fromkeys(("Java", "Lana", "Yiii"), "character"),
     "Tibt": "syllable",
 }
 _PREVIEW_TOKENS = 16

@@ -90,7 +90,9 @@ def test_counts_equal_the_reference_librarys(name):
         assert row.premium == len(ids) / totals[row.reference]
         assert row.premium_low <= row.premium <= row.premium_high
         if row.unit == "word":
-            words = Counter(" ".join(documents(row)).split())
+            words = Counter(
+                " ".join(documents(row)).replace("፡", "፡ ").replace("፡ ፡", "፡፡").split()
+            )
             lengths = {
                 word: sum(token not in ("Ġ", "▁") for token in encode(" " + word).tokens)
                 for word in words
@@ -107,6 +109,9 @@ def test_units_follow_the_script():
     assert row_for("char", "བོད་སྐད་ ཡིག", language="bod_Tibt").units == 3
     assert row_for("char", "a\x1cb c", "d\x85e\u3000f").units == 5
     assert row_for("char", "日本 語。", language="reviews").units == 4
+    assert row_for("char", "የሰው፡ልጅ፡ሁሉ ሲወለድ።", language="amh_Ethi").units == 4
+    for key, text in {"iii_Yiii": "ꊿꂷꈀꐥ", "jav_Java": "ꦲꦤꦕ", "kkh_Lana": "ᨠᨲ"}.items():
+        assert {row_for("char", text, language=one).units for one in (key, "mine")} == {len(text)}
 
 
 def test_loss_is_the_share_of_characters_under_the_references_unknown_tokens():
