@@ -12,6 +12,7 @@ class Remedy(StrEnum):
     UTF16 = "Save it as UTF-8, or name its encoding, such as utf-16-le or utf-16-be."
     LINE_ENDS = "Keeping the line ends may change the counts."
     SAMPLE_SIZE = "Choose another sample size to change that."
+    PARALLEL = "If they are translations, have them read as parallel to get premiums."
     COLUMN = "Name the column that holds the text."
     WHOLE_FILES = "Or have each file read as one text."
     OVER = "Choose to drop or to truncate what is too long."

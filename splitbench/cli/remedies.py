@@ -8,6 +8,7 @@ WORDS = {
     Remedy.UTF16: "Save it as UTF-8, or give --encoding utf-16-le or utf-16-be.",
     Remedy.LINE_ENDS: "--keep-line-ends counts them as they are.",
     Remedy.SAMPLE_SIZE: "A survey's --sample-mb changes that.",
+    Remedy.PARALLEL: "If they are translations, --parallel gives premiums.",
     Remedy.COLUMN: "Name the column that holds the text with --column.",
     Remedy.WHOLE_FILES: "Or pass --whole-files to read each file as one text.",
     Remedy.OVER: "Choose --over drop or --over truncate.",

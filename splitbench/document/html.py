@@ -25,7 +25,7 @@ from splitbench.document.blocks import (
 )
 from splitbench.document.display import PLAINLY, Display
 from splitbench.document.escape import for_html
-from splitbench.document.table import Column, Record, Table
+from splitbench.document.table import Column, Record, Table, Worded
 
 if TYPE_CHECKING:
     from splitbench.metrics.cells import Stripe
@@ -152,7 +152,7 @@ class HtmlWriter:
 
 
 def table_html(table: Table) -> str:
-    """A bare `<table class="sb-table">`. Number cells keep their unrounded `data-value`."""
+    """A bare `<table class="sb-table">`. Cells with a figure keep its unrounded `data-value`."""
     columns = [*zip(table.columns, _classes(table), strict=True)]
     head = "".join(
         f'<th scope="col" data-key="{for_html(column.key)}"{classes}>{for_html(column.title)}</th>'
@@ -170,8 +170,10 @@ def table_html(table: Table) -> str:
 
 
 def _cell(column: Column, attributes: str, row: Record) -> str:
-    if column.numeric and isinstance(value := row.get(column.key), int | float):
-        attributes += f' data-value="{value}"'
+    value = row.get(column.key)
+    figure = value.figure if isinstance(value, Worded) else value
+    if isinstance(figure, int | float) and not isinstance(figure, bool):
+        attributes += f' data-value="{figure}"'
     if tone := row.get(column.tone):
         attributes += f' data-tone="{for_html(tone)}"'
     if column.boxed:

@@ -1,12 +1,12 @@
 // The report's behaviour: sorting, filtering, menus and charts. Python made every figure.
-// It is one module with controls.js, scrolling.js, fit.js and saving.js.
+// It is one module with controls.js, scrolling.js, fit.js, finding.js and saving.js.
 
 const PHONE_PIXELS = 640;
 /** What the names and the axis add to the width of a plot. */
 const BESIDE_PLOT = 200;
 const { figures, datasets, themes } = JSON.parse(document.getElementById("sb-charts").textContent);
 const dark = matchMedia("(prefers-color-scheme: dark)");
-/** For each figure on show: what it was last drawn for, and the promise of its view. */
+/** For each figure on show: its parts, what it was last drawn for, and the promise of its view. */
 const drawings = new Map();
 
 function button(label, onClick) {
@@ -90,30 +90,37 @@ function addDownloads(figure, svgIn) {
   );
 }
 
-function draw(figure) {
-  const spec = specOf(figure, "paper");
-  const width = Math.min(figure.clientWidth, (spec.width ?? Infinity) + BESIDE_PLOT);
-  const theme = document.body.dataset.theme ?? (dark.matches ? "dark" : "light");
-  const state = `${theme} ${width}`;
-  const before = drawings.get(figure);
-  if (before?.state === state) return;
-  before?.result.then((result) => result.finalize());
+/** Give a figure its box and its controls, when it is first shown. */
+function prepare(figure) {
   const box = Object.assign(document.createElement("div"), { tabIndex: 0, role: "group" });
-  box.ariaLabel = spec.description ?? "Chart";
-  figure.querySelector(":scope > div")?.remove();
-  figure.prepend(box);
-  if (!before) addDownloads(figure, (chosen) => svgOf(spec, chosen));
+  box.ariaLabel = specOf(figure, "paper").description ?? "Chart";
+  const finder = new Finder(cueScrolling(box), () => draw(figure));
+  figure.prepend(finder.filter, box, finder.more);
+  addDownloads(figure, (chosen) => svgOf(finder.filtered(specOf(figure, "paper")), chosen));
+  return { box, finder };
+}
+
+function draw(figure) {
+  const width = Math.min(
+    figure.clientWidth,
+    (specOf(figure, "paper").width ?? Infinity) + BESIDE_PLOT,
+  );
+  const theme = document.body.dataset.theme ?? (dark.matches ? "dark" : "light");
+  const { box, finder, ...before } = drawings.get(figure) ?? prepare(figure);
+  const state = `${theme} ${width} ${finder.query}`;
+  if (before.state === state) return;
+  before.result?.then((result) => result.finalize());
+  const spec = specOf(figure, figure.clientWidth < PHONE_PIXELS ? "phone" : "paper");
+  finder.follow(spec);
+  const holder = document.createElement("div");
+  box.replaceChildren(holder);
   const options = { config: themes[theme], actions: false, renderer: "svg", tooltip: { theme } };
-  const result = vegaEmbed(
-    box.appendChild(document.createElement("div")),
-    fitted(figure.clientWidth < PHONE_PIXELS ? specOf(figure, "phone") : spec, width),
-    options,
-  );
+  const result = vegaEmbed(holder, fitted(finder.filtered(spec), width), options);
   result.then(
-    () => pinRowNames(cueScrolling(box)),
-    (error) => box.replaceChildren(`This chart could not be drawn: ${error.message}`),
+    () => holder.isConnected && pinRowNames(box),
+    (error) => holder.replaceChildren(`This chart could not be drawn: ${error.message}`),
   );
-  drawings.set(figure, { state, result });
+  drawings.set(figure, { box, finder, state, result });
 }
 
 function drawShown() {

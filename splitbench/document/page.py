@@ -26,7 +26,8 @@ _BLOCK_STYLES = (
 )
 _STYLES = (*_BLOCK_STYLES, "page.css")
 _NO_CHARTS = f"To add charts, {images.HOW_TO_GET_CHARTS}, and make this page again."
-_SCRIPTS = ("controls.js", "scrolling.js", "charts/fit.js", "charts/saving.js", "page.js")
+_CHART_SCRIPTS = ("charts/fit.js", "charts/finding.js", "charts/saving.js")
+_SCRIPTS = ("controls.js", "scrolling.js", *_CHART_SCRIPTS, "page.js")
 
 
 def page(title: str, blocks: Iterable[Block], display: Display = PLAINLY) -> str:

@@ -1,7 +1,7 @@
-/** For boxes that scroll sideways, in a report and on the site. scrolling.css has their look. */
+/** For boxes that scroll, in a report and on the site. scrolling.css has their look. */
 
 /**
- * Have a box say so whenever what it holds is too wide for it.
+ * Have a box say so whenever what it holds is too wide or too tall for it.
  * @param {HTMLElement} box
  */
 export function cueScrolling(box) {
@@ -10,6 +10,7 @@ export function cueScrolling(box) {
   const sizes = new ResizeObserver(() =>
     requestAnimationFrame(() => {
       box.toggleAttribute("data-wide", box.scrollWidth > box.clientWidth + 1);
+      box.toggleAttribute("data-tall", box.scrollHeight > box.clientHeight + 1);
     }),
   );
   const watch = () => {

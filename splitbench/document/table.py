@@ -12,6 +12,17 @@ if TYPE_CHECKING:
 Record = Mapping[str, Any]
 
 
+class Worded(str):
+    """A cell's text that has a figure in it, by which a page sorts: `Hindi 2.50×`."""
+
+    figure: float | None
+
+    def __new__(cls, text: str, figure: float | None = None) -> "Worded":
+        made = super().__new__(cls, text)
+        made.figure = figure
+        return made
+
+
 @dataclass(frozen=True)
 class Column:
     """Where a row keeps a value, and how it is shown.

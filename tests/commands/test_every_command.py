@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -208,3 +209,14 @@ print(json.dumps(statuses), file=sys.stderr)
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     expected = dict.fromkeys(LINES, 0) | {"diff": 1, deleted: 2}
     assert json.loads(done.stderr.splitlines()[-1]) == expected, done.stderr
+
+
+@pytest.mark.parametrize("command", sorted(LINES.keys() - {"list", "fit"}))
+def test_a_cell_that_shows_a_figure_has_it_for_sorting(command, run):
+    lossy = {"compare": " -t wordpiece.json", "survey": " --corpus code -t wordpiece.json"}
+    line = LINES[command] + lossy.get(command, "")
+    cells = re.findall(r"<td([^>]*)>([^<]*)</td>", run(line, "html"))
+    # A token's bytes, such as 20 6c, are no figure.
+    figure = re.compile(r"^(?![0-9a-f]{2}( [0-9a-f]{2})*$)[\d,.–]*\d( |$)|\d[%×]")
+    shown = [(marks, text) for marks, text in cells if figure.search(text)]
+    assert [text for marks, text in shown if not re.search("data-value|sb-exact", marks)] == []

@@ -408,7 +408,8 @@ def test_own_files_are_never_passed_off_and_a_change_of_texts_loses_nothing(visi
     files = [tmp_path / "de.txt", tmp_path / "fr.txt"]
     for file, text in zip(files, ("Donaudampfschiff", "Où est-il ?"), strict=True):
         file.write_text(text, encoding="utf-8")
-    mine = run_survey(["gpt2", "mbert"], tmp_path, weights={"de": 9}, cache=False)
+    mine = run_survey(["gpt2", "mbert"], tmp_path, cache=False)
+    weighed = run_survey(["gpt2", "mbert"], tmp_path, weights={"de": 9}, cache=False)
     theirs = survey(["gpt2", "mbert"], ["de", "ja"], weights={"de": 9})
     page = visit("t=gpt2,mbert&languages=de,ja&weights=de:9")
     expect_ranking(page, theirs)
@@ -420,11 +421,11 @@ def test_own_files_are_never_passed_off_and_a_change_of_texts_loses_nothing(visi
 
     link = expect_share_to_say(page, "leaves out your files (de.txt, fr.txt)")
     # Another reader's page, like a reloaded one, has nothing under the link's id.
-    visit(link.replace("own=texts-", "own=texts-0"))
+    visit(link.replace("own=texts-", "weights=de:9&own=texts-0"))
     expect(page.get_by_text("made from text files, which no link or reload")).to_be_visible()
     expect(group(page, "Ranking")).to_be_hidden()
     give(page, "Choose text files", files)
-    expect_ranking(page, mine)
+    expect_ranking(page, weighed)
 
 
 def test_a_result_opens_on_its_saved_terms_and_one_can_be_changed(visit, tmp_path):

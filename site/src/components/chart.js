@@ -1,5 +1,6 @@
 /** A Vega-Lite chart that follows the theme and its container's width. Vega loads on first use. */
 
+import { Finder } from "../../../splitbench/document/charts/finding.js";
 import { fitted } from "../../../splitbench/document/charts/fit.js";
 import { PDF_HINT, pngOf, printAlone } from "../../../splitbench/document/charts/saving.js";
 import themes from "../../../splitbench/document/charts/themes.json";
@@ -27,6 +28,7 @@ export class Chart {
   #width = 0;
   #notices = new NoticeArea();
   #frame;
+  #finder;
   #name;
   #onClick;
 
@@ -38,7 +40,9 @@ export class Chart {
     this.#name = name;
     this.#onClick = onClick;
     this.#frame = scrollBox(name);
-    const parts = [this.#notices.element, this.#frame, this.#downloads()];
+    this.#finder = new Finder(this.#frame, () => this.#draw());
+    const { filter, more } = this.#finder;
+    const parts = [this.#notices.element, filter, this.#frame, more, this.#downloads()];
     this.element = h("figure", { class: "chart" }, ...parts);
     theme.watch(() => this.#draw());
     new ResizeObserver(() => {
@@ -64,7 +68,11 @@ export class Chart {
   }
 
   pictures() {
-    return picturesOf(this.#spec, this.#values);
+    return picturesOf(this.#shown(), this.#values);
+  }
+
+  #shown() {
+    return this.#finder.filtered(this.#spec);
   }
 
   async #draw() {
@@ -72,8 +80,9 @@ export class Chart {
     this.#width = this.element.clientWidth;
     if (!this.#spec || this.#width === 0) return;
     try {
+      this.#finder.follow(this.#spec);
       const holder = h("div");
-      const drawn = await embed(holder, fitted(this.#spec, this.#width), theme.value);
+      const drawn = await embed(holder, fitted(this.#shown(), this.#width), theme.value);
       if (drawing !== this.#drawings) return drawn.finalize();
       drawn.view.addEventListener("click", (_, item) => item?.datum && this.#onClick?.(item.datum));
       this.#drawn?.finalize();
@@ -95,7 +104,7 @@ export class Chart {
     const shade = h("select", { "aria-label": `${name} theme` }, ...shades);
     /** @type {(label: string, deliver: (svg: string) => unknown) => HTMLElement} */
     const action = (label, deliver) => {
-      const draw = () => svgOf(structuredClone(this.#spec), shade.value, this.#values);
+      const draw = () => svgOf(structuredClone(this.#shown()), shade.value, this.#values);
       const failed = (/** @type {unknown} */ error) => toast(messageOf(error));
       return button(label, () => draw().then(deliver).catch(failed), "quiet");
     };

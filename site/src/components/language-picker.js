@@ -1,5 +1,6 @@
 /** Choosing languages by search or by preset. The URL has them: `languages=hindi,ja,coding`. */
 
+import { folded } from "../../../splitbench/document/charts/finding.js";
 import { call } from "../runtime/index.js";
 import { state } from "../shell/state.js";
 import { button, field } from "./controls.js";
@@ -110,7 +111,7 @@ export class LanguagePicker {
   }
 
   #suggest() {
-    const query = plain(this.#search.value.trim());
+    const query = folded(this.#search.value.trim());
     const matches = query ? this.#matching(query) : [];
     const buttons = matches.slice(0, MATCHES_SHOWN).map(({ key, name }) => {
       const add = button(`+ ${name}`, () => {
@@ -134,7 +135,7 @@ export class LanguagePicker {
    */
   #matching(query) {
     const scored = this.#offer.languages.map((language) => {
-      const names = [language.name, language.key, ...language.aliases].map(plain);
+      const names = [language.name, language.key, ...language.aliases].map(folded);
       const tests = [
         names.includes(query),
         names.some((name) => name.startsWith(query)),
@@ -145,14 +146,6 @@ export class LanguagePicker {
     const found = scored.filter(({ score }) => score >= 0);
     return found.sort((a, b) => a.score - b.score).map(({ language }) => language);
   }
-}
-
-/**
- * Lower case and without accents, so that "maori" finds Māori.
- * @param {string} text
- */
-function plain(text) {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
 /**

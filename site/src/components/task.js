@@ -41,7 +41,7 @@ export class Task {
 
   /**
    * @param {object} [options]
-   * @param {string} [options.againLabel] The button that undoes a Cancel. Without it, none is offered.
+   * @param {string} [options.againLabel] The button that undoes a Cancel, if not "Resume".
    * @param {() => void} [options.clear] Takes the last run's result off the page.
    * @param {HTMLElement} [options.results] Gets the focus that Cancel had when the work ended.
    */
@@ -131,8 +131,9 @@ export class Task {
    * @param {unknown} error
    * @param {RunOptions & {again: () => unknown}} options
    */
-  #explain(error, { again, onCancel, onError }) {
-    const { againLabel } = this.#options;
+  #explain(error, { label, again, onCancel, onError }) {
+    // Work without a bar has no Cancel to undo.
+    const { againLabel = label && "Resume" } = this.#options;
     if (!isAbort(error)) return onError ? onError(error) : this.notices.fail(error, again);
     if (onCancel) onCancel();
     else if (againLabel) this.notices.show("Cancelled.", "info", { [againLabel]: again });

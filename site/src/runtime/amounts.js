@@ -1,6 +1,9 @@
 /** The one reader of amounts that people write: in a field, a link or an attribute. */
 
-/** @typedef {{whole?: boolean, zero?: boolean}} Rules Whether it counts things; whether 0 will do. */
+/**
+ * Whether it counts things, whether 0 will do, and whether a percentage will.
+ * @typedef {{whole?: boolean, zero?: boolean, percent?: boolean}} Rules
+ */
 
 /** Keeps a cost finite, whatever a link says. */
 const LARGEST = 1e12;
@@ -12,13 +15,18 @@ const GROUPED = /^[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?$/;
  * field will not do: it drops a comma, which turns 2,50 into 250.
  * @param {string} typed
  * @param {Rules} [rules]
- * @returns {{value?: number, problem?: string}}
+ * @returns {{value?: number, problem?: string, isPercent?: boolean}}
  */
-export function readAmount(typed, { whole = false, zero = false } = {}) {
+export function readAmount(typed, { whole = false, zero = false, percent = false } = {}) {
   if (!typed.trim()) return {};
   const text = typed.normalize("NFKC").replace(/^\s*\p{Sc}?\s*|\s*\p{Sc}?\s*$/gu, "");
   /** @param {string} advice */
   const refused = (advice) => ({ problem: `“${typed.slice(0, 30)}” is not used. ${advice}` });
+  if (percent && /.%$/.test(text)) {
+    const read = readAmount(text.slice(0, -1), { zero });
+    if (read.problem) return refused("Write a percentage, such as 12.5%.");
+    return Number(read.value) > 100 ? refused("It is over 100%.") : { ...read, isPercent: true };
+  }
   // Half the world writes its decimals as the other half writes its thousands.
   if (whole && /^[1-9]\d{0,2}(\.\d{3})+$/.test(text)) return refused("Write it without points.");
   if (!whole && /^\d*,\d+$/.test(text))

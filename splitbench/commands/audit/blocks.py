@@ -8,7 +8,7 @@ from splitbench.commands.audit.kinds import KINDS
 from splitbench.document.blocks import Appendix, Block, Fold, Heading, Notes, Paragraph, Term, Terms
 from splitbench.document.figures import counted, listed
 from splitbench.document.grouping import grouped
-from splitbench.document.table import Column, Table
+from splitbench.document.table import Column, Table, Worded
 from splitbench.document.width import clipped
 from splitbench.errors import Message, Remedy
 
@@ -95,7 +95,12 @@ def _table(rows: _Findings, title: str) -> Table:
         Column("what", "what is counted, or why not", clip=True),
     ]
     lines = [
-        {"kind": row.kind, "found": row.figure, "verdict": row.verdict, "what": _gist(row)}
+        {
+            "kind": row.kind,
+            "found": Worded(row.figure, row.count),
+            "verdict": row.verdict,
+            "what": _gist(row),
+        }
         for row, *_ in kinds
     ]
     return Table(columns, lines, title=title)
@@ -189,7 +194,7 @@ def _line(kind: str, rows: _Findings) -> dict[str, str]:
     line = {"kind": kind}
     for row in rows:
         verdict = "harmless" if row.is_routine else row.verdict
-        line[f"of {row.tokenizer}"] = row.figure + _MARKS.get(verdict, " ")
+        line[f"of {row.tokenizer}"] = Worded(row.figure + _MARKS.get(verdict, " "), row.count)
         line[f"on {row.tokenizer}"] = verdict
     return line
 

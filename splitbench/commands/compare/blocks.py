@@ -6,7 +6,7 @@ from dataclasses import replace
 from splitbench.commands.compare.rows import ROLE_KEY, ChatRow, ChunkPlace, TextRow
 from splitbench.document.blocks import Block, Heading, Notes
 from splitbench.document.figures import LOSS_MARK, share
-from splitbench.document.table import Column, Record, Table
+from splitbench.document.table import Column, Record, Table, Worded
 from splitbench.jobs.records import plain
 from splitbench.metrics.round_trip import LOSS_LIMIT
 
@@ -167,14 +167,15 @@ def _text_lost(row: TextRow) -> str | None:
     if (rate := row.round_trip_loss) is None:
         return None
     mark = f" {LOSS_MARK}" if rate > LOSS_LIMIT else ""
-    return f"{share(rate)} ({row.round_trip_lost}){mark}" if rate else "none"
+    return Worded(f"{share(rate)} ({row.round_trip_lost}){mark}" if rate else "none", rate)
 
 
 def _difference(row: TextRow) -> str | None:
     if row.first_difference is None:
         return None
     position, went_in, came_back = row.first_difference
-    return f"at character {position:,}, {_quoted(went_in)} came back as {_quoted(came_back)}"
+    change = f"{_quoted(went_in)} came back as {_quoted(came_back)}"
+    return Worded(f"at character {position:,}, {change}", position)
 
 
 def _quoted(text: str) -> str:

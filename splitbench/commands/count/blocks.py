@@ -24,7 +24,7 @@ from splitbench.document.charts import parts
 from splitbench.document.charts.theme import Spec
 from splitbench.document.figures import LOSSY_NOTE, counted, money, share, size
 from splitbench.document.grouping import grouped
-from splitbench.document.table import Column, Table
+from splitbench.document.table import Column, Table, Worded
 
 if TYPE_CHECKING:
     from splitbench.commands.count.result import CountResult
@@ -198,7 +198,8 @@ def _at_each_length(count: "CountResult") -> Iterator[Column]:
 
 
 def _bin_label(one: LengthBin) -> str:
-    return f"{one.least:,}–{one.most:,}" if one.most > one.least else f"{one.least:,}"
+    label = f"{one.least:,}–{one.most:,}" if one.most > one.least else f"{one.least:,}"
+    return Worded(label, one.least)
 
 
 def _has_texts(total: TokenStats) -> bool:

@@ -7,17 +7,19 @@ from typing import Any
 from splitbench.commands.speed.charts import scenario_chart
 from splitbench.commands.speed.roster import Roster, not_measured
 from splitbench.commands.speed.rows import SpeedRow
-from splitbench.commands.speed.scenarios import SCENARIOS
+from splitbench.commands.speed.scenarios import CASES, SCENARIOS
 from splitbench.commands.speed.timing import NOISY_DEVIATION
 from splitbench.commands.speed.winners import Outcome, latency, standing
 from splitbench.document.blocks import Block, Chart, Heading
 from splitbench.document.figures import duration, three_digits
 from splitbench.document.grouping import grouped
-from splitbench.document.table import Column, Record, Table
+from splitbench.document.table import Column, Record, Table, Worded
 from splitbench.jobs.signature import Signature
 
 # More answers than this read better as a table.
 _ANSWERS_SHOWN = 3
+# Within a scenario the cases are listed by size, which "1 kB" and "100 B" would not sort by.
+_CASE_ORDER = {(case.scenario, case.label): at for at, case in enumerate(CASES)}
 _LABELS = {"run", "tokenizer", "scenario", "case", "pass_name", "engine"}
 
 
@@ -112,7 +114,7 @@ def _winner_line(outcome: Outcome) -> Record:
     if outcome.winner:
         return line | {
             "fastest": outcome.winner,
-            "wins": f"{outcome.clear_wins} of {outcome.cases}",
+            "wins": Worded(f"{outcome.clear_wins} of {outcome.cases}", outcome.clear_wins),
         }
     tie = f"can't be told apart: {', '.join(outcome.leaders)}"
     return line | {"fastest": tie, "wins": None, "lead": None, "second": None}
@@ -160,15 +162,17 @@ def _scenario_lines(rows: Sequence[SpeedRow]) -> Iterator[Record]:
             timed = sorted((row for row in race if row.is_timed), key=latency)
             for row in (*timed, *(row for row in race if not row.is_timed)):
                 words = {"standing": standing(row, race), "change": _change(row)}
-                yield {**vars(row), **words, "flags": _flags(row)}
+                case = Worded(row.case, _CASE_ORDER.get((row.scenario, row.case)))
+                yield {**vars(row), **words, "case": case, "flags": _flags(row)}
         absent = {row.engine: row for row in own if row.engine not in present}
         yield from ({**vars(row), "case": "all", "pass_name": None} for row in absent.values())
 
 
 def _change(row: SpeedRow) -> str | None:
     if row.verdict in ("faster", "slower") and row.speedup:
-        return f"{three_digits(max(row.speedup, 1 / row.speedup))}× {row.verdict}"
-    return row.verdict
+        ratio = max(row.speedup, 1 / row.speedup)
+        return Worded(f"{three_digits(ratio)}× {row.verdict}", row.speedup)
+    return row.verdict and Worded(row.verdict, row.speedup)
 
 
 def _flags(row: SpeedRow) -> str | None:

@@ -10,6 +10,7 @@ from splitbench.commands.speed.rows import SpeedRow
 from splitbench.commands.speed.timing import LEAST_CHANGE, judge
 from splitbench.document.figures import three_digits
 from splitbench.document.grouping import grouped
+from splitbench.document.table import Worded
 
 _Lanes = Mapping[str, Sequence[SpeedRow]]
 
@@ -48,10 +49,11 @@ def standing(row: SpeedRow, race: Sequence[SpeedRow]) -> str | None:
         return None
     best = rivals[0]
     if row is best:
-        return "fastest" if _clearly_faster(best, rivals[1]) else "too close to tell"
+        return Worded("fastest" if _clearly_faster(best, rivals[1]) else "too close to tell", 1)
+    ratio = latency(row) / latency(best)
     if not _clearly_faster(best, row):
-        return "too close to tell"
-    return f"{three_digits(latency(row) / latency(best))}× slower"
+        return Worded("too close to tell", ratio)
+    return Worded(f"{three_digits(ratio)}× slower", ratio)
 
 
 def engine_races(roster: Roster) -> Iterator[Outcome]:

@@ -26,7 +26,7 @@ from splitbench.document.blocks import (
 from splitbench.document.display import Display
 from splitbench.document.figures import money, size, times
 from splitbench.document.grouping import grouped
-from splitbench.document.table import Column, Table
+from splitbench.document.table import Column, Table, Worded
 
 if TYPE_CHECKING:
     from splitbench.commands.survey.result import Survey
@@ -74,7 +74,7 @@ def _languages_alone(survey: "Survey", display: Display) -> Iterator[Block]:
 def _appendix(survey: "Survey", display: Display) -> Iterator[Block]:
     yield from lexemes_section(survey.rows)
     if survey.vocabulary or display.table == "vocabulary":
-        yield Heading("Vocabularies")
+        yield Heading("Vocabularies", name="vocabularies")
         for name in vocabulary_charts(survey):
             yield Chart(name, partial(survey_spec, survey, name), title=_CHART_TITLES[name])
         yield _vocabulary_table(survey.vocabulary)
@@ -178,10 +178,12 @@ def _worst(standing: Standing, standings: Sequence[Standing]) -> str | None:
     if standing.worst_relative_tokens <= 1 and standing.lossy_languages:
         return "hidden by lost text"
     if standing.worst_relative_tokens <= 1 and standing.teaching == standings[0].teaching:
-        return "best in all"
-    return f"{standing.worst_language_name} {times(standing.worst_relative_tokens)}"
+        return Worded("best in all", 1)
+    ratio = standing.worst_relative_tokens
+    return Worded(f"{standing.worst_language_name} {times(ratio)}", ratio)
 
 
 def _largest(composition: Composition) -> str:
     shares = list(composition.scripts.items())[:_SCRIPTS_SHOWN]
-    return ", ".join(f"{script} {share:.0%}" for script, share in shares)
+    text = ", ".join(f"{script} {share:.0%}" for script, share in shares)
+    return Worded(text, shares[0][1] if shares else None)

@@ -18,7 +18,7 @@ from splitbench.document.display import Display
 from splitbench.document.figures import LOSS_MARK, times
 from splitbench.document.grouping import NAMES_SHOWN, grouped, listing
 from splitbench.document.shades import shade_tone
-from splitbench.document.table import Column, Record, Table
+from splitbench.document.table import Column, Record, Table, Worded
 from splitbench.sources.texts.languages import language
 
 if TYPE_CHECKING:
@@ -170,8 +170,8 @@ def _metric_tables(grid: Grid, rows: Sequence[Row], metric: Metric) -> Iterator[
         if (value := grid.value(row, metric.key)) is None:
             return "n/a"
         low, high = (row.premium_low, row.premium_high) if is_premium else (None, None)
-        bounds = f" ({low:.2f} to {high:.2f})" if low and high else ""
-        return f"{value:{metric.format}}{bounds}{grid.mark(row)}"
+        bounds = f" ({low:.2f}–{high:.2f})" if low and high else ""
+        return Worded(f"{value:{metric.format}}{bounds}{grid.mark(row)}", value)
 
     labels = [Column("language", "Language")]
     if metric.per_unit:
@@ -182,6 +182,8 @@ def _metric_tables(grid: Grid, rows: Sequence[Row], metric: Metric) -> Iterator[
         caption = f"{metric.label}{where}: {metric.meaning}"
         if is_premium and any(row.premium_low for row in group):
             caption += ", with its 95% interval"
+        if is_premium and group[0].reference:
+            caption += f"; the reference is {language(group[0].reference).name}"
         tokenizers, lines = _by_language(group, cell, "s", "n/a")
         columns = [*labels, *tokenizers]
         yield Table(columns, lines, title=caption, caption=caption, rows_on_screen=_ROWS_ON_SCREEN)
@@ -250,7 +252,7 @@ def _extremes(pairs: Sequence[_Pair]) -> dict[str, str]:
         and ours.teaching == theirs.teaching
     ]
     ends = {"best": min(ratios), "worst": max(ratios)} if ratios else {}
-    return {end: f"{name} {times(ratio)}" for end, (ratio, name) in ends.items()}
+    return {end: Worded(f"{name} {times(ratio)}", ratio) for end, (ratio, name) in ends.items()}
 
 
 def _wins(lines: Sequence[Record]) -> str:
@@ -269,7 +271,7 @@ def _cell(row: Row, *, with_premium: bool) -> str:
     else:
         aside = "n/a" if row.bytes_per_token is None else f"{row.bytes_per_token:.2f}"
     figures = f"{row.tokens:,} {f'({aside})':>7}"
-    return f"{LOSS_MARK} {figures}" if row.lossy else figures
+    return Worded(f"{LOSS_MARK} {figures}" if row.lossy else figures, row.tokens)
 
 
 def _fewest(rows: Sequence[Row]) -> str:

@@ -24,6 +24,7 @@ from splitbench.commands.survey.rows import (
     packed,
     unpacked,
 )
+from splitbench.commands.survey.weights import weights_by_key
 from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.jobs.progress import Progress
 from splitbench.jobs.quotations import without_quotations
@@ -76,7 +77,9 @@ class Collector:
         # Only a published corpus has a credit.
         self._quotable = {one.name for one in plan.corpora if options.preview or one.credit}
         self._by_size = options.weights == "size"
-        self._weights = plan.weights_by_key(options.shares)
+        self._weights = weights_by_key(options.shares, plan.weighed, plan.languages)
+        if not any(self._weights.get(key, 1) for key in plan.languages):
+            raise SplitbenchError("Every language has the weight 0. Give one of them more.")
         self._price = tokenizers.by_name("price", options.price)
         self._context = tokenizers.by_name("context", options.context)
         self._chosen = set(plan.places)

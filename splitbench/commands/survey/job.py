@@ -112,5 +112,4 @@ def _morphemes(options: SurveyOptions, plan: SurveyPlan) -> tuple[dict[str, Morp
         return {}, []
     from splitbench.sources.texts.morphemes.matching import morphemes_for
 
-    surveyed = dict.fromkeys(place.language for place in plan.places)
-    return morphemes_for(options.morphemes, surveyed, options.encoding)
+    return morphemes_for(options.morphemes, plan.languages, options.encoding)

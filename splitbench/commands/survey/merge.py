@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from splitbench.commands.survey.ranking import (
     priced,
     size_weights,
 )
-from splitbench.commands.survey.ranking_options import RANKING_OPTIONS, Weights
+from splitbench.commands.survey.ranking_options import RANKING_OPTIONS
 from splitbench.commands.survey.result import Survey
 from splitbench.commands.survey.rows import Composition, Row
 from splitbench.commands.survey.same_samples import (
@@ -73,7 +73,7 @@ def reranked(
     survey: Survey,
     *,
     languages: Collection[str] | None = None,
-    weights: Weights = None,
+    weights: Mapping[str, float] | Literal["size"] | None = None,
     price: PerTokenizer = None,
     context: PerTokenizer = None,
 ) -> Survey:

@@ -3,12 +3,13 @@
 The page hands over each survey once, under a key, and then says which of them to draw together.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from splitbench.commands.survey.charts.grid import Grid
+from splitbench.commands.survey.charts.vocabulary import lacking_used
 from splitbench.commands.survey.cuts import cell_examples
 from splitbench.commands.survey.job import survey_steps
 from splitbench.commands.survey.merge import merge_surveys, reranked
@@ -19,6 +20,7 @@ from splitbench.commands.survey.ranking_options import RANKING_OPTIONS, RankingO
 from splitbench.commands.survey.result import Survey
 from splitbench.commands.survey.rows import Row
 from splitbench.commands.survey.same_samples import under_first_names
+from splitbench.commands.survey.weights import weights_by_key
 from splitbench.document.blocks import Notes, Stripes
 from splitbench.document.display import Display
 from splitbench.document.html import HtmlWriter
@@ -47,6 +49,7 @@ _ROWS_SHOWN = 1_000
 # For the remedies that this view has no control for.
 _WORDS = {
     Remedy.SAMPLE_SIZE: "The splitbench command can measure more.",
+    Remedy.PARALLEL: "For premiums, switch on “The files are translations”, if they are.",
     Remedy.COLUMN: "Name it under Text column.",
     Remedy.WHOLE_FILES: "",
     Remedy.MORPHEME_LANGUAGE: "Choose it under Language of the words.",
@@ -143,12 +146,16 @@ def measure(
     return replace(survey, rows=rows, warnings=[reworded(one, _WORDS) for one in survey.notes])
 
 
-def draw(choice: dict[str, Any], asked: dict[str, str], phone: bool) -> dict[str, object]:
+def draw(
+    choice: dict[str, Any], asked: dict[str, str], phone: bool, told: Sequence[str] = ()
+) -> dict[str, object]:
     """The survey's document, and what the controls in it offer.
 
     `asked` is what the address has for the menus. `chosen` has the default where that is no option.
+    The notes that are `told` beside the controls of the files are not shown again.
     """
     survey = _chosen(**choice)
+    survey = replace(survey, warnings=[one for one in survey.notes if not one.endswith((*told,))])
     grid = Grid(survey)
     metrics = {key: metric.label for key, metric in grid.offered().items()}
     offered = {chart: key for chart, key in asked.items() if key in metrics}
@@ -161,6 +168,8 @@ def draw(choice: dict[str, Any], asked: dict[str, str], phone: bool) -> dict[str
         "metrics": list(metrics.items()),
         "tokenizers": grid.tokenizers,
         "sizes": _sizes(survey),
+        "unweighed": _plain_weights(choice["weights"], choice["languages"])[1],
+        "uncounted": lacking_used(survey),
         "places": [
             {"corpus": at.rows[0].corpus, "language": at.rows[0].language, "label": at.label}
             for at in grid.places
@@ -238,7 +247,8 @@ def _chosen(
     surveys: Sequence[str], languages: Sequence[str], weights: Weights, **amounts: Any
 ) -> Survey:
     """Ranked on the page's terms alone: where it has no price, a saved one does not hold."""
-    RankingOptions(weights=weights, **amounts)  # which refuses impossible figures
+    # This refuses impossible figures.
+    RankingOptions(weights=weights, **amounts)
     # Cutting each survey down first keeps the merge small.
     named = under_first_names([_surveys[key] for key in surveys])
     parts = [(name, reranked(survey, languages=set(languages))) for name, survey in named]
@@ -247,8 +257,17 @@ def _chosen(
     rows = tuple(sorted(merged.rows, key=lambda row: order[row.language]))
     signature = merged.signature | {"options": merged.signature["options"] | amounts}
     survey = replace(merged, rows=rows, signature=signature)
-    shares = {} if weights == "size" and not _sizes(survey) else weights
-    return reranked(survey, weights=shares, **amounts)
+    shares = _sizes(survey) if weights == "size" else _plain_weights(weights, languages)[0]
+    return reranked(survey, weights=shares or {}, **amounts)
+
+
+def _plain_weights(weights: Weights, languages: Sequence[str]) -> tuple[dict[str, float], str]:
+    """Or none and why: a refusal would take the boxes that can mend them off the page."""
+    given = weights if isinstance(weights, Mapping) else {}
+    try:
+        return weights_by_key(given, lambda key: {key} & {*languages}, languages), ""
+    except SplitbenchError as error:
+        return {}, f"{error} No weight is used."
 
 
 def _sizes(survey: Survey) -> dict[str, float] | None:

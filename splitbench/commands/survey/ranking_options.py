@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY
 from typing import Literal
 
+from splitbench.commands.survey.weights import Shares, check_weights, typed_weights
 from splitbench.errors import SplitbenchError
-from splitbench.jobs.flags import Flag, figure_or_figures, figures
+from splitbench.jobs.flags import Flag, figure_or_figures
 from splitbench.jobs.options import Options, option
 from splitbench.jobs.prices import PerTokenizer, check_figures, price_option
 
 # Each language's share of the content, or "size" for the full size of the user's own text.
-Weights = Mapping[str, float] | Literal["size"] | None
+Weights = Shares | Literal["size"] | None
 
 RANKING_OPTIONS = ("weights", "price", "context")
 ANSWER_GROUP = "a survey's answer"
@@ -27,11 +28,11 @@ class RankingOptions(Options):
     weights: Weights = option(
         default=None,
         group=ANSWER_GROUP,
-        type=lambda value: value if value == "size" else figures(value),
+        type=typed_weights,
         metavar="A=N,B=N",
         help="each language's or preset's share of your content, not of your requests or tokens; "
-        "the others weigh 1, and 0 takes one out of the ranking. `size` weighs your own files by "
-        "their full size, unless they are parallel",
+        "the others weigh 1, and 0 takes one out of the ranking. hindi=50%% is half of the whole. "
+        "`size` weighs your own files by their full size, unless they are parallel",
     )
     price: PerTokenizer = price_option(ANSWER_GROUP)
     context: PerTokenizer = option(
@@ -50,9 +51,10 @@ class RankingOptions(Options):
         is_by_size = isinstance(self.weights, str) and self.weights == "size"
         if not (is_by_size or isinstance(self.weights, Mapping | None)):
             raise SplitbenchError('Give the weights by language, as in {"hindi": 2}, or as "size".')
-        check_figures(weight=self.shares, price=self.price, context=self.context)
+        check_weights(self.shares)
+        check_figures(price=self.price, context=self.context)
 
     @property
-    def shares(self) -> Mapping[str, float]:
-        """The weights that were given as numbers."""
+    def shares(self) -> Shares:
+        """The weights that were given by name."""
         return self.weights if isinstance(self.weights, Mapping) else {}

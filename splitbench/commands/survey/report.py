@@ -4,11 +4,11 @@ Every report imports this for its flags, so the rest of the survey is imported o
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from splitbench.commands.survey.metrics import CHART_METRICS, CHARTS, METRICS
 from splitbench.commands.survey.ranking_options import TABLE_FLAG, RankingOptions
+from splitbench.commands.survey.weights import weights_by_key
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.call import Call
 from splitbench.jobs.flags import Flag, name_list
@@ -69,15 +69,17 @@ def _ranked(survey: "Survey", call: Call) -> "Survey":
     present = {row.language for row in survey.rows}
     if call.args.languages:
         present = {key for name in call.args.languages for key in _keys(name, present)}
-    if asked.shares:
-        shares = {key: n for name, n in asked.shares.items() for key in _keys(name, present)}
-        asked = replace(asked, weights=shares)
+    shares = weights_by_key(asked.shares, lambda name: _keys(name, present), present)
     tokenizers = dict.fromkeys(row.tokenizer for row in survey.rows)
     for given in (asked.price, asked.context):
         for name in given if isinstance(given, Mapping) else ():
             if name not in tokenizers:
                 raise SplitbenchError(f"{name!r} is not among {', '.join(tokenizers)}.")
-    return reranked(survey, languages=present, **vars(asked))
+    weights: Literal["size"] | dict[str, float] | None
+    weights = "size" if asked.weights == "size" else shares or None
+    return reranked(
+        survey, languages=present, weights=weights, price=asked.price, context=asked.context
+    )
 
 
 def _keys(name: str, present: set[str]) -> list[str]:

@@ -10,6 +10,7 @@ from splitbench.commands.survey.ranking import comparable
 from splitbench.commands.survey.rows import Row, Standing
 from splitbench.document.figures import LOSS_MARK, money, share, size, times
 from splitbench.document.grouping import NAMES_SHOWN, grouped, listing
+from splitbench.document.table import Worded
 from splitbench.metrics.round_trip import LOSS_LIMIT, LOST, named
 from splitbench.sources.texts.corpora import short_sample
 
@@ -79,7 +80,9 @@ def text_lost(standing: Standing) -> str:
     else:
         shown = mean if mean == worst else f"{mean}, up to {worst}"
         shown = shown if standing.round_trip_measured else f"at least {mean}"
-    return f"{shown} {LOSS_MARK}" if standing.lossy_languages else shown
+    is_known = standing.round_trip_measured or standing.worst_round_trip_loss
+    figure = standing.round_trip_loss if is_known else None
+    return Worded(f"{shown} {LOSS_MARK}" if standing.lossy_languages else shown, figure)
 
 
 def outranked_teaching(rows: Iterable[Row]) -> list[str]:

@@ -8,7 +8,7 @@ from splitbench.commands.train.rows import HELD_OUT, CurvePoint, Figure, Measure
 from splitbench.document.blocks import Block, Heading, Notes
 from splitbench.document.figures import LOSS_MARK, share
 from splitbench.document.grouping import listing
-from splitbench.document.table import Column, Table
+from splitbench.document.table import Column, Table, Worded
 from splitbench.errors import Message, Remedy
 from splitbench.sources.texts.languages import language
 
@@ -29,7 +29,7 @@ def span(low: Any, high: Any, show: Callable[[Any], str]) -> str | None:
     """An interval in words. Its upper end may be out of reach."""
     if low is None:
         return None
-    return f"{show(low)} or more" if high is None else f"{show(low)} to {show(high)}"
+    return Worded(f"{show(low)} or more" if high is None else f"{show(low)} to {show(high)}", low)
 
 
 def interval_column(key: str = "interval") -> Column:

@@ -51,6 +51,17 @@ def naming(spec: Spec, labels: Mapping[str, str]) -> Spec:
     return spec | {"params": escaped(params), "config": {"axisDiscrete": label}} if cut else spec
 
 
+def with_index(
+    spec: Spec, noun: str, key: str, names: Mapping[int, str], blocks: Iterable[Sequence[int]] = ()
+) -> Spec:
+    """The chart with what a page needs to count and filter its panels or rows.
+
+    `names` goes by the records' field `key`, and `blocks` has those numbers for each of `concat`.
+    """
+    index = {"noun": noun, "field": key, "names": escaped([*names.items()]), "blocks": [*blocks]}
+    return spec | {"usermeta": spec["usermeta"] | {"index": index}}
+
+
 def for_phone(spec: Spec) -> Spec:
     """The chart with its subtitle, and its plot if that has a fixed width, made narrow."""
     subtitle = _lines(spec["description"].split("\n")[1:], _PHONE_SUBTITLE_CHARACTERS)

@@ -42,7 +42,8 @@ def floats(table: Table, caption: str, notes: Sequence[str], label: str) -> Iter
     found = [*parts(table, _lines_left(caption, under, PAGE_WIDTH))]
     for number, part in enumerate(found, 1):
         title = f"{caption} (part {number} of {len(found)})" if found[1:] else caption
-        yield _float(part, title, under, f"{label}-part-{number}" if number > 1 else label)
+        own = [note for note in under if not _explains_nothing(note, part)]
+        yield _float(part, title, own, f"{label}-part-{number}" if number > 1 else label)
     if notes[kept:]:
         yield paragraphs([prose(note) for note in notes[kept:]])
 
@@ -77,6 +78,12 @@ def _unexplained(table: Table, caption: str, notes: Sequence[str]) -> Iterator[s
     texts += (one.show(row) for one in table.columns if one not in plain for row in table.rows)
     if not all(is_spelled(for_terminal(text)) for text in (caption, *notes, *texts)):
         yield UNSPELLED_NOTE
+
+
+def _explains_nothing(note: str, part: Part) -> bool:
+    """Whether it is about a mark that only other parts or tables have."""
+    words = {word for line in (*part.head, *part.body) for cell in line for word in cell.split()}
+    return any(note == meaning and mark.strip() not in words for mark, meaning in _MARKS.items())
 
 
 def _height(texts: Sequence[str], most: float) -> int:

@@ -262,9 +262,30 @@ def test_files_that_were_read_in_two_ways_are_named_as_the_cause_of_no_ranking(t
 def test_a_metric_s_table_stands_alone_with_its_marks_and_intervals(form):
     shown = reported(f"--table languages --metric premium --format {form}", a=document_of("survey"))
     shown = " ".join(shown.replace("\\", "").split())
-    assert "Worst language" not in shown and "English" not in shown and "Python" not in shown
+    assert "Worst language" not in shown and "Python" not in shown
+    assert shown.count("English") == shown.count("the reference is English") == 1
     rows = [row for row in WHOLE.rows if row.language == "hin_Deva"]
     assert any(row.lossy for row in rows) and "Loses over 1%" in shown
     for row in rows:
-        cell = f"{row.premium:.2f} ({row.premium_low:.2f} to {row.premium_high:.2f})"
+        cell = f"{row.premium:.2f} ({row.premium_low:.2f}–{row.premium_high:.2f})"
         assert form == "latex" or cell + " !" * row.lossy in shown
+
+
+def test_a_paper_s_table_explains_only_the_marks_that_it_has():
+    latex = reported(
+        "--table languages --metric subword_fertility --format latex", a=WHOLE.to_dict()
+    )
+    tables = [one.partition(r"\bottomrule") for one in latex.split(r"\begin{table")[1:]]
+    marked = [" !" in body for body, _, _ in tables]
+    assert {*marked} == {True, False}
+    assert ["Loses over" in notes for _, _, notes in tables] == marked
+
+
+def test_the_chart_of_tokens_used_names_the_tokenizers_that_it_lacks():
+    document = document_of("survey")
+    document["vocabulary"] = [
+        one
+        for one in document["vocabulary"]
+        if (one["tokenizer"], one["scope"]) != ("bert", "used")
+    ]
+    assert "Not shown: bert." in reported("--chart scripts-used --format svg", a=document)

@@ -328,3 +328,12 @@ def test_a_table_of_something_else_beside_texts_is_not_read(tmp_path):
     (tmp_path / "en.txt").write_text("hello")
     texts, survey = surveyed(tmp_path)
     assert [*texts] == ["eng_Latn"] and "de.csv" in " ".join(survey.notes)
+
+
+@pytest.mark.parametrize(
+    ("german", "parallel", "told"), [(30, False, 1), (31, False, 0), (30, True, 0)]
+)
+def test_files_that_look_like_translations_get_a_hint(folder, german, parallel, told):
+    root = folder({"en.txt": "a\n" * 30, "de.txt": "b\n" * german})
+    notes = surveyed(root, parallel=parallel)[1].notes
+    assert ["30 lines. If they are translations" in note for note in notes] == [True] * told

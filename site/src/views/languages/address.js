@@ -6,12 +6,15 @@ import {
   resolveLanguages,
   unescaped,
 } from "../../components/language-picker.js";
+import { readAmount } from "../../runtime/amounts.js";
 import { state } from "../../shell/index.js";
 
 /** @typedef {import("../../runtime/site-texts.js").Offer} Offer */
 
 /** The value of `weights` that weighs each language by the full size of its text. */
 export const BY_SIZE = "size";
+
+export const WEIGHT = { zero: true, percent: true };
 
 /**
  * What the address chooses.
@@ -28,14 +31,28 @@ export async function readChoice(offer) {
       offer,
     ),
   ]);
+  const weighed = found.map((own) => own.filter((key) => keys.includes(key)));
   return {
     keys,
     unknown,
     bySize,
     /** Each weight as it was typed, by key. */
-    weights: new Map(pairs.flatMap(([, typed], at) => found[at].map((key) => [key, typed]))),
-    unweighed: items.filter((_, at) => !found[at].some((key) => keys.includes(key))).map(unescaped),
+    weights: new Map(
+      weighed.flatMap((own, at) => own.map((key) => [key, divided(pairs[at][1], own.length)])),
+    ),
+    /** The items of the parameter that weigh no chosen language. */
+    unweighed: items.filter((_, at) => weighed[at].length === 0),
   };
+}
+
+/**
+ * A preset's languages each have its number, but share its percentage.
+ * @param {string} typed
+ * @param {number} languages
+ */
+function divided(typed, languages) {
+  const { value = 0, isPercent } = readAmount(typed, WEIGHT);
+  return isPercent && languages > 1 ? `${Number((value / languages).toFixed(9))}%` : typed;
 }
 
 /** @param {Iterable<[string, string | number]>} weights */

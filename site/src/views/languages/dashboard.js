@@ -19,6 +19,8 @@ import { state } from "../../shell/index.js";
  * @property {string[]} tokenizers
  * @property {{corpus: string, language: string, label: string}[]} places
  * @property {Record<string, number> | null} sizes
+ * @property {string} unweighed Why the weights are not used, if they are not.
+ * @property {string[]} uncounted The tokenizers whose used tokens are not known.
  *
  * @typedef {import("../../components/result.js").Drawing & Offered} Drawing
  * @typedef {{choice: Choice, drawing: Drawing}} Shown
@@ -51,11 +53,10 @@ export class Dashboard {
   #result;
 
   /**
-   * @param {HTMLElement} rankingTool Set beside the answer.
-   * @param {HTMLElement} terms The controls that change the ranking.
+   * @param {Record<string, import("../../components/result.js").Additions>} additions By section.
    * @param {(shown: Shown, place: number, tokenizer: number) => void} onCell
    */
-  constructor(rankingTool, terms, onCell) {
+  constructor(additions, onCell) {
     /** @param {{place?: number, order?: number}} cell */
     const onClick = ({ place, order }) => {
       if (this.#shown && place !== undefined && order !== undefined)
@@ -71,7 +72,7 @@ export class Dashboard {
     themes.append(...this.#themes.values());
     const { heatmap, bars, versus } = this.#menus;
     const sections = {
-      ranking: { tools: rankingTool, controls: terms },
+      ...additions,
       heatmap: { tools: field("Heat map metric", heatmap), controls: cellHint },
       bars: { tools: field("Bar metric", bars), controls: themes },
       versus: { tools: field("Challenger", versus) },

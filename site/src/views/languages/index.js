@@ -20,6 +20,7 @@ import { Origin } from "./origin.js";
 import { Results } from "./sources.js";
 import { Terms, termsOf } from "./terms.js";
 import { Texts, unrankedTeaching } from "./texts.js";
+import { Unused } from "./unused.js";
 
 /**
  * @typedef {import("./sources.js").Source} Source
@@ -46,6 +47,8 @@ class LanguagesView {
   #hints = new NoticeArea();
   #addRest = button("", () => state.choose([...state.tokenizers, ...unchosen()]), "add");
   #addTeaching = button("", () => state.set({ teaching: "1" }), "quiet");
+  #countUsed = h("button", { type: "button" });
+  #unused = new Unused();
   #dashboard;
   #root;
   #updates = 0;
@@ -56,9 +59,12 @@ class LanguagesView {
 
   /** @param {HTMLElement} root */
   constructor(root) {
+    const tools = h("div", { class: "row" }, this.#addRest, this.#addTeaching);
     this.#dashboard = new Dashboard(
-      h("div", { class: "row" }, this.#addRest, this.#addTeaching),
-      this.#terms.element,
+      {
+        ranking: { tools, controls: this.#terms.element },
+        vocabularies: { controls: h("div", {}, this.#countUsed) },
+      },
       (...cell) => this.#source && openCell(this.#source, ...cell),
     );
     const controls = h(
@@ -119,7 +125,7 @@ class LanguagesView {
     const [source] = await Promise.all([this.#origin.source(), restored()]);
     if (!isLatest()) return;
     if (!source) {
-      this.#origin.shown = { keys: [] };
+      this.#origin.shown = undefined;
       this.#picker.show({ languages: [], presets: {}, opening: [] }, []);
       return this.#showNothing();
     }
@@ -127,7 +133,7 @@ class LanguagesView {
     const chosen = await readChoice(source.offer);
     if (!isLatest()) return;
     const { keys } = chosen;
-    this.#origin.shown = { source, keys };
+    this.#origin.shown = source;
     this.#picker.show(source.offer, keys);
     this.#addRest.hidden = source instanceof Results || unchosen().length === 0;
     this.#addRest.textContent = `Rank ${new Intl.ListFormat("en-GB").format(unchosen())} too`;
@@ -146,6 +152,7 @@ class LanguagesView {
     if (!isLatest()) return;
     this.#terms.show(source.offer, chosen, this.#dashboard.drawing?.sizes ?? null);
     this.#hint(source, chosen, waiting);
+    this.#offerToCountUsed(source, keys, waiting);
     if (source instanceof Texts && waiting.length > 0) this.#measure(source, waiting, keys);
     else this.#task.reset();
   }
@@ -158,7 +165,9 @@ class LanguagesView {
    */
   async #draw(source, surveys, chosen, isLatest) {
     const choice = { surveys, languages: chosen.keys, ...termsOf(source.offer, chosen) };
-    const parameters = { choice, asked: asked(), phone: PHONE.matches };
+    const told =
+      source instanceof Texts ? [...(source.reading?.notes ?? []), ...source.morphemes.notes] : [];
+    const parameters = { choice, asked: asked(), phone: PHONE.matches, told };
     const request = JSON.stringify(parameters);
     if (request === this.#drawn) return;
     const possible = surveys.length > 0 && chosen.keys.length > 0;
@@ -182,11 +191,17 @@ class LanguagesView {
    * @param {string[]} waiting
    */
   #hint(source, chosen, waiting) {
-    const unused = unusedParameters(chosen, this.#dashboard.drawing, waiting);
-    if (unused.length > 0) {
-      this.#hints.show(unused.join(" "), "warning");
-    } else if (chosen.keys.length === 0) {
+    const unused = this.#unused.in(chosen, this.#dashboard.drawing, waiting);
+    const [count, all] = [chosen.keys.length, source.offer.languages.length];
+    const isOpened = source instanceof Results || source.reading;
+    if (unused.sentences.length > 0) {
+      this.#hints.show(unused.sentences.join(" "), "warning", unused.actions);
+    } else if (count === 0) {
       this.#hints.show("Add a language or choose a preset.");
+    } else if (isOpened && count < all) {
+      const showAll = { [`Rank all ${all}`]: () => state.set({ languages: undefined }) };
+      const part = `This is for ${count} of the ${all} languages in ${source.title}.`;
+      this.#hints.show(part, "info", showAll);
     } else if (source instanceof Results) {
       this.#hints.show(
         `These are the tokenizers saved in ${source.title}, not those chosen above.`,
@@ -194,6 +209,26 @@ class LanguagesView {
     } else if (state.tokenizers.length === 0) {
       this.#hints.show("Add a tokenizer above.");
     } else this.#hints.clear();
+  }
+
+  /**
+   * The figures from the build are of all languages together, so this takes a survey here.
+   * @param {Source} source
+   * @param {string[]} languages
+   * @param {string[]} waiting
+   */
+  #offerToCountUsed(source, languages, waiting) {
+    const { uncounted: keys = [], tokenizers: all = [] } = this.#dashboard.drawing ?? {};
+    const isAsked = keys.every((key) => waiting.includes(key));
+    this.#countUsed.hidden = source instanceof Results || keys.length === 0;
+    this.#countUsed.ariaDisabled = isAsked ? "true" : null;
+    this.#countUsed.textContent = isAsked
+      ? "Waiting for the survey above"
+      : `Chart the tokens used by ${all.length > 1 ? `all ${all.length}` : all}`;
+    this.#countUsed.onclick = () => {
+      if (source instanceof Texts) source.countUsed(keys, languages);
+      this.update();
+    };
   }
 
   /**
@@ -227,31 +262,6 @@ class LanguagesView {
     // With none that loads there is nothing new. The shell says why, and asks again on a retry.
     if (ending !== "done" || measured > 0) this.update();
   }
-}
-
-/**
- * A sentence on each part of the address that the figures don't follow.
- * @param {Chosen} chosen
- * @param {import("./dashboard.js").Drawing | undefined} drawing
- * @param {string[]} waiting Tokenizers that are still to be drawn.
- */
-function unusedParameters({ unknown, unweighed, bySize }, drawing, waiting) {
-  const said = [];
-  if (unknown.length > 0) said.push(`Not in these texts, so left out: ${unknown.join(", ")}.`);
-  if (!drawing) return said;
-  if (unweighed.length > 0)
-    said.push(`Not a weight of a chosen language, so not used: ${unweighed.join(", ")}.`);
-  if (bySize && !drawing.sizes)
-    said.push("Only your own texts have a size to weigh by, and translations have none.");
-  for (const chart of ["heatmap", "bars"]) {
-    const metric = state.get(chart);
-    if (metric && metric !== drawing.chosen[chart] && waiting.length === 0)
-      said.push(`These figures have no “${metric}” to chart.`);
-  }
-  const versus = state.get("versus");
-  if (versus && ![...drawing.tokenizers, ...waiting].includes(versus))
-    said.push(`${versus} is not surveyed, so it can't be the challenger.`);
-  return said;
 }
 
 /** The site's tokenizers that are not chosen. One who looks for the best wants to see them all. */

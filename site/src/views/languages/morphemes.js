@@ -13,17 +13,18 @@ import { state } from "../../shell/index.js";
  * @typedef {object} Held The morphemes that Python has.
  * @property {string} id Changes with the words.
  * @property {string[]} languages
+ * @property {string[]} notes
  */
 
 const NAMES_SHOWN = 3;
 const METRIC = "morpheme_recall";
 /** @type {Held} */
-const NONE = { id: "", languages: [] };
+const NONE = { id: "", languages: [], notes: [] };
 
 export class Morphemes {
   /** @type {File[]} */
   #files = [];
-  /** What the files were last read for, and what came of it. @type {{offer: Offer, settings: string, read: Promise<Held & {notes: string[]}>} | undefined} */
+  /** What the files were last read for, and what came of it. @type {{offer: Offer, settings: string, read: Promise<Held>} | undefined} */
   #last;
   #notices = new NoticeArea();
   #encoding = encodingMenu(() => state.set({}));
@@ -89,6 +90,7 @@ export class Morphemes {
     this.#files = files;
     this.#last = undefined;
     this.#language.value = "";
+    this.#encoding.selectedIndex = 0;
     this.#names.textContent = namesOf(files.map(pathOf), NAMES_SHOWN);
     this.#chosen.hidden = files.length === 0;
     this.#notices.show("Reading the words…");
@@ -126,7 +128,7 @@ export class Morphemes {
   /**
    * @param {Offer} offer
    * @param {string[]} keys
-   * @param {Held & {notes: string[]}} held
+   * @param {Held} held
    */
   #tell(offer, keys, { languages, notes }) {
     const rest = offer.languages.filter(

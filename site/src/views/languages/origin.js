@@ -31,12 +31,15 @@ import {
 
 /** @typedef {import("./sources.js").Source} Source */
 
-/** Each source remembers these, so that a look at another one loses nothing. */
-const CHOICES = ["languages", "weights", "price", "context"];
+/** These are about one source's figures. It remembers them, and no other takes them over. */
+const OF_SOURCE = ["languages", "weights", "versus"];
+/** A source remembers these too, but the user's own go with them to a new one. */
+const AMOUNTS = ["price", "context"];
+const CHOICES = [...OF_SOURCE, ...AMOUNTS];
 
 export class Origin {
-  /** The source on show, and its chosen languages. @type {{source?: Source, keys: string[]}} */
-  shown = { keys: [] };
+  /** The source on show. @type {Source | undefined} */
+  shown;
   /** By id, which starts with a slash as no published name can. @type {Map<string, Source>} */
   #own = new Map();
   /** The choices that each source was left with. @type {Map<string, Record<string, string>>} */
@@ -125,6 +128,7 @@ export class Origin {
     this.#decoding.element.hidden = false;
     this.#columns.hidden = !hasTables(files);
     this.#column.value = this.#languageColumn.value = "";
+    this.#decoding.options = { encoding: "utf-8", keep_line_ends: false };
     return this.#readTexts();
   }
 
@@ -210,20 +214,19 @@ export class Origin {
   }
 
   /**
-   * A source's choices: those it was left with, else those it was saved with, else the user's.
+   * A source's choices: those it was left with, else those it was saved with.
    * @param {string} id
    * @param {Source | undefined} source
    */
   #switchTo(id, source) {
     const now = CHOICES.map((name) => [name, state.get(name)]).filter(([, v]) => v !== undefined);
     this.#left.set(currentId(), Object.fromEntries(now));
-    const { source: old, keys } = this.shown;
-    const saved = savedParameters(old?.offer);
-    const users = Object.fromEntries(now.filter(([name = "", v]) => v && v !== saved[name]));
-    const offered = new Set(source?.offer.languages.map(({ key }) => key));
-    if (!keys.every((key) => offered.has(key))) delete users.languages;
-    // With nothing on show, the address was made for the files that have now arrived.
-    const all = { ...users, ...(old && savedParameters(source?.offer)), ...this.#left.get(id) };
+    const saved = savedParameters(this.shown?.offer);
+    const users = now.filter(([name = "", v]) => v && v !== saved[name] && AMOUNTS.includes(name));
+    // An address that names files which this page lacks was made for those that have now arrived.
+    const isAwaited = isOwn(currentId()) && !this.#own.has(currentId());
+    const opening = { ...Object.fromEntries(users), ...savedParameters(source?.offer) };
+    const all = { ...(isAwaited ? Object.fromEntries(now) : opening), ...this.#left.get(id) };
     return Object.fromEntries(CHOICES.map((name) => [name, all[name]]));
   }
 

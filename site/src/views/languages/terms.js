@@ -2,7 +2,7 @@
 
 import { field, h, toggle } from "../../components/index.js";
 import { amount, amountBox, amountField, readAmount, state } from "../../shell/index.js";
-import { BY_SIZE, savedParameters, weightsParameter } from "./address.js";
+import { BY_SIZE, savedParameters, WEIGHT, weightsParameter } from "./address.js";
 
 /**
  * @typedef {import("./sources.js").Offer} Offer
@@ -10,7 +10,6 @@ import { BY_SIZE, savedParameters, weightsParameter } from "./address.js";
  */
 
 const AMOUNTS = /** @type {const} */ (["price", "context"]);
-const WEIGHT = { zero: true };
 const WEIGHTS_NAMED = 6;
 
 export class Terms {
@@ -32,7 +31,7 @@ export class Terms {
     h(
       "p",
       { class: "hint" },
-      "Each language's share of your content, not of its tokens or requests. 0 leaves it out of the ranking.",
+      "Each language's share of your content, not of its tokens or requests. 50% is half of the whole, and 0 leaves it out of the ranking.",
     ),
     this.#boxes,
   );
@@ -79,11 +78,11 @@ export class Terms {
     this.#bySize.element.hidden = !sizes;
     this.#bySize.input.checked = bySize;
     const given = [...this.#names].flatMap(([key, name]) => {
-      const { value = 1, problem } = readAmount(this.#weights.get(key) ?? "", WEIGHT);
+      const { value = 1, problem, isPercent } = readAmount(this.#weights.get(key) ?? "", WEIGHT);
       if (problem) return `${name}: ${problem}`;
-      return value === 1
-        ? []
-        : `${name} ${value.toLocaleString("en", { maximumSignificantDigits: 15 })}`;
+      const figure = value.toLocaleString("en", { maximumSignificantDigits: 15 });
+      if (isPercent) return `${name} ${figure}%`;
+      return value === 1 ? [] : `${name} ${figure}`;
     });
     const more = given.length > WEIGHTS_NAMED ? ["…"] : [];
     this.#given.replaceChildren(
@@ -117,7 +116,10 @@ export class Terms {
  * @param {Chosen} chosen
  */
 export function termsOf(offer, { weights, bySize }) {
-  const read = [...weights].map(([key, typed]) => [key, readAmount(typed, WEIGHT).value]);
+  const read = [...weights].map(([key, typed]) => {
+    const { value, isPercent } = readAmount(typed, WEIGHT);
+    return [key, isPercent ? `${value}%` : value];
+  });
   const [price, context] = AMOUNTS.map((name) => amount(name) ?? savedForEach(offer, name));
   return { weights: bySize ? BY_SIZE : Object.fromEntries(read), price, context };
 }

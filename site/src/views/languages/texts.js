@@ -1,5 +1,6 @@
 /** Texts, and each tokenizer's survey of them: from the build, or measured here. */
 
+import { unlessAborted } from "../../runtime/calls.js";
 import {
   build,
   call,
@@ -51,8 +52,12 @@ export class Texts {
   #measured = new Map();
   /** The same with the morphemes, which may change or go while the rest holds. @type {Map<string, Progress>} */
   #withMorphemes = new Map();
+  /** Which tokens are used is known only from one run over just the chosen languages. @type {Map<string, Progress>} */
+  #inOneRun = new Map();
+  /** The tokenizers for which such a run was asked, and on which languages. */
+  #wanted = { keys: /** @type {string[]} */ ([]), languages: "" };
   /** @type {import("./morphemes.js").Held} */
-  morphemes = { id: "", languages: [] };
+  morphemes = { id: "", languages: [], notes: [] };
 
   /**
    * @param {string} title
@@ -65,7 +70,7 @@ export class Texts {
     this.reading = reading;
     // A name that is removed may come back as another file.
     tokenizers.watch((entries) => {
-      for (const records of [this.#measured, this.#withMorphemes]) {
+      for (const records of [this.#measured, this.#withMorphemes, this.#inOneRun]) {
         for (const key of records.keys()) {
           const entry = entries.find((one) => one.key === key);
           if (!entry || entry.kind === "hub") records.delete(key);
@@ -77,6 +82,16 @@ export class Texts {
   /** Have the texts themselves in Python. The figures from the build don't need them. */
   async open() {
     if (!this.reading) await loadSiteTexts();
+  }
+
+  /**
+   * Have these tokenizers surveyed on these languages in one run, to count the tokens that they use.
+   * @param {string[]} keys
+   * @param {string[]} languages
+   */
+  countUsed(keys, languages) {
+    const before = this.#wanted.languages === setOf(languages) ? this.#wanted.keys : [];
+    this.#wanted = { keys: [...before, ...keys], languages: setOf(languages) };
   }
 
   /**
@@ -94,7 +109,10 @@ export class Texts {
     const waiting = this.waiting(languages, chosen);
     const live = chosen
       .filter((key) => !waiting.includes(key))
-      .flatMap((key) => [false, true].flatMap((cut) => this.#record(key, cut).surveys));
+      .flatMap((key) => [
+        ...[false, true].flatMap((cut) => this.#part(key, cut).surveys),
+        ...(this.#whole(key, languages)?.surveys ?? []),
+      ]);
     return { surveys: [...built.map((key) => `built ${key}`), ...live], waiting };
   }
 
@@ -115,7 +133,10 @@ export class Texts {
    */
   async measure(keys, languages, { signal, onProgress }) {
     const hasCode = this.reading?.code.some((language) => languages.includes(language));
-    const [loaded] = await Promise.all([loadChosen(keys), this.open(), hasCode && loadPygments()]);
+    const [loaded] = await unlessAborted(
+      Promise.all([loadChosen(keys), this.open(), hasCode && loadPygments()]),
+      signal,
+    );
     const corpora = this.reading ? [this.reading.corpus] : ["udhr", "code"];
     for (const [index, key] of loaded.entries()) {
       for (const { record, ...work } of this.#missing(key, languages)) {
@@ -151,31 +172,56 @@ export class Texts {
    */
   #missing(key, chosen) {
     const surveys = (this.#fileFromBuild(key) ? [true] : [false, true]).map((morphemes) => {
-      const record = this.#record(key, morphemes);
+      const record = this.#part(key, morphemes);
       const languages = chosen.filter(
         (one) => this.morphemes.languages.includes(one) === morphemes && !record.done.has(one),
       );
       return { record, languages, morphemes };
     });
+    const record = this.#whole(key, chosen);
+    if (record?.done.size === 0) surveys.push({ record, languages: chosen, morphemes: false });
     return surveys.filter(({ languages }) => languages.length > 0);
   }
 
   /**
-   * A tokenizer's record, which starts afresh when its settings, its file or the morphemes change.
    * @param {string} key
    * @param {boolean} withMorphemes
    */
-  #record(key, withMorphemes) {
+  #part(key, withMorphemes) {
+    if (withMorphemes) return this.#record(this.#withMorphemes, key, this.morphemes.id);
+    return this.#record(this.#measured, key, "");
+  }
+
+  /**
+   * @param {string} key
+   * @param {string[]} chosen
+   */
+  #whole(key, chosen) {
+    const { keys, languages } = this.#wanted;
+    const isWanted = keys.includes(key) && languages === setOf(chosen);
+    return isWanted ? this.#record(this.#inOneRun, key, languages) : undefined;
+  }
+
+  /**
+   * A tokenizer's record, which starts afresh when its settings, its file or the `basis` change.
+   * @param {Map<string, Progress>} records
+   * @param {string} key
+   * @param {string} basis
+   */
+  #record(records, key, basis) {
     const entry = tokenizers.value.find((one) => one.key === key);
-    const version = entry?.kind === "teaching" ? state.teaching : String(entry?.bytes);
-    const of = withMorphemes ? `${version} ${this.morphemes.id}` : version;
-    const records = withMorphemes ? this.#withMorphemes : this.#measured;
+    const of = `${entry?.kind === "teaching" ? state.teaching : entry?.bytes} ${basis}`;
     const known = records.get(key);
     const record =
       known?.of === of ? known : { of, surveys: /** @type {string[]} */ ([]), done: new Set() };
     records.set(key, record);
     return record;
   }
+}
+
+/** @param {string[]} languages */
+function setOf(languages) {
+  return String(languages.toSorted());
 }
 
 /** @param {string} key */

@@ -17,6 +17,7 @@ import {
   readWithin,
   Task,
 } from "../../components/index.js";
+import { unlessAborted } from "../../runtime/calls.js";
 import { call, dataBytes, dataNames } from "../../runtime/index.js";
 import { fileOf, isTeaching } from "../../runtime/tokenizers.js";
 import { loadChosen, state } from "../../shell/index.js";
@@ -184,7 +185,7 @@ class SpeedView {
   /** @param {import("../../components/task.js").Run} run */
   async #time({ signal, onProgress }) {
     const { parameters, data } = this.#settings.chosen();
-    const keys = await loadChosen();
+    const keys = await unlessAborted(loadChosen(), signal);
     if (parameters.scenarios.length === 0 || (keys.length === 0 && !parameters.synthetic)) {
       return this.#task.notices.show("Choose at least one tokenizer and one scenario.", "warning");
     }

@@ -24,6 +24,7 @@ from splitbench.document.charts.parts import (
     ordered,
     shown,
     tooltips,
+    with_index,
 )
 from splitbench.document.charts.theme import Spec
 from splitbench.document.grouping import listing
@@ -78,6 +79,7 @@ def bars(grid: Grid, metric: Metric) -> Spec:
     body["columns"] = min(body["columns"], len(panels))
     notes += grid.footnotes()
     spec = chart(title, notes, grid.records([metric]), {"transform": transform, **body})
+    spec = with_index(spec, "languages", "place", {at.number: at.label for at in grid.places})
     return naming(spec, grid.short_names())
 
 

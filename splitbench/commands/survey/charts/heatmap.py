@@ -12,7 +12,15 @@ from splitbench.commands.survey.charts.grid import (
     sound_test,
 )
 from splitbench.commands.survey.metrics import Metric
-from splitbench.document.charts.parts import chart, field, naming, ordered, shown, tooltips
+from splitbench.document.charts.parts import (
+    chart,
+    field,
+    naming,
+    ordered,
+    shown,
+    tooltips,
+    with_index,
+)
 from splitbench.document.charts.theme import Spec
 from splitbench.document.shades import MIDDLE_LUMINANCE
 
@@ -70,11 +78,12 @@ def heatmap(grid: Grid, metric: Metric, *, phone: bool = False) -> Spec:
         "gradientThickness": 10,
     }
     colour = field(metric.key, scale=shading.scale(), legend=legend)
-    blocks = [
-        _block(grid, metric, colour, cell, f"{title}, continued" if number else title, places)
+    parts = [
+        (f"{title}, continued" if number else title, places)
         for title, group in grid.groups(metric).items()
         for number, places in enumerate(_even_parts(group))
     ]
+    blocks = [_block(grid, metric, colour, cell, title, places) for title, places in parts]
     width = _LABEL_WIDTH + cell[0] * len(grid.tokenizers) + _BLOCK_GAP
     transform = [shown(metric.key, metric.format)]
     if metric.examples:
@@ -87,7 +96,10 @@ def heatmap(grid: Grid, metric: Metric, *, phone: bool = False) -> Spec:
         "usermeta": {"panelWidth": width, "margin": 0},
     }
     notes = [reading(metric), *grid.footnotes()]
-    return naming(chart(metric.label, notes, grid.records([metric]), body), grid.short_names())
+    spec = chart(metric.label, notes, grid.records([metric]), body)
+    names = {at.number: at.label for _, places in parts for at in places}
+    numbers = ([at.number for at in places] for _, places in parts)
+    return naming(with_index(spec, "languages", "place", names, numbers), grid.short_names())
 
 
 def _even_parts(places: Sequence[Place]) -> list[Sequence[Place]]:

@@ -17,6 +17,7 @@ from splitbench.document.charts.parts import (
     field,
     ordered,
     tooltips,
+    with_index,
 )
 from splitbench.document.charts.theme import Spec
 from splitbench.document.figures import LOSSY_MARK, LOSSY_NOTE, share
@@ -31,6 +32,7 @@ _LABEL_HEIGHT = 14
 _LABEL_CHARACTER_WIDTH = 7
 _SCRIPTS_SHOWN = 13
 _REST = "All others"
+_ONE_RUN = "To chart the tokens used, survey just these languages and texts in one run."
 
 
 def size_points(survey: "Survey") -> list[dict[str, Any]]:
@@ -118,7 +120,8 @@ def by_script(survey: "Survey", scope: Scope) -> Spec:
     """A panel for each tokenizer with the share of its tokens in each of the largest scripts."""
     if not (chosen := [one for one in survey.vocabulary if one.scope == scope]):
         what = "vocabulary" if scope == "vocabulary" else "record of the tokens that were used"
-        raise SplitbenchError(f"These results hold no {what} to divide by script.")
+        advice = _ONE_RUN if survey.vocabulary else ""
+        raise SplitbenchError(f"These results hold no {what} to divide by script.", advice)
     totals: Counter[str] = Counter()
     for composition in chosen:
         totals.update(composition.scripts)
@@ -141,12 +144,25 @@ def by_script(survey: "Survey", scope: Scope) -> Spec:
     layers = [{"mark": "bar", "encoding": {"x": x}}, bar_label(x)]
     body = bar_panels(ordered("panel", "order"), ordered("script", "line"), layers, tooltip)
     if scope == "used":
-        note = (
+        title = "Tokens used, by script"
+        notes = [
             "Share of the distinct tokens that the whole survey used; their number is in brackets."
-        )
-        return chart("Tokens used, by script", [note], records, body)
-    note = "Share of each vocabulary's tokens; its size is in brackets."
-    return chart("Vocabulary by script", [note], records, body)
+        ]
+        if lacking := lacking_used(survey):
+            notes.append(f"Not shown: {', '.join(lacking)}. {_ONE_RUN}")
+    else:
+        title = "Vocabulary by script"
+        notes = ["Share of each vocabulary's tokens; its size is in brackets."]
+    names = dict(enumerate(composition.tokenizer for composition in chosen))
+    return with_index(chart(title, notes, records, body), "tokenizers", "order", names)
+
+
+def lacking_used(survey: "Survey") -> list[str]:
+    """The tokenizers whose used tokens are not known: those are kept only for a whole run."""
+    known = {one.tokenizer for one in survey.vocabulary if one.scope == "used"}
+    return [
+        *dict.fromkeys(one.tokenizer for one in survey.vocabulary if one.tokenizer not in known)
+    ]
 
 
 def _shares(composition: Composition, scripts: Sequence[str]) -> list[tuple[str, float]]:

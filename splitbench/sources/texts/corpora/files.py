@@ -29,6 +29,7 @@ _LACKING = Message("Not read, being tables without the columns to read: {}.", Re
 # What a page holds of a language, in samples: line ends shrink, and records have more than text.
 _HELD_OF_TEXT = 1.5
 _HELD_OF_RECORDS = 4
+_LINES_NOT_BY_CHANCE = 20  # Files that all have as many lines, and so many, may be translations.
 _LANGUAGES_HELD = 8  # of tables with a column for the language
 _HELD_TO_TELL = 32 * MIB  # of the starts that tell a table or a data set's card from other files
 
@@ -209,6 +210,7 @@ class _FileCorpus(Corpus):
         # By language, since a page asks for a sample more than once.
         self._diagnostics = {"": diagnostics}
         self._bad_lines: set[int] = set()
+        self._lines: dict[str, int] = {}  # of each sample that is one whole text, and else 0
         self._line_count = self._align() if self.parallel else None
         self._write_notes()
 
@@ -242,8 +244,11 @@ class _FileCorpus(Corpus):
             raise SplitbenchError(diagnostics.fault)
         if full:
             diagnostics.add(self._sampling.cut_remark, describe(language))
+        is_one_text = len(documents) == 1 and not full
+        self._lines[language] = documents[0].rstrip().count("\n") + 1 if is_one_text else 0
         if diagnostics.counts:  # A folder of many files may have as many languages.
             self._diagnostics[language] = diagnostics
+        if diagnostics.counts or len(self._lines) == len(self._groups):
             self._write_notes()
         size = sum(file.size for file in files)
         return Sample(self.name, language, documents, full_bytes=size)
@@ -278,4 +283,7 @@ class _FileCorpus(Corpus):
         everything = Diagnostics()
         for key in sorted(self._diagnostics):
             everything.update(self._diagnostics[key])
+        count, *others = {self._lines.get(key, 0) for key in self._groups}
+        if len(self._groups) > 1 and not others and count >= _LINES_NOT_BY_CHANCE:
+            everything.add(Message("Each file has {} lines.", Remedy.PARALLEL), f"{count:,}")
         self.notes = [Message(f"{self.name}:", remark) for remark in everything]

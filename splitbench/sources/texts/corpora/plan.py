@@ -42,21 +42,19 @@ class SurveyPlan:
         reference = self.references.get(corpus.name)
         return list(dict.fromkeys([reference, *chosen])) if reference else chosen
 
-    def weights_by_key(self, weights: Mapping[str, float]) -> dict[str, float]:
-        """Weights given by name or preset, for the languages that are surveyed."""
-        surveyed = dict.fromkeys(place.language for place in self.places)
-        by_key: dict[str, float] = {}
-        for name, weight in weights.items():
-            keys = [key for key in _resolve(name, self.corpora)[0] if key in surveyed]
-            if not keys:
-                raise SplitbenchError(
-                    f"{name!r} has a weight but is not surveyed.",
-                    _hints(self.corpora) or "Add it to the languages.",
-                )
-            by_key |= dict.fromkeys(keys, weight)
-        if not any(by_key.get(key, 1) for key in surveyed):
-            raise SplitbenchError("Every language has the weight 0. Give one of them more.")
-        return by_key
+    @property
+    def languages(self) -> list[str]:
+        return [*dict.fromkeys(place.language for place in self.places)]
+
+    def weighed(self, name: str) -> list[str]:
+        """The surveyed languages that the name or preset of a weight stands for."""
+        surveyed = {*self.languages}
+        if keys := [key for key in _resolve(name, self.corpora)[0] if key in surveyed]:
+            return keys
+        raise SplitbenchError(
+            f"{name!r} has a weight but is not surveyed.",
+            _hints(self.corpora) or "Add it to the languages.",
+        )
 
 
 def make_plan(
