@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any, Literal
 
+from splitbench.jobs.amounts import read_amount, read_count
+
 # What else is read with it: nothing, a model's settings, all of a folder, or its text by language.
 # Morphemes are all of a folder too, and may have a language before them.
 InputKind = Literal["file", "tokenizer", "documents", "corpus", "morphemes"]
-
-_MULTIPLES = {"k": 1e3, "m": 1e6}
 
 
 class Flag:
@@ -59,35 +59,24 @@ def name_list(value: str) -> list[str]:
     return list(filter(None, map(str.strip, typed_text(value).split(","))))
 
 
-def figures(value: str) -> dict[str, float]:
+def figures(value: str, read: Callable[[str], float] = read_amount) -> dict[str, float]:
     """`a=1,b=2k`."""
     pairs = [item.rpartition("=") for item in name_list(value)]
     if not all(name for name, _, _ in pairs):
         raise ValueError(f"expected NAME=NUMBER,NAME=NUMBER, not {value!r}")
-    given = [(name.strip(), _figure(figure)) for name, _, figure in pairs]
+    given = [(name.strip(), read(figure)) for name, _, figure in pairs]
     if len(dict(given)) < len(set(given)):
         raise ValueError(f"a name has two different numbers in {value!r}")
     return dict(given)
 
 
-def figure_or_figures(value: str) -> float | dict[str, float]:
+def figure_or_figures(
+    value: str, read: Callable[[str], float] = read_amount
+) -> float | dict[str, float]:
     """One number for all, or `figures`."""
-    return figures(value) if "=" in value else _figure(value)
+    return figures(value, read) if "=" in value else read(value)
 
 
 def whole_tokens(value: str) -> int:
     """8192, or 128k for 128,000."""
-    figure = figure_or_figures(value)
-    if not isinstance(figure, float) or not round(figure, 6).is_integer():
-        raise ValueError(f"expected a whole number of tokens, not {value!r}")
-    return round(figure)
-
-
-def _figure(value: str) -> float:
-    multiple = _MULTIPLES.get(value[-1:].lower())
-    try:
-        return float(value[:-1]) * multiple if multiple else float(value)
-    except ValueError:
-        raise ValueError(
-            f"expected a number such as 2.5 or 128k, with no currency sign, not {value!r}"
-        ) from None
+    return round(read_count(value))

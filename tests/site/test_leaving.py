@@ -182,7 +182,7 @@ def test_an_embed_keeps_its_first_merges_and_the_price(visit, page):
         ("price", "$2.50", 2.5),
         ("price", "1,250.5", 1250.5),
         ("context", "128,000", 128_000),
-        ("context", "8k", 8000),
+        ("context", "1.5M", 1_500_000),
         *[("price", bad, None) for bad in ("2,50", "2,500", "-1", "0", "free", "0x10", "1e99")],
         ("context", "128.000", None),
     ],

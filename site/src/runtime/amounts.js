@@ -1,4 +1,7 @@
-/** The one reader of amounts that people write: in a field, a link or an attribute. */
+/**
+ * The one reader of amounts that people write: in a field, a link or an attribute. The command
+ * reads them alike, in splitbench/jobs/amounts.py.
+ */
 
 /**
  * Whether it counts things, whether 0 will do, and whether a percentage will.
@@ -8,7 +11,10 @@
 /** Keeps a cost finite, whatever a link says. */
 const LARGEST = 1e12;
 const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
-const GROUPED = /^[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?$/;
+const GROUPED = /^[1-9]\d{0,2}([, '’_]\d{3})+(\.\d*)?$/;
+const PARTS = /^\p{Sc}?\s*(.*?)\s*([km]?)\s*(?:\p{Sc}|tokens)?$/isu;
+/** @type {Record<string, number>} */
+const MULTIPLES = { k: 1e3, m: 1e6 };
 
 /**
  * A number, or the problem with what was typed; neither, if nothing was. A browser's own number
@@ -19,7 +25,8 @@ const GROUPED = /^[1-9]\d{0,2}([, ]\d{3})+(\.\d*)?$/;
  */
 export function readAmount(typed, { whole = false, zero = false, percent = false } = {}) {
   if (!typed.trim()) return {};
-  const text = typed.normalize("NFKC").replace(/^\s*\p{Sc}?\s*|\s*\p{Sc}?\s*$/gu, "");
+  const spelling = typed.normalize("NFKC").trim().replace(/\s+/g, " ");
+  const [, text = "", letter = ""] = PARTS.exec(spelling) ?? [];
   /** @param {string} advice */
   const refused = (advice) => ({ problem: `“${typed.slice(0, 30)}” is not used. ${advice}` });
   if (percent && /.%$/.test(text)) {
@@ -28,12 +35,17 @@ export function readAmount(typed, { whole = false, zero = false, percent = false
     return Number(read.value) > 100 ? refused("It is over 100%.") : { ...read, isPercent: true };
   }
   // Half the world writes its decimals as the other half writes its thousands.
-  if (whole && /^[1-9]\d{0,2}(\.\d{3})+$/.test(text)) return refused("Write it without points.");
-  if (!whole && /^\d*,\d+$/.test(text))
+  if (whole && !letter && /^[1-9]\d{0,2}(\.\d{3})+$/.test(text))
+    return refused("Write it without points.");
+  if ((!whole || letter) && /^\d*,\d+$/.test(text))
     return refused("A comma can be read two ways: write 2.50 or 2500.");
-  const plain = whole ? text.replace(/^(\d+)k$/i, "$1e3") : text;
-  const value = Number(GROUPED.test(text) ? text.replace(/[, ]/g, "") : PLAIN.exec(plain)?.[0]);
-  if (Number.isNaN(value)) return refused(`Write a number, such as ${whole ? 128000 : "2.50"}.`);
+  const plain = GROUPED.test(text) ? text.replace(/[^\d.]/g, "") : PLAIN.exec(text)?.[0];
+  // In binary, 1.001 times a thousand falls just short of 1001.
+  const value = Number((Number(plain) * (MULTIPLES[letter.toLowerCase()] ?? 1)).toPrecision(15));
+  if (Number.isNaN(value) || (whole && value % 1))
+    return refused(
+      `Write a ${whole ? "whole number, such as 8192 or 8k" : "number, such as 2.50"}.`,
+    );
   if (value < 0 || (value === 0 && !zero))
     return refused(zero ? "It can't be below zero." : "It must be above zero.");
   if (value > LARGEST) return refused("It is too large.");

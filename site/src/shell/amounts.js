@@ -7,7 +7,7 @@ import { state } from "./state.js";
 
 const FIELDS = {
   price: { label: "Price per million tokens", placeholder: "e.g. 2.50", whole: false },
-  context: { label: "Context size", placeholder: "e.g. 128000", whole: true },
+  context: { label: "Context size", placeholder: "e.g. 128k", whole: true },
 };
 
 /**

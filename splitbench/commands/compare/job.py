@@ -57,7 +57,7 @@ class CompareOptions(JobOptions, ChatOptions, ColumnOption, TextOptions):
         default=None,
         least=1,
         type=whole_tokens,
-        help="a context size in tokens, such as 512 or 8k: mark where each model would cut the "
+        help="a context size in tokens, such as 512, 8k or 1M: mark where each model would cut the "
         "text off, its special tokens counted, and say how many chunks `fit` would make",
     )
     chunks: bool = option(default=False, signed=False, help="with --context, list those chunks")

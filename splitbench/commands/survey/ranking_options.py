@@ -6,6 +6,7 @@ from typing import Literal
 
 from splitbench.commands.survey.weights import Shares, check_weights, typed_weights
 from splitbench.errors import SplitbenchError
+from splitbench.jobs.amounts import read_count
 from splitbench.jobs.flags import Flag, figure_or_figures
 from splitbench.jobs.options import Options, option
 from splitbench.jobs.prices import PerTokenizer, check_figures, price_option
@@ -38,7 +39,7 @@ class RankingOptions(Options):
     context: PerTokenizer = option(
         default=None,
         group=ANSWER_GROUP,
-        type=figure_or_figures,
+        type=lambda value: figure_or_figures(value, read_count),
         metavar="N",
         help="a context window in tokens: 8192, 128k, or for each tokenizer as with --price",
     )

@@ -136,7 +136,7 @@ def test_a_failed_language_is_a_row_a_message_and_status_1(survey, texts):
         ("--corpus code", "-t smollm3"),
         ("-t char -l germna", "Did you mean German"),
         ("-t char --preset asia", "Unknown preset"),
-        ("-t char --price $2", "currency"),
+        ("-t char --price 2,50", "comma"),
         ("-t char --weights 3", "NAME=NUMBER"),
         ("-t ./absent.json --corpus code", "absent.json"),
     ],
