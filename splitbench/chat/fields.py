@@ -81,6 +81,12 @@ def objects(value: Any) -> list[dict[str, Any]] | None:
     return items if all(isinstance(item, dict) for item in items) else None
 
 
+def listed(value: Any) -> list[Any]:
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
+
+
 def as_json(value: object) -> str:
     """As a template's `tojson` writes it."""
     return _AS_JSON.encode(value)

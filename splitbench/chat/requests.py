@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from splitbench.chat.fields import as_json, filled, given, objects, structured
+from splitbench.chat.fields import as_json, filled, given, listed, objects, structured
 from splitbench.chat.messages import EXAMPLE, REASONING, Chat, Message, plain
 from splitbench.chat.tools import standard_calls, standard_tools
 from splitbench.errors import SplitbenchError
@@ -14,7 +14,7 @@ _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
 # What a turn of these says is one call or several, as JSON.
 _CALLING = ("function_call", "tool_call")
 _RESULTS = ("tool", "function", "observation", "function_response", "tool_response", "ipython")
-_ROLES = {
+ROLES = {
     "system": "system",
     "developer": "developer",
     **dict.fromkeys(("user", "human", "prompter"), "user"),
@@ -132,10 +132,10 @@ def is_message(value: object) -> bool:
 
 def role_of(message: Mapping[str, Any]) -> str:
     """Its standard role. One that has no standard name is as it was written, and none is ""."""
-    if type(role := message.get("role")) is str and role in _ROLES:
-        return _ROLES[role]
+    if type(role := message.get("role")) is str and role in ROLES:
+        return ROLES[role]
     written = _written_role(message)
-    return _ROLES.get(written.strip().lower(), written)
+    return ROLES.get(written.strip().lower(), written)
 
 
 def _standard_messages(turn: object, name: str) -> list[Message]:
@@ -163,7 +163,7 @@ def _messages(turn: Message, role: str) -> list[Message]:
     written = [fields.pop(key) for key in ("content", "value", "refusal") if key in fields]
     content = written[0] if written else None
     # Ollama keeps pictures beside the text.
-    media = [{"type": "image"} for _ in _listed(fields.pop("images", None))]
+    media = [{"type": "image"} for _ in listed(fields.pop("images", None))]
     calls = [
         call
         for key in ("tool_calls", "function_call")
@@ -173,7 +173,7 @@ def _messages(turn: Message, role: str) -> list[Message]:
         content, calls = _calls_in(content)
     if role == "tool" and not _is_text_or_parts(content):
         content = as_json(plain(content))
-    blocks = _Blocks([*media, *_listed(content)])
+    blocks = _Blocks([*media, *listed(content)])
     message = {"role": role, "content": blocks.content, **plain(fields)}
     if calls := calls + blocks.calls:
         message["tool_calls"] = calls
@@ -197,12 +197,6 @@ def _check_empty(turn: Message, fields: Message) -> None:
     elsewhere = any(isinstance(fields[key], str | list) for key in fields.keys() - _BESIDE_NO_TEXT)
     if elsewhere or not ("content" in turn or "value" in turn):
         raise _TurnError(f'has no "content". A chat looks like {EXAMPLE}.')
-
-
-def _listed(value: Any) -> list[Any]:
-    if value is None:
-        return []
-    return value if isinstance(value, list) else [value]
 
 
 def _is_text_or_parts(result: Any) -> bool:
@@ -291,7 +285,7 @@ def _labels(block: Message) -> Message:
 
 
 def _result(block: Message) -> Message:
-    content = _listed(given(block.get("content")))
+    content = listed(given(block.get("content")))
     for part in content:
         if isinstance(part, dict) and part.get("type") in ("tool_use", "tool_result", "thinking"):
             raise _TurnError(f"has a part of type {part['type']!r} inside a tool's result.")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from splitbench.chat.fields import filled, objects, structured
+from splitbench.chat.fields import filled, objects, parse_json, structured
 from splitbench.chat.messages import Message, plain
 from splitbench.errors import SplitbenchError
 
@@ -11,6 +11,8 @@ _ARGUMENTS = ("arguments", "input", "parameters", "args")
 
 def standard_tools(value: object, key: str) -> list[Message]:
     if (tools := objects(value)) is None:
+        if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+            parse_json(value, f'"{key}"')  # It says where the typo is.
         raise SplitbenchError(f'"{key}" must be a list of JSON schemas, one for each tool.')
     return [_tool(plain(tool)) for tool in tools]
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from splitbench.chat.fields import SeveralValuesError, parse_json
 from splitbench.chat.messages import EXAMPLE, Chat
 from splitbench.chat.requests import chat_from, is_message
+from splitbench.commands.compare.apis import API_KEYS, standard_row
 from splitbench.errors import Remedy, SplitbenchError
 from splitbench.sources.texts.documents.cell_contents import BESIDE_A_CHAT
 from splitbench.sources.texts.documents.file import BadRow
@@ -13,6 +14,8 @@ from splitbench.sources.texts.documents.shapes import KEYS, contents_of, shape_o
 Inputs = Sequence[str | Chat]
 
 _OF_A_REQUEST = {"messages", *BESIDE_A_CHAT} - {"system_prompt"}
+# All that is read of a row, in lower case. The page shows these, and leaves others out of a link.
+READ_KEYS = sorted(KEYS | API_KEYS)
 
 
 def parse_row(text: str, name: str) -> Inputs:
@@ -29,6 +32,10 @@ def parse_row(text: str, name: str) -> Inputs:
         if len(row) > 1:
             raise SplitbenchError(f"{name} has several rows.", Remedy.ROW)
         [row] = row
+    try:
+        row = standard_row(row)
+    except SplitbenchError as error:
+        raise SplitbenchError(f"{name}:", error.message) from None
     if isinstance(row, dict) and not _is_request(row) and shape_of(row):
         if isinstance(contents := contents_of(row), BadRow):
             raise SplitbenchError(f"{name} {contents.cause}.", contents.advice)
@@ -57,5 +64,5 @@ def _is_request(row: dict[str, object]) -> bool:
 def _is_row(item: object) -> bool:
     """A row of a data set, as against a message of a chat, even one that lacks its role."""
     if isinstance(item, dict):
-        return not is_message(item) and "content" not in item
+        return not is_message(item) and item.keys().isdisjoint(("content", "parts", "type"))
     return isinstance(item, list)
