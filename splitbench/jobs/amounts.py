@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-_MULTIPLES = {"": 1, "k": 1e3, "m": 1e6}
+# In binary, 1.001 times a thousand would fall just short of 1001.
+_EXPONENTS = {"": "", "k": "e3", "m": "e6"}
 _PARTS = re.compile(r"¤? ?(.*?) ?([km]?) ?(?:¤|tokens)?$")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([, '\u2019_]\d{3})+(\.\d*)?")
 # Half the world writes its decimals as the other half writes its thousands.
@@ -41,7 +42,6 @@ def _read(typed: str, *, whole: bool) -> float:
     if _GROUPED.fullmatch(number):
         number = re.sub(r"[^\d.]", "", number)
     try:
-        # In binary, 1.001 times a thousand falls just short of 1001.
-        return float(f"{float(number) * _MULTIPLES[letter]:.15g}")
+        return float(number + _EXPONENTS[letter])
     except ValueError:
         raise ValueError(f"expected a number such as 2.5, 128k or 1M, not {typed!r}") from None

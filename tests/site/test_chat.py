@@ -104,7 +104,7 @@ def test_an_edit_leaves_the_request_s_numbers_as_they_were_written(visit):
     template = "{{ tools | tojson }}{{ messages[0].content }}"
     body = json.dumps({"messages": HELLO, "chat_template": template, "tools": None})
     page = visit(t="gpt2", chat=body.replace("null", numbers))
-    expect(page.get_by_label("Tools, as a JSON list")).to_have_value(re.compile('"low": 0\\.0,'))
+    expect(page.get_by_label("tools", exact=True)).to_have_value(re.compile('"low": 0\\.0,'))
     page.get_by_label("Message 1", exact=True).fill("Hi")
     prompt = json.dumps(json.loads(numbers)) + "Hi"
     expect(column(page, 2)).to_have_text([str(reference_count("gpt2", prompt))])

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from splitbench.chat.requests import ROLES
+from splitbench.commands.compare.chat_inputs import READ_KEYS
 from splitbench.commands.compare.page import OPENING_TEXT, opening_html
 from splitbench.formats.files import MAX_FILE_BYTES
 from splitbench.sources.tokenizers.catalog import CATALOG
@@ -70,6 +72,7 @@ def assemble(plan: Plan, store: Cache) -> Files:
         "maxTokenizerBytes": MAX_FILE_BYTES,
         "tokenizers": _tokenizer_list(plan.carried, packs),
         "opening": _opening_keys(plan.carried),
+        "chat": {"keys": READ_KEYS, "roles": ROLES},
         "data": {
             name: _add_file(files, "data", name, gzipped(content))
             for name, content in (plan.results | language_files(plan.carried, store)).items()

@@ -13,8 +13,8 @@ const LARGEST = 1e12;
 const PLAIN = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const GROUPED = /^[1-9]\d{0,2}([, '’_]\d{3})+(\.\d*)?$/;
 const PARTS = /^\p{Sc}?\s*(.*?)\s*([km]?)\s*(?:\p{Sc}|tokens)?$/isu;
-/** @type {Record<string, number>} */
-const MULTIPLES = { k: 1e3, m: 1e6 };
+/** In binary, 1.001 times a thousand would fall just short of 1001. @type {Record<string, string>} */
+const EXPONENTS = { "": "", k: "e3", m: "e6" };
 
 /**
  * A number, or the problem with what was typed; neither, if nothing was. A browser's own number
@@ -40,8 +40,7 @@ export function readAmount(typed, { whole = false, zero = false, percent = false
   if ((!whole || letter) && /^\d*,\d+$/.test(text))
     return refused("A comma can be read two ways: write 2.50 or 2500.");
   const plain = GROUPED.test(text) ? text.replace(/[^\d.]/g, "") : PLAIN.exec(text)?.[0];
-  // In binary, 1.001 times a thousand falls just short of 1001.
-  const value = Number((Number(plain) * (MULTIPLES[letter.toLowerCase()] ?? 1)).toPrecision(15));
+  const value = Number(plain + EXPONENTS[letter.toLowerCase()]);
   if (Number.isNaN(value) || (whole && value % 1))
     return refused(
       `Write a ${whole ? "whole number, such as 8192 or 8k" : "number, such as 2.50"}.`,

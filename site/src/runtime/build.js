@@ -29,6 +29,8 @@
  * @property {BuiltFile[]} boot Everything that starting Python fetches.
  * @property {BuiltTokenizer[]} tokenizers
  * @property {string[]} opening The keys of the tokenizers that the opening view shows.
+ * @property {{keys: string[], roles: Record<string, string>}} chat What Python reads of a request,
+ *   and the standard role for each that it knows, all in lower case.
  * @property {Record<string, BuiltFile>} data The views' build-time files, by name.
  */
 

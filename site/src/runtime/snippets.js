@@ -1,6 +1,7 @@
 /** Ready-to-paste HTML that shows a view of this site in another page. */
 
 import { siteUrl } from "./build.js";
+import { fragmentOf } from "./fragment.js";
 
 /** As in splitbench/jobs/embedding.py. */
 const MAX_CHARACTERS = 20_000;
@@ -32,6 +33,8 @@ export function embedSnippets({ tokenizers, text, settings }) {
     const way = text === null ? ", not an open file. Use" : ". Use a shorter one, or";
     return { obstacle: `A live embed takes ${what}${way} a static file.` };
   }
+  if (settings.chat !== undefined && !text)
+    return { obstacle: "For a live embed, mend the chat's JSON first." };
   if (tokenizers.length === 0)
     return { obstacle: "For a live embed, choose a tokenizer that this site carries." };
   const names = tokenizers.join(",");
@@ -42,7 +45,7 @@ export function embedSnippets({ tokenizers, text, settings }) {
     .map(([name, value]) => (value ? `${name}="${escaped(value)}"` : name))
     .join(" ");
   const fragment = new URLSearchParams([["t", names], ...given, ["text", text]]);
-  const address = `${siteUrl("embed.html")}#${fragment}`.replaceAll("&", "&amp;");
+  const address = `${siteUrl("embed.html")}#${fragmentOf(fragment)}`.replaceAll("&", "&amp;");
   const iframe =
     `<iframe src="${address}" title="Tokens of a text" loading="lazy" ` +
     `width="100%" height="240" frameborder="0"></iframe>\n` +

@@ -3,41 +3,36 @@
 import { button } from "../components/controls.js";
 import { byId } from "../components/dom.js";
 import { EXAMPLES } from "./examples.js";
+import { reopen } from "./source.js";
 import { state } from "./state.js";
-
-const MOST_REPLACED = 20;
+import { Undo } from "./undo.js";
 
 export function mountEditor() {
   const box = /** @type {HTMLTextAreaElement} */ (byId("text"));
+  /** @type {unknown[]} */
   const ours = ["", box.defaultValue, ...Object.values(EXAMPLES)];
-  /** The reader's texts that something other than typing took away, the latest last. @type {string[]} */
-  let replaced = [];
-  const undo = button("Undo", bringBack, "quiet undo");
-  undo.title = "Bring back the text that was replaced";
+  const undo = new Undo("text", bringBack, (item) => ours.includes(item));
 
-  /** The text that gives way goes to the far end, so that pressing on comes round to it. */
-  function bringBack() {
-    if (!ours.includes(box.value)) replaced.unshift(box.value);
-    box.value = replaced.pop() ?? "";
-    publish();
-    if (undo.hidden) box.focus();
+  /** @param {string | File} item */
+  function bringBack(item) {
+    if (item instanceof File) return reopen(item);
+    state.set({ text: item });
+    if (undo.element.hidden) box.focus();
   }
 
-  const publish = () => state.set({ text: box.value });
+  function publish() {
+    undo.edit(box.value);
+    state.set({ text: box.value });
+  }
+
   // The box works before this script has arrived, and what was typed then outranks the address.
   if (box.value !== box.defaultValue) publish();
   box.addEventListener("input", publish);
   state.watch(() => {
-    if (box.value !== state.typed) {
-      const others = replaced.filter((text) => text !== state.typed && text !== box.value);
-      replaced = [...others, box.value]
-        .filter((text) => !ours.includes(text))
-        .slice(-MOST_REPLACED);
-      box.value = state.typed;
-    }
-    undo.hidden = replaced.length === 0;
+    if (box.value !== state.typed) box.value = state.typed;
+    undo.replace(state.file?.source ?? state.typed);
   });
-  byId("examples").before(undo);
+  byId("examples").before(undo.element);
   for (const [name, text] of Object.entries(EXAMPLES)) {
     byId("examples").append(button(name, () => state.replaceText(text), "quiet"));
   }

@@ -23,12 +23,26 @@ let latest;
 /** How many readings were begun, to tell one from the next. */
 let readings = 0;
 let pythonHoldsFile = false;
+/** How each file that Python held was read. @type {WeakMap<File, Decoding["options"]>} */
+const readWith = new WeakMap();
+/** @type {WeakSet<File>} */
+const pastes = new WeakSet();
 
 export function mountSource() {
   byId("examples").after(fileButton("Open a file", openText));
   box.after(banner, notices.element, decoding.element);
   box.addEventListener("paste", paste);
   state.watch(draw);
+  // A file is still on its disk after a reload, but a paste may be the only copy.
+  addEventListener("beforeunload", (event) => {
+    if (state.file && pastes.has(state.file.source)) event.preventDefault();
+  });
+}
+
+/** @param {File} file One that was open earlier. */
+export function reopen(file) {
+  decoding.options = readWith.get(file) ?? decoding.options;
+  return read(file);
 }
 
 /** @param {File[]} files */
@@ -87,7 +101,9 @@ function take(file, reading, { characters, text, notes }) {
   if (text !== null) return state.replaceText(text);
   const facts = ` ${fileSize(file.size)}, ${characters.toLocaleString("en")} characters`;
   about.replaceChildren(h("bdi", {}, file.name), h("span", { class: "muted" }, facts));
-  state.cover({ name: file.name, reading });
+  readWith.set(file, decoding.options);
+  const title = pastes.has(file) ? "the long pasted text" : `the open file, ${file.name}`;
+  state.cover({ source: file, title, reading });
 }
 
 /**
@@ -121,7 +137,9 @@ function paste(event) {
   event.preventDefault();
   const { value, selectionStart, selectionEnd } = box;
   const parts = [value.slice(0, selectionStart), pasted, value.slice(selectionEnd)];
-  openText([new File(parts, "The pasted text")]);
+  const file = new File(parts, "The pasted text");
+  pastes.add(file);
+  openText([file]);
 }
 
 function close() {

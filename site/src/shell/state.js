@@ -7,10 +7,10 @@ import { byId } from "../components/dom.js";
 import { build } from "../runtime/index.js";
 import { LEARNERS, TEACHING_PARAMETERS } from "../runtime/teaching.js";
 import { keyOf, linkedName, recallMore, sharedName } from "../runtime/tokenizers.js";
+import { isCompare, linkTo } from "./link.js";
 import { parametersOf } from "./migration.js";
+import { leaving } from "./request.js";
 
-/** A longer value stays in memory only: browsers and chat programs cut long addresses. */
-const MAX_LINKED_CHARACTERS = 20_000;
 /** Browsers refuse an address that changes many times a second, so it waits out a burst. */
 const PAUSE_MS = 350;
 /** These say how one view's files are read, so each view has its own. */
@@ -24,7 +24,12 @@ export const SWITCHES = {
   differences: "Differences",
 };
 
-/** @typedef {{name: string, reading: number}} OpenFile A text that Python holds. */
+/**
+ * @typedef {object} OpenFile A text that Python holds.
+ * @property {File} source
+ * @property {string} title What a sentence calls it.
+ * @property {number} reading Tells one reading of it from the next.
+ */
 
 const openingText = /** @type {HTMLTextAreaElement} */ (byId("text")).defaultValue;
 /** @type {Set<() => void>} */
@@ -67,8 +72,18 @@ export const state = {
   },
 
   /** A request's JSON, while Compare shows a chat in the place of the text. */
+  get request() {
+    return isCompare(state.get("view")) ? state.get("chat") : undefined;
+  },
+
+  /** As much of that as may leave the page, which is nothing while it has a typo. */
   get chat() {
-    return showsChat(state.get("view")) ? state.get("chat") : undefined;
+    return state.request === undefined ? undefined : leaving(state.request).chat;
+  },
+
+  /** What that lacks of the request, in words. */
+  get omittedOfChat() {
+    return state.request === undefined ? [] : leaving(state.request).omitted;
   },
 
   get file() {
@@ -200,13 +215,13 @@ export const state = {
 };
 
 /**
- * The address of what the screen shows. `omitted` says in words what it lacks of that, and
- * `unlinked` has the parameters that stay behind.
+ * The link to what the screen shows, or would show after these changes.
  * @param {Record<string, string>} [changes]
  */
 export function link(changes = {}) {
   const view = changes.view ?? state.get("view");
-  const need = view === "check" ? "all" : showsChat(view) ? "chat" : "ids";
+  const need =
+    view === "check" ? "all" : isCompare(view) && parameters.has("chat") ? "chat" : "ids";
   const t = state.tokenizers.map((key) => sharedName(key, need)).join(",");
   /** @type {Record<string, string>} */
   const { without: _, ...all } = { ...Object.fromEntries(parameters), t, ...changes };
@@ -214,70 +229,12 @@ export function link(changes = {}) {
     if (value === undefined) delete all[name];
     else all[name] = value;
   }
-  const unseen = unseenIn(all.view);
-  const cut = Object.keys(all).filter((name) => all[name].length > MAX_LINKED_CHARACTERS);
-  const without = [...new Set([...cut, ...(file ? ["text"] : []), ...state.lacking])].filter(
-    (name) => !unseen.includes(name),
-  );
-  const behind = [...unseen, ...without];
-  const linked = new URLSearchParams(
-    Object.entries(all).filter(([name]) => !behind.includes(name)),
-  );
-  // With no text at all, the opening example would pass for the sender's.
-  if (without.includes("text") || without.includes("chat")) linked.set("text", "");
-  if (without.length > 0) linked.set("without", without.join(","));
-  const url = new URL(location.href);
-  url.hash = String(linked)
-    .replaceAll("+", "%20")
-    .replace(/%2C|%2F|%7E/g, decodeURIComponent);
-  const omitted = without.map((name) =>
-    name === "text" && file ? `the open file, ${file.name}` : `${inWords(name)}, which is too long`,
-  );
-  return { href: url.href, omitted, unlinked: behind.map((name) => [name, all[name]]) };
-}
-
-/** @param {string} parameter */
-export function inWords(parameter) {
-  if (parameter === "text" || parameter === "chat") return `the ${parameter}`;
-  return parameter === "train" ? "the training text" : `the setting “${parameter}”`;
-}
-
-/**
- * The parameters with typed text that a view does not show. Nobody expects them in its link.
- * @param {string} [view]
- */
-function unseenIn(view) {
-  const tab = tabOf(view);
-  return [
-    ...(showsChat(view) ? ["text"] : []),
-    ...(isCompare(view) ? [] : ["chat"]),
-    // A chat that is put aside for the text.
-    "draft",
-    ...(tab && !("editor" in tab.dataset) ? ["text"] : []),
-    ...(view === "count" ? [] : ["prefix"]),
-    ...(state.learning ? [] : ["train"]),
-    ...(view === "vocabulary" ? [] : ["find", "ids"]),
-  ];
+  return linkTo(all, state);
 }
 
 /** @param {string} view Gives its own parameters, as it last had them. */
 function ownOf(view) {
   return Object.fromEntries(ofViews.get(view) ?? OF_ONE_VIEW.map((name) => [name, undefined]));
-}
-
-/** @param {string} [view] */
-function tabOf(view) {
-  return [...byId("views").querySelectorAll("a")].find(({ dataset }) => dataset.view === view);
-}
-
-/** @param {string} [view] */
-function isCompare(view) {
-  return view === "compare" || !tabOf(view);
-}
-
-/** @param {string} [view] */
-function showsChat(view) {
-  return parameters.has("chat") && isCompare(view);
 }
 
 function writeAddress() {
@@ -299,6 +256,9 @@ function readAddress() {
   if (!history.state || state.typed !== before) file = undefined;
   arrived = state.list("t");
   if (!history.state) arrival = new URLSearchParams(parameters);
+  // An older link may hold more of a request than is shown, or end in a mark that gets lost.
+  if (state.omittedOfChat.length > 0 || /[^a-z\d]$/i.test(location.hash))
+    writeTimer = setTimeout(writeAddress, PAUSE_MS);
   notify();
   // Another tab may have added the file that this link names.
   recallMore().then((found) => found && notify());

@@ -17,7 +17,8 @@ import {
 } from "../runtime/index.js";
 import { storageNote } from "./catalog.js";
 import { loadChosen } from "./chosen.js";
-import { inWords, state } from "./state.js";
+import { inWords } from "./link.js";
+import { state } from "./state.js";
 import { configureTeaching } from "./teaching.js";
 import { updateView, viewSettled } from "./views.js";
 

@@ -48,7 +48,12 @@ export function updateView() {
 
 /** What the visible view shows that a link to it lacks. */
 export function omittedByView() {
-  return mounted.get(shown)?.omitted?.() ?? [];
+  return [...state.omittedOfChat, ...(mounted.get(shown)?.omitted?.() ?? [])];
+}
+
+/** What any view has open that a reload would close. */
+export function heldByViews() {
+  return [...mounted.values()].flatMap((view) => view?.omitted?.() ?? []);
 }
 
 /**

@@ -3,6 +3,7 @@
 import { byId } from "../../components/dom.js";
 import { button, notice } from "../../components/index.js";
 import { state } from "../../shell/index.js";
+import { outline } from "../../shell/request.js";
 
 const EXAMPLE = JSON.stringify({
   messages: [
@@ -34,13 +35,13 @@ export class ChatMode {
     }
     if (!this.editor) return;
     this.editor.element.hidden = !this.#shown || state.chat === undefined;
-    if (state.chat !== undefined) this.editor.show(state.chat);
+    if (state.request !== undefined) this.editor.show(state.request);
   }
 
   async #load() {
     try {
       const { ChatEditor } = await import("./chat-editor.js");
-      this.editor = new ChatEditor(() => this.#leave());
+      this.editor = new ChatEditor(() => this.#leave(), EXAMPLE);
       byId("editor").after(this.editor.element);
     } catch {
       const message = "The chat editor could not be downloaded. Check the connection and reload.";
@@ -49,13 +50,16 @@ export class ChatMode {
   }
 
   async #begin() {
-    state.open("compare", { chat: state.get("draft") ?? EXAMPLE, draft: undefined });
+    const draft = state.get("draft") ?? EXAMPLE;
+    // Whoever has pasted a request into the text box means that one.
+    const isPasted = draft === EXAMPLE && outline(state.text ?? "")?.list;
+    state.open("compare", { chat: isPasted ? state.typed : draft, draft: undefined });
     await this.update(true);
     this.editor?.focus();
   }
 
   #leave() {
-    state.open("compare", { chat: undefined, draft: state.chat });
+    state.open("compare", { chat: undefined, draft: state.request });
     this.#enter.focus();
   }
 }

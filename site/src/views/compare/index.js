@@ -11,6 +11,7 @@ import { byId } from "../../components/dom.js";
 import { exportBar, h, NoticeArea, Task, toggle } from "../../components/index.js";
 import { Pager } from "../../components/pager.js";
 import { build, call, loadJinja } from "../../runtime/index.js";
+import { parsed } from "../../shell/exact-json.js";
 import { amount, loadChosen, SWITCHES, state } from "../../shell/index.js";
 import { ChatMode } from "./chat.js";
 import { Chunks } from "./chunks.js";
@@ -96,7 +97,11 @@ class Compare {
     return Promise.all([this.#drawing, editing]).then(() => this.#figures.settled);
   }
 
-  /** Beside a chat, a dropped file is a request. */
+  omitted() {
+    return (state.chat !== undefined && this.#chat.editor?.omitted) || [];
+  }
+
+  /** Beside a chat, a dropped file may be a request. */
   get drop() {
     const { editor } = this.#chat;
     return state.chat === undefined ? undefined : editor?.open.bind(editor);
@@ -148,7 +153,7 @@ class Compare {
     const keys = await this.#usableKeys();
     const context = amount("context");
     this.#chunks.stop();
-    if (state.chat !== undefined) return this.#drawChat({ keys, chat: state.chat }, context);
+    if (state.request !== undefined) return this.#drawChat({ keys, chat: state.request }, context);
     const question = { keys, text: state.text, show: state.switches };
     const edited = this.#edited;
     this.#edited = undefined;
@@ -184,6 +189,13 @@ class Compare {
     this.#chunks.clear();
     this.#counting.reset();
     this.#figures.stop();
+    if (parsed(question.chat) === undefined) {
+      this.#rows.show([], "", true);
+      this.#inspector.refresh();
+      this.#figures.clear();
+      this.#pager.show({ start: 0, size: 1, length: 0 });
+      return this.#notices.show("There is no prompt until the JSON above is mended.", "warning");
+    }
     await loadJinja().catch((error) => {
       this.#rows.show([], "", true);
       this.#figures.clear();
@@ -256,7 +268,7 @@ class Compare {
   async #export(form) {
     const keys = await loadChosen();
     const { position } = this.#pager;
-    const { chat, text } = state;
+    const { request: chat, text } = state;
     const parameters = { keys, show: state.switches, form, position, context: amount("context") };
     const options = { tokenizers: keys };
     if (chat === undefined) return call("compare.text.export", { ...parameters, text }, options);

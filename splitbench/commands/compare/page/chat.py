@@ -1,10 +1,12 @@
 """The Compare view while it shows a chat, which every handler gets as JSON text."""
 
+import json
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Any
 
+from splitbench.chat.fields import parse_json
 from splitbench.commands.compare.chat import chat_steps
 from splitbench.commands.compare.chat_inputs import parse_row
 from splitbench.commands.compare.page.canvas import WINDOW, Strip, paint, redrawn_rows
@@ -63,6 +65,21 @@ def draw(
         "window": {"start": start, "size": WINDOW, "length": length},
         "notes": [*comparison.caveats(), *comparison.errors()],
     }
+
+
+def fault(text: str, whole: bool) -> dict[str, Any]:
+    """What is wrong with the JSON in a box, which holds the `whole` chat or a part of it, and at
+    which character. Browsers' own parsers don't all say where."""
+    found: dict[str, Any] = {}
+    try:
+        (parse_row if whole else parse_json)(text, "This")
+    except SplitbenchError as error:
+        found["message"] = reworded(error.message, _WORDS)
+    try:
+        json.loads(text)
+    except (ValueError, RecursionError) as error:
+        found["position"] = getattr(error, "pos", None)
+    return found
 
 
 def unable(keys: list[str], chat: str) -> list[str]:
