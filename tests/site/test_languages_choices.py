@@ -1,9 +1,12 @@
 """The Languages view answers what the user last did, and says each thing once."""
 
+import csv
+
 import pytest
 from playwright.sync_api import expect
 
 from splitbench import run_survey
+from tests.document.paper import typeset
 from tests.results import kept
 from tests.site.browsers import drop, follow, give, group, saved_from, wait_ready
 from tests.site.test_checks import CANCEL_AT
@@ -109,3 +112,20 @@ def test_the_figures_of_an_opened_file_can_be_resumed(page, site, tmp_path):
     drop(page.locator("#text"), path)
     card.get_by_role("button", name="Resume").click()
     expect(group(page, "Figures")).to_contain_text(f"{2 * 3 * 20_000:,}")  # words and spaces
+
+
+def test_the_heat_map_s_table_goes_into_a_paper_or_a_spreadsheet_alone(visit, tmp_path):
+    page = visit("languages=en,hi,am&heatmap=premium")
+    expect_ranking(page, expected := survey(PAIR, ["en", "hi", "am"]))
+    fold = page.locator(".card[data-name=heatmap] summary")
+    fold.click()
+    title = "Premium: udhr, against English"
+    with saved_from(page, f"Export {title}").open(encoding="utf-8") as file:
+        lines = {line["language"]: line for line in csv.DictReader(file)}
+    page.get_by_label(f"{title} format").select_option("latex")
+    paper = typeset(saved_from(page, f"Export {title}").read_text("utf-8"), tmp_path)
+    fold.click()
+    for row in expected.rows:
+        figure = float(lines[row.language_name][f"premium_{row.tokenizer}"])
+        assert figure == pytest.approx(row.premium, abs=1e-3) and f"{row.premium:.2f}" in paper
+    assert lines["Amharic"]["loses_text"] == "mbert" and "Worst language" not in paper

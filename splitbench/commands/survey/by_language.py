@@ -10,6 +10,7 @@ from splitbench.commands.survey.charts.heatmap import Shading, heatmap
 from splitbench.commands.survey.metrics import METRICS, Metric
 from splitbench.commands.survey.ranking import row_precedence
 from splitbench.commands.survey.rows import Row
+from splitbench.commands.survey.spreadsheets import grid_fields
 from splitbench.commands.survey.verdict import outranked_teaching
 from splitbench.document.blocks import Block, Chart, ChartSection, Choice, Heading, Notes
 from splitbench.document.charts.parts import escaped
@@ -117,9 +118,10 @@ def _shaded_tables(grid: Grid, metric: Metric) -> Iterator[Block]:
 
     stronger = f"The stronger colour is {'worse' if metric.better else 'higher'}."
     yield Notes([f"{reading(metric)} {stronger}", *grid.footnotes()])
-    for title, places in grid.groups(metric).items():
+    for number, (title, places) in enumerate(grid.groups(metric).items(), 1):
         caption = f"{metric.label}: {title}"
-        yield Table(columns, [*map(line_of, places)], title=caption, caption=caption)
+        lines, data = [*map(line_of, places)], partial(grid_fields, grid, metric, places)
+        yield Table(columns, lines, f"heatmap-{number}", caption, caption, data=data)
 
 
 def language_tables(survey: "Survey", grid: Grid, key: str | None) -> Iterator[Block]:

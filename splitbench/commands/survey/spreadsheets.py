@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from splitbench.commands.survey.charts.grid import Grid, Place
+from splitbench.commands.survey.metrics import Metric
 from splitbench.commands.survey.rows import Row
 from splitbench.document.table import Table, data_table
 
@@ -37,5 +39,17 @@ def row_fields(survey: "Survey", rows: Iterable[Row]) -> Table:
                 "caveats": " ".join(survey.verdict.about(row.tokenizer)),
             }
             for row in rows
+        ]
+    )
+
+
+def grid_fields(grid: Grid, metric: Metric, places: Iterable[Place]) -> Table:
+    """A heat map's figures, with a column for each tokenizer and one for those that lose text."""
+    return data_table(
+        [
+            {"language": place.label}
+            | {f"{metric.key}_{row.tokenizer}": grid.value(row, metric.key) for row in place.rows}
+            | {"loses_text": ", ".join(row.tokenizer for row in place.rows if row.lossy)}
+            for place in places
         ]
     )
