@@ -187,7 +187,7 @@ def test_only_what_the_command_reads_counts_towards_the_limit(count_view, capsys
     drop(page.locator("#view-train .drop-area"), Path("repo").resolve())
     expect(page.locator("#view-train")).to_contain_text("hold no text (3): repo/model.pt")
     press(page, "Remove")
-    go(page, view="vocabulary", task="audit", t="char")
+    go(page, view="check", t="char")
     give(page, "Choose a folder", "repo")
     expect(page.locator("section.view")).to_contain_text("hold no text (3): repo/model.pt")
     press(page, "Remove")

@@ -29,6 +29,8 @@ TRAINED = "() => one('[aria-label=Curve] svg') && +one('[data-tokenizer=trained]
 HEAT = """() => [...(one("[aria-label='Heat map']")?.querySelectorAll("text") ?? [])]
   .map((text) => text.textContent).find((text) => /^[0-9,]+ [*]$/.test(text))"""
 FOUND = "() => one('[aria-label=Tokens] tbody td')?.textContent"
+AUDITED = """() =>
+  +/partial-utf8 in gpt2 .note.: ([0-9]+)/.exec(one("> .stack")?.textContent)?.[1]"""
 # Whatever the speed, a rate times its latency is the tokens of one call.
 TIMED = """() => {
   if (!one(".speed-runs")) return one("button.primary:not([aria-disabled])")?.click();
@@ -54,6 +56,8 @@ def jobs():
     """For each view: its parameters, how to read a figure off it, and what that must be."""
     hindi = udhr_corpus().sample("hin_Deva").documents
     return {
+        # Land and Bartolo count as many tokens of partial UTF-8.
+        "check": ({}, AUDITED, 216),
         "compare": ({"text": TEXT}, STRIPES, reference_count("gpt2", TEXT)),
         "count": ({}, COUNTED, reference_count("gpt2", TEXT)),
         "explain": ({"text": TEXT}, STRIPES, reference_count("gpt2", TEXT)),

@@ -42,6 +42,8 @@ def check_the_other_views(page):
     expect_count(page.locator("#view-explain"), "gpt2", reference_count("gpt2", TEXT))
     go(page, view="vocabulary", t="bert", ids="7592")
     expect(page.get_by_label("Decoded text")).to_have_text("hello")
+    go(page, view="check", check="diff", t="char,whitespace")
+    expect(page.locator("#view-check")).to_contain_text("char and whitespace differ")
 
 
 def test_every_view_works_offline_and_one_button_stores_the_rest(page, site_folder):
