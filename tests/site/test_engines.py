@@ -42,7 +42,7 @@ TIMED = """() => {
 }"""
 COUNTED = f"""() => {{
   const chooser = one("input[multiple]");
-  if (chooser && !one(".file-names").textContent) {{
+  if (chooser && !one(".file-names")) {{
     const files = new DataTransfer();
     files.items.add(new File([JSON.stringify({{ text: "{TEXT}" }})], "a.jsonl"));
     chooser.files = files.files;
