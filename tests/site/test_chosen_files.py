@@ -116,6 +116,8 @@ def test_settings_go_with_their_files_and_stay_in_their_view(count_view):
     expect_tokens(page, 2, 12)
     press(page, "Remove new.txt")
     expect_tokens(page, 1, 5)
+    page.get_by_label("Maximum lengths").fill("1M")
+    expect(page.get_by_role("heading", name="Over 1,000,000 tokens")).to_be_visible()
 
 
 def test_train_adds_files_and_exports_the_slider_s_size(visit, monkeypatch, tmp_path):
@@ -124,7 +126,7 @@ def test_train_adds_files_and_exports_the_slider_s_size(visit, monkeypatch, tmp_
     write({german: "\n".join(prose(1)), russian: "\n".join(prose(2, letters="абвгдео"))})
     write({"mended/" + german: "\n".join(prose(3))})
     page, view = waiting_for_files(visit, size=400)
-    go(page, view="train", t="char", size=400, languages="hi")
+    go(page, view="train", t="char", size="0.4K", languages="hi")
     expect(languages := group(page, "Languages")).to_contain_text("Hindi")
     give(page, "Choose files", german)
     give(page, "Choose files", russian)
@@ -225,3 +227,5 @@ def test_a_chat_template_has_its_place_in_count(count_view):
     assert "template=" in expect_share_to_say(page, "leaves out your files")
     open_tab(page, "Compare")
     assert "template=" not in expect_share_to_say(page, "Link")
+    go(page, t="gpt2", chat=json.dumps(chats[0]))
+    expect(page.locator("#view-compare")).to_contain_text('put a "chat_template" in the request')

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from splitbench import run_survey
 from splitbench.sources.texts.corpora.code import CodeCorpus
 from tests.site.accessibility import serious_findings
-from tests.site.browsers import expect_share_to_say, give, go, group, saved_from, wait_ready
+from tests.site.browsers import drop, expect_share_to_say, give, go, group, saved_from, wait_ready
+from tests.site.test_chosen_files import VIDEO, enlarge
 from tests.site.test_languages import click_cell
 from tests.site.test_offline import clear_http_cache, visit_and_store, wait_until_stored
 from tests.sources.corpora.udhr_texts import udhr_corpus
@@ -68,6 +69,15 @@ def test_morphemes_are_added_changed_and_removed(view, tmp_path):
     view.locator("#view-languages").get_by_role("button", name="Remove", exact=True).click()
     expect(rows).to_have_count(0)
     expect(group(view, "Ranking").locator("tbody tr")).to_have_count(2)
+
+    # Neither a folder of morphemes nor one of texts is too large for a video that it holds.
+    (video := tmp_path / "talk.mp4").write_bytes(VIDEO)
+    enlarge(video)
+    drop(view.locator(".drop-area").filter(has_text="Add morphemes"), tmp_path)
+    expect(rows).to_have_count(2)
+    expect(view.locator("#view-languages")).not_to_contain_text("talk.mp4")
+    drop(view.locator("#lede"), tmp_path)
+    expect(view.locator("#view-languages")).to_contain_text("no language's text: talk.mp4")
 
 
 def test_a_file_without_a_chosen_language_says_so(view, tmp_path):

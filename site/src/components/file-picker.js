@@ -116,7 +116,7 @@ export class FilePicker extends ChosenFiles {
  * limit. Python chooses them by git's rules first, and then by how each file begins.
  * @param {File[]} chosen
  * @param {object} reading The fields of Python's `DatasetOptions`.
- * @param {AbortSignal} signal
+ * @param {AbortSignal} [signal]
  */
 export async function readChosen(chosen, reading, signal) {
   const paths = chosen.map(pathOf);

@@ -94,9 +94,9 @@ def hold_morphemes(
     files: Listing, data: bytes, offered: list[str], chosen: list[str], language: str, encoding: str
 ) -> dict[str, object]:
     """Take the user's morphemes, in the place of earlier ones. `language` is theirs, if given."""
-    from splitbench.sources.texts.morphemes.matching import MorphemeFile, by_language
+    from splitbench.sources.texts.morphemes.matching import by_language, held_files
 
-    held = [MorphemeFile(one, language, "/" in one.name) for one in PageFiles(files, data)]
+    held = held_files(PageFiles(files, data), language)
     try:
         found, unused = by_language(held, offered, encoding, chosen)
     except SplitbenchError as error:

@@ -19,7 +19,7 @@ from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.corpora.base import Corpus
 from splitbench.sources.texts.corpora.opening import or_short_sample
 from splitbench.sources.texts.corpora.short_sample import ShortSampleCorpus
-from splitbench.sources.texts.documents import Dataset
+from splitbench.sources.texts.documents import Dataset, Diagnostics
 from splitbench.sources.texts.languages import language
 from splitbench.steps import finish
 
@@ -80,6 +80,7 @@ class EvalTexts:
         self._stand_in: dict[str, list[str]] = {}  # by language, why it has no UDHR
         self._refused: dict[str, list[str]] = defaultdict(list)  # the languages, by a text's name
         self.notes: list[str] = []
+        self.diagnostics = Diagnostics()
 
     def read(self, languages: Iterable[str]) -> Generator[None, None, None]:
         """The corpus's `languages` are those that are known before it is read."""
@@ -90,7 +91,7 @@ class EvalTexts:
                 pool = self._own[text.language]
                 pool.origins.add(origin(text.part.dataset, text.place.file))
                 yield from pool.add(text.place, text.chunks())
-        self.notes += reader.notes
+        self.diagnostics.update(reader.diagnostics)
         for pool in self._own.values():
             self._copies.watch(pool.lines())
             yield

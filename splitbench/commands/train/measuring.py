@@ -184,9 +184,13 @@ def notes_on(languages: Sequence[MeasuredLanguage], held_out: float) -> Iterator
             f"No document was held out of {none}, so there are no figures for it. "
             "Give more documents, or hold out a larger share."
         )
-    if few := names(lambda one: 0 < one.facts.held_out_bytes < _ROUGH_BYTES):
-        yield f"Under 2 kB were held out of {few}, so those figures are rough."
-    if short := names(lambda one: any(not text.text.batches for text in one.measurements)):
+    few = names(lambda one: 0 < one.facts.held_out_bytes < _ROUGH_BYTES)
+    short = names(lambda one: any(not text.text.batches for text in one.measurements))
+    if few:
+        also = " That is too little text for every figure to have an interval."
+        rough = f"Under 2 kB were held out of {few}, so those figures are rough."
+        yield rough + also if short == few else rough
+    if short and short != few:
         yield f"There is too little text of {short} for every figure to have an interval."
 
 

@@ -48,7 +48,7 @@ class CorpusReader:
         self._numbers = count()
         self._languages: set[str] = set()
         self.share = 0, 0
-        self.notes: list[str] = []
+        self.diagnostics = Diagnostics()  # of all the parts, so that no remark is made twice
 
     def files(self) -> list[tuple[str, str]]:
         """Each with its language. There are none if only reading can tell the languages."""
@@ -65,11 +65,12 @@ class CorpusReader:
                 yield from self._texts(part, by_file, by_line, share.read(diagnostics))
                 part.dataset.diagnostics.update(diagnostics)
             try:
-                self.notes += part.dataset.finish()
+                part.dataset.finish()
             except SplitbenchError as error:
                 if not part.language:
                     raise
                 raise SplitbenchError(f"{part.language}:", error.message) from None
+            self.diagnostics.update(part.dataset.diagnostics)
 
     def _texts(
         self,

@@ -77,7 +77,8 @@ class TrainRun:
         yield from reporting(reading, lambda done: Progress(done, total, "reading", "bytes"))
         texts = evals.choose(self._corpus.languages)
         self._eval_corpora = [text.origin for text in texts.values()]
-        self.notes += sorted({*reader.notes, *evals.notes})
+        reader.diagnostics.update(evals.diagnostics)
+        self.notes += sorted({*reader.diagnostics, *evals.notes})
         wanted = self._options.vocab_size - self.start.size
         merging = self._merging(wanted)
         yield from reporting(merging, lambda _: _progress("merging", len(self.merges), wanted))

@@ -169,3 +169,11 @@ def test_without_the_udhr_the_short_sample_stands_in_unless_it_was_asked_for(mon
     assert "npm" not in str(sb.train({"de": OWN}, 300, eval=NEWS))
     with pytest.raises(sb.SplitbenchError, match="npm is not installed"):
         sb.train({"de": OWN}, 300, eval="udhr")
+
+
+def test_a_remark_on_both_the_corpus_and_the_other_text_is_made_once(tmp_path):
+    for seed, name in enumerate(("en.txt", "news.en.txt")):
+        (tmp_path / name).write_bytes("\r\n".join(prose(seed)).encode())
+    result = sb.train(tmp_path / "en.txt", 260, eval=tmp_path / "news.en.txt")
+    [note] = [note for note in result.warnings if "line ends" in note]
+    assert "/en.txt" in note and "/news.en.txt" in note

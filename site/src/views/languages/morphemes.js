@@ -1,10 +1,10 @@
 /** The user's words with their morphemes. They last for this visit, and go with any texts. */
 
 import { encodingMenu } from "../../components/decoding.js";
-import { namesOf, pathOf, readFiles } from "../../components/file-picker.js";
+import { namesOf, pathOf, readChosen } from "../../components/file-picker.js";
 import { button, dropArea, field, fileButton, h, NoticeArea } from "../../components/index.js";
 import { escaped } from "../../components/language-picker.js";
-import { call, loadForWorkbooks, loadJinja } from "../../runtime/index.js";
+import { call } from "../../runtime/index.js";
 import { state } from "../../shell/index.js";
 
 /**
@@ -106,16 +106,7 @@ export class Morphemes {
    * @param {{language: string, encoding: string}} options
    */
   async #read(offer, chosen, options) {
-    const paths = this.#files.map(pathOf);
-    const { files, data } = await readFiles(
-      this.#files,
-      paths,
-      (_, size) => size,
-      "What you chose",
-    );
-    // What unpacks compressed files comes with Jinja.
-    if (paths.some((path) => /\.([gx]z|bz2|zstd?)$/i.test(path))) await loadJinja();
-    await loadForWorkbooks(paths);
+    const { files, data } = await readChosen(this.#files, { encoding: options.encoding });
     const parameters = {
       files,
       offered: offer.languages.map(({ key }) => key),

@@ -27,6 +27,7 @@ _MOST_CHARACTERS = 1 << 20
 _WORDS = {
     Remedy.ROW: "Keep only the one to look at.",
     Remedy.COLUMN: "Keep only the messages to look at.",
+    Remedy.CHAT_TEMPLATE: 'Choose a chat model, or put a "chat_template" in the request.',
 }
 
 
@@ -63,7 +64,7 @@ def draw(
         "rows": redrawn_rows([*strips], strips, scores, dict(versions)),
         "legend": legend_html(strip.boxes for strip in strips.values()),
         "window": {"start": start, "size": WINDOW, "length": length},
-        "notes": [*comparison.caveats(), *comparison.errors()],
+        "notes": [*comparison.caveats(), *(reworded(one, _WORDS) for one in comparison.errors())],
     }
 
 

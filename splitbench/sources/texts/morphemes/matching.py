@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.sources.texts.documents import Diagnostics, Reading
 from splitbench.sources.texts.documents.file import InputFile
-from splitbench.sources.texts.documents.listing import Listing
+from splitbench.sources.texts.documents.listing import Entry, Listing, held_entries
 from splitbench.sources.texts.documents.tables import KINDS
 from splitbench.sources.texts.languages import (
     DEFAULT_NATURAL,
@@ -113,13 +113,27 @@ def _files(given: Any) -> Iterator[MorphemeFile]:
     else:
         is_several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
         pairs = [*map(_labelled, given if is_several else [given])]
-    listing = Listing(Reading(), Diagnostics(), pass_over=lambda name: name.startswith("."))
+    listing = Listing(Reading(), Diagnostics(), pass_over=_is_hidden)
     for label, path in pairs:
         if not isinstance(path, str | os.PathLike):
             raise SplitbenchError(f"Morphemes come from a file or a folder, not {path!r:.60}.")
-        for entry in listing.entries([os.path.expanduser(path)]):  # noqa: PTH111 (can raise)
-            if not entry.in_folder or entry.file.suffix in (*KINDS, ".txt"):
-                yield MorphemeFile(entry.file, label, entry.in_folder)
+        whole = os.path.expanduser(path)  # noqa: PTH111 (can raise)
+        yield from _among(listing.entries([whole]), label)
+
+
+def held_files(files: Iterable[InputFile], label: str) -> Iterator[MorphemeFile]:
+    """Of a page's files, those that the command would take."""
+    return _among(held_entries(files, Diagnostics(), _is_hidden), label)
+
+
+def _among(listed: Iterable[Entry], label: str) -> Iterator[MorphemeFile]:
+    for entry in listed:
+        if not entry.in_folder or entry.file.suffix in (*KINDS, ".txt"):
+            yield MorphemeFile(entry.file, label, entry.in_folder)
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".")
 
 
 def _labelled(given: Any) -> tuple[str, Any]:
