@@ -36,6 +36,11 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def unfold_request(page):
+    """An earlier test in the same page may have left it open."""
+    page.locator("#chat details").evaluate("fold => fold.open = true")
+
+
 def test_a_sample_of_llama_cpp_s_templates_renders_as_in_transformers(visit):
     special = {"bos_token": "<s>", "eos_token": "</s>"}
     file = str(assets.tokenizer_json("gpt2"))
@@ -90,7 +95,7 @@ def test_the_editor_changes_the_prompt_and_loses_neither_text_nor_chat(visit, le
     press(page, "Switch to a chat")
     expect_count(page, "smollm2", length(messages))
 
-    page.get_by_text("Paste or edit the request").click()
+    unfold_request(page)
     page.get_by_label("The request's JSON").fill('[\n{"role"}]')
     expect(page.get_by_text("not valid JSON at line 2, column 8")).to_be_visible()
     expect(page.locator("#stripes .sb-row")).to_have_count(0)
@@ -137,6 +142,7 @@ def test_the_editor_takes_a_data_set_s_row_and_loses_none_of_it(visit, length, t
     expect(page.get_by_text("the longer of the row's sides")).to_be_visible()
     assert json.loads(request.input_value()) == pair
     expect(page.get_by_role("button", name="Add a message")).to_be_hidden()
+    unfold_request(page)
     request.fill(json.dumps([pair, pair]))
     expect(page.get_by_text("has several rows. Keep only the one")).to_be_visible()
 

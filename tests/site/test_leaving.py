@@ -132,6 +132,9 @@ def test_a_link_holds_no_typed_text_that_its_view_does_not_show(visit):
     page = visit(t="char", text=NOTE, train=NOTE, find=NOTE)
     assert parse_qs(urlsplit(offered(page, "Share", "Link")[1]).fragment).keys() == {"t", "text"}
     assert "train" not in offered(page, "Embed", "Script tag")[1]
+    page = visit(t="char", text=NOTE, view="explain", special=NOTE)
+    assert "special" not in offered(page, "Share", "Link")[1]
+    page = visit(t="char", text=NOTE, train=NOTE, find=NOTE)
     page.get_by_role("link", name="Speed").click()
     assert "private" not in offered(page, "Share", "Link")[1] + page.url
     page.get_by_role("link", name="Compare").click()

@@ -227,3 +227,12 @@ def test_a_long_paste_can_be_brought_back_and_a_reload_says_what_it_closed(page,
     page.reload()
     wait_ready(page)
     expect(notices).to_have_text("")
+
+
+def test_a_text_from_another_view_is_shown_and_the_chat_is_kept(visit):
+    page = visit(t="gpt2", chat=json.dumps(HELLO), view="languages", languages="en,de")
+    page.get_by_role("button", name="Browse the cells").press("Enter")
+    press(page, "Open in Compare")
+    expect(text_box(page)).to_be_visible()
+    press(page, "Switch to a chat")
+    expect(page.get_by_label("Message 1", exact=True)).to_have_value(HELLO[0]["content"])

@@ -7,8 +7,8 @@ import { leaving } from "./request.js";
 
 /** A longer value stays in memory only: browsers and chat programs cut long addresses. */
 const MAX_LINKED_CHARACTERS = 20_000;
-/** Other views' settings, such as the name of a column, stay out of Compare's links. */
-const OF_COMPARE = [
+/** Other views' settings, such as the name of a column, stay out of Compare's and Explain's links. */
+const BESIDE_A_TEXT = [
   "view",
   "t",
   "text",
@@ -66,12 +66,14 @@ export function inWords(parameter) {
 function unseenIn(all, learning) {
   const { view } = all;
   const tab = tabOf(view);
+  const others = Object.keys(all).filter((name) => !BESIDE_A_TEXT.includes(name));
   return [
     ...(isCompare(view) && "chat" in all ? ["text"] : []),
-    ...(isCompare(view) ? Object.keys(all).filter((name) => !OF_COMPARE.includes(name)) : ["chat"]),
+    ...(isCompare(view) ? [] : ["chat"]),
     // A chat that is put aside for the text.
     "draft",
     ...(tab && !("editor" in tab.dataset) ? ["text"] : []),
+    ...(isCompare(view) || view === "explain" ? others : []),
     ...(view === "count" ? [] : ["prefix"]),
     ...(learning ? [] : ["train"]),
     ...(view === "vocabulary" ? [] : ["find", "ids"]),

@@ -18,7 +18,7 @@ export function mountReloading() {
   );
   if (closed && arrival?.type !== "navigate") {
     const notices = new NoticeArea();
-    const message = `Reloading closed ${closed}. The page stores none of your files.`;
+    const message = `Reloading closed ${closed}. The page keeps no copy.`;
     notices.show(message, "warning", { Dismiss: () => notices.clear() });
     byId("notices").append(notices.element);
   }

@@ -193,6 +193,15 @@ export const state = {
   },
 
   /**
+   * Go to Compare's text. A chat is put aside, not lost.
+   * @param {{text?: string}} [changes]
+   */
+  showText(changes) {
+    const draft = state.get("chat") ?? state.get("draft");
+    state.open("compare", { ...changes, chat: undefined, draft });
+  },
+
+  /**
    * Go to another view as a new step in the browser's history.
    * @param {string} view
    * @param {Record<string, string | undefined>} [changes]

@@ -59,7 +59,7 @@ export class ChatMode {
   }
 
   #leave() {
-    state.open("compare", { chat: undefined, draft: state.request });
+    state.showText();
     this.#enter.focus();
   }
 }

@@ -56,7 +56,7 @@ export function openCell(source, { choice, drawing }, placeIndex, tokenizerIndex
     number.max = documents;
     const compare = () => {
       dialog.close();
-      state.open("compare", { text });
+      state.showText({ text });
     };
     const where = `Document ${Math.min(document + 1, documents)} of ${documents}${cut ? ", its start" : ""}.`;
     const foot = h(
