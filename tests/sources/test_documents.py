@@ -424,8 +424,9 @@ def test_a_page_says_what_it_cannot_read(monkeypatch, name):
         read([(name, b"x")], opener=in_a_page)
 
 
-def test_a_byte_order_mark_outranks_the_encoding_that_was_named_for_other_files(tmp_path):
-    for encoding in ("cp1252", "utf-8-sig"):
-        (tmp_path / f"{encoding}.csv").write_bytes("text\ncafé\n".encode(encoding))
-        (tmp_path / f"{encoding}.txt").write_bytes("café".encode(encoding))
-    assert contents(tmp_path, encoding="cp1252") == [("café",)] * 4
+@pytest.mark.parametrize(("name", "text"), [("a.csv", "text\ncafé\n"), ("a.txt", "café")])
+def test_a_file_marked_as_utf_8_is_not_read_in_another_encoding(tmp_path, name, text):
+    (tmp_path / name).write_bytes(text.encode("utf-8-sig"))
+    assert contents(tmp_path, encoding="UTF8") == [("café",)]
+    with pytest.raises(SplitbenchError, match=f"{name} is not cp1252 text: it starts with UTF-8's"):
+        contents(tmp_path, encoding="cp1252")

@@ -142,9 +142,6 @@ class TextReader:
         self._bom = "\ufeff" if at_start else ""
         self._stream, self._name, self._encoding = stream, name, encoding
         self.head = stream.read(HEAD_BYTES)
-        # An encoding is named for all the files, and Excel saves both kinds of CSV side by side.
-        if at_start and encoding != "utf-8" and self.head.startswith(codecs.BOM_UTF8):
-            self._encoding = "utf-8-sig"
         self.remarks: dict[Message, None] = {}
 
     def blocks(self, *, keep_line_ends: bool, errors: str = "strict") -> Iterator[str]:
@@ -198,6 +195,12 @@ class TextReader:
     def _codec(self) -> str:
         """Unlike `bytes.decode`, a stream wants to be told the byte order where no BOM has it."""
         codec = codecs.lookup(self._encoding).name
+        # An encoding is named for all the files, and Excel saves both kinds of CSV side by side.
+        if self._bom and self.head.startswith(codecs.BOM_UTF8) and not codec.startswith("utf-8"):
+            raise NotTextError(
+                f"{self._name} is not {self._encoding} text: it starts with UTF-8's byte order "
+                "mark. Read it as UTF-8, apart from any files that are not."
+            )
         has_bom = self.head.startswith((codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_BE))
         return f"{codec}-le" if codec in ("utf-16", "utf-32") and not has_bom else codec
 
