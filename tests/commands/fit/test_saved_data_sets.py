@@ -70,22 +70,34 @@ def test_a_split_is_known_by_a_word_of_its_path(fit, refused, names, is_mixed):
         assert fit(line)["totals"]["whole_rows"] == len(names)
 
 
-def test_nulls_that_a_trainer_would_see_are_told_of(fit):
-    def notes(line):
-        return " ".join(fit(f"{line} {KEEP}")["warnings"])
+def loaded(kind, name):
+    return [*datasets.load_dataset(kind, data_files=name, split="train", cache_dir="cache")]
 
-    def has_nulls(kind, name):
-        loaded = datasets.load_dataset(kind, data_files=name, split="train", cache_dir="cache")
-        return "null" in json.dumps(loaded[0]["tools"])
 
-    data = datasets.Dataset.from_list(ROWS)
-    data.save_to_disk("saved")
-    data.to_json("padded.jsonl")
-    assert "null" not in notes("saved -o out.jsonl")
-    assert not has_nulls("json", "out.jsonl")
-    assert "Parquet pads each tool" in notes("saved -o out.parquet")
-    assert has_nulls("parquet", "out.parquet")
-    assert "null for a parameter (2): lines 1 and 2 of" in notes("padded.jsonl -o again.jsonl")
-    assert has_nulls("json", "again.jsonl")
-    assert "null" not in notes(f"{json_lines('alike.jsonl', ROWS[:1] * 2)} -o alike.parquet")
-    assert not has_nulls("parquet", "alike.parquet")
+def test_nulls_that_the_source_spells_are_told_of(fit):
+    datasets.Dataset.from_list(ROWS).to_json("padded.jsonl")
+    notes = " ".join(fit(f"padded.jsonl {KEEP} -o again.jsonl")["warnings"])
+    assert "null for a parameter (2): lines 1 and 2 of" in notes
+    assert "null" in json.dumps(loaded("json", "again.jsonl")[0]["tools"])
+
+
+@pytest.mark.parametrize(("kind", "output"), [("json", "out.jsonl"), ("parquet", "out.parquet")])
+def test_a_trainer_loads_the_tools_of_a_saved_set_without_its_padding(fit, kind, output):
+    datasets.Dataset.from_list(ROWS).save_to_disk("saved")
+    assert "null" not in " ".join(fit(f"saved {KEEP} -o {output}")["warnings"])
+    assert loaded(kind, output) == ROWS
+
+
+def test_parquet_keeps_the_order_and_the_types_of_each_call(fit):
+    calls = [row("tide", "harbour"), row("tide", "harbour")]
+    for one, arguments in zip(calls, [{"a": 1, "b": "é"}, {"b": [2.5], "a": None}], strict=True):
+        one["messages"][1]["tool_calls"][0]["function"]["arguments"] = arguments
+    plain = [{"messages": [user("Hi"), assistant("Hello")], "tools": None}]
+    names = [json_lines(f"{at}.jsonl", rows) for at, rows in enumerate([plain, calls, plain])]
+    fit(f"{' '.join(map(str, names))} {KEEP} -o out.parquet")
+    assert json.dumps(loaded("parquet", "out.parquet")) == json.dumps([*plain, *calls, *plain])
+    lengths = [
+        sb.count("gpt2", source, template=TEMPLATE).tokens
+        for source in ("out.parquet", [*plain, *calls, *plain])
+    ]
+    assert lengths[0] == lengths[1]

@@ -1,4 +1,7 @@
-"""Rows as Arrow tables. Those from Arrow keep their schema, and the others' is inferred."""
+"""Rows as Arrow tables. Those from Arrow keep their schema, and the others' is inferred.
+
+Either way, `tool_columns` may give a column another type.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -15,6 +18,11 @@ from splitbench.commands.fit.changes import (
     as_row,
     without_text,
 )
+from splitbench.commands.fit.forms.tool_columns import (
+    holds_tools,
+    json_column,
+    without_padded_tools,
+)
 from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.documents.cells import key_for
 from splitbench.sources.texts.documents.source_row import ArrowRow
@@ -29,7 +37,7 @@ def tables_of(rows: Sequence[OutputRow], notes: Notes) -> Iterator[Any]:
         originals = [row.source.original for row in run]
         if places := [one for one in originals if isinstance(one, ArrowRow)]:
             table = _taken(pyarrow.table(places[0].table), [one.place for one in places])
-            yield _changed(table, run, notes)
+            yield without_padded_tools(_changed(table, run, notes))
         else:
             cells = [row.cells(as_row(row.source.value), notes) for row in run]
             yield _inferred(cells, run[0].document.file)
@@ -99,6 +107,9 @@ def _inferred(rows: list[Cells], file: str) -> Any:
     for name in dict.fromkeys(name for row in rows for name in row):
         values = [row.get(name) for row in rows]
         try:
+            if holds_tools(values):
+                columns[name] = json_column(values)
+                continue
             columns[name] = pyarrow.array(values)
             if _has_truth_among_numbers(values):
                 raise TypeError("true or false stands among numbers")

@@ -11,15 +11,11 @@ from pyarrow import ipc, parquet
 from splitbench.commands.fit.changes import Notes, OutputRow
 from splitbench.commands.fit.forms.arrow_tables import MISFITS, TO_JSON_LINES, array_of, tables_of
 from splitbench.commands.fit.forms.base import NewFile, Spool
+from splitbench.commands.fit.forms.tool_columns import JSON, as_json
 from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.textfile import MIB
 
 _ROW_GROUP_BYTES = 16 * MIB
-_PADDED = (
-    "Parquet pads each tool and call with the keys of the others, as nulls, which were not "
-    "counted. Rows that are loaded with them may be over the limit: remove the nulls before "
-    "training, or write a .jsonl file."
-)
 
 _Packed = tuple[Any, int, bytes]  # a schema, a number of rows, and those in Arrow's stream format
 
@@ -73,9 +69,7 @@ class _Writer:
         schema = self._schema or self._outline or pyarrow.schema([])
         with _refusing_misfits(), parquet.ParquetWriter(self._stream, schema) as writer:
             for group in self._row_groups():
-                writer.write_table(table := pyarrow.concat_tables(group))
-                if any(_pads_tools(chunk) for column in table.columns for chunk in column.chunks):
-                    notes[_PADDED] = None
+                writer.write_table(pyarrow.concat_tables(group))
                 yield
 
     def _row_groups(self) -> Iterator[list[Any]]:
@@ -89,18 +83,6 @@ class _Writer:
             yield tables
 
 
-def _pads_tools(values: Any, name: str = "") -> bool:
-    """Whether some call's arguments or tool's parameters have a null in a field of their struct."""
-    if pyarrow.types.is_list(values.type) or pyarrow.types.is_large_list(values.type):
-        return _pads_tools(values.flatten())
-    if not pyarrow.types.is_struct(values.type):
-        return False
-    fields = values.flatten()
-    if name in ("arguments", "properties"):
-        return any(field.null_count > values.null_count for field in fields)
-    return any(map(_pads_tools, fields, (field.name for field in values.type)))
-
-
 def _united(first: Any, later: Any, notes: Notes) -> Any:
     """A schema for the rows of both. A type may be widened, as from whole numbers to fractions."""
     if first.equals(later):
@@ -108,6 +90,9 @@ def _united(first: Any, later: Any, notes: Notes) -> Any:
     fields = []
     for name in dict.fromkeys([*first.names, *later.names]):
         found = [schema.field(name) for schema in (first, later) if name in schema.names]
+        if any(field.type == JSON for field in found):  # Only some of the rows have tools.
+            fields.append(pyarrow.field(name, JSON))
+            continue
         kinds = [*dict.fromkeys(str(one.type) for one in found if str(one.type) != "null")]
         try:
             alone = [pyarrow.schema([field]) for field in found]
@@ -128,6 +113,8 @@ def _with_schema(table: Any, schema: Any) -> Any:
             columns.append(pyarrow.nulls(len(table), field.type))
         elif (column := table[field.name]).type == field.type:
             columns.append(column)
+        elif field.type == JSON:
+            columns.append(as_json(table, field.name))
         elif field.type.num_fields:  # Not every pyarrow casts to a struct with more fields.
             columns.append(array_of(column.to_pylist(), field.type))
         else:
