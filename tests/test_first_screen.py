@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from datasets import Dataset, DatasetDict
 from transformers import AutoTokenizer
 
 from splitbench.cli.main import main
@@ -30,9 +31,12 @@ def test_each_job(folders, tmp_path, monkeypatch, capsys):  # noqa: F811
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SPLITBENCH_CACHE", str(tmp_path / "cache"))
     shutil.copytree(ROOT / "docs", "docs")
+    folders[1].rename("base")
     converted(folders[0].rename("my-fine-tune"), "model")
-    chats = [{"messages": chat(answer)} for answer in ("At nine.", "Not yet. " * 1000)]
-    Path("chats.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in chats))
+    chats = [{"messages": chat(answer)} for answer in ("At nine.", "Not yet. " * 1000, "Soon.")]
+    train, test = Dataset.from_list(chats[:2]), Dataset.from_list(chats[2:])
+    DatasetDict(train=train, test=test).save_to_disk("sft")
+    capsys.readouterr()
 
     blocks = "".join(re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "README.md").read_text("utf-8")))
     for command in re.findall(r"(?m)^splitbench (.*)", blocks):
@@ -40,7 +44,8 @@ def test_each_job(folders, tmp_path, monkeypatch, capsys):  # noqa: F811
         notes = capsys.readouterr().err.splitlines()
         assert len(set(notes)) == len(notes) <= MOST_NOTES, notes
 
-    assert rows("kept.jsonl") == chats[:1]
+    assert rows("train.jsonl") == chats[:1]
+    # MiniLM has BERT's vocabulary, and its card gives 256 as its longest input.
     bert = AutoTokenizer.from_pretrained(assets.hub_folder("bert"))
     assert 200 < max(len(bert.encode(row["text"])) for row in rows("chunks.jsonl")) <= 256
     assert "\\toprule" in Path("ranking.tex").read_text("utf-8")
