@@ -22,8 +22,13 @@ STATED = [
     {"shop_hi_001.txt": "hin_Deva", "shop_ta_002.txt": "tam_Taml"},
     {"german_news.txt": DE, "Reviews Russian.txt": RU, "Reviews English.txt": EN},
     {"20231101.de/a.txt": DE, "20231101.uk/a.txt": "ukr_Cyrl"},
-    {"en-de/train.en.txt": EN, "en-de/train.de.txt": DE, "english/a_ru.txt": RU}
-    | {"english/a_de.txt": DE},
+    {"en-de/train.en.txt": EN, "en-de/train.de.txt": DE, "german/a_ru.txt": RU}
+    | {"german/a_de.txt": DE},
+    {"en/news_uk.txt": EN, "en/news_fr.txt": EN, "en/model_pt.txt": EN, "de/a.txt": DE},
+    {"json/wiki_de.txt": DE, "json/wiki_ru.txt": RU},
+    {"zh-tw/a.txt": "cmn_Hant", "ar-sa/a.txt": "arb_Arab", "cs-cz/a.txt": "ces_Latn"},
+    {"he_il.txt": "heb_Hebr", "uk_ua.txt": "ukr_Cyrl", "yo-ng.txt": "yor_Latn"},
+    {"wiki_de.txt": DE, "download.py": "python"},
     {"europarl.de-en.de": DE, "europarl.de-en.en": EN},
     {"pt-br.txt": "por_Latn", "it_IT.txt": "ita_Latn"},
     {"en/french_history.txt": EN, "en/german_history.txt": EN, "de/a.txt": DE},
@@ -63,6 +68,21 @@ def test_a_name_states_its_language(tmp_path, expected):
 def test_a_word_that_only_looks_like_a_language_leaves_each_file_its_own_label(tmp_path, stems):
     expected = {f"{stem}.txt": stem for stem in stems.split()}
     assert both(tmp_path, expected) == (expected, expected)
+
+
+def test_a_survey_of_a_source_tree_takes_no_language_from_a_word_of_a_name(tmp_path):
+    expected = {f"app/{letter}.py": "python" for letter in "abcdef"}
+    expected |= {"tests/test_de/notes.md": "markdown", "docs/ru/a.md": RU}
+    skipped = ["LICENSE_de.txt", "app/stopwords_fr.txt", "app/stopwords_it.txt"]
+    assert both(tmp_path, [*expected, *skipped])[0] == expected
+
+
+def test_the_surveyed_folder_outranks_a_word_of_a_name(tmp_path):
+    names = ["model_pt.txt", "news_fr.txt", "news_uk.txt"]
+    (root := tmp_path / "en").mkdir()
+    for name in names:
+        (root / name).write_text(name)
+    assert read(root) == {EN: names}
 
 
 def test_training_joins_files_that_differ_only_in_their_numbers(tmp_path):

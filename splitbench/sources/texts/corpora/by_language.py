@@ -1,7 +1,7 @@
 """Tell from their paths which language each of a user's files is in."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 from pathlib import PurePosixPath
 
 from splitbench.sources.texts.corpora.in_names import (
@@ -12,6 +12,8 @@ from splitbench.sources.texts.corpora.in_names import (
 from splitbench.sources.texts.documents.file import suffix_of, uncompressed
 from splitbench.sources.texts.documents.tables import KINDS
 from splitbench.sources.texts.languages import DEFAULT_NATURAL, find_language, language
+
+_Groups = dict[str, list[PurePosixPath]]
 
 _TEXT = ".txt"
 # These hold text only where a name gives their language; FLORES has `deu_Latn.devtest`.
@@ -68,24 +70,35 @@ def is_ignored(name: str) -> bool:
 
 def sort_files(
     paths: Iterable[PurePosixPath], root: str, tables: Set[PurePosixPath], *, parallel: bool
-) -> dict[str, list[PurePosixPath]]:
+) -> _Groups:
     """Group relative paths by language key, leaving out what is no text, table or source.
 
     `root` is the name of the folder that holds them, which may be a language's too.
     """
-    named: dict[str, list[PurePosixPath]] = defaultdict(list)
-    labelled: dict[str, list[PurePosixPath]] = defaultdict(list)
     plains = {path: _plain_name(path, is_table=path in tables) for path in sorted(paths)}
-    names = _Names(plains.values(), root)
+    named, labelled = _grouped(plains, _Names(plains.values(), root), parallel=parallel)
+    sources = sum(len(named.get(key, ())) for key in _EXTENSIONS if key != "markdown")
+    texts = [files for key, files in named.items() if key not in _EXTENSIONS]
+    if not parallel and sources > sum(map(len, (*texts, *labelled.values()))):
+        # Among so much code, stopwords_de.txt would weigh as much as all the Python.
+        named, labelled = _grouped(plains, _Names((), root, by_words=False), parallel=False)
+    # In a source tree, requirements.txt is no language.
+    is_source_tree = sources > 0 and sources >= sum(map(len, labelled.values()))
+    return dict(named) if is_source_tree and not parallel else {**labelled, **named}
+
+
+def _grouped(
+    plains: Mapping[PurePosixPath, PurePosixPath], names: "_Names", *, parallel: bool
+) -> tuple[_Groups, _Groups]:
+    """The files that state a language, and the other texts under their labels."""
+    named: _Groups = defaultdict(list)
+    labelled: _Groups = defaultdict(list)
     for path, plain in plains.items():
         if key := names.language_of(plain, parallel=parallel):
             named[key].append(path)
         elif plain.suffix.lower() == _TEXT:
             labelled[plain.parts[0] if len(plain.parts) > 1 else plain.stem].append(path)
-    # In a source tree, requirements.txt is no language.
-    sources = sum(len(named.get(key, ())) for key in _EXTENSIONS if key != "markdown")
-    is_source_tree = sources > 0 and sources >= sum(map(len, labelled.values()))
-    return dict(named) if is_source_tree and not parallel else {**labelled, **named}
+    return named, labelled
 
 
 def stated_languages(paths: Iterable[PurePosixPath], root: str) -> dict[PurePosixPath, str | None]:
@@ -116,10 +129,13 @@ def _source_language(path: PurePosixPath) -> str | None:
 
 
 class _Names:
-    """What the names in some paths say, each seen beside the others in its folder."""
+    """What the names in some paths say, each seen beside the others in its folder.
 
-    def __init__(self, paths: Iterable[PurePosixPath], root: str) -> None:
-        self._root = root
+    Unless it goes `by_words`, only a whole name or its last dotted part states a language.
+    """
+
+    def __init__(self, paths: Iterable[PurePosixPath], root: str, *, by_words: bool = True) -> None:
+        self._root, self._by_words = root, by_words
         beside: dict[tuple[str, ...], set[str]] = defaultdict(set)
         # main.cs and main.pl alone are code, and not Czech and Polish.
         self._translated: set[PurePosixPath] = set()
@@ -132,12 +148,16 @@ class _Names:
                 for depth, name in enumerate(parts):
                     beside[parts[:depth]].add(name)
         self._words = {folder: languages_among(names) for folder, names in beside.items()}
+        self._keys = {
+            folder: {find_language(word) for word in {*words.values()} if word}
+            for folder, words in self._words.items()
+        }
 
     def language_of(self, path: PurePosixPath, *, parallel: bool) -> str | None:
         source = _source_language(path)
         if key := _translation_language(path):
             # train.cs is Czech beside train.en, and Makefile.am is not Amharic.
-            is_set = self._words[path.parts[:-1]].get(path.name) == path.suffix[1:]
+            is_set = self._words.get(path.parts[:-1], {}).get(path.name) == path.suffix[1:]
             is_stated = is_set or (not source and language_within(path.name) == key)
             if parallel or (is_stated and path.with_suffix("") in self._translated):
                 return key
@@ -150,20 +170,29 @@ class _Names:
         if not is_text and path.suffix.lower() not in _MAYBE_TEXT:
             return None
         folders, stem = path.parts[:-1], path.stem
-        word = self._words[folders].get(stem) or ""
+        word = self._words.get(folders, {}).get(stem) or ""
+        of_folders = [*filter(None, map(language_called, folders))]
+        of_root = language_called(self._root)
+        spoken = [key for key in (*of_folders, of_root) if key and not language(key).is_code][:1]
+        # A code outranks its folder only in a set with the folder's own: de/a_en beside de/a_de.
+        is_code = is_text and (len(word) <= 3 or not word.isalpha())
+        outranks = is_code and self._keys.get(folders, set()).issuperset(spoken)
         keys = [
-            # Codes that tell files apart outrank their folder, unlike the words of french_history.
-            find_language(word) if is_text and (len(word) <= 3 or not word.isalpha()) else None,
-            *map(language_called, folders),
+            find_language(word) if outranks else None,
+            *of_folders,
             language_called(stem, is_stem=is_text),
             language_called(stem.rpartition(".")[2]) if is_text else None,
+            *spoken,
             self._within(folders, stem) if is_text or path.suffix.startswith(".dev") else None,
             *(self._within(folders[:depth], name) for depth, name in enumerate(folders)),
-            language_called(self._root) or language_within(self._root),
+            of_root,
+            language_within(self._root) if self._by_words else None,
         ]
         # python/README.md is Markdown, but de/intro.md is German.
         return next((key for key in keys if key and (is_text or not language(key).is_code)), None)
 
     def _within(self, folder: tuple[str, ...], name: str) -> str | None:
+        if not self._by_words:
+            return None
         words = self._words[folder]
         return find_language(words[name] or "") if name in words else language_within(name)

@@ -20,8 +20,14 @@ def _words(text: str) -> frozenset[str]:
 _PLAIN_CODES = _words("de en es fr ja ko nl pl pt ru zh deu fra jpn rus zho")
 # These more often mean something else: a word, a first name, a month, a field or a country.
 _EVERYDAY = _words("""
-    am ar be ca cs eu he hr id is it lo ml mr ms my no or pa so uk
+    ab am an ar as be ca cs eu he hr id io is it lo ml mr ms my no or os pa so to uk
     ben bod cat dan div fil fin ind kat lat lit mal mar mon nap nor pan ron sin tam tat tel latin
+""")
+# With its country, even such a code is a language, and `es` is Spain and not half of a pair.
+_LOCALES = _words("""
+    am-et an-es as-in be-by ca-ad ca-es cs-cz eu-es gl-es he-il hr-ba it-ch lo-la ml-in mr-in ms-bn
+    ms-my ms-sg my-mm or-in pa-in pa-pk uk-ua ar-001 ar-ae ar-bh ar-dz ar-eg ar-iq ar-jo ar-kw ar-lb
+    ar-ly ar-ma ar-om ar-qa ar-sa ar-sy ar-tn ar-ye
 """)
 # Beside only these, a language is that of the text and not its subject, as in french_revolution.
 _OF_CORPORA = _words("""
@@ -48,7 +54,7 @@ def language_called(name: str, *, is_stem: bool = False) -> str | None:
     if key is None:
         # `test_data` has the shape of a key too, but not its capital.
         return name if name == as_key(name) else None
-    if name.lower() == "src" or not _may_be_regional(name.lower() if name.istitle() else name, key):
+    if name.lower() == "src" or not _may_be_regional(name.lower() if name.istitle() else name):
         return None
     trusted = is_stem or len(name) > 3 or key in DEFAULT_NATURAL or language(key).is_code
     return key if trusted else None
@@ -117,9 +123,9 @@ def _is_telling(word: str, key: str) -> bool:
     return not word.isalpha() or (key in DEFAULT_NATURAL and word.lower() not in _EVERYDAY)
 
 
-def _may_be_regional(name: str, key: str) -> bool:
+def _may_be_regional(name: str) -> bool:
     """`pt-br` is Portuguese, but `en-de` is a pair of languages, and `my_cv` is none."""
     match = _CODE_AND_REGION.fullmatch(name)
-    if not match or match[1] == match[2]:
+    if not match or match[1] == match[2] or name.replace("_", "-") in _LOCALES:
         return True
-    return _is_telling(match[1], key) and match[2] not in _PLAIN_CODES
+    return match[1] not in _EVERYDAY and match[2] not in _PLAIN_CODES
