@@ -22,7 +22,7 @@ _UNSPACED = (
     "\U0001aff0-\U0001b16f\U00020000-\U0003ffff\u1a20-\u1aaf\ua000-\ua4cf\ua980-\ua9df"
 )
 # Amharic and Tigrinya may end a word with this sign in place of a space.
-_WORDSPACE = "\u1361+"
+_WORDSPACE = "\u1361"
 _TSHEG = "\u0f0b\u0f0c"  # The dot that ends a Tibetan syllable.
 _SYLLABLE = "[^{stop}]+[{tsheg}]*|[{tsheg}]+"
 # These take milliseconds to compile, so each is compiled when it is first used.
@@ -61,7 +61,9 @@ def unit_steps(
 ) -> Generator[None, None, Counter[str]]:
     counts: Counter[str] = Counter()
     for text in texts:
-        for block in blocks_of_runs(_compiled(_WORDSPACE).sub(r"\g<0> ", text)):
+        # Looking for the sign costs next to nothing, and a pattern a third as much as the count.
+        spaced = _compiled(f"{_WORDSPACE}+").sub(r"\g<0> ", text) if _WORDSPACE in text else text
+        for block in blocks_of_runs(spaced):
             counts.update(_cut(block, unit))
             yield
     return counts
