@@ -1,8 +1,8 @@
 """Keep a data set's splits apart. In one output, its test rows would be trained on."""
 
 import re
-from collections.abc import Sequence
-from itertools import takewhile
+from collections.abc import Mapping, Sequence
+from itertools import chain, takewhile
 
 from splitbench.document.figures import listed
 from splitbench.errors import SplitbenchError
@@ -25,8 +25,8 @@ def check_one_split(dataset: Dataset, sources: object) -> None:
             f"The data set has the splits {listed(names):.200}, which one output would mix. "
             f"Fit each by itself, as data[{names[0]!r:.40}]."
         )
-    if len(dataset.names) == 1 and len(found := _first_of_each_split(dataset.tables)) > 1:
-        name, table = next(iter(found.items()))
+    if len(dataset.names) == 1 and _is_data_set(dataset, found := _by_split(dataset.tables)):
+        name, [table, *_] = next(iter(found.items()))
         folder = table.rpartition("/")[0]
         is_own = re.search(_WORD.format(_SPLITS[name]), folder.rpartition("/")[2])
         raise SplitbenchError(
@@ -36,13 +36,24 @@ def check_one_split(dataset: Dataset, sources: object) -> None:
         )
 
 
-def _first_of_each_split(paths: Sequence[str]) -> dict[str, str]:
+def _is_data_set(dataset: Dataset, splits: Mapping[str, list[str]]) -> bool:
+    """A folder of docs or code may hold a test.csv too, or a page about dev tools."""
+    if len({paths[0] for paths in splits.values()}) < 2:
+        return False
+    if "train" not in splits:
+        return len({*chain(*splits.values())}) == len(dataset.entries)
+    tables = {*dataset.tables}
+    size = sum(entry.file.size for entry in dataset.entries if entry.file.name in tables)
+    return 2 * size >= (dataset.size or 0)
+
+
+def _by_split(paths: Sequence[str]) -> dict[str, list[str]]:
     """The folders that all the tables are in say nothing about any one of them."""
     levels = zip(*(path.split("/")[:-1] for path in paths), strict=False)
     start = sum(len(level[0]) + 1 for level in takewhile(lambda one: len({*one}) == 1, levels))
     found = {}
     for name, words in _SPLITS.items():
         pattern = re.compile(_WORD.format(words))
-        if first := next((path for path in paths if pattern.search(path[start:])), None):
-            found[name] = first
-    return found if len({*found.values()}) > 1 else {}
+        if members := [path for path in paths if pattern.search(path[start:])]:
+            found[name] = members
+    return found

@@ -10,7 +10,8 @@ from typing import Any
 
 import pyarrow
 
-from splitbench.sources.texts.documents.arrow_values import python_rows
+from splitbench.errors import SplitbenchError
+from splitbench.sources.texts.documents.arrow_values import OF_ANY_KEYS, python_rows
 
 JSON = pyarrow.json_()
 
@@ -21,8 +22,7 @@ def holds_tools(cell: object) -> bool:
         return any(map(holds_tools, cell))
     if not isinstance(cell, dict):
         return False
-    keys = ("arguments", "input", "parameters", "input_schema")
-    is_one = "name" in cell and any(isinstance(cell.get(key), dict) for key in keys)
+    is_one = "name" in cell and any(isinstance(cell.get(key), dict) for key in OF_ANY_KEYS)
     return is_one or any(map(holds_tools, cell.values()))
 
 
@@ -33,7 +33,14 @@ def json_column(cells: Iterable[object]) -> Any:
 
 def as_json(table: Any, name: str) -> Any:
     """One of its columns, as `count` reads it."""
-    return json_column(row[name] for row in python_rows(table.select([name])))  # type: ignore[index]
+    rows = python_rows(table.select([name]))
+    try:
+        return json_column(row[name] for row in rows)  # type: ignore[index]
+    except TypeError as error:
+        raise SplitbenchError(
+            f"Parquet keeps the tools or calls of the column {name!r} only as JSON, which can't "
+            f"hold all that is beside them ({error!s:.150}). Write a .jsonl file."
+        ) from None
 
 
 def without_padded_tools(table: Any) -> Any:
@@ -43,13 +50,16 @@ def without_padded_tools(table: Any) -> Any:
     return table
 
 
-def _is_padded(values: Any, name: str = "") -> bool:
-    """Whether some call's arguments or tool's parameters have a null in a field of their struct."""
+def _is_padded(values: Any, *, in_tool: bool = False) -> bool:
+    """Whether a struct, at any depth of a call's arguments or a tool's parameters, has a gap."""
     if pyarrow.types.is_list(values.type) or pyarrow.types.is_large_list(values.type):
-        return _is_padded(values.flatten())
+        return _is_padded(values.flatten(), in_tool=in_tool)
     if not pyarrow.types.is_struct(values.type):
         return False
-    fields = values.flatten()
-    if name in ("arguments", "properties"):
-        return any(field.null_count > values.null_count for field in fields)
-    return any(map(_is_padded, fields, (field.name for field in values.type)))
+    fields = dict(zip((field.name for field in values.type), values.flatten(), strict=True))
+    if in_tool and any(field.null_count > values.null_count for field in fields.values()):
+        return True
+    return any(
+        _is_padded(field, in_tool=in_tool or ("name" in fields and key in OF_ANY_KEYS))
+        for key, field in fields.items()
+    )

@@ -12,7 +12,8 @@ from splitbench.sources.texts.documents.cells import UNDECODED, key_for
 
 Restore = Callable[[Any], object]
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
-_OF_ANY_KEYS = ("arguments", "parameters", "input", "input_schema")
+# Where a call or a tool, in any dialect, has an object whose keys are its own.
+OF_ANY_KEYS = ("arguments", "parameters", "input", "input_schema")
 
 
 class _Rules(NamedTuple):
@@ -30,7 +31,7 @@ class _Rules(NamedTuple):
         """
         parts = (column.partition(".") for column in self.columns)
         columns = [rest for head, _, rest in parts if rest and key_for(head, [name]) is not None]
-        all_stay = self.all_stay or (self.has_json and name in _OF_ANY_KEYS)
+        all_stay = self.all_stay or (self.has_json and name in OF_ANY_KEYS)
         return self._replace(columns=columns, all_stay=all_stay)
 
     def in_items(self) -> "_Rules":
