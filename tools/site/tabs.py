@@ -3,6 +3,9 @@
 `@title` is the tab's text, `@lede` the line above the view and `@place` a number that orders the
 tabs. With `@editor`, the view shows the text editor. `@opens audit diff` lists the kinds of saved
 result that lead to the view when they are dropped on the page.
+
+`@parameters` lists the settings that the view shows, and its links hold no others. Views that list
+one name share its value. Those under `@own` are in its links too, but each view has its own value.
 """
 
 import re
@@ -37,8 +40,9 @@ def _tab(name: str, tags: dict[str, str]) -> str:
     attributes = f'href="#view={name}" data-view="{name}" data-lede="{escape(tags["lede"])}"'
     if "editor" in tags:
         attributes += " data-editor"
-    if "opens" in tags:
-        attributes += f' data-opens="{escape(tags["opens"])}"'
+    for tag in "opens", "parameters", "own":
+        if tag in tags:
+            attributes += f' data-{tag}="{escape(tags[tag])}"'
     if name == _OPENING_VIEW:
         attributes += ' aria-current="page"'
     return f"<a {attributes}>{escape(tags['title'])}</a>"

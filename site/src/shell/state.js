@@ -7,14 +7,13 @@ import { byId } from "../components/dom.js";
 import { build } from "../runtime/index.js";
 import { LEARNERS, TEACHING_PARAMETERS } from "../runtime/teaching.js";
 import { keyOf, linkedName, recallMore, sharedName } from "../runtime/tokenizers.js";
-import { isCompare, linkTo } from "./link.js";
+import { linkTo } from "./link.js";
 import { parametersOf } from "./migration.js";
+import { handOver, knownView, settingsBehind } from "./parameters.js";
 import { leaving } from "./request.js";
 
 /** Browsers refuse an address that changes many times a second, so it waits out a burst. */
 const PAUSE_MS = 350;
-/** These say how one view's files are read, so each view has its own. */
-const OF_ONE_VIEW = ["column", "with", "by", "template"];
 /** By their names in `show`. */
 export const SWITCHES = {
   whitespace: "Whitespace",
@@ -40,8 +39,8 @@ let file;
 /** The tokenizers as a link named them, until the reader chooses. @type {string[]} */
 let arrived = [];
 let arrival = new URLSearchParams();
-/** Each view's values of `OF_ONE_VIEW`. @type {Map<string | undefined, [string, string?][]>} */
-const ofViews = new Map();
+/** Marks the steps in the browser's history that follow from one link. */
+let visit = Math.random();
 let writeTimer = 0;
 let lastChange = -Infinity;
 
@@ -73,7 +72,7 @@ export const state = {
 
   /** A request's JSON, while Compare shows a chat in the place of the text. */
   get request() {
-    return isCompare(state.get("view")) ? state.get("chat") : undefined;
+    return knownView(state.get("view")) === "compare" ? state.get("chat") : undefined;
   },
 
   /** As much of that as may leave the page, which is nothing while it has a typo. */
@@ -155,10 +154,7 @@ export const state = {
    * @param {Record<string, string | undefined>} changes
    */
   set(changes) {
-    for (const [name, value] of Object.entries(changes)) {
-      if (value === undefined) parameters.delete(name);
-      else parameters.set(name, value);
-    }
+    apply(parameters, changes);
     if ("text" in changes) file = undefined;
     parameters.set("without", state.lacking.join(","));
     const inBurst = performance.now() - lastChange < PAUSE_MS;
@@ -209,7 +205,11 @@ export const state = {
   open(view, changes = {}) {
     writeAddress();
     history.pushState(null, "");
-    state.set({ ...ownOf(view), ...changes, view: view === "compare" ? undefined : view });
+    state.set({
+      ...handOver(parameters, view),
+      ...changes,
+      view: view === "compare" ? undefined : view,
+    });
     writeAddress();
   },
 
@@ -228,45 +228,50 @@ export const state = {
  * @param {Record<string, string>} [changes]
  */
 export function link(changes = {}) {
-  const view = changes.view ?? state.get("view");
+  const view = knownView(changes.view ?? state.get("view"));
   const need =
-    view === "check" ? "all" : isCompare(view) && parameters.has("chat") ? "chat" : "ids";
+    view === "check" ? "all" : view === "compare" && parameters.has("chat") ? "chat" : "ids";
   const t = state.tokenizers.map((key) => sharedName(key, need)).join(",");
-  /** @type {Record<string, string>} */
-  const { without: _, ...all } = { ...Object.fromEntries(parameters), t, ...changes };
-  for (const [name, value] of Object.entries(changes.view ? ownOf(changes.view) : {})) {
-    if (value === undefined) delete all[name];
-    else all[name] = value;
-  }
-  return linkTo(all, state);
+  const all = new URLSearchParams(parameters);
+  apply(all, { ...handOver(parameters, view), t, ...changes, without: undefined });
+  return linkTo(Object.fromEntries(all), state);
 }
 
-/** @param {string} view Gives its own parameters, as it last had them. */
-function ownOf(view) {
-  return Object.fromEntries(ofViews.get(view) ?? OF_ONE_VIEW.map((name) => [name, undefined]));
+/**
+ * @param {URLSearchParams} target
+ * @param {import("./parameters.js").Changes} changes
+ */
+function apply(target, changes) {
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === undefined) target.delete(name);
+    else target.set(name, value);
+  }
 }
 
 function writeAddress() {
   clearTimeout(writeTimer);
   const { href, unlinked } = link();
   // The history entry keeps what the address does not, for Back and for a reload.
-  history.replaceState({ unlinked, without: state.get("without") }, "", href);
+  history.replaceState({ unlinked, without: state.get("without"), visit }, "", href);
 }
 
 function readAddress() {
   clearTimeout(writeTimer);
   const before = state.typed;
   const { unlinked = [], without } = history.state ?? {};
+  const left = parameters;
   parameters = parametersOf(location.hash.slice(1));
-  for (const [name, value] of history.state ? [...unlinked, ["without", without]] : []) {
-    if (value === undefined) parameters.delete(name);
-    else parameters.set(name, value);
-  }
+  if (history.state) apply(parameters, { ...Object.fromEntries(unlinked), without });
+  // Back restores the view that it leads to, and leaves the others as they were last set.
+  const isSameVisit = history.state?.visit === visit;
+  if (isSameVisit) apply(parameters, settingsBehind(left, knownView(state.get("view"))));
+  visit = history.state?.visit ?? Math.random();
   if (!history.state || state.typed !== before) file = undefined;
   arrived = state.list("t");
   if (!history.state) arrival = new URLSearchParams(parameters);
   // An older link may hold more of a request than is shown, or end in a mark that gets lost.
-  if (state.omittedOfChat.length > 0 || /[^a-z\d]$/i.test(location.hash))
+  // After Back, a reload must find the other views' settings too.
+  if (isSameVisit || state.omittedOfChat.length > 0 || /[^a-z\d]$/i.test(location.hash))
     writeTimer = setTimeout(writeAddress, PAUSE_MS);
   notify();
   // Another tab may have added the file that this link names.
@@ -274,10 +279,6 @@ function readAddress() {
 }
 
 function notify() {
-  ofViews.set(
-    state.get("view"),
-    OF_ONE_VIEW.map((name) => [name, state.get(name)]),
-  );
   for (const listener of listeners) listener();
 }
 

@@ -1,7 +1,8 @@
 /**
  * Switching between views. A view is `views/<name>/index.js`, loaded when first shown. It exports
  * `mount(root)`, which fills `root` once and returns a View. Its opening comment has the tags
- * that say what its tab shows and which results it opens: see tools/site/tabs.py.
+ * that say what its tab shows, what its links hold and which results it opens: see
+ * tools/site/tabs.py.
  *
  * @typedef {object} View
  * @property {() => unknown} update Called when the view is shown, whenever `state` changes while it
@@ -23,6 +24,7 @@ import { acceptDrops, resultKind } from "../components/files.js";
 import { notice, toast } from "../components/notice.js";
 import { holdsTokenizer, messageOf } from "../runtime/index.js";
 import { openCatalog } from "./catalog.js";
+import { knownView } from "./parameters.js";
 import { declineResult, openText } from "./source.js";
 import { link, state } from "./state.js";
 
@@ -37,8 +39,7 @@ let shown = "";
 let pending;
 
 export function currentView() {
-  const name = state.get("view") ?? "";
-  return tabs.has(name) ? name : "compare";
+  return knownView(state.get("view"));
 }
 
 export function updateView() {

@@ -12,12 +12,13 @@ def test_one_new_file_gives_a_view_its_tab(tmp_path):
     (views / "mine").mkdir()
     view = views / "mine" / "index.js"
     tags = ["title Q&A", 'lede Say "why".', "place 11", "editor", "opens poll quiz"]
+    tags += ["parameters price q", "own column"]
     view.write_text("/**\n" + "".join(f" * @{tag}\n" for tag in tags) + " */")
     first, second, third, *_ = re.findall("<a .*?</a>", tab_slots(views)["tabs"])
-    assert first.endswith('data-editor aria-current="page">Compare</a>')
+    assert re.search('data-editor .*aria-current="page">Compare</a>', first)
     assert second == (
         '<a href="#view=mine" data-view="mine" data-lede="Say &quot;why&quot;." data-editor'
-        ' data-opens="poll quiz">Q&amp;A</a>'
+        ' data-opens="poll quiz" data-parameters="price q" data-own="column">Q&amp;A</a>'
     )
     assert "data-editor" not in third
     assert "data-opens" not in first
@@ -25,6 +26,21 @@ def test_one_new_file_gives_a_view_its_tab(tmp_path):
     view.write_text("/**\n * @title Mine\n */\n/**\n * @lede Too late.\n */")
     with pytest.raises(LookupError, match=r"index\.js has no @lede"):
         tab_slots(views)
+
+
+def test_a_view_declares_each_parameter_that_it_names():
+    """One that it did not would be missing from its links."""
+    naming = r'(?:state\.(?:get|list|positive|setInList)|parameterField|amountField)\("(\w+)"'
+    of_the_page = {"train", "draft"}
+    named = set()
+    for tab in re.findall("<a .*?>", tab_slots()["tabs"]):
+        data = dict(re.findall(r'data-(\w+)="(.*?)"', tab))
+        declared = f"{data.get('parameters', '')} {data.get('own', '')}".split()
+        for path in (SITE / "src" / "views" / data["view"]).glob("*.js"):
+            found = set(re.findall(naming, path.read_text(encoding="utf-8")))
+            assert found - of_the_page <= set(declared), path
+            named |= found
+    assert named >= {"template", "find", "special"}
 
 
 def test_no_view_imports_from_another():

@@ -5,6 +5,8 @@
  * @lede Find a tokenizer's faults before it ships, or where two disagree.
  * @place 55
  * @opens audit diff
+ * @parameters check a b audited tried
+ * @own column with
  */
 
 import { button, h } from "../../components/index.js";

@@ -5,6 +5,7 @@
  * @lede Start here: see how tokenizers cut a text.
  * @place 10
  * @editor
+ * @parameters show price context
  */
 
 import { byId } from "../../components/dom.js";

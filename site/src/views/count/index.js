@@ -5,6 +5,8 @@
  * @lede How many tokens are your files, do they fit, and what do they cost?
  * @place 15
  * @opens count
+ * @parameters example counted lengths max price batch template fit over overlap prefix format
+ * @own column with
  */
 
 import { FilePicker, readFiles } from "../../components/file-picker.js";

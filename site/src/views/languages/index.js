@@ -5,6 +5,7 @@
  * @lede Find the tokenizer that suits your languages and code.
  * @place 20
  * @opens survey
+ * @parameters languages weights price context heatmap bars versus results own teaching
  */
 
 import "./languages.css";

@@ -5,6 +5,7 @@
  * @lede Time each tokenizer, here in your browser.
  * @place 30
  * @opens speed
+ * @parameters scenarios thorough synthetic had
  */
 
 import {

@@ -6,6 +6,8 @@
  * @place 60
  * @opens train
  * @editor
+ * @parameters languages corpus by size at split special weigh held
+ * @own column with
  */
 
 import { FilePicker } from "../../components/file-picker.js";

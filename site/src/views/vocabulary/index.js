@@ -4,6 +4,7 @@
  * @title Vocabulary
  * @lede Search a vocabulary, turn ids into text, and see what vocabularies share.
  * @place 50
+ * @parameters inside find script relation order page ids
  */
 
 import { card, DataTable, h, Task } from "../../components/index.js";
