@@ -123,3 +123,8 @@ def templated(request):
         if key in request:
             return request | {key: templated(request[key])}
     return request | {"chat_template": TEMPLATE}
+
+
+def gemini_turns(turns):
+    roles = {"user": "user", "assistant": "model"}
+    return [{"role": roles[one["role"]], "parts": [{"text": one["content"]}]} for one in turns]

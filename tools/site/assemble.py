@@ -12,9 +12,9 @@ from html import escape
 from typing import Any
 
 from splitbench.chat.requests import ROLES
-from splitbench.commands.compare.chat_inputs import READ_KEYS
 from splitbench.commands.compare.page import OPENING_TEXT, opening_html
 from splitbench.formats.files import MAX_FILE_BYTES
+from splitbench.sources.texts.documents.shapes import READ_KEYS
 from splitbench.sources.tokenizers.catalog import CATALOG
 from splitbench.teaching import TEACHING
 from splitbench.version import __version__

@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 
+from splitbench.chat.apis import is_content
 from splitbench.chat.fields import SeveralValuesError, parse_json
 from splitbench.chat.messages import EXAMPLE, Chat
 from splitbench.chat.requests import chat_from, is_message
-from splitbench.commands.compare.apis import API_KEYS, standard_row
 from splitbench.errors import Remedy, SplitbenchError
-from splitbench.sources.texts.documents.cell_contents import BESIDE_A_CHAT
+from splitbench.sources.texts.documents.api_rows import WRAPPERS, is_alone, standard_row, turns_key
+from splitbench.sources.texts.documents.cell_contents import BESIDE_A_CHAT, BadRowError
 from splitbench.sources.texts.documents.file import BadRow
 from splitbench.sources.texts.documents.shapes import KEYS, contents_of, shape_of
 
 Inputs = Sequence[str | Chat]
 
 _OF_A_REQUEST = {"messages", *BESIDE_A_CHAT} - {"system_prompt"}
-# All that is read of a row, in lower case. The page shows these, and leaves others out of a link.
-READ_KEYS = sorted(KEYS | API_KEYS)
 
 
 def parse_row(text: str, name: str) -> Inputs:
@@ -33,9 +32,9 @@ def parse_row(text: str, name: str) -> Inputs:
             raise SplitbenchError(f"{name} has several rows.", Remedy.ROW)
         [row] = row
     try:
-        row = standard_row(row)
-    except SplitbenchError as error:
-        raise SplitbenchError(f"{name}:", error.message) from None
+        row = _with_messages(row)
+    except BadRowError as error:
+        raise SplitbenchError(f"{name}:", error.args[0].advice) from None
     if isinstance(row, dict) and not _is_request(row) and shape_of(row):
         if isinstance(contents := contents_of(row), BadRow):
             raise SplitbenchError(f"{name} {contents.cause}.", contents.advice)
@@ -54,6 +53,19 @@ def inputs_of(contents: Sequence[object], separate: bool, name: str) -> Inputs:
     if len(inputs) > 1 and not separate:
         raise SplitbenchError(f"{name} has {len(inputs)} texts, not one to draw.", Remedy.COLUMN)
     return inputs
+
+
+def _with_messages(row: object) -> object:
+    """What is given as a chat is a request even where a table's row would leave that in doubt."""
+    if isinstance(row, list) and any(map(is_content, row)):
+        row = {"contents": row}
+    if not isinstance(row, dict) or "messages" in row:
+        return row
+    wrapper = next((key for key in WRAPPERS if isinstance(row.get(key), dict)), None)
+    body = row[wrapper] if wrapper else row
+    if (key := turns_key(body)) == "messages":
+        return body if wrapper == "request" and "messages" in body else row
+    return standard_row(body, key) if is_alone(body, key, KEYS) else row
 
 
 def _is_request(row: dict[str, object]) -> bool:

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import pairwise
 
+from splitbench.chat.apis import is_content, is_item, with_messages
 from splitbench.chat.messages import Chat, Message
-from splitbench.chat.requests import chat_from
+from splitbench.chat.requests import chat_from, is_message
 from splitbench.commands.fit.changes import Cells, Edited
 from splitbench.commands.fit.lengths import Lengths, Measure
-from splitbench.sources.texts.documents.cell_contents import request_of, turns_of
+from splitbench.sources.texts.documents.api_rows import turns_key
+from splitbench.sources.texts.documents.cell_contents import turns_of
 from splitbench.sources.texts.documents.cells import cell, is_empty, parsed
 from splitbench.sources.texts.documents.editing import first_turns
 from splitbench.sources.texts.documents.shapes import Contents, contents_of, has_media, shape_of
@@ -61,14 +63,25 @@ def _is_truth(value: object) -> bool:
 
 def _messages_by_turn(value: object) -> list[Sequence[Message]]:
     """The standard messages that each turn stands for. Bare texts alternate from the user's."""
-    value = parsed(request_of(value).get("messages", value))
+    if isinstance(value := parsed(value), dict):
+        value = parsed(value.get(turns_key(value)))
     if not isinstance(value, list):
         return []
+    if any(map(is_content, value)):
+        return [_rewritten(turn, "contents") for turn in value]
+    if any(map(is_item, value)) and not all(map(is_message, value)):
+        return [_rewritten(turn, "input") for turn in value]
     if turns := turns_of(value):
         return [chat_from([turn]).messages for turn in turns]
     if not all(isinstance(text, str) for text in value):
         return []
     return [[{"role": ("user", "assistant")[at % 2]}] for at in range(len(value))]
+
+
+def _rewritten(turn: object, key: str) -> Sequence[Message]:
+    """Reasoning that the provider keeps is no message, but it is the assistant's turn."""
+    messages = with_messages({key: [turn]}, key)["messages"]
+    return chat_from(messages or [{"role": "assistant", "content": ""}]).messages
 
 
 def _ends(turns: list[Sequence[Message]], *, is_asked: bool) -> Iterator[int]:

@@ -9,6 +9,7 @@ from pyarrow import parquet
 
 import splitbench as sb
 from splitbench.jobs import chat_rows
+from tests.chat.sdk_requests import gemini_turns
 from tests.commands.count.data import json_lines, reference
 from tests.commands.count.rows import assistant, user
 from tests.commands.fit.written import LONG, rows_in
@@ -34,6 +35,12 @@ DIALECTS = {
         "params": {
             "messages": [t | {"content": [{"type": "text", "text": t["content"]}]} for t in turns]
         }
+    },
+    "gemini": lambda turns: {"contents": gemini_turns(turns)},
+    "gemini batch": lambda turns: {"key": "a", "request": {"contents": gemini_turns(turns)}},
+    "responses": lambda turns: {"model": "m", "input": turns},
+    "responses with reasoning": lambda turns: {
+        "body": {"input": [{"type": "reasoning", "summary": []}, *turns]}
     },
     "bare": lambda turns: turns,
 }

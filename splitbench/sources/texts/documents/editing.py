@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from splitbench.chat.messages import plain
+from splitbench.sources.texts.documents.api_rows import turns_key
 from splitbench.sources.texts.documents.cells import is_empty, key_for, parsed
 from splitbench.sources.texts.documents.exact_json import Numeral, as_json, from_json
 
@@ -53,7 +54,8 @@ def first_turns(value: Any, turns: int) -> object:
         return through_json(value, lambda found: first_turns(found, turns))
     value = as_container(value)
     if isinstance(value, dict):
-        return value | {"messages": first_turns(value["messages"], turns)}
+        key = turns_key(value)
+        return value | {key: first_turns(value[key], turns)}
     return value[:turns]
 
 

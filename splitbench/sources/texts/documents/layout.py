@@ -138,7 +138,7 @@ def _has_columns(row: dict[str, Any], reading: Reading) -> bool:
     value = cell(row, shape.keys[0])
     if not isinstance(value, dict) or is_message(value):
         return isinstance(value, str | list | dict)
-    return "messages" in value or all(key.isdecimal() for key in value)
+    return shape.name == "request" or "messages" in value or all(key.isdecimal() for key in value)
 
 
 def _wraps_rows(row: dict[str, Any], reading: Reading) -> bool:
@@ -172,13 +172,15 @@ def _shape_name(file: InputFile, kind: TableKind, reading: Reading) -> str:
     outline = kind.outline(file, reading) if kind.outline else None
     rows = [row for row in _first_rows(file, kind, reading) if not isinstance(row, BadRow)]
     objects = [row for row in rows if isinstance(row, dict)]
-    if shape := next(filter(None, map(shape_of, objects)), None):
+    # Of a table with a schema only some columns are read, but the others may rule a shape out.
+    whole = (dict.fromkeys(outline or ()) | row for row in objects)
+    if shape := next(filter(None, map(shape_of, whole)), None):
         return shape.name
     example = outline or (objects[0] if objects else None)
     if example is None or (not objects and shape_of(example)) or (rows and rows[0] not in objects):
         return ""  # It is empty or holds bare values, or reading it will tell what is wrong.
     as_text = [Remedy.WHOLE_FILES] if kind in TEXT_KINDS else []
-    raise _no_column(file, kind, shapeless(example), *as_text)
+    raise _no_column(file, kind, shapeless(example | objects[0] if objects else example), *as_text)
 
 
 def columns_of(file: InputFile, kind: TableKind, reading: Reading) -> tuple[str, ...]:

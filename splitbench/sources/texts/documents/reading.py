@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
-from splitbench.sources.texts.documents.shapes import KEYS, SHAPES
+from splitbench.sources.texts.documents.shapes import READ_KEYS, SHAPES
 from splitbench.sources.texts.textfile import MIB, check_encoding
 from splitbench.tokenizer import require_names, require_text
 
@@ -48,4 +48,4 @@ class Reading:
     def needed(self) -> tuple[str, ...]:
         """Every top-level column that reading a row may look at."""
         named = [*self.wanted, *filter(None, [self.language_column])]
-        return (*named, *(name.partition(".")[0] for name in named), *sorted(KEYS))
+        return (*named, *(name.partition(".")[0] for name in named), *READ_KEYS)

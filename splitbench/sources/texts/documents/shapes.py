@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 from splitbench.chat.messages import Chat, texts_of
 from splitbench.chat.requests import role_of
-from splitbench.errors import Remedy
+from splitbench.errors import Message, Remedy
 from splitbench.sequences import shared_length
+from splitbench.sources.texts.documents import api_rows
 from splitbench.sources.texts.documents.answers import (
     Completion,
     with_prompt,
@@ -92,15 +93,20 @@ def contents_of(row: object, columns: Sequence[str] = ()) -> Contents | BadRow:
 def shape_of(row: Mapping[Any, Any]) -> Shape | None:
     """The first that has something to read, since a table gives every row every column."""
     cells = _folded(row)
-    shapes = [shape for shape in SHAPES if all(key in cells for key in shape.keys)]
+    shapes = [shape for shape in SHAPES if all(map(cells.__contains__, shape.keys))]
     with suppress(BadRowError):  # Reading the row will tell of it.
         shapes = [s for s in shapes if s.keys[0] not in _REQUESTS or request_of(cells[s.keys[0]])]
     filled = (shape for shape in shapes if not all(is_empty(cells[key]) for key in shape.keys))
-    return next(filled, shapes[0] if shapes else None)
+    found = next(filled, None)
+    if (found is None or found.keys == ("text",)) and (key := api_rows.api_key(cells, KEYS)):
+        return _API_SHAPES[key]
+    return found or (shapes[0] if shapes else None)
 
 
 def shapeless(row: object) -> BadRow:
-    return lacking(("text", "messages"), row)
+    bad = lacking(("text", "messages"), row)
+    why = api_rows.why_no_request(_folded(row)) if isinstance(row, dict) else []
+    return BadRow(bad.cause, Message(*why, bad.advice)) if why else bad
 
 
 def has_media(row: object) -> bool:
@@ -115,6 +121,8 @@ def _by_shape(row: Mapping[Any, Any]) -> Contents:
     if all(is_empty(cells[key]) for key in shape.keys):
         return Contents([], empty_cells=1)
     contents = shape.read(cells)
+    if shape is _API_SHAPES.get(shape.keys[0]):  # Nothing stands beside one of these.
+        return contents
     for key in _left_out(cells, shape, contents):
         cause = f"has {key!r} beside {shape.keys[0]!r}, and either may be meant"
         raise BadRowError(BadRow(cause, Remedy.COLUMN))
@@ -159,6 +167,11 @@ def _in_columns(row: Mapping[Any, Any], columns: Sequence[str]) -> Contents:
     selected = [
         (name, None if value is ABSENT else value, around) for name, value, around in selected
     ]
+    if len(selected) == 1:
+        [(name, value, around)] = selected
+        key = name.rpartition(".")[2].strip().casefold()
+        if key in _API_SHAPES and api_rows.needs_rewriting(request := {**around, key: value}, key):
+            return _API_SHAPES[key].read(request)
     named = _folded({name.rpartition(".")[2]: value for name, value, _ in selected})
     rest = [key for key in named if key not in ("chosen", "rejected", "system")]
     is_pair = named.keys() >= {"chosen", "rejected"} and len(rest) <= 1
@@ -221,6 +234,10 @@ def _conversation(key: str) -> Shape:
 
 def _batched(key: str) -> Shape:
     return Shape((key,), lambda cells: _by_shape(request_of(cells[key])), "request")
+
+
+def _of_an_api(key: str) -> Shape:
+    return Shape((key,), lambda cells: _by_shape(api_rows.standard_row(cells, key)), "request")
 
 
 def _completion(cells: Cells) -> Contents:
@@ -310,7 +327,11 @@ SHAPES = (
     Shape(("instruction", "output"), _alpaca, "instruction, input and output"),
     *map(_batched, _REQUESTS),
 )
+# Their keys are too common to know a table's header by, so they are tried last.
+_API_SHAPES = {key: _of_an_api(key) for key in api_rows.TELLING_KEYS}
 # A row with a text and none of these is that text.
-RIVALS_OF_TEXT = frozenset(("chosen", *_CHATS, "completion", "output"))
+RIVALS_OF_TEXT = frozenset(("chosen", *_CHATS, "completion", "output", "input"))
 _OWN_KEYS = [key for shape in SHAPES for key in shape.keys]
 KEYS = frozenset([*_OWN_KEYS, *_PROMPTS, *_ANSWERS, *BESIDE_A_CHAT, *_MEDIA, "history"])
+# All that is read of any row, in lower case.
+READ_KEYS = sorted(KEYS | api_rows.API_KEYS)

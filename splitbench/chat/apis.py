@@ -1,50 +1,57 @@
-"""Requests that have no `messages`, rewritten as rows that do.
+"""Requests to Gemini and to OpenAI's Responses API, rewritten as requests that have `messages`.
 
-These are Gemini's, those of OpenAI's Responses API, and the rows of OpenAI's preference files.
 Whatever is not understood here is passed on, for the reader of messages to refuse by name.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 from splitbench.chat.fields import as_json, filled, listed, objects
 from splitbench.chat.messages import Message, plain
 from splitbench.errors import SplitbenchError
-from splitbench.sources.texts.documents.shapes import KEYS
 
 _Body = dict[str, Any]
 
-# A batch file has its request under one of these.
-_WRAPPERS = ("body", "request")
 # Each stands for a part of the prompt that the provider keeps.
-_STORED = ("previous_response_id", "conversation", "cachedContent", "cached_content")
-_INSTRUCTIONS = ("systemInstruction", "system_instruction")
-_SIDES = {"chosen": "preferred_output", "rejected": "non_preferred_output"}
-# What the page's editor may add to any request.
-_SETTINGS = ("tools", "add_generation_prompt", "chat_template", "chat_template_kwargs")
-_OTHERS = ("contents", "config", "input", "instructions", "text")
-API_KEYS = {
-    key.lower() for key in (*_WRAPPERS, *_STORED, *_INSTRUCTIONS, *_SIDES.values(), *_OTHERS)
+_STORED = {
+    name.lower(): name
+    for name in ("previous_response_id", "conversation", "cachedContent", "cached_content")
 }
+INSTRUCTIONS = ("systeminstruction", "system_instruction")
+# These are read as they are beside `messages`.
+SETTINGS = ("tools", "add_generation_prompt", "chat_template", "chat_template_kwargs")
+# All that is read of a request, in lower case.
+FIELDS = (
+    *("contents", "completions", "config", *INSTRUCTIONS),
+    *("input", "instructions", "prompt", "text"),
+    *_STORED,
+    *SETTINGS,
+)
 
 
-def standard_row(row: Any) -> Any:
-    """Any other row is left as it is."""
-    if isinstance(row, list) and _has_parts(row):
-        return _gemini({"contents": row})
-    if not isinstance(row, dict) or row.keys() & {"messages", "conversations"}:
-        return row
-    body = next((row[key] for key in _WRAPPERS if isinstance(row.get(key), dict)), row)
-    if "messages" in body:
-        return body if body is row.get("request") else row
-    if body.keys() >= {"input", *_SIDES.values()}:
-        return _preference(body)
-    # Beside a data set's own columns, "input" and "contents" are only more of them.
-    columns = {key for key, value in filled(body).items() if not isinstance(value, dict)}
-    if not KEYS.isdisjoint(columns - {"input", *_SETTINGS}):
-        return row
-    if body.get("contents"):
-        return _gemini(plain(body))
-    return _responses(plain(body)) if body.get("input") else row
+def with_messages(body: Mapping[str, Any], key: str) -> _Body:
+    """The request whose turns are under `key`: Gemini's "contents", or OpenAI's "input"."""
+    fields = plain(filled(_lowered(body)))
+    return _gemini(fields) if key == "contents" else _responses(fields)
+
+
+def is_content(value: object) -> bool:
+    """Whether it is a turn of Gemini's. A book's contents have parts too, but also titles."""
+    if not isinstance(value, dict) or not isinstance(value.get("parts"), list | dict):
+        return False
+    return filled(value).keys() <= {"role", "parts", "weight"}
+
+
+def is_item(value: object) -> bool:
+    """Whether it is a message, a call or a result of the Responses API."""
+    if not isinstance(value, dict):
+        return False
+    is_tools = value.get("type") in ("function_call", "function_call_output")
+    return is_tools or ("role" in value and "content" in value)
+
+
+def _lowered(body: Mapping[str, Any]) -> _Body:
+    return {str(key).lower(): body[key] for key in body if str(key).lower() in FIELDS}
 
 
 def _has_parts(contents: object) -> bool:
@@ -52,25 +59,20 @@ def _has_parts(contents: object) -> bool:
 
 
 def _request(body: _Body, messages: list[Any], **more: object) -> _Body:
-    for key in _STORED:
+    for key, name in _STORED.items():
         if body.get(key):
             raise SplitbenchError(
-                f'"{key}" stands for text that the provider keeps, which can\'t be counted. '
+                f'"{name}" stands for text that the provider keeps, which can\'t be counted. '
                 "Put that text in its place, or remove it to count the rest."
             )
-    return filled({key: body.get(key) for key in _SETTINGS} | more) | {"messages": messages}
-
-
-def _preference(row: _Body) -> _Body:
-    asked = row["input"] if isinstance(row["input"], dict) else {"messages": row["input"]}
-    return row | asked | {"input": None} | {side: row[key] for side, key in _SIDES.items()}
+    return filled({key: body.get(key) for key in SETTINGS} | more) | {"messages": messages}
 
 
 def _responses(body: _Body) -> _Body:
     if isinstance(body.get("prompt"), dict):
         raise SplitbenchError('"prompt" names a stored prompt. Put its text in its place.')
     messages: list[Any] = []
-    for item in listed(body["input"]):
+    for item in listed(body.get("input")):
         message = _response_item(item)
         # The reasoning, the words and the calls of one reply are items of their own.
         if message.get("role") == "assistant" and messages and _goes_on(messages[-1], message):
@@ -87,6 +89,8 @@ def _responses(body: _Body) -> _Body:
 
 
 def _response_item(item: Any) -> Message:
+    if isinstance(item, dict):  # A table pads each item with the keys of the others.
+        item = {key: value for key, value in item.items() if value is not None or key == "content"}
     match item:
         case {"type": "function_call"}:
             call = item | {"type": "tool_use", "id": item.get("call_id")}
@@ -122,12 +126,14 @@ def _has_words(message: Message) -> bool:
 def _gemini(body: _Body) -> _Body:
     """The REST API's body, or the SDK's arguments, whose `config` has the tools."""
     if isinstance(body.get("config"), dict):
-        body = body | filled(body["config"])
-    contents = listed(body["contents"])
+        body = body | filled(_lowered(body["config"]))
+    if body.get("completions"):
+        raise SplitbenchError('"completions" can\'t be read. Write "chosen" and "rejected".')
+    contents = listed(body.get("contents"))
     if not _has_parts([one for one in contents if isinstance(one, dict)]):
         contents = [{"parts": contents}]
     messages = [message for content in contents for message in _gemini_messages(content)]
-    if instruction := next(filter(None, map(body.get, _INSTRUCTIONS)), None):
+    if instruction := next(filter(None, map(body.get, INSTRUCTIONS)), None):
         system = _gemini_messages(instruction)
         messages = [*(one | {"role": "system"} for one in system), *messages]
     tools = [one for tool in listed(body.get("tools")) for one in _gemini_tools(tool)]
