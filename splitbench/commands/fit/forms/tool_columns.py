@@ -23,7 +23,9 @@ def holds_tools(cell: object) -> bool:
     if not isinstance(cell, dict):
         return False
     is_one = "name" in cell and any(isinstance(cell.get(key), dict) for key in OF_ANY_KEYS)
-    return is_one or any(map(holds_tools, cell.values()))
+    # The Responses API has its calls among its messages, and their fields differ in type.
+    is_item = cell.get("type") == "function_call" and "call_id" in cell
+    return is_one or is_item or any(map(holds_tools, cell.values()))
 
 
 def json_column(cells: Iterable[object]) -> Any:

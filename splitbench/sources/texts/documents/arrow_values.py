@@ -12,8 +12,8 @@ from splitbench.sources.texts.documents.cells import UNDECODED, key_for
 
 Restore = Callable[[Any], object]
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
-# Where a call or a tool, in any dialect, has an object whose keys are its own.
 _OF_GEMINI = ("args", "response", "parametersJsonSchema", "parameters_json_schema")
+# Where a call or a tool, in any dialect, has an object whose keys are its own.
 OF_ANY_KEYS = ("arguments", "parameters", "input", "input_schema", *_OF_GEMINI)
 
 
