@@ -12,8 +12,17 @@ import pytest
 from playwright.sync_api import expect
 
 from splitbench.cli.main import main
+from tests.chat.sdk_requests import gemini_turns
 from tests.commands.count.data import CHATS, TEXTS, in_every_format, json_lines, lengths
-from tests.commands.count.rows import SHAPES, assistant, expected, rows_of, text_files, user
+from tests.commands.count.rows import (
+    SHAPES,
+    assistant,
+    chat_length,
+    expected,
+    rows_of,
+    text_files,
+    user,
+)
 from tests.site.accessibility import serious_findings
 from tests.site.browsers import drop, expect_share_to_say, give, go, group, saved_from, wait_ready
 
@@ -140,6 +149,17 @@ def test_every_shape_in_every_file_that_a_page_reads(visit, command):
     give(page := visit(view="count", t="smollm2", **{"with": "by-file"}), "Choose files", names)
     expect(group(page, "Count summary")).to_contain_text(f"{known:,}")
     expect_as_saved(page, command("-t", "smollm2", *sorted(names), "--by", "file"))
+    page.get_by_role("button", name="Remove", exact=True).click()
+
+
+def test_rows_of_other_apis_count_as_their_messages_do(visit, command):
+    turns = [user("When does the ferry leave?"), assistant("At nine.")]
+    rows = [{"contents": gemini_turns(turns)}, {"model": "m", "input": turns}]
+    answers = dict.fromkeys(("preferred_output", "non_preferred_output"), turns[1:])
+    rows += [{"input": {"messages": turns[:1]}, **answers}]
+    give(page := visit(view="count", t="smollm2"), "Choose files", json_lines("apis.jsonl", rows))
+    expect(group(page, "Count summary")).to_contain_text(str(4 * chat_length("smollm2", turns)))
+    expect_as_saved(page, command("-t", "smollm2", "apis.jsonl"))
     page.get_by_role("button", name="Remove", exact=True).click()
 
 

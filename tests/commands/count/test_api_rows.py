@@ -114,3 +114,10 @@ def test_a_request_that_cannot_be_told_or_counted_whole_is_refused_by_its_cause(
     for source in json_lines("a.jsonl", [row]), "a.parquet":
         with pytest.raises(sb.SplitbenchError, match=cause):
             counted(source)
+
+
+def test_a_list_saved_as_json_lines_is_told_its_name():
+    Path("a.jsonl").write_text(json.dumps([REQUESTS["Gemini"]], indent=2))
+    with pytest.raises(sb.SplitbenchError, match=r"a single list, end its name in \.json"):
+        counted("a.jsonl")
+    assert counted(Path("a.jsonl").rename("a.json")) == [length(PROMPT)]

@@ -98,7 +98,10 @@ def _parsed(line: str) -> object:
     try:
         return _DECODER.decode(line)
     except (ValueError, RecursionError) as error:
-        return _not_json(error, advice="A .jsonl file holds one object on each line. ")
+        advice = "A .jsonl file holds one object on each line. "
+        if line.strip() == "[":
+            advice += "If this one is a single list, end its name in .json. "
+        return _not_json(error, advice=advice)
 
 
 def _not_json(error: Exception, place: str = "", advice: str = "") -> BadRow:
