@@ -81,6 +81,12 @@ def test_settings_go_with_their_files_and_stay_in_their_view(count_view):
     open_tab(page, "Count")
     expect(column := page.get_by_label("Columns, with")).to_have_value("body, long")
     expect_tokens(page, 1, 4)
+    column.fill("id, body")
+    expect(page.get_by_role("alert")).to_contain_text('Its columns: id, "body, long".')
+    column.fill('id, "body, long"')
+    expect_tokens(page, 1, 5)
+    column.fill("body, long")
+    expect_tokens(page, 1, 4)
 
     give(page, "Choose a folder", "src")
     expect_tokens(page, 2, 10)

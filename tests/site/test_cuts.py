@@ -62,6 +62,7 @@ def test_morphemes_are_added_changed_and_removed(view, tmp_path):
 
     path.write_text("tokeniz|ation\n")
     give(view, "Add morphemes", [path])
+    expect(view.get_by_text("english.txt replaced what had that name.")).to_be_visible()
     expect(rows.filter(has_text="gpt2").locator("td").nth(4)).to_have_text("0.0%")
     expect(rows).to_have_count(2)
     expect_export_of(view, survey())
@@ -87,10 +88,26 @@ def test_a_file_without_a_chosen_language_says_so(view, tmp_path):
     view.get_by_label("Language of the words").select_option("deu_Latn")
     expect(group(view, "Morphemes")).to_contain_text("German")
 
-    give(view, "Add morphemes", [path.rename(tmp_path / "turkish_data.txt")])
+    (turkish := tmp_path / "turkish_data.txt").write_text("ev|ler\n")
+    give(view, "Add morphemes", [turkish])
     view.get_by_role("button", name="Add Turkish").click()
     expect(group(view, "Morphemes")).to_contain_text("Turkish")
     expect(group(view, "Morphemes")).not_to_contain_text("German")
+
+    # That file took the other's place, since the language that was chosen would hold for both.
+    expect(view.get_by_text("turkish_data.txt replaced words.txt.")).to_be_visible()
+    view.get_by_role("button", name="Undo").click()
+    expect(view.get_by_label("Language of the words")).to_have_value("deu_Latn")
+    expect(group(view, "Morphemes")).to_contain_text("German")
+
+    view.locator("#view-languages").get_by_role("button", name="Remove", exact=True).click()
+    for name, words in {"english.txt": "cat|s", "german.txt": "sag|te"}.items():
+        (tmp_path / name).write_text(words)
+        give(view, "Add morphemes", [tmp_path / name])
+    expect(group(view, "Morphemes").locator("tbody tr")).to_have_count(4)
+    view.get_by_role("button", name="Remove german.txt").click()
+    expect(group(view, "Morphemes")).not_to_contain_text("German")
+    expect(group(view, "Morphemes")).to_contain_text("English")
 
 
 def test_pygments_comes_with_the_user_s_own_code_and_then_works_offline(
@@ -105,7 +122,7 @@ def test_pygments_comes_with_the_user_s_own_code_and_then_works_offline(
 
     def expect_own_code():
         give(page, "Choose a folder", tmp_path)
-        expect(group(page, "All figures")).to_contain_text("files")
+        expect(group(page, "All figures")).to_contain_text(tmp_path.name)
         expect_export_of(page, expected)
 
     with PagesServer(site_folder) as server:

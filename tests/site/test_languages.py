@@ -373,7 +373,7 @@ def test_of_large_files_only_the_sample_is_read_and_their_whole_size_weighs(visi
     expect(page.get_by_text("The splitbench command can measure more.")).to_be_visible()
     exported = json.loads(export_of(page, "json").read_bytes())
     rows = sorted(expected.to_rows(), key=lambda row: row["language"])
-    assert exported["results"] == [pytest.approx(row | {"corpus": "files"}) for row in rows]
+    assert exported["results"] == [pytest.approx(row) for row in rows]
 
     page.get_by_label("The files are translations").check()
     expect(page.get_by_role("alert")).to_contain_text("limit of 128 MiB")

@@ -1,6 +1,7 @@
 """The Languages view answers what the user last did, and says each thing once."""
 
 import csv
+import json
 
 import pytest
 from playwright.sync_api import expect
@@ -54,6 +55,37 @@ def test_what_is_opened_is_shown_whole_and_on_its_own_terms(visit, tmp_path):
     give(page, "Open results", kept.write(tmp_path / "saved.json", saved.to_dict()))
     expect_ranking(page, saved)
     expect(view.locator(".notice.warning")).to_have_count(0)
+
+
+def test_a_second_choice_of_texts_says_what_it_replaced(visit, tmp_path):
+    def surveyed(*files):
+        return run_survey(PAIR, files, cache=False)
+
+    german, russian = tmp_path / "news_de.txt", tmp_path / "news_ru.txt"
+    german.write_text("Grüße aus Köln", encoding="utf-8")
+    russian.write_text("Привет\nмир", encoding="utf-8")
+    page = visit("languages=en")
+    view = page.locator("#view-languages")
+    give(page, "Choose text files", [german])
+    expect_ranking(page, surveyed(german))
+    (parallel := view.get_by_label("The files are translations")).check()
+    drop(page.locator("#lede"), russian)
+    expect(view).to_contain_text("news_ru.txt replaced news_de.txt. Settings that were reset: Tr")
+    expect(parallel).not_to_be_checked()
+    expect_ranking(page, surveyed(russian))
+    view.get_by_role("button", name="Undo").click()
+    expect(parallel).to_be_checked()
+    parallel.uncheck()
+    expect_ranking(page, surveyed(german))
+
+    give(page, "Choose text files", [russian])
+    view.get_by_role("button", name="Read both").click()
+    expect_ranking(page, run_survey(PAIR, tmp_path, cache=False))
+    page.get_by_label("Survey format").select_option("json")
+    saved = json.loads(saved_from(page, "Export Survey").read_bytes())
+    assert {row["corpus"] for row in saved["results"]} == {"news_de.txt, news_ru.txt"}
+    titles = page.get_by_label("Texts", exact=True).locator("option").all_inner_texts()
+    assert len(set(titles)) == len(titles)
 
 
 def test_weights_in_percent_and_warnings_that_go(visit):

@@ -209,6 +209,12 @@ def test_a_long_paste_can_be_brought_back_and_a_reload_says_what_it_closed(page,
         expect_count(page, "char", count) if count else expect(text_box(page)).to_be_visible()
         press(page, "Undo")
     expect_count(page, "char", 100_005)
+    press(page, "Emoji")
+    mode, undo = (
+        page.get_by_role("button", name=name).bounding_box() for name in ("Switch to a", "Undo")
+    )
+    assert undo["x"] - mode["x"] - mode["width"] < 32
+    press(page, "Undo")
 
     page.get_by_role("link", name="Count", exact=True).click()
     expect(page.get_by_role("button", name="Choose files")).to_be_visible()

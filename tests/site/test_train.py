@@ -264,6 +264,7 @@ def test_cancel_and_refusals(visit):
     for settings, message in (
         ({"size": 256}, "leaves no room for a merge"),
         ({"weigh": "hindi=0,5"}, "Write a language or a folder and its weight"),
+        ({"weigh": "hindi=50%"}, "how many times a text counts"),
         ({"split": "(.+)+x"}, "Choose one in the list"),
     ):
         go(page, view="train", t="char", **settings)

@@ -11,6 +11,8 @@ const NAMES_SAID = 4;
 
 /**
  * @typedef {import("./reading-settings.js").Settings} Settings
+ * @typedef {"current" | "fresh" | "defaults" | "differences" | "useLink"} Needed
+ * @typedef {Pick<import("./reading-settings.js").ReadingSettings, Needed>} FileSettings
  *
  * @typedef {object} Choice
  * @property {File[]} files
@@ -19,7 +21,8 @@ const NAMES_SAID = 4;
  *
  * @typedef {object} ListOptions
  * @property {(files: File[]) => unknown} onChange Called whenever the files change.
- * @property {boolean} [adds] Whether new files join the chosen ones, or else replace them.
+ * @property {boolean} [adds] Whether new files join the chosen ones, or else replace them. It is
+ *   read at each choice.
  * @property {string} [removeLabel] Of the button that removes them all.
  */
 
@@ -39,7 +42,7 @@ export class ChosenFiles {
 
   /**
    * @param {ListOptions} options
-   * @param {import("./reading-settings.js").ReadingSettings} [settings] Those of these files.
+   * @param {FileSettings} [settings] Those of these files.
    */
   constructor(options, settings) {
     this.#options = options;
@@ -103,9 +106,7 @@ export class ChosenFiles {
     this.#hold(choice, fresh);
     if (files.length === 0 || old.files.length === 0 || old.isExample) return;
     const reset = isPlain(choice) ? this.#differences(settings, fresh) : "";
-    const [now, then] = [said(files), said(old.files)];
-    const what = `${now} replaced ${now === then ? "what had that name" : then}.`;
-    this.#say(reset ? `${what} Settings that were reset: ${reset}.` : what, {
+    this.#say(replacement(old.files, files, reset), {
       ...(others.length > 0 && { "Read both": () => this.#join(others, files) }),
       ...(reset && { "Keep the settings": () => this.#hold(choice, settings) }),
     });
@@ -203,13 +204,25 @@ export function namesOf(paths, most) {
   return names.slice(0, most).join(", ") + more;
 }
 
+/**
+ * The words for new files that take the place of the old.
+ * @param {File[]} old
+ * @param {File[]} files
+ * @param {string} reset The labels of the settings that went with the old.
+ */
+export function replacement(old, files, reset) {
+  const [now, then] = [said(files), said(old)];
+  const what = `${now} replaced ${now === then ? "what had that name" : then}.`;
+  return reset ? `${what} Settings that were reset: ${reset}.` : what;
+}
+
 /** @param {File[]} files */
 function said(files) {
   return namesOf(files.map(pathOf), NAMES_SAID);
 }
 
 /** @param {File} file Gives the name of what was chosen: the file's own, or its folder's. */
-function topOf(file) {
+export function topOf(file) {
   return pathOf(file).split("/")[0];
 }
 

@@ -169,7 +169,8 @@ def test_a_page_needs_only_the_start_of_a_folder_for_the_same_samples(folder):
     assert hashes(survey) == hashes_of(whole | {"fra_Latn": ["peu"] * (8_000_000 // 9_030)})
     (hindi,) = (row for row in survey["results"] if row["language"] == "hin_Deva")
     assert hindi["full_bytes"] == 5_000_004
-    assert "files: The sample ends early, as a page reads only so far: fr.jsonl." in survey["notes"]
+    note = "The sample ends early, as a page reads only so far: fr.jsonl."
+    assert f"a.png, de.txt, en.jsonl and 2 more: {note}" in survey["notes"]
     assert wanted_of(files, parallel=True) == sizes | {"a.png": 0}
 
 

@@ -27,7 +27,7 @@ const CORPUS_USES = new Map([
   ["audit", "They show which tokens are never used."],
   ["diff", "They are tried on both sides."],
 ]);
-const DROP = "Drop text, JSON Lines or CSV here. It stays in this browser.";
+const DROP = "Drop text, JSON Lines or CSV files here. They stay in this browser.";
 /** By the value of the parameter `tried`. */
 const LEFT_BEHIND = new Map([
   ["corpus", "No link or reload keeps your texts, so this is without them. Choose them again."],

@@ -1,11 +1,12 @@
 /** The user's words with their morphemes. They last for this visit, and go with any texts. */
 
-import { encodingMenu } from "../../components/decoding.js";
-import { namesOf, pathOf, readChosen } from "../../components/file-picker.js";
-import { button, dropArea, field, fileButton, h, NoticeArea } from "../../components/index.js";
+import { ChosenFiles } from "../../components/chosen-files.js";
+import { namesOf, readChosen } from "../../components/file-picker.js";
+import { dropArea, fileButton, h, NoticeArea } from "../../components/index.js";
 import { escaped } from "../../components/language-picker.js";
 import { call } from "../../runtime/index.js";
 import { state } from "../../shell/index.js";
+import { WordSettings } from "./word-settings.js";
 
 /**
  * @typedef {import("../../runtime/site-texts.js").Offer} Offer
@@ -22,41 +23,27 @@ const METRIC = "morpheme_recall";
 const NONE = { id: "", languages: [], notes: [] };
 
 export class Morphemes {
-  /** @type {File[]} */
-  #files = [];
   /** What the files were last read for, and what came of it. @type {{offer: Offer, settings: string, read: Promise<Held>} | undefined} */
   #last;
   #notices = new NoticeArea();
-  #encoding = encodingMenu(() => state.set({}));
-  #language = h("select", { onchange: () => state.set({}) });
-  #names = h("p", { class: "file-names" });
+  #settings = new WordSettings();
+  #list = wordFiles(this.#settings, (files) => this.#changed(files));
   #chosen = h(
     "div",
     { class: "stack", hidden: true },
-    h(
-      "div",
-      { class: "row" },
-      this.#names,
-      button("Remove", () => this.#take([]), "quiet"),
-    ),
-    h(
-      "div",
-      { class: "language-controls" },
-      field("Language of the words", this.#language),
-      field("Their encoding", this.#encoding),
-    ),
+    this.#settings.element,
     this.#notices.element,
   );
   #area = dropArea(
-    (files) => this.#take(files),
+    (files) => this.#list.set(files),
     "To see whether words are cut between their morphemes: MorphScore's files, or lines such as un|happi|ness. They stay in this browser.",
-    fileButton("Add morphemes", (files) => this.#take(files), { multiple: true }),
+    fileButton("Add morphemes", (files) => this.#list.set(files), { multiple: true }),
   );
 
-  element = h("div", { class: "stack" }, this.#area, this.#chosen);
+  element = h("div", { class: "stack" }, this.#area, this.#list.list, this.#chosen);
 
   omitted() {
-    return this.#files.length > 0 ? [`your morphemes (${this.#names.textContent})`] : [];
+    return this.#list.names ? [`your morphemes (${this.#list.names})`] : [];
   }
 
   /**
@@ -66,9 +53,9 @@ export class Morphemes {
    * @returns {Promise<Held>}
    */
   async held(offer, keys) {
-    if (this.#files.length === 0) return NONE;
-    this.#drawMenu(offer, keys);
-    const options = { language: this.#language.value, encoding: this.#encoding.value };
+    if (this.#list.files.length === 0) return NONE;
+    this.#settings.drawMenu(offer, keys);
+    const { options } = this.#settings;
     const settings = JSON.stringify(options);
     if (this.#last?.offer !== offer || this.#last.settings !== settings)
       this.#last = { offer, settings, read: this.#read(offer, keys, options) };
@@ -86,16 +73,11 @@ export class Morphemes {
   }
 
   /** @param {File[]} files */
-  #take(files) {
-    this.#files = files;
+  #changed(files) {
     this.#last = undefined;
-    this.#language.value = "";
-    this.#encoding.selectedIndex = 0;
-    this.#names.textContent = namesOf(files.map(pathOf), NAMES_SHOWN);
     this.#chosen.hidden = files.length === 0;
     this.#notices.show("Reading the words…");
     if (files.length > 0) return state.set({ heatmap: METRIC });
-    this.#area.querySelector("button")?.focus();
     const charts = ["heatmap", "bars"].filter((name) => state.get(name)?.startsWith("morpheme"));
     state.set(Object.fromEntries(charts.map((name) => [name, undefined])));
   }
@@ -106,7 +88,7 @@ export class Morphemes {
    * @param {{language: string, encoding: string}} options
    */
   async #read(offer, chosen, options) {
-    const { files, data } = await readChosen(this.#files, { encoding: options.encoding });
+    const { files, data } = await readChosen(this.#list.files, { encoding: options.encoding });
     const parameters = {
       files,
       offered: offer.languages.map(({ key }) => key),
@@ -135,17 +117,19 @@ export class Morphemes {
     const unused = `Not among your languages, so not measured: ${names}.`;
     this.#notices.show([...notes, unused].join(" "), "warning", add);
   }
+}
 
-  /**
-   * @param {Offer} offer
-   * @param {string[]} keys
-   */
-  #drawMenu(offer, keys) {
-    const { value } = this.#language;
-    const listed = offer.languages.filter(({ key }) => keys.includes(key) || key === value);
-    this.#language.replaceChildren(
-      h("option", { value: "" }, "As the file says"),
-      ...listed.map(({ key, name }) => h("option", { value: key, selected: key === value }, name)),
-    );
-  }
+/**
+ * @param {WordSettings} settings
+ * @param {(files: File[]) => unknown} onChange
+ */
+function wordFiles(settings, onChange) {
+  const options = {
+    onChange,
+    // A language or an encoding that was chosen for some files would misread the next.
+    get adds() {
+      return settings.areDefaults;
+    },
+  };
+  return new ChosenFiles(options, settings);
 }

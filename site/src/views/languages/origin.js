@@ -5,6 +5,8 @@
  * reload or another reader knows that something is missing.
  */
 
+import { replacement, topOf } from "../../components/chosen-files.js";
+import { spelled } from "../../components/dom.js";
 import {
   Decoding,
   dropArea,
@@ -18,6 +20,7 @@ import {
 import { messageOf } from "../../runtime/index.js";
 import { state } from "../../shell/index.js";
 import { savedParameters } from "./address.js";
+import { hasTables, labelsOfSet, PLAINLY } from "./own-texts.js";
 import {
   BUILT_IN_TITLE,
   builtInTexts,
@@ -29,7 +32,10 @@ import {
   Results,
 } from "./sources.js";
 
-/** @typedef {import("./sources.js").Source} Source */
+/**
+ * @typedef {import("./sources.js").Source} Source
+ * @typedef {import("./own-texts.js").Options} Options
+ */
 
 /** These are about one source's figures. It remembers them, and no other takes them over. */
 const OF_SOURCE = ["languages", "weights", "versus"];
@@ -122,25 +128,56 @@ export class Origin {
     return id ? publishedResults(id) : builtInTexts();
   }
 
-  /** @param {File[]} files */
-  #openTexts(files) {
+  /** @param {File[]} files They take the place of the user's texts on show, and say so. */
+  async #openTexts(files) {
+    const oldId = currentId();
+    const shown = this.#own.get(oldId);
+    const old = shown instanceof Results ? undefined : shown?.reading;
+    // With no files there, the switch was set for those to come.
+    const parallel = !this.#texts && this.#parallel.input.checked;
+    await this.#start(files, { ...PLAINLY, parallel });
+    if (!old || this.#texts?.files !== files || this.#texts.id !== currentId()) return;
+    const { options } = old;
+    const names = new Set(files.map(topOf));
+    const others = old.files.filter((file) => !names.has(topOf(file)));
+    this.#notices.show(spelled(replacement(old.files, files, labelsOfSet(options))), "info", {
+      Undo: () => this.#open(async () => oldId),
+      ...(others.length > 0 && { "Read both": () => this.#start([...others, ...files], options) }),
+    });
+  }
+
+  /**
+   * @param {File[]} files
+   * @param {Options} options
+   */
+  #start(files, options) {
     this.#texts = { id: newId("texts"), files };
     this.#decoding.element.hidden = false;
     this.#columns.hidden = !hasTables(files);
-    this.#column.value = this.#languageColumn.value = "";
-    this.#decoding.options = { encoding: "utf-8", keep_line_ends: false };
+    this.#options = options;
     return this.#readTexts();
   }
 
-  #readTexts() {
-    if (!this.#texts) return;
-    const { id, files } = this.#texts;
-    const options = {
+  /** @returns {Options} */
+  get #options() {
+    return {
       parallel: this.#parallel.input.checked,
       column: this.#column.value ? [this.#column.value] : [],
       language_column: this.#languageColumn.value,
       ...this.#decoding.options,
     };
+  }
+
+  set #options(options) {
+    this.#column.value = options.column.join();
+    this.#languageColumn.value = options.language_column;
+    this.#parallel.input.checked = options.parallel;
+    this.#decoding.options = options;
+  }
+
+  #readTexts() {
+    if (!this.#texts) return;
+    const [{ id, files }, options] = [this.#texts, this.#options];
     return this.#open(async () => {
       const texts = await openTexts(id, files, options);
       this.#own.set(id, texts);
@@ -153,16 +190,14 @@ export class Origin {
   #showReading(id) {
     // Controls that belong to these files hold what the user has typed since they were read.
     if (this.#texts?.id === id) return;
+    if (this.#texts) this.#options = PLAINLY;
     const source = this.#own.get(id);
     const reading = source instanceof Results ? undefined : source?.reading;
     this.#texts = reading && { id, files: reading.files };
     this.#decoding.element.hidden = !reading;
     this.#columns.hidden = !hasTables(reading?.files ?? []);
     if (!reading) return;
-    this.#column.value = reading.options.column.join();
-    this.#languageColumn.value = reading.options.language_column;
-    this.#parallel.input.checked = reading.options.parallel;
-    this.#decoding.options = reading.options;
+    this.#options = reading.options;
     this.#decoding.show(reading.notes);
   }
 
@@ -231,21 +266,18 @@ export class Origin {
   }
 
   #drawMenu() {
+    const titles = [...this.#own.values()].map(({ title }) => title);
     const entries = [
       ["", BUILT_IN_TITLE],
       ...publishedNames().map((name) => [name, `Published: ${name}`]),
-      ...[...this.#own].map(([id, source]) => [id, source.title]),
+      ...[...this.#own.keys()].map((id, at) => {
+        const later = titles.slice(at + 1).filter((title) => title === titles[at]).length;
+        return [id, later > 0 ? `${titles[at]} (${later} before the latest)` : titles[at]];
+      }),
     ];
     this.#menu.replaceChildren(...entries.map(([value, title]) => h("option", { value }, title)));
     this.#menu.value = currentId();
   }
-}
-
-/** @param {File[]} files */
-function hasTables(files) {
-  return files.some(({ name }) =>
-    /\.(jsonl?|jsonlines|ndjson|[ct]sv|xls[xm])(\.\w+)?$/i.test(name),
-  );
 }
 
 /** Empty for the site's texts. */

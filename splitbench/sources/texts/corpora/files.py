@@ -30,6 +30,7 @@ _LACKING = Message("Not read, being tables without the columns to read: {}.", Re
 _HELD_OF_TEXT = 1.5
 _HELD_OF_RECORDS = 4
 _LINES_NOT_BY_CHANCE = 20  # Files that all have as many lines, and so many, may be translations.
+_NAMES_IN_TITLE = 3
 _LANGUAGES_HELD = 8  # of tables with a column for the language
 _HELD_TO_TELL = 32 * MIB  # of the starts that tell a table or a data set's card from other files
 
@@ -56,7 +57,8 @@ def corpus_from_translations(paths: Sequence[Path], sampling: Sampling) -> Corpu
     whole = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (links keep their names)
     root = Path(os.path.commonpath([path.parent for path in whole]))
     files = _listed(whole, root, sampling, diagnostics := Diagnostics())
-    return _corpus("files", ", ".join(map(readable, paths)), files, "", sampling, diagnostics)
+    source = ", ".join(map(readable, paths))
+    return _corpus(_name_of(files), source, files, "", sampling, diagnostics)
 
 
 def corpus_from_files(held: Iterable[InputFile], root: str, sampling: Sampling) -> Corpus:
@@ -68,7 +70,7 @@ def corpus_from_files(held: Iterable[InputFile], root: str, sampling: Sampling) 
         _held(held, diagnostics := Diagnostics()), sampling.reading, diagnostics
     )
     files = {PurePosixPath(entry.file.name): entry.file for entry in entries}
-    return _corpus("files", "your files", files, root, sampling, diagnostics)
+    return _corpus(root or _name_of(files), "your files", files, root, sampling, diagnostics)
 
 
 def bytes_to_read(held: Iterable[InputFile], root: str, sampling: Sampling) -> dict[str, int]:
@@ -135,6 +137,13 @@ def _listed(
     files = (entry.file for entry in without_metadata(entries, sampling.reading, diagnostics))
     inside = ((PurePosixPath(file.name).relative_to(start), file) for file in files)
     return {path: replace(file, name=str(path)) for path, file in inside}
+
+
+def _name_of(files: Files) -> str:
+    """For files and folders that came with no folder around them: "de.txt, en, hi and 2 more"."""
+    names = sorted({path.parts[0] for path in files})
+    more = len(names) - _NAMES_IN_TITLE
+    return ", ".join(names[:_NAMES_IN_TITLE]) + (f" and {more} more" if more > 0 else "")
 
 
 def _held(files: Iterable[InputFile], diagnostics: Diagnostics) -> list[Entry]:

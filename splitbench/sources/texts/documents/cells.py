@@ -59,7 +59,7 @@ def column_names(row: object, depth: int = 3) -> Iterator[str]:
 
 
 def lacking(columns: Sequence[str], row: object) -> BadRow:
-    listed = ", ".join(column_names(row)) or "none"
+    listed = ", ".join(f'"{name}"' if "," in name else name for name in column_names(row)) or "none"
     if len(listed) > 400:
         listed = listed[:400] + "..."
     wanted = " or ".join(map(repr, columns))

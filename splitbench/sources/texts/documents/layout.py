@@ -10,7 +10,7 @@ from splitbench.chat.requests import is_message
 from splitbench.errors import Remedy, SplitbenchError
 from splitbench.sources.texts.documents.cells import ABSENT, cell, lacking
 from splitbench.sources.texts.documents.file import BadRow, DamagedError, InputFile, NotHeldError
-from splitbench.sources.texts.documents.reading import Reading
+from splitbench.sources.texts.documents.reading import Reading, names_in
 from splitbench.sources.texts.documents.shapes import shape_of, shapeless
 from splitbench.sources.texts.documents.tables import (
     CSV,
@@ -90,7 +90,7 @@ def columns_in(row: object, names: Sequence[str]) -> tuple[str, ...]:
     """Commas separate columns, unless one column has them in its name."""
     columns: list[str] = []
     for name in names:
-        parts = [*filter(None, map(str.strip, name.split(",")))]
+        parts = names_in(name)
         columns += parts if parts and cell(row, name, ABSENT) is ABSENT else [name]
     return tuple(dict.fromkeys(columns))
 

@@ -1,5 +1,6 @@
 """The options of the one reader."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -8,6 +9,17 @@ from splitbench.sources.texts.textfile import MIB, check_encoding
 from splitbench.tokenizer import require_names, require_text
 
 PART_BYTES = 2 * MIB
+_NAME = re.compile(r'\s*"([^",]*,[^"]*)"\s*(?=,|$)|([^,]+)')
+
+
+def names_in(listed: str) -> list[str]:
+    """Commas separate the names of columns. One that holds a comma stands in quotes, as in CSV.
+
+    >>> names_in('id, "body, long"')
+    ['id', 'body, long']
+    """
+    names = (quoted or bare.strip() for quoted, bare in _NAME.findall(listed))
+    return [name for name in names if name]
 
 
 @dataclass(frozen=True)
@@ -41,7 +53,7 @@ class Reading:
     @property
     def wanted(self) -> tuple[str, ...]:
         """The names by which a header is known for the right one."""
-        parts = (part.strip() for name in self.columns for part in name.split(","))
+        parts = (part for name in self.columns for part in names_in(name))
         return (*self.columns, *parts) or tuple(shape.keys[0] for shape in SHAPES)
 
     @property
