@@ -294,10 +294,11 @@ def test_own_files_give_the_counts_of_the_command(visit, tmp_path):
     view.get_by_label("Encoding", exact=True).select_option("cp1252")
     view.get_by_label("Keep line ends").check()
     tokens = group(page, "All figures").get_by_role("row", name=re.compile("(Eng|Span)\\w+ char"))
-    # A byte order mark outranks the encoding that is chosen.
-    sizes = [str(len(text)) for text in ("Good morning.\r\nThank you.\r\n", "Adiós")]
-    expect(tokens.locator("td:nth-of-type(5)")).to_have_text(sizes)
+    english, spanish = (str(len(text)) for text in ("Good morning.\r\nThank you.\r\n", "Adiós"))
+    expect(tokens.locator("td:nth-of-type(5)")).to_have_text(["n/a", spanish])
+    expect(page.locator("li[data-tone=fault]:visible")).to_contain_text("UTF-8's byte order mark")
     view.get_by_label("Encoding", exact=True).select_option("utf-8")
+    expect(tokens.locator("td:nth-of-type(5)")).to_have_text([english, "n/a"])
     view.get_by_label("Keep line ends").uncheck()
 
 
