@@ -46,7 +46,8 @@ def enlarge(*names):
 
 
 def press(page, label):
-    page.get_by_role("button", name=label, exact=True).click()
+    """In the view. The editor above it may have an Undo of its own."""
+    page.locator("section.view").get_by_role("button", name=label, exact=True).click()
 
 
 def open_tab(page, name):
