@@ -57,8 +57,7 @@ def corpus_from_translations(paths: Sequence[Path], sampling: Sampling) -> Corpu
     whole = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100 (links keep their names)
     root = Path(os.path.commonpath([path.parent for path in whole]))
     files = _listed(whole, root, sampling, diagnostics := Diagnostics())
-    source = ", ".join(map(readable, paths))
-    return _corpus(_name_of(files), source, files, "", sampling, diagnostics)
+    return _corpus("files", ", ".join(map(readable, paths)), files, "", sampling, diagnostics)
 
 
 def corpus_from_files(held: Iterable[InputFile], root: str, sampling: Sampling) -> Corpus:
