@@ -14,10 +14,8 @@ _WHOLE = 100
 _ROUNDING = 1
 
 
-def typed_weights(value: str) -> Shares | str:
-    """`size`, or `hindi=3,coding=20%`."""
-    if value == "size":
-        return value
+def typed_shares(value: str) -> Shares:
+    """`hindi=3,coding=20%`."""
     items = name_list(value)
     numbers = figures(",".join(item.removesuffix("%") for item in items))
     in_percent = {item.rpartition("=")[0].strip() for item in items if item.endswith("%")}
@@ -26,7 +24,7 @@ def typed_weights(value: str) -> Shares | str:
 
 def check_weights(given: Shares) -> None:
     for weight in given.values():
-        check_figures(weight=_percent(weight) if isinstance(weight, str) else weight)
+        check_figures(weight=percent_of(weight) if isinstance(weight, str) else weight)
 
 
 def weights_by_key(
@@ -45,7 +43,7 @@ def weights_by_key(
     for name, weight in given.items():
         keys = keys_of(name)
         if isinstance(weight, str):
-            weights |= {key: _percent(weight) / len(keys) for key in keys}
+            weights |= {key: percent_of(weight) / len(keys) for key in keys}
             in_percent.update(keys)
         else:
             weights |= dict.fromkeys(keys, weight)
@@ -61,7 +59,7 @@ def weights_by_key(
     return weights | {key: round(weights[key] * unit, 9) for key in in_percent}
 
 
-def _percent(weight: str) -> float:
+def percent_of(weight: str) -> float:
     number, sign, rest = weight.strip().partition("%")
     try:
         if sign and not rest and 0 <= float(number) <= _WHOLE:

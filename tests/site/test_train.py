@@ -57,6 +57,11 @@ def set_size(page, size):
     page.keyboard.press("Enter")
 
 
+def test_a_weight_in_percent_is_that_share_of_the_text(visit):
+    page = visit(view="train", t="char", languages="en,hi", size=300, weigh="hindi=80%")
+    expect(group(page, "Languages")).to_contain_text(re.compile(r"20(\.0)?%.*80(\.0)?%", re.S))
+
+
 def test_the_slider_moves_the_stripes_the_merges_and_the_curve(visit):
     texts = {
         key: "\n".join(udhr_corpus().sample(key).documents) for key in ("eng_Latn", "hin_Deva")
@@ -264,7 +269,7 @@ def test_cancel_and_refusals(visit):
     for settings, message in (
         ({"size": 256}, "leaves no room for a merge"),
         ({"weigh": "hindi=0,5"}, "Write a language or a folder and its weight"),
-        ({"weigh": "hindi=50%"}, "how many times a text counts"),
+        ({"weigh": "hindi=150%"}, "It is over 100%"),
         ({"split": "(.+)+x"}, "Choose one in the list"),
     ):
         go(page, view="train", t="char", **settings)

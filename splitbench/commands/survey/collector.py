@@ -24,12 +24,12 @@ from splitbench.commands.survey.rows import (
     packed,
     unpacked,
 )
-from splitbench.commands.survey.weights import weights_by_key
 from splitbench.errors import Message, Remedy, SplitbenchError
 from splitbench.jobs.progress import Progress
 from splitbench.jobs.quotations import without_quotations
 from splitbench.jobs.signature import make_signature
 from splitbench.jobs.tokenizers import TokenizerSet
+from splitbench.jobs.weights import weights_by_key
 from splitbench.metrics.intervals import ratio_interval
 from splitbench.sources.texts.corpora.base import Corpus, Sample
 from splitbench.sources.texts.corpora.plan import SampleKey, SurveyPlan, absence

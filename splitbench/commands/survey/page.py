@@ -20,7 +20,6 @@ from splitbench.commands.survey.ranking_options import RANKING_OPTIONS, RankingO
 from splitbench.commands.survey.result import Survey
 from splitbench.commands.survey.rows import Row
 from splitbench.commands.survey.same_samples import under_first_names
-from splitbench.commands.survey.weights import weights_by_key
 from splitbench.document.blocks import Notes, Stripes
 from splitbench.document.display import Display
 from splitbench.document.html import HtmlWriter
@@ -30,6 +29,7 @@ from splitbench.jobs import session, site_texts
 from splitbench.jobs.progress import Steps
 from splitbench.jobs.reading import Listing, PageFiles
 from splitbench.jobs.saved import parse_saved
+from splitbench.jobs.weights import weights_by_key
 from splitbench.jobs.writing import for_site
 from splitbench.metrics.boundaries import lexeme_figures, morpheme_figures
 from splitbench.metrics.cells import Cell, Stripe

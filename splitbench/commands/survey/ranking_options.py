@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY
 from typing import Literal
 
-from splitbench.commands.survey.weights import Shares, check_weights, typed_weights
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.amounts import read_count
 from splitbench.jobs.flags import Flag, figure_or_figures
 from splitbench.jobs.options import Options, option
 from splitbench.jobs.prices import PerTokenizer, check_figures, price_option
+from splitbench.jobs.weights import Shares, check_weights, typed_shares
 
 # Each language's share of the content, or "size" for the full size of the user's own text.
 Weights = Shares | Literal["size"] | None
@@ -29,7 +29,7 @@ class RankingOptions(Options):
     weights: Weights = option(
         default=None,
         group=ANSWER_GROUP,
-        type=typed_weights,
+        type=lambda value: value if value == "size" else typed_shares(value),
         metavar="A=N,B=N",
         help="each language's or preset's share of your content, not of your requests or tokens; "
         "the others weigh 1, and 0 takes one out of the ranking. hindi=50%% is half of the whole. "

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Literal
 
 from splitbench.commands.survey.metrics import CHART_METRICS, CHARTS, METRICS
 from splitbench.commands.survey.ranking_options import TABLE_FLAG, RankingOptions
-from splitbench.commands.survey.weights import weights_by_key
 from splitbench.errors import SplitbenchError
 from splitbench.jobs.call import Call
 from splitbench.jobs.flags import Flag, name_list
+from splitbench.jobs.weights import weights_by_key
 
 if TYPE_CHECKING:
     from splitbench.commands.survey.result import Survey

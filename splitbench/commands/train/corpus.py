@@ -1,16 +1,16 @@
 """Read a corpus once, keeping only a count of its distinct pieces and some held-out text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from math import gcd, lcm
 
 from splitbench.commands.train.held_out import HeldOut, lines
-from splitbench.commands.train.languages import Weights
 from splitbench.commands.train.reader import CorpusReader, CorpusText
 from splitbench.commands.train.start import StartingPoint
+from splitbench.commands.train.weights import Weight, Weights
 from splitbench.errors import SplitbenchError
 
 # A longer piece is learned from in parts, which bounds the work of a merge and a token's length.
@@ -31,7 +31,8 @@ class PieceCounts:
 
     def __init__(self, start: StartingPoint, weights: Weights, held_out: float) -> None:
         self._start, self._weights, self._share = start, weights, held_out
-        self._by_weight: dict[Fraction, Counter[str]] = defaultdict(Counter)
+        self._by_weight: dict[Weight, Counter[str]] = defaultdict(Counter)
+        self._times: dict[Weight, Fraction] = {}
         self.languages: dict[str, LanguageText] = {}
         self.unit = Fraction(1)  # what one of a weighted count stands for
         self.mark_cut_rate = 0.0  # the share of the pieces that begin with a combining mark
@@ -67,22 +68,20 @@ class PieceCounts:
                         counts.update(pieces)
                 within += size
                 yield share[0] + min(within, share[1])
-        for (key, file), size in sizes.items():
-            self.languages[key].trained_bytes += size
-            self.languages[key].weighted_bytes += self._weights.of(key, file) * size
+        self._settle(sizes)
         if not self.languages:
             raise SplitbenchError("There is no text in the input.")
         self._weights.check_used(self.languages)
 
     def weighted(self) -> Generator[None, None, dict[str, int]]:
         """Take out each piece that has a pair, as `StartingPoint.symbols`, with a whole count."""
-        scale = lcm(*(weight.denominator for weight in self._by_weight))
-        self.unit = Fraction(gcd(*(int(w * scale) for w in self._by_weight)) or 1, scale)
+        scale = lcm(*(times.denominator for times in self._times.values()))
+        self.unit = Fraction(gcd(*(int(t * scale) for t in self._times.values())) or 1, scale)
         pieces: dict[str, int] = defaultdict(int)
         total, at_marks = sum(map(Counter.total, self._by_weight.values())), 0
         for weight, counts in self._by_weight.items():
-            times = int(weight / self.unit)
-            while counts:
+            times = int(self._times.get(weight, 0) / self.unit)
+            while counts and times:
                 piece, count = counts.popitem()
                 if self._start.is_cut_at_mark(piece):
                     at_marks += count
@@ -98,7 +97,17 @@ class PieceCounts:
         """Where the pieces of a text are counted, unless it weighs nothing."""
         self.languages.setdefault(language, LanguageText(HeldOut(self._share)))
         weight = self._weights.of(language, file)
-        return self._by_weight[weight] if weight else None
+        return self._by_weight[weight] if weight.times else None
+
+    def _settle(self, sizes: Mapping[tuple[str, str | None], int]) -> None:
+        """What a percentage comes to is known only now, from the bytes of each source."""
+        by_weight: Counter[Weight] = Counter()
+        for source, size in sizes.items():
+            by_weight[self._weights.of(*source)] += size
+        self._times = self._weights.settled(by_weight)
+        for (key, file), size in sizes.items():
+            self.languages[key].trained_bytes += size
+            self.languages[key].weighted_bytes += self._times[self._weights.of(key, file)] * size
 
 
 def _runs(given: CorpusText, held_out: HeldOut) -> Iterator[tuple[str, bool]]:

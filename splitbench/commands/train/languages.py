@@ -1,17 +1,14 @@
-"""Which language each text of a corpus counts for, and what it weighs."""
+"""Which language each text of a corpus counts for."""
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
-from math import inf, prod
+from collections.abc import Sequence
 from pathlib import PurePath, PurePosixPath
 
-from splitbench.errors import SplitbenchError
 from splitbench.sources.texts.corpora.by_language import stated_languages
 from splitbench.sources.texts.documents.file import uncompressed
 from splitbench.sources.texts.documents.listing import Entry
-from splitbench.sources.texts.languages import key_of, language
+from splitbench.sources.texts.languages import language
 
 UNNAMED = "text"
 _MOST_LABELS = 30
@@ -24,7 +21,7 @@ def languages_of(entries: Sequence[Entry]) -> dict[str, str]:
 
     Numbered files, such as part-1 and part-2, go together. So do all, if the labels are many.
     """
-    paths = {entry.file.name: _whole(entry.file.name) for entry in entries}
+    paths = {entry.file.name: whole_path(entry.file.name) for entry in entries}
     top = PurePath(os.path.commonpath([str(path.parent) for path in paths.values()] or ["."]))
     # The folder that a named file happens to lie in says nothing: /home/ben is not Bengali.
     root = top.name if all(entry.in_folder for entry in entries) else ""
@@ -46,40 +43,5 @@ def is_named(key: str) -> bool:
     return language(key).is_code or language(key).script is not None
 
 
-class Weights:
-    """How many times a text counts: the product of the weights of its language and folders."""
-
-    def __init__(self, given: Mapping[str, float] | None) -> None:
-        if not isinstance(given, Mapping | None):
-            raise SplitbenchError('Give the weights by language or folder, as in {"hindi": 3}.')
-        for name, weight in (given or {}).items():
-            if not (
-                isinstance(name, str) and isinstance(weight, int | float) and 0 <= weight < inf
-            ):
-                raise SplitbenchError(
-                    f"The weight of {name!r:.60} must be a number from 0 up, not {weight!r:.60}."
-                )
-        self._given = {name: Fraction(str(+weight)) for name, weight in (given or {}).items()}
-        self._used: set[str] = set()
-
-    def of(self, language: str, file: str | None) -> Fraction:
-        folders = [*_whole(file).parents] if file and self._given else []
-        names = [
-            name
-            for name in self._given
-            if language in (name, key_of(name))
-            or any(folder.name == name or folder == _whole(name) for folder in folders)
-        ]
-        self._used.update(names)
-        return prod(map(self._given.__getitem__, names), start=Fraction(1))
-
-    def check_used(self, languages: Iterable[str]) -> None:
-        for name in sorted(self._given.keys() - self._used):
-            raise SplitbenchError(
-                f"{name!r:.60} has a weight, but is no language or folder of the corpus. "
-                f"Its languages are {', '.join(sorted({*languages})):.400}."
-            )
-
-
-def _whole(name: str) -> PurePath:
+def whole_path(name: str) -> PurePath:
     return PurePath(os.path.abspath(name))  # noqa: PTH100 (links keep their names)

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from splitbench.errors import SplitbenchError
-from splitbench.jobs.flags import figures, typed_text, whole_tokens
+from splitbench.jobs.flags import typed_text, whole_tokens
 from splitbench.jobs.options import JobOptions, option
 from splitbench.jobs.reading import DatasetOptions, LanguageColumnOption, Sources
+from splitbench.jobs.weights import Shares, typed_shares
 from splitbench.sources.texts.textfile import readable
 from splitbench.sources.tokenizers.names import TokenizerSpec
 from splitbench.sources.tokenizers.prepare import TokenizerSpecs
@@ -52,13 +53,13 @@ class TrainOptions(JobOptions, DatasetOptions, LanguageColumnOption):
         metavar="TOKEN",
         help="a special token, numbered after the merges; repeat it for more",
     )
-    weights: Mapping[str, float] | None = option(
+    weights: Shares | None = option(
         default=None,
         group=_TRAINING,
-        type=figures,
+        type=typed_shares,
         metavar="A=N,B=N",
-        help="count the text of a language or a folder N times; the rest counts once, and text "
-        "that counts 0 times is only measured",
+        help="count the text of a language or a folder N times, or as often as makes it N%% "
+        "of all; the rest counts once, and text that counts 0 times is only measured",
     )
     held_out: float = option(
         default=0.05,

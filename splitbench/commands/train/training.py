@@ -9,7 +9,6 @@ from splitbench.commands.train.ceiling import shortfall_causes
 from splitbench.commands.train.corpus import PieceCounts
 from splitbench.commands.train.curve import sizes_shown
 from splitbench.commands.train.eval_texts import EvalSources, EvalTexts
-from splitbench.commands.train.languages import Weights
 from splitbench.commands.train.measuring import MeasuredLanguage, measured, notes_on
 from splitbench.commands.train.merges import Merges
 from splitbench.commands.train.options import TrainOptions
@@ -17,6 +16,7 @@ from splitbench.commands.train.reader import CorpusPart, CorpusReader
 from splitbench.commands.train.result import Trained
 from splitbench.commands.train.rows import CurvePoint, EarlyMerge
 from splitbench.commands.train.start import DEFAULT_PATTERN, LARGEST_SIZE, StartingPoint
+from splitbench.commands.train.weights import Weights
 from splitbench.engine.prepared import PreparedPipeline
 from splitbench.engine.pretrained import PretrainedTokenizer
 from splitbench.errors import SplitbenchError

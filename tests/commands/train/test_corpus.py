@@ -131,6 +131,33 @@ def test_other_tokenizers_are_points_and_one_that_loses_text_is_not_drawn():
     assert f"{bert.bytes_per_token:.2f}" not in str(result)
 
 
+@pytest.mark.parametrize(
+    ("shares", "times"),
+    [
+        ({"hindi": "50%"}, {"hindi": 4}),
+        ({"hindi": "20%", "de": 0.5}, {"hindi": 0.625, "de": 0.5}),
+        ({"hindi": "60%", "de": "40%"}, {"hindi": 4.5, "de": 1, "en": 0}),
+        ({"hindi": "0%"}, {"hindi": 0}),
+    ],
+)
+def test_a_percentage_is_a_share_of_the_bytes_that_are_trained_on(shares, times):
+    sizes = {"hi": 1000, "de": 3000, "en": 1000}
+    texts = {key: " ".join(prose(at))[:size] for at, (key, size) in enumerate(sizes.items())}
+    assert [len(text.encode()) for text in texts.values()] == [*sizes.values()]
+    ours, plain = (sb.train(texts, 300, weights=one, held_out=0) for one in (shares, times))
+    assert [m.left + m.right for m in ours.merges] == [m.left + m.right for m in plain.merges]
+    assert ours.languages[0].share == pytest.approx(plain.languages[0].share)
+
+
+def test_percentages_that_cannot_hold_are_refused(tmp_path):
+    (tmp_path / "news").mkdir()
+    (tmp_path / "news/hi.txt").write_text("low lower")
+    with pytest.raises(sb.SplitbenchError, match="add up to 120%"):
+        sb.train(tmp_path, 257, weights={"hi": "60%", "de": "60%"})
+    with pytest.raises(sb.SplitbenchError, match="both have a percentage"):
+        sb.train(tmp_path, 257, weights={"hi": "20%", "news": "20%"})
+
+
 def test_languages_and_weights_go_by_the_paths(tmp_path):
     names = (
         "hi.txt",

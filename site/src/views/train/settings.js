@@ -14,9 +14,6 @@ const PATTERNS = {
 };
 /** The site's texts are short: they fill a small vocabulary, and need a large share held out. */
 const DEFAULTS = { site: { size: 2000, held: 20 }, files: { size: 8000, held: 5 } };
-const NO_SHARES =
-  "Here a weight is how many times a text counts, as in hindi=3 or thai=0.5. " +
-  "The result shows each language's share in percent.";
 
 export class Settings {
   #size = parameterField("size", "Largest size", "");
@@ -72,11 +69,10 @@ export class Settings {
 /** @param {string} item */
 function weight(item) {
   const [, name, typed] = /^(.+)[=:](.*)$/s.exec(item) ?? [];
-  // 50% could be half of the mix, as in Languages, or each text counted half.
-  if (typed?.includes("%")) throw refusal("Weights", NO_SHARES);
-  const value = number("Weights", typed, { zero: true });
-  if (value !== undefined) return [name.trim(), value];
-  throw refusal("Weights", "Write a language or a folder and its weight, as in hindi=3, thai=0.5.");
+  const { value, problem, isPercent } = readAmount(typed ?? "", { zero: true, percent: true });
+  if (value !== undefined) return [name.trim(), isPercent ? `${value}%` : value];
+  const advice = "Write a language or a folder and its weight, as in hindi=3 or thai=50%.";
+  throw refusal("Weights", problem ?? advice);
 }
 
 /**
