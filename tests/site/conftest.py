@@ -63,6 +63,8 @@ def firefox_page(playwright: Playwright) -> Iterator[Page]:
 @pytest.fixture(scope="session")
 def booted_page(browser: Browser, site: PagesServer) -> Iterator[Page]:
     with checked_page(browser, permissions=["clipboard-read", "clipboard-write"]) as page:
+        # Or a reload would tell of the files that some earlier test left open.
+        page.add_init_script("sessionStorage.clear()")
         page.goto(f"{site.url}#t=char")
         wait_ready(page)
         yield page
