@@ -72,6 +72,7 @@ def test_settings_go_with_their_files_and_stay_in_their_view(count_view):
     # The link's settings are for the next files, though others are open.
     go(page, view="count", t="char", column="body, long", **{"with": "by-file,skip-bad"})
     give(page, "Choose files", "old.csv")
+    expect(listed(page)).to_have_text(["old.csv"])
     (encoding := page.locator("#view-count").get_by_label("Encoding")).select_option("cp1252")
     page.locator("#view-count").get_by_label("Keep line ends").check()
     expect_tokens(page, 1, 4)

@@ -87,7 +87,8 @@ def test_a_chart_of_a_page_that_the_site_wrote_has_it(visit, page, tmp_path):
 )
 def test_a_table_s_latex_compiles(visit, parameters, table, words, tmp_path):
     page = visit(t="gpt2,bert", **parameters)
-    expect(group(page, table)).to_contain_text("bert")
+    # Until then, the table may be an earlier test's, with only one of them.
+    expect(group(page, table).filter(has_text="gpt2")).to_contain_text("bert")
     page.get_by_label(f"{table} format").select_option("LaTeX")
     assert words in typeset(saved_from(page, f"Export {table}").read_text("utf-8"), tmp_path)
 
